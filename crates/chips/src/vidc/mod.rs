@@ -8,6 +8,8 @@ mod frame;
 mod paint;
 mod screen;
 mod speaker;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_vector.rs")]
+mod vector;
 
 use serde::{Deserialize, Serialize};
 
