@@ -37,7 +37,7 @@ impl Mode {
     }
 }
 
-/// Laid out for engines that generate code, which reach the public fields by offset.
+/// Laid out for engines that generate code, which reach the fields by offset.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Registers {
@@ -45,12 +45,12 @@ pub struct Registers {
     pub r: [u32; 16],
     /// V, C, Z and N.
     pub flags: [bool; 4],
-    /// The [`psr::CONTROL`] bits. Only [`Self::set_psr`] may change the mode.
+    /// The [`psr::CONTROL`] bits. A change of mode must swap the banks, as [`Self::set_psr`] does.
     pub control: u32,
     /// R8 to R12: FIQ's, or in FIQ mode the other modes'.
-    hidden_r8_r12: [u32; 5],
+    pub hidden_r8_r12: [u32; 5],
     /// R13 and R14 by mode; the current mode's pair is out of date.
-    banked_r13_r14: [[u32; 2]; 4],
+    pub banked_r13_r14: [[u32; 2]; 4],
 }
 
 impl Registers {

@@ -44,12 +44,14 @@ impl Timer {
         self.latch
     }
 
+    #[inline]
     pub fn count(mut self, now: Time) -> u16 {
         self.catch_up(now);
         (self.reload_at - now.0 / TIMER_TICK - 1).min(u16::MAX.into()) as u16
     }
 
     /// Whether it reloaded.
+    #[inline]
     fn catch_up(&mut self, now: Time) -> bool {
         let Some(late) = (now.0 / TIMER_TICK).checked_sub(self.reload_at) else { return false };
         let period = u64::from(self.latch) + 1;
@@ -171,6 +173,7 @@ impl Ioc {
         self.sending.take_if(|(done, _)| *done <= now).map(|(_, byte)| byte)
     }
 
+    #[inline]
     fn catch_up_timers(&mut self, now: Time) {
         for n in 0..2 {
             if self.timers[n].catch_up(now) {
@@ -188,6 +191,7 @@ impl Ioc {
         self.receiving = Some((now + KART_BYTE, byte));
     }
 
+    #[inline]
     pub fn peek(&self, address: u32) -> u8 {
         let group = (address >> 4 & 3) as usize;
         match address & 0x7C {
@@ -202,11 +206,25 @@ impl Ioc {
         }
     }
 
+    /// Only reading the keyboard's byte does.
+    #[inline]
+    pub fn reading_has_effect(address: u32) -> bool {
+        address & 0x7C == 0x04
+    }
+
+    /// Whether a write is a timer's latch command, which changes no interrupt and no deadline.
+    #[inline]
+    pub fn only_latches_count(address: u32) -> bool {
+        address & 0x4C == 0x4C
+    }
+
+    #[inline]
     pub fn read(&mut self, address: u32) -> u8 {
-        self.rx_full &= address & 0x7C != 0x04;
+        self.rx_full &= !Self::reading_has_effect(address);
         self.peek(address)
     }
 
+    #[inline]
     pub fn write(&mut self, address: u32, value: u8, now: Time) {
         self.catch_up_timers(now);
         let group = (address >> 4 & 3) as usize;

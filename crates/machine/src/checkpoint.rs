@@ -71,6 +71,7 @@ impl Machine {
         let cache_setup =
             |chips: &Chips| chips.cache.as_ref().map(|cache| [2, 3, 4, 5].map(|n| cache.read_register(n)));
         hardware.memory.changes.setup |= cache_setup(&hardware.chips) != cache_setup(&checkpoint.chips);
+        hardware.flush_cache();
         hardware.chips = checkpoint.chips.clone();
         hardware.podules = checkpoint.podules.clone();
         hardware.screen = checkpoint.screen.clone();

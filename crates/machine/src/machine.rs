@@ -164,6 +164,7 @@ impl Machine {
         let access = Access { address: address % ADDRESS_SPACE, cycle: Cycle::NonSequential, privileged: true };
         let result = transfer(&mut self.hardware, access);
         self.hardware.settle();
+        self.hardware.chips.memc.arbiter.catch_up();
         result
     }
 

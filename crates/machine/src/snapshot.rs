@@ -109,7 +109,7 @@ impl Machine {
     pub fn restore(&self, bytes: &[u8]) -> Result<Self, SnapshotError> {
         let (snapshot, ram) = decode::<Snapshot<'_>>(bytes)?;
         check(&snapshot.chips, ram)?;
-        let mut memory = Memory::new(snapshot.chips.config.ram, &self.rom);
+        let mut memory = Memory::new(&snapshot.chips.config, &self.rom);
         memory.set_bytes(0, ram);
         let mut hardware = Hardware::assemble(snapshot.chips.into_owned(), memory);
         let mut firmware = None;

@@ -48,11 +48,57 @@ impl Burst {
         if self.count == 0 { Time::NEVER } else { self.first }
     }
 
+    /// Removes the first `count` requests, and returns how long they hold the bus.
     #[inline(always)]
-    fn pop(&mut self) -> Time {
-        self.first.0 = self.first.0.wrapping_add(self.interval.into());
-        self.count -= 1;
-        Time(self.length.into())
+    fn take(&mut self, count: u16) -> u64 {
+        self.first.0 = self.first.0.wrapping_add(u64::from(count) * u64::from(self.interval));
+        self.count -= count;
+        u64::from(count) * u64::from(self.length)
+    }
+}
+
+/// A stretch of time in which one burst has the bus to itself, so that a wait for it is a matter of arithmetic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Rhythm {
+    /// It holds for accesses wanted before this.
+    until: Time,
+    /// The tick after the first request, and how many more ticks there are in the burst's intervals.
+    origin: u64,
+    span: u64,
+    interval: u64,
+    /// 2^64 / `interval`, rounded up, with which a remainder takes two multiplications.
+    reciprocal: u64,
+    longest_wait: u64,
+}
+
+impl Rhythm {
+    /// `other` is the next request that is not the burst's.
+    #[inline(always)]
+    fn of(burst: Burst, other: Time) -> Self {
+        let (interval, length) = (u64::from(burst.interval), u64::from(burst.length));
+        let span = interval * u64::from(burst.count);
+        if burst.count == 0 {
+            Self { until: other, ..Self::default() }
+        } else if length <= interval && (2..1 << 32).contains(&span) {
+            Self {
+                until: other - Time(length),
+                origin: burst.first.0.wrapping_add(1),
+                span: span - 1,
+                interval,
+                reciprocal: (u64::MAX / interval).wrapping_add(1),
+                longest_wait: length.saturating_sub(1),
+            }
+        } else {
+            Self::default()
+        }
+    }
+
+    #[inline(always)]
+    fn wait(&self, time: Time) -> u64 {
+        // Any time outside the burst counts as the last tick of its last interval, when the bus is free.
+        let elapsed = time.0.wrapping_sub(self.origin).min(self.span);
+        let phase = (u128::from(self.reciprocal.wrapping_mul(elapsed)) * u128::from(self.interval)) >> 64;
+        self.longest_wait.saturating_sub(phase as u64)
     }
 }
 
@@ -63,6 +109,11 @@ pub struct Arbiter {
     next_request: Time,
     /// When the requests granted so far will have finished.
     free_at: Time,
+    #[serde(skip)]
+    rhythm: Rhythm,
+    /// The requests before this are over, but `rhythm` has stood in for granting them.
+    #[serde(skip)]
+    reached: Time,
 }
 
 impl Arbiter {
@@ -72,7 +123,7 @@ impl Arbiter {
         if self.next_request < Time::NEVER {
             self.grant_before(Time::NEVER);
         }
-        self.bursts = bursts;
+        (self.bursts, self.rhythm.until, self.reached) = (bursts, Time::ZERO, Time::ZERO);
         self.find_next_request();
     }
 
@@ -106,44 +157,88 @@ impl Arbiter {
     #[inline(always)]
     pub fn stall(&mut self, mut end: Time) -> Time {
         while self.next_request < end {
-            for burst in &mut self.bursts {
-                let count = burst.count_before(end);
-                end.0 = end.0.wrapping_add(u64::from(count) * u64::from(burst.length));
-                burst.first.0 = burst.first.0.wrapping_add(u64::from(count) * u64::from(burst.interval));
-                burst.count -= count;
+            let other = self.next_besides_video();
+            let video = &mut self.bursts[0];
+            end.0 = end.0.wrapping_add(video.take(video.count_before(end)));
+            if other < end {
+                for burst in &mut self.bursts[1..] {
+                    end.0 = end.0.wrapping_add(burst.take(burst.count_before(end)));
+                }
+                self.find_next_request();
+            } else {
+                self.next_request = video.next().min(other);
             }
-            self.find_next_request();
         }
         end
     }
 
-    /// For a processor with a cache: when an access wanted at `time` can start.
+    /// Whether [`Self::stall`] has anything to add to `end`.
     #[inline(always)]
-    pub fn acquire(&mut self, mut time: Time) -> Time {
+    pub fn has_request_before(&self, end: Time) -> bool {
+        self.next_request < end
+    }
+
+    /// For a processor with a cache: when an access wanted at `time` can start. Times may not go backwards, and
+    /// [`Self::catch_up`] must come before anything but [`Self::plan`] or another access.
+    #[inline(always)]
+    pub fn acquire(&mut self, time: Time) -> Time {
+        if time < self.rhythm.until {
+            self.reached = Time(time.0.wrapping_add(self.rhythm.wait(time)));
+            self.reached
+        } else {
+            self.acquire_slowly(time)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn acquire_slowly(&mut self, mut time: Time) -> Time {
         loop {
             time = time.max(self.free_at);
             if self.next_request >= time {
+                self.foresee(time);
                 return time;
             }
             self.grant_before(time);
         }
     }
 
-    /// Grants requests in the order of their times. Nearly all are video's.
+    /// Speeds up the accesses from `now` on.
+    #[inline]
+    pub fn foresee(&mut self, now: Time) {
+        let [video, at_sync, sound, refresh] = &self.bursts;
+        let (regular, other) = if video.count > 0 { (video, refresh) } else { (refresh, video) };
+        if self.free_at <= now.min(regular.next()) {
+            self.rhythm = Rhythm::of(*regular, other.next().min(at_sync.next()).min(sound.next()));
+        }
+    }
+
+    /// Grants what [`Self::acquire`] has passed over, so that equal runs have equal arbiters.
+    #[inline]
+    pub fn catch_up(&mut self) {
+        if self.next_request < self.reached {
+            self.grant_before(self.reached);
+        }
+        (self.rhythm, self.reached) = Default::default();
+    }
+
+    /// Grants requests in the order of their times.
     #[inline(never)]
     fn grant_before(&mut self, time: Time) {
         loop {
-            let (other, video) = (self.next_besides_video(), &mut self.bursts[0]);
-            while video.count > 0 && video.first <= other && video.first < time {
-                self.free_at = self.free_at.max(video.first) + video.pop();
+            let [video, at_sync, sound, refresh] = self.bursts.each_ref().map(Burst::next);
+            let (index, rival) = match video.min(at_sync).min(sound).min(refresh) {
+                first if first >= time => return self.next_request = first,
+                first if first == video => (0, at_sync.min(sound).min(refresh)),
+                first if first == refresh => (3, video.min(at_sync).min(sound)),
+                first => (if first == at_sync { 1 } else { 2 }, first),
+            };
+            let burst = &mut self.bursts[index];
+            // Requests that each find the bus free are granted together.
+            if self.free_at <= burst.first && u32::from(burst.length) <= burst.interval {
+                burst.take(burst.count_before(time.min(rival)).saturating_sub(1));
             }
-            if other >= time {
-                self.next_request = video.next().min(other);
-                return;
-            }
-            if let Some(burst) = self.bursts.iter_mut().find(|burst| burst.next() == other) {
-                self.free_at = self.free_at.max(other) + burst.pop();
-            }
+            self.free_at = self.free_at.max(burst.first) + Time(burst.take(1));
         }
     }
 }
@@ -178,6 +273,34 @@ mod tests {
     fn a_cached_processor_waits_only_for_transfers_under_way() {
         assert_eq!(arbiter().acquire(Time(150)), Time(150));
         assert_eq!(arbiter().acquire(Time(205)), Time(260));
+    }
+
+    #[test]
+    fn waits_are_those_of_granting_every_request_in_turn() {
+        let bursts = [(100, 97, 9, 30), (0, 30, 2, 30), (410, 333, 2, 30), (700, 64, 6, 12)]
+            .map(|(first, interval, count, length)| Burst { first: Time(first), interval, count, length });
+        let mut requests: Vec<(u64, u64)> = Vec::new();
+        for Burst { first, interval, count, length } in bursts {
+            requests.extend((0..u64::from(count)).map(|n| (first.0 + n * u64::from(interval), u64::from(length))));
+        }
+        requests.sort_unstable();
+        for stride in 1..200 {
+            let mut arbiter = Arbiter::default();
+            arbiter.plan(bursts);
+            arbiter.foresee(Time::ZERO);
+            let (mut time, mut free_at, mut waiting) = (0, 0, requests.iter().peekable());
+            while time < 1200 {
+                let granted = arbiter.acquire(Time(time + stride));
+                time += stride;
+                while let Some((first, length)) = waiting.next_if(|(first, _)| *first < time.max(free_at)) {
+                    free_at = free_at.max(*first) + length;
+                }
+                time = time.max(free_at);
+                assert_eq!(granted, Time(time), "stride {stride}");
+            }
+            arbiter.catch_up();
+            assert_eq!((arbiter.free_at, arbiter.next_request), (Time(free_at), Time::NEVER), "stride {stride}");
+        }
     }
 
     #[test]

@@ -50,6 +50,16 @@ pub struct Requests {
 }
 
 impl Beam {
+    #[inline(always)]
+    pub fn period(&self) -> Time {
+        self.end - self.start
+    }
+
+    #[inline(always)]
+    fn fifo_phase_after(&self, lines: u32) -> u8 {
+        ((u32::from(self.fifo_phase) + u32::from(self.words) % 4 * lines) % 4) as u8
+    }
+
     #[inline]
     fn span(&self, pixels: u32) -> Time {
         Time((u64::from(pixels) * u64::from(self.pixel_time) + (1 << (PIXEL_FRACTION - 1))) >> PIXEL_FRACTION)
@@ -76,7 +86,7 @@ impl Vidc {
         // Each interlaced field is half a line longer, which whole lines can only show in every other one.
         let (interlaced, beam) = (self.interlaced(), &mut self.beam);
         let mut events = LineEvents::default();
-        beam.fifo_phase = (beam.fifo_phase % 4 + (beam.words % 4) as u8) % 4;
+        beam.fifo_phase = beam.fifo_phase_after(1);
         beam.line = beam.line.saturating_add(1);
         if beam.line >= vertical.total + u32::from(interlaced && beam.odd_field) {
             events = LineEvents { frame_starts: true, display_starts: false, flyback_starts: beam.in_display };
@@ -110,14 +120,25 @@ impl Vidc {
         named.into_iter().fold(axis.total.saturating_sub(next), |lines, line| lines.min(line.wrapping_sub(next)))
     }
 
-    /// As [`Self::next_line`], for one of [`Self::like_lines`] when no timing has changed. Returns how many requests
-    /// the video FIFO makes in it.
+    /// As [`Self::next_line`] `lines` times, for [`Self::like_lines`] when no timing has changed.
     #[inline(always)]
-    pub fn next_like_line(&mut self) -> u16 {
-        let beam = &mut self.beam;
-        beam.fifo_phase = (beam.fifo_phase % 4 + (beam.words % 4) as u8) % 4;
-        (beam.line, beam.start, beam.end) = (beam.line + 1, beam.end, beam.end + (beam.end - beam.start));
-        self.video_requests().count
+    pub fn pass_like_lines(&mut self, lines: u32) {
+        let (fifo_phase, beam) = (self.beam.fifo_phase_after(lines), &mut self.beam);
+        let span = beam.period() * u64::from(lines);
+        (beam.fifo_phase, beam.line, beam.start, beam.end) =
+            (fifo_phase, beam.line + lines, beam.start + span, beam.end + span);
+    }
+
+    /// How many requests the video FIFO makes in the next `lines` like lines.
+    #[inline(always)]
+    pub fn requests_in_like_lines(&self, lines: u32) -> u32 {
+        (lines * u32::from(self.beam.words) + 4 - self.words_to_first_request(1)) / 4
+    }
+
+    /// The FIFO asks for four words each time it has sent four, after the word that the control register names.
+    #[inline(always)]
+    fn words_to_first_request(&self, lines_ahead: u32) -> u32 {
+        (self.register(CR) >> 4).wrapping_sub(self.beam.fifo_phase_after(lines_ahead).into()) % 4 + 1
     }
 
     /// Whether the last word of a line is sent before the line ends.
@@ -139,15 +160,16 @@ impl Vidc {
         beam.end = beam.start + beam.span(horizontal.total).max(SHORTEST_LINE);
     }
 
-    /// The FIFO asks for four words each time it has sent four, after the word that the control register names.
-    #[inline]
-    pub fn video_requests(&self) -> Requests {
-        let pixels_per_word = 32 / self.bits_per_pixel();
-        let words_to_first = (self.register(CR) >> 4).wrapping_sub(self.beam.fifo_phase.into()) % 4 + 1;
+    /// The video FIFO's requests in this line, or in a like one that is `lines_ahead`.
+    #[inline(always)]
+    pub fn video_requests(&self, lines_ahead: u32) -> Requests {
+        let (beam, pixels_per_word) = (&self.beam, 32 / self.bits_per_pixel());
+        let words_to_first = self.words_to_first_request(lines_ahead);
+        let start = beam.start + beam.period() * u64::from(lines_ahead);
         Requests {
-            first: self.beam.start + self.beam.span(self.horizontal().display_start + words_to_first * pixels_per_word),
-            interval: self.beam.span(4 * pixels_per_word).0 as u32,
-            count: ((u32::from(self.beam.words) + 4 - words_to_first) / 4) as u16,
+            first: start + beam.span(self.horizontal().display_start + words_to_first * pixels_per_word),
+            interval: beam.span(4 * pixels_per_word).0 as u32,
+            count: ((u32::from(beam.words) + 4 - words_to_first) / 4) as u16,
         }
     }
 }

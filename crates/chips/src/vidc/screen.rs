@@ -12,7 +12,7 @@ const WHITE: u32 = u32::MAX;
 /// The most pixels that the horizontal counter can count.
 const LONGEST_LINE: u32 = 2048;
 
-/// What DMA brings for a line.
+/// What DMA brings for a line, or for several.
 pub struct LineData<'a> {
     pub video: &'a [u8],
     /// Thirty-two pixels of two bits; zero is transparent.
@@ -171,44 +171,61 @@ impl Screen {
 
     /// Paints the present line up to pixel `x`.
     pub fn draw_to(&mut self, vidc: &Vidc, data: &LineData<'_>, x: u32) {
-        let Some(row) = self.current.row_of(vidc) else { return };
-        let span = std::mem::replace(&mut self.painted, x)..x;
+        if let Some(row) = self.current.row_of(vidc, 0) {
+            self.draw_row_to(vidc, data, row, x);
+        }
+    }
+
+    /// Whether a line's pixels map straight onto a row's.
+    #[inline(always)]
+    fn is_direct(&self, vidc: &Vidc) -> bool {
+        !self.mono && self.greys.is_none() && self.current.window.pixel_time == vidc.beam().pixel_time()
+    }
+
+    fn draw_row_to(&mut self, vidc: &Vidc, data: &LineData<'_>, row: usize, x: u32) {
+        let (span, direct) = (std::mem::replace(&mut self.painted, x)..x, self.is_direct(vidc));
         let Canvas { frame, window, sources } = &mut self.current;
         if let Some(source) = sources.get_mut(row) {
             source.style = 0;
         }
-        if self.mono || self.greys.is_some() || window.pixel_time != vidc.beam().pixel_time() {
-            self.palette.paint(vidc, data, &mut self.scratch, 0, span);
-        } else {
+        if direct {
             self.palette.paint(vidc, data, row_pixels(frame, row), window.left.into(), span);
+        } else {
+            self.palette.paint(vidc, data, &mut self.scratch, 0, span);
         }
     }
 
-    /// Paints the rest of the present line.
+    /// Paints the rest of the present line, and the like lines after it: `lines` in all, which share `data` equally.
     #[inline]
-    pub fn end_line(&mut self, vidc: &Vidc, data: &LineData<'_>) {
-        if let Some(row) = self.current.row_of(vidc) {
-            self.finish_row(vidc, data, row);
-        }
-        self.painted = 0;
-    }
-
-    #[inline]
-    fn finish_row(&mut self, vidc: &Vidc, data: &LineData<'_>, row: usize) {
-        let (beam, whole) = (vidc.beam(), self.painted == 0);
+    pub fn end_lines(&mut self, vidc: &Vidc, data: &LineData<'_>, lines: u32) {
+        let (beam, direct) = (vidc.beam(), self.is_direct(vidc));
         let cursor_x = if data.cursor == 0 { 0 } else { vidc.horizontal().cursor_start };
         let style =
             self.style << 16 | u64::from(cursor_x << 2 | u32::from(beam.in_border) << 1 | u32::from(beam.in_display));
-        let same =
-            |source: &Source| source.style == style && source.cursor == data.cursor && source.video == data.video;
-        let direct = !self.mono && self.greys.is_none() && self.current.window.pixel_time == beam.pixel_time();
-        if whole && direct && self.current.sources.get(row).is_some_and(same) {
-            return;
+        let line_bytes = if lines == 1 { data.video.len() } else { data.video.len() / lines as usize };
+        for line in 0..lines {
+            let data = LineData { video: &data.video[line as usize * line_bytes..][..line_bytes], ..*data };
+            match self.current.row_of(vidc, line) {
+                Some(row) if !direct || self.painted != 0 => self.finish_row(vidc, &data, row),
+                Some(row) if !self.current.shows(row, style, &data) => self.replace_row(vidc, &data, row, style),
+                _ => {}
+            }
+            self.painted = 0;
         }
-        self.draw_to(vidc, data, u32::MAX);
-        if !direct {
-            self.stretch_scratch(beam.pixel_time(), row);
-        } else if let Some(source) = self.current.sources.get_mut(row).filter(|_| whole) {
+    }
+
+    #[inline(never)]
+    fn finish_row(&mut self, vidc: &Vidc, data: &LineData<'_>, row: usize) {
+        self.draw_row_to(vidc, data, row, u32::MAX);
+        if !self.is_direct(vidc) {
+            self.stretch_scratch(vidc.beam().pixel_time(), row);
+        }
+    }
+
+    #[inline(never)]
+    fn replace_row(&mut self, vidc: &Vidc, data: &LineData<'_>, row: usize, style: u64) {
+        self.draw_row_to(vidc, data, row, u32::MAX);
+        if let Some(source) = self.current.sources.get_mut(row) {
             (source.style, source.cursor) = (style, data.cursor);
             data.video.clone_into(&mut source.video);
         }
@@ -246,12 +263,19 @@ fn row_pixels(frame: &mut Frame, row: usize) -> &mut [u32] {
 }
 
 impl Canvas {
-    #[inline]
-    fn row_of(&self, vidc: &Vidc) -> Option<usize> {
+    #[inline(always)]
+    fn row_of(&self, vidc: &Vidc, lines_ahead: u32) -> Option<usize> {
         let (beam, rows) = (vidc.beam(), usize::from(self.window.rows_per_line));
-        let row =
-            beam.line.checked_sub(self.window.top.into())? as usize * rows + usize::from(rows == 2 && beam.odd_field);
+        let line = beam.line.wrapping_add(lines_ahead).checked_sub(self.window.top.into())?;
+        let row = line as usize * rows + usize::from(rows == 2 && beam.odd_field);
         (row < self.frame.height as usize).then_some(row)
+    }
+
+    #[inline(always)]
+    fn shows(&self, row: usize, style: u64, data: &LineData<'_>) -> bool {
+        self.sources
+            .get(row)
+            .is_some_and(|source| (source.style, source.cursor) == (style, data.cursor) && source.video == data.video)
     }
 
     fn prepare(&mut self, vidc: &Vidc, mono: bool, previous: &Frame) {

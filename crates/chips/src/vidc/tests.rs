@@ -34,7 +34,7 @@ fn draw(
     for _ in 0..313 * 3 {
         during(vidc, &mut screen, &data);
         let lines = vidc.beam().line + 1;
-        screen.end_line(vidc, &data);
+        screen.end_lines(vidc, &data, 1);
         if vidc.next_line().frame_starts {
             screen.start_frame(vidc, lines, true);
         }
@@ -114,7 +114,7 @@ fn flyback_begins_after_the_last_display_line() {
 fn the_fifo_asks_once_for_every_four_words_across_lines() {
     // Ten words a line, so the requests fall differently on alternate lines.
     let mut vidc = television(0);
-    let counts: Vec<u16> = (0..312).map(|_| (vidc.next_line(), vidc.video_requests().count).1).collect();
+    let counts: Vec<u16> = (0..312).map(|_| (vidc.next_line(), vidc.video_requests(0).count).1).collect();
     assert_eq!(counts[33..37], [0, 3, 2, 3]);
     assert_eq!(counts.iter().sum::<u16>(), 256 * 40 / 16);
 }

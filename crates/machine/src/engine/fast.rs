@@ -5,6 +5,7 @@ use syracuse_arm::Cpu;
 #[cfg(target_arch = "x86_64")]
 use super::native::Native;
 use super::portable;
+use crate::Limit;
 use crate::hardware::Hardware;
 
 #[derive(Default)]
@@ -23,36 +24,26 @@ impl Clone for Fast {
 }
 
 impl Fast {
-    /// Whether the next slice may span raster lines, which needs an engine that honours `Hardware::undrawn`.
     #[inline]
-    pub fn looks_ahead(&self, hardware: &Hardware) -> bool {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Native(native) => native.looks_ahead(hardware.now()),
-            _ => !hardware.screen.is_drawing(),
-        }
-    }
-
-    #[inline]
-    pub fn run_slice(&mut self, cpu: &mut Cpu, hardware: &mut Hardware) {
+    pub fn run_slice(&mut self, cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
         if matches!(self, Self::Unstarted) {
-            *self = Self::start(hardware);
+            *self = Self::start(cpu, hardware);
         }
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Native(native) => native.run_slice(cpu, hardware),
-            _ => portable::run_slice(cpu, hardware),
+            Self::Native(native) => native.run_slice(cpu, hardware, limit),
+            _ => portable::run_slice(cpu, hardware, limit),
         }
     }
 
     #[cfg(target_arch = "x86_64")]
     #[cold]
-    fn start(hardware: &mut Hardware) -> Self {
-        Native::new(hardware).map_or(Self::Portable, |native| Self::Native(Box::new(native)))
+    fn start(cpu: &mut Cpu, hardware: &mut Hardware) -> Self {
+        Native::new(cpu, hardware).map_or(Self::Portable, |native| Self::Native(Box::new(native)))
     }
 
     #[cfg(not(target_arch = "x86_64"))]
-    fn start(_hardware: &mut Hardware) -> Self {
+    fn start(_cpu: &mut Cpu, _hardware: &mut Hardware) -> Self {
         Self::Portable
     }
 }

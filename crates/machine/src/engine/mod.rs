@@ -1,6 +1,7 @@
 //! The run loop: slices of instructions, with the deadlines between them.
 
 mod fast;
+mod idle;
 #[cfg(target_arch = "x86_64")]
 mod native;
 mod portable;
@@ -79,17 +80,15 @@ impl Machine {
             if limit.is_reached(self) {
                 break Stop::Limit;
             }
-            let interrupts = self.hardware.interrupts;
-            let (looks_ahead, before) =
-                (self.engine == Engine::Fast && self.fast.looks_ahead(&self.hardware), self.instructions());
-            self.hardware.begin_slice(&limit, looks_ahead);
+            let before = self.instructions();
+            self.hardware.begin_slice(&limit, self.engine != Engine::Reference);
             match self.engine {
                 Engine::Reference => reference::run_slice(&mut self.cpu, &mut self.hardware),
-                Engine::Portable => portable::run_slice(&mut self.cpu, &mut self.hardware),
-                Engine::Fast => self.fast.run_slice(&mut self.cpu, &mut self.hardware),
+                Engine::Portable => portable::run_slice(&mut self.cpu, &mut self.hardware, &limit),
+                Engine::Fast => self.fast.run_slice(&mut self.cpu, &mut self.hardware, &limit),
             }
             if self.hardware.service.is_some() {
-                self.serve(host, interrupts);
+                self.serve(host);
             }
             self.meet_deadlines(host);
             if let Some(stop) = self.hardware.probes.hit.take() {
@@ -100,6 +99,7 @@ impl Machine {
             }
         };
         self.hardware.catch_up();
+        self.hardware.chips.memc.arbiter.catch_up();
         self.forget_dead_prefetches();
         stop
     }
@@ -120,7 +120,7 @@ impl Machine {
 
     /// The service is part of its instruction, so an interrupt that was waiting comes after it.
     #[cold]
-    fn serve(&mut self, host: &mut dyn Host, interrupts: u32) {
+    fn serve(&mut self, host: &mut dyn Host) {
         self.hardware.settle();
         match self.hardware.service.take() {
             Some(Service::Trap(number)) => {
@@ -140,7 +140,7 @@ impl Machine {
         self.hardware.service = None;
         self.hardware.sense_board();
         self.cpu.fill_pipeline(&mut self.hardware);
-        let waiting = interrupts & self.hardware.interrupts;
+        let waiting = self.hardware.interrupts_sampled & self.hardware.interrupts;
         self.cpu.interrupt(&mut self.hardware, waiting);
     }
 

@@ -4,16 +4,12 @@ use syracuse_arm::Cpu;
 
 use crate::hardware::Hardware;
 
-/// Executes one instruction. `interrupts` are the lines as they were when the slice began: they change only when it
-/// ends, so an instruction never sees a change that it made itself.
+/// Executes one instruction. The interrupt lines are sampled first, so it never sees a change that it made itself.
 #[inline(always)]
-pub(super) fn step(
-    cpu: &mut Cpu,
-    hardware: &mut Hardware,
-    interrupts: u32,
-    execute: impl FnOnce(&mut Cpu, &mut Hardware),
-) {
-    hardware.probes.executing = cpu.pc();
+pub(super) fn step(cpu: &mut Cpu, hardware: &mut Hardware, execute: impl FnOnce(&mut Cpu, &mut Hardware)) {
+    let interrupts = hardware.interrupts;
+    (hardware.probes.executing, hardware.interrupts_sampled) = (cpu.pc(), interrupts);
+    hardware.chips.clock.begin_instruction();
     execute(cpu, hardware);
     hardware.chips.clock.instructions += 1;
     if cpu.accepts(interrupts) && hardware.service.is_none() {
@@ -21,13 +17,18 @@ pub(super) fn step(
     }
 }
 
-/// Executes instructions until the countdown ends or the next one has a breakpoint.
+/// Whether the countdown has ended or the next instruction has a breakpoint.
+#[inline(always)]
+pub(super) fn has_ended(cpu: &Cpu, hardware: &Hardware) -> bool {
+    hardware.chips.clock.countdown <= 0 || hardware.probes.breaks_at(cpu.pc())
+}
+
+/// Executes at least one instruction, and goes on until the slice [`has_ended`].
 #[inline(never)]
 pub(super) fn run_slice(cpu: &mut Cpu, hardware: &mut Hardware) {
-    let interrupts = hardware.interrupts;
     loop {
-        step(cpu, hardware, interrupts, Cpu::execute);
-        if hardware.chips.clock.countdown <= 0 || hardware.probes.breaks_at(cpu.pc()) {
+        step(cpu, hardware, Cpu::execute);
+        if has_ended(cpu, hardware) {
             return;
         }
     }

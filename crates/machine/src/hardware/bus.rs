@@ -1,6 +1,6 @@
 //! The processor's view: the page tables first, and the whole address decoder behind them.
 
-use syracuse_arm::{Abort, Access, Bus, Exception};
+use syracuse_arm::{Abort, Access, Bus, Cache, Exception};
 
 use super::Hardware;
 use super::memory::{HIGH_ROM, IO, LOW_ROM, Memory, PHYSICAL_RAM, Use};
@@ -34,7 +34,10 @@ impl Bus for Hardware {
     fn write_word(&mut self, access: Access, value: u32) -> Result<(), Abort> {
         self.time_write(access.address, access.cycle);
         match self.memory.translate(access.address, Use::Write, access.privileged) {
-            Some(offset) => self.memory.set_word(offset, value),
+            Some(offset) => {
+                self.before_store(offset);
+                self.memory.set_word(offset, value);
+            }
             None => self.write_slowly(access, 4, value)?,
         }
         Ok(())
@@ -45,7 +48,10 @@ impl Bus for Hardware {
     fn write_byte(&mut self, access: Access, value: u8) -> Result<(), Abort> {
         self.time_write(access.address, access.cycle);
         match self.memory.translate(access.address, Use::Write, access.privileged) {
-            Some(offset) => self.memory.set_byte(offset, value),
+            Some(offset) => {
+                self.before_store(offset);
+                self.memory.set_byte(offset, value);
+            }
             None => self.write_slowly(access, 1, u32::from_ne_bytes([value; 4]))?,
         }
         Ok(())
@@ -62,6 +68,9 @@ impl Bus for Hardware {
 
     fn write_cache_register(&mut self, register: u8, value: u32) -> bool {
         self.settle();
+        if register == Cache::FLUSH {
+            self.flush_cache();
+        }
         let Some(cache) = &mut self.chips.cache else { return false };
         self.memory.changes.setup |= register > 1 && cache.read_register(register) != value;
         cache.write_register(register, value);
@@ -148,6 +157,7 @@ impl Hardware {
             if !(privileged || user_may_write) {
                 return Err(Abort);
             }
+            self.before_store(offset);
             let old = self.memory.word(offset);
             if length == 1 {
                 self.memory.set_byte(offset, data as u8)

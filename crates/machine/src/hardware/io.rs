@@ -1,5 +1,6 @@
-//! Accesses to devices. Each settles the time first, and ends the slice.
+//! Accesses to devices. Each brings the time up to date first, and ends the slice if it moves a deadline.
 
+use syracuse_chips::ioc::Ioc;
 use syracuse_chips::vidc::Screen;
 use syracuse_chips::vidc::register::HCR;
 
@@ -12,6 +13,8 @@ const IOC_SELECT: u32 = 1 << 21;
 const IOC_CLOCK: u64 = Time::period_of_mhz(8).0;
 const OPEN_BUS: u16 = u16::MAX;
 const PODULE_SIZE: u32 = 0x4000;
+const VSTART: u32 = 1;
+const VEND: u32 = 2;
 
 enum Device {
     Ioc,
@@ -29,21 +32,31 @@ impl Hardware {
         }
     }
 
+    #[inline(always)]
+    fn reach_device(&mut self) {
+        self.keep_up();
+        if !self.look_ahead.is_on {
+            self.chips.clock.end_slice();
+        }
+    }
+
     /// Stretches the N cycle already paid for into an I/O cycle, on IOC's 8 MHz clock.
     ///
     /// The extra clocks are estimates from the strobe widths of the four cycle types, not measurements.
+    #[inline(always)]
     fn wait_for_io(&mut self, address: u32) {
-        self.settle();
-        let (edge, clocks) = match address >> 19 & 3 {
-            _ if address & IOC_SELECT == 0 || address >> 16 & 7 == 0 => (IOC_CLOCK, 1),
-            0 => (IOC_CLOCK, 5),
-            1 => (IOC_CLOCK, 4),
-            2 => (IOC_CLOCK, 3),
-            _ => (4 * IOC_CLOCK, 4),
+        let (synchronous, clocks) = match address >> 19 & 3 {
+            _ if address & IOC_SELECT == 0 || address >> 16 & 7 == 0 => (false, 1),
+            0 => (false, 5),
+            1 => (false, 4),
+            2 => (false, 3),
+            _ => (true, 4),
         };
-        let now = self.now().0;
-        self.spend((now.next_multiple_of(edge) - now + clocks * IOC_CLOCK) as u32 * self.prices.turbo);
-        self.settle();
+        // Dividing by a constant is several times quicker.
+        let to_edge = |edge: u64| (edge - self.now().0 % edge) % edge;
+        let wait = if synchronous { to_edge(4 * IOC_CLOCK) } else { to_edge(IOC_CLOCK) };
+        self.spend((wait + clocks * IOC_CLOCK) as u32 * self.prices.turbo);
+        self.keep_up();
         if self.now() >= self.next_event {
             self.catch_up();
         }
@@ -62,12 +75,15 @@ impl Hardware {
 
     /// Devices answer on the low half of the data bus.
     pub(super) fn read_io(&mut self, address: u32) -> u16 {
+        self.reach_device();
         self.wait_for_io(address);
         let now = self.now();
         match self.device_at(address) {
             Device::Ioc => {
                 let value = self.chips.ioc.read(address);
-                self.update_interrupts();
+                if Ioc::reading_has_effect(address) {
+                    self.update_interrupts();
+                }
                 value.into()
             }
             Device::Podule(_) => self.peek_io(address),
@@ -82,7 +98,7 @@ impl Hardware {
     }
 
     pub(super) fn write_device(&mut self, address: u32, data: u32) {
-        self.settle();
+        self.reach_device();
         let write = match address {
             IO..LOW_ROM => self.write_io(address, (data >> 16) as u16),
             LOW_ROM..MEMC_REGISTERS => self.write_vidc(data),
@@ -107,7 +123,9 @@ impl Hardware {
                 write = ChipWrite { chip: Chip::Ioc, register: address & 0x7C, value: write.value & 0xFF };
                 self.chips.ioc.write(address, value as u8, now);
                 if write.register != 0 {
-                    self.update_interrupts();
+                    if !Ioc::only_latches_count(address) {
+                        self.update_interrupts();
+                    }
                     return write;
                 }
                 self.drive_control_pins();
@@ -140,7 +158,9 @@ impl Hardware {
                 self.catch_up_sound()
             }
             self.chips.vidc.write(data);
-            self.steady &= register < HCR;
+            if register >= HCR {
+                self.retime_raster();
+            }
             self.screen.register_changed(&self.chips.vidc, register);
             if !visible {
                 self.schedule_sound();
@@ -163,8 +183,12 @@ impl Hardware {
             self.memory.map_all(&self.chips.memc, &self.probes.stops.watches);
         }
         if control != before {
-            self.steady = false;
+            self.retime_raster();
             self.reprice();
+        }
+        if matches!(register, VSTART | VEND) {
+            // They decide which memory the coming lines show.
+            self.chips.clock.end_slice();
         }
         if affects_sound {
             self.schedule_sound();

@@ -1,8 +1,9 @@
 //! RAM and ROM behind page tables, which are MEMC's translation worked out in advance.
 
+use syracuse_arm::Cache;
 use syracuse_chips::memc::Memc;
 
-use crate::Watch;
+use crate::{Config, Processor, Watch};
 
 pub(crate) const PHYSICAL_RAM: u32 = 0x200_0000;
 pub(crate) const IO: u32 = 0x300_0000;
@@ -17,9 +18,11 @@ pub(crate) const ADDRESS_SPACE: u32 = 1 << 26;
 pub(crate) const PAGE: u32 = 4096;
 const PAGES: usize = (ADDRESS_SPACE / PAGE) as usize;
 
-/// An entry is zero where the access must take the slow path. Otherwise an address plus its entry is its offset
-/// into the store plus [`ADDRESS_SPACE`].
-pub(crate) type Table = [u32; PAGES];
+/// A page table's entry is zero where the access must take the slow path. Otherwise an address plus its entry is its
+/// offset into the store plus this, so the sum's sign tells the two apart.
+pub(crate) const BIAS: u32 = 1 << 31;
+/// A page table is followed by an entry that is always zero, for a block transfer that runs off the end.
+const TABLE_BYTES: usize = (PAGES + 1) * 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Use {
@@ -52,83 +55,120 @@ impl Changes {
     }
 }
 
-pub(crate) struct Memory {
-    /// RAM, then ROM.
-    store: Vec<u8>,
-    ram_size: usize,
+/// Where the parts of [`Memory`] start. The store, which is RAM and then ROM, starts at zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts {
+    rom: usize,
     /// By use, then user mode and privileged.
-    tables: Box<[[Table; 2]; 3]>,
+    tables: usize,
     /// A byte for each word of RAM, which an engine sets to hear of writes there. A change clears it.
-    marks: Vec<u8>,
+    pub marks: usize,
+    /// A word for an engine's own use.
+    pub spare: usize,
+    /// With an ARM3, a byte for each line of the address space, set while the cache holds it.
+    pub cached_lines: usize,
+}
+
+impl Parts {
+    #[inline(always)]
+    pub fn table(&self, purpose: Use, privileged: bool) -> usize {
+        self.tables + (purpose as usize * 2 + usize::from(privileged)) * TABLE_BYTES
+    }
+}
+
+/// The parts share one allocation, so that generated code reaches them all from one register.
+pub(crate) struct Memory {
+    bytes: Vec<u8>,
+    pub parts: Parts,
     pub changes: Changes,
 }
 
 /// A copy has no engine listening to it.
 impl Clone for Memory {
     fn clone(&self) -> Self {
-        let (store, tables) = (self.store.clone(), self.tables.clone());
-        Self { store, ram_size: self.ram_size, tables, marks: vec![0; self.marks.len()], changes: Changes::default() }
+        let mut copy = Self { bytes: self.bytes.clone(), parts: self.parts, changes: Changes::default() };
+        copy.marks().fill(0);
+        copy
     }
 }
 
 impl Memory {
     /// ROM repeats through its area at the next power of two.
-    pub fn new(ram_size: u32, rom: &[u8]) -> Self {
-        let ram_size = ram_size as usize;
-        let mut store = vec![0; ram_size + rom.len().next_power_of_two().max(PAGE as usize)];
-        store[ram_size..].fill(0xFF);
-        store[ram_size..][..rom.len()].copy_from_slice(rom);
-        let tables = vec![[[0; PAGES]; 2]; 3].try_into().expect("there are three uses");
-        Self { store, ram_size, tables, marks: vec![0; ram_size / 4], changes: Changes::default() }
+    pub fn new(config: &Config, image: &[u8]) -> Self {
+        let rom = config.ram as usize;
+        let tables = rom + image.len().next_power_of_two().max(PAGE as usize);
+        let marks = tables + 6 * TABLE_BYTES;
+        let spare = marks + rom / 4;
+        let parts = Parts { rom, tables, marks, spare, cached_lines: spare + 4 };
+        let lines = if matches!(config.processor(), Processor::Arm3 { .. }) { Cache::NO_LINE + 1 } else { 0 };
+        let mut bytes = vec![0; parts.cached_lines + lines as usize];
+        bytes[rom..][..image.len()].copy_from_slice(image);
+        bytes[rom + image.len()..tables].fill(0xFF);
+        Self { bytes, parts, changes: Changes::default() }
     }
 
     #[inline(always)]
     pub fn ram(&self) -> &[u8] {
-        &self.store[..self.ram_size]
+        &self.bytes[..self.parts.rom]
+    }
+
+    #[inline(always)]
+    fn marks(&mut self) -> &mut [u8] {
+        &mut self.bytes[self.parts.marks..self.parts.spare]
     }
 
     /// The address's offset into the store, unless it needs the slow path.
     #[inline(always)]
     pub fn translate(&self, address: u32, purpose: Use, privileged: bool) -> Option<usize> {
-        let entry = self.tables[purpose as usize][usize::from(privileged)][(address / PAGE) as usize % PAGES];
-        (entry != 0).then_some(entry.wrapping_add(address).wrapping_sub(ADDRESS_SPACE) as usize)
+        let entry = self.word(self.parts.table(purpose, privileged) + (address / PAGE) as usize % PAGES * 4);
+        (entry != 0).then_some(entry.wrapping_add(address).wrapping_sub(BIAS) as usize)
     }
 
     /// The offset of a byte of ROM.
     pub fn rom_offset(&self, address: u32) -> usize {
-        self.ram_size + address as usize % (self.store.len() - self.ram_size)
+        self.parts.rom + address as usize % (self.parts.tables - self.parts.rom)
+    }
+
+    #[inline(always)]
+    pub fn is_line_cached(&self, line: u32) -> bool {
+        self.bytes[self.parts.cached_lines + line as usize] != 0
+    }
+
+    #[inline(always)]
+    pub fn set_line_cached(&mut self, line: u32, cached: bool) {
+        self.bytes[self.parts.cached_lines + line as usize] = cached.into();
     }
 
     /// The word that holds an offset.
     #[inline(always)]
     pub fn word(&self, offset: usize) -> u32 {
-        u32::from_le_bytes(self.store.as_chunks().0[offset / 4])
+        u32::from_le_bytes(self.bytes.as_chunks().0[offset / 4])
     }
 
     #[inline(always)]
     pub fn set_word(&mut self, offset: usize, value: u32) {
-        let word = &mut self.store.as_chunks_mut().0[offset / 4];
-        let old = std::mem::replace(word, value.to_le_bytes());
-        if self.marks[offset / 4] != 0 && old != *word {
+        let old = std::mem::replace(&mut self.bytes.as_chunks_mut().0[offset / 4], value.to_le_bytes());
+        if self.bytes[self.parts.marks + offset / 4] != 0 && old != value.to_le_bytes() {
             self.note_rewritten(offset);
         }
     }
 
     #[inline(always)]
     pub fn set_byte(&mut self, offset: usize, value: u8) {
-        if std::mem::replace(&mut self.store[offset], value) != value && self.marks[offset / 4] != 0 {
+        if std::mem::replace(&mut self.bytes[offset], value) != value && self.bytes[self.parts.marks + offset / 4] != 0
+        {
             self.note_rewritten(offset);
         }
     }
 
     pub fn bytes(&self, offset: usize, length: usize) -> &[u8] {
-        &self.store[offset..][..length]
+        &self.bytes[offset..][..length]
     }
 
     /// Writes to RAM.
     pub fn set_bytes(&mut self, offset: usize, bytes: &[u8]) {
-        if self.marks[offset / 4..(offset + bytes.len()).div_ceil(4)].iter().fold(0, |any, mark| any | mark) == 0 {
-            self.store[offset..][..bytes.len()].copy_from_slice(bytes);
+        if self.marks()[offset / 4..(offset + bytes.len()).div_ceil(4)].iter().fold(0, |any, mark| any | mark) == 0 {
+            self.bytes[offset..][..bytes.len()].copy_from_slice(bytes);
         } else {
             bytes.iter().zip(offset..).for_each(|(byte, offset)| self.set_byte(offset, *byte));
         }
@@ -136,7 +176,7 @@ impl Memory {
 
     #[cold]
     fn note_rewritten(&mut self, offset: usize) {
-        self.marks[offset / 4] = 0;
+        self.marks()[offset / 4] = 0;
         self.changes.rewritten.push(offset as u32 & !3);
     }
 
@@ -153,7 +193,7 @@ impl Memory {
 
     /// While the ROM overlay lasts the tables are empty, so that the slow path can end it.
     pub fn map_all(&mut self, memc: &Memc, watches: &[Watch]) {
-        self.tables.as_flattened_mut().as_flattened_mut().fill(0);
+        self.bytes[self.parts.tables..self.parts.marks].fill(0);
         self.changes.all_remapped = true;
         if memc.rom_overlay() {
             return;
@@ -186,12 +226,15 @@ impl Memory {
     /// `allowed` is read and write permission for user mode, then for the privileged modes.
     #[inline]
     fn map(&mut self, page: u32, offset: Option<usize>, allowed: [[bool; 2]; 2], watches: &[Watch]) {
-        let entry = offset.map_or(0, |offset| offset as u32 + ADDRESS_SPACE - page);
+        let entry = offset.map_or(0, |offset| offset as u32 + BIAS - page);
         let [reads_watched, writes_watched] =
             [false, true].map(|write| watches.iter().any(|w| w.covers(page, PAGE, write)));
-        for (privileged, [read, write]) in allowed.into_iter().enumerate() {
-            for (tables, fast) in self.tables.iter_mut().zip([read, read && !reads_watched, write && !writes_watched]) {
-                tables[privileged][(page / PAGE) as usize] = if fast { entry } else { 0 };
+        for (privileged, [read, write]) in [false, true].into_iter().zip(allowed) {
+            let uses =
+                [(Use::Fetch, read), (Use::Read, read && !reads_watched), (Use::Write, write && !writes_watched)];
+            for (purpose, fast) in uses {
+                let slot = self.parts.table(purpose, privileged) / 4 + (page / PAGE) as usize;
+                self.bytes.as_chunks_mut().0[slot] = (if fast { entry } else { 0 }).to_le_bytes();
             }
         }
     }
@@ -209,18 +252,19 @@ impl Memory {
 
     /// ROM needs no marks, and has none.
     pub fn mark(&mut self, offset: usize, words: usize, marked: bool) {
-        if let Some(marks) = self.marks.get_mut(offset / 4..offset / 4 + words) {
+        if let Some(marks) = self.marks().get_mut(offset / 4..offset / 4 + words) {
             marks.fill(marked.into());
         }
     }
 
+    /// Pages that were never marked are not written, so they need take up no host memory.
     pub fn clear_marks(&mut self) {
-        self.marks = vec![0; self.marks.len()];
+        let marked = |page: &&mut [u8]| page.iter().fold(0, |any, mark| any | mark) != 0;
+        self.marks().chunks_mut(PAGE as usize).filter(marked).for_each(|page| page.fill(0));
     }
 
-    /// The store, the marks and the page tables.
     #[inline(always)]
-    pub fn raw_parts(&mut self) -> (*mut u8, *const u8, *const u32) {
-        (self.store.as_mut_ptr(), self.marks.as_ptr(), self.tables.as_ptr().cast())
+    pub fn as_mut_ptr(&mut self) -> *mut u8 {
+        self.bytes.as_mut_ptr()
     }
 }

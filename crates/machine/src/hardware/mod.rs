@@ -1,8 +1,10 @@
 //! Everything on the processor's bus, wired as on the circuit board.
 
 mod bus;
+pub(crate) mod cache;
 mod clock;
 mod io;
+mod look_ahead;
 pub(crate) mod memory;
 pub(crate) mod prices;
 mod sound;
@@ -20,7 +22,8 @@ use crate::board::Lines;
 use crate::extension::Service;
 use crate::probes::Probes;
 use crate::{Board, Config, Monitor, Notice, Podule, Processor, Time};
-pub(crate) use clock::{Clock, SLICE_INSTRUCTIONS};
+use clock::Clock;
+use look_ahead::LookAhead;
 use memory::Memory;
 use prices::Prices;
 
@@ -57,28 +60,21 @@ pub(crate) struct Hardware {
     pub prices: Prices,
     /// The processor's interrupt inputs, as [`psr::I`] and [`psr::F`].
     pub interrupts: u32,
+    /// What they were when the instruction being interpreted began.
+    pub interrupts_sampled: u32,
     /// The soonest deadline but for the end of the raster line.
     pub next_event: Time,
     /// What the board and the podules drove when they were last asked, and the board's deadline.
     board_lines: Lines,
     pub board_event: Time,
-    /// Nothing that sets the raster's timing or its DMA has been written since this line began.
-    steady: bool,
-    /// Lines like this one get all the video transfers that they ask for, before they end.
-    video_is_regular: bool,
-    /// The present slice spans raster lines.
-    pub is_looking_ahead: bool,
-    /// The most ticks that DMA can take from a line like this one.
-    line_demand: u64,
-    /// The physical memory that lines within this slice have yet to be drawn from. A store there must end the slice.
-    pub undrawn: std::ops::Range<u32>,
+    pub look_ahead: LookAhead,
     /// A line of video data that wraps round the end of its buffer.
     wrapped_line: Vec<u8>,
 }
 
 impl Hardware {
     pub fn power_on(config: Config, rom: &[u8]) -> Self {
-        let memory = Memory::new(config.ram, rom);
+        let memory = Memory::new(&config, rom);
         let chips = Chips {
             clock: Clock::default(),
             cache: matches!(config.processor(), Processor::Arm3 { .. }).then(Cache::default),
@@ -114,14 +110,11 @@ impl Hardware {
             drawing: true,
             speaker: None,
             interrupts: 0,
+            interrupts_sampled: 0,
             next_event: Time::ZERO,
             board_lines: Lines::default(),
             board_event: Time::ZERO,
-            steady: false,
-            video_is_regular: false,
-            is_looking_ahead: false,
-            line_demand: 0,
-            undrawn: 0..0,
+            look_ahead: LookAhead::default(),
             wrapped_line: Vec::new(),
         }
     }
@@ -129,13 +122,15 @@ impl Hardware {
     /// Works out afresh all that follows from `chips`.
     pub fn rewire(&mut self) {
         self.memory.map_all(&self.chips.memc, &self.probes.stops.watches);
-        self.steady = false;
+        self.show_cached_lines(true);
+        self.retime_raster();
         self.reprice();
         self.sense_board();
     }
 
     pub fn reset(&mut self) {
         self.catch_up_sound();
+        self.flush_cache();
         let (now, chips) = (self.now(), &mut self.chips);
         chips.memc.reset();
         chips.ioc.reset();
@@ -162,7 +157,7 @@ impl Hardware {
         if video_clock != self.chips.vidc.clock_hz() {
             self.catch_up_sound();
             self.chips.vidc.set_clock(video_clock);
-            self.steady = false;
+            self.retime_raster();
             self.schedule_sound();
         }
         self.update_interrupts();
@@ -182,6 +177,9 @@ impl Hardware {
         });
         self.interrupts = if chips.ioc.irq() { psr::I } else { 0 } | if chips.ioc.fiq() { psr::F } else { 0 };
         self.next_event = chips.ioc.next_event().min(self.board_event).min(chips.sound_due);
+        if self.next_event < self.look_ahead.horizon {
+            chips.clock.end_slice();
+        }
     }
 
     /// Brings IOC, the keyboard and the sound up to the present.

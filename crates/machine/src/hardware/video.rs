@@ -2,38 +2,80 @@
 
 use syracuse_chips::ioc::irq_a;
 use syracuse_chips::memc::{Burst, DMA_MEMORY};
-use syracuse_chips::vidc::{LineData, Screen, Vidc};
+use syracuse_chips::vidc::{LineData, Requests, Screen, Vidc};
 
 use super::Hardware;
+use super::look_ahead::STRIDE;
 use crate::{Stop, Time};
 
 /// A DMA transfer is four words: an N cycle and three S.
 const TRANSFER_CLOCKS: u32 = 5;
 const REFRESH_CLOCKS: u32 = 2;
 const CLOCKS_BETWEEN_REFRESHES: u32 = 32;
-/// A slice spans at most this many raster lines.
-const SLICE_LINES: u64 = 32;
 const CURSOR_LINE_BYTES: u32 = 8;
 
 impl Hardware {
+    /// Brings the raster up to `now`, which has reached the end of the present line.
+    #[inline(never)]
+    pub(super) fn pass_lines(&mut self) {
+        while self.now() >= self.chips.vidc.beam().end {
+            let passed = if self.prices.cached { 0 } else { self.wait_for_passed_lines() };
+            self.finish_lines(passed + 1);
+            self.look_ahead.like_lines -= passed;
+            self.chips.vidc.pass_like_lines(passed);
+            if self.like_lines() > 0 {
+                self.look_ahead.like_lines -= 1;
+                self.chips.vidc.pass_like_lines(1);
+                self.plan_dma(false);
+            } else {
+                self.start_unlike_line();
+            }
+            if self.prices.cached {
+                self.chips.memc.arbiter.foresee(self.chips.clock.now);
+            } else {
+                self.stall();
+            }
+        }
+    }
+
+    /// Charges the DMA of the like lines that have wholly passed, and returns how many they are.
     #[inline(always)]
-    fn finish_line(&mut self) {
+    fn wait_for_passed_lines(&mut self) -> u32 {
+        let (beam, pointers) = (self.chips.vidc.beam(), &self.chips.memc.pointers);
+        let (late, period) = (self.now() - beam.end, beam.period());
+        if late < period || !self.look_ahead.is_regular {
+            return 0;
+        }
+        let mut lines = (late.0 / period.0).min(self.like_lines().min(STRIDE).into()) as u32;
+        // Lines are drawn together only from an unbroken run of memory.
+        let line_bytes = u32::from(beam.words) * 4;
+        let (run, _) = pointers.video_run(pointers.vptr, (lines + 1) * line_bytes);
+        if run.end - run.start < (lines + 1) * line_bytes {
+            lines = ((run.end - run.start) / line_bytes).saturating_sub(1);
+        }
+        if lines > 0 {
+            self.wait_for_dma(self.demand_of_like_lines(lines, beam.end + period * lines.into()));
+        }
+        lines
+    }
+
+    /// Draws the present line and those after it, `lines` in all, and moves MEMC's pointers past them.
+    #[inline(always)]
+    fn finish_lines(&mut self, lines: u32) {
         if self.screen.is_drawing() {
-            self.draw(Screen::end_line);
+            self.draw(lines, |screen, vidc, data| screen.end_lines(vidc, data, lines));
         }
         let (vidc, pointers) = (&mut self.chips.vidc, &mut self.chips.memc.pointers);
         let beam = vidc.beam();
-        pointers.advance_video(u32::from(beam.words) * 4);
+        pointers.advance_video(u32::from(beam.words) * 4 * lines);
         if beam.in_cursor && beam.in_display {
             pointers.cptr = (pointers.cptr % DMA_MEMORY + CURSOR_LINE_BYTES) % DMA_MEMORY;
             self.screen.show_cursor(vidc);
         }
     }
 
-    /// Finishes the present line and starts the next.
     #[inline(never)]
-    pub(super) fn next_line(&mut self) {
-        self.finish_line();
+    fn start_unlike_line(&mut self) {
         let (vidc, pointers) = (&mut self.chips.vidc, &mut self.chips.memc.pointers);
         let lines = vidc.beam().line.saturating_add(1);
         let events = vidc.next_line();
@@ -54,43 +96,33 @@ impl Hardware {
         if events.flyback_starts || events.display_starts {
             self.update_interrupts();
         }
+        let (vidc, look_ahead) = (&self.chips.vidc, &mut self.look_ahead);
+        let beam = vidc.beam();
+        // A mode that wants more than the memory has would starve VIDC; here it just cannot stop the processor.
+        let affordable = beam.period().0 as u32 / 8 * 7 / (TRANSFER_CLOCKS * self.prices.memory_clock);
+        look_ahead.affordable = affordable.saturating_sub(1) as u16;
+        look_ahead.like_lines = vidc.like_lines();
+        look_ahead.is_regular = !beam.in_display
+            || !beam.in_cursor
+                && vidc.video_requests(0).count < look_ahead.affordable
+                && vidc.display_ends_in_good_time();
         self.plan_dma(events.display_starts);
-        self.steady = true;
     }
 
-    /// How many of the lines after this one are just like it, and start nothing.
-    fn like_lines(&self) -> u32 {
-        let vidc = &self.chips.vidc;
-        let before_stop =
-            self.probes.stops.raster_line.and_then(|line| line.checked_sub(vidc.beam().line.saturating_add(1)));
-        vidc.like_lines().min(before_stop.unwrap_or(u32::MAX))
-    }
-
-    /// Goes in one stride over the like lines that have wholly passed, to the same effect as one at a time.
-    #[inline]
-    pub(super) fn pass_like_lines(&mut self) {
-        let (now, beam) = (self.now(), self.chips.vidc.beam());
-        let (start, period) = (beam.end, beam.end - beam.start);
-        if now < start + period || beam.in_cursor || !self.video_is_regular {
-            return;
+    /// Video's requests in this line, or in a like one that is `lines_ahead`.
+    #[inline(always)]
+    pub(super) fn video_burst(&self, lines_ahead: u32) -> Burst {
+        if !(self.chips.vidc.beam().in_display && self.chips.memc.control().video_dma()) {
+            return Burst::default();
         }
-        let lines = u64::from(self.like_lines()).min((now - start).0 / period.0);
-        let mut video_requests = 0;
-        for _ in 0..lines {
-            self.finish_line();
-            video_requests += u64::from(self.chips.vidc.next_like_line());
-        }
-        let [sound, refresh] = self.background_requests(start, start + period * lines);
-        let video = if self.chips.memc.control().video_dma() { video_requests } else { 0 };
-        let transfers = (video + u64::from(sound.count)) * u64::from(TRANSFER_CLOCKS * self.prices.memory_clock);
-        let taken = Time(transfers + u64::from(refresh.count) * u64::from(refresh.length));
-        self.chips.clock.now += taken;
-        self.chips.clock.dma_time += taken;
+        let Requests { first, interval, count } = self.chips.vidc.video_requests(lines_ahead);
+        let length = (TRANSFER_CLOCKS * self.prices.memory_clock) as u16;
+        Burst { first, interval, count: count.min(self.look_ahead.affordable), length }
     }
 
     /// Sound's and refresh's requests, in a span of lines like this one.
     #[inline(always)]
-    fn background_requests(&self, start: Time, end: Time) -> [Burst; 2] {
+    pub(super) fn background_requests(&self, start: Time, end: Time) -> [Burst; 2] {
         let (vidc, control, clock) = (&self.chips.vidc, self.chips.memc.control(), self.prices.memory_clock);
         let [mut sound, mut refresh] = [Burst::default(); 2];
         if control.sound_dma() {
@@ -104,38 +136,22 @@ impl Hardware {
         [sound, refresh]
     }
 
-    /// The least time that the processor gets in the lines after this one, up to `due` and while they are like this
-    /// one and raise no event. Sets `undrawn` to what they show.
-    pub(super) fn look_ahead(&mut self, due: Time) -> Time {
-        let (vidc, memc) = (&self.chips.vidc, &self.chips.memc);
-        let (beam, mut lines) = (vidc.beam(), self.like_lines() + 1);
-        let period = (beam.end - beam.start).0;
-        lines = lines.min(((due - beam.start).0 / period).min(SLICE_LINES) as u32);
-        if self.screen.is_drawing() && beam.words > 0 && lines > 1 {
-            let line_bytes = u32::from(beam.words) * 4;
-            let (run, _) = memc.pointers.video_run(memc.pointers.vptr, lines * line_bytes);
-            lines = if beam.in_cursor { 1 } else { (run.end - run.start) / line_bytes };
-            self.undrawn = if lines > 1 { run } else { 0..0 };
-        }
-        Time(period.saturating_sub(self.line_demand) * u64::from(lines.saturating_sub(1)))
-    }
-
     /// Paints what the beam has passed, before a register changes how the rest will look.
     pub(super) fn draw_to_beam(&mut self) {
         let x = self.chips.vidc.beam().pixel_at(self.now());
         if self.screen.is_behind(x) {
-            self.draw(|screen, vidc, data| screen.draw_to(vidc, data, x));
+            self.draw(1, |screen, vidc, data| screen.draw_to(vidc, data, x));
         }
     }
 
-    /// Gathers the present line's data for `paint`.
-    #[inline]
-    fn draw(&mut self, paint: impl FnOnce(&mut Screen, &Vidc, &LineData<'_>)) {
+    /// Gathers the data of `lines` lines, from the present one, for `paint`.
+    #[inline(always)]
+    fn draw(&mut self, lines: u32, paint: impl FnOnce(&mut Screen, &Vidc, &LineData<'_>)) {
         let (vidc, memc) = (&self.chips.vidc, &self.chips.memc);
         let (beam, pointers, ram) = (vidc.beam(), &memc.pointers, self.memory.ram());
         let mut data = LineData { video: &[], cursor: 0 };
         if beam.in_display && memc.control().video_dma() {
-            let length = u32::from(beam.words) * 4;
+            let length = u32::from(beam.words) * 4 * lines;
             let (mut run, mut vptr) = pointers.video_run(pointers.vptr, length);
             data.video = ram.get(run.start as usize..run.end as usize).unwrap_or_default();
             if run.end - run.start < length {
@@ -156,29 +172,17 @@ impl Hardware {
     }
 
     /// Tells the arbiter of the new line's requests.
-    #[inline]
+    #[inline(always)]
     fn plan_dma(&mut self, first_display_line: bool) {
-        let [sound, refresh] = self.background_requests(self.chips.vidc.beam().start, self.chips.vidc.beam().end);
-        let (vidc, memc) = (&self.chips.vidc, &mut self.chips.memc);
-        let (beam, control, clock) = (vidc.beam(), memc.control(), self.prices.memory_clock);
-        let length = (TRANSFER_CLOCKS * clock) as u16;
-        let [mut video, mut at_sync] = [Burst::default(); 2];
-        self.video_is_regular = true;
-        if beam.in_display && control.video_dma() {
-            let requests = vidc.video_requests();
-            // A mode that wants more than the memory has would starve VIDC; here it just cannot stop the processor.
-            let affordable = ((beam.end - beam.start).0 as u32 / 8 * 7 / u32::from(length)).saturating_sub(1);
-            let count = u32::from(requests.count).min(affordable) as u16;
-            video = Burst { first: requests.first, interval: requests.interval, count, length }.before(beam.end);
-            self.video_is_regular = u32::from(count) < affordable && vidc.display_ends_in_good_time();
+        let (beam, memc) = (self.chips.vidc.beam(), &self.chips.memc);
+        let [sound, refresh] = self.background_requests(beam.start, beam.end);
+        let (video, mut at_sync) = (self.video_burst(0).before(beam.end), Burst::default());
+        if beam.in_display && memc.control().video_dma() {
             // During sync the cursor is fetched, two lines at a time, and the empty video FIFO is filled.
             let cursor = beam.in_cursor && memc.pointers.cptr.is_multiple_of(2 * CURSOR_LINE_BYTES);
             let count = u16::from(cursor) + 2 * u16::from(first_display_line);
-            at_sync = Burst { first: beam.start, interval: length.into(), count, length };
+            at_sync = Burst { first: beam.start, interval: video.length.into(), count, length: video.length };
         }
-        memc.arbiter.plan([video, at_sync, sound, refresh]);
-        // Each kind may have one more request in the next line than in this one.
-        let bursts = [video, at_sync, sound, refresh];
-        self.line_demand = bursts.iter().map(|burst| (u64::from(burst.count) + 1) * u64::from(burst.length)).sum();
+        self.chips.memc.arbiter.plan([video, at_sync, sound, refresh]);
     }
 }

@@ -12,7 +12,7 @@ const CODE: u32 = 0xFF00;
 const WORDS: u32 = 192;
 const SPARE_PAGE: u32 = 20;
 
-/// R0 to R6 are scratch, R7 holds an instruction, R8 and R9 point to data, R10 to ROM, R11 and R12 to the CAM.
+/// R0 to R6 are scratch, R7 holds an instruction, R8 and R9 point to data, R10 to ROM or a chip, R11 and R12 to the CAM.
 fn instruction(random: &mut Random, index: u32) -> u32 {
     let condition = if random.below(3) == 0 { random.below(16) } else { 14 } << 28;
     let (rd, any) = (random.below(7) << 12, random.word());
@@ -31,6 +31,7 @@ fn instruction(random: &mut Random, index: u32) -> u32 {
             76..78 => 0x059F_0000 | any & 0x0040_00FF | rd,
             78..84 => random.pick(&[0x0A00_0000, 0x0A00_0000, 0x0B00_0000]) | random.below(6),
             84 if index > 8 => 0x0AFF_FFF8,
+            94 if index > 8 => 0x0AFF_FFFB + random.below(4),
             85 => 0x0F00_0000,
             // STR r7 over this instruction or one of the next few.
             86 => random.pick(&[0x050F_7008, 0x050F_7004, 0x058F_7000, 0x058F_7004, 0x058F_7010]),
@@ -40,6 +41,12 @@ fn instruction(random: &mut Random, index: u32) -> u32 {
             90 => 0x033F_F000 | random.pick(&[0x302, 0x301, 0x20F, 3]),
             91 => random.pick(&[0x028F_F004, 0x029F_F000, 0x01B0_F00F, 0x08D8_8001, 0x0598_F000]),
             92 => 0x0100_0090 | any & 1 << 22 | base | rd | rm,
+            // An FPA operation, or a transfer between it and R0 to R6 or memory.
+            95 => random.pick(&[
+                0x0E00_0100 | any & 0x00F7_F0EF,
+                0x0E00_0110 | any & 0x0017_0087 | rd,
+                0x0D88_0100 | any & 0x0010_F003,
+            ]),
             93 => any & 0x0FFF_FFFF,
             _ => 0x0350_0000 | any & 0x7_0003,
         }
@@ -81,7 +88,9 @@ fn restart(machine: &mut Machine, random: &mut Random) {
     }
     let (rom, pages) = (ROM + 0x1000, [cam(0x1_0000, SPARE_PAGE, random.below(3)), cam(0x1_0000, 2, 0)]);
     let data = [0x2_0000, 0x2_0FF0, 0x2_0081, 0xF_FFF0, 0x202_0000, 0x4000, 0x3FF_FFF0];
-    let pointers = [0xE280_0001, 0x2_0100, random.pick(&data), random.pick(&[rom, 0x2_0400]), pages[0], pages[1]];
+    // The last two are the screen, and MEMC's Vend.
+    let other = [rom, rom, 0x2_0400, IOC + 0x10, IOC + 0x40, VIDC, 0x200_0000 + random.below(0x4000), 0x364_0400];
+    let pointers = [0xE280_0001, 0x2_0100, random.pick(&data), random.pick(&other), pages[0], pages[1]];
     pointers.into_iter().zip(7..).for_each(|(value, n)| cpu.set_reg(n, value));
     let start = random.pick(&[CODE, CODE, CODE, CODE + 0x200_0000, rom]);
     cpu.set_pc(start + 4 * random.below(WORDS));
@@ -95,6 +104,7 @@ fn restart(machine: &mut Machine, random: &mut Random) {
 fn configuration(seed: u64) -> Config {
     let mut config =
         Config::new([Model::A3000, Model::A540, Model::A310, Model::A5000, Model::A3010][seed as usize % 5]);
+    config.fpa = config.model == Model::A5000;
     config.turbo_cpu = if seed % 7 == 6 { 3 } else { 1 };
     config
 }
@@ -237,9 +247,44 @@ fn stores_that_race_the_beam_show_alike() {
         machine.cpu_mut().set_reg(3, pause);
         machine.cpu_mut().set_reg(4, stride);
         start(&mut machine, 0x4_0000, &code);
-        machine.set_engine(Engine::Fast);
-        assert_eq!(lockstep(&mut machine, &mut NoHost, Limit::frames(12)), Ok(Stop::Limit), "{pause}");
-        assert!(machine.frame().pixels.windows(2).any(|pair| pair[0] != pair[1]), "{pause}");
+        for engine in [Engine::Fast, Engine::Portable] {
+            let mut machine = machine.clone();
+            machine.set_engine(engine);
+            assert_eq!(lockstep(&mut machine, &mut NoHost, Limit::frames(12)), Ok(Stop::Limit), "{pause} {engine:?}");
+            assert!(machine.frame().pixels.windows(2).any(|pair| pair[0] != pair[1]), "{pause}");
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_waits_sees_the_change_at_the_same_tick() {
+    // Each waits for the word at R1 to change, counts that in R3 and waits again.
+    #[rustfmt::skip]
+    let code = [
+        0xE591_2000, 0xE591_0000, 0xE130_0002, // LDR r2, [r1]; LDR r0, [r1]; TEQ r0, r2
+        0x0AFF_FFFC, 0xE283_3001, 0xEAFF_FFF9, // BEQ; ADD r3, r3, #1; B
+    ];
+    // The timer's handler counts in the first; the second is IOC's control register, with FLYBK.
+    for (model, watched) in [Model::A3000, Model::A5000].into_iter().flat_map(|m| [(m, 0x2_0000), (m, IOC)]) {
+        for engine in [Engine::Fast, Engine::Portable] {
+            let mut machine = bare(model);
+            television(&mut machine, 2);
+            enable_cache(&mut machine);
+            // ADD r6, r6, #1; STR r6, [r5]; STRB r7, [r4, #&14]; SUBS pc, lr, #4
+            start(&mut machine, 0x9000, &[0xE286_6001, 0xE585_6000, 0xE5C4_7014, 0xE25E_F004]);
+            machine.poke(32 + 6 * 4, 0x9000);
+            for (register, value) in [(0x40, 0x35), (0x44, 0x17), (0x48, 0), (0x18, 0x20)] {
+                machine.bus_write_byte(IOC + register, value);
+            }
+            for (n, value) in [(1, watched), (3, 0), (4, IOC), (5, 0x2_0000), (7, 0x20)] {
+                machine.cpu_mut().set_reg(n, value);
+            }
+            start(&mut machine, 0x8000, &code);
+            machine.cpu_mut().set_psr(3);
+            machine.set_engine(engine);
+            assert_eq!(lockstep(&mut machine, &mut NoHost, Limit::frames(5)), Ok(Stop::Limit), "{model:?} {engine:?}");
+            assert!(machine.cpu().reg(3) >= 6, "{model:?} {watched:X}");
+        }
     }
 }
 

@@ -1,12 +1,12 @@
-//! Data processing, multiplication, branches and SWI.
+//! Data processing and multiplication.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
-use syracuse_arm::decode::{Alu, AluOp, Condition, Multiply, Operand, Shift};
-use syracuse_arm::{Cycle, Exception, Mode, psr};
+use syracuse_arm::decode::{Alu, AluOp, Condition, Multiply, Operand, Reg, Shift};
+use syracuse_arm::{Cycle, psr};
 
-use super::conditions::{ALL, C, Cc, HostFlags, N, Z, byte};
-use super::emitter::{EAX, ECX, EDX, ESI, Emitter, home, x64};
-use super::runtime::Call;
+use super::conditions::{ALL, C, HostFlags, N, Z, byte};
+use super::emitter::{EAX, ECX, EDX, Emitter, home, x64};
+use super::runtime::Exit;
 use crate::hardware::memory::{ADDRESS_SPACE, HIGH_ROM};
 
 const CARRY: i8 = byte(C);
@@ -84,7 +84,22 @@ impl Emitter<'_> {
         x64!(self ; =>unshifted);
     }
 
-    /// Puts the result in `to` by MOV or LEA, which leave the host's flags alone; false if it takes more.
+    /// Adds a register that is shifted left by at most three, in one LEA; false for any other operand.
+    pub fn add_scaled(&mut self, to: u8, rn: Reg, operand: Operand, scratch: [u8; 2]) -> bool {
+        let Operand::Shifted { rm: rm @ 0..15, shift: Shift::Lsl, amount: amount @ 0..4 } = operand else {
+            return false;
+        };
+        let (a, b) = (self.a_bus(rn, 8, scratch[0]), self.a_bus(rm, 8, scratch[1]));
+        match amount {
+            0 => x64!(self ; lea Rd(to), [Rq(a) + Rq(b)]),
+            1 => x64!(self ; lea Rd(to), [Rq(a) + Rq(b) * 2]),
+            2 => x64!(self ; lea Rd(to), [Rq(a) + Rq(b) * 4]),
+            _ => x64!(self ; lea Rd(to), [Rq(a) + Rq(b) * 8]),
+        }
+        true
+    }
+
+    /// Puts the result in `to` by MOV, NOT and LEA, which leave the host's flags alone; false if it takes more.
     fn compute_quietly(&mut self, Alu { op, rn, operand, .. }: Alu, to: u8) -> bool {
         match (op, operand) {
             (AluOp::Mov, Operand::Immediate { value, .. }) => x64!(self ; mov Rd(to), value as i32),
@@ -95,17 +110,15 @@ impl Emitter<'_> {
             }
             (AluOp::Add | AluOp::Sub, Operand::Immediate { value, .. }) => {
                 let (a, value) = (self.a_bus(rn, 8, to), value as i32);
-                x64!(self ; lea Rd(to), [Rq(a) + if op == AluOp::Add { value } else { value.wrapping_neg() }]);
+                self.add_constant(to, a, if op == AluOp::Add { value } else { value.wrapping_neg() });
             }
-            (AluOp::Add, Operand::Shifted { rm: rm @ 0..15, shift: Shift::Lsl, amount: amount @ 0..4 }) => {
-                let (a, b) = (self.a_bus(rn, 8, EAX), self.a_bus(rm, 8, EDX));
-                match amount {
-                    0 => x64!(self ; lea Rd(to), [Rq(a) + Rq(b)]),
-                    1 => x64!(self ; lea Rd(to), [Rq(a) + Rq(b) * 2]),
-                    2 => x64!(self ; lea Rd(to), [Rq(a) + Rq(b) * 4]),
-                    _ => x64!(self ; lea Rd(to), [Rq(a) + Rq(b) * 8]),
-                }
+            (AluOp::Rsb, Operand::Immediate { value, .. }) => {
+                let a = self.a_bus(rn, 8, to);
+                self.copy(to, a);
+                x64!(self ; not Rd(to));
+                self.add_constant(to, to, value.wrapping_add(1) as i32);
             }
+            (AluOp::Add, _) => return self.add_scaled(to, rn, operand, [EAX, EDX]),
             _ => return false,
         }
         true
@@ -119,6 +132,7 @@ impl Emitter<'_> {
         let mut flags = HostFlags {
             valid: if op.is_logical() { N | Z } else { ALL },
             borrow: matches!(op, Sub | Sbc | Rsb | Rsc | Cmp),
+            tested: None,
         };
         self.host_flags = HostFlags::default();
         match (op, operand) {
@@ -137,22 +151,18 @@ impl Emitter<'_> {
                     x64!(self ; test Rd(to), Rd(to));
                 }
             }
+            (Teq, Operand::Immediate { value: 0, .. }) => {
+                self.immediate_carry(operand, set_carry);
+                let a = self.a_bus(rn, ahead, to);
+                x64!(self ; test Rd(a), Rd(a));
+            }
             (And | Tst | Eor | Teq | Sub | Cmp | Add | Cmn | Orr | Bic, Operand::Immediate { value, .. }) => {
                 self.immediate_carry(operand, set_carry);
                 let (a, value) = (self.a_bus(rn, ahead, to), value as i32);
                 if !matches!(op, Tst | Cmp) {
                     self.copy(to, a);
                 }
-                match op {
-                    Tst => x64!(self ; test Rd(a), value),
-                    Cmp => x64!(self ; cmp Rd(a), value),
-                    And => x64!(self ; and Rd(to), value),
-                    Eor | Teq => x64!(self ; xor Rd(to), value),
-                    Sub => x64!(self ; sub Rd(to), value),
-                    Add | Cmn => x64!(self ; add Rd(to), value),
-                    Orr => x64!(self ; or Rd(to), value),
-                    _ => x64!(self ; and Rd(to), !value),
-                }
+                self.combine_with_constant(op, if matches!(op, Tst | Cmp) { a } else { to }, value);
             }
             _ => {
                 let (b, a) = (self.operand(operand, set_carry, EDX), self.a_bus(rn, ahead, ECX));
@@ -164,6 +174,23 @@ impl Emitter<'_> {
         }
     }
 
+    fn combine_with_constant(&mut self, op: AluOp, to: u8, value: i32) {
+        // The opcode's extension, in the group that has a form with one byte of operand.
+        let (extension, value) = match op {
+            AluOp::Tst => return x64!(self ; test Rd(to), value),
+            AluOp::Add | AluOp::Cmn => (0, value),
+            AluOp::Orr => (1, value),
+            AluOp::And => (4, value),
+            AluOp::Sub => (5, value),
+            AluOp::Eor | AluOp::Teq => (6, value),
+            AluOp::Cmp => (7, value),
+            _ => (4, !value),
+        };
+        let (opcode, bytes) = if i8::try_from(value).is_ok() { (0x83, 1) } else { (0x81, 4) };
+        self.asm.extend([0x40 | to >> 3, opcode, 0xC0 | extension << 3 | to & 7]);
+        self.asm.extend(&value.to_le_bytes()[..bytes]);
+    }
+
     fn combine(&mut self, op: AluOp, a: u8, b: u8, to: u8) {
         use AluOp::*;
         let (a, mut b) = if matches!(op, Rsb | Rsc) { (b, a) } else { (a, b) };
@@ -173,14 +200,20 @@ impl Emitter<'_> {
             b = EDX;
         }
         // Working in place would overwrite the second operand before it is read.
-        let work = if b == to && a != to { EAX } else { to };
+        let work = match op {
+            Tst | Cmp => a,
+            _ if b == to && a != to => EAX,
+            _ => to,
+        };
         self.copy(work, a);
         match op {
-            And | Tst | Bic => x64!(self ; and Rd(work), Rd(b)),
+            Tst => return x64!(self ; test Rd(a), Rd(b)),
+            Cmp => return x64!(self ; cmp Rd(a), Rd(b)),
+            And | Bic => x64!(self ; and Rd(work), Rd(b)),
             Eor | Teq => x64!(self ; xor Rd(work), Rd(b)),
-            Sub | Cmp | Rsb => x64!(self ; sub Rd(work), Rd(b)),
+            Sub | Rsb => x64!(self ; sub Rd(work), Rd(b)),
             Add | Cmn => x64!(self ; add Rd(work), Rd(b)),
-            Adc => x64!(self ; movzx edi, BYTE [BYTE rbx + CARRY] ; shr edi, 1 ; adc Rd(work), Rd(b)),
+            Adc => x64!(self ; cmp BYTE [BYTE rbx + CARRY], 1 ; cmc ; adc Rd(work), Rd(b)),
             Sbc | Rsc => x64!(self ; cmp BYTE [BYTE rbx + CARRY], 1 ; sbb Rd(work), Rd(b)),
             Orr | Mov | Mvn => x64!(self ; or Rd(work), Rd(b)),
         }
@@ -188,26 +221,22 @@ impl Emitter<'_> {
     }
 
     /// Whether the instruction only writes a register and takes the same time whether or not its condition passes.
+    /// None of those uses edi.
     pub fn can_select(alu: Alu) -> bool {
-        let by_register = matches!(alu.operand, Operand::ShiftedByRegister { .. });
-        !alu.set_flags && alu.rd != 15 && !alu.op.is_comparison() && !by_register
+        let is_plain = !matches!(
+            alu.operand,
+            Operand::ShiftedByRegister { .. } | Operand::Shifted { rm: 15, .. } | Operand::Rrx { rm: 15 }
+        );
+        !alu.set_flags && alu.rd != 15 && !alu.op.is_comparison() && is_plain
     }
 
     /// A conditional instruction with no host branch, since ARM code's conditions often cannot be predicted.
     pub fn select(&mut self, alu: Alu, condition: Condition) {
-        let passes = match self.host_flags.code(condition) {
-            _ if self.compute_quietly(alu, EAX) => self.test(condition),
-            Some(code) => {
-                self.remember(code);
-                self.compute(alu, false, EAX);
-                x64!(self ; test sil, sil);
-                Cc::NOT_ZERO
-            }
-            None => {
-                self.compute(alu, false, EAX);
-                self.test(condition)
-            }
-        };
+        if !self.compute_quietly(alu, EAX) {
+            self.remember(condition);
+            self.compute(alu, false, EAX);
+        }
+        let passes = self.test(condition);
         let rd = self.a_bus(alu.rd, 8, ECX);
         self.move_if(passes, rd, EAX);
         self.set_register(alu.rd, rd);
@@ -235,7 +264,7 @@ impl Emitter<'_> {
                     self.write_psr();
                 }
                 self.idle(two_cycles.into());
-                return self.finish_at_ecx(writes_psr);
+                return self.jump_to_ecx(writes_psr);
             }
             (rd, false) => self.set_register(rd, to),
         }
@@ -252,13 +281,13 @@ impl Emitter<'_> {
         }
         self.copy(ECX, EAX);
         self.write_psr();
+        self.host_flags = HostFlags::default();
         self.finish(cycle);
         if self.privileged {
-            let (enabled, owed) = (self.exit_to(next), self.owed);
+            let (enabled, owed) = (self.exit_to(next, Exit::Next), self.owed);
             let user = self.aside(move |this| {
                 this.charge(owed);
-                x64!(this ; mov ecx, (next & psr::PC) as i32);
-                this.dispatch(false);
+                this.flow_to(next, false);
             });
             self.check_control(enabled, user);
         }
@@ -277,25 +306,8 @@ impl Emitter<'_> {
         self.spend_each(self.hardware.prices.internal, 15);
         if set_flags {
             x64!(self ; test eax, eax);
-            self.keep_flags(HostFlags { valid: N | Z, borrow: false });
+            self.keep_flags(HostFlags { valid: N | Z, ..HostFlags::default() });
         }
         self.finish(Cycle::Merged);
-    }
-
-    pub fn branch(&mut self, link: bool, offset: i32) {
-        if link {
-            self.b_bus(15, 4, EAX);
-            self.set_register(14, EAX);
-        }
-        self.finish_at((self.address + 8).wrapping_add_signed(offset), self.privileged);
-    }
-
-    pub fn swi(&mut self) {
-        self.b_bus(15, 4, EAX);
-        self.copy(ESI, EAX);
-        x64!(self ; or esi, (psr::I | Mode::Supervisor as u32) as i32);
-        self.call(Call::SetPsr);
-        self.set_register(14, EAX);
-        self.finish_at(Exception::Swi.vector(), true);
     }
 }

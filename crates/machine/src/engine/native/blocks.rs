@@ -3,6 +3,7 @@
 use syracuse_arm::decode::{Alu, AluOp, Condition, Instruction, Operand, decode};
 
 use super::conditions::{ALL, C, N, Z, flags_tested};
+use crate::engine::idle::{LONGEST_LOOP, only_reads};
 use crate::hardware::Hardware;
 
 /// Keeps a block's time within an immediate operand, and the interpreter's share before a deadline small.
@@ -12,6 +13,10 @@ const HEAVIEST_BLOCK: u32 = 24;
 pub(super) struct Step {
     pub word: u32,
     pub ends_block: bool,
+    /// A branch in the run leads here.
+    pub is_target: bool,
+    /// It closes a loop that may be idle.
+    pub may_idle: bool,
     /// The flags that may be read before they are next written.
     pub live_after: u8,
 }
@@ -42,15 +47,51 @@ fn flags_used(word: u32) -> (u8, u8) {
     )
 }
 
+/// The registers that an instruction which [`only_reads`] takes values from, and those that it may write.
+fn registers_used(word: u32) -> (u16, u16) {
+    let of = |operand: Operand| match operand {
+        Operand::Immediate { .. } => 0,
+        Operand::Shifted { rm, .. } | Operand::Rrx { rm } => 1 << rm,
+        Operand::ShiftedByRegister { rm, rs, .. } => 1 << rm | 1 << rs,
+    };
+    match decode(word) {
+        Instruction::Alu(Alu { op, rd, rn, operand, .. }) => {
+            (u16::from(op.reads_rn()) << rn | of(operand), u16::from(!op.is_comparison()) << rd)
+        }
+        Instruction::Transfer(transfer) => {
+            let writes_back = transfer.indexing.write_back || !transfer.indexing.pre;
+            (1 << transfer.rn | of(transfer.offset), 1 << transfer.rd | u16::from(writes_back) << transfer.rn)
+        }
+        _ => (0, 0),
+    }
+}
+
+/// Whether a loop, which ends with its branch, is short and hands no register on from one lap to the next.
+fn may_idle(body: &[u32]) -> bool {
+    let is_plain = |word: &u32| only_reads(*word) && !matches!(decode(*word), Instruction::Branch { link: true, .. });
+    if body.len() > LONGEST_LOOP as usize || !body.iter().all(is_plain) {
+        return false;
+    }
+    let (mut inherited, mut written) = (0, 0);
+    for (reads, writes) in body.iter().map(|word| registers_used(*word)) {
+        (inherited, written) = (inherited | reads & !written, written | writes);
+    }
+    inherited & written == 0
+}
+
 /// A block ends before a branch's target, after a write to the PSR, and after anything whose time has no bound,
 /// which with a cache is whatever may reach the bus.
-pub(super) fn plan(words: &[u32], start: u32, hardware: &Hardware) -> Vec<Step> {
+pub(super) fn plan(words: &[u32], start: u32, hardware: &Hardware, is_busy: &dyn Fn(usize) -> bool) -> Vec<Step> {
     let cache = hardware.chips.cache.as_ref().filter(|_| hardware.prices.cached);
-    let mut steps: Vec<Step> = words.iter().map(|&word| Step { word, ends_block: false, live_after: ALL }).collect();
-    let targets = words.iter().enumerate().filter_map(|(index, word)| branch_target(*word, index));
-    for before in targets.chain([words.len()]).filter_map(|target| target.checked_sub(1)) {
-        if let Some(step) = steps.get_mut(before) {
-            step.ends_block = true;
+    let step = |&word: &u32| Step { word, ends_block: false, is_target: false, may_idle: false, live_after: ALL };
+    let mut steps: Vec<Step> = words.iter().map(step).collect();
+    for (index, word) in words.iter().enumerate() {
+        steps[index].ends_block |= index + 1 == words.len();
+        let Some(target) = branch_target(*word, index).filter(|target| *target < words.len()) else { continue };
+        steps[target].is_target = true;
+        steps[index].may_idle = target <= index && may_idle(&words[target..=index]) && !is_busy(target);
+        if target > 0 {
+            steps[target - 1].ends_block = true;
         }
     }
     let mut weight = 0;

@@ -22,6 +22,11 @@ pub(super) fn flags_tested(condition: Condition) -> u8 {
     [Z, C, N, V, C | Z, N | V, N | V | Z, 0][condition as usize / 2]
 }
 
+/// For two conditions that test the same thing, whether one is the other's inverse.
+fn inverts(a: Condition, b: Condition) -> Option<bool> {
+    (a as u8 / 2 == b as u8 / 2).then_some(a != b)
+}
+
 /// An x86 condition code. Its lowest bit inverts it, as the ARM's does.
 #[derive(Clone, Copy)]
 pub(super) struct Cc(u8);
@@ -30,7 +35,7 @@ impl Cc {
     const OVERFLOW: Self = Self(0);
     const CARRY: Self = Self(2);
     const ZERO: Self = Self(4);
-    pub const NOT_ZERO: Self = Self(5);
+    const NOT_ZERO: Self = Self(5);
     const ABOVE: Self = Self(7);
     const SIGN: Self = Self(8);
     const GREATER_OR_EQUAL: Self = Self(13);
@@ -47,11 +52,16 @@ pub(super) struct HostFlags {
     pub valid: u8,
     /// After a subtraction the host's carry is the ARM's inverted.
     pub borrow: bool,
+    /// They hold only the result of testing for a condition, which passed if this code does.
+    pub tested: Option<(Condition, Cc)>,
 }
 
 impl HostFlags {
     /// The host condition that holds when the ARM's does.
     pub fn code(self, condition: Condition) -> Option<Cc> {
+        if let Some((tested, code)) = self.tested {
+            return inverts(tested, condition).map(|invert| code.inverted_if(invert));
+        }
         let code = match condition as u8 / 2 {
             0 => Cc::ZERO,
             1 => Cc::CARRY.inverted_if(self.borrow),
@@ -84,7 +94,18 @@ impl Emitter<'_> {
         if let Some(code) = self.host_flags.code(condition) {
             return code;
         }
-        self.host_flags = HostFlags::default();
+        let remembered = self.remembered.and_then(|known| inverts(known, condition));
+        let passes = if let Some(invert) = remembered {
+            x64!(self ; test dil, dil);
+            Cc::NOT_ZERO.inverted_if(invert)
+        } else {
+            self.test_stored_flags(condition)
+        };
+        self.host_flags = HostFlags { tested: Some((condition, passes)), ..HostFlags::default() };
+        passes
+    }
+
+    fn test_stored_flags(&mut self, condition: Condition) -> Cc {
         let (n, z, c, v) = (byte(N), byte(Z), byte(C), byte(V));
         let passes = match condition as u8 / 2 {
             0..4 => {
@@ -115,9 +136,14 @@ impl Emitter<'_> {
         jumps!(0 jo 1 jno 2 jb 3 jae 4 jz 5 jnz 6 jbe 7 ja 8 js 9 jns 12 jl 13 jge 14 jle);
     }
 
-    /// SETcc sil.
-    pub fn remember(&mut self, code: Cc) {
-        self.asm.extend([0x40, 0x0F, 0x90 | code.0, 0xC6]);
+    /// Keeps a condition that the host's flags hold through work that will change them.
+    pub fn remember(&mut self, condition: Condition) {
+        let is_known = self.remembered.is_some_and(|known| inverts(known, condition).is_some());
+        if let Some(code) = self.host_flags.code(condition).filter(|_| !is_known) {
+            // SETcc dil
+            self.asm.extend([0x40, 0x0F, 0x90 | code.0, 0xC7]);
+            self.remembered = Some(condition);
+        }
     }
 
     /// CMOVcc between 32-bit registers.

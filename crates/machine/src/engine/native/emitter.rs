@@ -2,14 +2,15 @@
 
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
-use syracuse_arm::decode::Reg;
+use syracuse_arm::decode::{Condition, Reg};
 use syracuse_arm::{Registers, psr};
 
 use super::conditions::{C, HostFlags, N, V, Z, byte};
-use super::runtime::{BUFFER, Call, ENTRY_POINTS, INTERRUPTS, LEAVE, Layout, PAGE_TABLES};
+use super::jumps::Head;
+use super::runtime::{Call, Exit, Layout};
 use super::timing::Owed;
 use crate::hardware::Hardware;
-use crate::hardware::memory::{ADDRESS_SPACE, PAGE, Use};
+use crate::hardware::memory::{ADDRESS_SPACE, BIAS, PAGE, Use};
 
 macro_rules! x64 {
     ($emitter:ident $($code:tt)*) => { dynasmrt::dynasm!($emitter.asm ; .arch x64 $($code)*) };
@@ -20,11 +21,16 @@ pub(super) use x64;
 pub(super) const EAX: u8 = 0;
 pub(super) const ECX: u8 = 1;
 pub(super) const EDX: u8 = 2;
-pub(super) const ESI: u8 = 6;
+pub(super) const EDI: u8 = 7;
+
+/// Address bits that raise an address exception.
+pub(super) const OUTSIDE: i32 = -(ADDRESS_SPACE as i32);
+/// With rsi and a biased offset, reaches the store.
+pub(super) const STORE: i32 = BIAS as i32;
 
 /// Offsets from rbx.
 pub(super) const FLAGS: i8 = std::mem::offset_of!(Registers, flags) as i8;
-const CONTROL: i8 = std::mem::offset_of!(Registers, control) as i8;
+pub(super) const CONTROL: i8 = std::mem::offset_of!(Registers, control) as i8;
 
 /// The host register that holds an ARM register, if one does.
 pub(super) fn home(n: Reg) -> Option<u8> {
@@ -38,13 +44,17 @@ pub(super) struct Emitter<'a> {
     pub hardware: &'a Hardware,
     pub layout: Layout,
     pub privileged: bool,
-    /// The run's first address, and a label for each instruction that starts a block.
+    /// The run's first address, and each instruction that starts a block.
     pub start: u32,
-    pub heads: Vec<Option<DynamicLabel>>,
+    pub heads: Vec<Option<Head>>,
     /// The instruction being translated, and the flags that are read after it.
     pub address: u32,
     pub live: u8,
+    /// It closes a loop that may be idle.
+    pub may_idle: bool,
     pub host_flags: HostFlags,
+    /// A condition whose truth is in dil.
+    pub remembered: Option<Condition>,
     /// What the block has taken so far that is not yet out of the budget.
     pub owed: Owed,
     /// The most ticks that the block can have taken so far.
@@ -54,23 +64,46 @@ pub(super) struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn head_at(&self, address: u32) -> Option<DynamicLabel> {
-        *self.heads.get(address.checked_sub(self.start)? as usize / 4)?
+    /// For code at the layout's next offset, of about as many `instructions`.
+    pub fn new(hardware: &'a Hardware, layout: Layout, instructions: usize) -> Self {
+        Self {
+            asm: VecAssembler::new_with_capacity(0, instructions * 96, 0, 0, instructions * 6, 0, instructions * 8),
+            hardware,
+            layout,
+            privileged: false,
+            start: 0,
+            heads: Vec::new(),
+            address: 0,
+            live: 0,
+            may_idle: false,
+            host_flags: HostFlags::default(),
+            remembered: None,
+            owed: Owed::default(),
+            worst: 0,
+            asides: Vec::with_capacity(instructions * 2),
+        }
     }
 
-    /// A way out to the interpreter at `address`, with what is owed now.
-    pub fn exit_to(&mut self, address: u32) -> DynamicLabel {
+    /// The offset in the buffer of what is emitted next.
+    pub fn here(&self) -> u32 {
+        self.layout.next + self.asm.offset().0 as u32
+    }
+
+    /// A way out at `address`, with what is owed now.
+    pub fn exit_to(&mut self, address: u32, exit: Exit) -> DynamicLabel {
         let owed = self.owed;
-        self.aside(move |this| {
-            this.charge(owed);
-            x64!(this ; mov ecx, (address & psr::PC) as i32);
-            this.leave();
-        })
+        self.aside(move |this| this.leave_at(address, owed, exit))
+    }
+
+    pub fn leave_at(&mut self, address: u32, owed: Owed, exit: Exit) {
+        self.charge(owed);
+        x64!(self ; mov ecx, (address & psr::PC) as i32);
+        self.leave(exit);
     }
 
     /// Hands the present instruction to the interpreter. It may not have changed or spent anything yet.
     pub fn bail(&mut self) -> DynamicLabel {
-        self.exit_to(self.address)
+        self.exit_to(self.address, Exit::Unusual)
     }
 
     pub fn label(&mut self) -> DynamicLabel {
@@ -84,19 +117,32 @@ impl<'a> Emitter<'a> {
     }
 
     /// An instruction whose last four bytes are the distance to an offset in the buffer.
-    fn far(&mut self, opcode: &[u8], target: u32) {
+    pub fn far(&mut self, opcode: &[u8], target: u32) {
         self.asm.extend(opcode);
-        let end = self.layout.next + self.asm.offset().0 as u32 + 4;
+        let end = self.here() + 4;
         self.asm.push_u32(target.wrapping_sub(end));
     }
 
+    pub fn call_routine(&mut self, offset: u32) {
+        self.far(&[0xE8], offset);
+    }
+
     pub fn call(&mut self, call: Call) {
-        self.far(&[0xE8], self.layout.calls[call as usize]);
+        self.call_routine(self.layout.routines.calls[call as usize]);
     }
 
     /// Returns to Rust, with the next instruction's address in ecx.
-    pub fn leave(&mut self) {
-        self.far(&[0xE9], LEAVE);
+    pub fn leave(&mut self, exit: Exit) {
+        self.far(&[0xE9], self.layout.routines.exits[exit as usize]);
+    }
+
+    /// Leaves the host's flags alone.
+    pub fn add_constant(&mut self, to: u8, from: u8, value: i32) {
+        match i8::try_from(value) {
+            Ok(0) => self.copy(to, from),
+            Ok(small) => x64!(self ; lea Rd(to), [BYTE Rq(from) + small]),
+            Err(_) => x64!(self ; lea Rd(to), [Rq(from) + value]),
+        }
     }
 
     pub fn copy(&mut self, to: u8, from: u8) {
@@ -141,51 +187,45 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Writes the PSR from ecx as this mode may, using edx.
+    /// Writes the PSR from ecx as this mode may, using eax, edx and edi.
     pub fn write_psr(&mut self) {
-        let done = self.label();
         if self.privileged {
+            let banked = self.label();
             let new_mode = self.aside(move |this| {
-                x64!(this ; mov esi, ecx);
-                this.call(Call::SetPsr);
-                x64!(this ; jmp =>done);
+                this.call_routine(this.layout.routines.swap_banks);
+                x64!(this ; jmp =>banked);
             });
             x64!(self
                 ; mov edx, ecx ; xor edx, [BYTE rbx + CONTROL] ; test dl, psr::MODE as i8 ; jnz =>new_mode
-                ; mov edx, ecx ; and edx, psr::CONTROL as i32 ; mov [BYTE rbx + CONTROL], edx
+                ; =>banked ; mov edx, ecx ; and edx, psr::CONTROL as i32 ; mov [BYTE rbx + CONTROL], edx
             );
         }
         x64!(self
             ; mov edx, ecx ; shr edx, 28
             ; imul edx, edx, 0x0020_4081 ; and edx, 0x0101_0101
             ; mov [BYTE rbx + FLAGS], edx
-            ; =>done
         );
     }
 
     /// After a privileged write to the PSR: goes to `enabled` if an interrupt can now be taken, or to `user`.
     pub fn check_control(&mut self, enabled: DynamicLabel, user: DynamicLabel) {
+        let interrupts = self.layout.hardware + std::mem::offset_of!(Hardware, interrupts) as i32;
         x64!(self
             ; mov edx, [BYTE rbx + CONTROL] ; not edx
-            ; test [rbx + INTERRUPTS], edx ; jnz =>enabled
+            ; test [rbx + interrupts], edx ; jnz =>enabled
             ; test BYTE [BYTE rbx + CONTROL], psr::MODE as i8 ; jz =>user
         );
     }
 
-    /// Goes to the code for the address in ecx, or leaves if there is none.
-    pub fn dispatch(&mut self, privileged: bool) {
-        let half = if privileged { ADDRESS_SPACE as i32 } else { 0 };
-        x64!(self ; mov rax, [rbx + ENTRY_POINTS] ; mov eax, [rax + rcx + half] ; add rax, [rbx + BUFFER] ; jmp rax);
-    }
-
-    /// Turns the address in eax into its biased offset in edx, or bails out. Uses edi.
-    pub fn look_up(&mut self, purpose: Use, privileged: bool, bail: DynamicLabel) {
-        let table = (purpose as i32 * 2 + i32::from(privileged)) * (ADDRESS_SPACE / PAGE * 4) as i32;
-        x64!(self
-            ; mov edx, eax ; shr edx, PAGE.ilog2() as i8
-            ; mov rdi, [rbx + PAGE_TABLES] ; mov edx, [rdi + rdx * 4 + table]
-            ; test edx, edx ; jz =>bail
-            ; add edx, eax
-        );
+    /// Turns the address of `words`, which is inside the address space, into a biased offset in edx. Goes to `refuse`
+    /// unless they are all there together. Uses edi.
+    pub fn look_up(&mut self, address: u8, purpose: Use, privileged: bool, words: u32, refuse: DynamicLabel) {
+        let table = self.hardware.memory.parts.table(purpose, privileged) as i32;
+        x64!(self ; mov edx, Rd(address) ; shr edx, PAGE.ilog2() as i8 ; mov edx, [rsi + rdx * 4 + table]);
+        if words > 1 {
+            self.add_constant(EDI, address, 4 * (words as i32 - 1));
+            x64!(self ; shr edi, PAGE.ilog2() as i8 ; cmp edx, [rsi + rdi * 4 + table] ; jne =>refuse);
+        }
+        x64!(self ; add edx, Rd(address) ; jns =>refuse);
     }
 }

@@ -1,13 +1,13 @@
 //! Which code has been translated, and forgetting it when memory or its mapping changes.
 //!
-//! Runs of translated code reach each other only through one table of entry points, by logical address and privilege,
+//! Runs of translated code reach each other only through one table of entries, by logical address and privilege,
 //! so nothing is ever patched: a run is retired by clearing its entries.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use syracuse_arm::Cpu;
 
-use super::runtime::Runtime;
+use super::runtime::{Exit, Runtime};
 use super::translate::{Source, Translation, translate};
 use crate::hardware::Hardware;
 use crate::hardware::memory::{ADDRESS_SPACE, PAGE, Use};
@@ -20,13 +20,27 @@ const BULK_WRITE: usize = 64;
 const OVERLAP: usize = 24;
 const WORDS: usize = ADDRESS_SPACE as usize / 4;
 
+/// What code is translated for.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub address: u32,
+    privileged: bool,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn of(cpu: &Cpu) -> Self {
+        Self { address: cpu.pc(), privileged: cpu.is_privileged() }
+    }
+}
+
 /// Consecutive instructions from one page.
 struct Run {
     address: u32,
     privileged: bool,
     /// Where the first instruction is in the store.
     offset: u32,
-    /// For each instruction, an offset into the code if it starts a block, else zero.
+    /// For each instruction, its entry if it starts a block, else zero.
     entries: Vec<u32>,
     /// How many words past the last instruction are prefetched when a store executes.
     guards: u32,
@@ -35,6 +49,10 @@ struct Run {
 }
 
 impl Run {
+    fn holds(&self, place: Place) -> bool {
+        place.privileged == self.privileged && place.address.wrapping_sub(self.address) < 4 * self.entries.len() as u32
+    }
+
     fn covers(&self, offset: u32) -> bool {
         (self.offset..self.offset + 4 * self.entries.len() as u32).contains(&offset)
     }
@@ -70,55 +88,86 @@ pub(super) struct Library {
     aliases: HashMap<u32, Vec<u32>>,
     /// By offset into the store.
     rewrites: HashMap<u32, u8>,
+    /// The offsets of loops that look idle but are not.
+    busy_loops: HashSet<u32>,
+    /// The host would not let the buffer be changed, so nothing is translated.
+    is_broken: bool,
 }
 
 impl Library {
-    pub fn new(hardware: &mut Hardware) -> Option<Self> {
+    pub fn new(cpu: &mut Cpu, hardware: &mut Hardware) -> Option<Self> {
         hardware.memory.clear_marks();
         hardware.memory.changes = Default::default();
-        let (runtime, table) = (Runtime::new(&hardware.prices)?, vec![0; 2 * WORDS].into());
-        Some(Self { runtime, table, runs: HashMap::new(), aliases: HashMap::new(), rewrites: HashMap::new() })
+        Some(Self {
+            runtime: Runtime::new(cpu, hardware)?,
+            table: vec![0; 2 * WORDS].into(),
+            runs: HashMap::new(),
+            aliases: HashMap::new(),
+            rewrites: HashMap::new(),
+            busy_loops: HashSet::new(),
+            is_broken: false,
+        })
     }
 
     #[inline(always)]
-    pub fn has(&self, address: u32, privileged: bool) -> bool {
-        self.table[slot(address, privileged)] != 0
+    pub fn entry(&self, place: Place) -> u32 {
+        self.table[slot(place.address, place.privileged)]
     }
 
     #[inline(always)]
-    pub fn enter(&mut self, cpu: &mut Cpu, hardware: &mut Hardware, interrupts: u32) {
-        let entry = self.table[slot(cpu.pc(), cpu.is_privileged())];
-        self.runtime.enter(entry, &self.table, cpu, hardware, interrupts);
+    pub fn enter(&mut self, entry: u32, cpu: &mut Cpu, hardware: &mut Hardware) -> Exit {
+        self.runtime.enter(entry, &self.table, cpu, hardware)
     }
 
-    /// False if the instruction at `address` is one for the interpreter.
+    /// Makes runs that between them hold all of `places` that can be translated.
     #[inline(never)]
-    pub fn translate(&mut self, hardware: &mut Hardware, address: u32, privileged: bool) -> bool {
-        let Some((offset, words)) = hardware.memory.code_from(address, privileged) else { return false };
+    pub fn translate(&mut self, hardware: &mut Hardware, places: &[Place]) {
+        let mut fresh: Vec<Run> = Vec::new();
+        for place in places {
+            if self.is_broken || self.entry(*place) != 0 || fresh.iter().rev().any(|run| run.holds(*place)) {
+                continue;
+            }
+            let Some((run, code)) = self.translate_run(hardware, *place) else { continue };
+            if !self.runtime.stage(&code) {
+                return self.clear(hardware);
+            }
+            fresh.push(run);
+        }
+        if !fresh.is_empty() && !self.runtime.commit() {
+            return self.clear(hardware);
+        }
+        for mut run in fresh {
+            run.set_installed(&mut self.table, true);
+            run.mark(hardware, true);
+            let aliases = self.aliases.entry(run.offset / PAGE).or_default();
+            if !aliases.contains(&(run.address / PAGE)) {
+                aliases.push(run.address / PAGE);
+            }
+            self.runs.entry(run.address / PAGE).or_default().push(run);
+        }
+    }
+
+    fn translate_run(&self, hardware: &Hardware, Place { address, privileged }: Place) -> Option<(Run, Vec<u8>)> {
+        let (offset, words) = hardware.memory.code_from(address, privileged)?;
         let offset = offset as u32;
         let wanted = |index: usize| {
             let ahead = 4 * index as u32;
-            (index < OVERLAP || !self.has(address + ahead, privileged))
+            (index < OVERLAP || self.table[slot(address + ahead, privileged)] == 0)
                 && !hardware.probes.breaks_at(address + ahead)
                 && self.rewrites.get(&(offset + ahead)).is_none_or(|count| *count < VOLATILE)
         };
-        let source = Source { address, privileged, words, wanted: &wanted };
-        let Some(Translation { code, entries, guards }) = translate(&source, hardware, self.runtime.layout()) else {
-            return false;
-        };
-        if !self.runtime.append(&code) {
-            self.clear(hardware);
-            return false;
+        let is_busy = |index: usize| self.busy_loops.contains(&(offset + 4 * index as u32));
+        let source = Source { address, privileged, words, wanted: &wanted, is_busy: &is_busy };
+        let Translation { code, entries, guards } = translate(&source, hardware, self.runtime.layout())?;
+        Some((Run { address, privileged, offset, entries, guards, installed: false }, code))
+    }
+
+    /// Has the loop at `top` translated again, as an ordinary one.
+    pub fn note_busy_loop(&mut self, hardware: &mut Hardware, top: Place) {
+        if let Some(offset) = hardware.memory.translate(top.address, Use::Fetch, top.privileged) {
+            self.busy_loops.insert(offset as u32);
+            self.forget(hardware, &[offset as u32], true);
         }
-        let mut run = Run { address, privileged, offset, entries, guards, installed: false };
-        run.set_installed(&mut self.table, true);
-        run.mark(hardware, true);
-        self.runs.entry(address / PAGE).or_default().push(run);
-        let aliases = self.aliases.entry(offset / PAGE).or_default();
-        if !aliases.contains(&(address / PAGE)) {
-            aliases.push(address / PAGE);
-        }
-        true
     }
 
     #[inline(never)]
@@ -171,7 +220,8 @@ impl Library {
         }
         self.aliases.clear();
         self.rewrites.clear();
-        self.runtime.clear(&hardware.prices);
+        self.busy_loops.clear();
+        self.is_broken = !self.runtime.clear(hardware);
     }
 }
 

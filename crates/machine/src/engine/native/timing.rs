@@ -1,4 +1,4 @@
-//! Spending the budget exactly as the interpreter's bus would, and ending each instruction.
+//! Spending the budget exactly as the interpreter's bus would.
 //!
 //! Without a cache nearly every price is known in advance. With one, hits are tested for in line and everything that
 //! reaches the bus calls the same Rust as the interpreter does.
@@ -7,15 +7,21 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 use syracuse_arm::{Cycle, psr};
 
 use super::conditions::HostFlags;
-use super::emitter::{Emitter, x64};
-use super::runtime::{CACHED_LINES, COUNT_BITS, Call, JUMP_PRICES};
+use super::emitter::{EAX, EDI, Emitter, x64};
+use super::runtime::{COUNT_BITS, Call};
+use crate::hardware::cache::LINE_BITS;
 use crate::hardware::memory::HIGH_ROM;
-use crate::hardware::prices::REGION_BITS;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Owed {
     pub ticks: i32,
     pub instructions: i32,
+}
+
+impl Owed {
+    pub fn less(self, paid: Self) -> Self {
+        Self { ticks: self.ticks - paid.ticks, instructions: self.instructions - paid.instructions }
+    }
 }
 
 impl Emitter<'_> {
@@ -30,6 +36,12 @@ impl Emitter<'_> {
     pub fn pay(&mut self) {
         let owed = std::mem::take(&mut self.owed);
         self.charge(owed);
+    }
+
+    /// Brings the budget's time up to date for a call. The present instruction may not leave afterwards.
+    fn pay_ticks(&mut self) {
+        let ticks = std::mem::take(&mut self.owed.ticks);
+        self.charge(Owed { ticks, instructions: 0 });
     }
 
     pub fn spend(&mut self, ticks: u32) {
@@ -48,7 +60,7 @@ impl Emitter<'_> {
     }
 
     /// Carries on as if `hits` had been owed, with a rare path on which `call` charges the true time instead.
-    /// `tests` goes to the label it is given on a miss, and `arguments` then fills esi and edi.
+    /// `tests` goes to the label it is given on a miss, and `arguments` then fills edi and ecx.
     fn unless_missed(
         &mut self,
         hits: u32,
@@ -59,7 +71,7 @@ impl Emitter<'_> {
         let (before, resume) = (self.owed.ticks, self.label());
         self.idle(hits);
         let after = self.owed.ticks;
-        self.host_flags = HostFlags::default();
+        (self.host_flags, self.remembered) = (HostFlags::default(), None);
         let miss = self.aside(move |this| {
             this.charge(Owed { ticks: before, instructions: 0 });
             arguments(this);
@@ -71,76 +83,86 @@ impl Emitter<'_> {
         x64!(self ; =>resume);
     }
 
-    /// Goes to `miss` unless the cache holds the address in edi. Uses esi and edx.
-    fn test_line(&mut self, miss: DynamicLabel) {
-        x64!(self ; mov esi, edi ; shr esi, 9 ; shr edi, 4 );
-        x64!(self ; mov rdx, [rbx + CACHED_LINES] ; mov esi, [rdx + rsi * 4] ; bt esi, edi ; jnc =>miss);
+    /// Goes to `miss` unless the cache holds the line whose number is in edi.
+    pub fn test_line(&mut self, miss: DynamicLabel) {
+        let lines = self.hardware.memory.parts.cached_lines as i32;
+        x64!(self ; cmp BYTE [rsi + rdi + lines], 0 ; jz =>miss);
     }
 
-    fn fetch(&mut self, address: u32, cycle: Cycle) {
+    pub fn fetch(&mut self, address: u32, cycle: Cycle) {
         let (address, prices) = (address & psr::PC, &self.hardware.prices);
-        let Some(cache) = self.hardware.chips.cache.as_ref().filter(|_| prices.cached) else {
+        if !prices.cached {
             return self.spend(prices.of(address, cycle));
-        };
-        let hits = if cycle == Cycle::Merged { 2 } else { 1 };
-        if cache.is_cacheable(address) && cycle != Cycle::NonSequential && address & 0xC != 0 {
-            return self.idle(hits);
         }
-        let (byte, bit) = ((address >> 7) as i32, (1u8 << (address >> 4 & 7)) as i8);
+        self.idle((cycle == Cycle::Merged).into());
+        let call = match self.hardware.is_cacheable(address) {
+            true if cycle != Cycle::NonSequential && address & 0xC != 0 => return self.idle(1),
+            true => Call::Fill,
+            false if cycle == Cycle::Sequential => Call::FetchS,
+            false => Call::FetchN,
+        };
+        let held = (self.hardware.memory.parts.cached_lines as u32 + (address >> LINE_BITS)) as i32;
         self.unless_missed(
-            hits,
-            Call::Read,
-            |this, miss| x64!(this ; mov rdx, [rbx + CACHED_LINES] ; test BYTE [rdx + byte], bit ; jz =>miss),
-            move |this| x64!(this ; mov esi, address as i32 ; mov edi, cycle as i32),
+            1,
+            call,
+            |this, miss| x64!(this ; cmp BYTE [rsi + held], 0 ; jz =>miss),
+            move |this| x64!(this ; mov edi, address as i32),
         );
     }
 
-    /// Times a transfer of `words` from the address in eax, which stay in one page and, with no cache, in RAM.
-    pub fn time_data(&mut self, words: u32, write: bool) {
+    /// Times a transfer of `words` that are all at one price, which without a cache is RAM's. Keeps eax and edx.
+    pub fn time_data(&mut self, address: u8, words: u32, write: bool) {
         let prices = &self.hardware.prices;
-        let arguments = move |this: &mut Emitter<'_>| x64!(this ; mov esi, eax ; mov edi, words as i32);
+        let arguments = move |this: &mut Emitter<'_>| {
+            this.copy(EDI, address);
+            if words > 1 {
+                x64!(this ; mov ecx, words as i32);
+            }
+        };
         if !prices.cached {
             let (n, s) = (prices.of(0, Cycle::NonSequential), prices.of(4, Cycle::Sequential));
-            self.spend(n + (words - 1) * s);
-            if words % 4 == 1 {
-                self.spend(words / 4 * (n - s));
-            } else {
-                x64!(self ; mov edi, eax ; and edi, 12 ; add edi, 4 * (words as i32 - 1) ; shr edi, 4);
-                self.spend_each(n - s, words.div_ceil(4));
+            self.spend(n + (words - 1) * s + (words - 1) / 4 * (n - s));
+            if words % 4 != 1 {
+                // The odd words may cross into one more group of four.
+                self.add_constant(EDI, address, 4 * ((words as i32 - 1) % 4));
+                x64!(self
+                    ; xor edi, Rd(address) ; and edi, 16
+                    ; imul edi, edi, ((n - s) << (COUNT_BITS - 4)) as i32 ; sub rbp, rdi
+                );
+                self.worst += n - s;
             }
         } else if write {
-            let ticks = std::mem::take(&mut self.owed.ticks);
-            self.charge(Owed { ticks, instructions: 0 });
+            self.pay_ticks();
             arguments(self);
-            self.call(Call::WriteBlock);
+            self.call(if words > 1 { Call::WriteBlock } else { Call::Write });
         } else {
             let tests = |this: &mut Self, miss| {
                 for word in (0..words - 1).step_by(4).chain([words - 1]) {
-                    x64!(this ; lea edi, [rax + 4 * word as i32]);
+                    this.add_constant(EDI, address, 4 * word as i32);
+                    x64!(this ; shr edi, LINE_BITS as i8);
                     this.test_line(miss);
                 }
             };
-            self.unless_missed(words, Call::ReadBlock, tests, arguments);
+            self.unless_missed(words, if words > 1 { Call::ReadBlock } else { Call::Miss }, tests, arguments);
         }
     }
 
-    /// As [`Self::time_data`], for words that may be in ROM.
+    /// As [`Self::time_data`], for words from the address in eax, which may be in ROM.
     pub fn time_block_load(&mut self, words: u32) {
         let prices = &self.hardware.prices;
         if prices.cached {
-            return self.time_data(words, false);
+            return self.time_data(EAX, words, false);
         }
-        let (before, timed) = (self.owed.ticks, self.label());
-        let from_rom = self.label();
+        let (before, timed, from_rom) = (self.owed.ticks, self.label(), self.label());
         x64!(self ; cmp eax, HIGH_ROM as i32 ; jae =>from_rom);
-        self.time_data(words, false);
+        self.time_data(EAX, words, false);
         x64!(self ; =>timed);
         let ticks = before - self.owed.ticks;
         self.worst += words * (prices.of(HIGH_ROM, Cycle::NonSequential) - prices.memory_clock);
         self.asides.push((
             from_rom,
             Box::new(move |this| {
-                x64!(this ; mov esi, eax ; mov edi, words as i32);
+                x64!(this ; mov edi, eax ; mov ecx, words as i32);
                 this.call(Call::ReadBlock);
                 this.charge(Owed { ticks, instructions: 0 });
                 x64!(this ; jmp =>timed);
@@ -152,51 +174,5 @@ impl Emitter<'_> {
     pub fn finish(&mut self, cycle: Cycle) {
         self.fetch(self.address + 12, cycle);
         self.owed.instructions += 1;
-    }
-
-    /// Ends an instruction that jumps to a known address, in user mode or not.
-    pub fn finish_at(&mut self, target: u32, privileged: bool) {
-        let target = target & psr::PC;
-        self.fetch(target, Cycle::NonSequential);
-        self.fetch(target + 4, Cycle::Sequential);
-        self.fetch(target + 8, Cycle::Sequential);
-        self.owed.instructions += 1;
-        self.pay();
-        if let Some(head) = self.head_at(target).filter(|_| privileged == self.privileged) {
-            x64!(self ; jmp =>head);
-        } else {
-            x64!(self ; mov ecx, target as i32);
-            self.dispatch(privileged);
-        }
-    }
-
-    /// Ends an instruction that jumps to the address in ecx, having perhaps written the whole PSR.
-    pub fn finish_at_ecx(&mut self, wrote_psr: bool) {
-        x64!(self ; and ecx, psr::PC as i32);
-        let cached = self.hardware.prices.cached;
-        let tests = |this: &mut Self, miss| {
-            // The three fetches may fall in two regions, or wrap round the address space.
-            x64!(this ; lea edx, [rcx + 8] ; test edx, (1 << REGION_BITS) - 8 ; jz =>miss);
-            if cached {
-                x64!(this ; mov edi, ecx);
-                this.test_line(miss);
-                x64!(this ; lea edi, [rcx + 8]);
-                this.test_line(miss);
-            } else {
-                x64!(this
-                    ; mov edx, ecx ; shr edx, REGION_BITS as i8 ; shl edx, 4
-                    ; mov edi, ecx ; and edi, 12 ; add edx, edi
-                    ; mov edx, [rbx + rdx + JUMP_PRICES] ; sub rbp, rdx
-                );
-            }
-        };
-        self.unless_missed(if cached { 3 } else { 0 }, Call::Jump, tests, |this| x64!(this ; mov esi, ecx));
-        self.owed.instructions += 1;
-        self.pay();
-        if wrote_psr && self.privileged {
-            let (enabled, user) = (self.aside(Self::leave), self.aside(|this| this.dispatch(false)));
-            self.check_control(enabled, user);
-        }
-        self.dispatch(self.privileged);
     }
 }

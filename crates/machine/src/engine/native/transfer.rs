@@ -1,144 +1,147 @@
 //! Loads and stores. Every check comes before the first change, so that bailing out is always possible.
 
+use std::mem::offset_of;
+
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 use syracuse_arm::Cycle;
 use syracuse_arm::decode::{BlockTransfer, Operand, Reg, Transfer};
 
-use super::emitter::{EAX, ECX, EDX, ESI, Emitter, home, x64};
-use super::runtime::{COUNT_BITS, MARKS, STORE, UNDRAWN};
-use crate::hardware::memory::{ADDRESS_SPACE, HIGH_ROM, PAGE, PHYSICAL_RAM, Use};
-
-/// Address bits that raise an address exception.
-const OUTSIDE: i32 = -(ADDRESS_SPACE as i32);
+use super::emitter::{EAX, ECX, Emitter, OUTSIDE, STORE, home, x64};
+use super::runtime::Exit;
+use crate::hardware::Hardware;
+use crate::hardware::memory::{ADDRESS_SPACE, BIAS, PHYSICAL_RAM, Use};
 
 impl Emitter<'_> {
-    /// Leaves the address in eax, and says where the base's new value is.
-    fn index(&mut self, Transfer { indexing, rn, offset, .. }: Transfer) -> u8 {
-        let indexed = if indexing.pre { EAX } else { ESI };
-        let by = (!matches!(offset, Operand::Immediate { .. })).then(|| self.operand(offset, false, EDX));
-        let base = self.a_bus(rn, 8, EAX);
-        match (offset, by) {
-            (Operand::Immediate { value, .. }, _) => {
-                x64!(self ; lea Rd(indexed), [Rq(base) + if indexing.up { value as i32 } else { -(value as i32) }]);
+    /// Adds the offset to the base, or takes it away. Says where the result is, which may be `to` or the base's home.
+    /// Uses eax, ecx and edi.
+    fn index(&mut self, Transfer { indexing, rn, offset, .. }: Transfer, to: u8) -> u8 {
+        if let Operand::Immediate { value, .. } = offset {
+            let base = self.a_bus(rn, 8, to);
+            if value == 0 {
+                return base;
             }
-            (_, Some(by)) if indexing.up => x64!(self ; lea Rd(indexed), [Rq(base) + Rq(by)]),
-            (_, by) => {
-                self.copy(indexed, base);
-                x64!(self ; sub Rd(indexed), Rd(by.unwrap_or(EDX)));
-            }
+            self.add_constant(to, base, if indexing.up { value as i32 } else { -(value as i32) });
+        } else if !indexing.up {
+            let (by, base) = (self.operand(offset, false, EAX), self.a_bus(rn, 8, ECX));
+            x64!(self ; mov edi, Rd(base) ; sub edi, Rd(by) ; mov Rd(to), edi);
+        } else if !self.add_scaled(to, rn, offset, [ECX, EAX]) {
+            let (by, base) = (self.operand(offset, false, EAX), self.a_bus(rn, 8, ECX));
+            x64!(self ; lea Rd(to), [Rq(base) + Rq(by)]);
         }
-        if !indexing.pre {
-            self.copy(EAX, base);
-        }
-        indexed
+        to
     }
 
     pub fn transfer(&mut self, transfer: Transfer) {
         let Transfer { load, byte, indexing, rd, rn, .. } = transfer;
         let privileged = self.privileged && (indexing.pre || !indexing.write_back);
-        let indexed = self.index(transfer);
+        let address = if indexing.pre { self.index(transfer, EAX) } else { self.a_bus(rn, 8, EAX) };
         if load {
-            self.load(byte, privileged)
+            self.find_value(address, byte, privileged)
         } else {
-            self.store(byte, rd, privileged)
+            self.store(address, byte, rd, privileged)
         }
+        self.time_data(address, 1, !load);
         if (indexing.write_back || !indexing.pre) && rn != 15 {
+            let indexed = if indexing.pre { address } else { self.index(transfer, home(rn).unwrap_or(EAX)) };
             self.set_register(rn, indexed);
         }
-        self.time_data(1, !load);
         if !load {
-            self.finish(Cycle::NonSequential);
-        } else if rd == 15 {
-            self.idle(1);
-            self.finish_at_ecx(false);
+            return self.finish(Cycle::NonSequential);
+        }
+        let to = home(rd).unwrap_or(ECX);
+        if byte {
+            x64!(self ; movzx Rd(to), BYTE [rsi + rdx + STORE])
         } else {
-            self.set_register(rd, ECX);
+            x64!(self ; mov Rd(to), [rsi + rdx + STORE])
+        }
+        if rd == 15 {
+            self.idle(1);
+            self.jump_to_ecx(false);
+        } else {
+            self.set_register(rd, to);
             self.finish(Cycle::Merged);
         }
     }
 
-    /// Into ecx. The straight path is for aligned logical RAM.
-    fn load(&mut self, byte: bool, privileged: bool) {
-        let (bail, loaded, prices) = (self.bail(), self.label(), &self.hardware.prices);
-        let rom_wait = prices.of(HIGH_ROM, Cycle::NonSequential) - prices.of(0, Cycle::NonSequential);
-        let rom_wait = if prices.cached { 0 } else { rom_wait };
+    /// Leaves in edx the biased offset of what is to be loaded. The straight path is for aligned words at RAM's price.
+    fn find_value(&mut self, address: u8, byte: bool, privileged: bool) {
+        let (bail, found, rom_wait) = (self.label(), self.label(), self.rom_wait());
+        let (instruction, owed) = (self.address, self.owed);
+        let mask = if rom_wait == 0 { OUTSIDE } else { -(PHYSICAL_RAM as i32) } | if byte { 0 } else { 3 };
         self.worst += rom_wait;
         let unusual = self.aside(move |this| {
-            x64!(this ; test eax, OUTSIDE ; jnz =>bail);
-            this.look_up(Use::Read, privileged, bail);
-            x64!(this ; mov rdi, [rbx + STORE]);
-            if byte {
-                x64!(this ; movzx ecx, BYTE [rdi + rdx]);
-            } else {
-                x64!(this ; lea ecx, [rax * 8] ; and edx, -4 ; mov edx, [rdi + rdx] ; ror edx, cl ; mov ecx, edx);
+            if mask != OUTSIDE {
+                this.copy(EAX, address);
+                this.call_routine(this.layout.routines.unusual_loads[usize::from(privileged)][usize::from(byte)]);
+                x64!(this ; js =>found);
             }
-            x64!(this ; cmp eax, HIGH_ROM as i32 ; jb =>loaded ; sub rbp, (rom_wait << COUNT_BITS) as i32 ; jmp =>loaded);
+            x64!(this ; =>bail);
+            this.leave_at(instruction, owed, Exit::Unusual);
         });
-        x64!(self ; test eax, -(PHYSICAL_RAM as i32) | if byte { 0 } else { 3 } ; jnz =>unusual);
-        self.look_up(Use::Read, privileged, bail);
-        x64!(self ; mov rdi, [rbx + STORE]);
-        if byte {
-            x64!(self ; movzx ecx, BYTE [rdi + rdx])
-        } else {
-            x64!(self ; mov ecx, [rdi + rdx])
-        }
-        x64!(self ; =>loaded);
+        x64!(self ; test Rd(address), mask ; jnz =>unusual);
+        self.look_up(address, Use::Read, privileged, 1, bail);
+        x64!(self ; =>found);
     }
 
-    fn store(&mut self, byte: bool, rd: Reg, privileged: bool) {
+    fn store(&mut self, address: u8, byte: bool, rd: Reg, privileged: bool) {
         let bail = self.bail();
-        x64!(self ; test eax, OUTSIDE ; jnz =>bail);
-        self.look_up(Use::Write, privileged, bail);
+        x64!(self ; test Rd(address), OUTSIDE ; jnz =>bail);
+        self.look_up(address, Use::Write, privileged, 1, bail);
         self.check_store(1, bail);
         let value = self.b_bus(rd, 12, ECX);
-        x64!(self ; mov rdi, [rbx + STORE]);
         if byte {
-            x64!(self ; mov [rdi + rdx], Rb(value))
+            x64!(self ; mov [rsi + rdx + STORE], Rb(value))
         } else {
-            x64!(self ; and edx, -4 ; mov [rdi + rdx], Rd(value))
+            x64!(self ; and edx, BYTE -4 ; mov [rsi + rdx + STORE], Rd(value))
         }
     }
 
-    /// Bails out if any of `words` from the offset in edx is yet to be drawn, or is code.
+    /// Bails out if any of `words` from the biased offset in edx is yet to be drawn, or is code.
     fn check_store(&mut self, words: u32, bail: DynamicLabel) {
         if !self.hardware.prices.cached {
-            x64!(self ; mov edi, edx ; sub edi, [rbx + UNDRAWN] ; cmp edi, [rbx + UNDRAWN + 4] ; jb =>bail);
+            let start = self.layout.hardware + offset_of!(Hardware, look_ahead.undrawn_start) as i32;
+            let length = self.layout.hardware + offset_of!(Hardware, look_ahead.undrawn_length) as i32;
+            let last = STORE + 4 * (words as i32 - 1);
+            x64!(self ; lea edi, [rdx + last] ; sub edi, [rbx + start] ; cmp edi, [rbx + length] ; jb =>bail);
         }
         // Two overlapping tests cover any number of marks.
-        let width = 1 << words.ilog2().min(3);
-        x64!(self ; mov edi, edx ; shr edi, 2 ; add rdi, [rbx + MARKS]);
-        for at in [0, words - width].into_iter().skip(usize::from(words == width)).map(|at| at as i32) {
+        let (marks, width) = (self.hardware.memory.parts.marks as i32 - (BIAS / 4) as i32, 1 << words.ilog2().min(3));
+        x64!(self ; mov edi, edx ; shr edi, 2);
+        for at in [0, words - width].into_iter().skip(usize::from(words == width)).map(|at| marks + at as i32) {
             match width {
-                1 => x64!(self ; cmp BYTE [rdi + at], 0),
-                2 => x64!(self ; cmp WORD [rdi + at], BYTE 0),
-                4 => x64!(self ; cmp DWORD [rdi + at], BYTE 0),
-                _ => x64!(self ; cmp QWORD [rdi + at], BYTE 0),
+                1 => x64!(self ; cmp BYTE [rsi + rdi + at], 0),
+                2 => x64!(self ; cmp WORD [rsi + rdi + at], BYTE 0),
+                4 => x64!(self ; cmp DWORD [rsi + rdi + at], BYTE 0),
+                _ => x64!(self ; cmp QWORD [rsi + rdi + at], BYTE 0),
             }
             x64!(self ; jnz =>bail);
         }
     }
 
+    fn move_base(&mut self, rn: Reg, by: i32) {
+        let base = self.a_bus(rn, 8, ECX);
+        self.add_constant(base, base, by);
+        self.set_register(rn, base);
+    }
+
     pub fn block_transfer(&mut self, BlockTransfer { load, psr_or_user, indexing, rn, registers }: BlockTransfer) {
         let (bail, words) = (self.bail(), registers.count_ones());
         let moved = if indexing.up { 4 * words as i32 } else { -4 * words as i32 };
-        let lowest = moved.min(0) + 4 * i32::from(indexing.pre == indexing.up);
-        let base = self.a_bus(rn, 8, ESI);
-        x64!(self
-            ; lea eax, [Rq(base) + lowest] ; and eax, -4
-            ; cmp eax, ADDRESS_SPACE as i32 ; jae =>bail
-        );
-        if words > 1 {
-            x64!(self ; mov edx, eax ; and edx, PAGE as i32 - 1 ; cmp edx, (PAGE - 4 * words) as i32 ; ja =>bail);
-        }
-        self.look_up(if load { Use::Read } else { Use::Write }, self.privileged, bail);
-        if !load {
+        let base = self.a_bus(rn, 8, EAX);
+        self.add_constant(EAX, base, moved.min(0) + 4 * i32::from(indexing.pre == indexing.up));
+        x64!(self ; and eax, BYTE -4 ; cmp eax, ADDRESS_SPACE as i32 ; jae =>bail);
+        self.look_up(EAX, if load { Use::Read } else { Use::Write }, self.privileged, words, bail);
+        if load {
+            self.time_block_load(words);
+        } else {
             self.check_store(words, bail);
+            self.time_data(EAX, words, true);
         }
-        x64!(self ; add rdx, [rbx + STORE] ; lea esi, [Rq(base) + moved]);
         // The base changes before the first word is loaded, and after the first is stored.
         if indexing.write_back && load {
-            self.set_register(rn, ESI);
+            self.move_base(rn, moved);
         }
+        x64!(self ; lea rdx, [rsi + rdx + STORE]);
         for (n, at) in (0..16).filter(|n| registers >> n & 1 != 0).zip((0..).step_by(4)) {
             if load {
                 let to = home(n).unwrap_or(ECX);
@@ -150,21 +153,16 @@ impl Emitter<'_> {
                 let value = self.b_bus(n, 12, ECX);
                 x64!(self ; mov [BYTE rdx + at], Rd(value));
                 if indexing.write_back && at == 0 {
-                    self.set_register(rn, ESI);
+                    self.move_base(rn, moved);
                 }
             }
-        }
-        if load {
-            self.time_block_load(words)
-        } else {
-            self.time_data(words, true)
         }
         if load && registers >> 15 != 0 {
             if psr_or_user {
                 self.write_psr();
             }
             self.idle(1);
-            self.finish_at_ecx(psr_or_user);
+            self.jump_to_ecx(psr_or_user);
         } else {
             self.finish(if load { Cycle::Merged } else { Cycle::NonSequential });
         }

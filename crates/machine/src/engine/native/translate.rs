@@ -1,13 +1,14 @@
 //! Choosing a run of instructions and translating it.
 
-use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler};
+use dynasmrt::{DynasmApi, DynasmLabelApi};
 use syracuse_arm::decode::{Condition, Instruction, decode};
 use syracuse_arm::{Cycle, Exception, psr};
 
 use super::blocks::{Step, branch_target, plan};
 use super::conditions::HostFlags;
 use super::emitter::{Emitter, x64};
-use super::runtime::{COUNT_BITS, Layout};
+use super::jumps::Head;
+use super::runtime::{COUNT_BITS, Exit, Layout};
 use super::timing::Owed;
 use crate::engine::always_jumps;
 use crate::hardware::Hardware;
@@ -21,11 +22,13 @@ pub(super) struct Source<'a> {
     pub words: &'a [[u8; 4]],
     /// Whether the word at an index may be translated.
     pub wanted: &'a dyn Fn(usize) -> bool,
+    /// Whether the loop that starts at an index has been found not to be idle.
+    pub is_busy: &'a dyn Fn(usize) -> bool,
 }
 
 pub(super) struct Translation {
     pub code: Vec<u8>,
-    /// For each instruction, an offset into the buffer if it starts a block, else zero.
+    /// For each instruction, its entry if it starts a block, else zero.
     pub entries: Vec<u32>,
     /// How many words after the last instruction must be marked too.
     pub guards: u32,
@@ -83,53 +86,73 @@ pub(super) fn translate(source: &Source<'_>, hardware: &Hardware, layout: Layout
         [.., store, last] if stores(store) && !always_jumps(last) => 1,
         _ => 0,
     };
-    let Source { address: start, privileged, .. } = *source;
-    let steps = plan(&run, start, hardware);
-    let mut asm = VecAssembler::new_with_capacity(0, run.len() * 96, 0, 0, run.len() * 4, 0, run.len() * 4);
-    let starts_block = [true].into_iter().chain(steps.iter().map(|step| step.ends_block)).take(run.len());
-    let mut emitter = Emitter {
-        heads: starts_block.map(|starts| starts.then(|| asm.new_dynamic_label())).collect(),
-        asm,
-        hardware,
-        layout,
-        privileged,
-        start,
-        address: start,
-        live: 0,
-        host_flags: HostFlags::default(),
-        owed: Owed::default(),
-        worst: 0,
-        asides: Vec::new(),
-    };
-    let (mut entries, mut checks) = (Vec::with_capacity(run.len()), Vec::new());
-    for block in steps.split_inclusive(|step| step.ends_block) {
-        entries.push(layout.next + emitter.asm.offset().0 as u32);
-        entries.resize(entries.len() + block.len() - 1, 0);
-        checks.push(emitter.block(block)?);
+    let steps = plan(&run, source.address, hardware, source.is_busy);
+    let mut emitter = Emitter::new(hardware, layout, run.len());
+    (emitter.privileged, emitter.start, emitter.address) = (source.privileged, source.address, source.address);
+    for (index, step) in steps.iter().enumerate() {
+        let head = (index == 0 || steps[index - 1].ends_block).then(|| Head {
+            label: emitter.label(),
+            arrival: (index == 0 || step.is_target && hardware.prices.cached).then(|| emitter.label()),
+        });
+        emitter.heads.push(head);
     }
-    let mut code = emitter.end()?;
-    for (end, needed) in checks {
-        code[end - 4..end].copy_from_slice(&needed.to_le_bytes());
-    }
+    let (code, entries) = emitter.run(&steps)?;
     Some(Translation { code, entries, guards })
 }
 
 impl Emitter<'_> {
-    /// The budget that the block needs is known only afterwards. Returns where that operand ends, and its value.
-    fn block(&mut self, steps: &[Step]) -> Option<(usize, u32)> {
-        let (head, short) = (self.head_at(self.address)?, self.bail());
-        x64!(self ; =>head ; cmp rbp, DWORD i32::MAX);
-        let operand_end = self.asm.offset().0;
+    /// Returns the code and the entries.
+    fn run(mut self, steps: &[Step]) -> Option<(Vec<u8>, Vec<u32>)> {
+        // Words of code that are known only afterwards, by their offsets in the buffer.
+        let mut patches = Vec::new();
+        let (mut entries, mut unentered, mut flows) = (vec![0; steps.len()], Vec::new(), false);
+        for block in steps.split_inclusive(|step| step.ends_block) {
+            let (head, index) = (self.head_at(self.address)?, (self.address - self.start) as usize / 4);
+            if let Some(arrival) = head.arrival {
+                if flows {
+                    x64!(self ; jmp =>head.label);
+                }
+                let (entry, header) = self.arrive_in_line(arrival);
+                entries[index] = entry;
+                patches.push((entry, header));
+            } else {
+                unentered.push((index, self.here()));
+            }
+            patches.push(self.block(head, block));
+            flows = !always_jumps(block.last()?.word);
+        }
+        if flows {
+            self.flow_to(self.address, self.privileged);
+        }
+        while let Some((label, code)) = self.asides.pop() {
+            x64!(self ; =>label);
+            code(&mut self);
+        }
+        for (index, offset) in unentered {
+            entries[index] = self.arrive_from_afar(self.start + 4 * index as u32, offset);
+        }
+        let mut code = self.asm.finalize().ok()?;
+        for (offset, word) in patches {
+            code[(offset - self.layout.next) as usize..][..4].copy_from_slice(&word.to_le_bytes());
+        }
+        Some((code, entries))
+    }
+
+    /// Returns the offset of the operand that says what budget the block needs, and its value.
+    fn block(&mut self, head: Head, steps: &[Step]) -> (u32, u32) {
+        let short = self.exit_to(self.address, Exit::Short);
+        x64!(self ; =>head.label ; cmp rbp, DWORD i32::MAX);
+        let operand = self.here() - 4;
         x64!(self ; jl =>short);
-        (self.worst, self.host_flags) = (0, HostFlags::default());
+        (self.worst, self.host_flags, self.remembered) = (0, HostFlags::default(), None);
         let mut before_last = 0;
         for step in steps {
-            (before_last, self.live) = (self.worst, step.live_after);
+            (before_last, self.live, self.may_idle) = (self.worst, step.live_after, step.may_idle);
             self.instruction(step.word);
             self.address += 4;
         }
         self.pay();
-        Some((operand_end, before_last << COUNT_BITS))
+        (operand, before_last << COUNT_BITS)
     }
 
     fn instruction(&mut self, word: u32) {
@@ -137,31 +160,37 @@ impl Emitter<'_> {
             (Condition::Nv, _) => self.finish(Cycle::Sequential),
             (Condition::Al, instruction) => self.perform(instruction),
             (condition, Instruction::Alu(alu)) if Self::can_select(alu) => self.select(alu, condition),
-            (condition, instruction) => {
-                let jumps = always_jumps(word & 0x0FFF_FFFF | (Condition::Al as u32) << 28);
-                self.conditionally(condition, instruction, jumps);
+            (condition, instruction) if always_jumps(word & 0x0FFF_FFFF | (Condition::Al as u32) << 28) => {
+                self.jump_conditionally(condition, instruction);
             }
+            (condition, instruction) => self.conditionally(condition, instruction),
         }
     }
 
-    fn conditionally(&mut self, condition: Condition, instruction: Instruction, jumps: bool) {
-        let (skipped, fails) = (self.label(), self.test(condition).inverted_if(true));
-        self.jump_if(fails, skipped);
-        let (owed, worst, host_flags) = (self.owed, self.worst, self.host_flags);
-        self.perform(instruction);
-        if jumps {
-            x64!(self ; =>skipped);
-            (self.owed, self.worst, self.host_flags) = (owed, worst, host_flags);
-            return self.finish(Cycle::Sequential);
+    /// The path that does not jump is the straight one.
+    fn jump_conditionally(&mut self, condition: Condition, instruction: Instruction) {
+        let passes = self.test(condition);
+        if !matches!(instruction, Instruction::Branch { link: false, offset } if self.branch_if(passes, offset)) {
+            let (address, owed, live) = (self.address, self.owed, self.live);
+            let taken = self.aside(move |this| {
+                (this.address, this.owed, this.live, this.may_idle) = (address, owed, live, false);
+                this.perform(instruction);
+            });
+            self.jump_if(passes, taken);
         }
+        self.finish(Cycle::Sequential);
+    }
+
+    fn conditionally(&mut self, condition: Condition, instruction: Instruction) {
+        let (skipped, fails, owed) = (self.label(), self.test(condition).inverted_if(true), self.owed);
+        self.jump_if(fails, skipped);
+        self.perform(instruction);
         // The two paths meet owing the same, so the one that executes pays the difference.
         let (joined, executed_worst) = (self.label(), self.worst);
         let skipping = Owed { ticks: owed.ticks + self.sequential_price() as i32, instructions: owed.instructions + 1 };
-        self.charge(Owed {
-            ticks: self.owed.ticks - skipping.ticks,
-            instructions: self.owed.instructions - skipping.instructions,
-        });
-        if self.hardware.prices.cached {
+        self.charge(self.owed.less(skipping));
+        let prefetched = (self.address + 12) & psr::PC;
+        if self.hardware.prices.cached && (prefetched & 0xC == 0 || !self.hardware.is_cacheable(prefetched)) {
             x64!(self ; jmp =>joined ; =>skipped);
             self.owed = owed;
             self.finish(Cycle::Sequential);
@@ -179,6 +208,7 @@ impl Emitter<'_> {
     }
 
     fn perform(&mut self, instruction: Instruction) {
+        self.remembered = None;
         if let Instruction::Alu(alu) = instruction {
             return self.alu(alu);
         }
@@ -194,15 +224,5 @@ impl Emitter<'_> {
                 x64!(self ; jmp =>bail);
             }
         }
-    }
-
-    fn end(mut self) -> Option<Vec<u8>> {
-        x64!(self ; mov ecx, (self.address & psr::PC) as i32);
-        self.dispatch(self.privileged);
-        while let Some((label, code)) = self.asides.pop() {
-            x64!(self ; =>label);
-            code(&mut self);
-        }
-        self.asm.finalize().ok()
     }
 }
