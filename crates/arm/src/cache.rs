@@ -30,7 +30,7 @@ pub struct Cache {
 impl From<Stored> for Cache {
     fn from(Stored { registers, tags, victim }: Stored) -> Self {
         let tag = |slot: usize| tags.get(slot).copied().flatten().map_or(Self::NO_LINE, |line| line % Self::NO_LINE);
-        Self { registers, tags: std::array::from_fn(tag), victim }
+        Self { registers, tags: std::array::from_fn(tag), victim: victim % 128 }
     }
 }
 
@@ -50,6 +50,13 @@ impl Cache {
     const IDENTITY: u32 = 0x4156_0300;
     /// The register that empties the cache when it is written.
     pub const FLUSH: u8 = 1;
+    /// The register that says which areas may be cached.
+    pub const CACHEABLE: u8 = 3;
+    /// For an engine that does [`Self::fill`] in generated code.
+    #[doc(hidden)]
+    pub const TAGS_OFFSET: usize = std::mem::offset_of!(Self, tags);
+    #[doc(hidden)]
+    pub const VICTIM_OFFSET: usize = std::mem::offset_of!(Self, victim);
     /// What an empty slot holds: the first line number past the address space.
     pub const NO_LINE: u32 = 1 << 22;
 
@@ -83,6 +90,11 @@ impl Cache {
     #[inline]
     pub fn is_disruptive(&self, address: u32) -> bool {
         self.registers[3] >> (address >> 21 & 31) & 1 != 0
+    }
+
+    /// Lines stay when their area stops being cacheable.
+    pub fn holds_uncacheable_line(&self) -> bool {
+        self.tags.iter().any(|line| *line != Self::NO_LINE && !self.is_cacheable(line << 4))
     }
 
     /// What each slot holds.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::decode::{Condition, Instruction, Reg, decode};
 use crate::fpa::Fpa;
-use crate::{Access, Bus, Cycle, Mode, Registers, psr};
+use crate::{Access, Bus, Cycle, Mode, Pipeline, Registers, psr};
 
 /// In the order of their vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -39,8 +39,7 @@ pub(crate) enum Next {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cpu {
     pub(crate) registers: Registers,
-    /// The instruction about to execute and the two prefetched after it; `None` where the fetch aborted.
-    pipeline: [Option<u32>; 3],
+    pipeline: Pipeline,
     /// The program counter was set from outside, and nothing has been fetched from there yet.
     pipeline_empty: bool,
     pub(crate) has_swp: bool,
@@ -51,8 +50,13 @@ pub struct Cpu {
 impl Cpu {
     /// A processor just out of reset. The ARM250 and ARM3 have SWP; the ARM2 does not.
     pub fn new(has_swp: bool) -> Self {
-        let mut cpu =
-            Self { registers: Registers::default(), pipeline: [None; 3], pipeline_empty: true, has_swp, fpa: None };
+        let mut cpu = Self {
+            registers: Registers::default(),
+            pipeline: [None; 3].into(),
+            pipeline_empty: true,
+            has_swp,
+            fpa: None,
+        };
         cpu.set_psr(psr::CONTROL);
         cpu
     }
@@ -134,7 +138,7 @@ impl Cpu {
 
     /// The words that will execute from [`Self::pc`] on, which memory may no longer hold.
     #[inline(always)]
-    pub fn pipeline_mut(&mut self) -> &mut [Option<u32>; 3] {
+    pub fn pipeline_mut(&mut self) -> &mut Pipeline {
         &mut self.pipeline
     }
 
@@ -177,7 +181,7 @@ impl Cpu {
 
     #[inline(always)]
     pub(crate) fn execute_with<B: Bus>(&mut self, bus: &mut B, perform: impl FnOnce(&mut Self, &mut B, u32) -> Next) {
-        let next = match self.pipeline[0] {
+        let next = match self.pipeline.first() {
             Some(word) if self.passes(word) => perform(self, bus, word),
             Some(_) => Next::Fetch(Cycle::Sequential),
             None => Next::Raise(Exception::PrefetchAbort),
@@ -195,7 +199,8 @@ impl Cpu {
         match next {
             Next::Fetch(cycle) => {
                 let pc = self.pc();
-                self.pipeline = [self.pipeline[1], self.pipeline[2], self.fetch(bus, pc + 12, cycle)];
+                let fetched = self.fetch(bus, pc + 12, cycle);
+                self.pipeline.advance(fetched);
                 self.registers.r[15] = (pc + 4) & psr::PC;
             }
             Next::Jump(address) => self.jump(bus, address),
@@ -247,7 +252,8 @@ impl Cpu {
             self.fetch(bus, pc, Cycle::NonSequential),
             self.fetch(bus, pc + 4, Cycle::Sequential),
             self.fetch(bus, pc + 8, Cycle::Sequential),
-        ];
+        ]
+        .into();
     }
 
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use syracuse_arm::Cache;
 use syracuse_chips::vidc::{Screen, Speaker};
 
 use crate::hardware::Chips;
@@ -71,6 +72,8 @@ impl Machine {
         let cache_setup =
             |chips: &Chips| chips.cache.as_ref().map(|cache| [2, 3, 4, 5].map(|n| cache.read_register(n)));
         hardware.memory.changes.setup |= cache_setup(&hardware.chips) != cache_setup(&checkpoint.chips);
+        // Translated code takes it that no line will appear from memory that is not cacheable.
+        hardware.memory.changes.setup |= checkpoint.chips.cache.as_ref().is_some_and(Cache::holds_uncacheable_line);
         hardware.flush_cache();
         hardware.chips = checkpoint.chips.clone();
         hardware.podules = checkpoint.podules.clone();

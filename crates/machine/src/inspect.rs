@@ -168,11 +168,13 @@ impl Machine {
             self.hardware.check_watches(at, 1, true, old, self.peek(at).unwrap_or(old));
         }
         let (pc, privileged) = (self.cpu.pc(), self.cpu.is_privileged());
-        for (word, at) in self.cpu.pipeline_mut().iter_mut().zip((pc..).step_by(4)) {
+        let mut pipeline: [Option<u32>; 3] = (*self.cpu.pipeline_mut()).into();
+        for (word, at) in pipeline.iter_mut().zip((pc..).step_by(4)) {
             if at < end && address < at + 4 {
                 *word = self.hardware.instruction_at(at & psr::PC, privileged);
             }
         }
+        *self.cpu.pipeline_mut() = pipeline.into();
         true
     }
 }

@@ -58,17 +58,19 @@ impl Burst {
 }
 
 /// A stretch of time in which one burst has the bus to itself, so that a wait for it is a matter of arithmetic.
+/// It is in view only for an engine that does [`Arbiter::acquire`] in generated code.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Rhythm {
+pub struct Rhythm {
     /// It holds for accesses wanted before this.
-    until: Time,
+    pub until: Time,
     /// The tick after the first request, and how many more ticks there are in the burst's intervals.
-    origin: u64,
-    span: u64,
-    interval: u64,
+    pub origin: u64,
+    pub span: u64,
+    pub interval: u64,
     /// 2^64 / `interval`, rounded up, with which a remainder takes two multiplications.
-    reciprocal: u64,
-    longest_wait: u64,
+    pub reciprocal: u64,
+    pub longest_wait: u64,
 }
 
 impl Rhythm {
@@ -110,10 +112,12 @@ pub struct Arbiter {
     /// When the requests granted so far will have finished.
     free_at: Time,
     #[serde(skip)]
-    rhythm: Rhythm,
+    #[doc(hidden)]
+    pub rhythm: Rhythm,
     /// The requests before this are over, but `rhythm` has stood in for granting them.
     #[serde(skip)]
-    reached: Time,
+    #[doc(hidden)]
+    pub reached: Time,
 }
 
 impl Arbiter {

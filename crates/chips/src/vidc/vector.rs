@@ -29,18 +29,22 @@ pub(super) fn expand_nibbles(levels: &Levels, data: &[u8], pixels: &mut [u32]) -
 
 #[target_feature(enable = "avx2")]
 fn bytes(levels: &Levels, data: &[u8], pixels: &mut [u32]) -> usize {
-    let (mut kept, mut replacements) = (tables(levels), [_mm256_setzero_si256(); 3]);
+    const KEPT_LEVELS: Levels = primaries([KEPT; 16]);
+    const REPLACEMENT_LEVELS: Levels = primaries(REPLACEMENTS);
+    let (mut kept, masks, replacements) = (tables(levels), tables(&KEPT_LEVELS), tables(&REPLACEMENT_LEVELS));
     for primary in 0..3 {
-        kept[primary] = _mm256_and_si256(kept[primary], _mm256_set1_epi8(KEPT.to_ne_bytes()[primary] as i8));
-        replacements[primary] = cast([REPLACEMENTS.map(|pixel| pixel.to_ne_bytes()[primary]); 2]);
+        kept[primary] = _mm256_and_si256(kept[primary], masks[primary]);
     }
     let (nibble, mut done) = (_mm256_set1_epi8(15), 0);
     for (pixels, data) in pixels.as_chunks_mut().0.iter_mut().zip(data.as_chunks::<32>().0) {
         let data = deal(cast(*data));
-        let (low, high) = (_mm256_and_si256(data, nibble), _mm256_and_si256(_mm256_srli_epi16::<4>(data), nibble));
-        let level =
-            |n: usize| _mm256_or_si256(_mm256_shuffle_epi8(kept[n], low), _mm256_shuffle_epi8(replacements[n], high));
-        *pixels = interleave(level(0), level(1), level(2));
+        let low = look_up(kept, _mm256_and_si256(data, nibble));
+        let high = look_up(replacements, _mm256_and_si256(_mm256_srli_epi16::<4>(data), nibble));
+        *pixels = interleave([
+            _mm256_or_si256(low[0], high[0]),
+            _mm256_or_si256(low[1], high[1]),
+            _mm256_or_si256(low[2], high[2]),
+        ]);
         done += 32;
     }
     done
@@ -51,13 +55,26 @@ fn nibbles(levels: &Levels, data: &[u8], pixels: &mut [u32]) -> usize {
     let (tables, mut done) = (tables(levels), 0);
     for (pixels, data) in pixels.as_chunks_mut().0.iter_mut().zip(data.as_chunks::<16>().0) {
         let pairs = _mm256_cvtepu8_epi16(cast(*data));
-        let entries =
-            deal(_mm256_and_si256(_mm256_or_si256(pairs, _mm256_slli_epi16::<4>(pairs)), _mm256_set1_epi8(15)));
-        let level = |n: usize| _mm256_shuffle_epi8(tables[n], entries);
-        *pixels = interleave(level(0), level(1), level(2));
+        let entries = _mm256_and_si256(_mm256_or_si256(pairs, _mm256_slli_epi16::<4>(pairs)), _mm256_set1_epi8(15));
+        *pixels = interleave(look_up(tables, deal(entries)));
         done += 16;
     }
     done
+}
+
+const fn primaries(pixels: [u32; 16]) -> Levels {
+    let (mut levels, mut n) = ([[0; 16]; 3], 0);
+    while n < 48 {
+        levels[n / 16][n % 16] = pixels[n % 16].to_ne_bytes()[n / 16];
+        n += 1;
+    }
+    levels
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up([red, green, blue]: [__m256i; 3], entries: __m256i) -> [__m256i; 3] {
+    [_mm256_shuffle_epi8(red, entries), _mm256_shuffle_epi8(green, entries), _mm256_shuffle_epi8(blue, entries)]
 }
 
 #[inline(always)]
@@ -74,7 +91,7 @@ fn deal(bytes: __m256i) -> __m256i {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn interleave(red: __m256i, green: __m256i, blue: __m256i) -> [u32; 32] {
+fn interleave([red, green, blue]: [__m256i; 3]) -> [u32; 32] {
     let alpha = _mm256_set1_epi8(-1);
     let early = (_mm256_unpacklo_epi8(red, green), _mm256_unpacklo_epi8(blue, alpha));
     let late = (_mm256_unpackhi_epi8(red, green), _mm256_unpackhi_epi8(blue, alpha));

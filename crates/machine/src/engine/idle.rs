@@ -34,7 +34,7 @@ pub(super) fn pass_loop(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) -
         let (registers, before) = (cpu.registers_mut().clone(), traces(hardware));
         let (countdown, instructions) = (hardware.chips.clock.countdown, hardware.chips.clock.instructions);
         loop {
-            if cpu.pc().wrapping_sub(top) >= 4 * LONGEST_LOOP || !cpu.pipeline_mut()[0].is_some_and(only_reads) {
+            if cpu.pc().wrapping_sub(top) >= 4 * LONGEST_LOOP || !cpu.pipeline_mut().first().is_some_and(only_reads) {
                 return false;
             }
             step(cpu, hardware);

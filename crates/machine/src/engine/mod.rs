@@ -148,10 +148,11 @@ impl Machine {
     /// or not the engine kept them.
     fn forget_dead_prefetches(&mut self) {
         let (pc, privileged) = (self.cpu.pc(), self.cpu.is_privileged());
-        let pipeline = self.cpu.pipeline_mut();
+        let mut pipeline: [Option<u32>; 3] = (*self.cpu.pipeline_mut()).into();
         let live = pipeline.iter().position(|word| word.is_some_and(always_jumps)).map_or(3, |jump| jump + 1);
         for (word, address) in pipeline.iter_mut().zip((pc..).step_by(4)).skip(live) {
             *word = self.hardware.instruction_at(address & psr::PC, privileged);
         }
+        *self.cpu.pipeline_mut() = pipeline.into();
     }
 }

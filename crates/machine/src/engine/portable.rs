@@ -12,7 +12,7 @@ const SUSPICIOUS_LAPS: u32 = 4;
 
 #[inline(never)]
 pub(super) fn step(cpu: &mut Cpu, hardware: &mut Hardware) {
-    reference::step(cpu, hardware, Cpu::execute_specialised);
+    reference::step::<true>(cpu, hardware);
 }
 
 /// As [`reference::run_slice`].
@@ -21,7 +21,7 @@ pub(super) fn run_slice(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
     let (mut last_jump, mut laps) = (0, 0);
     loop {
         let address = cpu.pc();
-        reference::step(cpu, hardware, Cpu::execute_specialised);
+        reference::step::<true>(cpu, hardware);
         if has_ended(cpu, hardware) {
             return;
         }

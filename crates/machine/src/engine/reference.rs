@@ -6,11 +6,15 @@ use crate::hardware::Hardware;
 
 /// Executes one instruction. The interrupt lines are sampled first, so it never sees a change that it made itself.
 #[inline(always)]
-pub(super) fn step(cpu: &mut Cpu, hardware: &mut Hardware, execute: impl FnOnce(&mut Cpu, &mut Hardware)) {
+pub(super) fn step<const SPECIALISED: bool>(cpu: &mut Cpu, hardware: &mut Hardware) {
     let interrupts = hardware.interrupts;
     (hardware.probes.executing, hardware.interrupts_sampled) = (cpu.pc(), interrupts);
     hardware.chips.clock.begin_instruction();
-    execute(cpu, hardware);
+    if SPECIALISED {
+        cpu.execute_specialised(hardware)
+    } else {
+        cpu.execute(hardware)
+    }
     hardware.chips.clock.instructions += 1;
     if cpu.accepts(interrupts) && hardware.service.is_none() {
         cpu.interrupt(hardware, interrupts);
@@ -27,7 +31,7 @@ pub(super) fn has_ended(cpu: &Cpu, hardware: &Hardware) -> bool {
 #[inline(never)]
 pub(super) fn run_slice(cpu: &mut Cpu, hardware: &mut Hardware) {
     loop {
-        step(cpu, hardware, Cpu::execute);
+        step::<false>(cpu, hardware);
         if has_ended(cpu, hardware) {
             return;
         }

@@ -194,3 +194,22 @@ impl Hardware {
         self.probes.record(LogEntry { time, line: beam.line, pixel: beam.pixel_at(time), pc, what });
     }
 }
+
+/// For generated code, which knows that the access is privileged and reaches a device.
+#[cfg(target_arch = "x86_64")]
+impl Hardware {
+    #[inline(always)]
+    pub fn load_from_device(&mut self, address: u32, length: u32) -> u32 {
+        self.time_read(address, syracuse_arm::Cycle::NonSequential);
+        let word = self.read_io(address).into();
+        self.check_watches(address & !(length - 1), length, false, word, word);
+        word
+    }
+
+    #[inline(always)]
+    pub fn store_to_device(&mut self, address: u32, cycle: syracuse_arm::Cycle, length: u32, data: u32) {
+        self.time_write(address, cycle);
+        self.write_device(address, data);
+        self.check_watches(address & !(length - 1), length, true, data, data);
+    }
+}

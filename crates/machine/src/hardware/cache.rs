@@ -20,7 +20,7 @@ impl Hardware {
         if self.memory.is_line_cached(address >> LINE_BITS) {
             self.spend(self.prices.internal);
         } else {
-            self.miss_out_of_line(address, cycle);
+            self.time_miss(address, cycle);
         }
     }
 
@@ -34,11 +34,6 @@ impl Hardware {
     }
 
     #[inline(never)]
-    fn miss_out_of_line(&mut self, address: u32, cycle: Cycle) {
-        self.time_miss(address, cycle);
-    }
-
-    #[inline(never)]
     fn write_out_of_line(&mut self, address: u32, cycle: Cycle) {
         self.time_cached_write(address, cycle, 1);
     }
@@ -49,8 +44,8 @@ impl Hardware {
     }
 
     /// A read from a line that is not held. The cache is searched only at the start of a run of words or of a line.
-    #[inline(always)]
-    pub fn time_miss(&mut self, address: u32, cycle: Cycle) {
+    #[inline(never)]
+    fn time_miss(&mut self, address: u32, cycle: Cycle) {
         if !self.is_cacheable(address) {
             self.leave_cache(address, cycle, 1);
         } else if cycle == Cycle::NonSequential || address & 0xC == 0 {
@@ -60,17 +55,14 @@ impl Hardware {
         }
     }
 
-    /// The processor runs again once its word has come, so the line's later words, which will each be charged as a
-    /// hit, cost nothing more.
     #[inline(always)]
-    pub fn fill_line(&mut self, address: u32) {
+    fn fill_line(&mut self, address: u32) {
         let Some(cache) = &mut self.chips.cache else { return };
         let evicted = cache.fill(address >> LINE_BITS);
         self.memory.set_line_cached(evicted, false);
         self.memory.set_line_cached(address >> LINE_BITS, true);
         self.leave_cache(address, Cycle::NonSequential, 1);
-        let later_hits = (3 - address / 4 % 4) * self.prices.internal;
-        self.spend(3 * self.prices.of(address | 4, Cycle::Sequential) - later_hits);
+        self.spend(self.prices.rest_of_line(address));
     }
 
     /// The words are all at one price.
@@ -83,33 +75,41 @@ impl Hardware {
         self.leave_cache(address, cycle, words);
     }
 
-    /// A run of `words` on the bus, with the cache on. DMA can come in at each new memory cycle.
+    #[cfg(target_arch = "x86_64")]
+    pub fn is_any_ram_disruptive(&self) -> bool {
+        let mut regions = (0..super::memory::IO).step_by(1 << super::prices::REGION_BITS);
+        self.chips.cache.as_ref().is_some_and(|cache| regions.any(|address| cache.is_disruptive(address)))
+    }
+
+    /// A run of `words` on the bus, with the cache on. Each group of four is a memory cycle.
     #[inline(always)]
-    pub fn leave_cache(&mut self, address: u32, cycle: Cycle, words: u32) {
-        let (wanted, prices, chips) = (self.unsettled_now(), &self.prices, &mut self.chips);
-        let [n, s] = [Cycle::NonSequential, Cycle::Sequential].map(|cycle| u64::from(prices.of(address | 4, cycle)));
-        let synchronised = wanted == chips.clock.bus_cycle_end;
-        let mut memory_cycle = |time: u64| {
-            let granted = chips.memc.arbiter.acquire(Time(time)).0;
-            chips.clock.dma_time.0 = chips.clock.dma_time.0.wrapping_add(granted - time);
-            granted + n
-        };
-        let mut time = if cycle == Cycle::Sequential && address & 0xC != 0 && synchronised {
-            wanted.0 + s
-        } else {
-            // Changing clocks waits for an edge and then takes a whole cycle; changing back loses half a fast one.
-            let resynchronised =
-                prices.last_memory_edge(wanted).0 + u64::from(2 * prices.memory_clock + prices.internal / 2);
-            memory_cycle(select_unpredictable(synchronised, wanted.0, resynchronised))
-        };
-        let (mut left, mut room) = (words - 1, 3 - address / 4 % 4);
-        while left > room {
-            time = memory_cycle(time + u64::from(room) * s);
-            (left, room) = (left - room - 1, 3);
+    fn leave_cache(&mut self, address: u32, cycle: Cycle, words: u32) {
+        let [n, s] = [Cycle::NonSequential, Cycle::Sequential].map(|cycle| self.prices.of(address | 4, cycle));
+        let (mut left, mut room) = (words, 4 - address / 4 % 4);
+        let mut continues =
+            cycle == Cycle::Sequential && room < 4 && self.unsettled_now() == self.chips.clock.bus_cycle_end;
+        while left > 0 {
+            let run = left.min(room);
+            if continues {
+                self.spend(run * s);
+                self.chips.clock.bus_cycle_end = self.unsettled_now();
+            } else {
+                self.memory_cycle(n + (run - 1) * s);
+            }
+            (left, room, continues) = (left - run, 4, false);
         }
-        time += u64::from(left) * s;
-        chips.clock.bus_cycle_end = Time(time);
-        chips.clock.countdown -= (time - wanted.0) as i64;
+    }
+
+    /// With the cache on, waits for the memory clock and for DMA, and then holds the bus for `ticks`.
+    #[inline(always)]
+    pub fn memory_cycle(&mut self, ticks: u32) {
+        let (wanted, chips) = (self.unsettled_now(), &mut self.chips);
+        let resynchronised = Time(self.prices.last_memory_edge(wanted).0 + u64::from(self.prices.resynchronising()));
+        let ready = select_unpredictable(wanted == chips.clock.bus_cycle_end, wanted, resynchronised);
+        let granted = chips.memc.arbiter.acquire(ready);
+        chips.clock.dma_time += granted - ready;
+        chips.clock.bus_cycle_end = granted + Time(ticks.into());
+        chips.clock.countdown -= (chips.clock.bus_cycle_end - wanted).0 as i64;
     }
 
     #[cold]

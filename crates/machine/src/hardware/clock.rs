@@ -22,7 +22,14 @@ pub(crate) struct Clock {
     pub countdown: i64,
     /// What `countdown` was at `now`.
     #[serde(skip)]
-    slice: i64,
+    pub slice: i64,
+    /// Ticks of the slice that are left out of the two above for the moment.
+    #[serde(skip)]
+    held_back: i64,
+    /// For generated code: an edge of the memory clock, shortly before `now`.
+    #[serde(skip)]
+    #[cfg(target_arch = "x86_64")]
+    pub memory_edge: Time,
     /// What had been spent since `now` when the instruction being interpreted began.
     #[serde(skip)]
     spent_earlier: u64,
@@ -44,17 +51,34 @@ impl Clock {
         self.spent_earlier = self.spent();
     }
 
-    /// Moves the end of the slice later, or with negative ticks sooner.
     #[inline(always)]
-    pub fn extend_slice(&mut self, ticks: i64) {
+    fn extend_slice(&mut self, ticks: i64) {
         self.slice += ticks;
         self.countdown += ticks;
+    }
+
+    /// Limits the countdown until [`Self::release`].
+    #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
+    pub fn hold_back_beyond(&mut self, most: i64) {
+        self.held_back = (self.countdown - most).max(0);
+        self.extend_slice(-self.held_back);
+    }
+
+    /// Whether the countdown has grown.
+    #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
+    pub fn release(&mut self) -> bool {
+        let ticks = std::mem::take(&mut self.held_back);
+        self.extend_slice(ticks);
+        ticks > 0
     }
 
     /// Makes the present instruction the last of its slice.
     #[inline]
     pub fn end_slice(&mut self) {
         self.extend_slice(-self.countdown);
+        self.held_back = 0;
     }
 }
 

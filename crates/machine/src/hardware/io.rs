@@ -74,6 +74,7 @@ impl Hardware {
     }
 
     /// Devices answer on the low half of the data bus.
+    #[inline(always)]
     pub(super) fn read_io(&mut self, address: u32) -> u16 {
         self.reach_device();
         self.wait_for_io(address);
@@ -97,6 +98,7 @@ impl Hardware {
         }
     }
 
+    #[inline(always)]
     pub(super) fn write_device(&mut self, address: u32, data: u32) {
         self.reach_device();
         let write = match address {
@@ -114,6 +116,7 @@ impl Hardware {
     }
 
     /// Devices take the top half of the data bus.
+    #[inline(always)]
     fn write_io(&mut self, address: u32, value: u16) -> ChipWrite {
         self.wait_for_io(address);
         let now = self.now();

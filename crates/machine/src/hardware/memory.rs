@@ -63,7 +63,7 @@ pub(crate) struct Parts {
     tables: usize,
     /// A byte for each word of RAM, which an engine sets to hear of writes there. A change clears it.
     pub marks: usize,
-    /// A word for an engine's own use.
+    /// Sixteen words for an engine's own use.
     pub spare: usize,
     /// With an ARM3, a byte for each line of the address space, set while the cache holds it.
     pub cached_lines: usize,
@@ -99,7 +99,7 @@ impl Memory {
         let tables = rom + image.len().next_power_of_two().max(PAGE as usize);
         let marks = tables + 6 * TABLE_BYTES;
         let spare = marks + rom / 4;
-        let parts = Parts { rom, tables, marks, spare, cached_lines: spare + 4 };
+        let parts = Parts { rom, tables, marks, spare, cached_lines: spare + 64 };
         let lines = if matches!(config.processor(), Processor::Arm3 { .. }) { Cache::NO_LINE + 1 } else { 0 };
         let mut bytes = vec![0; parts.cached_lines + lines as usize];
         bytes[rom..][..image.len()].copy_from_slice(image);
@@ -261,6 +261,11 @@ impl Memory {
     pub fn clear_marks(&mut self) {
         let marked = |page: &&mut [u8]| page.iter().fold(0, |any, mark| any | mark) != 0;
         self.marks().chunks_mut(PAGE as usize).filter(marked).for_each(|page| page.fill(0));
+    }
+
+    #[inline(always)]
+    pub fn set_spare(&mut self, value: u32) {
+        self.bytes.as_chunks_mut().0[self.parts.spare / 4] = value.to_le_bytes();
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ pub(crate) const REGION_BITS: u32 = 21;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Prices {
     /// By region, kind of cycle and word within the four-word group.
-    table: [[[u16; 4]; 3]; 32],
+    pub table: [[[u16; 4]; 3]; 32],
     pub memory_clock: u32,
     /// An I cycle, and with `cached` a cache hit.
     pub internal: u32,
@@ -59,12 +59,23 @@ impl Prices {
         self.table[(address >> REGION_BITS) as usize % 32][cycle as usize][address as usize / 4 % 4].into()
     }
 
-    /// Dividing by a constant is several times quicker, and an ARM3 does this for every write.
     #[inline(always)]
     pub fn last_memory_edge(&self, time: Time) -> Time {
-        const TWELVE_MHZ: u64 = Time::period_of_mhz(12).0;
-        let clock = u64::from(self.memory_clock);
-        Time(if clock == TWELVE_MHZ { time.0 / TWELVE_MHZ * TWELVE_MHZ } else { time.0 / clock * clock })
+        Time(time.0 - time.0 % u64::from(self.memory_clock))
+    }
+
+    /// From the last edge of the memory clock until an ARM3 can use the bus. Changing clocks waits for an edge and
+    /// then takes a whole cycle; changing back loses half a fast one.
+    #[inline(always)]
+    pub fn resynchronising(&self) -> u32 {
+        2 * self.memory_clock + self.internal / 2
+    }
+
+    /// What filling a cache line takes after its first word. The processor runs again once its own word has come, so
+    /// the later words, which will each be charged as a hit, cost nothing more.
+    #[inline(always)]
+    pub fn rest_of_line(&self, address: u32) -> u32 {
+        3 * self.of(address | 4, Cycle::Sequential) - (3 - address / 4 % 4) * self.internal
     }
 
     /// No instruction costs less.

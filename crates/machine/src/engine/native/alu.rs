@@ -14,7 +14,7 @@ const CARRY: i8 = byte(C);
 impl Emitter<'_> {
     /// Where the operand is: at home, or in `scratch`. Uses ecx and edi. If `set_carry`, C gets the shifter's carry.
     pub fn operand(&mut self, operand: Operand, set_carry: bool, scratch: u8) -> u8 {
-        let set_carry = set_carry && self.live & C != 0;
+        let set_carry = set_carry && self.step.live_after & C != 0;
         match operand {
             Operand::Immediate { value, .. } => {
                 x64!(self ; mov Rd(scratch), value as i32);

@@ -3,13 +3,15 @@
 use syracuse_arm::decode::{Alu, AluOp, Condition, Instruction, Operand, decode};
 
 use super::conditions::{ALL, C, N, Z, flags_tested};
+use super::devices::suits_device;
+use super::translate::Source;
 use crate::engine::idle::{LONGEST_LOOP, only_reads};
 use crate::hardware::Hardware;
 
 /// Keeps a block's time within an immediate operand, and the interpreter's share before a deadline small.
 const HEAVIEST_BLOCK: u32 = 24;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Step {
     pub word: u32,
     pub ends_block: bool,
@@ -17,6 +19,8 @@ pub(super) struct Step {
     pub is_target: bool,
     /// It closes a loop that may be idle.
     pub may_idle: bool,
+    /// It is to be translated as a transfer to or from a device.
+    pub uses_device: bool,
     /// The flags that may be read before they are next written.
     pub live_after: u8,
 }
@@ -80,22 +84,21 @@ fn may_idle(body: &[u32]) -> bool {
 }
 
 /// A block ends before a branch's target, after a write to the PSR, and after anything whose time has no bound,
-/// which with a cache is whatever may reach the bus.
-pub(super) fn plan(words: &[u32], start: u32, hardware: &Hardware, is_busy: &dyn Fn(usize) -> bool) -> Vec<Step> {
+/// which is an access to a device or, with a cache, whatever may reach the bus.
+pub(super) fn plan(words: &[u32], source: &Source<'_>, hardware: &Hardware) -> Vec<Step> {
     let cache = hardware.chips.cache.as_ref().filter(|_| hardware.prices.cached);
-    let step = |&word: &u32| Step { word, ends_block: false, is_target: false, may_idle: false, live_after: ALL };
-    let mut steps: Vec<Step> = words.iter().map(step).collect();
+    let mut steps: Vec<Step> = words.iter().map(|&word| Step { word, ..Step::default() }).collect();
     for (index, word) in words.iter().enumerate() {
         steps[index].ends_block |= index + 1 == words.len();
         let Some(target) = branch_target(*word, index).filter(|target| *target < words.len()) else { continue };
         steps[target].is_target = true;
-        steps[index].may_idle = target <= index && may_idle(&words[target..=index]) && !is_busy(target);
+        steps[index].may_idle = target <= index && may_idle(&words[target..=index]) && !(source.is_busy)(target);
         if target > 0 {
             steps[target - 1].ends_block = true;
         }
     }
     let mut weight = 0;
-    for (step, prefetched) in steps.iter_mut().zip((start + 12..).step_by(4)) {
+    for (step, prefetched) in steps.iter_mut().zip((source.address + 12..).step_by(4)) {
         let (own_weight, transfers, writes_psr) = match decode(step.word) {
             Instruction::Transfer(_) => (1, true, false),
             Instruction::BlockTransfer(block) => (1 + block.registers.count_ones() / 2, true, false),
@@ -104,7 +107,8 @@ pub(super) fn plan(words: &[u32], start: u32, hardware: &Hardware, is_busy: &dyn
             _ => (1, false, false),
         };
         let may_miss = cache.is_some_and(|cache| transfers || prefetched & 0xC == 0 || !cache.is_cacheable(prefetched));
-        step.ends_block |= writes_psr || may_miss || weight + own_weight >= HEAVIEST_BLOCK;
+        step.uses_device = source.privileged && (source.uses_device)(prefetched - 12) && suits_device(step.word);
+        step.ends_block |= step.uses_device || writes_psr || may_miss || weight + own_weight >= HEAVIEST_BLOCK;
         weight = if step.ends_block { 0 } else { weight + own_weight };
     }
     let mut live = ALL;

@@ -82,7 +82,7 @@ impl Emitter<'_> {
         self.host_flags = flags;
         for (flag, code) in [(C, Cc::CARRY.inverted_if(flags.borrow)), (V, Cc::OVERFLOW), (Z, Cc::ZERO), (N, Cc::SIGN)]
         {
-            if flags.valid & self.live & flag != 0 {
+            if flags.valid & self.step.live_after & flag != 0 {
                 // SETcc BYTE [rbx + flag]
                 self.asm.extend([0x0F, 0x90 | code.0, 0x43, byte(flag) as u8]);
             }

@@ -5,6 +5,7 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
 use syracuse_arm::decode::{Condition, Reg};
 use syracuse_arm::{Registers, psr};
 
+use super::blocks::Step;
 use super::conditions::{C, HostFlags, N, V, Z, byte};
 use super::jumps::Head;
 use super::runtime::{Call, Exit, Layout};
@@ -47,11 +48,9 @@ pub(super) struct Emitter<'a> {
     /// The run's first address, and each instruction that starts a block.
     pub start: u32,
     pub heads: Vec<Option<Head>>,
-    /// The instruction being translated, and the flags that are read after it.
+    /// The instruction being translated.
     pub address: u32,
-    pub live: u8,
-    /// It closes a loop that may be idle.
-    pub may_idle: bool,
+    pub step: Step,
     pub host_flags: HostFlags,
     /// A condition whose truth is in dil.
     pub remembered: Option<Condition>,
@@ -74,8 +73,7 @@ impl<'a> Emitter<'a> {
             start: 0,
             heads: Vec::new(),
             address: 0,
-            live: 0,
-            may_idle: false,
+            step: Step::default(),
             host_flags: HostFlags::default(),
             remembered: None,
             owed: Owed::default(),
@@ -127,13 +125,17 @@ impl<'a> Emitter<'a> {
         self.far(&[0xE8], offset);
     }
 
+    pub fn jump_to_routine(&mut self, offset: u32) {
+        self.far(&[0xE9], offset);
+    }
+
     pub fn call(&mut self, call: Call) {
         self.call_routine(self.layout.routines.calls[call as usize]);
     }
 
     /// Returns to Rust, with the next instruction's address in ecx.
     pub fn leave(&mut self, exit: Exit) {
-        self.far(&[0xE9], self.layout.routines.exits[exit as usize]);
+        self.jump_to_routine(self.layout.routines.exits[exit as usize]);
     }
 
     /// Leaves the host's flags alone.

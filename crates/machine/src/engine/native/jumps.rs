@@ -43,7 +43,7 @@ impl Emitter<'_> {
         let entry = self.here();
         self.asm.push_u32(offset.wrapping_sub(entry + HEADER));
         if self.hardware.prices.cached {
-            self.call_routine(self.layout.routines.refill);
+            self.call_routine(self.layout.routines.bus.refill);
         } else {
             self.charge(Owed { ticks: self.refill_price(address), instructions: 0 });
         }
@@ -83,7 +83,7 @@ impl Emitter<'_> {
     /// Pays for a branch to a block of this run, and says where it goes; `None` if it must go through the table.
     fn pay_for_branch(&mut self, target: u32) -> Option<(DynamicLabel, Owed)> {
         let head = self.head_at(target)?;
-        let (label, refill) = if self.may_idle {
+        let (label, refill) = if self.step.may_idle {
             (self.aside(move |this| this.leave_at(target, Owed::default(), Exit::Idle)), 0)
         } else if self.hardware.prices.cached {
             (head.arrival?, 0)

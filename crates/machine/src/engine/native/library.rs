@@ -121,13 +121,13 @@ impl Library {
 
     /// Makes runs that between them hold all of `places` that can be translated.
     #[inline(never)]
-    pub fn translate(&mut self, hardware: &mut Hardware, places: &[Place]) {
+    pub fn translate(&mut self, hardware: &mut Hardware, places: &[Place], uses_device: &dyn Fn(u32) -> bool) {
         let mut fresh: Vec<Run> = Vec::new();
         for place in places {
             if self.is_broken || self.entry(*place) != 0 || fresh.iter().rev().any(|run| run.holds(*place)) {
                 continue;
             }
-            let Some((run, code)) = self.translate_run(hardware, *place) else { continue };
+            let Some((run, code)) = self.translate_run(hardware, *place, uses_device) else { continue };
             if !self.runtime.stage(&code) {
                 return self.clear(hardware);
             }
@@ -147,7 +147,12 @@ impl Library {
         }
     }
 
-    fn translate_run(&self, hardware: &Hardware, Place { address, privileged }: Place) -> Option<(Run, Vec<u8>)> {
+    fn translate_run(
+        &self,
+        hardware: &Hardware,
+        Place { address, privileged }: Place,
+        uses_device: &dyn Fn(u32) -> bool,
+    ) -> Option<(Run, Vec<u8>)> {
         let (offset, words) = hardware.memory.code_from(address, privileged)?;
         let offset = offset as u32;
         let wanted = |index: usize| {
@@ -157,7 +162,7 @@ impl Library {
                 && self.rewrites.get(&(offset + ahead)).is_none_or(|count| *count < VOLATILE)
         };
         let is_busy = |index: usize| self.busy_loops.contains(&(offset + 4 * index as u32));
-        let source = Source { address, privileged, words, wanted: &wanted, is_busy: &is_busy };
+        let source = Source { address, privileged, words, wanted: &wanted, is_busy: &is_busy, uses_device };
         let Translation { code, entries, guards } = translate(&source, hardware, self.runtime.layout())?;
         Some((Run { address, privileged, offset, entries, guards, installed: false }, code))
     }

@@ -1,14 +1,16 @@
 //! The fast engine on x86-64: hot code is translated, and all else is left to the interpreter.
 //!
 //! A block of translated code starts only if the countdown will let its last instruction start; otherwise the
-//! interpreter runs up to the deadline. Whatever is unusual (a device, an abort, a watched page, a write to code) makes
+//! interpreter runs up to the deadline. Whatever is unusual (an abort, a watched page, a write to code) makes
 //! it leave just before that instruction, having changed nothing. It does not keep the pipeline: it is entered only
 //! when the pipeline agrees with memory, and it never writes to a word that would have been prefetched.
 #![expect(clippy::useless_conversion, reason = "dynasm converts every register number that is not a literal")]
 
 mod alu;
 mod blocks;
+mod bus;
 mod conditions;
+mod devices;
 mod emitter;
 mod jumps;
 mod library;
@@ -18,11 +20,11 @@ mod timing;
 mod transfer;
 mod translate;
 
-use syracuse_arm::{Cpu, psr};
+use syracuse_arm::{Cpu, Pipeline, psr};
 
 use super::idle::pass_loop;
 use super::portable;
-use super::reference::{self, has_ended};
+use super::reference::has_ended;
 use crate::Limit;
 use crate::hardware::Hardware;
 use library::{Library, Place};
@@ -40,6 +42,8 @@ const COUNTERS: usize = 1 << 16;
 pub(crate) struct Native {
     library: Library,
     heat: Box<[u8; COUNTERS]>,
+    /// By counter, whether the instruction reached a device when it was last interpreted.
+    used_device: Box<[bool; COUNTERS]>,
     queue: Vec<Place>,
 }
 
@@ -49,34 +53,38 @@ impl Native {
         Some(Self {
             library: Library::new(cpu, hardware)?,
             heat: vec![0; COUNTERS].try_into().ok()?,
+            used_device: vec![false; COUNTERS].try_into().ok()?,
             queue: Vec::new(),
         })
     }
 
-    /// As [`reference::run_slice`].
+    /// As [`portable::run_slice`].
     #[inline(never)]
     pub fn run_slice(&mut self, cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
         loop {
             let entry = self.find(cpu, hardware);
-            if entry != 0 && !cpu.accepts(hardware.interrupts) && is_pipeline_fresh(cpu, hardware) {
+            if entry != 0 && !cpu.accepts(hardware.interrupts) && prefetched(cpu, hardware) == *cpu.pipeline_mut() {
                 let exit = self.library.enter(entry, cpu, hardware);
                 if matches!(exit, Exit::Jump | Exit::Idle) {
                     refill_pipeline(cpu, hardware);
                 } else {
                     *cpu.pipeline_mut() = prefetched(cpu, hardware);
                 }
-                cpu.interrupt(hardware, hardware.interrupts);
+                cpu.interrupt(hardware, hardware.interrupts & hardware.interrupts_sampled);
                 if has_ended(cpu, hardware) {
                     return;
                 }
                 match exit {
-                    Exit::Unusual => reference::step(cpu, hardware, Cpu::execute_specialised),
+                    Exit::Unusual => portable::step(cpu, hardware),
                     Exit::Short => return portable::run_slice(cpu, hardware, limit),
                     Exit::Idle => self.pass_loop(cpu, hardware, limit),
                     Exit::Jump | Exit::Next => continue,
                 }
             } else {
+                // Only an access to a device moves `now` within a slice.
+                let (place, before) = (Place::of(cpu), hardware.now());
                 portable::step(cpu, hardware);
+                self.used_device[counter(place.address)] = hardware.now() != before;
             }
             if has_ended(cpu, hardware) {
                 return;
@@ -101,7 +109,7 @@ impl Native {
         }
         let entry = self.library.entry(place);
         if entry == 0 {
-            let heat = &mut self.heat[counter(place)];
+            let heat = &mut self.heat[counter(place.address)];
             *heat += 1;
             if matches!(*heat, WARM | HOT) {
                 self.enqueue(place, hardware);
@@ -113,16 +121,16 @@ impl Native {
     #[inline(never)]
     fn enqueue(&mut self, place: Place, hardware: &mut Hardware) {
         self.queue.push(place);
-        if self.heat[counter(place)] == HOT || self.queue.len() == LONGEST_QUEUE {
-            self.library.translate(hardware, &self.queue);
-            self.queue.drain(..).for_each(|place| self.heat[counter(place)] = 0);
+        if self.heat[counter(place.address)] == HOT || self.queue.len() == LONGEST_QUEUE {
+            self.library.translate(hardware, &self.queue, &|address| self.used_device[counter(address)]);
+            self.queue.drain(..).for_each(|place| self.heat[counter(place.address)] = 0);
         }
     }
 }
 
 #[inline(always)]
-fn counter(place: Place) -> usize {
-    place.address as usize / 4 % COUNTERS
+fn counter(address: u32) -> usize {
+    address as usize / 4 % COUNTERS
 }
 
 /// Finishes a jump, at its cost.
@@ -132,22 +140,19 @@ fn refill_pipeline(cpu: &mut Cpu, hardware: &mut Hardware) {
     cpu.fill_pipeline(hardware);
 }
 
+/// What the pipeline would hold if it were filled now.
 #[inline(always)]
-fn is_pipeline_fresh(cpu: &mut Cpu, hardware: &Hardware) -> bool {
-    match (hardware.memory.code_from(cpu.pc(), cpu.is_privileged()), *cpu.pipeline_mut()) {
-        (Some((_, [a, b, c, ..])), [Some(x), Some(y), Some(z)]) => {
-            (u32::from_le_bytes(*a) ^ x) | (u32::from_le_bytes(*b) ^ y) | (u32::from_le_bytes(*c) ^ z) == 0
+fn prefetched(cpu: &Cpu, hardware: &Hardware) -> Pipeline {
+    match hardware.memory.code_from(cpu.pc(), cpu.is_privileged()) {
+        Some((_, [a, b, c, ..])) => {
+            let word = |bytes: &[u8; 4]| Some(u32::from_le_bytes(*bytes));
+            [word(a), word(b), word(c)].into()
         }
-        (_, pipeline) => pipeline == prefetched(cpu, hardware),
+        _ => prefetched_slowly(cpu, hardware).into(),
     }
 }
 
-/// What the pipeline would hold if it were filled now.
-#[inline(always)]
-fn prefetched(cpu: &Cpu, hardware: &Hardware) -> [Option<u32>; 3] {
-    let (pc, privileged) = (cpu.pc(), cpu.is_privileged());
-    match hardware.memory.code_from(pc, privileged) {
-        Some((_, [a, b, c, ..])) => [a, b, c].map(|word| Some(u32::from_le_bytes(*word))),
-        _ => [0, 4, 8].map(|ahead| hardware.instruction_at((pc + ahead) & psr::PC, privileged)),
-    }
+#[cold]
+fn prefetched_slowly(cpu: &Cpu, hardware: &Hardware) -> [Option<u32>; 3] {
+    [0, 4, 8].map(|ahead| hardware.instruction_at((cpu.pc() + ahead) & psr::PC, cpu.is_privileged()))
 }

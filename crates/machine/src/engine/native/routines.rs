@@ -5,16 +5,15 @@ use std::mem::offset_of;
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 use syracuse_arm::{Cycle, Mode, Registers, psr};
 
+use super::bus::BusRoutines;
 use super::emitter::{CONTROL, EAX, Emitter, OUTSIDE, STORE, x64};
 use super::runtime::{COUNT_BITS, Call, Exit, HEADER, Layout};
 use crate::hardware::Hardware;
-use crate::hardware::cache::LINE_BITS;
 use crate::hardware::memory::{BIAS, HIGH_ROM, Use};
 
 /// Offsets from rsp within a run: the table of entries, and what an entry is added to for a jump.
 pub(super) const ENTRIES: i8 = 0;
 pub(super) const ARRIVALS: i8 = 8;
-/// With six registers and two return addresses, the frame leaves the stack aligned to sixteen bytes in a routine.
 const FRAME: i8 = 16;
 
 /// Offsets into the buffer.
@@ -26,7 +25,7 @@ pub(super) struct Routines {
     /// By privilege, then word or byte.
     pub unusual_loads: [[u32; 2]; 2],
     pub swap_banks: u32,
-    pub refill: u32,
+    pub bus: BusRoutines,
 }
 
 pub(super) fn assemble(hardware: &Hardware, distance: i32) -> Option<(Vec<u8>, Routines)> {
@@ -37,14 +36,14 @@ pub(super) fn assemble(hardware: &Hardware, distance: i32) -> Option<(Vec<u8>, R
         entrance: emitter.entrance(),
         unusual_loads: [false, true].map(|privileged| [false, true].map(|byte| emitter.unusual_load(byte, privileged))),
         swap_banks: emitter.swap_banks(),
-        refill: emitter.refill(),
+        bus: hardware.chips.cache.as_ref().map(|cache| emitter.bus_routines(cache)).unwrap_or_default(),
         ..emitter.layout.routines
     };
     Some((emitter.asm.finalize().ok()?, routines))
 }
 
 impl Emitter<'_> {
-    fn routine(&mut self) -> u32 {
+    pub fn routine(&mut self) -> u32 {
         x64!(self ; .align 16);
         self.here()
     }
@@ -83,17 +82,17 @@ impl Emitter<'_> {
 
     fn thunk(&mut self, call: Call) -> u32 {
         let (start, hardware) = (self.routine(), self.layout.hardware);
-        // An even number keeps the stack aligned.
-        let saved: &[u8] = if call.times_fetch() { &[6, 6, 8, 9, 10, 11] } else { &[0, 2, 6, 6, 8, 9, 10, 11] };
-        for &register in saved {
+        let saved: [u8; 7] = [0, 2, 6, 8, 9, 10, 11];
+        for register in saved {
             x64!(self ; push Rq(register));
         }
+        // Routines call one another, so the stack may be at either alignment.
         x64!(self
-            ; lea rsi, [rbx + hardware] ; mov rdx, rbp
+            ; lea rsi, [rbx + hardware] ; mov rdx, rbp ; mov rbp, rsp ; and rsp, BYTE -16
             ; mov rax, QWORD call.helper() as usize as i64 ; call rax
-            ; mov rbp, rax
+            ; mov rsp, rbp ; mov rbp, rax
         );
-        for &register in saved.iter().rev() {
+        for register in saved.into_iter().rev() {
             x64!(self ; pop Rq(register));
         }
         x64!(self ; ret);
@@ -141,19 +140,6 @@ impl Emitter<'_> {
             );
         }
         x64!(self ; ret);
-        start
-    }
-
-    /// With the cache on, times the three fetches from the address in ecx.
-    fn refill(&mut self) -> u32 {
-        let (start, miss) = (self.routine(), self.label());
-        for ahead in [0, 8] {
-            x64!(self ; lea edi, [rcx + ahead] ; shr edi, LINE_BITS as i8);
-            self.test_line(miss);
-        }
-        let hits = ((3 * self.hardware.prices.internal) << COUNT_BITS) as i32;
-        x64!(self ; sub rbp, hits ; ret ; =>miss ; mov edi, ecx ; mov ecx, 3);
-        self.far(&[0xE9], self.layout.routines.calls[Call::ReadBlock as usize]);
         start
     }
 

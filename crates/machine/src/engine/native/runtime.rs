@@ -48,41 +48,31 @@ impl Exit {
     pub const ALL: [Self; 5] = [Self::Jump, Self::Idle, Self::Next, Self::Short, Self::Unusual];
 }
 
-/// A call back into Rust to time something, with an address in edi and perhaps a number in ecx. It keeps every
-/// register but those two, and eax and edx if it times a fetch.
+/// A call back into Rust, with an address in edi and a number in ecx. It keeps every register but those two.
 #[derive(Clone, Copy)]
 pub(super) enum Call {
-    /// A fetch from a cacheable line that is not held.
-    Fill,
-    /// A fetch from memory that is not cacheable, as an N cycle or an S.
-    FetchN,
-    FetchS,
-    /// A load of one word from a line that is not held.
-    Miss,
-    /// A store of one word, with the cache on.
-    Write,
-    /// The number is how many words.
+    /// With the cache on, a cycle that may meet an irregular request for the bus. The number is its length.
+    MemoryCycle,
+    /// Times a transfer of that many words.
     ReadBlock,
     WriteBlock,
+    /// Loads a word, or if the number is 1 a byte, into the first spare word.
+    ReadDevice,
+    /// Stores that many spare words, or if it is 0 a byte.
+    WriteDevice,
 }
 
 impl Call {
-    pub const ALL: [Self; 7] =
-        [Self::Fill, Self::FetchN, Self::FetchS, Self::Miss, Self::Write, Self::ReadBlock, Self::WriteBlock];
-
-    pub fn times_fetch(self) -> bool {
-        matches!(self, Self::Fill | Self::FetchN | Self::FetchS)
-    }
+    pub const ALL: [Self; 5] =
+        [Self::MemoryCycle, Self::ReadBlock, Self::WriteBlock, Self::ReadDevice, Self::WriteDevice];
 
     pub fn helper(self) -> Helper {
         match self {
-            Self::Fill => fill,
-            Self::FetchN => fetch::<false>,
-            Self::FetchS => fetch::<true>,
-            Self::Miss => miss,
-            Self::Write => write,
+            Self::MemoryCycle => memory_cycle,
             Self::ReadBlock => read_block,
             Self::WriteBlock => write_block,
+            Self::ReadDevice => read_device,
+            Self::WriteDevice => write_device,
         }
     }
 }
@@ -99,8 +89,8 @@ struct Outcome {
 type Entrance =
     unsafe extern "sysv64" fn(*mut Registers, memory: *mut u8, budget: i64, entry: u32, *const u32) -> Outcome;
 
-/// Lends the hardware to `work` with its countdown up to date, and takes what it spends from the budget. Timing
-/// neither moves nor frees the memory that generated code points into.
+/// Lends the hardware to `work` with its countdown up to date, and takes what it spends from the budget. No call
+/// moves or frees the memory that generated code points into.
 #[inline(always)]
 fn timed(hardware: &mut Hardware, budget: i64, work: impl FnOnce(&mut Hardware)) -> i64 {
     let before = (budget >> COUNT_BITS) + 1;
@@ -109,21 +99,8 @@ fn timed(hardware: &mut Hardware, budget: i64, work: impl FnOnce(&mut Hardware))
     budget - ((before - hardware.chips.clock.countdown) << COUNT_BITS)
 }
 
-extern "sysv64" fn fill(address: u32, hardware: &mut Hardware, budget: i64, _: u32) -> i64 {
-    timed(hardware, budget, |bus| bus.fill_line(address))
-}
-
-extern "sysv64" fn fetch<const SEQUENTIAL: bool>(address: u32, hardware: &mut Hardware, budget: i64, _: u32) -> i64 {
-    let cycle = if SEQUENTIAL { Cycle::Sequential } else { Cycle::NonSequential };
-    timed(hardware, budget, |bus| bus.leave_cache(address, cycle, 1))
-}
-
-extern "sysv64" fn miss(address: u32, hardware: &mut Hardware, budget: i64, _: u32) -> i64 {
-    timed(hardware, budget, |bus| bus.time_miss(address, Cycle::NonSequential))
-}
-
-extern "sysv64" fn write(address: u32, hardware: &mut Hardware, budget: i64, _: u32) -> i64 {
-    timed(hardware, budget, |bus| bus.time_cached_write(address, Cycle::NonSequential, 1))
+extern "sysv64" fn memory_cycle(_: u32, hardware: &mut Hardware, budget: i64, ticks: u32) -> i64 {
+    timed(hardware, budget, |bus| bus.memory_cycle(ticks))
 }
 
 extern "sysv64" fn read_block(address: u32, hardware: &mut Hardware, budget: i64, words: u32) -> i64 {
@@ -135,6 +112,36 @@ extern "sysv64" fn read_block(address: u32, hardware: &mut Hardware, budget: i64
 
 extern "sysv64" fn write_block(address: u32, hardware: &mut Hardware, budget: i64, words: u32) -> i64 {
     timed(hardware, budget, |bus| bus.time_cached_write(address, Cycle::NonSequential, words))
+}
+
+/// As [`timed`]. An interrupt that `work` raises ends the slice, and is sampled after the next instruction.
+#[inline(always)]
+fn with_device(hardware: &mut Hardware, budget: i64, work: impl FnOnce(&mut Hardware)) -> i64 {
+    timed(hardware, budget, |bus| {
+        bus.interrupts_sampled = bus.interrupts;
+        work(bus);
+        if bus.interrupts & !bus.interrupts_sampled != 0 {
+            bus.chips.clock.end_slice();
+        }
+    })
+}
+
+extern "sysv64" fn read_device(address: u32, hardware: &mut Hardware, budget: i64, byte: u32) -> i64 {
+    with_device(hardware, budget, |bus| {
+        let value = bus.load_from_device(address, if byte != 0 { 1 } else { 4 }).rotate_right(address % 4 * 8);
+        bus.memory.set_spare(if byte != 0 { value & 0xFF } else { value });
+    })
+}
+
+extern "sysv64" fn write_device(address: u32, hardware: &mut Hardware, budget: i64, words: u32) -> i64 {
+    with_device(hardware, budget, |bus| {
+        for n in 0..words.max(1) {
+            let value = bus.memory.word(bus.memory.parts.spare + 4 * n as usize);
+            let (length, data) = if words == 0 { (1, u32::from_ne_bytes([value as u8; 4])) } else { (4, value) };
+            let cycle = if n == 0 { Cycle::NonSequential } else { Cycle::Sequential };
+            bus.store_to_device(address + 4 * n, cycle, length, data);
+        }
+    })
 }
 
 /// What generated code is made against.
@@ -219,8 +226,11 @@ impl Runtime {
     pub fn enter(&mut self, entry: u32, table: &[u32], cpu: &mut Cpu, hardware: &mut Hardware) -> Exit {
         // No more instructions may run at one go than the budget can count.
         let most = i64::from(hardware.prices.cheapest()) * ((1 << COUNT_BITS) - 1);
-        let held_back = (hardware.chips.clock.countdown - most).max(0);
-        hardware.chips.clock.extend_slice(-held_back);
+        hardware.chips.clock.hold_back_beyond(most);
+        hardware.interrupts_sampled = hardware.interrupts;
+        if hardware.prices.cached {
+            hardware.chips.clock.memory_edge = hardware.prices.last_memory_edge(hardware.now());
+        }
         let (budget, memory) = ((hardware.chips.clock.countdown - 1) << COUNT_BITS, hardware.memory.as_mut_ptr());
         let registers: *mut Registers = cpu.registers_mut();
         assert!(distance(registers, hardware) == self.layout.hardware as isize, "a machine's parts stay together");
@@ -236,7 +246,6 @@ impl Runtime {
         let clock = &mut hardware.chips.clock;
         clock.countdown = (budget >> COUNT_BITS) + 1;
         clock.instructions += budget as u64 % (1 << COUNT_BITS);
-        clock.extend_slice(held_back);
-        if exit == Exit::Short && held_back > 0 { Exit::Next } else { exit }
+        if clock.release() && exit == Exit::Short { Exit::Next } else { exit }
     }
 }

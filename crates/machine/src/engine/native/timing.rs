@@ -1,7 +1,7 @@
 //! Spending the budget exactly as the interpreter's bus would.
 //!
 //! Without a cache nearly every price is known in advance. With one, hits are tested for in line and everything that
-//! reaches the bus calls the same Rust as the interpreter does.
+//! reaches the bus calls a routine.
 
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 use syracuse_arm::{Cycle, psr};
@@ -39,7 +39,7 @@ impl Emitter<'_> {
     }
 
     /// Brings the budget's time up to date for a call. The present instruction may not leave afterwards.
-    fn pay_ticks(&mut self) {
+    pub fn pay_ticks(&mut self) {
         let ticks = std::mem::take(&mut self.owed.ticks);
         self.charge(Owed { ticks, instructions: 0 });
     }
@@ -59,24 +59,21 @@ impl Emitter<'_> {
         x64!(self ; imul rdi, rdi, (price << COUNT_BITS) as i32 ; sub rbp, rdi);
     }
 
-    /// Carries on as if `hits` had been owed, with a rare path on which `call` charges the true time instead.
-    /// `tests` goes to the label it is given on a miss, and `arguments` then fills edi and ecx.
+    /// Carries on as if `hits` had been owed, with a rare path on which `missed` charges the true time instead and
+    /// returns any that it leaves owing. `tests` goes to the label it is given on a miss.
     fn unless_missed(
         &mut self,
         hits: u32,
-        call: Call,
         tests: impl FnOnce(&mut Self, DynamicLabel),
-        arguments: impl FnOnce(&mut Emitter<'_>) + 'static,
+        missed: impl FnOnce(&mut Emitter<'_>) -> u32 + 'static,
     ) {
         let (before, resume) = (self.owed.ticks, self.label());
         self.idle(hits);
         let after = self.owed.ticks;
-        (self.host_flags, self.remembered) = (HostFlags::default(), None);
         let miss = self.aside(move |this| {
             this.charge(Owed { ticks: before, instructions: 0 });
-            arguments(this);
-            this.call(call);
-            this.charge(Owed { ticks: -after, instructions: 0 });
+            let owing = missed(this) as i32;
+            this.charge(Owed { ticks: owing - after, instructions: 0 });
             x64!(this ; jmp =>resume);
         });
         tests(self, miss);
@@ -95,29 +92,44 @@ impl Emitter<'_> {
             return self.spend(prices.of(address, cycle));
         }
         self.idle((cycle == Cycle::Merged).into());
-        let call = match self.hardware.is_cacheable(address) {
-            true if cycle != Cycle::NonSequential && address & 0xC != 0 => return self.idle(1),
-            true => Call::Fill,
-            false if cycle == Cycle::Sequential => Call::FetchS,
-            false => Call::FetchN,
+        let (line, cacheable, bus) =
+            (address >> LINE_BITS, self.hardware.is_cacheable(address), self.layout.routines.bus);
+        let starts_run = cycle == Cycle::NonSequential || address & 0xC == 0;
+        if cacheable && !starts_run {
+            return self.idle(1);
+        }
+        (self.host_flags, self.remembered) = (HostFlags::default(), None);
+        let missed = move |this: &mut Emitter<'_>| {
+            let prices = &this.hardware.prices;
+            x64!(this ; mov ecx, prices.of(address, Cycle::NonSequential) as i32);
+            if cacheable {
+                x64!(this ; mov edi, line as i32);
+                this.call_routine(bus.fill);
+                return prices.rest_of_line(address);
+            } else if cycle == Cycle::Sequential && !starts_run {
+                x64!(this ; mov edi, prices.of(address, cycle) as i32);
+                this.call_routine(bus.sequential);
+            } else {
+                this.call_routine(bus.cycle);
+            }
+            0
         };
-        let held = (self.hardware.memory.parts.cached_lines as u32 + (address >> LINE_BITS)) as i32;
-        self.unless_missed(
-            1,
-            call,
-            |this, miss| x64!(this ; cmp BYTE [rsi + held], 0 ; jz =>miss),
-            move |this| x64!(this ; mov edi, address as i32),
-        );
+        // A line that is not cacheable may be left from when it was, but cannot come back.
+        if cacheable || self.hardware.memory.is_line_cached(line) {
+            let held = (self.hardware.memory.parts.cached_lines as u32 + line) as i32;
+            self.unless_missed(1, |this, miss| x64!(this ; cmp BYTE [rsi + held], 0 ; jz =>miss), missed);
+        } else {
+            self.pay_ticks();
+            missed(self);
+        }
     }
 
     /// Times a transfer of `words` that are all at one price, which without a cache is RAM's. Keeps eax and edx.
     pub fn time_data(&mut self, address: u8, words: u32, write: bool) {
-        let prices = &self.hardware.prices;
+        let (prices, bus) = (&self.hardware.prices, self.layout.routines.bus);
         let arguments = move |this: &mut Emitter<'_>| {
             this.copy(EDI, address);
-            if words > 1 {
-                x64!(this ; mov ecx, words as i32);
-            }
+            x64!(this ; mov ecx, words as i32);
         };
         if !prices.cached {
             let (n, s) = (prices.of(0, Cycle::NonSequential), prices.of(4, Cycle::Sequential));
@@ -133,8 +145,15 @@ impl Emitter<'_> {
             }
         } else if write {
             self.pay_ticks();
-            arguments(self);
-            self.call(if words > 1 { Call::WriteBlock } else { Call::Write });
+            if self.hardware.is_any_ram_disruptive() {
+                arguments(self);
+                self.call(Call::WriteBlock);
+            } else if words > 1 {
+                arguments(self);
+                self.call_routine(bus.write_block);
+            } else {
+                self.call_routine(bus.write);
+            }
         } else {
             let tests = |this: &mut Self, miss| {
                 for word in (0..words - 1).step_by(4).chain([words - 1]) {
@@ -143,7 +162,11 @@ impl Emitter<'_> {
                     this.test_line(miss);
                 }
             };
-            self.unless_missed(words, if words > 1 { Call::ReadBlock } else { Call::Miss }, tests, arguments);
+            self.unless_missed(words, tests, move |this| {
+                arguments(this);
+                this.call_routine(if words > 1 { bus.read_block } else { bus.miss });
+                0
+            });
         }
     }
 

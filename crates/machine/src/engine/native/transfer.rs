@@ -31,20 +31,31 @@ impl Emitter<'_> {
         to
     }
 
+    /// Says where the address is, which may be eax.
+    pub fn address_of(&mut self, transfer: Transfer) -> u8 {
+        if transfer.indexing.pre { self.index(transfer, EAX) } else { self.a_bus(transfer.rn, 8, EAX) }
+    }
+
+    /// Keeps edx.
+    pub fn write_back(&mut self, transfer: Transfer, address: u8) {
+        let Transfer { indexing, rn, .. } = transfer;
+        if (indexing.write_back || !indexing.pre) && rn != 15 {
+            let indexed = if indexing.pre { address } else { self.index(transfer, home(rn).unwrap_or(EAX)) };
+            self.set_register(rn, indexed);
+        }
+    }
+
     pub fn transfer(&mut self, transfer: Transfer) {
-        let Transfer { load, byte, indexing, rd, rn, .. } = transfer;
+        let Transfer { load, byte, indexing, rd, .. } = transfer;
         let privileged = self.privileged && (indexing.pre || !indexing.write_back);
-        let address = if indexing.pre { self.index(transfer, EAX) } else { self.a_bus(rn, 8, EAX) };
+        let address = self.address_of(transfer);
         if load {
             self.find_value(address, byte, privileged)
         } else {
             self.store(address, byte, rd, privileged)
         }
         self.time_data(address, 1, !load);
-        if (indexing.write_back || !indexing.pre) && rn != 15 {
-            let indexed = if indexing.pre { address } else { self.index(transfer, home(rn).unwrap_or(EAX)) };
-            self.set_register(rn, indexed);
-        }
+        self.write_back(transfer, address);
         if !load {
             return self.finish(Cycle::NonSequential);
         }
@@ -124,47 +135,63 @@ impl Emitter<'_> {
         self.set_register(rn, base);
     }
 
-    pub fn block_transfer(&mut self, BlockTransfer { load, psr_or_user, indexing, rn, registers }: BlockTransfer) {
-        let (bail, words) = (self.bail(), registers.count_ones());
-        let moved = if indexing.up { 4 * words as i32 } else { -4 * words as i32 };
+    /// Leaves the lowest address in eax, and returns how far the base moves.
+    pub fn block_address(&mut self, BlockTransfer { indexing, rn, registers, .. }: BlockTransfer) -> i32 {
+        let moved = registers.count_ones() as i32 * if indexing.up { 4 } else { -4 };
         let base = self.a_bus(rn, 8, EAX);
         self.add_constant(EAX, base, moved.min(0) + 4 * i32::from(indexing.pre == indexing.up));
-        x64!(self ; and eax, BYTE -4 ; cmp eax, ADDRESS_SPACE as i32 ; jae =>bail);
-        self.look_up(EAX, if load { Use::Read } else { Use::Write }, self.privileged, words, bail);
-        if load {
-            self.time_block_load(words);
-        } else {
-            self.check_store(words, bail);
-            self.time_data(EAX, words, true);
+        x64!(self ; and eax, BYTE -4);
+        moved
+    }
+
+    /// Stores the listed registers from the host address in rdx. The base changes after the first.
+    pub fn store_registers(&mut self, BlockTransfer { indexing, rn, registers, .. }: BlockTransfer, moved: i32) {
+        for (n, at) in listed(registers) {
+            let value = self.b_bus(n, 12, ECX);
+            x64!(self ; mov [BYTE rdx + at], Rd(value));
+            if indexing.write_back && at == 0 {
+                self.move_base(rn, moved);
+            }
         }
-        // The base changes before the first word is loaded, and after the first is stored.
-        if indexing.write_back && load {
+    }
+
+    pub fn block_transfer(&mut self, block: BlockTransfer) {
+        let BlockTransfer { load, psr_or_user, indexing, rn, registers } = block;
+        let (bail, words, moved) = (self.bail(), registers.count_ones(), self.block_address(block));
+        x64!(self ; cmp eax, ADDRESS_SPACE as i32 ; jae =>bail);
+        self.look_up(EAX, if load { Use::Read } else { Use::Write }, self.privileged, words, bail);
+        if !load {
+            self.check_store(words, bail);
+            x64!(self ; lea rdx, [rsi + rdx + STORE]);
+            self.store_registers(block, moved);
+            self.time_data(EAX, words, true);
+            return self.finish(Cycle::NonSequential);
+        }
+        self.time_block_load(words);
+        // The base changes before the first word is loaded.
+        if indexing.write_back {
             self.move_base(rn, moved);
         }
         x64!(self ; lea rdx, [rsi + rdx + STORE]);
-        for (n, at) in (0..16).filter(|n| registers >> n & 1 != 0).zip((0..).step_by(4)) {
-            if load {
-                let to = home(n).unwrap_or(ECX);
-                x64!(self ; mov Rd(to), [BYTE rdx + at]);
-                if n != 15 {
-                    self.set_register(n, to);
-                }
-            } else {
-                let value = self.b_bus(n, 12, ECX);
-                x64!(self ; mov [BYTE rdx + at], Rd(value));
-                if indexing.write_back && at == 0 {
-                    self.move_base(rn, moved);
-                }
+        for (n, at) in listed(registers) {
+            let to = home(n).unwrap_or(ECX);
+            x64!(self ; mov Rd(to), [BYTE rdx + at]);
+            if n != 15 {
+                self.set_register(n, to);
             }
         }
-        if load && registers >> 15 != 0 {
-            if psr_or_user {
-                self.write_psr();
-            }
-            self.idle(1);
-            self.jump_to_ecx(psr_or_user);
-        } else {
-            self.finish(if load { Cycle::Merged } else { Cycle::NonSequential });
+        if registers >> 15 == 0 {
+            return self.finish(Cycle::Merged);
         }
+        if psr_or_user {
+            self.write_psr();
+        }
+        self.idle(1);
+        self.jump_to_ecx(psr_or_user);
     }
+}
+
+/// The registers in a list, each with its offset from the lowest address.
+fn listed(registers: u16) -> impl Iterator<Item = (Reg, i8)> {
+    (0..16).filter(move |n| registers >> n & 1 != 0).zip((0..).step_by(4))
 }

@@ -24,6 +24,8 @@ pub(super) struct Source<'a> {
     pub wanted: &'a dyn Fn(usize) -> bool,
     /// Whether the loop that starts at an index has been found not to be idle.
     pub is_busy: &'a dyn Fn(usize) -> bool,
+    /// Whether the instruction at an address is expected to reach a device.
+    pub uses_device: &'a dyn Fn(u32) -> bool,
 }
 
 pub(super) struct Translation {
@@ -86,7 +88,7 @@ pub(super) fn translate(source: &Source<'_>, hardware: &Hardware, layout: Layout
         [.., store, last] if stores(store) && !always_jumps(last) => 1,
         _ => 0,
     };
-    let steps = plan(&run, source.address, hardware, source.is_busy);
+    let steps = plan(&run, source, hardware);
     let mut emitter = Emitter::new(hardware, layout, run.len());
     (emitter.privileged, emitter.start, emitter.address) = (source.privileged, source.address, source.address);
     for (index, step) in steps.iter().enumerate() {
@@ -147,7 +149,7 @@ impl Emitter<'_> {
         (self.worst, self.host_flags, self.remembered) = (0, HostFlags::default(), None);
         let mut before_last = 0;
         for step in steps {
-            (before_last, self.live, self.may_idle) = (self.worst, step.live_after, step.may_idle);
+            (before_last, self.step) = (self.worst, *step);
             self.instruction(step.word);
             self.address += 4;
         }
@@ -171,9 +173,9 @@ impl Emitter<'_> {
     fn jump_conditionally(&mut self, condition: Condition, instruction: Instruction) {
         let passes = self.test(condition);
         if !matches!(instruction, Instruction::Branch { link: false, offset } if self.branch_if(passes, offset)) {
-            let (address, owed, live) = (self.address, self.owed, self.live);
+            let (address, owed, step) = (self.address, self.owed, self.step);
             let taken = self.aside(move |this| {
-                (this.address, this.owed, this.live, this.may_idle) = (address, owed, live, false);
+                (this.address, this.owed, this.step) = (address, owed, step);
                 this.perform(instruction);
             });
             self.jump_if(passes, taken);
@@ -194,6 +196,7 @@ impl Emitter<'_> {
             x64!(self ; jmp =>joined ; =>skipped);
             self.owed = owed;
             self.finish(Cycle::Sequential);
+            self.charge(self.owed.less(skipping));
             x64!(self ; =>joined);
         } else {
             x64!(self ; =>skipped);
@@ -215,6 +218,8 @@ impl Emitter<'_> {
         self.host_flags = HostFlags::default();
         match instruction {
             Instruction::Multiply(multiply) => self.multiply(multiply),
+            Instruction::Transfer(transfer) if self.step.uses_device => self.device_transfer(transfer),
+            Instruction::BlockTransfer(block) if self.step.uses_device => self.device_block_store(block),
             Instruction::Transfer(transfer) => self.transfer(transfer),
             Instruction::BlockTransfer(block) => self.block_transfer(block),
             Instruction::Branch { link, offset } => self.branch(link, offset),
