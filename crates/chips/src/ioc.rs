@@ -55,7 +55,7 @@ impl Timer {
     fn catch_up(&mut self, now: Time) -> bool {
         let Some(late) = (now.0 / TIMER_TICK).checked_sub(self.reload_at) else { return false };
         let period = u64::from(self.latch) + 1;
-        self.reload_at += (late / period + 1) * period;
+        self.reload_at += if late < period { period } else { (late / period + 1) * period };
         true
     }
 }
@@ -164,7 +164,19 @@ impl Ioc {
         timer(0).min(timer(1)).min(kart(self.sending)).min(kart(self.receiving))
     }
 
+    /// When a timer whose interrupt is enabled next reloads: what [`Self::next_event`] is likely to be once that
+    /// interrupt has been cleared.
+    #[inline]
+    pub fn next_enabled_reload(&self) -> Time {
+        let timer = |n: usize| match self.masks[0] & irq_a::TIMER_0 << n {
+            0 => Time::NEVER,
+            _ => Time(self.timers[n].reload_at) * TIMER_TICK,
+        };
+        timer(0).min(timer(1))
+    }
+
     /// Returns a byte that has finished its journey to the keyboard.
+    #[inline]
     pub fn catch_up(&mut self, now: Time) -> Option<u8> {
         self.catch_up_timers(now);
         if let Some((_, byte)) = self.receiving.take_if(|(done, _)| *done <= now) {
@@ -216,6 +228,14 @@ impl Ioc {
     #[inline]
     pub fn only_latches_count(address: u32) -> bool {
         address & 0x4C == 0x4C
+    }
+
+    /// A quicker [`Self::write`] for such a command, when nothing is overdue.
+    #[inline]
+    pub fn latch_count(&mut self, address: u32, now: Time) {
+        let timer = &mut self.timers[(address >> 4 & 3) as usize];
+        timer.catch_up(now);
+        timer.output = timer.count(now);
     }
 
     #[inline]

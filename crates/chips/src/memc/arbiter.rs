@@ -161,17 +161,17 @@ impl Arbiter {
     #[inline(always)]
     pub fn stall(&mut self, mut end: Time) -> Time {
         while self.next_request < end {
-            let other = self.next_besides_video();
-            let video = &mut self.bursts[0];
-            end.0 = end.0.wrapping_add(video.take(video.count_before(end)));
-            if other < end {
-                for burst in &mut self.bursts[1..] {
-                    end.0 = end.0.wrapping_add(burst.take(burst.count_before(end)));
-                }
-                self.find_next_request();
-            } else {
-                self.next_request = video.next().min(other);
-            }
+            let [video, at_sync, sound, refresh] = &mut self.bursts;
+            let burst = match self.next_request {
+                next if next == video.next() => video,
+                next if next == refresh.next() => refresh,
+                next if next == sound.next() => sound,
+                _ => at_sync,
+            };
+            let is_alone = burst.first < end && end.0 - burst.first.0 <= burst.interval.into();
+            let count = if is_alone { burst.count.min(1) } else { burst.count_before(end) };
+            end.0 = end.0.wrapping_add(burst.take(count));
+            self.find_next_request();
         }
         end
     }

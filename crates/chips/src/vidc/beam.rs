@@ -71,6 +71,13 @@ impl Beam {
         (((now.min(self.end) - self.start).0 << PIXEL_FRACTION) / u64::from(self.pixel_time.max(1))) as u32
     }
 
+    /// Whether [`Self::pixel_at`] is more than `x`, without its division.
+    #[inline]
+    pub(super) fn has_passed(&self, x: u32, now: Time) -> bool {
+        (now.min(self.end) - self.start).0 << PIXEL_FRACTION >= (u64::from(x) + 1) * u64::from(self.pixel_time.max(1))
+    }
+
+    #[inline]
     pub(super) fn pixel_time(&self) -> u32 {
         self.pixel_time
     }

@@ -89,6 +89,7 @@ impl Default for Vidc {
 }
 
 impl Vidc {
+    #[inline]
     pub fn write(&mut self, data: u32) {
         let register = (data >> 26) as usize;
         self.registers[register / 32][register % 32] = data & 0xFF_FFFF;

@@ -163,10 +163,10 @@ impl Screen {
         self.started = None;
     }
 
-    /// Whether anything up to pixel `x` of the present line is still to be painted.
+    /// Whether the beam has passed anything that is still to be painted.
     #[inline]
-    pub fn is_behind(&self, x: u32) -> bool {
-        self.is_drawing() && x > self.painted.max(self.current.window.left.into())
+    pub fn is_behind(&self, vidc: &Vidc, now: Time) -> bool {
+        self.is_drawing() && vidc.beam().has_passed(self.painted.max(self.current.window.left.into()), now)
     }
 
     /// Paints the present line up to pixel `x`.

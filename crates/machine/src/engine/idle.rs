@@ -23,10 +23,19 @@ pub(super) fn only_reads(word: u32) -> bool {
     }
 }
 
+pub(super) enum Verdict {
+    /// Less than a lap of the slice is left.
+    Idle,
+    /// Lap after lap has done work.
+    Busy,
+    /// The loop or the slice ended first.
+    Unknown,
+}
+
 /// Runs a lap of the loop that starts at the program counter. If that changes nothing, every lap until the next
-/// deadline is the same, and the whole ones are passed over. Returns true if the loop has shown that it does work.
+/// deadline is the same, and the whole ones are passed over.
 #[inline(never)]
-pub(super) fn pass_loop(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) -> bool {
+pub(super) fn pass_loop(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) -> Verdict {
     // An access to a device moves `now`, and one that leaves the cache moves the end of the last bus cycle.
     let traces = |hardware: &Hardware| (hardware.now(), hardware.chips.clock.bus_cycle_end);
     let top = cpu.pc();
@@ -35,11 +44,11 @@ pub(super) fn pass_loop(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) -
         let (countdown, instructions) = (hardware.chips.clock.countdown, hardware.chips.clock.instructions);
         loop {
             if cpu.pc().wrapping_sub(top) >= 4 * LONGEST_LOOP || !cpu.pipeline_mut().first().is_some_and(only_reads) {
-                return false;
+                return Verdict::Unknown;
             }
             step(cpu, hardware);
             if has_ended(cpu, hardware) || hardware.chips.clock.instructions - instructions > LONGEST_LOOP.into() {
-                return false;
+                return Verdict::Unknown;
             }
             if cpu.pc() == top {
                 break;
@@ -51,8 +60,8 @@ pub(super) fn pass_loop(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) -
             let laps = (quiet - 1).max(0) / ticks;
             clock.countdown -= laps * ticks;
             clock.instructions += laps as u64 * (clock.instructions - instructions);
-            return false;
+            return Verdict::Idle;
         }
     }
-    true
+    Verdict::Busy
 }

@@ -41,6 +41,14 @@ impl Clock {
         (self.slice - self.countdown) as u64
     }
 
+    /// The machine's ticks in `spent` of a processor that runs `turbo` times its own speed.
+    #[inline(never)]
+    fn slow_down(&mut self, spent: u64, turbo: u32) -> u64 {
+        let total = spent + u64::from(self.turbo_remainder);
+        self.turbo_remainder = (total % u64::from(turbo)) as u32;
+        total / u64::from(turbo)
+    }
+
     /// Whether a restored clock can belong to a processor running `turbo` times its own speed.
     pub fn suits(&self, turbo: u32) -> bool {
         self.turbo_remainder < turbo.clamp(1, TURBO_LIMIT)
@@ -93,7 +101,13 @@ impl Hardware {
     /// The end of the raster line is one, and so is any access to a device, unless the engine `looks_ahead`.
     #[inline]
     pub fn begin_slice(&mut self, limit: &Limit, looks_ahead: bool) {
-        let (horizon, dma) = self.find_horizon(self.next_event.min(limit.time), looks_ahead);
+        let mut due = self.next_event.min(limit.time);
+        if self.interrupts != 0 {
+            // Clearing a timer's interrupt brings its deadline back, which would end a slice that had not foreseen it.
+            let reload = self.chips.ioc.next_enabled_reload();
+            due = if reload > self.now() { due.min(reload) } else { due };
+        }
+        let (horizon, dma) = self.find_horizon(due, looks_ahead);
         let ticks = ((horizon - self.now() - dma).0 * u64::from(self.prices.turbo))
             .saturating_sub(self.chips.clock.turbo_remainder.into());
         let slice = ticks.min(self.ticks_within(limit)).max(1) as i64;
@@ -129,30 +143,46 @@ impl Hardware {
         self.chips.clock.countdown -= own;
     }
 
-    /// Brings `now` and the raster up to date. The countdown has allowed for DMA, so it still holds.
+    /// Brings `now` and the raster up to date, and returns it. The countdown has allowed for DMA, so it still holds.
     #[inline(always)]
-    pub(super) fn keep_up(&mut self) {
+    pub(super) fn keep_up(&mut self) -> Time {
         let clock = &mut self.chips.clock;
         let mut spent = clock.spent();
         (clock.slice, clock.spent_earlier) = (clock.countdown, 0);
         if self.prices.turbo > 1 {
-            let (total, turbo) = (spent + u64::from(clock.turbo_remainder), u64::from(self.prices.turbo));
-            (spent, clock.turbo_remainder) = (total / turbo, (total % turbo) as u32);
+            spent = clock.slow_down(spent, self.prices.turbo);
         }
-        clock.now.0 += spent;
-        if !self.prices.cached && self.chips.memc.arbiter.has_request_before(clock.now) {
-            self.stall();
-        }
-        if self.now() >= self.chips.vidc.beam().end {
-            self.pass_lines();
-        }
+        self.work_until(Time(self.now().0 + spent))
     }
 
-    /// Without a cache, the processor has waited for every request that was made while it worked.
+    /// Spends `ticks` of the machine's, and keeps up again. `now` is what [`Self::keep_up`] gave.
+    #[inline(always)]
+    pub(super) fn wait(&mut self, now: Time, ticks: u64) -> Time {
+        self.chips.clock.extend_slice(-((ticks * u64::from(self.prices.turbo)) as i64));
+        self.work_until(Time(now.0 + ticks))
+    }
+
+    /// The time goes from step to step as a value, since polling a device is as quick as that chain is short.
+    #[inline(always)]
+    fn work_until(&mut self, mut now: Time) -> Time {
+        if !self.prices.cached && self.chips.memc.arbiter.has_request_before(now) {
+            now = self.stall(now);
+        }
+        self.chips.clock.now = now;
+        if now >= self.chips.vidc.beam().end {
+            self.pass_lines();
+            now = self.now();
+        }
+        now
+    }
+
+    /// Without a cache, the processor waits for every request that is made while it works. Returns when work that
+    /// would have ended at `end` really does.
     #[inline(never)]
-    pub(super) fn stall(&mut self) {
-        let end = self.chips.memc.arbiter.stall(self.now());
-        self.wait_for_dma(end - self.now());
+    pub(super) fn stall(&mut self, end: Time) -> Time {
+        let stalled = self.chips.memc.arbiter.stall(end);
+        self.chips.clock.dma_time += stalled - end;
+        stalled
     }
 
     #[inline(always)]

@@ -13,8 +13,10 @@ const IOC_SELECT: u32 = 1 << 21;
 const IOC_CLOCK: u64 = Time::period_of_mhz(8).0;
 const OPEN_BUS: u16 = u16::MAX;
 const PODULE_SIZE: u32 = 0x4000;
+/// MEMC's registers.
 const VSTART: u32 = 1;
 const VEND: u32 = 2;
+const CONTROL: u32 = 7;
 
 enum Device {
     Ioc,
@@ -22,29 +24,35 @@ enum Device {
     Board,
 }
 
+#[inline(always)]
+fn is_ioc(address: u32) -> bool {
+    address & (IOC_SELECT | 7 << 16) == IOC_SELECT
+}
+
 impl Hardware {
     fn device_at(&self, address: u32) -> Device {
         let slot = (address / PODULE_SIZE % 4) as usize;
         match address >> 16 & 7 {
-            0 if address & IOC_SELECT != 0 => Device::Ioc,
+            _ if is_ioc(address) => Device::Ioc,
             4 if address & IOC_SELECT != 0 && self.podules[slot].is_some() => Device::Podule(slot),
             _ => Device::Board,
         }
     }
 
     #[inline(always)]
-    fn reach_device(&mut self) {
-        self.keep_up();
+    fn reach_device(&mut self) -> Time {
+        let now = self.keep_up();
         if !self.look_ahead.is_on {
             self.chips.clock.end_slice();
         }
+        now
     }
 
     /// Stretches the N cycle already paid for into an I/O cycle, on IOC's 8 MHz clock.
     ///
     /// The extra clocks are estimates from the strobe widths of the four cycle types, not measurements.
     #[inline(always)]
-    fn wait_for_io(&mut self, address: u32) {
+    fn wait_for_io(&mut self, address: u32, now: Time) -> Time {
         let (synchronous, clocks) = match address >> 19 & 3 {
             _ if address & IOC_SELECT == 0 || address >> 16 & 7 == 0 => (false, 1),
             0 => (false, 5),
@@ -53,13 +61,13 @@ impl Hardware {
             _ => (true, 4),
         };
         // Dividing by a constant is several times quicker.
-        let to_edge = |edge: u64| (edge - self.now().0 % edge) % edge;
+        let to_edge = |edge: u64| edge - 1 - (now.0 + edge - 1) % edge;
         let wait = if synchronous { to_edge(4 * IOC_CLOCK) } else { to_edge(IOC_CLOCK) };
-        self.spend((wait + clocks * IOC_CLOCK) as u32 * self.prices.turbo);
-        self.keep_up();
-        if self.now() >= self.next_event {
+        let now = self.wait(now, wait + clocks * IOC_CLOCK);
+        if now >= self.next_event {
             self.catch_up();
         }
+        now
     }
 
     pub fn peek_io(&self, address: u32) -> u16 {
@@ -76,15 +84,22 @@ impl Hardware {
     /// Devices answer on the low half of the data bus.
     #[inline(always)]
     pub(super) fn read_io(&mut self, address: u32) -> u16 {
-        self.reach_device();
-        self.wait_for_io(address);
+        let now = self.reach_device();
+        self.wait_for_io(address, now);
+        if is_ioc(address) && !Ioc::reading_has_effect(address) {
+            self.chips.ioc.peek(address).into()
+        } else {
+            self.read_with_effects(address)
+        }
+    }
+
+    #[inline(never)]
+    fn read_with_effects(&mut self, address: u32) -> u16 {
         let now = self.now();
         match self.device_at(address) {
             Device::Ioc => {
                 let value = self.chips.ioc.read(address);
-                if Ioc::reading_has_effect(address) {
-                    self.update_interrupts();
-                }
+                self.update_interrupts();
                 value.into()
             }
             Device::Podule(_) => self.peek_io(address),
@@ -100,13 +115,38 @@ impl Hardware {
 
     #[inline(always)]
     pub(super) fn write_device(&mut self, address: u32, data: u32) {
-        self.reach_device();
-        let write = match address {
-            IO..LOW_ROM => self.write_io(address, (data >> 16) as u16),
-            LOW_ROM..MEMC_REGISTERS => self.write_vidc(data),
+        let now = self.reach_device();
+        match address {
+            IO..LOW_ROM => {
+                let now = self.wait_for_io(address, now);
+                if is_ioc(address) && Ioc::only_latches_count(address) {
+                    self.chips.ioc.latch_count(address, now);
+                } else {
+                    self.write_io(address, (data >> 16) as u16);
+                }
+            }
+            LOW_ROM..MEMC_REGISTERS => self.write_vidc(data, now),
             MEMC_REGISTERS..HIGH_ROM => self.write_memc(address),
             _ => self.write_cam(address),
+        }
+        if self.probes.log.is_some() || self.probes.stops.chip_writes {
+            self.report_write(address, data);
+        }
+    }
+
+    #[cold]
+    fn report_write(&mut self, address: u32, data: u32) {
+        let (chip, register, value) = match address {
+            IO..LOW_ROM if is_ioc(address) => (Chip::Ioc, address & 0x7C, data >> 16 & 0xFF),
+            IO..LOW_ROM => (Chip::Board, address, data >> 16),
+            LOW_ROM..MEMC_REGISTERS => (Chip::Vidc, (data >> 26) * 4, data & 0xFF_FFFF),
+            MEMC_REGISTERS..HIGH_ROM => match address >> 17 & 7 {
+                CONTROL => (Chip::Memc, CONTROL, self.chips.memc.control().0.into()),
+                pointer => (Chip::Memc, pointer, (address & 0x1FFFC) << 2),
+            },
+            _ => (Chip::Cam, address, address),
         };
+        let write = ChipWrite { chip, register, value };
         if self.probes.log.is_some() {
             self.log(self.probes.executing, Logged::Write(write));
         }
@@ -116,20 +156,14 @@ impl Hardware {
     }
 
     /// Devices take the top half of the data bus.
-    #[inline(always)]
-    fn write_io(&mut self, address: u32, value: u16) -> ChipWrite {
-        self.wait_for_io(address);
+    #[inline(never)]
+    fn write_io(&mut self, address: u32, value: u16) {
         let now = self.now();
-        let mut write = ChipWrite { chip: Chip::Board, register: address, value: value.into() };
         match self.device_at(address) {
             Device::Ioc => {
-                write = ChipWrite { chip: Chip::Ioc, register: address & 0x7C, value: write.value & 0xFF };
                 self.chips.ioc.write(address, value as u8, now);
-                if write.register != 0 {
-                    if !Ioc::only_latches_count(address) {
-                        self.update_interrupts();
-                    }
-                    return write;
+                if address & 0x7C != 0 {
+                    return self.update_interrupts();
                 }
                 self.drive_control_pins();
             }
@@ -141,7 +175,6 @@ impl Hardware {
             Device::Board => self.chips.board.write(address, value, now),
         }
         self.sense_board();
-        write
     }
 
     /// C0 is the I²C bus's data line and C1 its clock.
@@ -151,29 +184,31 @@ impl Hardware {
         self.chips.board.set_control_pins(pins, now);
     }
 
-    fn write_vidc(&mut self, data: u32) -> ChipWrite {
-        let (register, value) = ((data >> 26) as usize, data & 0xFF_FFFF);
-        if self.chips.vidc.register(register) != value {
-            let visible = Screen::is_affected_by(register);
-            if visible {
-                self.draw_to_beam()
-            } else {
-                self.catch_up_sound()
-            }
-            self.chips.vidc.write(data);
-            if register >= HCR {
-                self.retime_raster();
-            }
-            self.screen.register_changed(&self.chips.vidc, register);
-            if !visible {
-                self.schedule_sound();
-                self.update_interrupts();
-            }
+    #[inline(always)]
+    fn write_vidc(&mut self, data: u32, now: Time) {
+        let register = (data >> 26) as usize;
+        if self.chips.vidc.register(register) == data & 0xFF_FFFF {
+            return;
         }
-        ChipWrite { chip: Chip::Vidc, register: register as u32 * 4, value }
+        let visible = Screen::is_affected_by(register);
+        if !visible {
+            self.catch_up_sound();
+        } else if self.screen.is_behind(&self.chips.vidc, now) {
+            self.draw_to_beam();
+        }
+        self.chips.vidc.write(data);
+        self.screen.register_changed(&self.chips.vidc, register);
+        if register >= HCR {
+            self.retime_raster();
+        }
+        if !visible {
+            self.schedule_sound();
+            self.update_interrupts();
+        }
     }
 
-    fn write_memc(&mut self, address: u32) -> ChipWrite {
+    #[inline(never)]
+    fn write_memc(&mut self, address: u32) {
         let register = address >> 17 & 7;
         let affects_sound = register >= 4;
         if affects_sound {
@@ -197,17 +232,12 @@ impl Hardware {
             self.schedule_sound();
             self.update_interrupts();
         }
-        ChipWrite {
-            chip: Chip::Memc,
-            register,
-            value: if register == 7 { control.0.into() } else { (address & 0x1FFFC) << 2 },
-        }
     }
 
-    fn write_cam(&mut self, address: u32) -> ChipWrite {
+    #[inline(never)]
+    fn write_cam(&mut self, address: u32) {
         for logical in self.chips.memc.write_cam(address).into_iter().flatten() {
             self.memory.map_logical(&self.chips.memc, logical, &self.probes.stops.watches);
         }
-        ChipWrite { chip: Chip::Cam, register: address, value: address }
     }
 }

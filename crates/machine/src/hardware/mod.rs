@@ -164,6 +164,7 @@ impl Hardware {
     }
 
     /// Carries every interrupt line to IOC and on to the processor, and finds the next deadline.
+    #[inline(never)]
     pub fn update_interrupts(&mut self) {
         let (chips, lines) = (&mut self.chips, self.board_lines);
         let sound = if chips.memc.pointers.next_buffer_valid { 0 } else { irq_b::SOUND };
@@ -183,6 +184,7 @@ impl Hardware {
     }
 
     /// Brings IOC, the keyboard and the sound up to the present.
+    #[inline(never)]
     pub fn catch_up(&mut self) {
         if let Some(byte) = self.chips.ioc.catch_up(self.now()) {
             self.chips.keyboard.receive(byte);

@@ -33,7 +33,7 @@ impl Hardware {
             if self.prices.cached {
                 self.chips.memc.arbiter.foresee(self.chips.clock.now);
             } else {
-                self.stall();
+                self.chips.clock.now = self.stall(self.now());
             }
         }
     }
@@ -137,11 +137,10 @@ impl Hardware {
     }
 
     /// Paints what the beam has passed, before a register changes how the rest will look.
+    #[inline(never)]
     pub(super) fn draw_to_beam(&mut self) {
         let x = self.chips.vidc.beam().pixel_at(self.now());
-        if self.screen.is_behind(x) {
-            self.draw(1, |screen, vidc, data| screen.draw_to(vidc, data, x));
-        }
+        self.draw(1, |screen, vidc, data| screen.draw_to(vidc, data, x));
     }
 
     /// Gathers the data of `lines` lines, from the present one, for `paint`.

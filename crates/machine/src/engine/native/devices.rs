@@ -1,6 +1,6 @@
 //! Transfers that the interpreter has seen reach a device, made without leaving generated code.
 //!
-//! The values pass through memory's spare words. MEMC is left to the interpreter, since a write there can change what
+//! Words pass through memory's spare words. MEMC is left to the interpreter, since a write there can change what
 //! has been prefetched.
 
 use std::mem::offset_of;
@@ -32,11 +32,11 @@ impl Emitter<'_> {
         x64!(self ; cmp edi, (end - IO - 4 * (words - 1)) as i32 ; jae =>bail);
     }
 
-    fn call_device(&mut self, call: Call, address: u8, number: u32) {
+    fn call_device(&mut self, call: Call, address: u8) {
         let executing = self.layout.hardware + offset_of!(Hardware, probes.executing) as i32;
         self.pay_ticks();
         self.copy(EDI, address);
-        x64!(self ; mov ecx, number as i32 ; mov DWORD [rbx + executing], self.address as i32);
+        x64!(self ; mov DWORD [rbx + executing], self.address as i32);
         self.call(call);
     }
 
@@ -45,7 +45,8 @@ impl Emitter<'_> {
         let (address, spare) = (self.address_of(transfer), self.hardware.memory.parts.spare as i32);
         self.check_device(address, 1, if load { LOW_ROM } else { MEMC_REGISTERS });
         if load {
-            self.call_device(Call::ReadDevice, address, byte.into());
+            x64!(self ; mov ecx, i32::from(byte));
+            self.call_device(Call::ReadDevice, address);
             self.write_back(transfer, address);
             let to = home(rd).unwrap_or(ECX);
             x64!(self ; mov Rd(to), [rsi + spare]);
@@ -53,8 +54,12 @@ impl Emitter<'_> {
             self.finish(Cycle::Merged);
         } else {
             let value = self.b_bus(rd, 12, ECX);
-            x64!(self ; mov [rsi + spare], Rd(value));
-            self.call_device(Call::WriteDevice, address, (!byte).into());
+            if byte {
+                self.copy(ECX, value);
+            } else {
+                x64!(self ; mov [rsi + spare], Rd(value) ; mov ecx, 1);
+            }
+            self.call_device(if byte { Call::WriteDeviceByte } else { Call::WriteDevice }, address);
             self.write_back(transfer, address);
             self.finish(Cycle::NonSequential);
         }
@@ -65,7 +70,8 @@ impl Emitter<'_> {
         self.check_device(EAX, words, MEMC_REGISTERS);
         x64!(self ; lea rdx, [rsi + self.hardware.memory.parts.spare as i32]);
         self.store_registers(block, moved);
-        self.call_device(Call::WriteDevice, EAX, words);
+        x64!(self ; mov ecx, words as i32);
+        self.call_device(Call::WriteDevice, EAX);
         self.finish(Cycle::NonSequential);
     }
 }

@@ -60,6 +60,8 @@ pub(super) struct Emitter<'a> {
     pub worst: u32,
     /// Rare paths, which go after the run so that the usual one is straight.
     pub asides: Vec<(DynamicLabel, Aside<'a>)>,
+    /// The commonest of them, which only leave.
+    pub exits: Vec<(DynamicLabel, u32, Owed, Exit)>,
 }
 
 impl<'a> Emitter<'a> {
@@ -78,7 +80,8 @@ impl<'a> Emitter<'a> {
             remembered: None,
             owed: Owed::default(),
             worst: 0,
-            asides: Vec::with_capacity(instructions * 2),
+            asides: Vec::with_capacity(instructions),
+            exits: Vec::with_capacity(instructions * 2),
         }
     }
 
@@ -89,8 +92,9 @@ impl<'a> Emitter<'a> {
 
     /// A way out at `address`, with what is owed now.
     pub fn exit_to(&mut self, address: u32, exit: Exit) -> DynamicLabel {
-        let owed = self.owed;
-        self.aside(move |this| this.leave_at(address, owed, exit))
+        let label = self.label();
+        self.exits.push((label, address, self.owed, exit));
+        label
     }
 
     pub fn leave_at(&mut self, address: u32, owed: Owed, exit: Exit) {

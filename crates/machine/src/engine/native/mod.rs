@@ -22,7 +22,7 @@ mod translate;
 
 use syracuse_arm::{Cpu, Pipeline, psr};
 
-use super::idle::pass_loop;
+use super::idle::{Verdict, pass_loop};
 use super::portable;
 use super::reference::has_ended;
 use crate::Limit;
@@ -45,6 +45,8 @@ pub(crate) struct Native {
     /// By counter, whether the instruction reached a device when it was last interpreted.
     used_device: Box<[bool; COUNTERS]>,
     queue: Vec<Place>,
+    /// The interpreter finished the last slice, from the start of a block.
+    was_cut_short: bool,
 }
 
 impl Native {
@@ -55,14 +57,18 @@ impl Native {
             heat: vec![0; COUNTERS].try_into().ok()?,
             used_device: vec![false; COUNTERS].try_into().ok()?,
             queue: Vec::new(),
+            was_cut_short: false,
         })
     }
 
     /// As [`portable::run_slice`].
     #[inline(never)]
     pub fn run_slice(&mut self, cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
+        // The last slice may have ended inside a block, and the rest of that is not worth a run of its own.
+        let mut is_resuming = std::mem::take(&mut self.was_cut_short);
         loop {
-            let entry = self.find(cpu, hardware);
+            let entry = self.find(cpu, hardware, !is_resuming);
+            is_resuming &= entry == 0;
             if entry != 0 && !cpu.accepts(hardware.interrupts) && prefetched(cpu, hardware) == *cpu.pipeline_mut() {
                 let exit = self.library.enter(entry, cpu, hardware);
                 if matches!(exit, Exit::Jump | Exit::Idle) {
@@ -76,7 +82,10 @@ impl Native {
                 }
                 match exit {
                     Exit::Unusual => portable::step(cpu, hardware),
-                    Exit::Short => return portable::run_slice(cpu, hardware, limit),
+                    Exit::Short => {
+                        self.was_cut_short = true;
+                        return portable::run_slice(cpu, hardware, limit);
+                    }
                     Exit::Idle => self.pass_loop(cpu, hardware, limit),
                     Exit::Jump | Exit::Next => continue,
                 }
@@ -85,6 +94,7 @@ impl Native {
                 let (place, before) = (Place::of(cpu), hardware.now());
                 portable::step(cpu, hardware);
                 self.used_device[counter(place.address)] = hardware.now() != before;
+                is_resuming &= cpu.pc() == place.address + 4;
             }
             if has_ended(cpu, hardware) {
                 return;
@@ -95,20 +105,22 @@ impl Native {
     #[inline(never)]
     fn pass_loop(&mut self, cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
         let top = Place::of(cpu);
-        if pass_loop(cpu, hardware, limit) {
-            self.library.note_busy_loop(hardware, top);
+        match pass_loop(cpu, hardware, limit) {
+            Verdict::Idle if !has_ended(cpu, hardware) => portable::run_slice(cpu, hardware, limit),
+            Verdict::Busy => self.library.note_busy_loop(hardware, top),
+            _ => {}
         }
     }
 
     /// The next instruction's entry in the library, which is zero unless there is code for it.
     #[inline(always)]
-    fn find(&mut self, cpu: &Cpu, hardware: &mut Hardware) -> u32 {
+    fn find(&mut self, cpu: &Cpu, hardware: &mut Hardware, warms: bool) -> u32 {
         let place = Place::of(cpu);
         if hardware.memory.changes.any() {
             self.library.take_changes(hardware);
         }
         let entry = self.library.entry(place);
-        if entry == 0 {
+        if entry == 0 && warms {
             let heat = &mut self.heat[counter(place.address)];
             *heat += 1;
             if matches!(*heat, WARM | HOT) {

@@ -30,7 +30,7 @@ pub(super) struct Routines {
 
 pub(super) fn assemble(hardware: &Hardware, distance: i32) -> Option<(Vec<u8>, Routines)> {
     let mut emitter = Emitter::new(hardware, Layout { hardware: distance, ..Layout::default() }, 0);
-    emitter.layout.routines.exits = emitter.exits();
+    emitter.layout.routines.exits = emitter.ways_out();
     emitter.layout.routines.calls = Call::ALL.map(|call| emitter.thunk(call));
     let routines = Routines {
         entrance: emitter.entrance(),
@@ -49,7 +49,7 @@ impl Emitter<'_> {
     }
 
     /// These come first, so that an empty entry leads to `Jump` for a jump and otherwise to `Next`.
-    fn exits(&mut self) -> [u32; Exit::ALL.len()] {
+    fn ways_out(&mut self) -> [u32; Exit::ALL.len()] {
         const STUB: u32 = 10;
         let leave = self.label();
         self.asm.push_u32(Exit::Next as u32 * STUB);

@@ -58,13 +58,21 @@ pub(super) enum Call {
     WriteBlock,
     /// Loads a word, or if the number is 1 a byte, into the first spare word.
     ReadDevice,
-    /// Stores that many spare words, or if it is 0 a byte.
+    /// Stores that many spare words.
     WriteDevice,
+    /// Stores the number's low byte.
+    WriteDeviceByte,
 }
 
 impl Call {
-    pub const ALL: [Self; 5] =
-        [Self::MemoryCycle, Self::ReadBlock, Self::WriteBlock, Self::ReadDevice, Self::WriteDevice];
+    pub const ALL: [Self; 6] = [
+        Self::MemoryCycle,
+        Self::ReadBlock,
+        Self::WriteBlock,
+        Self::ReadDevice,
+        Self::WriteDevice,
+        Self::WriteDeviceByte,
+    ];
 
     pub fn helper(self) -> Helper {
         match self {
@@ -73,6 +81,7 @@ impl Call {
             Self::WriteBlock => write_block,
             Self::ReadDevice => read_device,
             Self::WriteDevice => write_device,
+            Self::WriteDeviceByte => write_device_byte,
         }
     }
 }
@@ -133,13 +142,16 @@ extern "sysv64" fn read_device(address: u32, hardware: &mut Hardware, budget: i6
     })
 }
 
+extern "sysv64" fn write_device_byte(address: u32, hardware: &mut Hardware, budget: i64, value: u32) -> i64 {
+    let data = u32::from_ne_bytes([value as u8; 4]);
+    with_device(hardware, budget, |bus| bus.store_to_device(address, Cycle::NonSequential, 1, data))
+}
+
 extern "sysv64" fn write_device(address: u32, hardware: &mut Hardware, budget: i64, words: u32) -> i64 {
     with_device(hardware, budget, |bus| {
-        for n in 0..words.max(1) {
-            let value = bus.memory.word(bus.memory.parts.spare + 4 * n as usize);
-            let (length, data) = if words == 0 { (1, u32::from_ne_bytes([value as u8; 4])) } else { (4, value) };
+        for n in 0..words {
             let cycle = if n == 0 { Cycle::NonSequential } else { Cycle::Sequential };
-            bus.store_to_device(address + 4 * n, cycle, length, data);
+            bus.store_to_device(address + 4 * n, cycle, 4, bus.memory.word(bus.memory.parts.spare + 4 * n as usize));
         }
     })
 }

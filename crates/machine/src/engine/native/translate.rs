@@ -130,6 +130,10 @@ impl Emitter<'_> {
             x64!(self ; =>label);
             code(&mut self);
         }
+        while let Some((label, address, owed, exit)) = self.exits.pop() {
+            x64!(self ; =>label);
+            self.leave_at(address, owed, exit);
+        }
         for (index, offset) in unentered {
             entries[index] = self.arrive_from_afar(self.start + 4 * index as u32, offset);
         }
