@@ -177,6 +177,8 @@ impl Machine {
         let added = new.breakpoints.iter().any(|address| old.breakpoints.binary_search(address).is_err());
         hardware.memory.changes.setup |= added || old.exceptions != new.exceptions;
         if old.watches != hardware.probes.stops.watches {
+            // It also reads literals without asking whether they are watched.
+            hardware.memory.changes.setup |= hardware.probes.stops.watches.iter().any(|watch| watch.read);
             hardware.memory.map_all(&hardware.chips.memc, &hardware.probes.stops.watches);
         }
     }

@@ -12,11 +12,10 @@ const CODE: u32 = 0xFF00;
 const WORDS: u32 = 192;
 const SPARE_PAGE: u32 = 20;
 
-/// R0 to R6 are scratch, R7 holds an instruction, R8 and R9 point to data, R10 to ROM or a chip, R11 and R12 to the CAM.
-fn instruction(random: &mut Random, index: u32) -> u32 {
-    let condition = if random.below(3) == 0 { random.below(16) } else { 14 } << 28;
-    let (rd, any) = (random.below(7) << 12, random.word());
-    let source = |random: &mut Random| if random.below(12) == 0 { 15 } else { random.below(10) };
+/// R0 to R6, R13 and R14 are scratch, R7 holds an instruction, R8 and R9 point to data, R10 to ROM or a chip, R11 and R12 to the CAM.
+fn instruction(random: &mut Random, index: u32, condition: u32) -> u32 {
+    let (rd, any) = (random.pick(&[0, 1, 2, 3, 4, 5, 6, 13, 14]) << 12, random.word());
+    let source = |random: &mut Random| if random.below(4) == 0 { 13 + random.below(3) } else { random.below(10) };
     let (rn, rm, base) = (source(random) << 16, source(random), random.pick(&[8, 8, 9, 9, 10]) << 16);
     condition
         | match random.below(100) {
@@ -53,7 +52,13 @@ fn instruction(random: &mut Random, index: u32) -> u32 {
 }
 
 fn program(random: &mut Random) -> Vec<u32> {
-    let mut words: Vec<u32> = (0..WORDS).map(|index| instruction(random, index)).collect();
+    let (mut words, mut condition) = (Vec::new(), 14);
+    for index in 0..WORDS {
+        // As in real code, a condition is often the last one or its inverse.
+        let (any, inverse) = (random.below(16), if condition < 14 { condition ^ 1 } else { 14 });
+        condition = random.pick(&[14, 14, 14, any, any, condition, condition, condition, inverse]);
+        words.push(instruction(random, index, condition << 28));
+    }
     // Everything from here branches back to the start.
     words.extend((WORDS..WORDS + 8).map(|index| 0xEA00_0000 | (!index - 1) & 0xFF_FFFF));
     words

@@ -104,6 +104,11 @@ impl Emitter<'_> {
         match (op, operand) {
             (AluOp::Mov, Operand::Immediate { value, .. }) => x64!(self ; mov Rd(to), value as i32),
             (AluOp::Mvn, Operand::Immediate { value, .. }) => x64!(self ; mov Rd(to), !value as i32),
+            (AluOp::Add | AluOp::Sub, Operand::Immediate { value, .. }) if rn == 15 => {
+                let pc = (self.address + 8) & psr::PC;
+                let sum = if op == AluOp::Add { pc.wrapping_add(value) } else { pc.wrapping_sub(value) };
+                x64!(self ; mov Rd(to), sum as i32);
+            }
             (AluOp::Mov, Operand::Shifted { rm: rm @ 0..15, amount: 0, .. }) => {
                 let from = self.a_bus(rm, 8, to);
                 self.copy(to, from);
@@ -165,7 +170,8 @@ impl Emitter<'_> {
                 self.combine_with_constant(op, if matches!(op, Tst | Cmp) { a } else { to }, value);
             }
             _ => {
-                let (b, a) = (self.operand(operand, set_carry, EDX), self.a_bus(rn, ahead, ECX));
+                let b = self.operand(operand, set_carry, EDX);
+                let a = self.a_bus(rn, ahead, if to == EAX && !matches!(op, Rsb | Rsc) { EAX } else { ECX });
                 self.combine(op, a, b, to);
             }
         }
@@ -193,7 +199,8 @@ impl Emitter<'_> {
 
     fn combine(&mut self, op: AluOp, a: u8, b: u8, to: u8) {
         use AluOp::*;
-        let (a, mut b) = if matches!(op, Rsb | Rsc) { (b, a) } else { (a, b) };
+        let commutes = matches!(op, And | Eor | Add | Adc | Orr);
+        let (a, mut b) = if matches!(op, Rsb | Rsc) || commutes && b == to { (b, a) } else { (a, b) };
         if op == Bic {
             self.copy(EDX, b);
             x64!(self ; not edx);

@@ -57,6 +57,12 @@ pub(super) struct HostFlags {
 }
 
 impl HostFlags {
+    /// What is known where two paths meet.
+    pub fn shared_with(self, other: Self) -> Self {
+        let valid = self.valid & other.valid & if self.borrow == other.borrow { ALL } else { !C };
+        Self { valid, borrow: self.borrow, tested: None }
+    }
+
     /// The host condition that holds when the ARM's does.
     pub fn code(self, condition: Condition) -> Option<Cc> {
         if let Some((tested, code)) = self.tested {

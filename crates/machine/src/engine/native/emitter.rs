@@ -7,6 +7,7 @@ use syracuse_arm::{Registers, psr};
 
 use super::blocks::Step;
 use super::conditions::{C, HostFlags, N, V, Z, byte};
+use super::guards::Guard;
 use super::jumps::Head;
 use super::runtime::{Call, Exit, Layout};
 use super::timing::Owed;
@@ -54,6 +55,9 @@ pub(super) struct Emitter<'a> {
     pub host_flags: HostFlags,
     /// A condition whose truth is in dil.
     pub remembered: Option<Condition>,
+    pub guard: Option<Guard>,
+    /// A register that has no home, the host register that it was stored from, and where that instruction ended.
+    pub just_stored: Option<(Reg, u8, u32)>,
     /// What the block has taken so far that is not yet out of the budget.
     pub owed: Owed,
     /// The most ticks that the block can have taken so far.
@@ -78,6 +82,8 @@ impl<'a> Emitter<'a> {
             step: Step::default(),
             host_flags: HostFlags::default(),
             remembered: None,
+            guard: None,
+            just_stored: None,
             owed: Owed::default(),
             worst: 0,
             asides: Vec::with_capacity(instructions),
@@ -162,7 +168,10 @@ impl<'a> Emitter<'a> {
         match home(n) {
             Some(host) => return host,
             None if n == 15 => x64!(self ; mov Rd(scratch), ((self.address + ahead) & psr::PC) as i32),
-            None => x64!(self ; mov Rd(scratch), [BYTE rbx + n as i8 * 4]),
+            None => match self.just_stored {
+                Some((stored, from, end)) if (stored, end) == (n, self.here()) => self.copy(scratch, from),
+                _ => x64!(self ; mov Rd(scratch), [BYTE rbx + n as i8 * 4]),
+            },
         }
         scratch
     }
@@ -189,7 +198,10 @@ impl<'a> Emitter<'a> {
     pub fn set_register(&mut self, n: Reg, from: u8) {
         match home(n) {
             Some(host) => self.copy(host, from),
-            None => x64!(self ; mov [BYTE rbx + n as i8 * 4], Rd(from)),
+            None => {
+                x64!(self ; mov [BYTE rbx + n as i8 * 4], Rd(from));
+                self.just_stored = Some((n, from, self.here()));
+            }
         }
     }
 

@@ -31,9 +31,9 @@ impl Emitter<'_> {
         let entry = self.here();
         self.asm.push_u32(0);
         x64!(self ; =>arrival);
-        self.fetch(self.address, Cycle::NonSequential);
-        self.fetch(self.address + 4, Cycle::Sequential);
-        self.fetch(self.address + 8, Cycle::Sequential);
+        self.time_known_read(self.address, Cycle::NonSequential);
+        self.time_known_read(self.address + 4, Cycle::Sequential);
+        self.time_known_read(self.address + 8, Cycle::Sequential);
         self.pay();
         (entry, self.here() - entry - HEADER)
     }

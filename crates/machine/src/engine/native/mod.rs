@@ -12,6 +12,7 @@ mod bus;
 mod conditions;
 mod devices;
 mod emitter;
+mod guards;
 mod jumps;
 mod library;
 mod routines;

@@ -86,7 +86,8 @@ impl Emitter<'_> {
         x64!(self ; cmp BYTE [rsi + rdi + lines], 0 ; jz =>miss);
     }
 
-    pub fn fetch(&mut self, address: u32, cycle: Cycle) {
+    /// Times a read whose address is known.
+    pub fn time_known_read(&mut self, address: u32, cycle: Cycle) {
         let (address, prices) = (address & psr::PC, &self.hardware.prices);
         if !prices.cached {
             return self.spend(prices.of(address, cycle));
@@ -195,7 +196,7 @@ impl Emitter<'_> {
 
     /// Ends an instruction that goes on to the next.
     pub fn finish(&mut self, cycle: Cycle) {
-        self.fetch(self.address + 12, cycle);
+        self.time_known_read(self.address + 12, cycle);
         self.owed.instructions += 1;
     }
 }

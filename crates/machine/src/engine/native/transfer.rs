@@ -9,7 +9,7 @@ use syracuse_arm::decode::{BlockTransfer, Operand, Reg, Transfer};
 use super::emitter::{EAX, ECX, Emitter, OUTSIDE, STORE, home, x64};
 use super::runtime::Exit;
 use crate::hardware::Hardware;
-use crate::hardware::memory::{ADDRESS_SPACE, BIAS, PHYSICAL_RAM, Use};
+use crate::hardware::memory::{ADDRESS_SPACE, BIAS, PAGE, PHYSICAL_RAM, Use};
 
 impl Emitter<'_> {
     /// Adds the offset to the base, or takes it away. Says where the result is, which may be `to` or the base's home.
@@ -48,6 +48,9 @@ impl Emitter<'_> {
     pub fn transfer(&mut self, transfer: Transfer) {
         let Transfer { load, byte, indexing, rd, .. } = transfer;
         let privileged = self.privileged && (indexing.pre || !indexing.write_back);
+        if self.load_literal(transfer) {
+            return;
+        }
         let address = self.address_of(transfer);
         if load {
             self.find_value(address, byte, privileged)
@@ -65,11 +68,35 @@ impl Emitter<'_> {
         } else {
             x64!(self ; mov Rd(to), [rsi + rdx + STORE])
         }
+        self.finish_load(rd, to);
+    }
+
+    /// A word from the instruction's own page is where it was for as long as the run is in use. False for any other
+    /// transfer.
+    fn load_literal(&mut self, Transfer { load, byte, indexing, rd, rn, offset }: Transfer) -> bool {
+        let (Operand::Immediate { value, .. }, 15, true, false, true) = (offset, rn, load, byte, indexing.pre) else {
+            return false;
+        };
+        let address = if indexing.up { self.address + 8 + value } else { (self.address + 8).wrapping_sub(value) };
+        let is_near =
+            address / PAGE == self.address / PAGE && address.is_multiple_of(4) && self.address < ADDRESS_SPACE - 8;
+        let Some(offset) = self.hardware.memory.translate(address, Use::Read, self.privileged).filter(|_| is_near)
+        else {
+            return false;
+        };
+        self.time_known_read(address, Cycle::NonSequential);
+        let to = home(rd).unwrap_or(ECX);
+        x64!(self ; mov Rd(to), [rsi + offset as i32]);
+        self.finish_load(rd, to);
+        true
+    }
+
+    fn finish_load(&mut self, rd: Reg, from: u8) {
         if rd == 15 {
             self.idle(1);
             self.jump_to_ecx(false);
         } else {
-            self.set_register(rd, to);
+            self.set_register(rd, from);
             self.finish(Cycle::Merged);
         }
     }

@@ -1,15 +1,14 @@
 //! Choosing a run of instructions and translating it.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
+use syracuse_arm::Exception;
 use syracuse_arm::decode::{Condition, Instruction, decode};
-use syracuse_arm::{Cycle, Exception, psr};
 
 use super::blocks::{Step, branch_target, plan};
 use super::conditions::HostFlags;
 use super::emitter::{Emitter, x64};
 use super::jumps::Head;
 use super::runtime::{COUNT_BITS, Exit, Layout};
-use super::timing::Owed;
 use crate::engine::always_jumps;
 use crate::hardware::Hardware;
 
@@ -157,64 +156,12 @@ impl Emitter<'_> {
             self.instruction(step.word);
             self.address += 4;
         }
+        self.end_guard();
         self.pay();
         (operand, before_last << COUNT_BITS)
     }
 
-    fn instruction(&mut self, word: u32) {
-        match (Condition::of(word), decode(word)) {
-            (Condition::Nv, _) => self.finish(Cycle::Sequential),
-            (Condition::Al, instruction) => self.perform(instruction),
-            (condition, Instruction::Alu(alu)) if Self::can_select(alu) => self.select(alu, condition),
-            (condition, instruction) if always_jumps(word & 0x0FFF_FFFF | (Condition::Al as u32) << 28) => {
-                self.jump_conditionally(condition, instruction);
-            }
-            (condition, instruction) => self.conditionally(condition, instruction),
-        }
-    }
-
-    /// The path that does not jump is the straight one.
-    fn jump_conditionally(&mut self, condition: Condition, instruction: Instruction) {
-        let passes = self.test(condition);
-        if !matches!(instruction, Instruction::Branch { link: false, offset } if self.branch_if(passes, offset)) {
-            let (address, owed, step) = (self.address, self.owed, self.step);
-            let taken = self.aside(move |this| {
-                (this.address, this.owed, this.step) = (address, owed, step);
-                this.perform(instruction);
-            });
-            self.jump_if(passes, taken);
-        }
-        self.finish(Cycle::Sequential);
-    }
-
-    fn conditionally(&mut self, condition: Condition, instruction: Instruction) {
-        let (skipped, fails, owed) = (self.label(), self.test(condition).inverted_if(true), self.owed);
-        self.jump_if(fails, skipped);
-        self.perform(instruction);
-        // The two paths meet owing the same, so the one that executes pays the difference.
-        let (joined, executed_worst) = (self.label(), self.worst);
-        let skipping = Owed { ticks: owed.ticks + self.sequential_price() as i32, instructions: owed.instructions + 1 };
-        self.charge(self.owed.less(skipping));
-        let prefetched = (self.address + 12) & psr::PC;
-        if self.hardware.prices.cached && (prefetched & 0xC == 0 || !self.hardware.is_cacheable(prefetched)) {
-            x64!(self ; jmp =>joined ; =>skipped);
-            self.owed = owed;
-            self.finish(Cycle::Sequential);
-            self.charge(self.owed.less(skipping));
-            x64!(self ; =>joined);
-        } else {
-            x64!(self ; =>skipped);
-        }
-        (self.owed, self.worst, self.host_flags) = (skipping, executed_worst, HostFlags::default());
-    }
-
-    /// What an instruction whose condition fails is expected to cost.
-    fn sequential_price(&self) -> u32 {
-        let prices = &self.hardware.prices;
-        if prices.cached { prices.internal } else { prices.of((self.address + 12) & psr::PC, Cycle::Sequential) }
-    }
-
-    fn perform(&mut self, instruction: Instruction) {
+    pub fn perform(&mut self, instruction: Instruction) {
         self.remembered = None;
         if let Instruction::Alu(alu) = instruction {
             return self.alu(alu);
