@@ -170,7 +170,7 @@ impl Vidc {
     /// The video FIFO's requests in this line, or in a like one that is `lines_ahead`.
     #[inline(always)]
     pub fn video_requests(&self, lines_ahead: u32) -> Requests {
-        let (beam, pixels_per_word) = (&self.beam, 32 / self.bits_per_pixel());
+        let (beam, pixels_per_word) = (&self.beam, 32 >> self.bits_per_pixel().ilog2());
         let words_to_first = self.words_to_first_request(lines_ahead);
         let start = beam.start + beam.period() * u64::from(lines_ahead);
         Requests {

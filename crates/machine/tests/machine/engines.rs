@@ -77,6 +77,12 @@ fn busy_machine(config: Config, random: &mut Random) -> Machine {
     }
     if random.below(8) != 0 {
         enable_cache(&mut machine);
+        // MCR p15, 0, r0, CRn, c0: some areas stop being cacheable, with their lines still held, or become disruptive.
+        let (register, areas) =
+            random.pick(&[(4, 0), (4, 0), (3, 0xFC00_0000), (3, 1), (5, 1 << 16), (5, 0xF000_0000)]);
+        machine.cpu_mut().set_reg(0, areas);
+        start(&mut machine, CODE + 0x40, &[0xEE00_0F10 | register << 16, SPIN]);
+        machine.run(&mut NoHost, Limit::instructions(machine.instructions() + 1));
     }
     start(&mut machine, (SPARE_PAGE << 15) - 0x100, &program(random));
     start(&mut machine, CODE, &program(random));

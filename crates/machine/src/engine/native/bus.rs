@@ -15,7 +15,7 @@ use crate::hardware::prices::REGION_BITS;
 /// A product shifted by this is an exact quotient, for any time within a slice and any memory clock.
 const QUOTIENT_BITS: u32 = 38;
 
-/// Offsets into the buffer. Each routine uses ecx and edi, and the first three eax and edx too.
+/// Offsets into the buffer. Each routine uses ecx and edi, and the first four eax and edx too.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BusRoutines {
     /// A memory cycle that holds the bus for the ticks in ecx.
@@ -24,13 +24,12 @@ pub(super) struct BusRoutines {
     pub sequential: u32,
     /// Brings in the line whose number is in edi, and goes on to `cycle`.
     pub fill: u32,
+    /// A store of ecx words from the address in edi, to RAM that is not disruptive.
+    pub write_block: u32,
     /// A load from the address in edi, whose line is not held.
     pub miss: u32,
     /// A load of ecx words from the address in edi.
     pub read_block: u32,
-    /// A store of one word to RAM that is not disruptive, or of ecx words from the address in edi.
-    pub write: u32,
-    pub write_block: u32,
     /// The three fetches of a jump to the address in ecx.
     pub refill: u32,
 }
@@ -52,7 +51,6 @@ impl Emitter<'_> {
             fill,
             miss,
             read_block,
-            write: self.write(cycle),
             write_block: self.write_block(cycle, next_cycle),
             refill: self.refill(read_block),
         }
@@ -184,20 +182,11 @@ impl Emitter<'_> {
         start
     }
 
-    fn write(&mut self, cycle: u32) -> u32 {
-        let start = self.routine();
-        x64!(self ; push rax ; push rdx ; mov ecx, self.hardware.prices.of(0, Cycle::NonSequential) as i32);
-        self.call_routine(cycle);
-        x64!(self ; pop rdx ; pop rax ; ret);
-        start
-    }
-
     /// Each group of four words is a memory cycle. The words that are left after this one are kept on the stack.
     fn write_block(&mut self, cycle: u32, next_cycle: u32) -> u32 {
         let (start, group, done) = (self.routine(), self.label(), self.label());
         let [n, s] = [Cycle::NonSequential, Cycle::Sequential].map(|cycle| self.hardware.prices.of(4, cycle) as i32);
         x64!(self
-            ; push rax ; push rdx
             ; not edi ; shr edi, 2 ; and edi, BYTE 3 ; inc edi ; mov eax, ecx ; sub eax, edi ; cmova ecx, edi ; push rax
             ; imul ecx, ecx, s ; add ecx, n - s
         );
@@ -208,7 +197,7 @@ impl Emitter<'_> {
             ; imul ecx, ecx, s ; add ecx, n - s
         );
         self.call_routine(next_cycle);
-        x64!(self ; jmp =>group ; =>done ; pop rdx ; pop rax ; ret);
+        x64!(self ; jmp =>group ; =>done ; ret);
         start
     }
 

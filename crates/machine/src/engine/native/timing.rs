@@ -125,7 +125,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// Times a transfer of `words` that are all at one price, which without a cache is RAM's. Keeps eax and edx.
+    /// Times a transfer of `words` that are all at one price, which without a cache is RAM's. A read keeps eax and edx.
     pub fn time_data(&mut self, address: u8, words: u32, write: bool) {
         let (prices, bus) = (&self.hardware.prices, self.layout.routines.bus);
         let arguments = move |this: &mut Emitter<'_>| {
@@ -153,7 +153,8 @@ impl Emitter<'_> {
                 arguments(self);
                 self.call_routine(bus.write_block);
             } else {
-                self.call_routine(bus.write);
+                x64!(self ; mov ecx, self.hardware.prices.of(0, Cycle::NonSequential) as i32);
+                self.call_routine(bus.cycle);
             }
         } else {
             let tests = |this: &mut Self, miss| {

@@ -57,8 +57,14 @@ impl Emitter<'_> {
         } else {
             self.store(address, byte, rd, privileged)
         }
-        self.time_data(address, 1, !load);
-        self.write_back(transfer, address);
+        // Timing a store needs its address only if that may be disruptive, and otherwise uses eax.
+        if load || self.hardware.is_any_ram_disruptive() {
+            self.time_data(address, 1, !load);
+            self.write_back(transfer, address);
+        } else {
+            self.write_back(transfer, address);
+            self.time_data(address, 1, true);
+        }
         if !load {
             return self.finish(Cycle::NonSequential);
         }
