@@ -8,7 +8,7 @@ use crate::Limit;
 use crate::hardware::Hardware;
 
 /// A short loop is examined once, when it has gone round this often.
-const SUSPICIOUS_LAPS: u32 = 4;
+const SUSPICIOUS_LAPS: u32 = 16;
 
 #[inline(never)]
 pub(super) fn step(cpu: &mut Cpu, hardware: &mut Hardware) {
