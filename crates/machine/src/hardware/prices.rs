@@ -30,10 +30,22 @@ impl Prices {
         let memory_clock = Time::period_of_mhz(config.model.spec().memory_mhz.into()).0 as u32;
         let memc1 = config.memc() == MemcKind::Memc1;
         let turbo = config.turbo_cpu.clamp(1, TURBO_LIMIT);
+        let internal = match config.processor() {
+            Processor::Arm3 { mhz } => Time::period_of_mhz(mhz.into()).0 as u32,
+            // MEMC1 stretches a run of I cycles to N cycles, which is why its multiplies are slower.
+            _ if memc1 => 2 * memory_clock,
+            _ => memory_clock,
+        };
         let table = std::array::from_fn(|region| {
+            // An ARM3 that is sped up does without its cache, and finds all memory as quick.
+            if turbo > 1 && chips.cache.is_some() {
+                return [1, 1, 2].map(|cycles| [(cycles * internal) as u16; 4]);
+            }
             let [n, s] = match (region as u32) << REGION_BITS {
                 ..IO => [2, 1],
                 IO..LOW_ROM => [2, 2],
+                // RISC OS times the processor, and would slow the ROM to suit what it takes for a faster memory clock.
+                _ if turbo > 1 => [2, 1],
                 address => chips.memc.control().rom_clocks(address >= HIGH_ROM),
             };
             // MEMC starts a new memory cycle at each four-word boundary. An I cycle that shows the next address
@@ -43,12 +55,6 @@ impl Prices {
             [[n; 4], [n, s, s, s], [n, n, n, merged_last]]
                 .map(|clocks| clocks.map(|count| (count * memory_clock) as u16))
         });
-        let internal = match config.processor() {
-            Processor::Arm3 { mhz } => Time::period_of_mhz(mhz.into()).0 as u32,
-            // MEMC1 stretches a run of I cycles to N cycles, which is why its multiplies are slower.
-            _ if memc1 => 2 * memory_clock,
-            _ => memory_clock,
-        };
         let cached = turbo == 1 && chips.cache.as_ref().is_some_and(|cache| cache.is_on());
         Self { table, memory_clock, internal, cached, turbo }
     }

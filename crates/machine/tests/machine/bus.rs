@@ -37,6 +37,28 @@ fn an_arm2_pays_for_n_cycles_and_four_word_boundaries() {
 }
 
 #[test]
+fn turbo_is_at_least_its_multiple_of_the_best_speed() {
+    for model in [Model::A310, Model::A3000, Model::A5000] {
+        let speed = |multiple: u32, address: u32| {
+            let code = [NOP, 0xE598_0000, NOP, 0xEAFF_FFFB];
+            let mut machine = bare_with(Config::new(model), &code);
+            enable_cache(&mut machine);
+            machine.input(Input::TurboCpu(multiple));
+            machine.cpu_mut().set_reg(8, 0x2_0000);
+            start(&mut machine, 0x8000, &code);
+            machine.cpu_mut().set_pc(address);
+            let before = machine.instructions();
+            run_for(&mut machine, Time::from_millis(5));
+            machine.instructions() - before
+        };
+        // ROM is at its slowest setting.
+        for address in [0x8000, ROM + 0x1000] {
+            assert!(speed(2, address) * 100 >= 2 * speed(1, 0x8000) * 99, "{model:?} at {address:X}");
+        }
+    }
+}
+
+#[test]
 fn an_arm3_takes_one_fast_cycle_for_each_hit() {
     let mut machine = bare(Model::A5000);
     assert_eq!(clocks(&mut machine, [NOP; 4], 12), 5);

@@ -183,7 +183,7 @@ impl Emitter<'_> {
         self.time_data(EAX, words, false);
         x64!(self ; =>timed);
         let ticks = before - self.owed.ticks;
-        self.worst += words * (prices.of(HIGH_ROM, Cycle::NonSequential) - prices.memory_clock);
+        self.worst += words * (prices.of(HIGH_ROM, Cycle::NonSequential) - prices.of(4, Cycle::Sequential));
         self.asides.push((
             from_rom,
             Box::new(move |this| {
