@@ -51,13 +51,14 @@ impl Hardware {
     /// Where a slice that must end by `due` will end, and how long DMA will hold the processor up before that.
     #[inline(always)]
     pub(super) fn find_horizon(&mut self, due: Time, looks_ahead: bool) -> (Time, Time) {
+        // The log places each entry by the beam and by the time last settled, which must be the reference's.
+        let looks_ahead = looks_ahead && self.probes.log.is_none();
         let line_end = self.chips.vidc.beam().end;
         let (mut horizon, mut dma) = (due.min(line_end), Time::ZERO);
         (self.look_ahead.is_on, self.look_ahead.undrawn_length) = (looks_ahead, 0);
         if !self.prices.cached {
             dma = self.chips.memc.arbiter.demand_before(horizon);
-            // The log places each entry by the beam, which must therefore be on the right line.
-            if looks_ahead && due > line_end && self.look_ahead.is_regular && self.probes.log.is_none() {
+            if looks_ahead && due > line_end && self.look_ahead.is_regular {
                 let lines = self.choose_lines(due);
                 horizon = due.min(line_end + self.chips.vidc.beam().period() * lines.into());
                 dma += if lines > 0 { self.demand_of_like_lines(lines, horizon) } else { Time::ZERO };
