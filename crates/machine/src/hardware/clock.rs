@@ -26,7 +26,7 @@ pub(crate) struct Clock {
     /// Ticks of the slice that are left out of the two above for the moment.
     #[serde(skip)]
     held_back: i64,
-    /// For generated code: an edge of the memory clock, shortly before `now`.
+    /// For generated code: an edge of the memory clock, shortly before it was entered.
     #[serde(skip)]
     #[cfg(target_arch = "x86_64")]
     pub memory_edge: Time,

@@ -12,7 +12,7 @@ use crate::hardware::cache::LINE_BITS;
 use crate::hardware::memory::ADDRESS_SPACE;
 use crate::hardware::prices::REGION_BITS;
 
-/// A product shifted by this is an exact quotient, for any time within a slice and any memory clock.
+/// A product shifted by this is an exact quotient, for as long as generated code runs at one go and any memory clock.
 const QUOTIENT_BITS: u32 = 38;
 
 /// Offsets into the buffer. Each routine uses ecx and edi, and the first four eax and edx too.

@@ -241,7 +241,7 @@ impl Runtime {
         hardware.chips.clock.hold_back_beyond(most);
         hardware.interrupts_sampled = hardware.interrupts;
         if hardware.prices.cached {
-            hardware.chips.clock.memory_edge = hardware.prices.last_memory_edge(hardware.now());
+            hardware.chips.clock.memory_edge = hardware.prices.last_memory_edge(hardware.unsettled_now());
         }
         let (budget, memory) = ((hardware.chips.clock.countdown - 1) << COUNT_BITS, hardware.memory.as_mut_ptr());
         let registers: *mut Registers = cpu.registers_mut();
