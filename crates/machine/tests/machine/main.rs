@@ -7,3 +7,4 @@ mod discs;
 mod engines;
 mod models;
 mod ports;
+mod slices;
