@@ -3,7 +3,7 @@
 use syracuse_arm::{Abort, Access, Bus, Cache, Exception};
 
 use super::Hardware;
-use super::memory::{HIGH_ROM, IO, LOW_ROM, Memory, PHYSICAL_RAM, Use};
+use super::memory::{HIGH_ROM, IO, LOW_ROM, MEMC_REGISTERS, Memory, PHYSICAL_RAM, Use};
 use crate::extension::{Service, trap_number};
 use crate::{LogEntry, Logged, Stop};
 
@@ -137,6 +137,7 @@ impl Hardware {
     #[inline(never)]
     fn read_slowly(&mut self, access: Access, length: u32) -> Result<u32, Abort> {
         let is_io = access.privileged && (IO..LOW_ROM).contains(&access.address);
+        self.has_used_device |= is_io;
         let word = if is_io { self.read_io(access.address).into() } else { self.fetch_slowly(access)? };
         self.check_watches(access.address & !(length - 1), length, false, word, word);
         Ok(word)
@@ -150,6 +151,7 @@ impl Hardware {
         data: u32,
     ) -> Result<(), Abort> {
         let (old, new) = if address >= IO && privileged {
+            self.has_used_device |= address < MEMC_REGISTERS;
             self.write_device(address, data);
             (data, data)
         } else {

@@ -68,6 +68,8 @@ pub(crate) struct Hardware {
     board_lines: Lines,
     pub board_event: Time,
     pub look_ahead: LookAhead,
+    /// For an engine to clear: the interpreter has reached I/O space or VIDC.
+    pub has_used_device: bool,
     /// A line of video data that wraps round the end of its buffer.
     wrapped_line: Vec<u8>,
 }
@@ -115,6 +117,7 @@ impl Hardware {
             board_lines: Lines::default(),
             board_event: Time::ZERO,
             look_ahead: LookAhead::default(),
+            has_used_device: false,
             wrapped_line: Vec::new(),
         }
     }

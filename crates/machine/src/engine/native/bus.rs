@@ -5,8 +5,9 @@ use std::mem::offset_of;
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 use syracuse_arm::{Cache, Cycle};
 
+use super::calls::Call;
 use super::emitter::{Emitter, x64};
-use super::runtime::{COUNT_BITS, Call};
+use super::runtime::COUNT_BITS;
 use crate::hardware::Hardware;
 use crate::hardware::cache::LINE_BITS;
 use crate::hardware::memory::ADDRESS_SPACE;
@@ -89,7 +90,7 @@ impl Emitter<'_> {
         self.tell_time();
         x64!(self
             ; mov rdx, [rbx + edge] ; mov rax, rdi ; sub rax, rdx
-            ; imul rax, rax, reciprocal ; shr rax, QUOTIENT_BITS as i8 ; imul eax, eax, clock
+            ; imul rax, rax, reciprocal ; shr rax, QUOTIENT_BITS as i8 ; imul rax, rax, clock
             ; lea rax, [rax + rdx + resynchronising]
             ; cmp rdi, [rbx + cycle_end] ; cmove rax, rdi
             ; =>synchronised

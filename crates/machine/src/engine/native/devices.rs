@@ -9,8 +9,8 @@ use dynasmrt::{DynasmApi, DynasmLabelApi};
 use syracuse_arm::Cycle;
 use syracuse_arm::decode::{BlockTransfer, Instruction, Transfer, decode};
 
+use super::calls::Call;
 use super::emitter::{EAX, ECX, EDI, Emitter, home, x64};
-use super::runtime::Call;
 use crate::hardware::Hardware;
 use crate::hardware::memory::{IO, LOW_ROM, MEMC_REGISTERS};
 

@@ -6,10 +6,11 @@ use syracuse_arm::decode::{Condition, Reg};
 use syracuse_arm::{Registers, psr};
 
 use super::blocks::Step;
+use super::calls::Call;
 use super::conditions::{C, HostFlags, N, V, Z, byte};
 use super::guards::Guard;
 use super::jumps::Head;
-use super::runtime::{Call, Exit, Layout};
+use super::runtime::{Exit, Layout};
 use super::timing::Owed;
 use crate::hardware::Hardware;
 use crate::hardware::memory::{ADDRESS_SPACE, BIAS, PAGE, Use};

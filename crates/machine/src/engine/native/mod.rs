@@ -1,14 +1,15 @@
 //! The fast engine on x86-64: hot code is translated, and all else is left to the interpreter.
 //!
 //! A block of translated code starts only if the countdown will let its last instruction start; otherwise the
-//! interpreter runs up to the deadline. Whatever is unusual (an abort, a watched page, a write to code) makes
-//! it leave just before that instruction, having changed nothing. It does not keep the pipeline: it is entered only
-//! when the pipeline agrees with memory, and it never writes to a word that would have been prefetched.
+//! interpreter runs up to the deadline. Whatever is unusual (an abort, a watched page, a write to code) makes it leave
+//! just before that instruction, having changed nothing. It does not keep the pipeline: it is entered only when the
+//! pipeline agrees with memory, and it never writes to a word that would have been prefetched.
 #![expect(clippy::useless_conversion, reason = "dynasm converts every register number that is not a literal")]
 
 mod alu;
 mod blocks;
 mod bus;
+mod calls;
 mod conditions;
 mod devices;
 mod emitter;
@@ -91,10 +92,10 @@ impl Native {
                     Exit::Jump | Exit::Next => continue,
                 }
             } else {
-                // Only an access to a device moves `now` within a slice.
-                let (place, before) = (Place::of(cpu), hardware.now());
+                let place = Place::of(cpu);
+                hardware.has_used_device = false;
                 portable::step(cpu, hardware);
-                self.used_device[counter(place.address)] = hardware.now() != before;
+                self.used_device[counter(place.address)] = hardware.has_used_device;
                 is_resuming &= cpu.pc() == place.address + 4;
             }
             if has_ended(cpu, hardware) {

@@ -6,8 +6,9 @@ use dynasmrt::{DynasmApi, DynasmLabelApi};
 use syracuse_arm::{Cycle, Mode, Registers, psr};
 
 use super::bus::BusRoutines;
+use super::calls::Call;
 use super::emitter::{CONTROL, EAX, Emitter, OUTSIDE, STORE, x64};
-use super::runtime::{COUNT_BITS, Call, Exit, HEADER, Layout};
+use super::runtime::{COUNT_BITS, Exit, HEADER, Layout};
 use crate::hardware::Hardware;
 use crate::hardware::memory::{BIAS, HIGH_ROM, Use};
 

@@ -6,9 +6,10 @@
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 use syracuse_arm::{Cycle, psr};
 
+use super::calls::Call;
 use super::conditions::HostFlags;
 use super::emitter::{EAX, EDI, Emitter, x64};
-use super::runtime::{COUNT_BITS, Call};
+use super::runtime::COUNT_BITS;
 use crate::hardware::cache::LINE_BITS;
 use crate::hardware::memory::HIGH_ROM;
 
