@@ -26,6 +26,8 @@ pub struct Options {
     pub serial: Option<SerialPort>,
     /// With none the run is repeatable: a fixed time of day, default CMOS and no settings.
     pub profile: Option<Profile>,
+    /// What the machine's clock starts at, in seconds since 1970, in place of the host's time or the fixed one.
+    pub time_of_day: Option<i64>,
     /// Where a run with no profile keeps writes to archives and other files that cannot be written back.
     pub overlays: Option<PathBuf>,
     /// Carry on from where the title was last closed, if that was kept.

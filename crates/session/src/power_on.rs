@@ -290,7 +290,7 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
             .messages
             .push(Message::Warning(format!("{} is for none of our models, and may not start", rom_info.name)));
     }
-    let mut config = configure(model, &settings, now.map(|now| now.timestamp() + utc_offset));
+    let mut config = configure(model, &settings, options.time_of_day.or(now.map(|now| now.timestamp() + utc_offset)));
     fit_hard_discs(&mut media, &mut opened.sources, &mut config, rom.is_none());
 
     let is_bare = opened.title.is_none() && opened.state.is_none();
