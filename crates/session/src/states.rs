@@ -172,8 +172,14 @@ impl Session {
     }
 
     pub fn save_slot(&mut self, number: u8) -> Result<()> {
-        let path = self.slot_path(number)?;
-        store::write_with_folder(&path, &self.state().to_bytes()).map_err(|error| Error::writing(&path, &error))
+        self.slot_saver(number)?()
+    }
+
+    /// Takes the state now, and returns the slow part of saving it, which another thread can do.
+    pub fn slot_saver(&mut self, number: u8) -> Result<impl FnOnce() -> Result<()> + Send + use<>> {
+        let (path, state) = (self.slot_path(number)?, self.state());
+        self.known_slots.get_mut().retain(|slot| slot.number != number);
+        Ok(move || store::write_with_folder(&path, &state.to_bytes()).map_err(|error| Error::writing(&path, &error)))
     }
 
     pub fn load_slot(&mut self, number: u8) -> Result<()> {
@@ -186,13 +192,19 @@ impl Session {
 
     /// The title's slots that are in use, in order.
     pub fn slots(&self) -> Vec<Slot> {
+        let known = self.known_slots.take();
         let slot = |number| {
             let path = self.slot_path(number).ok()?;
             let saved = fs::metadata(&path).and_then(|metadata| metadata.modified()).ok()?;
+            if let Some(slot) = known.iter().find(|slot| (slot.number, slot.saved) == (number, saved)) {
+                return Some(slot.clone());
+            }
             let thumbnail = read_state(&path).ok().and_then(|state| decode_thumbnail(state.thumbnail_png()));
             Some(Slot { number, saved, thumbnail })
         };
-        (0..=u8::MAX).filter_map(slot).collect()
+        let slots: Vec<_> = (0..=u8::MAX).filter_map(slot).collect();
+        self.known_slots.replace(slots.clone());
+        slots
     }
 
     /// Whether a state is of this very machine, with its discs as they are now.

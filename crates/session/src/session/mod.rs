@@ -4,6 +4,7 @@ mod drives;
 mod outputs;
 mod saving;
 
+use std::cell::RefCell;
 use std::time::Instant;
 
 use syracuse_debug::{Action, Debugger, GdbServer, GdbStatus};
@@ -18,7 +19,7 @@ use crate::media::Media;
 use crate::ports::Ports;
 use crate::power_on::power_on;
 use crate::rom::AcornRom;
-use crate::{Options, RomInfo, Title};
+use crate::{Options, RomInfo, Slot, Title};
 
 /// No machine takes this long to reach its desktop, so one that has not is not going to.
 const LONGEST_BOOT: Time = Time::from_secs(40);
@@ -72,6 +73,8 @@ pub struct Session {
     pub(crate) jumps: u64,
     /// The program has crashed or cannot go on, so there is nothing to resume.
     pub(crate) has_halted: bool,
+    /// The slots as last listed: a thumbnail takes a whole state's reading.
+    pub(crate) known_slots: RefCell<Vec<Slot>>,
     ports: Ports,
     gdb: Option<(GdbServer, GdbStatus)>,
     cmos_checked: Instant,
@@ -109,6 +112,7 @@ impl Session {
             rom_info: rom.as_ref().map_or_else(RomInfo::builtin, |rom| rom.info.clone()),
             jumps: debugger.jumps(),
             has_halted: false,
+            known_slots: RefCell::default(),
             gdb: None,
             cmos_checked: Instant::now(),
             hard_disc_writes: (0, Instant::now()),
