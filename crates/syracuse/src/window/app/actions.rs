@@ -60,15 +60,13 @@ impl App {
                 session.input(Input::Reset);
                 session.debugger_mut().resume();
             }),
-            Action::SaveState => self
-                .emulator
-                .job(move |session| session.save_slot(slot).map(|()| Some(format!("State saved in slot {slot}")))),
-            Action::LoadState if self.details.slots.iter().all(|saved| saved.number != slot) => {
-                self.note(format!("Slot {slot} is empty"));
-            }
-            Action::LoadState => self
-                .emulator
-                .job(move |session| session.load_slot(slot).map(|()| Some(format!("State loaded from slot {slot}")))),
+            Action::SaveState => self.emulator.send(Command::SaveSlot(slot)),
+            Action::LoadState => self.emulator.job(move |session| {
+                if session.slots().iter().all(|saved| saved.number != slot) {
+                    return Ok(Some(format!("Slot {slot} is empty")));
+                }
+                session.load_slot(slot).map(|()| Some(format!("State loaded from slot {slot}")))
+            }),
             Action::NextDisc => self.emulator.job(insert_next_disc),
             Action::Screenshot => self.screenshot(),
             Action::Record if self.status.gauges.filming => self.emulator.send(Command::StopMovie),

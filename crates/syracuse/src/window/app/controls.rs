@@ -171,7 +171,7 @@ impl App {
     pub(in crate::window) fn raw_mouse_motion(&self, host_counts: Vec2) {
         if self.mouse.captured {
             let scale = COUNTS_PER_HOST_COUNT * self.prefs.input.sensitivity.min(1000) as f32 / 100.0;
-            self.emulator.send(Command::Mouse(host_counts * scale));
+            self.emulator.move_mouse(host_counts * scale);
         }
     }
 

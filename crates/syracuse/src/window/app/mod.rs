@@ -13,6 +13,7 @@ use syracuse_session::{Error, MachineSettings, Message, Options, Profile, Sessio
 pub(super) use self::actions::Purpose;
 pub(super) use self::controls::HostKey;
 use self::controls::{Clipboard, Keyboard, Mouse};
+use super::audio;
 use super::emulator::{Command, Controls, Details, Devices, Emulator, Report, Status};
 use super::file_dialog::FileDialog;
 use super::prefs::{Layers, Prefs};
@@ -224,7 +225,12 @@ impl App {
 
     fn show_message(&mut self, message: Message) {
         match message {
-            Message::Info(text) => self.note(text),
+            Message::Info(text) => {
+                if text == audio::DEVICE_FOUND {
+                    self.views.toasts.withdraw(audio::NO_DEVICE);
+                }
+                self.note(text);
+            }
             Message::Unsaved(text) => self.ask(Dialog::Unsaved(text)),
             Message::Unsupported(text) => self.ask(Dialog::Unsupported { text, roms: self.profile.roms() }),
             Message::Crash(text) => self.ask(Dialog::Crash(text)),

@@ -9,17 +9,25 @@ mod ring;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
+use syracuse_machine::AUDIO_RATE;
 
 use self::ring::{Drain, Feed, Meter};
 use super::prefs::SoundPrefs;
 
+pub(super) const NO_DEVICE: &str = "No sound device was found, so the machine is silent. Connect one, or choose an \
+                                    output in the system's sound settings: it will be picked up at once.";
+pub(super) const DEVICE_FOUND: &str = "Sound is back.";
 const DEVICE_CHECK: Duration = Duration::from_secs(1);
-/// The device is asked for the first of these, and for the next whenever the host has twice been too late for it.
-const DEVICE_PERIODS_MS: [u32; 3] = [6, 12, 24];
+/// The device holds two periods, which is all that covers a stall of the whole host. It is asked for the first of
+/// these, the most that keeps the delay under 50 ms, and for the next if the host is often too late even for that.
+const DEVICE_PERIODS_MS: [u32; 2] = [15, 30];
+const OFTEN: (u32, Duration) = (4, Duration::from_secs(10));
+/// After this many samples of nothing, the ring is left to empty and the device plays its own silence.
+const REST_AFTER: usize = 3 * AUDIO_RATE as usize;
 
 enum DeviceNews {
     Opened(Box<Feed>),
@@ -33,6 +41,7 @@ pub(super) struct Speaker {
     wanted: Sender<bool>,
     awake: bool,
     missing: bool,
+    silent_samples: usize,
     meter: Arc<Meter>,
 }
 
@@ -43,13 +52,13 @@ impl Speaker {
         let meter = Arc::new(Meter::default());
         let device_meter = meter.clone();
         super::spawn("sound device", move || keep_device_open(&wanted_receiver, &news_sender, &device_meter));
-        Self { feed: None, news, wanted, awake: false, missing: false, meter }
+        Self { feed: None, news, wanted, awake: false, missing: false, silent_samples: 0, meter }
     }
 
     /// A speaker that never looks for a device.
     pub(super) fn silent() -> Self {
         let (news, wanted) = (mpsc::channel().1, mpsc::channel().0);
-        Self { feed: None, news, wanted, awake: false, missing: false, meter: Arc::default() }
+        Self { feed: None, news, wanted, awake: false, missing: false, silent_samples: 0, meter: Arc::default() }
     }
 
     /// Takes up a newly opened device. Returns a message for the user when one has been lost or found again.
@@ -57,25 +66,32 @@ impl Speaker {
         match self.news.try_recv().ok()? {
             DeviceNews::Opened(feed) => {
                 self.feed = Some(feed);
-                std::mem::take(&mut self.missing).then(|| "Sound is back.".to_owned())
+                std::mem::take(&mut self.missing).then(|| DEVICE_FOUND.to_owned())
             }
             DeviceNews::Missing(cause) => {
                 log::info!("no sound device: {cause}");
                 self.feed = None;
-                let message = "No sound device was found, so the machine is silent. Connect one, or choose an output \
-                               in the system's sound settings: it will be picked up at once.";
-                (!std::mem::replace(&mut self.missing, true)).then(|| message.to_owned())
+                (!std::mem::replace(&mut self.missing, true)).then(|| NO_DEVICE.to_owned())
             }
         }
     }
 
     pub(super) fn play(&mut self, samples: &[[i16; 2]], prefs: &SoundPrefs) {
         self.set_awake(true);
-        if let Some(feed) = &mut self.feed {
+        let is_silent = samples.as_flattened().iter().fold(0, |bits, side| bits | side) == 0;
+        self.silent_samples = if is_silent { (self.silent_samples + samples.len()).min(REST_AFTER) } else { 0 };
+        if self.is_resting() {
+            self.interrupt();
+        } else if let Some(feed) = &mut self.feed {
             // Loudness goes roughly with the square of the slider.
             let gain = if prefs.mute { 0.0 } else { (prefs.volume.min(100) as f32 / 100.0).powi(2) };
             feed.push(samples, gain, prefs.buffer_ms.clamp(5, 200));
         }
+    }
+
+    /// Whether the machine has been silent for so long that it does not matter when its samples come.
+    pub(super) fn is_resting(&self) -> bool {
+        self.silent_samples == REST_AFTER
     }
 
     /// Says that the next samples will not follow on from the last, so that the join is smoothed.
@@ -97,13 +113,13 @@ impl Speaker {
     }
 
     pub(super) fn underruns(&self) -> u32 {
-        self.meter.underruns.load(Ordering::Relaxed)
+        self.meter.underruns.load(Ordering::Relaxed) + self.meter.device_underruns.load(Ordering::Relaxed)
     }
 
     /// From the machine to the device's output, on average, if sound is playing.
     pub(super) fn latency(&self) -> Option<Duration> {
         let device = Duration::from_micros(self.meter.device_latency_micros.load(Ordering::Relaxed).into());
-        self.feed.as_ref().filter(|_| self.awake).map(|feed| feed.latency() + device)
+        self.feed.as_ref().filter(|_| self.awake && !self.is_resting()).map(|feed| feed.latency() + device)
     }
 }
 
@@ -124,6 +140,7 @@ fn keep_device_open(wanted: &Receiver<bool>, news: &Sender<DeviceNews>, meter: &
     let mut output: Option<Output> = None;
     let (mut awake, mut complained) = (false, false);
     let mut periods = DEVICE_PERIODS_MS.as_slice();
+    let (mut counted_since, mut logged) = (Instant::now(), [0; 2]);
     loop {
         match wanted.recv_timeout(DEVICE_CHECK) {
             Ok(now) => awake = now,
@@ -136,9 +153,18 @@ fn keep_device_open(wanted: &Receiver<bool>, news: &Sender<DeviceNews>, meter: &
         let default_device = || host.default_output_device().and_then(|device| device.id().ok());
         output = output
             .filter(|open| awake && !open.health.failed.load(Ordering::Relaxed) && open.device == default_device());
-        if output.take_if(|open| periods.len() > 1 && open.health.times_late.load(Ordering::Relaxed) >= 2).is_some() {
+        let underruns = [&meter.underruns, &meter.device_underruns].map(|count| count.load(Ordering::Relaxed));
+        if std::mem::replace(&mut logged, underruns) != underruns {
+            log::info!("gaps in the sound: {} for want of samples, {} at the device", underruns[0], underruns[1]);
+        }
+        let is_often_late = |open: &mut Output| open.health.times_late.load(Ordering::Relaxed) >= OFTEN.0;
+        if periods.len() > 1 && output.take_if(is_often_late).is_some() {
             periods = &periods[1..];
             log::info!("the sound device ran dry, so it now takes {} ms at a time", periods[0]);
+        }
+        if counted_since.elapsed() > OFTEN.1 {
+            counted_since = Instant::now();
+            output.iter().for_each(|open| open.health.times_late.store(0, Ordering::Relaxed));
         }
         if !awake {
             periods = &DEVICE_PERIODS_MS;
@@ -186,11 +212,15 @@ fn start<T: SizedSample + FromSample<f32>>(
     health: Arc<Health>,
 ) -> Result<cpal::Stream, cpal::Error> {
     let channels = usize::from(config.channels.max(1));
-    let error_meter = meter.clone();
+    let (error_meter, mut mean_latency) = (meter.clone(), None::<f32>);
     let fill = move |buffer: &mut [T], info: &cpal::OutputCallbackInfo| {
         let latency = info.timestamp().playback.duration_since(info.timestamp().callback);
-        meter.device_latency_micros.store(latency.as_micros() as u32, Ordering::Relaxed);
-        meter.device_period.store((buffer.len() / channels) as u32, Ordering::Relaxed);
+        let micros = latency.as_micros() as f32;
+        let mean = mean_latency.insert(mean_latency.map_or(micros, |mean| mean + (micros - mean) * 0.05));
+        meter.device_latency_micros.store(*mean as u32, Ordering::Relaxed);
+        let count = buffer.len() / channels;
+        meter.device_period.store(count as u32, Ordering::Relaxed);
+        drain.await_samples(count, (latency / 2).min(Duration::from_secs(count as u64) / config.sample_rate.max(1)));
         for frame in buffer.chunks_mut(channels) {
             let [left, right] = drain.next_sample();
             frame.fill(T::EQUILIBRIUM);
@@ -202,7 +232,7 @@ fn start<T: SizedSample + FromSample<f32>>(
     };
     let on_error = move |error: cpal::Error| match error.kind() {
         ErrorKind::Xrun => {
-            error_meter.underruns.fetch_add(1, Ordering::Relaxed);
+            error_meter.device_underruns.fetch_add(1, Ordering::Relaxed);
             health.times_late.fetch_add(1, Ordering::Relaxed);
         }
         ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}

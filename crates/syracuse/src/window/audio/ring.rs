@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
@@ -15,7 +15,7 @@ const CHUNK: usize = 48;
 /// The most that the pitch is bent: under nine cents.
 const MAX_NUDGE: f64 = 0.005;
 /// How far the ring may stand above its target, after a stall, before sound is dropped to catch up.
-const MAX_EXCESS_MS: u32 = 25;
+const MAX_EXCESS_MS: u32 = 45;
 /// Each time that the ring runs dry it is kept this much fuller, up to the limit.
 const MARGIN_STEP_MS: u32 = 5;
 const MAX_MARGIN_MS: u32 = 40;
@@ -27,7 +27,9 @@ const DECAY: f32 = 0.99;
 /// What the two ends tell each other.
 #[derive(Default)]
 pub(super) struct Meter {
+    /// The times that the ring has run dry, and that the device has.
     pub underruns: AtomicU32,
+    pub device_underruns: AtomicU32,
     pub device_latency_micros: AtomicU32,
     /// The samples that the device takes at a time.
     pub device_period: AtomicU32,
@@ -106,10 +108,14 @@ impl Feed {
         }
         let per_ms = self.device_rate / 1000;
         let buffer_ms = buffer_ms + self.meter.margin_ms.load(Ordering::Relaxed).min(MAX_MARGIN_MS);
-        let target = (buffer_ms * per_ms).max(self.meter.device_period.load(Ordering::Relaxed) * 3 / 2);
+        // The level swings by a period about its mean.
+        let least = self.meter.device_period.load(Ordering::Relaxed) / 2 + 3 * per_ms;
+        let target = (buffer_ms * per_ms).max(least);
         let level = self.producer.buffer().capacity() - self.producer.slots();
         if level > (target + MAX_EXCESS_MS * per_ms) as usize {
-            self.declicker.jumping = true;
+            if !std::mem::replace(&mut self.declicker.jumping, true) {
+                log::info!("the sound device is behind, so some sound was dropped");
+            }
             return;
         }
         if std::mem::replace(&mut self.gain, gain) != gain {
@@ -121,7 +127,7 @@ impl Feed {
             self.level = f64::from(target);
         }
         self.batch = samples.len();
-        self.meter.start_level.store(target + 5 * per_ms, Ordering::Relaxed);
+        self.meter.start_level.store(target + least, Ordering::Relaxed);
         let shortfall_ms = (f64::from(target) - self.level) / f64::from(per_ms);
         let nudge = (shortfall_ms * MAX_NUDGE / 8.0).clamp(-MAX_NUDGE, MAX_NUDGE);
         // This cannot be out of the range that the resampler was made for.
@@ -157,7 +163,7 @@ fn resample(resampler: &mut Async<f32>, input: &[[f32; 2]], output: &mut [[f32; 
     Some(resampler.process_into_buffer(&input, &mut output, None).ok()?.1)
 }
 
-/// The device's end. It never blocks or allocates.
+/// The device's end. It takes no lock and never allocates.
 pub(super) struct Drain {
     consumer: Consumer<[f32; 2]>,
     declicker: Declicker,
@@ -166,6 +172,16 @@ pub(super) struct Drain {
 }
 
 impl Drain {
+    /// After the whole host has stalled, the device may ask for sound a moment before the machine has caught up. Going
+    /// on at once would be sure to leave a gap, so it waits for as long as it can afford.
+    pub(super) fn await_samples(&self, count: usize, patience: Duration) {
+        let is_short = || self.playing && self.consumer.slots() < count && self.meter.streaming.load(Ordering::Relaxed);
+        let deadline = Instant::now() + patience;
+        while is_short() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_micros(250));
+        }
+    }
+
     pub(super) fn next_sample(&mut self) -> [f32; 2] {
         let may_play = self.playing || self.consumer.slots() >= self.meter.start_level.load(Ordering::Relaxed) as usize;
         let sample = if may_play { self.consumer.pop().ok() } else { None };
@@ -227,6 +243,23 @@ mod tests {
         let (underruns, steepest, _) = play(1.0, 200, 50..100, true);
         assert_eq!(underruns, 0);
         assert!(steepest < 0.03, "a step of {steepest}");
+    }
+
+    #[test]
+    fn a_device_that_asks_too_soon_waits_for_the_machine() {
+        let meter = Arc::new(Meter::default());
+        let (mut feed, mut drain) = new(AUDIO_RATE, meter.clone()).unwrap();
+        feed.push(&[[9000; 2]; 1440], 1.0, 20);
+        drain.next_sample();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                std::thread::sleep(Duration::from_millis(20));
+                feed.push(&[[9000; 2]; 960], 1.0, 20);
+            });
+            drain.await_samples(2000, Duration::from_secs(60));
+            assert!((0..2000).map(|_| drain.next_sample()).last().unwrap()[0] > 0.25);
+        });
+        assert_eq!(meter.underruns.load(Ordering::Relaxed), 0);
     }
 
     #[test]

@@ -30,12 +30,11 @@ pub(super) type Job = Box<dyn FnOnce(&mut Session) -> Result<Option<String>, Err
 pub(super) enum Command {
     Open(Box<Options>),
     Job(Job),
+    SaveSlot(u8),
     Controls(Controls),
     Switch(Switch),
     /// Lets go of every key, button and joystick switch.
     ReleaseAll,
-    /// Moves the mouse by counts, y downwards.
-    Mouse(egui::Vec2),
     /// The frame pixel that the guest's pointer should follow to.
     Follow(Option<egui::Pos2>),
     Pad(usize, PadEvent),
@@ -44,7 +43,7 @@ pub(super) enum Command {
         border: bool,
     },
     StopMovie,
-    /// The session has been used from outside.
+    /// The session has been used from outside, or the mouse has moved.
     Wake,
     Quit,
 }
@@ -142,6 +141,8 @@ pub(super) struct Shared {
     /// A mutex is not fair, and a thread in turbo would otherwise never let go for long enough.
     window_is_waiting: AtomicBool,
     status: Mutex<Status>,
+    /// Mouse counts that the thread has yet to take, y downwards.
+    mouse: Mutex<egui::Vec2>,
 }
 
 impl Shared {
@@ -189,6 +190,7 @@ impl Emulator {
             session: Mutex::new(session),
             window_is_waiting: AtomicBool::new(false),
             status: Mutex::default(),
+            mouse: Mutex::default(),
         });
         let speaker = (devices == Devices::Host).then(Speaker::new);
         if devices == Devices::Host {
@@ -204,6 +206,17 @@ impl Emulator {
 
     pub(super) fn send(&self, command: Command) {
         let _ = self.thread.commands.send(command);
+    }
+
+    /// A mouse may report a thousand times a second, so only a slice's first movement wakes the thread.
+    pub(super) fn move_mouse(&self, counts: egui::Vec2) {
+        let mut waiting = lock(&self.shared.mouse);
+        let is_first = *waiting == egui::Vec2::ZERO;
+        *waiting += counts;
+        drop(waiting);
+        if is_first {
+            self.send(Command::Wake);
+        }
     }
 
     pub(super) fn job(&self, job: impl FnOnce(&mut Session) -> Result<Option<String>, Error> + Send + 'static) {

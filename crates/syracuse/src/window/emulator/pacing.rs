@@ -13,6 +13,29 @@ pub(in crate::window) fn duration(time: Time) -> Duration {
     Duration::from_secs_f64(time.as_secs_f64())
 }
 
+/// About half a frame. Every other one ends just after vertical sync, so that each frame is shown as soon as it is
+/// whole, and at even intervals of the host's time.
+#[derive(Debug, PartialEq)]
+pub(super) struct Slice {
+    pub length: Time,
+    pub ends_frame: bool,
+}
+
+impl Slice {
+    /// The one that starts `since_sync` into a frame of `period`, whose lines take `line`.
+    pub(super) fn next(since_sync: Time, line: Time, period: Time) -> Self {
+        let period = period.clamp(Time::from_millis(10), Time::from_millis(24)).0;
+        let (half, shortest) = (period / 2, period / 8);
+        // Two lines on, since interlaced frames differ by one.
+        let left = period - (since_sync.0 + period - 2 * line.0 % period) % period;
+        match left {
+            _ if left > half + shortest => Self { length: Time(left - half), ends_frame: false },
+            _ if left < shortest => Self { length: Time(left + half), ends_frame: false },
+            _ => Self { length: Time(left), ends_frame: true },
+        }
+    }
+}
+
 /// Says when the next slice is due. Deadlines are summed, so lateness in waking never builds up.
 pub(super) struct Pacer {
     due: Instant,
@@ -85,6 +108,24 @@ mod tests {
             pacer.spend(SLICE, pacer.due() + Duration::from_millis(3));
         }
         assert_eq!(pacer.due() - start, Duration::from_secs(1));
+    }
+
+    #[test]
+    fn every_other_slice_ends_a_frame_however_far_each_overruns() {
+        let (line, period) = (Time::from_micros(64), Time::from_micros(19_968));
+        for start in 0..20 {
+            let mut now = Time::from_millis(start);
+            for number in 0..200 {
+                let slice = Slice::next(Time(now.0 % period.0), line, period);
+                let end = now + slice.length + Time::from_micros(number * 37 % 900);
+                assert!((2..13).contains(&duration(slice.length).as_millis()), "{slice:?}");
+                if number > 0 {
+                    assert_eq!(slice.ends_frame, end.0 / period.0 > now.0 / period.0);
+                    assert!(!slice.ends_frame || end.0 % period.0 < Time::from_micros(1100).0);
+                }
+                now = end;
+            }
+        }
     }
 
     #[test]

@@ -79,7 +79,7 @@ impl App {
             _ if last == target => {}
             // With no pointer to steer by, the best that can be done is to pass on the movement.
             (Some(last), Some(target)) if !guest_has_pointer => {
-                self.emulator.send(Command::Mouse((target - last) / crop.size() * 512.0));
+                self.emulator.move_mouse((target - last) / crop.size() * 512.0);
             }
             _ => self.emulator.send(Command::Follow(target)),
         }

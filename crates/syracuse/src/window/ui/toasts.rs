@@ -21,9 +21,13 @@ pub(in crate::window) struct Toasts(Vec<Toast>);
 impl Toasts {
     pub(in crate::window) fn add(&mut self, text: String, is_warning: bool) {
         let text = super::widgets::capitalised(&text);
-        self.0.retain(|toast| toast.text != text);
+        self.withdraw(&text);
         self.0.push(Toast { text, is_warning, until: None });
         self.0.drain(..self.0.len().saturating_sub(MAX_SHOWN));
+    }
+
+    pub(in crate::window) fn withdraw(&mut self, text: &str) {
+        self.0.retain(|toast| toast.text != text);
     }
 
     pub(super) fn show(&mut self, ctx: &egui::Context, stage: Rect) {

@@ -1,19 +1,23 @@
 //! The emulation thread's loop.
 
+mod publishing;
+mod running;
+
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use syracuse_debug::GdbStatus;
-use syracuse_machine::{AUDIO_RATE, Frame, Input, Machine, Time};
+use syracuse_machine::Time;
 use syracuse_session::{Error, Flow, Message, Options, Session};
 
-use super::pacing::{Pacer, Speedometer, duration, next_cpu_multiple};
-use super::peripherals::{Peripherals, pointer_tip};
+use super::pacing::{Pacer, Speedometer};
+use super::peripherals::Peripherals;
 use super::{Command, Controls, Details, Gauges, Motion, Report, Shared, lock};
 use crate::cli::ScriptLine;
 use crate::window::audio::Speaker;
@@ -30,10 +34,10 @@ const GLIMPSE: Duration = Duration::from_millis(25);
 const REWIND_STEP: Time = Time::from_millis(60);
 /// Loading is not fast-forwarded for this long after a sound, so that music over a loader keeps its tempo.
 const SOUND_HOLD: Time = Time::from_millis(250);
-/// The least swing in a slice's samples that counts as a sound.
-const AUDIBLE: i32 = 64;
-const LIGHT_HOLD: Duration = Duration::from_millis(80);
-const HISTORY_BYTES: usize = 120 << 20;
+/// The rewind history takes this much, and room for a few copies of the machine's memory. Checkpoints are spaced by
+/// the host's work, so with a budget that was seldom reached, the program's size would follow the host's load.
+const HISTORY_BYTES: usize = 24 << 20;
+const HISTORY_COPIES_OF_RAM: usize = 4;
 
 pub(super) struct Worker {
     shared: Arc<Shared>,
@@ -45,6 +49,12 @@ pub(super) struct Worker {
     serves_gdb: bool,
     peripherals: Peripherals,
     pacer: Pacer,
+    /// How long after it is due the next slice will be run.
+    oversleep: Duration,
+    /// When the user last did something, or the picture changed.
+    last_stir: Instant,
+    /// A state on its way to a slot, whose number this is.
+    saving: Option<(u8, JoinHandle<Result<(), Error>>)>,
     speedometer: Speedometer,
     motion: Motion,
     motion_since: Instant,
@@ -83,6 +93,9 @@ impl Worker {
             serves_gdb: false,
             peripherals: Peripherals::default(),
             pacer: Pacer::new(now),
+            oversleep: Duration::ZERO,
+            last_stir: now,
+            saving: None,
             speedometer: Speedometer::new(now),
             motion: Motion::Paused,
             motion_since: now,
@@ -108,7 +121,7 @@ impl Worker {
             let wait = match self.motion {
                 Motion::Paused if self.serves_gdb => GDB_TICK,
                 Motion::Paused => IDLE_TICK,
-                Motion::RealTime | Motion::Rewinding => self.pacer.due().saturating_duration_since(Instant::now()),
+                Motion::RealTime | Motion::Rewinding => self.waking_time().saturating_duration_since(Instant::now()),
                 Motion::Loading | Motion::Turbo => Duration::ZERO,
             };
             let first = inbox.recv_timeout(wait).ok();
@@ -119,10 +132,17 @@ impl Worker {
             let commands = first.into_iter().chain(inbox.try_iter());
             match catch_unwind(AssertUnwindSafe(|| self.turn(session, commands))) {
                 Ok(true) => {}
-                Ok(false) => return self.stop_movie(),
+                Ok(false) => {
+                    self.finish_saving(session);
+                    return self.stop_movie();
+                }
                 Err(_) => self.survive_panic(session),
             }
         }
+    }
+
+    fn waking_time(&self) -> Instant {
+        self.pacer.due() + self.oversleep
     }
 
     fn survive_panic(&mut self, session: &mut Session) {
@@ -147,6 +167,16 @@ impl Worker {
 
     /// Returns false when it is time to stop.
     fn turn(&mut self, session: &mut Session, commands: impl Iterator<Item = Command>) -> bool {
+        let mut commands = commands.peekable();
+        if commands.peek().is_some() {
+            if self.is_dozing() {
+                self.rouse(session);
+            }
+            self.last_stir = Instant::now();
+        }
+        if self.saving.as_ref().is_some_and(|(_, saving)| saving.is_finished()) {
+            self.finish_saving(session);
+        }
         for command in commands {
             if !self.obey(command, session) {
                 return false;
@@ -165,22 +195,30 @@ impl Worker {
         match self.motion {
             Motion::Paused => {
                 session.tick();
+                *lock(&self.shared.mouse) = egui::Vec2::ZERO;
                 if now - self.motion_since > SPEAKER_PATIENCE {
                     self.speaker.set_awake(false);
                 }
             }
-            Motion::RealTime | Motion::Rewinding if now < self.pacer.due() => return true,
+            Motion::RealTime | Motion::Rewinding if now < self.waking_time() => return true,
             Motion::Rewinding => {
                 session.debugger_mut().rewind(REWIND_STEP);
                 self.pacer.spend(GLIMPSE, Instant::now());
             }
-            Motion::RealTime | Motion::Loading | Motion::Turbo => self.run_slice(session, now),
+            Motion::RealTime | Motion::Loading | Motion::Turbo => self.catch_up(session, now),
         }
         self.publish(session);
+        self.oversleep = self.harmless_lateness(session);
         true
     }
 
     fn obey(&mut self, command: Command, session: &mut Session) -> bool {
+        match command {
+            Command::Switch(_) | Command::Pad(..) => self.oversleep = Duration::ZERO,
+            // These may want the state that is being saved.
+            Command::Open(_) | Command::Job(_) | Command::SaveSlot(_) => self.finish_saving(session),
+            _ => {}
+        }
         match command {
             Command::Open(options) => self.open(*options, session),
             Command::Job(job) => {
@@ -190,18 +228,31 @@ impl Worker {
                 }
                 self.report(Report::Details(Box::new(Details::of(session))));
             }
+            Command::SaveSlot(number) => match session.slot_saver(number) {
+                Ok(save) => self.saving = Some((number, crate::window::spawn("saving", save))),
+                Err(error) => self.report(Report::Failed(error.to_string())),
+            },
             Command::Controls(controls) => self.controls = controls,
             Command::Switch(switch) => self.peripherals.switch(switch),
             Command::ReleaseAll => self.peripherals.release_all(),
-            Command::Mouse(counts) if self.motion != Motion::Paused => self.peripherals.move_mouse(counts),
             Command::Follow(target) => self.peripherals.follow(target),
             Command::Pad(id, event) => self.peripherals.pads.handle(id, event),
             Command::StartMovie { folder, border } => self.start_movie(session, &folder, border),
             Command::StopMovie => self.stop_movie(),
-            Command::Mouse(_) | Command::Wake => {}
+            Command::Wake => {}
             Command::Quit => return false,
         }
         true
+    }
+
+    fn finish_saving(&mut self, session: &Session) {
+        let Some((number, saving)) = self.saving.take() else { return };
+        match saving.join() {
+            Ok(Ok(())) => self.note(format!("State saved in slot {number}")),
+            Ok(Err(error)) => self.report(Report::Failed(error.to_string())),
+            Err(_) => self.report(Report::Failed(format!("The state was not saved in slot {number}. Try again."))),
+        }
+        self.report(Report::Details(Box::new(Details::of(session))));
     }
 
     fn open(&mut self, options: Options, session: &mut Session) {
@@ -222,7 +273,7 @@ impl Worker {
         let debugger = session.debugger_mut();
         debugger.set_listening(true);
         debugger.set_drawing(true);
-        debugger.set_history_budget(HISTORY_BYTES);
+        debugger.set_history_budget(HISTORY_BYTES + HISTORY_COPIES_OF_RAM * debugger.machine().ram().len());
         (self.seen, self.jumps_played) = ((u64::MAX, 0), u64::MAX);
         (self.last_sound, self.own_cpu_multiple) = (None, None);
     }
@@ -285,79 +336,9 @@ impl Worker {
         };
         if std::mem::replace(&mut self.motion, motion) != motion {
             (self.pacer, self.speedometer, self.motion_since) = (Pacer::new(now), Speedometer::new(now), now);
-            self.gauges.speed = None;
+            (self.gauges.speed, self.oversleep) = (None, Duration::ZERO);
             self.speaker.interrupt();
         }
-    }
-
-    fn run_slice(&mut self, session: &mut Session, started: Instant) {
-        // Exactly half a frame, so that frames are finished at even intervals of the host's time.
-        let period = session.machine().frame().period.clamp(Time::from_millis(10), Time::from_millis(24));
-        let slice = Time(period.0 / 2);
-        let jumps = session.debugger().jumps();
-        // Not under the debugger: any input there would wipe out the future that it has stepped back from.
-        if !session.debugger().is_busy() && std::mem::replace(&mut self.jumps_played, jumps) != jumps {
-            self.peripherals.release_strays(session);
-        }
-        self.peripherals.deliver(session, &self.controls.gamepad, duration(slice));
-
-        let (time, frames) = (session.machine().now(), session.machine().frames());
-        if let Err(error) = session.run(time + slice) {
-            self.fail(session, &error, "");
-        }
-        let (ran, now) = (duration(session.machine().now() - time), Instant::now());
-        self.adapt_cpu(session, (now - started).div_duration_f32(duration(slice)));
-        if let Some(speed) = self.speedometer.add(ran, session.machine().frames().saturating_sub(frames), now) {
-            (self.gauges.speed, self.gauges.sound_latency) = (Some(speed), self.speaker.latency());
-        }
-        self.take_sound(session);
-        if self.motion == Motion::RealTime {
-            self.pacer.spend(ran, now);
-            self.play(session);
-        } else if now >= self.pacer.due() {
-            // Sped-up sound is only a screech, so the speaker gets silence, and the drive, in real time.
-            self.samples.clear();
-            while now >= self.pacer.due() {
-                self.pacer.spend(Duration::from_millis(5), now);
-                self.samples.resize(self.samples.len() + AUDIO_RATE as usize / 200, [0; 2]);
-            }
-            self.play(session);
-        }
-    }
-
-    fn adapt_cpu(&mut self, session: &mut Session, load: f32) {
-        let multiple = session.machine().config().turbo_cpu;
-        let wanted = if self.controls.speed.unlimited_cpu {
-            self.own_cpu_multiple.get_or_insert(multiple);
-            next_cpu_multiple(multiple, load)
-        } else {
-            self.own_cpu_multiple.take().unwrap_or(multiple)
-        };
-        if wanted != multiple {
-            session.input(Input::TurboCpu(wanted));
-        }
-    }
-
-    fn take_sound(&mut self, session: &mut Session) {
-        self.samples.clear();
-        session.debugger_mut().take_audio(&mut self.samples);
-        let levels = self.samples.iter().map(|[left, right]| i32::from(*left) + i32::from(*right));
-        if levels.clone().max().zip(levels.min()).is_some_and(|(high, low)| high - low > AUDIBLE) {
-            self.last_sound = Some(session.machine().now());
-        }
-        if let Some(movie) = &mut self.movie {
-            movie.add_sound(&self.samples);
-        }
-    }
-
-    fn play(&mut self, session: &Session) {
-        let activity = session.machine().board().activity();
-        let steps = activity.steps.iter().copied().map(u64::from).sum::<u64>();
-        let new_steps = steps.saturating_sub(std::mem::replace(&mut self.head_steps, steps));
-        if self.controls.sound.drive_noise {
-            self.drive_noise.mix(&mut self.samples, activity.motors.contains(&true), new_steps);
-        }
-        self.speaker.play(&self.samples, &self.controls.sound);
     }
 
     fn start_movie(&mut self, session: &Session, folder: &Path, border: bool) {
@@ -379,90 +360,5 @@ impl Worker {
             ))),
             None => {}
         }
-    }
-
-    /// Tells the window what has changed.
-    fn publish(&mut self, session: &mut Session) {
-        if let Some(hit) = session.debugger_mut().take_hit() {
-            log::info!("{hit}");
-            self.report(Report::Hit);
-        }
-        self.pass_on_output(session);
-        session.take_messages().into_iter().for_each(|message| self.report(Report::Message(message)));
-        match self.speaker.poll() {
-            Some(news) if self.speaker.is_missing() => self.report(Report::Message(Message::Warning(news))),
-            news => news.into_iter().for_each(|news| self.note(news)),
-        }
-        let now = Instant::now();
-        let is_racing = matches!(self.motion, Motion::Loading | Motion::Turbo);
-        let may_show = !is_racing || now - self.last_shown >= GLIMPSE;
-        let position = (session.debugger().jumps(), session.machine().frames());
-        let mut frame = None;
-        if self.seen != position && (may_show || self.movie.is_some()) {
-            if self.seen.0 != position.0 && self.motion != Motion::Rewinding {
-                self.report(Report::Details(Box::new(Details::of(session))));
-            }
-            self.seen = position;
-            let newest = self.newest_frame(session.machine());
-            self.peripherals.observe(&newest);
-            if self.motion != Motion::Rewinding
-                && self.movie.as_mut().is_some_and(|movie| !movie.add_frame(newest.clone()))
-            {
-                self.stop_movie();
-            }
-            frame = Some(newest);
-        }
-        if !may_show {
-            return;
-        }
-        self.read_gauges(session, now);
-        let mut status = lock(&self.shared.status);
-        let mut changed = status.gauges != self.gauges;
-        if changed {
-            status.gauges = self.gauges.clone();
-        }
-        if let Some(frame) = frame {
-            self.last_shown = now;
-            if !status.frame.as_ref().is_some_and(|(last, _)| Arc::ptr_eq(last, &frame)) {
-                status.previous_frame = status.frame.replace((frame, now)).map(|(previous, _)| previous);
-                changed = true;
-            }
-        }
-        drop(status);
-        if changed {
-            // With no delay at all, egui would paint twice.
-            self.ctx.request_repaint_after(Duration::from_nanos(1));
-        }
-    }
-
-    /// A still picture, such as the idle desktop's, is neither copied nor painted again.
-    fn newest_frame(&self, machine: &Machine) -> Arc<Frame> {
-        let (frame, cursor) = (machine.frame(), pointer_tip(machine));
-        let last = lock(&self.shared.status).frame.clone().map(|(last, _)| last);
-        let is_same =
-            |last: &Arc<Frame>| last.cursor == cursor && last.display == frame.display && last.pixels == frame.pixels;
-        last.filter(is_same).unwrap_or_else(|| Arc::new(Frame { cursor, ..frame.clone() }))
-    }
-
-    fn read_gauges(&mut self, session: &Session, now: Instant) {
-        let activity = session.machine().board().activity();
-        if activity.hard_disc_busy || activity.hard_disc_sectors != self.hard_disc_use.0 {
-            self.hard_disc_use = (activity.hard_disc_sectors, Some(now));
-        }
-        let debugger = session.debugger();
-        let has_just_stopped = self.motion != Motion::Rewinding && !debugger.is_running();
-        self.gauges = Gauges {
-            motion: if has_just_stopped { Motion::Paused } else { self.motion },
-            cpu_multiple: session.machine().config().turbo_cpu,
-            floppy_lights: activity.lights,
-            hard_disc_light: self.hard_disc_use.1.is_some_and(|used| now - used < LIGHT_HOLD),
-            filming: self.movie.is_some(),
-            recording_input: debugger.is_recording(),
-            replaying: debugger.is_replaying(),
-            no_sound: self.speaker.is_missing(),
-            underruns: self.speaker.underruns(),
-            gamepads: self.peripherals.pads.names(),
-            ..self.gauges
-        };
     }
 }
