@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use syracuse_machine::{Key, Model};
-use syracuse_session::{Options, Profile, Session};
+use syracuse_machine::{Key, Model, Time};
+use syracuse_session::{MachineSettings, Options, Profile, RomChoice, Session};
 use tempfile::TempDir;
 use winit::keyboard::{KeyCode, ModifiersState};
 
@@ -155,33 +155,113 @@ fn a_setting_can_be_kept_for_one_title() {
     assert_eq!(open(&mut desk, &first, "First"), Filter::Smooth);
 }
 
-#[test]
-fn a_model_chosen_in_the_window_is_the_machine_that_the_command_line_gives() {
-    let mut desk = Desk::new();
-    desk.click(&["Machine", "Model, memory and ROM…"]);
-    desk.harness.get_by_value("A3000: the classic; best for most games").click();
-    desk.harness.run_steps(3);
-    desk.click(&["A3020: ", "2 MB"]);
-    // Held at power-on, so that there is a moment to compare.
+/// Restarts the machine with what `choose` sets in the settings window, and checks it against one started with `typed`.
+#[track_caller]
+fn assert_same_as_typed(desk: &mut Desk, choose: impl Fn(&mut Desk), typed: &MachineSettings, span: Time) {
+    let state_after_span = |session: &mut Session| {
+        session.debugger_mut().resume();
+        session.run(span).unwrap();
+        assert!(session.machine().now() >= span);
+        (session.machine().save(), session.machine().rom().to_vec(), session.machine().frame().clone())
+    };
+    // Held at power-on, so that both run from the same moment.
     desk.app().prefs.app.pause_in_background = true;
     desk.app().set_focused(false);
+    desk.click(&["Machine", "Model, memory and ROM…"]);
+    choose(desk);
     desk.click(&["Apply and restart"]);
-    desk.until(|app| app.details.config.model == Model::A3020);
-    let changed = desk.app().emulator.shared().session().machine().clone();
+    desk.until(|app| !app.views.settings.is_open);
+    let shared = desk.app().emulator.shared();
+    let (changed, clock) = (state_after_span(&mut shared.session()), desk.app().details.config.unix_time);
 
     let elsewhere = tempfile::tempdir().unwrap();
     let mut options = Options::default();
-    (options.machine.model, options.machine.ram) = (Some(Model::A3020), Some(2 << 20));
-    options.profile = Some(Profile::open(Some(elsewhere.path())));
-    let started = Session::open(options).unwrap();
-    // The two were switched on at different times of day, so both are built again at one.
-    let at_noon = |machine: &syracuse_machine::Machine| {
-        let mut config = machine.config().clone();
-        config.unix_time = 0;
-        (config, machine.cmos(), machine.rom().to_vec(), machine.ram().to_vec(), machine.now())
+    (options.machine, options.profile) = (typed.clone(), Some(Profile::open(Some(elsewhere.path()))));
+    options.time_of_day = Some(clock);
+    assert!(changed == state_after_span(&mut Session::open(options).unwrap()));
+}
+
+#[test]
+fn a_model_and_memory_chosen_in_the_window_give_the_machine_that_the_command_line_does() {
+    let (mut desk, mut typed) = (Desk::new(), MachineSettings::default());
+    (typed.model, typed.ram) = (Some(Model::A3020), Some(2 << 20));
+    let choose = |desk: &mut Desk| {
+        desk.harness.get_by_value("A3000: the classic; best for most games").click();
+        desk.harness.run_steps(3);
+        desk.click(&["A3020: ", "2 MB"]);
     };
-    assert!(at_noon(&changed) == at_noon(started.machine()));
+    assert_same_as_typed(&mut desk, choose, &typed, Time::from_secs(1));
     assert_eq!(desk.profile().machine(None).model, Some(Model::A3020));
+}
+
+fn change_rom_and_back(rom: &std::path::Path, span: Time) {
+    let (mut desk, mut typed) = (Desk::new(), MachineSettings::default());
+    let installed = desk.app().profile.install_rom(rom).unwrap();
+    for (name, rom) in [(&*installed.name, RomChoice::Path(rom.to_owned())), ("Built-in system", RomChoice::Builtin)] {
+        typed.rom = Some(rom);
+        let choose = |desk: &mut Desk| {
+            desk.click(&["ROM"]);
+            desk.harness.get_by_role_and_label(egui::accesskit::Role::RadioButton, name).click();
+            desk.harness.run_steps(4);
+        };
+        assert_same_as_typed(&mut desk, choose, &typed, span);
+    }
+}
+
+#[test]
+fn a_rom_chosen_in_the_window_gives_the_machine_that_the_command_line_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut rom = syracuse_asm::assemble("again ADD r0, r0, #1\n B again", 0).unwrap().bytes;
+    rom.resize(512 << 10, 0);
+    std::fs::write(folder.path().join("own.rom"), rom).unwrap();
+    change_rom_and_back(&folder.path().join("own.rom"), Time::from_millis(200));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn risc_os_chosen_in_the_window_reaches_the_desktop_that_the_command_line_does() {
+    let usual = || std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
+    let corpus = std::env::var_os("SYRACUSE_CORPUS").map_or_else(usual, Into::into);
+    change_rom_and_back(&corpus.join("roms/riscos-3.10.rom"), Time::from_secs(20));
+}
+
+#[test]
+fn a_panic_in_the_emulation_thread_saves_the_disc_and_leaves_the_window_working() {
+    let mut desk = Desk::new();
+    let disc = desk.folder.path().join("disc.adf");
+    syracuse_session::create_disc(&disc, syracuse_media::adfs::Format::E, "Disc").unwrap();
+    let mut options = desk.app().fresh_options(vec![disc.clone()]);
+    options.start = syracuse_session::Start::Nothing;
+    desk.app().open(options);
+    desk.until(|app| !app.details.discs.is_empty());
+    desk.app().emulator.act(|session| {
+        for command in ["run 500ms", "type CDir ADFS::0.$.Precious\\n"] {
+            session.command(command).unwrap();
+            session.run(session.machine().now() + Time::from_secs(10)).unwrap();
+        }
+        panic!("on purpose");
+    });
+    desk.until(|app| !app.dialogs.is_empty());
+    assert!(desk.shows("have been saved"));
+    assert!(std::fs::read(&disc).unwrap().windows(8).any(|name| name == b"Precious"));
+}
+
+#[test]
+fn a_dozing_machine_hears_a_key_and_goes_on_drawing() {
+    let mut desk = Desk::new();
+    let mut options = desk.app().fresh_options(Vec::new());
+    options.start = syracuse_session::Start::Nothing;
+    desk.app().open(options);
+    desk.until(|app| app.details.title.name != "Demo");
+    // Long enough for the silence to be noticed.
+    desk.until(|app| app.emulator.shared().session().machine().now() > Time::from_millis(4500));
+    let lit = |app: &mut App| {
+        let (frame, _) = app.status.frame.as_ref().unwrap();
+        frame.pixels.iter().filter(|&&pixel| pixel != frame.pixels[0]).count()
+    };
+    let before = lit(desk.app());
+    [Key::W, Key::M, Key::H].into_iter().for_each(|key| desk.app().tap(key));
+    desk.until(|app| lit(app) > before + 60);
 }
 
 #[test]
