@@ -51,10 +51,12 @@ impl Console {
             self.lines.iter().for_each(|(line, colour)| _ = ui.add(Label::new(mono(line, *colour)).wrap()));
         });
         let id = Id::new("console");
+        // With nothing to complete, Tab moves on as it does elsewhere.
+        let completes = !self.input.is_empty();
         if ui.memory(|memory| memory.has_focus(id)) {
             self.special_keys(ui, id, desk.debugger);
         }
-        let field = TextEdit::singleline(&mut self.input).id(id).font(TextStyle::Monospace).lock_focus(true);
+        let field = TextEdit::singleline(&mut self.input).id(id).font(TextStyle::Monospace).lock_focus(completes);
         let response = ui.add(field.hint_text("Command: help lists them, Tab completes").desired_width(f32::INFINITY));
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if is_entered && !self.input.trim().is_empty() {
@@ -71,7 +73,7 @@ impl Console {
 
     fn special_keys(&mut self, ui: &Ui, id: Id, debugger: &Debugger) {
         let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        if is_pressed(Key::Tab) {
+        if !self.input.is_empty() && is_pressed(Key::Tab) {
             self.complete(debugger);
         } else if is_pressed(Key::ArrowUp) {
             self.recall((self.recalled + 1).min(self.history.len()));

@@ -1,7 +1,7 @@
 //! What every panel is given, and the small widgets that they share.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Color32, Id, Key, Label, Response, RichText, Sense, TextEdit, TextStyle, Ui};
+use egui::{Color32, Id, Key, Label, Popup, Response, RichText, Sense, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
 
 use super::Tab;
@@ -21,6 +21,9 @@ pub(super) struct Shared {
     /// What the last command said was wrong.
     pub error: Option<String>,
     pub wanted_tab: Option<Tab>,
+    /// The panel that the keyboard was last in, and whether it has yet to be taken there.
+    pub keyboard_tab: Option<Tab>,
+    pub moves_keyboard: bool,
     /// The selected instruction, which F9 and "run to cursor" use.
     pub cursor: Option<u32>,
     pub wanted_code: Option<u32>,
@@ -131,7 +134,7 @@ impl Desk<'_> {
             return None;
         }
         let response = ui.add(Label::new(shown.monospace()).extend().sense(Sense::click()));
-        if response.clicked() {
+        if response.clicked() && !asks_for_menu(&response) {
             self.start_editing(ui, id, text);
         }
         Some(response.on_hover_cursor(egui::CursorIcon::Text))
@@ -158,6 +161,49 @@ impl Desk<'_> {
             self.show_code(address);
         }
     }
+}
+
+fn asks_for_menu(response: &Response) -> bool {
+    response.has_focus() && response.ctx.input(|input| input.modifiers.shift && input.key_pressed(Key::Enter))
+}
+
+/// The menu that a right click opens, or Shift+Return.
+pub(super) fn context_menu(response: &Response, items: impl FnOnce(&mut Ui)) {
+    let (ctx, mut popup) = (&response.ctx, Popup::context_menu(response));
+    let (id, is_opening) = (popup.get_id(), asks_for_menu(response));
+    if is_opening {
+        popup = popup.open_memory(egui::SetOpenCommand::Bool(true));
+    }
+    let is_by_keyboard = !response.secondary_clicked() && (is_opening || Popup::position_of_id(ctx, id).is_none());
+    if is_by_keyboard {
+        popup = popup.anchor(response.rect);
+    }
+    let items = |ui: &mut Ui| {
+        if is_by_keyboard && !is_opening && !ui.is_sizing_pass() && response.has_focus() {
+            let first_item = ui.next_auto_id();
+            ui.memory_mut(|memory| memory.request_focus(first_item));
+        }
+        items(ui);
+    };
+    // egui closes a menu for the mouse, but not for the keyboard.
+    let has_chosen = !is_opening && ctx.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Space));
+    if popup.show(items).is_some() && has_chosen {
+        Popup::close_id(ctx, id);
+        response.request_focus();
+    }
+}
+
+/// Whether the control that has the keyboard is in this panel.
+pub(super) fn has_keyboard(ui: &Ui) -> bool {
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    focused.is_some_and(|focused| ui.clip_rect().contains(focused.rect.left_center()))
+}
+
+/// The pages down that the paging keys ask of this panel, which has the pointer or the keyboard.
+pub(super) fn pages(ui: &Ui) -> f32 {
+    let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
+    let pages = presses(Key::PageDown) - presses(Key::PageUp);
+    if pages != 0.0 && (ui.rect_contains_pointer(ui.max_rect()) || has_keyboard(ui)) { pages } else { 0.0 }
 }
 
 pub(super) fn mono(text: impl Into<String>, colour: Color32) -> RichText {
@@ -210,11 +256,9 @@ pub(super) fn select(ui: &Ui, id: Id, from: usize, to: usize) {
 
 /// How many rows the wheel and the paging keys have moved an endless list; `remainder` keeps the part of a row.
 pub(super) fn scrolled_rows(ui: &Ui, remainder: &mut f32) -> i32 {
+    *remainder += pages(ui) * (ui.available_height() - row_height(ui));
     if ui.rect_contains_pointer(ui.max_rect()) {
-        let page = ui.available_height() - row_height(ui);
-        let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
-        *remainder +=
-            page * (presses(Key::PageDown) - presses(Key::PageUp)) - ui.input(|input| input.smooth_scroll_delta.y);
+        *remainder -= ui.input(|input| input.smooth_scroll_delta.y);
     }
     let rows = (*remainder / row_height(ui)).trunc();
     *remainder -= rows * row_height(ui);

@@ -84,7 +84,7 @@ fn instruction(ui: &mut Ui, desk: &mut Desk, address: u32) {
         desk.shared.cursor = Some(address);
     }
     let mut should_edit = response.double_clicked();
-    response.context_menu(|ui| {
+    desk::context_menu(&response, |ui| {
         if ui.button("Run to here").clicked() {
             desk.command(format!("continue to &{address:X}"));
         }

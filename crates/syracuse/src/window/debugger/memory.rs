@@ -62,7 +62,7 @@ impl Memory {
             if let Some(response) =
                 desk.editable(ui, mono(format!("&{word:08X}"), colour), &format!("poke &{address:X}"))
             {
-                response.context_menu(|ui| desk.word_menu(ui, address));
+                desk::context_menu(&response, |ui| desk.word_menu(ui, address));
             }
         }
         cell(ui, text, FAINT);

@@ -20,7 +20,7 @@ mod timeline;
 mod toolbar;
 mod watches;
 
-use egui::{RichText, Ui, WidgetText};
+use egui::{Id, Key, Modifiers, RichText, Sense, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 
 use self::desk::{Desk, Shared};
@@ -106,6 +106,34 @@ fn first_layout() -> DockState<Tab> {
     dock
 }
 
+/// Ctrl+Tab takes the keyboard to the next panel, and with Shift to the one before.
+fn cycle_panels(ui: &Ui, shared: &mut Shared) {
+    for (modifiers, step) in [(Modifiers::CTRL | Modifiers::SHIFT, TABS.len() - 1), (Modifiers::CTRL, 1)] {
+        if ui.input_mut(|input| input.consume_key(modifiers, Key::Tab)) {
+            let next = TABS[(shared.keyboard_tab.map_or(0, |tab| tab as usize) + step) % TABS.len()].0;
+            (shared.wanted_tab, shared.keyboard_tab, shared.moves_keyboard) = (Some(next), Some(next), true);
+        }
+    }
+}
+
+/// Makes the panel itself a stop for the keyboard, just before its controls, and lets the paging keys scroll it.
+fn welcome_keyboard(ui: &Ui, tab: Tab, shared: &mut Shared) {
+    let panel = ui.interact(ui.clip_rect().shrink(2.0), Id::new(("panel", tab as usize)), Sense::FOCUSABLE);
+    if shared.moves_keyboard && shared.keyboard_tab == Some(tab) {
+        shared.moves_keyboard = false;
+        panel.request_focus();
+    } else if !shared.moves_keyboard && desk::has_keyboard(ui) {
+        shared.keyboard_tab = Some(tab);
+    }
+    if panel.has_focus() {
+        ui.painter().rect_stroke(panel.rect, 0.0, (1.0, desk::NAME), egui::StrokeKind::Outside);
+    }
+    let pages = desk::pages(ui);
+    if pages != 0.0 && !matches!(tab, Tab::Disassembly | Tab::Memory) {
+        ui.scroll_with_delta(egui::vec2(0.0, -pages * ui.clip_rect().height() * 0.7));
+    }
+}
+
 impl Panels {
     /// Fills the space between the menu bar and the status bar.
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
@@ -121,6 +149,7 @@ impl Panels {
         let mut desk = Desk { debugger, shared: &mut self.shared };
         if bench.has_keyboard {
             toolbar::hotkeys(ui, &mut desk);
+            cycle_panels(ui, desk.shared);
         }
         toolbar::show(ui, &mut desk);
         DockArea::new(&mut self.dock)
@@ -188,6 +217,7 @@ impl TabViewer for Viewer<'_> {
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         let (desk, views) = (&mut self.desk, &mut *self.views);
         ui.style_mut().interaction.selectable_labels = matches!(tab, Tab::Console);
+        welcome_keyboard(ui, *tab, desk.shared);
         match tab {
             Tab::Screen => (self.picture)(ui),
             Tab::Disassembly => views.disassembly.show(ui, desk),

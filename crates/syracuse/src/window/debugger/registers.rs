@@ -53,7 +53,7 @@ impl Registers {
             desk::row(ui, None, |ui| {
                 cell(ui, format!("R{number:<2}"), FAINT);
                 if let Some(response) = desk.editable(ui, value(mode, number), &format!("set r{number}")) {
-                    response.context_menu(|ui| {
+                    desk::context_menu(&response, |ui| {
                         if ui.button("Show in memory").clicked() {
                             desk.show_memory(word);
                         }

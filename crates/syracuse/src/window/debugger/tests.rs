@@ -3,7 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use syracuse_machine::Time;
 use syracuse_session::{Options, Session};
 
@@ -162,6 +162,65 @@ fn values_are_edited_where_they_are_shown() {
     user.click("Assemble here");
     user.enter("MOV r0,#1");
     assert_eq!(user.value("[MainLoop+8]"), 0xE3A0_0001);
+}
+
+#[test]
+fn the_keyboard_alone_reaches_every_control_of_every_panel() {
+    use egui::accesskit::Action::{Click, Focus};
+
+    let mut user = User::new();
+    // Few enough rows to go through quickly.
+    user.0.set_size([1440.0, 560.0].into());
+    user.enter("break LoseLife");
+    for _ in TABS {
+        user.press(Modifiers::CTRL, Key::Tab);
+        let tab = user.0.state().panels.shared.keyboard_tab.unwrap();
+        let panel = egui::Id::new(("panel", tab as usize));
+        assert!(user.0.ctx.memory(|memory| memory.has_focus(panel)), "{tab:?} did not get the keyboard");
+        let area = user.0.ctx.read_response(panel).unwrap().rect;
+        let controls = user.0.query_all_by(|node| node.data().supports_action(Click) && node.role() != Role::Unknown);
+        let (mut unreached, mut for_the_mouse) = (Vec::new(), Vec::new());
+        for node in controls.filter(|node| area.contains_rect(node.rect())).map(|node| node.accesskit_node()) {
+            match node.data().supports_action(Focus) {
+                true => unreached.push(node.id()),
+                false => for_the_mouse.push((node.role(), node.label().unwrap_or_default())),
+            }
+        }
+        // F9 does the margin's job, the Memory panel's field a picture's, and the paging keys a scroll bar's.
+        for_the_mouse.retain(|(role, label)| {
+            !label.starts_with("Break at") && ![Role::Image, Role::Label, Role::ScrollBar].contains(role)
+        });
+        assert_eq!(for_the_mouse, [], "in {tab:?}");
+        for _ in 0..400 {
+            if !unreached.is_empty() {
+                user.0.key_press(Key::Tab);
+                user.0.step();
+                let focused = user.0.query_by(|node| node.is_focused()).map(|node| node.accesskit_node().id());
+                unreached.retain(|&control| Some(control) != focused);
+            }
+        }
+        assert_eq!(unreached, [], "in {tab:?}");
+        user.0.ctx.memory_mut(|memory| memory.request_focus(panel));
+    }
+}
+
+#[test]
+fn the_keyboard_scrolls_a_panel_and_opens_a_menu_in_it() {
+    let mut user = User::new();
+    for _ in 0..2 {
+        user.press(Modifiers::CTRL, Key::Tab);
+    }
+    assert!(user.sees("0008000"));
+    user.press(Modifiers::NONE, Key::PageDown);
+    assert!(!user.sees("0008000"));
+
+    user.0.get_by_label_contains("BL      FlyShip").focus();
+    user.settle();
+    user.press(Modifiers::SHIFT, Key::Enter);
+    assert!(user.sees("Run to here"));
+    user.press(Modifiers::NONE, Key::Enter);
+    user.is_at("MainLoop+8");
+    assert!(!user.sees("Run to here"));
 }
 
 #[test]
