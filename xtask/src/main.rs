@@ -40,6 +40,8 @@ enum Task {
     Bench(bench::Args),
     /// Measure what the debugger, rewind and save states cost
     BenchDebugger,
+    /// Measure the window's share of the processor, its start and its delay in passing on a key
+    BenchWindow(desktop::bench::Args),
     /// Build this system's packages, in target/dist
     Dist(dist::Args),
     /// Use the .deb as a newcomer would, on a virtual display, with a screenshot of every step
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Task::Adf(args) => adf::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::BenchDebugger => bench_debugger::run(),
+        Task::BenchWindow(args) => desktop::bench::run(&args),
         Task::Dist(args) => dist::run(&args),
         Task::Walk(args) => desktop::walk::run(&args),
         Task::Soak(args) => desktop::soak::run(&args),

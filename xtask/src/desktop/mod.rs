@@ -1,5 +1,6 @@
 //! A desktop of our own, with an empty home folder, on which to use the app from outside as a person does.
 
+pub mod bench;
 pub mod soak;
 pub mod walk;
 

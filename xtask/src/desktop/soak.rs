@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use super::{Desktop, pause, wait_for};
@@ -10,6 +11,8 @@ use crate::setup::{self, Need};
 
 /// The rewind history fills over the first minutes, so growth is measured over the last half of the run.
 const ALLOWED_GROWTH_KB: u64 = 8 << 10;
+/// With no graphics card, a large window would take much of the processor.
+pub(super) const SMALL_WINDOW: &str = "[app]\nsize = [640, 512]\n";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,13 +31,14 @@ pub fn run(args: &Args) -> Result {
     let file = args.file.as_ref().map(|file| file.canonicalize()).transpose()?;
     let mut desktop = Desktop::start("soak", "800x700")?;
     start_sound_server(&mut desktop)?;
-    chores::write(&desktop.home().join(".config/syracuse/settings.toml"), "[app]\nsize = [640, 512]\n")?;
+    chores::write(&desktop.home().join(".config/syracuse/settings.toml"), SMALL_WINDOW)?;
     let mut app = desktop.spawn(desktop.command(program).args(file), "syracuse.log")?;
     let window = desktop.front_window("Syracuse")?;
     pause(3.0);
     desktop.click(&window, [320, 250])?;
 
     let (started, mut memory) = (Instant::now(), Vec::new());
+    let stalls = watch_for_stalls();
     for minute in 1..=args.minutes {
         while started.elapsed() < Duration::from_secs(minute * 60) {
             desktop
@@ -46,8 +50,9 @@ pub fn run(args: &Args) -> Result {
         }
         memory.push(resident_kb(app.0.id())?);
         println!(
-            "minute {minute}: resident_mb={} {}",
+            "minute {minute}: resident_mb={} longest_host_stall_ms={} {}",
             memory[memory.len() - 1] >> 10,
+            stalls.try_iter().max().unwrap_or_default().as_millis(),
             health(&desktop)?.last().map_or("", String::as_str)
         );
     }
@@ -55,7 +60,20 @@ pub fn run(args: &Args) -> Result {
     judge(&health(&desktop)?, &memory)
 }
 
-fn start_sound_server(desktop: &mut Desktop) -> Result {
+/// How late a thread that only sleeps is woken. It tells a gap that is the computer's from one that is the app's.
+fn watch_for_stalls() -> Receiver<Duration> {
+    const NAP: Duration = Duration::from_millis(3);
+    let (sender, stalls) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut last = Instant::now();
+        while sender.send(std::mem::replace(&mut last, Instant::now()).elapsed().saturating_sub(NAP)).is_ok() {
+            std::thread::sleep(NAP);
+        }
+    });
+    stalls
+}
+
+pub(super) fn start_sound_server(desktop: &mut Desktop) -> Result {
     let socket = desktop.folder.join("pulse");
     let mut server = desktop.command("pulseaudio");
     server.args([
@@ -110,7 +128,9 @@ fn judge(health: &[String], memory: &[u64]) -> Result {
         "median speed {speed}, {frames} frames a second, {} new pictures shown a second",
         median("new_pictures_per_s")
     );
+    let longest = series("sound_latency_ms").into_iter().fold(0.0, f64::max);
     println!("{underruns} underruns, median sound latency {latency} ms, memory grew {growth} KB in the second half");
+    println!("longest sound latency {longest} ms");
     let faults = [
         (!(0.99..=1.01).contains(&speed), "the machine did not keep real time"),
         (latency == 0.0, "no sound was played"),
