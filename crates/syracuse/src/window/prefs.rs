@@ -66,7 +66,7 @@ pub(super) struct SoundPrefs {
 
 impl Default for SoundPrefs {
     fn default() -> Self {
-        Self { volume: 80, mute: false, drive_noise: false, buffer_ms: 12 }
+        Self { volume: 80, mute: false, drive_noise: false, buffer_ms: 10 }
     }
 }
 

@@ -219,7 +219,6 @@ fn start<T: SizedSample + FromSample<f32>>(
         let mean = mean_latency.insert(mean_latency.map_or(micros, |mean| mean + (micros - mean) * 0.05));
         meter.device_latency_micros.store(*mean as u32, Ordering::Relaxed);
         let count = buffer.len() / channels;
-        meter.device_period.store(count as u32, Ordering::Relaxed);
         drain.await_samples(count, (latency / 2).min(Duration::from_secs(count as u64) / config.sample_rate.max(1)));
         for frame in buffer.chunks_mut(channels) {
             let [left, right] = drain.next_sample();
@@ -229,6 +228,7 @@ fn start<T: SizedSample + FromSample<f32>>(
                 mono => mono.fill(T::from_sample((left + right) / 2.0)),
             }
         }
+        meter.taken(count);
     };
     let on_error = move |error: cpal::Error| match error.kind() {
         ErrorKind::Xrun => {

@@ -1,8 +1,8 @@
 //! The ring of samples between two clocks. The machine follows the host's clock and the device has its own, so the
 //! resampler's ratio is nudged, by too little to hear, to hold the ring's level.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use rtrb::{Consumer, Producer, RingBuffer};
@@ -32,12 +32,35 @@ pub(super) struct Meter {
     pub device_underruns: AtomicU32,
     pub device_latency_micros: AtomicU32,
     /// The samples that the device takes at a time.
-    pub device_period: AtomicU32,
+    device_period: AtomicU32,
+    /// When it last took them, by [`clock_micros`].
+    last_taken: AtomicU64,
     /// The ring running dry would be a fault, and not just the end of the sound.
     streaming: AtomicBool,
     margin_ms: AtomicU32,
     /// The level at which playing starts.
     start_level: AtomicU32,
+}
+
+fn clock_micros() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_micros() as u64
+}
+
+impl Meter {
+    /// Notes that the device has just taken `count` samples.
+    pub(super) fn taken(&self, count: usize) {
+        self.device_period.store(count as u32, Ordering::Relaxed);
+        self.last_taken.store(clock_micros(), Ordering::Relaxed);
+    }
+
+    /// How far below its mean the ring stands, because the device takes a period at a time. Left in, this would beat
+    /// with the machine's slices, and the delay and the pitch would wander.
+    fn dip(&self, device_rate: u32) -> f64 {
+        let period = f64::from(self.device_period.load(Ordering::Relaxed));
+        let since = clock_micros().saturating_sub(self.last_taken.load(Ordering::Relaxed));
+        period / 2.0 - (since as f64 * f64::from(device_rate) / 1e6).min(period)
+    }
 }
 
 /// Turns a jump in a signal into a short slope.
@@ -74,7 +97,6 @@ pub(super) fn new(device_rate: u32, meter: Arc<Meter>) -> Result<(Feed, Drain), 
         declicker: Declicker::default(),
         gain: 0.0,
         level: 0.0,
-        batch: 0,
         pushes: 0,
         device_rate,
         meter: meter.clone(),
@@ -91,8 +113,6 @@ pub(super) struct Feed {
     gain: f32,
     /// The ring's level just before a push, smoothed.
     level: f64,
-    /// The size of the last push.
-    batch: usize,
     pushes: u32,
     device_rate: u32,
     meter: Arc<Meter>,
@@ -122,11 +142,10 @@ impl Feed {
             self.declicker.jumping = true;
         }
         if self.meter.streaming.swap(true, Ordering::Relaxed) {
-            self.level += (level as f64 - self.level) * 0.02;
+            self.level += (level as f64 + self.meter.dip(self.device_rate) - self.level) * 0.02;
         } else {
             self.level = f64::from(target);
         }
-        self.batch = samples.len();
         self.meter.start_level.store(target + least, Ordering::Relaxed);
         let shortfall_ms = (f64::from(target) - self.level) / f64::from(per_ms);
         let nudge = (shortfall_ms * MAX_NUDGE / 8.0).clamp(-MAX_NUDGE, MAX_NUDGE);
@@ -150,9 +169,10 @@ impl Feed {
         self.meter.streaming.store(false, Ordering::Relaxed);
     }
 
+    /// How long a sample waits in the ring, and then in the period that takes it out.
     pub(super) fn latency(&self) -> Duration {
-        let half_a_batch = self.batch as f64 / 2.0 / f64::from(AUDIO_RATE);
-        Duration::from_secs_f64(self.level / f64::from(self.device_rate) + half_a_batch)
+        let half_a_period = f64::from(self.meter.device_period.load(Ordering::Relaxed)) / 2.0;
+        Duration::from_secs_f64((self.level + half_a_period).max(0.0) / f64::from(self.device_rate))
     }
 }
 
@@ -234,7 +254,7 @@ mod tests {
             let (underruns, steepest, latency) = play(speed, 3000, 0..0, false);
             assert_eq!(underruns, 0);
             assert!(steepest < 0.03, "a step of {steepest}");
-            assert!((15..35).contains(&latency.as_millis()), "{latency:?}");
+            assert!((10..30).contains(&latency.as_millis()), "{latency:?}");
         }
     }
 
