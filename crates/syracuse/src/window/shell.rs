@@ -259,6 +259,10 @@ impl Shell {
 
 impl ApplicationHandler<Repaint> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        #[cfg(target_os = "linux")]
+        {
+            self.app.display.takes_drops = !winit::platform::wayland::ActiveEventLoopExtWayland::is_wayland(event_loop);
+        }
         if self.native.is_none() {
             match Native::new(event_loop, &self.app) {
                 Ok(native) => self.native.insert(native).measure_display(&mut self.app),

@@ -76,7 +76,7 @@ impl App {
         !self.dialogs.is_empty()
             || self.file_dialog.is_open()
             || self.views.covers_machine()
-            || self.ctx.any_popup_open()
+            || egui::Popup::is_any_open(&self.ctx)
     }
 
     pub(in crate::window) fn machine_has_keyboard(&self) -> bool {

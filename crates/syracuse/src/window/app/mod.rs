@@ -30,6 +30,8 @@ pub(super) struct Display {
     pub minimised: bool,
     pub full_screen: bool,
     pub has_gpu: bool,
+    /// winit does not pass on dropped files under Wayland.
+    pub takes_drops: bool,
     pub refresh: Duration,
     /// Paints, and new frames among them, since the last line in the log.
     pub painted: u32,
@@ -79,6 +81,7 @@ impl App {
             minimised: false,
             full_screen: false,
             has_gpu: false,
+            takes_drops: true,
             refresh: Duration::from_secs(1) / 60,
             painted: 0,
             frames_shown: 0,

@@ -348,6 +348,48 @@ fn the_keyboard_alone_works_the_menus_and_then_goes_back_to_the_machine() {
 }
 
 #[test]
+fn the_arrow_keys_stay_in_a_list_that_lies_over_other_controls() {
+    let mut desk = Desk::new();
+    desk.hotkey(egui::Key::Comma);
+    desk.harness.get_by_value("A3000: the classic; best for most games").focus();
+    desk.harness.run_steps(3);
+    use egui::Key::{ArrowDown, ArrowUp, Enter};
+    for key in [Enter, ArrowDown, ArrowDown, ArrowDown, ArrowDown, ArrowUp, Enter] {
+        desk.harness.key_press(key);
+        desk.harness.run_steps(3);
+    }
+    assert_eq!(desk.app().views.settings.machine.model, Some(Model::ALL[2]));
+}
+
+#[test]
+fn in_full_screen_an_open_menu_stays_when_the_pointer_leaves_the_bar() {
+    let mut desk = Desk::new();
+    desk.hotkey(egui::Key::F);
+    assert!(!desk.shows("Discs"));
+    desk.harness.hover_at(egui::pos2(20.0, 0.0));
+    desk.harness.run_steps(3);
+    desk.click(&["File"]);
+    desk.harness.get_by_label_contains("Quit").hover();
+    desk.harness.run_steps(5);
+    assert!(desk.shows("Discs") && desk.shows("Quit"));
+}
+
+#[test]
+fn the_settings_fit_a_small_window() {
+    let mut desk = Desk::new();
+    desk.hotkey(egui::Key::Comma);
+    for width in [640.0, 540.0, 400.0] {
+        desk.harness.set_size([width, 460.0].into());
+        desk.harness.run_steps(5);
+        for label in ["Model", "4 MB", "Close"] {
+            let place = desk.harness.get_by_label(label).rect();
+            assert!(place.left() > 0.0 && place.right() < width, "{label} is at {place} in {width}");
+        }
+        assert!(desk.harness.get_by_label_contains("It was sold with").rect().right() < width);
+    }
+}
+
+#[test]
 fn tab_reaches_every_control_of_every_settings_page() {
     use egui::accesskit::Action::{Click, Focus};
     use egui_kittest::kittest::NodeT;

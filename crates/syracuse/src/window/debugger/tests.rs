@@ -25,6 +25,7 @@ impl User {
         session.command("records demo").unwrap();
         let window = Window { panels: Panels::default(), session, output: Vec::new(), has_keyboard: true };
         let show = |ui: &mut egui::Ui, Window { panels, session, output, has_keyboard }: &mut Window| {
+            crate::window::ui::steer_in_menus(ui.ctx());
             panels.show(ui, &mut Workbench { session, output, picture: &mut |_| {}, has_keyboard: *has_keyboard });
         };
         let mut user = Self(Harness::builder().with_size([1440.0, 860.0]).build_ui_state(show, window));
@@ -217,9 +218,12 @@ fn the_keyboard_scrolls_a_panel_and_opens_a_menu_in_it() {
     user.0.get_by_label_contains("BL      FlyShip").focus();
     user.settle();
     user.press(Modifiers::SHIFT, Key::Enter);
-    assert!(user.sees("Run to here"));
-    user.press(Modifiers::NONE, Key::Enter);
+    for key in [Key::ArrowDown, Key::Enter] {
+        assert!(user.sees("Run to here"));
+        user.press(Modifiers::NONE, key);
+    }
     user.is_at("MainLoop+8");
+    assert!(user.sees("> set pc"));
     assert!(!user.sees("Run to here"));
 }
 

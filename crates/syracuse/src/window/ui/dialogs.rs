@@ -9,7 +9,7 @@ use crate::window::app::{App, Purpose};
 use crate::window::input::hotkeys::Action;
 
 const WHERE_ROMS_COME_FROM: &str = "Acorn's RISC OS cannot be shipped with Syracuse. If you have a ROM image (one \
-    file, a zip or a set of chips), choose it or drop it on the window. RISC OS 3.1 is the one to have.";
+    file, a zip or a set of chips), choose it here. RISC OS 3.1 is the one to have.";
 
 pub(in crate::window) enum Dialog {
     Error(String),
@@ -237,8 +237,15 @@ impl App {
         for (topic, advice) in [
             (
                 "Playing",
-                "Drop a disc image, an archive or a folder on the window. The program in it starts by itself."
-                    .to_owned(),
+                match self.display.takes_drops {
+                    true => {
+                        "Drop a disc image, an archive or a folder on the window. The program in it starts by itself."
+                    }
+                    false => {
+                        "Open a disc image, an archive or a folder from the File menu. Its program starts by itself."
+                    }
+                }
+                .to_owned(),
             ),
             ("Mouse", format!("In a game, click the picture to capture the mouse. {}.", self.how_to_free_the_mouse())),
             (
@@ -256,7 +263,7 @@ impl App {
             ),
             (
                 "The desktop",
-                "It needs an Acorn ROM: drop one on the window. The middle button opens its menus.".to_owned(),
+                "It needs an Acorn ROM: install one from the File menu. The middle button opens its menus.".to_owned(),
             ),
         ] {
             widgets::row(ui, topic, "", |ui| {

@@ -105,7 +105,7 @@ impl App {
             ("Help", App::help_menu),
         ];
         let bar = ui.interact(ui.max_rect(), egui::Id::new(BAR_ID), Sense::hover());
-        let was_open = ui.ctx().any_popup_open();
+        let was_open = egui::Popup::is_any_open(ui.ctx());
         ui.add_space(3.0);
         let config = egui::containers::menu::MenuConfig::new().style(menu_style);
         egui::MenuBar::new().style(menu_style).config(config).ui(ui, |ui| {

@@ -23,6 +23,7 @@ pub(super) use self::menus::NewDisc;
 use self::settings::Settings;
 pub(super) use self::theme::apply_theme;
 use self::toasts::Toasts;
+pub(super) use self::widgets::steer_in_menus;
 use super::app::App;
 use super::emulator::Command;
 use super::prefs::Prefs;
@@ -101,6 +102,7 @@ impl Views {
 impl App {
     pub(super) fn ui(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
+        steer_in_menus(&ctx);
         self.update();
         self.status = self.emulator.status();
         let dropped: Vec<_> =
@@ -141,7 +143,7 @@ impl App {
         }
         // Clear of the invitation, or of the hint about the mouse.
         let taken = match (self.views.invited, self.mouse.captured) {
-            (true, _) => screen::invitation_lift(stage) + 60.0,
+            (true, _) => self.invitation_lift(stage) + 60.0,
             (_, true) => 50.0,
             _ => 0.0,
         };
@@ -152,7 +154,7 @@ impl App {
     fn wants_menus_in_full_screen(&self, ctx: &egui::Context) -> bool {
         let at_the_top = ctx.pointer_hover_pos().is_some_and(|pointer| pointer.y < 2.0)
             || ctx.read_response(egui::Id::new(menus::BAR_ID)).is_some_and(|bar| bar.contains_pointer());
-        self.views.menu_focus != MenuFocus::Off || ctx.any_popup_open() || (at_the_top && !self.mouse.captured)
+        self.views.menu_focus != MenuFocus::Off || egui::Popup::is_any_open(ctx) || (at_the_top && !self.mouse.captured)
     }
 
     fn with_workbench(&mut self, work: impl FnOnce(&mut super::debugger::Panels, &mut Workbench<'_>)) {

@@ -16,12 +16,12 @@ use crate::window::prefs::MouseMode;
 
 const HINT_TIME: Duration = Duration::from_secs(4);
 
-/// How far up the invitation stands, to leave the demo's own caption showing.
-pub(super) fn invitation_lift(stage: Rect) -> f32 {
-    stage.height() * 0.07
-}
-
 impl App {
+    /// How far up the invitation stands, to leave the desktop's icon bar or the demo's own caption showing.
+    pub(super) fn invitation_lift(&self, stage: Rect) -> f32 {
+        stage.height() * if self.details.rom.path.is_some() { 0.15 } else { 0.07 }
+    }
+
     /// Whether the guest's pointer follows the host's. If not, a click captures the mouse.
     pub(super) fn pointer_follows(&self) -> bool {
         match self.prefs.input.mouse {
@@ -131,7 +131,7 @@ impl App {
         }
         if self.views.invited && !self.views.settings.is_open {
             let area = Area::new(Id::new("invitation")).pivot(Align2::CENTER_BOTTOM);
-            area.fixed_pos(stage.center_bottom() - vec2(0.0, invitation_lift(stage))).show(ctx, |ui| {
+            area.fixed_pos(stage.center_bottom() - vec2(0.0, self.invitation_lift(stage))).show(ctx, |ui| {
                 theme::card().show(ui, |ui| self.invitation(ui));
             });
         }
@@ -149,10 +149,11 @@ impl App {
             if ui.ctx().content_rect().width() > 700.0 {
                 ui.add(self.views.logo(ui.ctx(), 40.0));
                 ui.vertical(|ui| {
-                    ui.add(
-                        egui::Label::new(RichText::new("Drop a disc, archive or folder here to play it").size(15.0))
-                            .extend(),
-                    );
+                    let words = match self.display.takes_drops {
+                        true => "Drop a disc, archive or folder here to play it",
+                        false => "Open a disc, archive or program to play it",
+                    };
+                    ui.add(egui::Label::new(RichText::new(words).size(15.0)).extend());
                     let aside = if self.pointer_follows() {
                         "Or look around the desktop."
                     } else {

@@ -87,12 +87,18 @@ impl App {
             ui.set_width(size.x);
             ui.spacing_mut().item_spacing = vec2(8.0, 6.0);
             ui.spacing_mut().interact_size.y = 24.0;
-            let height = size.y - 44.0;
+            let (mut height, has_side_list) = (size.y - 44.0, size.x >= 440.0);
+            if !has_side_list {
+                drop_down(ui, "page", &mut self.views.settings.page, &PAGES);
+                height -= 32.0;
+            }
             ui.allocate_ui_with_layout(vec2(size.x, height), Layout::left_to_right(Align::Min), |ui| {
-                ui.allocate_ui_with_layout(vec2(140.0, height), Layout::top_down_justified(Align::Min), |ui| {
-                    ScrollArea::vertical().id_salt("pages").show(ui, |ui| self.page_list(ui));
-                });
-                ui.separator();
+                if has_side_list {
+                    ui.allocate_ui_with_layout(vec2(140.0, height), Layout::top_down_justified(Align::Min), |ui| {
+                        ScrollArea::vertical().id_salt("pages").show(ui, |ui| self.page_list(ui));
+                    });
+                    ui.separator();
+                }
                 ui.vertical(|ui| {
                     let scroll = ScrollArea::vertical().id_salt(self.views.settings.page as u8).auto_shrink(false);
                     scroll.show(ui, |ui| self.page(ui));

@@ -8,6 +8,7 @@ use syracuse_session::Picture;
 use super::theme;
 
 const LABEL_WIDTH: f32 = 130.0;
+const CONTROL_WIDTH: f32 = 290.0;
 
 pub(super) fn button(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(text).min_size(vec2(84.0, 30.0)))
@@ -19,7 +20,7 @@ pub(super) fn primary_button(ui: &mut Ui, text: &str) -> Response {
 
 /// Gives the keyboard somewhere to start from.
 pub(super) fn focus_if_none(response: Response) -> Response {
-    if response.ctx.memory(|memory| memory.focused().is_none()) && !response.ctx.any_popup_open() {
+    if response.ctx.memory(|memory| memory.focused().is_none()) && !egui::Popup::is_any_open(&response.ctx) {
         response.request_focus();
     }
     response
@@ -29,9 +30,11 @@ pub(super) fn hint(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).small().color(theme::MUTED)).wrap());
 }
 
-/// A labelled setting, with a line of explanation under it.
+/// A labelled setting, with a line of explanation under it. Where there is no room beside it, the label goes above.
 pub(super) fn row(ui: &mut Ui, label: &str, explanation: &str, control: impl FnOnce(&mut Ui)) {
-    ui.horizontal_top(|ui| {
+    let is_narrow = ui.available_width() < LABEL_WIDTH + CONTROL_WIDTH + 20.0;
+    let layout = if is_narrow { Layout::top_down(Align::Min) } else { Layout::left_to_right(Align::Min) };
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 24.0), layout, |ui| {
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 24.0), Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_width(LABEL_WIDTH);
             ui.label(label);
@@ -57,6 +60,38 @@ pub(super) fn follow_focus(ui: &Ui, area: egui::Rect) {
     }
 }
 
+/// Makes the up and down arrows go round an open menu or list. egui would send them to the nearest control, even one
+/// that lies under the menu. Call it before anything is laid out.
+pub(in crate::window) fn steer_in_menus(ctx: &egui::Context) {
+    let [up, down] = [egui::Key::ArrowUp, egui::Key::ArrowDown].map(|key| ctx.input(|input| input.key_pressed(key)));
+    if up == down || !egui::Popup::is_any_open(ctx) {
+        return;
+    }
+    let (focused, modal, top) = ctx.memory(|memory| {
+        (memory.focused(), memory.top_modal_layer(), memory.areas().top_layer_id(egui::Order::Foreground))
+    });
+    let next = ctx.viewport(|viewport| {
+        let widgets = &viewport.prev_pass.widgets;
+        let own = focused.and_then(|id| widgets.get(id)).map(|widget| widget.layer_id);
+        let is_menu = |layer: &egui::LayerId| layer.order == egui::Order::Foreground && Some(*layer) != modal;
+        let menu = own.filter(is_menu).or(top.filter(is_menu))?;
+        // The menu's own background can take the focus too.
+        let is_item = |widget: &&egui::WidgetRect| {
+            widget.enabled && widget.sense.is_focusable() && widget.id != menu.id.with("move")
+        };
+        let items: Vec<_> = widgets.get_layer(menu).filter(is_item).map(|widget| widget.id).collect();
+        let last = items.len().checked_sub(1)?;
+        let at = items.iter().position(|&id| Some(id) == focused).unwrap_or(if down { last } else { 0 });
+        Some(items[(at + if down { 1 } else { last }) % items.len()])
+    });
+    if let Some(next) = next {
+        ctx.memory_mut(|memory| {
+            memory.move_focus(egui::FocusDirection::None);
+            memory.request_focus(next);
+        });
+    }
+}
+
 /// A strip of buttons, one of them chosen.
 pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, impl AsRef<str>)]) {
     ui.horizontal_wrapped(|ui| {
@@ -70,7 +105,8 @@ pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &
 
 pub(super) fn drop_down<T: Clone + PartialEq>(ui: &mut Ui, id: &str, value: &mut T, choices: &[(T, impl AsRef<str>)]) {
     let chosen = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, label)| label.as_ref());
-    egui::ComboBox::from_id_salt(id).selected_text(chosen).width(260.0).height(330.0).show_ui(ui, |ui| {
+    let list = egui::ComboBox::from_id_salt(id).selected_text(chosen).truncate();
+    list.width(ui.available_width().min(CONTROL_WIDTH)).height(330.0).show_ui(ui, |ui| {
         for (choice, label) in choices {
             let item = ui.selectable_value(value, choice.clone(), label.as_ref());
             if item.gained_focus() {
