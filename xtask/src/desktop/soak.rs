@@ -48,9 +48,11 @@ pub fn run(args: &Args) -> Result {
         if let Some(status) = app.0.try_wait()? {
             return Err(format!("the app ended after {minute} minutes ({status})").into());
         }
-        memory.push(resident_kb(app.0.id())?);
+        // The system may take back the pages of the program's files, which would hide growth.
+        memory.push(memory_kb(app.0.id(), "RssAnon:")?);
         println!(
-            "minute {minute}: resident_mb={} longest_host_stall_ms={} {}",
+            "minute {minute}: resident_mb={} own_mb={} longest_host_stall_ms={} {}",
+            memory_kb(app.0.id(), "VmRSS:")? >> 10,
             memory[memory.len() - 1] >> 10,
             stalls.try_iter().max().unwrap_or_default().as_millis(),
             health(&desktop)?.last().map_or("", String::as_str)
@@ -96,9 +98,9 @@ pub(super) fn start_sound_server(desktop: &mut Desktop) -> Result {
     chores::write(&desktop.home().join(".asoundrc"), "pcm.!default { type pulse }\n")
 }
 
-fn resident_kb(process: u32) -> Result<u64> {
+fn memory_kb(process: u32, kind: &str) -> Result<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status"))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).ok_or("no VmRSS")?;
+    let line = status.lines().find_map(|line| line.strip_prefix(kind)).ok_or("the system does not tell its memory")?;
     Ok(line.trim().trim_end_matches(" kB").parse()?)
 }
 
@@ -134,7 +136,7 @@ fn judge(health: &[String], memory: &[u64]) -> Result {
     let faults = [
         (!(0.99..=1.01).contains(&speed), "the machine did not keep real time"),
         (latency == 0.0, "no sound was played"),
-        (latency >= 50.0, "the sound was late"),
+        (longest >= 50.0, "the sound was late"),
         (underruns > 0.0, "the sound ran dry"),
         (growth > ALLOWED_GROWTH_KB, "memory kept growing"),
     ];
