@@ -113,6 +113,10 @@ impl Archive {
         self.overlay = Some(overlay);
     }
 
+    pub(crate) fn is_about_to_write(&self) -> bool {
+        self.backlog.is_fresh()
+    }
+
     pub(crate) fn is_unsaved(&self) -> bool {
         self.backlog.is_waiting()
     }

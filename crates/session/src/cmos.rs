@@ -64,9 +64,13 @@ impl CmosFile {
         self.seen = cmos;
     }
 
-    pub(crate) fn save(&mut self, cmos: Cmos) -> Result<()> {
+    pub(crate) fn changes(&self, cmos: Cmos) -> Changes {
         let has_changed = |&location: &usize| cmos[location] != self.seen[location] && !DERIVED.contains(&location);
-        let changes: Changes = (0..cmos.len()).filter(has_changed).map(|at| (at.to_string(), cmos[at])).collect();
+        (0..cmos.len()).filter(has_changed).map(|at| (at.to_string(), cmos[at])).collect()
+    }
+
+    pub(crate) fn save(&mut self, cmos: Cmos) -> Result<()> {
+        let changes = self.changes(cmos);
         if !changes.is_empty() {
             self.profile.with_file(&self.path, |file, warnings| {
                 let mut stored = file.apply("cmos", Stored::default(), warnings);

@@ -309,6 +309,10 @@ impl Floppies {
         self.slots.iter().any(|slot| slot.backlog.is_waiting() && slot.is_mid_change(now))
     }
 
+    pub(crate) fn is_about_to_write(&self) -> bool {
+        self.slots.iter().any(|slot| slot.backlog.is_fresh())
+    }
+
     pub(crate) fn is_unsaved(&self) -> bool {
         self.slots.iter().any(|slot| slot.backlog.is_waiting())
     }

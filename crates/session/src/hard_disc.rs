@@ -222,6 +222,10 @@ impl HardDisc {
         self.writes = 0;
     }
 
+    pub(crate) fn is_about_to_write(&self) -> bool {
+        self.backlog.is_fresh()
+    }
+
     pub(crate) fn is_unsaved(&self) -> bool {
         self.backlog.is_waiting() || (self.set_aside.is_some() && self.writes > 0)
     }

@@ -151,6 +151,13 @@ impl HostFiles {
         self.hard_discs.iter_mut().for_each(|disc| disc.write_back(is_quiet, now_or_never, messages));
     }
 
+    pub(crate) fn is_about_to_write(&self) -> bool {
+        let is_due =
+            |contents: &Contents| matches!(contents, Contents::Archive(archive) if archive.is_about_to_write());
+        self.hard_discs.iter().any(HardDisc::is_about_to_write)
+            || self.volumes.iter().any(|volume| is_due(&volume.contents))
+    }
+
     pub(crate) fn is_unsaved(&mut self) -> bool {
         self.hard_discs.iter().any(HardDisc::is_unsaved) || self.archives().any(|archive| archive.is_unsaved())
     }

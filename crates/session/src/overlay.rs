@@ -167,6 +167,11 @@ impl Backlog {
         self.since.is_some()
     }
 
+    /// Whether the changes will soon be saved for the first time.
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.is_waiting() && !self.failed
+    }
+
     pub(crate) fn is_due(&self) -> bool {
         self.since.is_some_and(|since| since.elapsed() >= if self.failed { Self::RETRY } else { Self::PATIENCE })
     }

@@ -78,6 +78,8 @@ pub struct Session {
     ports: Ports,
     gdb: Option<(GdbServer, GdbStatus)>,
     cmos_checked: Instant,
+    /// The last check found a change, which the next will save.
+    cmos_has_changed: bool,
     /// How many writes the hard discs had taken, and when that last changed.
     hard_disc_writes: (u64, Instant),
 }
@@ -115,6 +117,7 @@ impl Session {
             known_slots: RefCell::default(),
             gdb: None,
             cmos_checked: Instant::now(),
+            cmos_has_changed: false,
             hard_disc_writes: (0, Instant::now()),
             options,
             debugger,

@@ -9,7 +9,7 @@ use super::{Message, Session};
 use crate::error::{Error, Result, shown};
 use crate::media::Media;
 
-const CMOS_INTERVAL: Duration = Duration::from_millis(500);
+const CMOS_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a guest that is half-way through changing a disc is given to finish, when the session ends.
 const GRACE: Time = Time::from_secs(3);
 
@@ -45,8 +45,17 @@ impl Session {
         self.ports.drain(messages);
         if now_or_never || self.cmos_checked.elapsed() >= CMOS_INTERVAL {
             self.cmos_checked = Instant::now();
-            self.save_cmos();
+            if std::mem::take(&mut self.cmos_has_changed) || now_or_never {
+                self.save_cmos();
+            } else if let Some(file) = &self.cmos {
+                self.cmos_has_changed = !file.changes(self.debugger.machine().cmos()).is_empty();
+            }
         }
+    }
+
+    /// Whether one of the next [`tick`](Self::tick)s will wait for the host's disc. There is a quarter of a second's notice.
+    pub fn is_about_to_write(&self) -> bool {
+        self.cmos_has_changed || self.media.floppies.is_about_to_write() || self.media.host.is_about_to_write()
     }
 
     fn is_unsaved(&mut self) -> bool {

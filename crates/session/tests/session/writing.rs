@@ -28,6 +28,25 @@ fn fetched(bench: &Bench, mut options: Options, name: &str) -> Option<Vec<u8>> {
 }
 
 #[test]
+fn a_session_gives_notice_of_each_write_to_the_host() {
+    let bench = Bench::new();
+    let mut options = idle(&[&bench.disc("disc.adf", Format::E)]);
+    options.profile = bench.profile();
+    let mut session = at_prompt(options);
+    for command in [SAVE, "FX 162,30,77"] {
+        assert!(!session.is_about_to_write());
+        session.command(&format!("type {command}\\n")).unwrap();
+        let started = std::time::Instant::now();
+        while !session.is_about_to_write() {
+            assert!(started.elapsed() < Duration::from_secs(60), "there was no notice of {command}");
+            session.run(session.machine().now() + Time::from_millis(10)).unwrap();
+        }
+        run(&mut session, "run 300ms");
+        session.flush().unwrap();
+    }
+}
+
+#[test]
 fn writes_reach_the_images_while_the_session_goes_on() {
     let bench = Bench::new();
     let (floppy, hard_disc) = (bench.disc("disc.adf", Format::E), bench.disc("disc.hdf", HARD_DISC));

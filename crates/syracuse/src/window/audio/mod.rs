@@ -76,7 +76,8 @@ impl Speaker {
         }
     }
 
-    pub(super) fn play(&mut self, samples: &[[i16; 2]], prefs: &SoundPrefs) {
+    /// `early` is how long before their time the samples have been made.
+    pub(super) fn play(&mut self, samples: &[[i16; 2]], prefs: &SoundPrefs, early: Duration) {
         self.set_awake(true);
         let is_silent = samples.as_flattened().iter().fold(0, |bits, side| bits | side) == 0;
         self.silent_samples = if is_silent { (self.silent_samples + samples.len()).min(REST_AFTER) } else { 0 };
@@ -85,7 +86,7 @@ impl Speaker {
         } else if let Some(feed) = &mut self.feed {
             // Loudness goes roughly with the square of the slider.
             let gain = if prefs.mute { 0.0 } else { (prefs.volume.min(100) as f32 / 100.0).powi(2) };
-            feed.push(samples, gain, prefs.buffer_ms.clamp(5, 200));
+            feed.push(samples, gain, prefs.buffer_ms.clamp(5, 200), early);
         }
     }
 

@@ -119,8 +119,8 @@ pub(super) struct Feed {
 }
 
 impl Feed {
-    /// `buffer_ms` is the sound that should still be in hand when the next samples come.
-    pub(super) fn push(&mut self, samples: &[[i16; 2]], gain: f32, buffer_ms: u32) {
+    /// `buffer_ms` is the sound that should still be in hand when the next samples come, if they are not `early`.
+    pub(super) fn push(&mut self, samples: &[[i16; 2]], gain: f32, buffer_ms: u32, early: Duration) {
         self.pushes = (self.pushes + 1) % PUSHES_PER_MS_RETURNED;
         if self.pushes == 0 {
             let margin = self.meter.margin_ms.load(Ordering::Relaxed).min(MAX_MARGIN_MS);
@@ -132,6 +132,7 @@ impl Feed {
         let least = self.meter.device_period.load(Ordering::Relaxed) / 2 + 3 * per_ms;
         let target = (buffer_ms * per_ms).max(least);
         let level = self.producer.buffer().capacity() - self.producer.slots();
+        let level = level.saturating_sub((early.as_secs_f64() * f64::from(self.device_rate)) as usize);
         if level > (target + MAX_EXCESS_MS * per_ms) as usize {
             if !std::mem::replace(&mut self.declicker.jumping, true) {
                 log::info!("the sound device is behind, so some sound was dropped");
@@ -230,7 +231,7 @@ mod tests {
         let (mut owed, mut last, mut steepest, mut loudest) = (0.0, 0.0, 0f32, 0f32);
         for batch in 0..batches {
             if !gap.contains(&batch) {
-                feed.push(&(batch * 480..(batch + 1) * 480).map(tone).collect::<Vec<_>>(), 1.0, 20);
+                feed.push(&(batch * 480..(batch + 1) * 480).map(tone).collect::<Vec<_>>(), 1.0, 20, Duration::ZERO);
             } else if announced {
                 feed.interrupt();
             }
@@ -269,17 +270,29 @@ mod tests {
     fn a_device_that_asks_too_soon_waits_for_the_machine() {
         let meter = Arc::new(Meter::default());
         let (mut feed, mut drain) = new(AUDIO_RATE, meter.clone()).unwrap();
-        feed.push(&[[9000; 2]; 1440], 1.0, 20);
+        feed.push(&[[9000; 2]; 1440], 1.0, 20, Duration::ZERO);
         drain.next_sample();
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 std::thread::sleep(Duration::from_millis(20));
-                feed.push(&[[9000; 2]; 960], 1.0, 20);
+                feed.push(&[[9000; 2]; 960], 1.0, 20, Duration::ZERO);
             });
             drain.await_samples(2000, Duration::from_secs(60));
             assert!((0..2000).map(|_| drain.next_sample()).last().unwrap()[0] > 0.25);
         });
         assert_eq!(meter.underruns.load(Ordering::Relaxed), 0);
+    }
+
+    #[test]
+    fn sound_that_is_made_early_covers_a_stall_and_is_no_delay() {
+        let meter = Arc::new(Meter::default());
+        let (mut feed, mut drain) = new(AUDIO_RATE, meter.clone()).unwrap();
+        for early in [0_u64, 0, 0].into_iter().chain((10..=150).step_by(10)) {
+            feed.push(&[[9000; 2]; 480], 1.0, 20, Duration::from_millis(early));
+        }
+        assert!((0..170 * 48).map(|_| drain.next_sample()).last().unwrap()[0] > 0.25);
+        assert_eq!(meter.underruns.load(Ordering::Relaxed), 0);
+        assert!(feed.latency() < Duration::from_millis(25));
     }
 
     #[test]

@@ -51,6 +51,9 @@ pub(super) struct Worker {
     pacer: Pacer,
     /// How long after it is due the next slice will be run.
     oversleep: Duration,
+    /// How long before.
+    lead: Duration,
+    slowest_write: Duration,
     /// When the user last did something, or the picture changed.
     last_stir: Instant,
     /// A state on its way to a slot, whose number this is.
@@ -94,6 +97,8 @@ impl Worker {
             peripherals: Peripherals::default(),
             pacer: Pacer::new(now),
             oversleep: Duration::ZERO,
+            lead: Duration::ZERO,
+            slowest_write: Duration::ZERO,
             last_stir: now,
             saving: None,
             speedometer: Speedometer::new(now),
@@ -142,7 +147,7 @@ impl Worker {
     }
 
     fn waking_time(&self) -> Instant {
-        self.pacer.due() + self.oversleep
+        self.pacer.due() + self.oversleep - self.lead
     }
 
     fn survive_panic(&mut self, session: &mut Session) {
@@ -208,7 +213,7 @@ impl Worker {
             Motion::RealTime | Motion::Loading | Motion::Turbo => self.catch_up(session, now),
         }
         self.publish(session);
-        self.oversleep = self.harmless_lateness(session);
+        (self.oversleep, self.lead) = (self.harmless_lateness(session), self.needed_lead(session));
         true
     }
 

@@ -20,6 +20,8 @@ const SHORTEST_DOZE: Duration = Duration::from_millis(50);
 const LONGEST_DOZE: Duration = Duration::from_millis(250);
 /// A machine that needs more of the host than this would be slow to catch up when a key wakes it.
 const MAX_DOZING_LOAD: f32 = 0.2;
+const SHORTEST_LEAD: Duration = Duration::from_millis(60);
+const LONGEST_LEAD: Duration = Duration::from_millis(250);
 const MAX_SLICES_AT_ONCE: usize = 64;
 
 fn next_slice(machine: &Machine) -> Slice {
@@ -63,12 +65,22 @@ impl Worker {
         if self.is_dozing() && !self.speaker.is_resting() {
             self.pacer = Pacer::new(now);
         }
+        if !self.lead.is_zero() {
+            self.slowest_write = self.slowest_write.max(now - started);
+        }
         if now - started > ran.mul_f32(MAX_DOZING_LOAD) {
             self.last_stir = now;
         }
         if let Some(speed) = self.speedometer.add(ran, session.machine().frames().saturating_sub(frames), now) {
             (self.gauges.speed, self.gauges.sound_latency) = (Some(speed), self.speaker.latency());
         }
+    }
+
+    /// How far the machine should get ahead of the clock. A write to the host's disc is waited for, so that it is known
+    /// to be safe, and the sound must last meanwhile.
+    pub(super) fn needed_lead(&self, session: &Session) -> Duration {
+        let is_needed = self.motion == Motion::RealTime && !self.speaker.is_resting() && session.is_about_to_write();
+        if is_needed { (self.slowest_write * 2).clamp(SHORTEST_LEAD, LONGEST_LEAD) } else { Duration::ZERO }
     }
 
     /// How late the next slice may be.
@@ -103,8 +115,9 @@ impl Worker {
         self.adapt_cpu(session, (now - started).div_duration_f32(duration(slice)));
         self.take_sound(session);
         if self.motion == Motion::RealTime {
+            let early = self.pacer.due().saturating_duration_since(now);
             self.pacer.spend(ran, now - self.oversleep);
-            self.play(session);
+            self.play(session, early);
         } else if now >= self.pacer.due() {
             // Sped-up sound is only a screech, so the speaker gets silence, and the drive, in real time.
             self.samples.clear();
@@ -112,7 +125,7 @@ impl Worker {
                 self.pacer.spend(Duration::from_millis(5), now);
                 self.samples.resize(self.samples.len() + AUDIO_RATE as usize / 200, [0; 2]);
             }
-            self.play(session);
+            self.play(session, Duration::ZERO);
         }
     }
 
@@ -141,13 +154,13 @@ impl Worker {
         }
     }
 
-    fn play(&mut self, session: &Session) {
+    fn play(&mut self, session: &Session, early: Duration) {
         let activity = session.machine().board().activity();
         let steps = activity.steps.iter().copied().map(u64::from).sum::<u64>();
         let new_steps = steps.saturating_sub(std::mem::replace(&mut self.head_steps, steps));
         if self.controls.sound.drive_noise {
             self.drive_noise.mix(&mut self.samples, activity.motors.contains(&true), new_steps);
         }
-        self.speaker.play(&self.samples, &self.controls.sound);
+        self.speaker.play(&self.samples, &self.controls.sound, early);
     }
 }
