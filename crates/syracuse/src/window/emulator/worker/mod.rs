@@ -31,6 +31,8 @@ const GDB_TICK: Duration = Duration::from_millis(2);
 const SPEAKER_PATIENCE: Duration = Duration::from_secs(1);
 /// How often the picture is shown at more than real speed, and while rewinding.
 const GLIMPSE: Duration = Duration::from_millis(25);
+/// A host that cannot get ahead of the clock in this time saves a state without doing so.
+const SAVING_PATIENCE: Duration = Duration::from_millis(100);
 const REWIND_STEP: Time = Time::from_millis(60);
 /// Loading is not fast-forwarded for this long after a sound, so that music over a loader keeps its tempo.
 const SOUND_HOLD: Time = Time::from_millis(250);
@@ -56,6 +58,8 @@ pub(super) struct Worker {
     slowest_write: Duration,
     /// When the user last did something, or the picture changed.
     last_stir: Instant,
+    /// The slot in which a state is to be saved once the sound has a lead, and when that was asked for.
+    wanted_slot: Option<(u8, Instant)>,
     /// A state on its way to a slot, whose number this is.
     saving: Option<(u8, JoinHandle<Result<(), Error>>)>,
     speedometer: Speedometer,
@@ -100,6 +104,7 @@ impl Worker {
             lead: Duration::ZERO,
             slowest_write: Duration::ZERO,
             last_stir: now,
+            wanted_slot: None,
             saving: None,
             speedometer: Speedometer::new(now),
             motion: Motion::Paused,
@@ -214,6 +219,10 @@ impl Worker {
         }
         self.publish(session);
         (self.oversleep, self.lead) = (self.harmless_lateness(session), self.needed_lead(session));
+        let has_lead = self.lead.is_zero() || now < self.waking_time();
+        if self.wanted_slot.is_some_and(|(_, asked)| has_lead || now - asked > SAVING_PATIENCE) {
+            self.start_saving(session);
+        }
         true
     }
 
@@ -233,10 +242,7 @@ impl Worker {
                 }
                 self.report(Report::Details(Box::new(Details::of(session))));
             }
-            Command::SaveSlot(number) => match session.slot_saver(number) {
-                Ok(save) => self.saving = Some((number, crate::window::spawn("saving", save))),
-                Err(error) => self.report(Report::Failed(error.to_string())),
-            },
+            Command::SaveSlot(number) => self.wanted_slot = Some((number, Instant::now())),
             Command::Controls(controls) => self.controls = controls,
             Command::Switch(switch) => self.peripherals.switch(switch),
             Command::ReleaseAll => self.peripherals.release_all(),
@@ -250,7 +256,16 @@ impl Worker {
         true
     }
 
-    fn finish_saving(&mut self, session: &Session) {
+    fn start_saving(&mut self, session: &mut Session) {
+        let Some((number, _)) = self.wanted_slot.take() else { return };
+        match session.slot_saver(number) {
+            Ok(save) => self.saving = Some((number, crate::window::spawn("saving", save))),
+            Err(error) => self.report(Report::Failed(error.to_string())),
+        }
+    }
+
+    fn finish_saving(&mut self, session: &mut Session) {
+        self.start_saving(session);
         let Some((number, saving)) = self.saving.take() else { return };
         match saving.join() {
             Ok(Ok(())) => self.note(format!("State saved in slot {number}")),

@@ -77,9 +77,10 @@ impl Worker {
     }
 
     /// How far the machine should get ahead of the clock. A write to the host's disc is waited for, so that it is known
-    /// to be safe, and the sound must last meanwhile.
+    /// to be safe, and so is the copying of a state. The sound must last meanwhile.
     pub(super) fn needed_lead(&self, session: &Session) -> Duration {
-        let is_needed = self.motion == Motion::RealTime && !self.speaker.is_resting() && session.is_about_to_write();
+        let will_wait = session.is_about_to_write() || self.wanted_slot.is_some();
+        let is_needed = will_wait && self.motion == Motion::RealTime && !self.speaker.is_resting();
         if is_needed { (self.slowest_write * 2).clamp(SHORTEST_LEAD, LONGEST_LEAD) } else { Duration::ZERO }
     }
 
