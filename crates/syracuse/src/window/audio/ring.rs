@@ -14,8 +14,10 @@ use syracuse_machine::AUDIO_RATE;
 const CHUNK: usize = 48;
 /// The most that the pitch is bent: under nine cents.
 const MAX_NUDGE: f64 = 0.005;
-/// How far the ring may stand above its target, after a stall, before sound is dropped to catch up.
-const MAX_EXCESS_MS: u32 = 45;
+/// How far the ring may stand above its target, and for how many pushes, before sound is dropped to catch up. Not at
+/// once, because a sound server that has stalled goes on to ask for all that it missed.
+const MAX_EXCESS_MS: u32 = 20;
+const MAX_PUSHES_IN_EXCESS: u32 = 30;
 /// Each time that the ring runs dry it is kept this much fuller, up to the limit.
 const MARGIN_STEP_MS: u32 = 5;
 const MAX_MARGIN_MS: u32 = 40;
@@ -86,7 +88,7 @@ pub(super) fn new(device_rate: u32, meter: Arc<Meter>) -> Result<(Feed, Drain), 
     let ratio = f64::from(device_rate) / f64::from(AUDIO_RATE);
     let resampler = Async::new_poly(ratio, 1.1, PolynomialDegree::Cubic, CHUNK, 2, FixedAsync::Input)
         .map_err(|error| error.to_string())?;
-    let (producer, consumer) = RingBuffer::new(device_rate as usize / 2);
+    let (producer, consumer) = RingBuffer::new(device_rate as usize);
     meter.start_level.store(u32::MAX, Ordering::Relaxed);
     meter.margin_ms.store(0, Ordering::Relaxed);
     let feed = Feed {
@@ -98,6 +100,7 @@ pub(super) fn new(device_rate: u32, meter: Arc<Meter>) -> Result<(Feed, Drain), 
         gain: 0.0,
         level: 0.0,
         pushes: 0,
+        pushes_in_excess: 0,
         device_rate,
         meter: meter.clone(),
     };
@@ -114,6 +117,7 @@ pub(super) struct Feed {
     /// The ring's level just before a push, smoothed.
     level: f64,
     pushes: u32,
+    pushes_in_excess: u32,
     device_rate: u32,
     meter: Arc<Meter>,
 }
@@ -133,7 +137,9 @@ impl Feed {
         let target = (buffer_ms * per_ms).max(least);
         let level = self.producer.buffer().capacity() - self.producer.slots();
         let level = level.saturating_sub((early.as_secs_f64() * f64::from(self.device_rate)) as usize);
-        if level > (target + MAX_EXCESS_MS * per_ms) as usize {
+        let is_in_excess = level > (target + least + MAX_EXCESS_MS * per_ms) as usize;
+        self.pushes_in_excess = if is_in_excess { self.pushes_in_excess.saturating_add(1) } else { 0 };
+        if self.pushes_in_excess > MAX_PUSHES_IN_EXCESS {
             if !std::mem::replace(&mut self.declicker.jumping, true) {
                 log::info!("the sound device is behind, so some sound was dropped");
             }
@@ -293,6 +299,15 @@ mod tests {
         assert!((0..170 * 48).map(|_| drain.next_sample()).last().unwrap()[0] > 0.25);
         assert_eq!(meter.underruns.load(Ordering::Relaxed), 0);
         assert!(feed.latency() < Duration::from_millis(25));
+    }
+
+    #[test]
+    fn sound_is_kept_for_a_device_that_has_stalled_but_not_for_one_that_has_stopped() {
+        for (pushes, kept) in [(15, 15..16), (90, 30..40)] {
+            let (mut feed, drain) = new(AUDIO_RATE, Arc::default()).unwrap();
+            (0..pushes).for_each(|_| feed.push(&[[9000; 2]; 480], 1.0, 20, Duration::ZERO));
+            assert!(kept.contains(&((drain.consumer.slots() + 240) / 480)), "{}", drain.consumer.slots());
+        }
     }
 
     #[test]
