@@ -71,7 +71,9 @@ impl Worker {
         if now - started > ran.mul_f32(MAX_DOZING_LOAD) {
             self.last_stir = now;
         }
-        if let Some(speed) = self.speedometer.add(ran, session.machine().frames().saturating_sub(frames), now) {
+        // Taking a lead and giving it back is no change of speed.
+        let reached = if self.motion == Motion::RealTime { self.pacer.due().max(now) } else { now };
+        if let Some(speed) = self.speedometer.add(ran, session.machine().frames().saturating_sub(frames), reached) {
             (self.gauges.speed, self.gauges.sound_latency) = (Some(speed), self.speaker.latency());
         }
     }
