@@ -9,7 +9,7 @@ use crate::engine::idle::{LONGEST_LOOP, only_reads};
 use crate::hardware::Hardware;
 
 /// Keeps a block's time within an immediate operand, and the interpreter's share before a deadline small.
-const HEAVIEST_BLOCK: u32 = 24;
+const HEAVIEST_BLOCK: u32 = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Step {

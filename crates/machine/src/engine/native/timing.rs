@@ -184,12 +184,17 @@ impl Emitter<'_> {
         self.time_data(EAX, words, false);
         x64!(self ; =>timed);
         let ticks = before - self.owed.ticks;
-        self.worst += words * (prices.of(HIGH_ROM, Cycle::NonSequential) - prices.of(4, Cycle::Sequential));
+        let [n, s] = [Cycle::NonSequential, Cycle::Sequential].map(|cycle| prices.of(HIGH_ROM + 4, cycle));
+        self.worst += words * (n - prices.of(4, Cycle::Sequential));
         self.asides.push((
             from_rom,
             Box::new(move |this| {
-                x64!(this ; mov edi, eax ; mov ecx, words as i32);
-                this.call(Call::ReadBlock);
+                if n == s {
+                    this.charge(Owed { ticks: (words * n) as i32, instructions: 0 });
+                } else {
+                    x64!(this ; mov edi, eax ; mov ecx, words as i32);
+                    this.call(Call::ReadBlock);
+                }
                 this.charge(Owed { ticks, instructions: 0 });
                 x64!(this ; jmp =>timed);
             }),
