@@ -215,7 +215,9 @@ impl Debugger {
             if is_repeat { self.frontier.time } else { Time::NEVER },
             self.replay.as_ref().map_or(Time::NEVER, |ending| ending.position.time),
         ];
-        let started = (limit.instructions > self.machine.instructions() + 1).then(ThreadTime::now);
+        // Reading the thread's clock is a system call.
+        let is_timed = self.history.is_on() && limit.instructions > self.machine.instructions() + 1;
+        let started = is_timed.then(ThreadTime::now);
         let stop = self.run_journalled(host, Limit { time: time.into_iter().fold(Time::NEVER, Time::min), ..limit });
         self.history.add_work(started.map_or(ONE_STEP, |started| started.elapsed()));
         self.frontier = self.frontier.max(self.position());

@@ -69,11 +69,15 @@ impl History {
         self.work += work;
     }
 
+    pub(crate) fn is_on(&self) -> bool {
+        self.budget > 0 && self.span > Time::ZERO
+    }
+
     pub(crate) fn is_due(&self, now: Time) -> bool {
         let is_stale = |last: &Moment| {
             self.work >= LEAST_WORK_BETWEEN.max(self.cost * WORK_PER_COST) || now >= last.position.time + LONGEST_GAP
         };
-        self.budget > 0 && self.span > Time::ZERO && self.moments.last().is_none_or(is_stale)
+        self.is_on() && self.moments.last().is_none_or(is_stale)
     }
 
     pub(crate) fn keep(&mut self, machine: &Machine, cursor: Cursor) {
