@@ -132,7 +132,7 @@ fn contenders(args: &Args, program: &Path) -> Result<Vec<Contender>> {
 
 pub(crate) fn run(args: &Args) -> Result {
     let program = match &args.program {
-        Some(program) => program.canonicalize().map_err(|error| format!("{}: {error}", program.display()))?,
+        Some(program) => chores::existing(program)?,
         None => {
             chores::run(chores::cargo().args(["build", "--release", "--no-default-features"]))?;
             chores::target().join("release/syracuse")

@@ -82,3 +82,8 @@ pub fn fresh_folder(name: &str) -> Result<PathBuf> {
     fs::create_dir_all(&folder)?;
     Ok(folder)
 }
+
+/// The whole path of a file that was named on the command line.
+pub(crate) fn existing(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(|error| format!("{}: {error}", path.display()).into())
+}

@@ -34,7 +34,7 @@ pub fn run(args: &Args) -> Result {
     setup::install(Need::VirtualSpeaker)?;
     let (lander, rom) = (chores::corpus_file("lander/!Lander.zip")?, chores::corpus_file("roms/riscos-3.10.rom")?);
     let (lander, on_rom) = (lander.as_os_str(), ["--rom".as_ref(), rom.as_os_str()]);
-    let program = args.program.clone().map_or_else(crate::dist::build, |program| Ok(program.canonicalize()?))?;
+    let program = args.program.as_deref().map_or_else(crate::dist::build, crate::chores::existing)?;
     let mut desktop = Desktop::start("bench-window", "800x700")?;
     soak::start_sound_server(&mut desktop)?;
     chores::write(&desktop.home().join(".config/syracuse/settings.toml"), soak::SMALL_WINDOW)?;

@@ -27,8 +27,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result {
     setup::install(Need::VirtualSpeaker)?;
-    let program = args.program.clone().map_or_else(crate::dist::build, |program| Ok(program.canonicalize()?))?;
-    let file = args.file.as_ref().map(|file| file.canonicalize()).transpose()?;
+    let program = args.program.as_deref().map_or_else(crate::dist::build, crate::chores::existing)?;
+    let file = args.file.as_deref().map(crate::chores::existing).transpose()?;
     let mut desktop = Desktop::start("soak", "800x700")?;
     start_sound_server(&mut desktop)?;
     chores::write(&desktop.home().join(".config/syracuse/settings.toml"), SMALL_WINDOW)?;
