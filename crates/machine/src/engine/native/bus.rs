@@ -1,14 +1,11 @@
 //! The ARM3's use of the bus, as routines. They do what `hardware::cache` does, in a third of the host instructions.
 
-use std::mem::offset_of;
-
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 use syracuse_arm::{Cache, Cycle};
 
 use super::calls::Call;
-use super::emitter::{Emitter, x64};
+use super::emitter::{Emitter, field, x64};
 use super::runtime::COUNT_BITS;
-use crate::hardware::Hardware;
 use crate::hardware::cache::LINE_BITS;
 use crate::hardware::memory::ADDRESS_SPACE;
 use crate::hardware::prices::REGION_BITS;
@@ -33,11 +30,6 @@ pub(super) struct BusRoutines {
     pub read_block: u32,
     /// The three fetches of a jump to the address in ecx.
     pub refill: u32,
-}
-
-/// A field's offset from rbx.
-macro_rules! field {
-    ($emitter:ident, $($path:ident).+) => { $emitter.layout.hardware + offset_of!(Hardware, $($path).+) as i32 };
 }
 
 impl Emitter<'_> {

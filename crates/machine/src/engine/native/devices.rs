@@ -3,15 +3,12 @@
 //! Words pass through memory's spare words. MEMC is left to the interpreter, since a write there can change what
 //! has been prefetched.
 
-use std::mem::offset_of;
-
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 use syracuse_arm::Cycle;
 use syracuse_arm::decode::{BlockTransfer, Instruction, Transfer, decode};
 
 use super::calls::Call;
-use super::emitter::{EAX, ECX, EDI, Emitter, home, x64};
-use crate::hardware::Hardware;
+use super::emitter::{EAX, ECX, EDI, Emitter, field, home, x64};
 use crate::hardware::memory::{IO, LOW_ROM, MEMC_REGISTERS};
 
 pub(super) fn suits_device(word: u32) -> bool {
@@ -33,7 +30,7 @@ impl Emitter<'_> {
     }
 
     fn call_device(&mut self, call: Call, address: u8) {
-        let executing = self.layout.hardware + offset_of!(Hardware, probes.executing) as i32;
+        let executing = field!(self, probes.executing);
         self.pay_ticks();
         self.copy(EDI, address);
         x64!(self ; mov DWORD [rbx + executing], self.address as i32);

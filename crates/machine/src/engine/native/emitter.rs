@@ -20,6 +20,14 @@ macro_rules! x64 {
 }
 pub(super) use x64;
 
+/// The offset from rbx of a field of the hardware.
+macro_rules! field {
+    ($emitter:ident, $($path:ident).+) => {
+        $emitter.layout.hardware + std::mem::offset_of!(crate::hardware::Hardware, $($path).+) as i32
+    };
+}
+pub(super) use field;
+
 /// Host registers, by their numbers in the encoding.
 pub(super) const EAX: u8 = 0;
 pub(super) const ECX: u8 = 1;
@@ -228,7 +236,7 @@ impl<'a> Emitter<'a> {
 
     /// After a privileged write to the PSR: goes to `enabled` if an interrupt can now be taken, or to `user`.
     pub fn check_control(&mut self, enabled: DynamicLabel, user: DynamicLabel) {
-        let interrupts = self.layout.hardware + std::mem::offset_of!(Hardware, interrupts) as i32;
+        let interrupts = field!(self, interrupts);
         x64!(self
             ; mov edx, [BYTE rbx + CONTROL] ; not edx
             ; test [rbx + interrupts], edx ; jnz =>enabled

@@ -47,7 +47,7 @@ impl Emitter<'_> {
         } else {
             self.charge(Owed { ticks: self.refill_price(address), instructions: 0 });
         }
-        self.far(&[0xE9], offset);
+        self.jump_to_routine(offset);
         entry
     }
 

@@ -1,14 +1,11 @@
 //! Loads and stores. Every check comes before the first change, so that bailing out is always possible.
 
-use std::mem::offset_of;
-
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 use syracuse_arm::Cycle;
 use syracuse_arm::decode::{BlockTransfer, Operand, Reg, Transfer};
 
-use super::emitter::{EAX, ECX, Emitter, OUTSIDE, STORE, home, x64};
+use super::emitter::{EAX, ECX, Emitter, OUTSIDE, STORE, field, home, x64};
 use super::runtime::Exit;
-use crate::hardware::Hardware;
 use crate::hardware::memory::{ADDRESS_SPACE, BIAS, PAGE, PHYSICAL_RAM, Use};
 
 impl Emitter<'_> {
@@ -143,8 +140,8 @@ impl Emitter<'_> {
     /// Bails out if any of `words` from the biased offset in edx is yet to be drawn, or is code.
     fn check_store(&mut self, words: u32, bail: DynamicLabel) {
         if !self.hardware.prices.cached {
-            let start = self.layout.hardware + offset_of!(Hardware, look_ahead.undrawn_start) as i32;
-            let length = self.layout.hardware + offset_of!(Hardware, look_ahead.undrawn_length) as i32;
+            let start = field!(self, look_ahead.undrawn_start);
+            let length = field!(self, look_ahead.undrawn_length);
             let last = STORE + 4 * (words as i32 - 1);
             x64!(self ; lea edi, [rdx + last] ; sub edi, [rbx + start] ; cmp edi, [rbx + length] ; jb =>bail);
         }

@@ -26,7 +26,7 @@ const MAX_SLICES_AT_ONCE: usize = 64;
 
 fn next_slice(machine: &Machine) -> Slice {
     let beam = machine.vidc().beam();
-    let line = beam.end - beam.start;
+    let line = beam.period();
     Slice::next(machine.now() - beam.start + line * u64::from(beam.line), line, machine.frame().period)
 }
 
