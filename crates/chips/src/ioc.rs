@@ -253,6 +253,7 @@ impl Ioc {
             0x04 => self.sending = Some((now + KART_BYTE, value)),
             0x14 => self.latched &= !value,
             0x18 | 0x28 | 0x38 => self.masks[group - 1] = value,
+            0x4C | 0x5C | 0x6C | 0x7C => self.latch_count(address, now),
             register @ 0x40.. => {
                 let timer = &mut self.timers[group];
                 // A new latch value counts only from the next reload, so settle the past with the old one.
@@ -260,8 +261,7 @@ impl Ioc {
                 match register & 0x0C {
                     0 => timer.latch = timer.latch & 0xFF00 | u16::from(value),
                     4 => timer.latch = timer.latch & 0x00FF | u16::from(value) << 8,
-                    8 => timer.reload_at = now.0 / TIMER_TICK + u64::from(timer.latch) + 1,
-                    _ => timer.output = timer.count(now),
+                    _ => timer.reload_at = now.0 / TIMER_TICK + u64::from(timer.latch) + 1,
                 }
             }
             _ => {}

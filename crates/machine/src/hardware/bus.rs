@@ -69,7 +69,7 @@ impl Bus for Hardware {
     fn write_cache_register(&mut self, register: u8, value: u32) -> bool {
         self.settle();
         if register == Cache::FLUSH {
-            self.flush_cache();
+            self.show_cached_lines(false);
         }
         let Some(cache) = &mut self.chips.cache else { return false };
         self.memory.changes.setup |= register > 1 && cache.read_register(register) != value;

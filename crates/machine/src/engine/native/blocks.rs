@@ -21,6 +21,8 @@ pub(super) struct Step {
     pub may_idle: bool,
     /// It is to be translated as a transfer to or from a device.
     pub uses_device: bool,
+    /// It ends with a fetch that may go to the bus, even if its condition fails.
+    pub tests_next_fetch: bool,
     /// The flags that may be read before they are next written.
     pub live_after: u8,
 }
@@ -106,7 +108,8 @@ pub(super) fn plan(words: &[u32], source: &Source<'_>, hardware: &Hardware) -> V
             Instruction::Alu(alu) => (1, false, alu.rd == 15 && alu.op.is_comparison()),
             _ => (1, false, false),
         };
-        let may_miss = cache.is_some_and(|cache| transfers || prefetched & 0xC == 0 || !cache.is_cacheable(prefetched));
+        step.tests_next_fetch = cache.is_some_and(|cache| prefetched & 0xC == 0 || !cache.is_cacheable(prefetched));
+        let may_miss = step.tests_next_fetch || (transfers && cache.is_some());
         step.uses_device = source.privileged && (source.uses_device)(prefetched - 12) && suits_device(step.word);
         step.ends_block |= step.uses_device || writes_psr || may_miss || weight + own_weight >= HEAVIEST_BLOCK;
         weight = if step.ends_block { 0 } else { weight + own_weight };

@@ -28,7 +28,7 @@ impl Emitter<'_> {
         let jumps = always_jumps(word & 0x0FFF_FFFF | (Condition::Al as u32) << 28);
         let selectable = matches!(instruction, Instruction::Alu(alu) if Self::can_select(alu));
         let joins = |guard: Guard| guard.condition == condition && !jumps && (guard.holds || !selectable);
-        if !self.guard.is_some_and(joins) || self.tests_next_fetch() {
+        if !self.guard.is_some_and(joins) || self.step.tests_next_fetch {
             self.end_guard();
         }
         match (condition, instruction) {
@@ -60,7 +60,7 @@ impl Emitter<'_> {
         // The two paths meet owing the same, so the one that executes pays the difference.
         let skipping = Owed { ticks: owed.ticks + self.skipping_price() as i32, instructions: owed.instructions + 1 };
         self.charge(self.owed.less(skipping));
-        if self.tests_next_fetch() {
+        if self.step.tests_next_fetch {
             let joined = self.label();
             x64!(self ; jmp =>joined ; =>guard.skipped);
             self.owed = owed;
@@ -100,12 +100,6 @@ impl Emitter<'_> {
         }
         x64!(self ; =>skipped);
         (self.host_flags, self.remembered, self.just_stored) = (self.host_flags.shared_with(host_flags), None, None);
-    }
-
-    /// Whether the instruction ends with a fetch that may go to the bus, even if its condition fails.
-    fn tests_next_fetch(&self) -> bool {
-        let prefetched = (self.address + 12) & psr::PC;
-        self.hardware.prices.cached && (prefetched & 0xC == 0 || !self.hardware.is_cacheable(prefetched))
     }
 
     /// What an instruction whose condition fails is expected to cost.
