@@ -5,6 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, cause, shown};
+use crate::media::Media;
+use crate::session::outputs::check_not_open;
 use crate::{Message, Options, SerialPort};
 
 /// The most that is held for a port whose file or terminal is not taking bytes.
@@ -59,16 +61,17 @@ pub(crate) struct Ports {
 }
 
 impl Ports {
-    pub(crate) fn open(options: &Options, messages: &mut Vec<Message>) -> Result<Self> {
-        let printer = options.printer.as_deref().map(Sink::append_to).transpose()?;
+    pub(crate) fn open(options: &Options, media: &mut Media) -> Result<Self> {
+        let append_to = |path| check_not_open(path, options, media).and_then(|()| Sink::append_to(path));
+        let printer = options.printer.as_deref().map(append_to).transpose()?;
         let (serial, terminal) = match &options.serial {
             None => (None, None),
-            Some(SerialPort::File(path)) => (Some(Sink::append_to(path)?), None),
+            Some(SerialPort::File(path)) => (Some(append_to(path)?), None),
             Some(SerialPort::Terminal) => {
                 let (sink, terminal) = pseudo_terminal().map_err(|error| {
                     Error::Other(format!("no pseudo-terminal is to be had: {}; give --serial a file", cause(&error)))
                 })?;
-                messages.push(Message::Info(format!("the serial port is {}", shown(&sink.path))));
+                media.messages.push(Message::Info(format!("the serial port is {}", shown(&sink.path))));
                 (Some(sink), Some(terminal))
             }
         };

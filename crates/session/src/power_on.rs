@@ -327,7 +327,7 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
     code.iter().for_each(|code| debugger.expect_program(code));
     options.engine.into_iter().for_each(|engine| debugger.set_engine(engine));
 
-    let ports = Ports::open(&options, &mut media.messages)?;
+    let ports = Ports::open(&options, &mut media)?;
     let mut session = Session::assemble(options, debugger, media, ports, rom, cmos_file, (title, content));
     match opened.state {
         Some((path, state)) => session.adopt_state(&path, &state)?,

@@ -1,7 +1,7 @@
 //! A machine at work: running it, and passing on what it has to say.
 
 mod drives;
-mod outputs;
+pub(crate) mod outputs;
 mod saving;
 
 use std::cell::RefCell;

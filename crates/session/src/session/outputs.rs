@@ -1,10 +1,11 @@
-//! Keeping the commands that write files off the files that are open.
+//! Keeping the commands and ports that write files off the files that are open.
 
 use std::path::{Path, PathBuf};
 
 use super::Session;
-use crate::RomChoice;
 use crate::error::{Error, Result};
+use crate::media::Media;
+use crate::{Options, RomChoice};
 
 /// The names of the file that a command may write. The debugger takes one from the rest of the line.
 fn outputs(line: &str) -> Vec<&str> {
@@ -29,21 +30,22 @@ fn outputs(line: &str) -> Vec<&str> {
     names.into_iter().map(|name| name.trim().trim_matches('"')).collect()
 }
 
-impl Session {
-    fn is_open(&self, path: &Path) -> bool {
-        let rom = match &self.options.machine.rom {
-            Some(RomChoice::Path(rom)) => Some(rom),
-            _ => None,
-        };
-        let floppies = self.media.floppies.slots.iter().map(|slot| &slot.source);
-        let is_same = |open: &PathBuf| open.is_file() && same_file::is_same_file(open, path).unwrap_or(false);
-        path.is_file() && self.options.files.iter().chain(floppies).chain(rom).any(is_same)
+/// Refuses to write to a FILE, a floppy or the ROM.
+pub(crate) fn check_not_open(path: &Path, options: &Options, media: &Media) -> Result<()> {
+    let rom = match &options.machine.rom {
+        Some(RomChoice::Path(rom)) => Some(rom),
+        _ => None,
+    };
+    let floppies = media.floppies.slots.iter().map(|slot| &slot.source);
+    let is_same = |open: &PathBuf| open.is_file() && same_file::is_same_file(open, path).unwrap_or(false);
+    if path.is_file() && options.files.iter().chain(floppies).chain(rom).any(is_same) {
+        return Err(Error::file(path, "it is open, so it is left as it is; choose another name"));
     }
+    Ok(())
+}
 
+impl Session {
     pub(super) fn check_outputs(&self, line: &str) -> Result<()> {
-        match outputs(line).into_iter().map(Path::new).find(|path| self.is_open(path)) {
-            Some(path) => Err(Error::file(path, "it is open, so it is not replaced; choose another name")),
-            None => Ok(()),
-        }
+        outputs(line).into_iter().try_for_each(|name| check_not_open(Path::new(name), &self.options, &self.media))
     }
 }

@@ -169,6 +169,17 @@ fn no_command_replaces_a_file_that_is_open() {
 }
 
 #[test]
+fn no_port_adds_to_a_file_that_is_open() {
+    let bench = Bench::new();
+    syracuse_session::create_disc(&bench.path("game.adf"), Format::E, "Disc").unwrap();
+    for port in ["--printer", "--serial"] {
+        let ran = bench.run(&["game.adf", port, "./game.adf", "-e", "run 1ms"]);
+        assert!(ran.status == Some(2) && ran.errors.contains("it is open"), "{ran:?}");
+        assert_eq!(bench.run(&["game.adf", port, "output", "-e", "run 1ms"]).status, Some(0));
+    }
+}
+
+#[test]
 fn an_empty_folder_is_refused_but_a_blank_disc_is_not() {
     let bench = Bench::new();
     fs::create_dir(bench.path("Empty")).unwrap();
