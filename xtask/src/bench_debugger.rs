@@ -9,8 +9,8 @@ use syracuse_session::{Options, Session};
 
 use crate::chores::{self, Result};
 
-/// The window's.
-const HISTORY_BUDGET: usize = 96 << 20;
+/// The window's, for a machine of 4 MB.
+const HISTORY_BUDGET: usize = 40 << 20;
 /// The contestants take turns of this long, so that a change in the host's speed falls on all alike.
 const TURN: Time = Time::from_secs(2);
 const TURNS: u64 = 60;
@@ -71,11 +71,14 @@ fn measure(name: &str, options: Options, unreached: &str) -> Result {
         debuggers.push((debugger, Duration::ZERO));
     }
     let mut bare_time = Duration::ZERO;
-    for _ in 0..TURNS {
+    for turn in 0..TURNS {
         let end = bare.now() + TURN;
-        bare_time += timed(|| Ok(_ = bare.run(&mut NoHost, Limit::time(end))))?;
-        for (debugger, time) in &mut debuggers {
-            *time += timed(|| Ok(debugger.run(&mut NoHost, end)?))?;
+        // A different one goes first each time, so that none always inherits the same one's caches.
+        for place in 0..=SETUPS.len() {
+            match debuggers.get_mut((place + turn as usize) % (SETUPS.len() + 1)) {
+                Some((debugger, time)) => *time += timed(|| Ok(debugger.run(&mut NoHost, end)?))?,
+                None => bare_time += timed(|| Ok(_ = bare.run(&mut NoHost, Limit::time(end))))?,
+            }
         }
     }
     println!(
