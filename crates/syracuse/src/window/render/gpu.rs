@@ -1,48 +1,30 @@
-//! The graphics card's backend: the frame lives in a `pixels` buffer, and egui draws on the same device.
+//! The graphics card's backend: a shader draws the machine's picture, among egui's own shapes.
 
 use std::sync::Arc;
 
 use egui::epaint::{ImageDelta, Primitive};
 use egui::{ClippedPrimitive, PaintCallbackInfo, TextureId, TexturesDelta};
 use egui_wgpu::{CallbackResources, CallbackTrait, RendererOptions, ScreenDescriptor};
-use pixels::{Pixels, PixelsBuilder, SurfaceTexture, wgpu};
 use winit::window::Window;
 
+use super::surface::Surface;
 use super::{Scene, picture_of};
 use crate::window::picture::PicturePaint;
 
-/// egui blends in gamma space, so the surface must not convert.
-const SURFACE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
-
 pub(super) struct Gpu {
-    pixels: Pixels<'static>,
+    surface: Surface,
     egui: egui_wgpu::Renderer,
     pipeline: wgpu::RenderPipeline,
     uniforms: wgpu::Buffer,
     sampler: wgpu::Sampler,
-    /// Made for the buffer's present size.
-    bindings: Option<([usize; 2], wgpu::BindGroup)>,
-    surface_size: [u32; 2],
+    /// The newest frame above the one before, made for the picture's present size.
+    frames: Option<(wgpu::Texture, wgpu::BindGroup)>,
 }
 
 impl Gpu {
-    /// Unless `insist`, refuses a driver that only imitates a card: our own software backend is much cheaper.
     pub(super) fn new(window: &Arc<Window>, insist: bool) -> Result<Self, String> {
-        let size = window.inner_size();
-        let surface_size = [size.width.max(1), size.height.max(1)];
-        let pixels = PixelsBuilder::new(1, 1, SurfaceTexture::new(surface_size[0], surface_size[1], window.clone()))
-            .surface_texture_format(SURFACE_FORMAT)
-            .build()
-            .map_err(|error| {
-                log::info!("no graphics card: {error}");
-                "no driver was found".to_owned()
-            })?;
-        let adapter = pixels.adapter().get_info();
-        log::info!("graphics: {} through {}", adapter.name, adapter.backend);
-        if adapter.device_type == wgpu::DeviceType::Cpu && !insist {
-            return Err("only a simulated one was found".to_owned());
-        }
-        let device = pixels.device();
+        let surface = Surface::new(window, insist)?;
+        let (device, format) = (&surface.device, surface.format());
         let uniforms = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("picture"),
             size: size_of::<[u32; 8]>() as u64,
@@ -54,27 +36,34 @@ impl Gpu {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let egui = egui_wgpu::Renderer::new(device, SURFACE_FORMAT, RendererOptions::default());
-        Ok(Self { pipeline: pipeline(device), egui, uniforms, sampler, bindings: None, surface_size, pixels })
+        let egui = egui_wgpu::Renderer::new(device, format, RendererOptions::default());
+        Ok(Self { pipeline: pipeline(device, format), egui, uniforms, sampler, frames: None, surface })
     }
 
     pub(super) fn set_texture(&mut self, id: TextureId, delta: &ImageDelta) {
-        self.egui.update_texture(self.pixels.device(), self.pixels.queue(), id, delta);
+        self.egui.update_texture(&self.surface.device, &self.surface.queue, id, delta);
     }
 
     pub(super) fn draw(&mut self, scene: &Scene, changes: &TexturesDelta) -> Result<(), String> {
-        if self.surface_size != scene.size {
-            self.pixels.resize_surface(scene.size[0], scene.size[1]).map_err(|error| error.to_string())?;
-            self.surface_size = scene.size;
-        }
         for (id, delta) in &changes.set {
             self.set_texture(*id, delta);
         }
+        if let Some(target) = self.surface.acquire(scene.size)? {
+            self.draw_on(&target.texture, scene);
+            target.present();
+        }
+        for id in &changes.free {
+            self.egui.free_texture(id);
+        }
+        Ok(())
+    }
+
+    fn draw_on(&mut self, target: &wgpu::Texture, scene: &Scene) {
         let mut primitives = Vec::with_capacity(scene.primitives.len());
         for primitive in &scene.primitives {
             primitives.push(match picture_of(primitive) {
                 Some((rect, picture)) => {
-                    let pass = self.load_picture(rect * scene.pixels_per_point, picture)?;
+                    let pass = self.load_picture(rect * scene.pixels_per_point, picture);
                     let callback = egui_wgpu::Callback::new_paint_callback(rect, pass);
                     ClippedPrimitive { clip_rect: primitive.clip_rect, primitive: Primitive::Callback(callback) }
                 }
@@ -82,58 +71,58 @@ impl Gpu {
             });
         }
         let screen = ScreenDescriptor { size_in_pixels: scene.size, pixels_per_point: scene.pixels_per_point };
-        let drawn = self.pixels.render_with(|encoder, view, context| {
-            self.egui.update_buffers(&context.device, &context.queue, encoder, &primitives, &screen);
-            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view,
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops: wgpu::Operations {
-                        load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
-                        store: wgpu::StoreOp::Store,
-                    },
-                })],
-                ..Default::default()
-            });
-            self.egui.render(&mut pass.forget_lifetime(), &primitives, &screen);
-            Ok(())
+        let Surface { device, queue, .. } = &self.surface;
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.egui.update_buffers(device, queue, &mut encoder, &primitives, &screen);
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &target.create_view(&Default::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
         });
-        for id in &changes.free {
-            self.egui.free_texture(id);
-        }
-        drawn.map_err(|error| error.to_string())
+        self.egui.render(&mut pass.forget_lifetime(), &primitives, &screen);
+        queue.submit([encoder.finish()]);
     }
 
-    fn load_picture(&mut self, shown: egui::Rect, picture: &PicturePaint) -> Result<PicturePass, String> {
+    fn load_picture(&mut self, shown: egui::Rect, picture: &PicturePaint) -> PicturePass {
         let crop = picture.crop;
-        let size = [crop.width, crop.height];
-        let bindings = match &self.bindings {
-            Some((made_for, bindings)) if *made_for == size => bindings.clone(),
-            _ => {
-                self.pixels
-                    .resize_buffer(crop.width as u32, crop.height as u32 * 2)
-                    .map_err(|error| error.to_string())?;
-                self.bindings.insert((size, self.bind())).1.clone()
-            }
-        };
+        let size = wgpu::Extent3d { width: crop.width as u32, height: crop.height as u32 * 2, ..Default::default() };
+        let made = self.frames.take().filter(|(texture, _)| texture.size() == size);
+        let made = made.unwrap_or_else(|| self.make_frames(size));
+        let (texture, bindings) = self.frames.insert(made);
         let frames = std::iter::once(&picture.frame).chain(picture.blend.as_ref().map(|(older, _)| older));
-        let rows = frames.flat_map(|frame| (0..crop.height).map(move |row| crop.row(frame, row)));
-        for (target, row) in self.pixels.frame_mut().chunks_exact_mut(crop.width * 4).zip(rows) {
-            target.copy_from_slice(bytemuck::cast_slice(row));
-        }
+        let rows: Vec<_> = frames.flat_map(|frame| (0..crop.height).map(move |row| crop.row(frame, row))).collect();
+        self.surface.queue.write_texture(
+            texture.as_image_copy(),
+            bytemuck::cast_slice(&rows.concat()),
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.width * 4), ..Default::default() },
+            wgpu::Extent3d { height: rows.len() as u32, ..size },
+        );
         let newer_share = picture.blend.as_ref().map_or(1.0, |(_, share)| *share);
         let numbers =
             [shown.min.x, shown.min.y, shown.width(), shown.height(), crop.size().x, crop.size().y, newer_share];
         let mut uniforms = [picture.filter as u32; 8];
         uniforms[..7].copy_from_slice(&numbers.map(f32::to_bits));
-        self.pixels.queue().write_buffer(&self.uniforms, 0, bytemuck::cast_slice(&uniforms));
-        Ok(PicturePass { pipeline: self.pipeline.clone(), bindings })
+        self.surface.queue.write_buffer(&self.uniforms, 0, bytemuck::cast_slice(&uniforms));
+        PicturePass { pipeline: self.pipeline.clone(), bindings: bindings.clone() }
     }
 
-    fn bind(&self) -> wgpu::BindGroup {
-        let frames = self.pixels.texture().create_view(&Default::default());
-        self.pixels.device().create_bind_group(&wgpu::BindGroupDescriptor {
+    fn make_frames(&self, size: wgpu::Extent3d) -> (wgpu::Texture, wgpu::BindGroup) {
+        let texture = self.surface.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("picture"),
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8UnormSrgb,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        let frames = texture.create_view(&Default::default());
+        let bindings = self.surface.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("picture"),
             layout: &self.pipeline.get_bind_group_layout(0),
             entries: &[
@@ -141,13 +130,14 @@ impl Gpu {
                 wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&frames) },
                 wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::Sampler(&self.sampler) },
             ],
-        })
+        });
+        (texture, bindings)
     }
 }
 
 const SHADER: &str = include_str!("../../../../../assets/shaders/picture.wgsl");
 
-fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
+fn pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some("picture"),
         source: wgpu::ShaderSource::Wgsl(SHADER.into()),
@@ -165,7 +155,7 @@ fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
             module: &module,
             entry_point: Some("shade"),
             compilation_options: Default::default(),
-            targets: &[Some(SURFACE_FORMAT.into())],
+            targets: &[Some(format.into())],
         }),
         primitive: Default::default(),
         depth_stencil: None,
@@ -190,8 +180,8 @@ impl CallbackTrait for PicturePass {
 
 #[cfg(test)]
 mod tests {
-    use pixels::wgpu::naga::front::wgsl;
-    use pixels::wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+    use wgpu::naga::front::wgsl;
+    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
 
     #[test]
     fn the_shader_is_valid_on_the_least_capable_card() {

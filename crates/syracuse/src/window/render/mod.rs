@@ -4,6 +4,7 @@ mod gpu;
 mod raster;
 mod scale;
 mod software;
+mod surface;
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
