@@ -12,7 +12,8 @@ use syracuse_media::text::printable;
 
 use crate::Message;
 use crate::error::shown;
-use crate::overlay::{Backlog, Contents, Overlay};
+use crate::media::hash_of_file;
+use crate::overlay::{self, Backlog, Contents, Overlay};
 use crate::store::{self, LockedFile};
 
 pub(crate) const DRIVES: u8 = 4;
@@ -32,6 +33,8 @@ pub(crate) struct Slot {
     pub name: String,
     /// The file that it came from, in full.
     pub source: PathBuf,
+    /// That file's hash, while it is a file that we never write.
+    pub source_hash: Option<String>,
     /// As it last was in the machine.
     pub floppy: Floppy,
     /// The image, if the disc can go back into it.
@@ -60,6 +63,11 @@ fn digest(floppy: &Floppy) -> String {
     format!("{:x}", hasher.finalize())
 }
 
+/// Names the overlay of a file's `number`th disc. Blank images are all alike, so one that can be rewritten has a `place`.
+pub(crate) fn overlay_key(hash: &str, number: usize, place: &Path) -> String {
+    overlay::key(&format!("{hash} {number} {}", place.to_string_lossy()))
+}
+
 fn is_sound(floppy: &Floppy) -> bool {
     Adfs::open(floppy.clone()).is_ok_and(|mut disc| disc.check().is_empty())
 }
@@ -75,6 +83,7 @@ impl Slot {
         Self {
             name,
             source,
+            source_hash: None,
             floppy,
             image,
             overlay,
@@ -110,6 +119,7 @@ impl Slot {
         let mut locked = LockedFile::adopt(path.clone(), file).map_err(|_| io::Error::other("it is in use"))?;
         locked.replace(&bytes).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
         (self.image, self.overlay, self.is_behind) = (Some(locked), None, false);
+        (self.source, self.source_hash) = (path.canonicalize().unwrap_or_else(|_| path.clone()), None);
         self.saved = self.floppy.clone();
         Ok(path)
     }
@@ -142,7 +152,11 @@ impl Slot {
             }
             (Some(file), overlay, Some(image)) => {
                 file.replace(&image)?;
-                overlay.iter_mut().for_each(Overlay::remove);
+                if let Some(overlay) = overlay {
+                    overlay.remove();
+                    let key = overlay_key(&store::sha256(&image), 0, &self.source);
+                    *overlay = Overlay::open(store::folder_of(overlay.path()), &key, messages).0;
+                }
             }
             (_, Some(overlay), _) => overlay.save(&as_overlay())?,
             _ => return Err(io::Error::other("a sector image cannot hold the disc's new layout")),
@@ -197,7 +211,10 @@ impl Floppies {
     pub(crate) fn forget_if_stale(&mut self, path: &Path) {
         let Ok(path) = path.canonicalize() else { return };
         for slot in self.slots.iter_mut().filter(|slot| slot.source == path && !slot.backlog.is_waiting()) {
-            if slot.image.take_if(|image| image.changed_behind_our_back()).is_some() {
+            let is_rebuilt = |old: &String| hash_of_file(&path).is_ok_and(|new| new != *old);
+            if slot.image.take_if(|image| image.changed_behind_our_back()).is_some()
+                || slot.source_hash.as_ref().is_some_and(is_rebuilt)
+            {
                 // It may still be in a drive, or come back with a rewind, so it stays in the set with no file.
                 (slot.source, slot.overlay, slot.backlog) = (PathBuf::new(), None, Backlog::homeless());
                 slot.name.insert_str(0, "Earlier ");

@@ -13,6 +13,7 @@ use syracuse_media::text::printable;
 use syracuse_media::volume::{Storage, VolumeError};
 
 use crate::Message;
+use crate::error::shown;
 use crate::folder::volume_error;
 use crate::overlay::{Backlog, Contents, Overlay};
 use crate::store::{self, LockedFile};
@@ -49,8 +50,10 @@ pub(crate) struct HardDisc {
     queue: VecDeque<(u64, Vec<u8>)>,
     held: Blocks,
     overlay: Option<Overlay>,
-    /// While the machine comes from a state that the disc has left behind: `held` as it was. Writes stay in memory.
+    /// While the machine comes from a state that the disc has left behind: `held` as it was.
     set_aside: Option<Blocks>,
+    /// The machine has written since then, so what it sees must go to a copy.
+    has_diverged: bool,
     marks: Vec<Mark>,
     writes: u64,
     backlog: Backlog,
@@ -86,7 +89,19 @@ impl HardDisc {
             _ => Blocks::new(),
         };
         let (queue, marks, backlog) = Default::default();
-        Self { name, layout, image, queue, held, overlay, set_aside: None, marks, writes: 0, backlog }
+        Self {
+            name,
+            layout,
+            image,
+            queue,
+            held,
+            overlay,
+            set_aside: None,
+            has_diverged: false,
+            marks,
+            writes: 0,
+            backlog,
+        }
     }
 
     /// For an image that another instance holds. Its changes end up in a copy.
@@ -150,7 +165,13 @@ impl HardDisc {
         if !(self.backlog.is_due() && is_ready || now_or_never && self.backlog.is_waiting()) {
             return;
         }
-        if let Image::Writable(locked) = &self.image {
+        if let Image::Writable(locked) = &self.image
+            && (self.has_diverged || locked.was_replaced())
+        {
+            let folder = store::folder_of(locked.path()).to_owned();
+            let result = self.part_from_image(&folder, messages);
+            self.backlog.settle(result, &self.name, &folder, messages);
+        } else if let Image::Writable(locked) = &self.image {
             let path = locked.path().to_owned();
             let result = self.commit(usize::from(!is_quiet && !now_or_never)).and_then(|()| self.sync());
             self.backlog.settle(result, &self.name, &path, messages);
@@ -164,6 +185,18 @@ impl HardDisc {
         } else {
             self.backlog.settle_in_memory(&self.name, messages);
         }
+    }
+
+    /// Leaves alone what the host holds, and goes on with a copy.
+    fn part_from_image(&mut self, folder: &Path, messages: &mut Vec<Message>) -> io::Result<()> {
+        let why = if self.has_diverged {
+            "is newer than the state that was loaded"
+        } else {
+            "has been replaced by another program"
+        };
+        let (name, copy) = (printable(&self.name), shown(&self.save_in(folder)?));
+        messages.push(Message::Warning(format!("{name} {why}, so the machine's disc is now {copy}")));
+        Ok(())
     }
 
     fn sync(&self) -> io::Result<()> {
@@ -206,6 +239,7 @@ impl HardDisc {
 
     /// Shows the disc as a state knew it, as far as that can be done without changing the image.
     pub(crate) fn return_to(&mut self, stamp: Option<&str>, messages: &mut Vec<Message>) {
+        self.has_diverged = false;
         if let Some(held) = self.set_aside.take() {
             self.held = held;
         }
@@ -219,7 +253,11 @@ impl HardDisc {
             "{} has been written since that state was saved, so it is left as it is: what the machine writes now will go to a copy",
             printable(&self.name)
         )));
-        self.writes = 0;
+    }
+
+    /// Whether it has writes that [`return_to`](Self::return_to) would drop.
+    pub(crate) fn has_diverged(&self) -> bool {
+        self.has_diverged
     }
 
     pub(crate) fn is_about_to_write(&self) -> bool {
@@ -227,7 +265,7 @@ impl HardDisc {
     }
 
     pub(crate) fn is_unsaved(&self) -> bool {
-        self.backlog.is_waiting() || (self.set_aside.is_some() && self.writes > 0)
+        self.backlog.is_waiting() || self.has_diverged
     }
 
     /// Writes the disc, as the machine sees it, to a new image in `folder`, and carries on with that.
@@ -250,8 +288,19 @@ impl HardDisc {
         let locked = LockedFile::adopt(path.clone(), file).map_err(|_| io::Error::other("it is in use"))?;
         let mut layout = self.layout;
         layout.header = 0;
-        *self = Self::new(self.name.clone(), layout, Image::Writable(locked), None);
+        let (marks, writes) = (self.marks_over_copy(), self.writes);
+        *self = Self { marks, writes, ..Self::new(self.name.clone(), layout, Image::Writable(locked), None) };
         Ok(path)
+    }
+
+    /// Takes the marks, as differences from a copy that has the held blocks in it.
+    fn marks_over_copy(&mut self) -> Vec<Mark> {
+        let mut marks = std::mem::take(&mut self.marks);
+        for at in std::mem::take(&mut self.held).into_keys() {
+            let Ok(old) = self.block(at).map(Arc::<[u8]>::from) else { return Vec::new() };
+            marks.iter_mut().for_each(|mark| _ = mark.view.entry(at).or_insert_with(|| old.clone()));
+        }
+        marks
     }
 
     /// The folder beside the image, where a copy of it belongs.
@@ -277,9 +326,8 @@ impl Storage for HardDisc {
     fn write_at(&mut self, offset: u64, data: &[u8]) -> Result<(), VolumeError> {
         self.check(offset, data.len())?;
         self.writes += 1;
-        if self.set_aside.is_none() {
-            self.backlog.add();
-        }
+        self.has_diverged = self.set_aside.is_some();
+        self.backlog.add();
         if self.set_aside.is_some() || !matches!(self.image, Image::Writable(_)) {
             for at in blocks_of(offset, data.len()) {
                 let mut block = self.block(at)?;

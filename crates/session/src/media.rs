@@ -11,12 +11,12 @@ use syracuse_media::volume::{Storage, Volume, VolumeError};
 
 use crate::archive::Archive;
 use crate::error::{Error, Result, shown};
-use crate::floppies::{Floppies, Slot};
+use crate::floppies::{Floppies, Slot, overlay_key};
 use crate::folder::volume_error;
 use crate::hard_disc::{HardDisc, Image};
 use crate::host::{self, HostFiles};
 use crate::identify::{FloppyImage, leaf};
-use crate::overlay::{Contents, Overlay};
+use crate::overlay::{self, Contents, Overlay};
 use crate::store::{self, LockedFile, Unwritable};
 use crate::{HostFolder, Message, Options};
 
@@ -64,7 +64,6 @@ impl Media {
     }
 
     fn overlay(&mut self, key: &str) -> Option<(Overlay, Option<Contents>)> {
-        let key = &store::sha256(key.as_bytes())[..32];
         self.overlays.as_ref().map(|folder| Overlay::open(folder, key, &mut self.messages))
     }
 
@@ -117,14 +116,14 @@ impl Media {
         let mut add = |(number, FloppyImage { name, mut floppy, rewritable }): (usize, FloppyImage)| {
             let image = if rewritable { self.lock(path, "it is write-protected here").ok() } else { None };
             let must_stay_protected = rewritable && image.is_none();
-            // Blank images are all alike, so the overlay of one that can be rewritten goes by its place too.
-            let place = if rewritable { source.to_string_lossy() } else { "".into() };
-            let (overlay, contents) = self.overlay(&format!("{hash} {number} {place}")).unzip();
+            let place = if rewritable { &source } else { Path::new("") };
+            let (overlay, contents) = self.overlay(&overlay_key(hash, number, place)).unzip();
             if let Some(Some(Contents::Floppy(changed))) = contents {
                 floppy = changed;
             }
             floppy.set_write_protected(must_stay_protected || floppy.is_write_protected());
             let mut slot = Slot::new(name, source.clone(), floppy);
+            slot.source_hash = image.is_none().then(|| hash.to_owned());
             (slot.image, slot.overlay, slot.must_stay_protected) = (image, overlay, must_stay_protected);
             self.floppies.add(slot)
         };
@@ -141,7 +140,7 @@ impl Media {
         let (image, hash, overlay) = match disc.unpacked {
             Some(unpacked) => {
                 let hash = hash_of_file(path)?;
-                (Image::Unpacked(unpacked), hash.clone(), self.overlay(&hash))
+                (Image::Unpacked(unpacked), hash.clone(), self.overlay(&overlay::key(&hash)))
             }
             None => {
                 let hash = file.rewind().and_then(|()| store::sha256_of((&file).take(HARD_DISC_SAMPLE)));
@@ -166,7 +165,7 @@ impl Media {
 
     /// Returns the volume's number.
     pub(crate) fn add_files(&mut self, name: &str, tree: Tree, hash: &str) -> usize {
-        let overlay = self.overlay(hash);
+        let overlay = self.overlay(&overlay::key(hash));
         let archive = Archive::open(tree, name, overlay);
         self.host.mount(name, host::Contents::Archive(archive), (name.to_owned(), hash.to_owned()))
     }

@@ -130,6 +130,11 @@ impl Overlay {
     }
 }
 
+/// An overlay's name, from whatever tells its original from all others.
+pub(crate) fn key(identity: &str) -> String {
+    store::sha256(identity.as_bytes())[..32].to_owned()
+}
+
 /// How long changes have been waiting, and whether the user knows that they cannot be saved.
 #[derive(Default)]
 pub(crate) struct Backlog {

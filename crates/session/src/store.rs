@@ -138,9 +138,14 @@ impl LockedFile {
         matches!((ours, same_file::Handle::from_path(&self.path)), (Ok(ours), Ok(there)) if ours == there)
     }
 
+    /// Whether another file has taken its name.
+    pub(crate) fn was_replaced(&self) -> bool {
+        self.path.exists() && !self.is_at_its_path()
+    }
+
     /// Whether another program has put something else there since we opened or last replaced the file.
     pub(crate) fn changed_behind_our_back(&self) -> bool {
-        self.path.exists() && (!self.is_at_its_path() || modified(&self.file) != self.modified)
+        self.was_replaced() || (self.path.exists() && modified(&self.file) != self.modified)
     }
 
     /// Replaces the contents in one step. The new file is locked before it takes the name.

@@ -83,7 +83,7 @@ impl Session {
     }
 
     /// Finds somewhere for changes that would otherwise end with the session, and says where.
-    pub(super) fn rescue(&mut self) -> Result<()> {
+    pub(crate) fn rescue(&mut self) -> Result<()> {
         let beside = self.media.host.hard_discs.iter().filter(|disc| disc.is_unsaved()).find_map(|disc| disc.home());
         let kept = self
             .options

@@ -161,14 +161,28 @@ fn changes_that_cannot_be_saved_are_kept_until_they_can() {
 
 #[test]
 fn an_image_that_another_program_has_replaced_is_left_alone() {
+    for (extension, format, drive) in [("adf", Format::E, 0), ("hdf", HARD_DISC, 4)] {
+        let bench = Bench::new();
+        let disc = bench.disc(&format!("disc.{extension}"), format);
+        let mut session = at_prompt(idle(&[&disc]));
+        fs::rename(bench.file("new", "rebuilt"), &disc).unwrap();
+        star(&mut session, &format!("Create ADFS::{drive}.$.Saved 100"));
+        assert!(says(&close(session), "by another program"));
+        assert_eq!(fs::read(&disc).unwrap(), b"rebuilt");
+        assert_eq!(catalogue(&bench.path(&format!("disc (restored).{extension}"))), ["Saved"]);
+    }
+}
+
+#[test]
+fn a_rebuilt_file_that_is_never_written_is_read_afresh_when_inserted() {
     let bench = Bench::new();
-    let disc = bench.disc("disc.adf", Format::E);
-    let mut session = at_prompt(idle(&[&disc]));
-    fs::rename(bench.file("new", "rebuilt"), &disc).unwrap();
-    star(&mut session, SAVE);
-    assert!(says(&close(session), "changed by another program"));
-    assert_eq!(fs::read(&disc).unwrap(), b"rebuilt");
-    assert_eq!(catalogue(&bench.path("disc (restored).adf")), ["Saved"]);
+    let mut session = at_prompt(idle(&[]));
+    for (name, format) in [("e.adf", Format::E), ("d.adf", Format::D)] {
+        let image = fs::read(bench.disc(name, format)).unwrap();
+        let hfe = bench.file("disc.hfe", syracuse_media::to_hfe(&Floppy::from_image(&image).unwrap()));
+        session.insert_file(0, &hfe).unwrap();
+        assert!(session.machine().board().floppy(0).unwrap().to_image() == Some(image));
+    }
 }
 
 fn check_changed_archive(bench: &Bench, options: &Options) {
