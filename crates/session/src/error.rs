@@ -22,6 +22,9 @@ pub enum Error {
         if *wrong { "that password is wrong" } else { "the archive is garbled" }
     )]
     Password { file: PathBuf, wrong: bool },
+    /// It may be of use all the same: open again with [`Start::Nothing`](crate::Start::Nothing).
+    #[error("{}: {}; {remedy}", shown(file), printable(problem))]
+    CannotStart { file: PathBuf, problem: String, remedy: &'static str },
     #[error("{}: {}", shown(file), printable(problem))]
     File { file: PathBuf, problem: String },
     #[error(transparent)]

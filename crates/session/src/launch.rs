@@ -58,10 +58,11 @@ pub(crate) struct Launch {
 fn check_readable(file: &Path, floppy: &Floppy) -> Result<()> {
     let is_blank = floppy.to_image().is_none_or(|image| image.windows(2).all(|pair| pair[0] == pair[1]));
     match syracuse_media::mount(floppy.clone()).and_then(|mut disc| disc.list(&[])) {
-        Err(fault) if !is_blank => Err(Error::file(
-            file,
-            format!("the disc cannot be read ({fault}); to insert it anyway, use --no-autostart"),
-        )),
+        Err(fault) if !is_blank => Err(Error::CannotStart {
+            file: file.to_owned(),
+            problem: format!("the disc cannot be read ({fault})"),
+            remedy: "to insert it anyway, use --no-autostart",
+        }),
         _ => Ok(()),
     }
 }
@@ -199,8 +200,8 @@ impl Media {
         }
         let Some(Source { file, place, .. }) = first else { return Ok(None) };
         if sources.iter().all(|source| source.is_passive || self.is_empty_folder(source.place)) {
-            let problem = "the folder is empty; to use it as a disc, add --no-autostart or give it with --hostfs";
-            return Err(Error::file(file, problem));
+            let remedy = "to use it as a disc, add --no-autostart or give it with --hostfs";
+            return Err(Error::CannotStart { file: file.clone(), problem: "the folder is empty".into(), remedy });
         }
         if let Place::Floppy { index, .. } = *place {
             check_readable(file, &self.floppies.slots[index].floppy)?;

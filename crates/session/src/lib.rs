@@ -19,6 +19,7 @@ mod overlay;
 mod ports;
 mod power_on;
 mod profile;
+mod resume;
 mod rom;
 mod session;
 mod signals;

@@ -30,7 +30,7 @@ pub struct Options {
     pub time_of_day: Option<i64>,
     /// Where a run with no profile keeps writes to archives and other files that cannot be written back.
     pub overlays: Option<PathBuf>,
-    /// Carry on from where the title was last closed, if that was kept.
+    /// Carry on from where the title was last closed, if that was kept, with the files that were then open.
     pub resume: bool,
     /// On closing, keep a state to carry on from.
     pub keep_resume: bool,
@@ -85,6 +85,7 @@ pub struct MachineSettings {
     pub joystick: Option<JoystickInterface>,
     pub turbo_cpu: Option<u32>,
     pub sound_filter: Option<bool>,
+    /// An empty path is no folder, whatever the layer below says.
     pub hostfs: Option<PathBuf>,
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use syracuse_debug::{Debugger, State};
 use syracuse_machine::{
-    Config, HardDiscGeometry, Input, IoKind, Machine, Model, Monitor, OsVersion, default_cmos, fit_cmos,
+    Config, ConfigError, HardDiscGeometry, Input, IoKind, Machine, Model, Monitor, OsVersion, default_cmos, fit_cmos,
 };
 use syracuse_media::file_type;
 use syracuse_media::hard_disc::Interface;
@@ -31,6 +31,7 @@ const MOST_VOLUMES: usize = 16;
 #[derive(Default)]
 struct Opened {
     sources: Vec<Source>,
+    software: Vec<PathBuf>,
     /// The disc for each floppy drive.
     drives: Vec<usize>,
     /// The first file that holds software, its content's hash, and whether the guest can change that.
@@ -81,6 +82,7 @@ impl Opened {
                 return Ok(());
             }
         };
+        self.software.push(path.clone());
         self.title.get_or_insert((path, hash, is_writable));
         Ok(())
     }
@@ -141,6 +143,26 @@ fn choose_model(options: &Options, media: &Media, rom: &RomInfo) -> Model {
         return usual;
     }
     models_with(takes_discs).first().copied().unwrap_or(usual)
+}
+
+/// Memory or an ARM3 that is only remembered must not stop the machine from starting. With no model chosen, it was
+/// meant for one that some disc called for, and there is nothing to report.
+fn drop_what_does_not_fit(
+    settings: &mut MachineSettings,
+    asked: &MachineSettings,
+    model: Model,
+    messages: &mut Vec<Message>,
+) {
+    while let Err(error) = configure(model, settings, None).validate() {
+        match error {
+            ConfigError::Ram { .. } if asked.ram.is_none() && settings.ram.take().is_some() => {}
+            ConfigError::Arm3Upgrade(_) if asked.arm3.is_none() && settings.arm3.take().is_some() => {}
+            _ => return,
+        }
+        if settings.model.is_some() {
+            messages.push(Message::Warning(format!("a setting is ignored, because {error}")));
+        }
+    }
 }
 
 fn configure(model: Model, settings: &MachineSettings, unix_time: Option<i64>) -> Config {
@@ -266,7 +288,8 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
         own.unwrap_or_default().over(profile.machine(None))
     });
     let mut settings = options.machine.clone().over(remembered.unwrap_or_default());
-    if let Some(folder) = settings.hostfs.as_ref().filter(|folder| !options.hostfs.contains(folder)) {
+    let is_another_folder = |folder: &&PathBuf| !folder.as_os_str().is_empty() && !options.hostfs.contains(folder);
+    if let Some(folder) = settings.hostfs.as_ref().filter(is_another_folder) {
         match passive(&mut media, folder) {
             Ok(source) => folders.push(source),
             Err(error) if options.machine.hostfs.is_none() => media.messages.push(Message::Warning(error.to_string())),
@@ -290,6 +313,7 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
             .messages
             .push(Message::Warning(format!("{} is for none of our models, and may not start", rom_info.name)));
     }
+    drop_what_does_not_fit(&mut settings, &options.machine, model, &mut media.messages);
     let mut config = configure(model, &settings, options.time_of_day.or(now.map(|now| now.timestamp() + utc_offset)));
     fit_hard_discs(&mut media, &mut opened.sources, &mut config, rom.is_none());
 
@@ -329,6 +353,7 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
 
     let ports = Ports::open(&options, &mut media)?;
     let mut session = Session::assemble(options, debugger, media, ports, rom, cmos_file, (title, content));
+    session.software = opened.software;
     match opened.state {
         Some((path, state)) => session.adopt_state(&path, &state)?,
         None => session.resume(),

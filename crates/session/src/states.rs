@@ -1,4 +1,4 @@
-//! Save states as the user meets them: files, slots and resuming, with the ROM and media that each one names.
+//! Save states as the user meets them: files and slots, with the ROM and media that each one names.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -9,6 +9,7 @@ use syracuse_debug::{Labels, Medium, State};
 
 use crate::cmos::CmosFile;
 use crate::error::{Error, Result};
+use crate::hard_disc::HardDisc;
 use crate::identify::read_state;
 use crate::media::{Media, hash_of_file};
 use crate::power_on::template;
@@ -25,7 +26,12 @@ pub struct Slot {
     pub thumbnail: Option<Picture>,
 }
 
-const VOLUME: &str = "HostFS::";
+impl Slot {
+    /// The slot that takes a title's state to resume from when the title is started afresh.
+    pub const LAST_TIME: u8 = 0;
+}
+
+pub(crate) const VOLUME: &str = "HostFS::";
 
 fn hard_disc_slot(index: usize) -> String {
     format!("hard disc {index}")
@@ -84,7 +90,9 @@ pub(crate) fn find_rom(
     let found = current.into_iter().chain(others).find(|rom| store::sha256(&rom.bytes) == state.rom_sha256());
     found.map(Some).ok_or_else(|| {
         let (name, hash) = (&state.labels().rom_name, state.rom_sha256());
-        format!("the save state needs another ROM, {name} (SHA-256 {hash:.16}...); give that ROM with --rom")
+        format!(
+            "the save state needs another ROM, {name} (SHA-256 {hash:.16}...); install that ROM, or give it with --rom"
+        )
     })
 }
 
@@ -127,8 +135,11 @@ impl Session {
         self.observe();
         self.save_cmos();
         self.media.host.write_back(true, true, &mut self.media.messages);
+        if self.media.host.hard_discs.iter().any(HardDisc::has_diverged) {
+            self.rescue()?;
+        }
         self.debugger.load_state_on(state, &template).map_err(|error| Error::file(path, error))?;
-        self.jumps = self.debugger.jumps();
+        (self.jumps, self.has_halted) = (self.debugger.jumps(), false);
 
         let (machine, named) = (self.debugger.machine(), &state.labels().media);
         let Media { floppies, host, messages, .. } = &mut self.media;
@@ -205,58 +216,5 @@ impl Session {
         let slots: Vec<_> = (0..=u8::MAX).filter_map(slot).collect();
         self.known_slots.replace(slots.clone());
         slots
-    }
-
-    /// Whether a state is of this very machine, with its discs as they are now.
-    fn can_resume(&self, state: &State) -> bool {
-        let (ours, mut theirs) = (self.machine().config(), state.config().clone());
-        (theirs.unix_time, theirs.turbo_cpu, theirs.sound_filter) = (ours.unix_time, ours.turbo_cpu, ours.sound_filter);
-        let is_current = |medium: &Medium| match medium.slot.strip_prefix(VOLUME) {
-            Some(name) => {
-                self.media.host.volumes.iter().any(|volume| volume.name == name && volume.source.1 == medium.sha256)
-            }
-            None => {
-                self.media.floppies.holds(&medium.sha256)
-                    || self.media.host.hard_discs.iter().any(|disc| disc.stamp() == medium.sha256)
-            }
-        };
-        *ours == theirs
-            && store::sha256(self.machine().rom()) == state.rom_sha256()
-            && state.labels().media.iter().all(is_current)
-    }
-
-    pub(crate) fn resume(&mut self) {
-        let path = self.options.profile.as_ref().map(|profile| profile.resume_path(&self.title));
-        let Some(path) = path.filter(|path| self.options.resume && path.exists()) else { return };
-        let resumed = read_state(&path).and_then(|state| {
-            if !self.can_resume(&state) {
-                return Ok(Message::Info(
-                    "starting afresh: the machine or its discs have changed since last time".into(),
-                ));
-            }
-            self.adopt_state(&path, &state).map(|()| Message::Info("carrying on from where you left off".into()))
-        });
-        self.media.messages.push(resumed.unwrap_or_else(|error| Message::Warning(format!("{error}. Starting afresh"))));
-    }
-
-    /// Keeps what the next start of this title needs: its picture, and its state if it is to be resumed.
-    pub(crate) fn keep_for_next_time(&mut self) -> Result<()> {
-        let Some(profile) = self.options.profile.clone() else { return Ok(()) };
-        let state = self.state();
-        if self.options.keep_resume {
-            let path = profile.resume_path(&self.title);
-            if self.has_halted {
-                let _ = fs::remove_file(path);
-            } else {
-                store::write_with_folder(&path, &state.to_bytes()).map_err(|error| Error::writing(&path, &error))?;
-            }
-        }
-        if let Some(path) = &self.title.path {
-            let is_floppy = self.media.floppies.slots.iter().any(|slot| slot.source == *path);
-            let content = is_floppy.then(|| hash_of_file(path).ok()).flatten();
-            profile.remember(&self.title, content.as_ref().map_or(&self.content, |hash| &hash[..16]))?;
-            profile.set_thumbnail(&self.title, state.thumbnail_png())?;
-        }
-        Ok(())
     }
 }

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 use self::machine::MachineSection;
 pub use self::recent::Recent;
-pub(crate) use self::recent::decode_thumbnail;
+pub(crate) use self::recent::{Company, decode_thumbnail};
 pub(crate) use self::settings::SettingsFile;
 use crate::error::{Error, Result};
 use crate::{MachineSettings, RomChoice, RomInfo, rom, store};
@@ -103,6 +103,19 @@ impl Profile {
         T: DeserializeOwned + Serialize + Default,
     {
         self.with_file(&self.settings_path(title), |file, _| file.write(name, value))
+    }
+
+    pub fn has_own_settings(&self, title: &Title) -> bool {
+        self.settings_path(Some(title)).exists()
+    }
+
+    /// Leaves a title with the global settings. Its own are kept beside, since they may have been written by hand.
+    pub fn drop_own_settings(&self, title: &Title) -> Result<()> {
+        let path = self.settings_path(Some(title));
+        match fs::rename(&path, path.with_extension("toml.old")) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Error::writing(&path, &error)),
+            _ => Ok(()),
+        }
     }
 
     /// The machine chosen for one title, or for all: that layer alone.

@@ -37,6 +37,20 @@ struct Record {
     hash: String,
     /// The hash of what the file held when it was last closed.
     content: String,
+    /// It has been taken off the list, but is still the way to its settings and states.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resume: Option<Company>,
+}
+
+/// What was open with a title when its state to resume from was kept.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Company {
+    pub files: Vec<PathBuf>,
+    /// The program that was chosen, or nothing at all for none.
+    pub start: Option<String>,
 }
 
 impl Record {
@@ -75,20 +89,37 @@ impl Profile {
     }
 
     pub fn recent(&self) -> Vec<Recent> {
-        self.records().into_iter().take(SHOWN).map(|record| self.as_recent(record.title())).collect()
+        let shown = self.records().into_iter().filter(|record| !record.hidden).take(SHOWN);
+        shown.map(|record| self.as_recent(record.title())).collect()
     }
 
-    /// What is remembered of the file at a path, if it has ever been opened.
-    pub fn remembered(&self, path: &Path) -> Option<Recent> {
-        let path = path.canonicalize().ok()?;
-        self.records().into_iter().find(|record| record.path == path).map(|record| self.as_recent(record.title()))
+    /// Tells what is remembered of the file at a path, if it has ever been opened. The list is read only once.
+    pub fn remembered(&self) -> impl Fn(&Path) -> Option<Recent> {
+        let records = self.records();
+        move |path| {
+            let path = path.canonicalize().ok()?;
+            records.iter().find(|record| record.path == path).map(|record| self.as_recent(record.clone().title()))
+        }
     }
 
     /// Takes a title off the list. Its settings and states stay.
     pub fn forget_recent(&self, title: &Title) {
-        if let Err(error) = self.change_records(|records| records.retain(|record| record.hash != title.hash)) {
+        if let Err(error) = self.change_record(title, |record| record.hidden = true) {
             self.lock().all.push(error.to_string());
         }
+    }
+
+    fn change_record(&self, title: &Title, change: impl FnOnce(&mut Record)) -> Result<()> {
+        self.change_records(|records| _ = records.iter_mut().find(|record| record.hash == title.hash).map(change))
+    }
+
+    pub(crate) fn company(&self, path: &Path) -> Option<Company> {
+        let path = path.canonicalize().ok()?;
+        self.records().into_iter().find(|record| record.path == path)?.resume
+    }
+
+    pub(crate) fn set_company(&self, title: &Title, company: Company) -> Result<()> {
+        self.change_record(title, |record| record.resume = Some(company))
     }
 
     /// The hash under which a title with this content was first known.
@@ -103,8 +134,10 @@ impl Profile {
     pub(crate) fn remember(&self, title: &Title, content: &str) -> Result<()> {
         // TOML has no way to hold a path that is not text.
         let Some(path) = title.path.clone().filter(|path| path.to_str().is_some()) else { return Ok(()) };
-        let record = Record { name: title.name.clone(), path, hash: title.hash.clone(), content: content.to_owned() };
+        let (name, hash, content) = (title.name.clone(), title.hash.clone(), content.to_owned());
         self.change_records(|records| {
+            let resume = records.iter().find(|old| old.hash == hash).and_then(|old| old.resume.clone());
+            let record = Record { name, path, hash, content, hidden: false, resume };
             records.retain(|old| old.hash != record.hash && old.path != record.path);
             records.insert(0, record);
         })

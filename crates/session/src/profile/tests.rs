@@ -118,4 +118,7 @@ fn a_title_is_known_again_when_moved_or_written_to() {
         profile.recent().into_iter().map(|recent| recent.title).collect::<Vec<_>>(),
         [title("aaaa", "/discs/game.adf")]
     );
+    profile.forget_recent(&title("aaaa", ""));
+    assert!(profile.recent().is_empty());
+    assert_eq!(profile.first_hash("bbbb", Path::new("/moved/game.adf"), true), "aaaa");
 }

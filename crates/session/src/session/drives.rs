@@ -40,7 +40,7 @@ impl Session {
         let mut indexes = self.media.floppies_from(path);
         if indexes.is_empty() {
             let Held::Floppies(discs) = identify::read(path, self.options.password.as_deref())? else {
-                return Err(Error::file(path, "this is not a floppy disc; open it as a FILE instead"));
+                return Err(Error::file(path, "this is not a floppy disc; open it, in place of inserting it"));
             };
             indexes = self.media.add_floppies(path, discs, &hash_of_file(path)?);
         }

@@ -5,6 +5,7 @@ pub(crate) mod outputs;
 mod saving;
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use syracuse_debug::{Action, Debugger, GdbServer, GdbStatus};
@@ -69,9 +70,11 @@ pub struct Session {
     pub(crate) title: Title,
     /// The hash of what the title's file held when it was opened.
     pub(crate) content: String,
+    /// The discs, archives and folders that were opened, the title's first.
+    pub(crate) software: Vec<PathBuf>,
     /// The debugger's count of jumps in time, as far as we have followed them.
     pub(crate) jumps: u64,
-    /// The program has crashed or cannot go on, so there is nothing to resume.
+    /// The program has crashed or cannot go on, so this is no moment to resume from.
     pub(crate) has_halted: bool,
     /// The slots as last listed: a thumbnail takes a whole state's reading.
     pub(crate) known_slots: RefCell<Vec<Slot>>,
@@ -91,7 +94,8 @@ fn printable_lines(text: &str) -> String {
 
 impl Session {
     /// Opens the files and switches the machine on, paused.
-    pub fn open(options: Options) -> Result<Self> {
+    pub fn open(mut options: Options) -> Result<Self> {
+        crate::resume::recall_company(&mut options);
         let mut session = power_on(options)?;
         if let Some(Err(error)) =
             session.options.profile.as_ref().map(|it| it.remember(&session.title, &session.content))
@@ -114,6 +118,7 @@ impl Session {
             rom_info: rom.as_ref().map_or_else(RomInfo::builtin, |rom| rom.info.clone()),
             jumps: debugger.jumps(),
             has_halted: false,
+            software: Vec::new(),
             known_slots: RefCell::default(),
             gdb: None,
             cmos_checked: Instant::now(),
@@ -181,6 +186,12 @@ impl Session {
     pub fn input(&mut self, input: Input) {
         self.has_halted &= !matches!(input, Input::Reset);
         self.debugger.input(input);
+    }
+
+    /// Lets the machine run on after a [`Message::Crash`] or [`Message::Unsupported`].
+    pub fn carry_on(&mut self) {
+        self.has_halted = false;
+        self.debugger.resume();
     }
 
     /// Runs the debugger's task until it is done or the machine's clock reaches `until`, then does a [`tick`](Self::tick).

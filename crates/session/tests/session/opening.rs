@@ -133,3 +133,17 @@ fn reopening_gives_the_machine_that_opening_would_and_survives_a_bad_file() {
     session.reopen(other).unwrap();
     assert!(session.machine().save() == expected);
 }
+
+#[test]
+fn remembered_memory_that_does_not_fit_is_left_out() {
+    for (settings, is_reported) in [("ram = '16M'", false), ("ram = '16M'\nmodel = 'a3000'", true)] {
+        let (bench, mut options) = (Bench::new(), options(&[]));
+        bench.file("profile/settings.toml", format!("[machine]\n{settings}"));
+        options.profile = bench.profile();
+        let mut session = Session::open(options.clone()).unwrap();
+        assert_eq!(session.machine().config().ram, 4 << 20);
+        assert_eq!(says(&session.take_messages(), "cannot hold 16M"), is_reported);
+        options.machine.ram = Some(16 << 20);
+        assert!(Session::open(options).is_err());
+    }
+}

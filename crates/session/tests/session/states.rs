@@ -96,3 +96,86 @@ fn a_state_finds_its_archive_but_is_never_handed_a_folder() {
     let messages = close(Session::open(options(&[&state])).unwrap());
     assert!(matches!(&messages[..], [only] if only.text().contains("was using Private")), "{messages:?}");
 }
+
+fn resuming(bench: &Bench, files: &[&Path]) -> Options {
+    let mut options = options(files);
+    (options.profile, options.resume, options.keep_resume) = (bench.profile(), true, true);
+    options
+}
+
+#[test]
+fn a_title_resumes_on_its_own_machine_and_with_its_other_discs() {
+    let bench = Bench::new();
+    let (first, second) = (bench.disc("first.adf", Format::E), bench.disc("second.adf", Format::D));
+    let mut options = resuming(&bench, &[&first, &bench.disc("hard.hdf", HARD_DISC)]);
+    options.start = Start::Nothing;
+    let mut session = at_prompt(options);
+    session.insert_file(1, &second).unwrap();
+    let (at_close, model) = (session.machine().now(), session.machine().config().model);
+    close(session);
+    bench.file("profile/settings.toml", "[machine]\nmodel = 'a4000'\n");
+
+    let mut session = Session::open(resuming(&bench, &[&first])).unwrap();
+    assert_eq!((session.machine().now(), session.machine().config().model), (at_close, model));
+    assert_eq!(session.options().start, Start::Nothing);
+    star(&mut session, "CDir ADFS::1.$.Later");
+    close(session);
+    assert_eq!(catalogue(&second), ["Later"]);
+
+    let mut options = resuming(&bench, &[&first]);
+    options.machine.ram = Some(2 << 20);
+    assert!(Session::open(options).unwrap().machine().now() < at_close, "another machine was asked for");
+}
+
+#[test]
+fn starting_afresh_keeps_the_state_that_was_not_resumed() {
+    let bench = Bench::new();
+    let mut options = resuming(&bench, &[&bench.disc("disc.adf", Format::E)]);
+    options.resume = false;
+    let session = at_prompt(options.clone());
+    let at_close = session.machine().now();
+    close(session);
+    let mut session = Session::open(options).unwrap();
+    session.load_slot(syracuse_session::Slot::LAST_TIME).unwrap();
+    assert_eq!(session.machine().now(), at_close);
+}
+
+#[test]
+fn a_crash_is_not_resumed_but_what_is_played_after_one_is() {
+    let bench = Bench::new();
+    // An undefined instruction.
+    let options = resuming(&bench, &[&bench.file("Crash,ff8", 0xE7F0_00F0_u32.to_le_bytes())]);
+    let mut session = Session::open(options.clone()).unwrap();
+    run(&mut session, "step");
+    session.save_slot(1).unwrap();
+    let before = session.machine().now();
+    run(&mut session, "run 1s");
+    assert!(session.take_messages().iter().any(|message| matches!(message, Message::Crash(_))));
+    session.load_slot(1).unwrap();
+    close(session);
+    for _ in 0..2 {
+        let mut session = Session::open(options.clone()).unwrap();
+        assert_eq!(session.machine().now(), before);
+        run(&mut session, "run 1s");
+        close(session);
+    }
+}
+
+#[test]
+fn what_is_written_to_an_older_hard_disc_outlasts_the_next_load() {
+    for read_only in [false, true] {
+        let bench = Bench::new();
+        let (disc, state) = (bench.disc("disc.hdf", HARD_DISC), bench.path("state"));
+        let mut options = idle(&[&disc]);
+        (options.read_only, options.overlays) = (read_only, read_only.then(|| bench.path("")));
+        let mut session = at_prompt(options);
+        session.save_state(&state).unwrap();
+        for name in ["Since", "First", "Second"] {
+            star(&mut session, &format!("CDir ADFS::4.$.{name}"));
+            session.load_state(&state).unwrap();
+        }
+        assert_eq!(catalogue(&bench.path("disc (restored).hdf")), ["First"]);
+        assert_eq!(catalogue(&bench.path("disc (restored) 2.hdf")), ["Second"]);
+        assert_eq!(catalogue(&disc).len(), usize::from(!read_only));
+    }
+}

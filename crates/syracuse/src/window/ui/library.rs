@@ -71,7 +71,7 @@ impl Library {
                 let (found, scan) = mpsc::channel();
                 let (profile, ctx) = (profile.clone(), ctx.clone());
                 crate::window::spawn("library", move || {
-                    search(&folder, MAX_DEPTH, &found, &profile, &ctx);
+                    search(&folder, MAX_DEPTH, &found, &profile.remembered(), &ctx);
                     drop(found);
                     ctx.request_repaint();
                 });
@@ -89,7 +89,13 @@ impl Library {
 }
 
 /// Sends everything under `folder` that can be opened. Returns `None` once nobody is listening.
-fn search(folder: &Path, depth: u32, found: &Sender<Tile>, profile: &Profile, ctx: &egui::Context) -> Option<()> {
+fn search(
+    folder: &Path,
+    depth: u32,
+    found: &Sender<Tile>,
+    remembered: &impl Fn(&Path) -> Option<Recent>,
+    ctx: &egui::Context,
+) -> Option<()> {
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
@@ -100,7 +106,7 @@ fn search(folder: &Path, depth: u32, found: &Sender<Tile>, profile: &Profile, ct
             (Some('!'), true) => true,
             (_, true) => {
                 if depth > 0 {
-                    search(&path, depth - 1, found, profile, ctx)?;
+                    search(&path, depth - 1, found, remembered, ctx)?;
                 }
                 false
             }
@@ -110,7 +116,7 @@ fn search(folder: &Path, depth: u32, found: &Sender<Tile>, profile: &Profile, ct
             }
         };
         if is_title {
-            let recent = profile.remembered(&path);
+            let recent = remembered(&path);
             found.send(Tile::new(path, recent, ctx)).ok()?;
             ctx.request_repaint_after(std::time::Duration::from_millis(100));
         }
