@@ -34,11 +34,21 @@ pub(super) struct Avi<W: Write + Seek> {
     /// The length of the `movi` list so far.
     data_length: u32,
     index: Vec<u8>,
+    is_index_written: bool,
 }
 
 impl<W: Write + Seek> Avi<W> {
     pub(super) fn new(file: W, size: [u32; 2], frame_micros: u32) -> io::Result<Self> {
-        let mut avi = Self { file, size, frame_micros, frames: 0, samples: 0, data_length: 4, index: Vec::new() };
+        let mut avi = Self {
+            file,
+            size,
+            frame_micros,
+            frames: 0,
+            samples: 0,
+            data_length: 4,
+            index: Vec::new(),
+            is_index_written: false,
+        };
         avi.file.write_all(&avi.header())?;
         Ok(avi)
     }
@@ -70,21 +80,29 @@ impl<W: Write + Seek> Avi<W> {
         self.file.write_all(&bytes)?;
         self.index.extend(words(&[tag(name), KEY_FRAME, self.data_length, body.len() as u32]));
         self.data_length += bytes.len() as u32;
-        Ok(())
+        self.update_header()
+    }
+
+    /// Done after every chunk, so that a full disc or a kill leaves a file that plays.
+    fn update_header(&mut self) -> io::Result<()> {
+        let end = self.file.stream_position()?;
+        self.file.rewind()?;
+        self.file.write_all(&self.header())?;
+        self.file.seek(SeekFrom::Start(end)).map(drop)
     }
 
     pub(super) fn finish(mut self) -> io::Result<W> {
         self.file.write_all(&chunk(b"idx1", &self.index))?;
-        self.file.seek(SeekFrom::Start(0))?;
-        self.file.write_all(&self.header())?;
-        self.file.flush()?;
-        Ok(self.file)
+        self.is_index_written = true;
+        self.update_header().map(|()| self.file)
     }
 
     fn header(&self) -> Vec<u8> {
         let [width, height] = self.size;
+        let (index_flag, index_length) =
+            if self.is_index_written { (HAS_INDEX, 8 + self.index.len() as u32) } else { (0, 0) };
         let main =
-            [self.frame_micros, 0, 0, HAS_INDEX | IS_INTERLEAVED, self.frames, 0, 2, 0, width, height, 0, 0, 0, 0];
+            [self.frame_micros, 0, 0, index_flag | IS_INTERLEAVED, self.frames, 0, 2, 0, width, height, 0, 0, 0, 0];
         let stream = |kind, codec, [scale, rate]: [u32; 2], length, sample_size, corner| {
             chunk(b"strh", &words(&[kind, codec, 0, 0, 0, scale, rate, 0, length, 0, u32::MAX, sample_size, 0, corner]))
         };
@@ -102,7 +120,7 @@ impl<W: Write + Seek> Avi<W> {
             chunk(b"strf", &words(&[stereo_pcm, AUDIO_RATE, AUDIO_RATE * BYTES_PER_SAMPLE, block_of_16_bits])),
         ];
         let headers = list(b"hdrl", &[chunk(b"avih", &words(&main)), list(b"strl", &pictures), list(b"strl", &sound)]);
-        let length = 4 + headers.len() as u32 + 8 + self.data_length + 8 + self.index.len() as u32;
+        let length = 4 + headers.len() as u32 + 8 + self.data_length + index_length;
         let data = words(&[tag(b"LIST"), self.data_length, tag(b"movi")]);
         [words(&[tag(b"RIFF"), length, tag(b"AVI ")]), headers, data].concat()
     }
@@ -111,6 +129,17 @@ impl<W: Write + Seek> Avi<W> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_runs_out_of_room_describes_what_it_holds() {
+        let mut bytes = [0; 2000];
+        let mut avi = Avi::new(io::Cursor::new(&mut bytes[..]), [640, 512], 20_000).unwrap();
+        let frames = (0..).take_while(|_| avi.add_picture(&[7; 92]).is_ok()).count();
+        let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+        let find = |name: &[u8]| bytes.windows(4).position(|window| window == name).unwrap();
+        assert_eq!((word(find(b"avih") + 24), word(find(b"avih") + 20) as u32), (frames, IS_INTERLEAVED));
+        assert_eq!((word(find(b"movi") - 4), word(4) + 8), (4 + frames * 100, find(b"movi") + 4 + frames * 100));
+    }
 
     #[test]
     fn pictures_keep_pace_with_sound_and_the_index_finds_every_chunk() {

@@ -88,10 +88,9 @@ impl Movie {
         let size = true_size(first, crop_of(first, border)?);
         let frame_micros = first.period.as_micros().clamp(10_000, 40_000) as u32;
         let (path, file) = create_numbered(folder, title, "avi")?;
-        let first_part = Avi::new(BufWriter::new(file), size, frame_micros)?;
+        let first_part = Avi::new(file, size, frame_micros)?;
         let (folder, title) = (folder.to_owned(), title.to_owned());
-        let next_part =
-            move || Avi::new(BufWriter::new(create_numbered(&folder, &title, "avi")?.1), size, frame_micros);
+        let next_part = move || Avi::new(create_numbered(&folder, &title, "avi")?.1, size, frame_micros);
         let (takes, queue) = mpsc::sync_channel(BACKLOG);
         let encoder = super::spawn("video encoder", move || encode(&queue, first_part, next_part, size, border));
         Ok(Self { takes, encoder, sound: Vec::new(), path })
@@ -114,8 +113,8 @@ impl Movie {
 
 fn encode(
     takes: &Receiver<Take>,
-    mut avi: Avi<BufWriter<File>>,
-    next_part: impl Fn() -> io::Result<Avi<BufWriter<File>>>,
+    mut avi: Avi<File>,
+    next_part: impl Fn() -> io::Result<Avi<File>>,
     size: [u32; 2],
     border: bool,
 ) -> io::Result<()> {
