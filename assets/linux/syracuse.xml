@@ -20,7 +20,8 @@
   <mime-type type="application/x-acorn-hard-disc">
     <comment>Acorn hard disc image</comment>
     <icon name="syracuse"/>
-    <glob pattern="*.hdf"/>
+    <!-- Over the Hierarchical Data Format, whose other names are the usual ones. -->
+    <glob pattern="*.hdf" weight="60"/>
   </mime-type>
   <mime-type type="application/x-acorn-archive">
     <comment>RISC OS archive</comment>
