@@ -154,8 +154,12 @@ impl Walk {
         self.desktop.front_window("Lander")?;
         self.see(&window, "the score that was left", |picture| score(picture) == last_score)?;
         self.step("resumed")?;
+        self.desktop.click(&window, [480, 400])?;
+        self.desktop.xdotool("mousedown 3")?;
+        self.see(&window, "a score that has moved on", |picture| is_playing(picture) && score(picture) != last_score)?;
+        self.desktop.xdotool("mouseup 3")?;
         self.keys("ctrl+shift+p ctrl+shift+l")?;
-        pause(1.0);
+        self.see(&window, "the score that was saved", |picture| score(picture) == last_score)?;
         self.step("state-loaded")?;
 
         // File, then its fifth item, by keyboard alone.
