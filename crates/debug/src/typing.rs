@@ -18,6 +18,17 @@ impl Debugger {
         self.queue_text(text).map(drop)
     }
 
+    /// Drops the key strokes that are waiting, and lets go of the keys that they were holding.
+    pub fn stop_typing(&mut self) {
+        let (mut held, mut released) = (self.held_keys(), Vec::new());
+        self.scheduled.retain(|(_, input)| {
+            let Input::Key { key, .. } = input else { return true };
+            released.extend(held.extract_if(.., |held| held == key));
+            false
+        });
+        released.into_iter().for_each(|key| self.input(Input::Key { key, down: false }));
+    }
+
     /// Returns when the last key will have been seen.
     pub(crate) fn queue_text(&mut self, text: &str) -> Result<Time> {
         let mut strokes = Vec::new();

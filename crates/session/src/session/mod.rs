@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use syracuse_debug::{Action, Debugger, GdbServer, GdbStatus};
-use syracuse_machine::{Input, Limit, Machine, Notice, OsVersion, Time, default_cmos, lockstep};
+use syracuse_machine::{Engine, Input, Limit, Machine, Notice, OsVersion, Time, default_cmos, lockstep};
 use syracuse_media::text::printable;
 use syracuse_os::HostFs;
 
@@ -244,6 +244,18 @@ impl Session {
             Error::Other(format!("port {port} cannot be used for GDB: {}; choose another", cause(&error)))
         })?;
         Ok(self.gdb.insert((server, GdbStatus::Waiting)).0.port())
+    }
+
+    /// Returns false, and goes on, while a client is attached.
+    pub fn stop_serving_gdb(&mut self) -> bool {
+        self.gdb.take_if(|(_, status)| *status != GdbStatus::Attached);
+        self.gdb.is_none()
+    }
+
+    /// Changes the engine now, and in [`options`](Self::options) for a restart.
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.options.engine = Some(engine);
+        self.debugger.set_engine(engine);
     }
 
     pub fn gdb_status(&self) -> Option<GdbStatus> {

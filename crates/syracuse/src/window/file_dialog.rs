@@ -10,6 +10,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Want {
     File,
+    Files,
     Folder,
     /// A file to write, and its suggested name.
     NewFile(&'static str),
@@ -23,7 +24,7 @@ struct Question<P> {
 }
 
 enum Asking {
-    System { answer: Receiver<Option<PathBuf>>, since: Instant },
+    System { answer: Receiver<Option<Vec<PathBuf>>>, since: Instant },
     Ours(Box<egui_file_dialog::FileDialog>),
 }
 
@@ -60,9 +61,10 @@ impl<P> FileDialog<P> {
         let ctx = ctx.clone();
         super::spawn("file dialog", move || {
             let _ = sender.send(match want {
-                Want::File => dialog.pick_file(),
-                Want::Folder => dialog.pick_folder(),
-                Want::NewFile(name) => dialog.set_file_name(name).save_file(),
+                Want::Files => dialog.pick_files(),
+                Want::File => dialog.pick_file().map(|path| vec![path]),
+                Want::Folder => dialog.pick_folder().map(|path| vec![path]),
+                Want::NewFile(name) => dialog.set_file_name(name).save_file().map(|path| vec![path]),
             });
             ctx.request_repaint();
         });
@@ -77,6 +79,7 @@ impl<P> FileDialog<P> {
         }
         match want {
             Want::File => dialog.pick_file(),
+            Want::Files => dialog.pick_multiple(),
             Want::Folder => dialog.pick_directory(),
             Want::NewFile(name) => {
                 dialog = dialog.default_file_name(name);
@@ -87,12 +90,12 @@ impl<P> FileDialog<P> {
     }
 
     /// Draws our own dialog if that is open, and returns the choice once it is made.
-    pub(super) fn update(&mut self, ctx: &egui::Context) -> Option<(P, PathBuf)> {
+    pub(super) fn update(&mut self, ctx: &egui::Context) -> Option<(P, Vec<PathBuf>)> {
         let mut question = self.question.take()?;
         let answer = match &mut question.asking {
             Asking::System { answer, since } => match answer.try_recv() {
                 Err(TryRecvError::Empty) => None,
-                Ok(path) if path.is_some() || since.elapsed() > QUICKEST_CANCEL => Some(path),
+                Ok(paths) if paths.is_some() || since.elapsed() > QUICKEST_CANCEL => Some(paths),
                 _ => {
                     self.system_has_none = true;
                     question.asking = self.ours(question.title, question.want);
@@ -103,15 +106,16 @@ impl<P> FileDialog<P> {
             Asking::Ours(dialog) => {
                 dialog.update(ctx);
                 let is_open = matches!(dialog.state(), egui_file_dialog::DialogState::Open);
-                (!is_open).then(|| dialog.take_picked())
+                (!is_open)
+                    .then(|| dialog.take_picked().map(|path| vec![path]).or_else(|| dialog.take_picked_multiple()))
             }
         };
-        let Some(path) = answer else {
+        let Some(paths) = answer else {
             self.question = Some(question);
             return None;
         };
-        let path = path?;
-        self.folder = path.parent().map(Path::to_owned);
-        Some((question.purpose, path))
+        let paths = paths?;
+        self.folder = paths.first()?.parent().map(Path::to_owned);
+        Some((question.purpose, paths))
     }
 }

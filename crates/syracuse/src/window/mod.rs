@@ -47,12 +47,15 @@ pub(crate) fn run(launch: Launch) -> ExitCode {
     )
 }
 
-fn open_window(launch: Launch) -> Result<u8, String> {
+fn open_window(mut launch: Launch) -> Result<u8, String> {
     let started = Instant::now();
+    // The window finds the speed by itself.
+    launch.options.machine.turbo_cpu.take_if(|_| launch.unlimited_cpu);
     let mut options = launch.options.clone();
     let profile = options.profile.get_or_insert_with(|| Profile::open(None)).clone();
-    options.keep_resume = true;
-    if Prefs::load(&profile, None).app.resume_on_start && launch.commands.is_empty() {
+    let prefs = Prefs::load(&profile, None).app;
+    (options.keep_resume, options.read_only) = (true, options.read_only || prefs.read_only);
+    if prefs.resume_on_start && launch.commands.is_empty() {
         if options.files.is_empty() {
             options.files.extend(profile.recent().into_iter().take(1).filter_map(|recent| recent.title.path));
         }
@@ -72,9 +75,7 @@ fn open_window(launch: Launch) -> Result<u8, String> {
     let ctx = egui::Context::default();
     let mut app = App::new(session, profile, launch.commands, ctx, Devices::Host);
     app.typed_machine = if setback.is_none() { launch.options.machine } else { Default::default() };
-    if launch.unlimited_cpu {
-        app.lift_cpu_limit();
-    }
+    app.is_cpu_limit_lifted = launch.unlimited_cpu;
     if let Some((options, error)) = setback {
         app.not_opened(options, error);
     }

@@ -125,6 +125,10 @@ pub(super) struct AppPrefs {
     pub pause_when_minimised: bool,
     pub pause_in_background: bool,
     pub status_bar: bool,
+    pub read_only: bool,
+    /// What had to be said after the window had closed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
     /// The picture area's size, in points.
     pub size: [u32; 2],
 }
@@ -137,6 +141,8 @@ impl Default for AppPrefs {
             pause_when_minimised: true,
             pause_in_background: false,
             status_bar: true,
+            read_only: false,
+            unread: Vec::new(),
             size: [960, 768],
         }
     }
@@ -157,6 +163,7 @@ pub(super) struct Prefs {
 impl Prefs {
     /// The settings in force: the title's own over the global ones.
     pub(super) fn load(profile: &Profile, title: Option<&Title>) -> Self {
+        let hotkeys: BTreeMap<String, String> = profile.section("hotkeys", None);
         Self {
             picture: profile.section("picture", title),
             sound: profile.section("sound", title),
@@ -164,7 +171,8 @@ impl Prefs {
             gamepad: profile.section("gamepad", title),
             speed: profile.section("speed", title),
             app: profile.section("app", None),
-            hotkeys: profile.section("hotkeys", None),
+            // Keys that have no default are read with underscores.
+            hotkeys: hotkeys.into_iter().map(|(action, chord)| (action.replace('_', "-"), chord)).collect(),
         }
     }
 

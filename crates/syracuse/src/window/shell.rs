@@ -198,6 +198,11 @@ impl Native {
                 app.set_focused(*focused);
                 app.display.minimised &= !focused;
             }
+            // The system has its own ways into and out of full screen.
+            WindowEvent::Resized(_) if self.full_screen == app.display.full_screen => {
+                self.full_screen = self.window.fullscreen().is_some();
+                app.display.full_screen = self.full_screen;
+            }
             WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => self.measure_display(app),
             // Keys that were already down when the focus came were meant for another window.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => {}

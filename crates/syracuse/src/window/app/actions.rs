@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
 use syracuse_machine::{Input, Key};
-use syracuse_session::{FileKind, Options, RomChoice, SerialPort, Session, Start};
+use syracuse_session::{SerialPort, Session};
 
 use super::App;
 use crate::window::capture;
@@ -15,6 +15,7 @@ use crate::window::ui::NewDisc;
 
 /// Typing runs at a dozen characters a second, so more than this is surely a mistake.
 const MAX_PASTE: usize = 20_000;
+const SHORT_PASTE: usize = 40;
 
 /// What a file is being asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +28,7 @@ pub(in crate::window) enum Purpose {
     InstallRom,
     InstallRomFolder,
     HostFolder,
+    AnotherHostFolder,
     Library,
     SaveState,
     LoadState,
@@ -57,6 +59,7 @@ impl App {
             // It lasts as long as its key or button is held.
             Action::Rewind => {}
             Action::Reset => self.emulator.act(|session| {
+                session.debugger_mut().stop_typing();
                 session.input(Input::Reset);
                 session.debugger_mut().resume();
             }),
@@ -137,20 +140,23 @@ impl App {
                     "{length} characters are too many to type. Put the text in a host folder as a file."
                 ));
             }
-            _ => self.emulator.job(move |session| Ok(session.debugger_mut().type_text(&text).map(|()| None)?)),
+            length => self.emulator.job(move |session| {
+                session.debugger_mut().type_text(&text)?;
+                Ok((length > SHORT_PASTE).then(|| format!("Typing {length} characters. Escape stops it")))
+            }),
         }
     }
 
     pub(in crate::window) fn pick(&mut self, purpose: Purpose) {
         let (title, want) = match purpose {
-            Purpose::Open => ("Open a disc, archive, program or ROM", Want::File),
+            Purpose::Open => ("Open a disc, archive, program or ROM", Want::Files),
             Purpose::OpenFolder => ("Open an application or a folder", Want::Folder),
             Purpose::Insert(_) => ("Insert a floppy disc", Want::File),
             Purpose::AttachHardDisc => ("Attach a hard disc", Want::File),
             Purpose::NewDisc(kind) => ("New disc", Want::NewFile(kind.file_name())),
             Purpose::InstallRom => ("Choose an Acorn ROM", Want::File),
             Purpose::InstallRomFolder => ("Choose a folder of ROM chips", Want::Folder),
-            Purpose::HostFolder => ("Share a folder with the machine", Want::Folder),
+            Purpose::HostFolder | Purpose::AnotherHostFolder => ("Share a folder with the machine", Want::Folder),
             Purpose::Library => ("Choose the library's folder", Want::Folder),
             Purpose::SaveState => ("Save the state", Want::NewFile("Saved.systate")),
             Purpose::LoadState => ("Load a state or a recording", Want::File),
@@ -174,8 +180,10 @@ impl App {
                 Ok(()) => self.note(format!("Made {}. Attach it from the Discs menu.", path.display())),
                 Err(error) => self.fail(error.to_string()),
             },
-            Purpose::InstallRom | Purpose::InstallRomFolder => self.install_rom(&path),
+            Purpose::InstallRom | Purpose::InstallRomFolder => self.install_chosen_rom(path),
             Purpose::HostFolder => self.views.settings.machine.hostfs = Some(path),
+            Purpose::AnotherHostFolder if self.views.settings.folders.contains(&path) => {}
+            Purpose::AnotherHostFolder => self.views.settings.folders.push(path),
             Purpose::Printer => self.views.settings.printer = Some(path),
             Purpose::Serial => self.views.settings.serial = Some(SerialPort::File(path)),
             Purpose::Library => self.prefs.app.library = Some(path),
@@ -187,53 +195,6 @@ impl App {
             Purpose::RescueChanges => self.emulator.job(move |session| {
                 session.save_changes_in(&path).map(|_| Some(format!("The changes are saved in {}", path.display())))
             }),
-        }
-    }
-
-    /// Options for something new: the ports and folders stay as they are, and the machine is the title's own.
-    pub(in crate::window) fn fresh_options(&self, files: Vec<PathBuf>) -> Options {
-        let mut options = self.details.options.clone();
-        (options.files, options.machine, options.start) = (files, self.typed_machine.clone(), Start::Auto);
-        (options.password, options.resume, options.keep_resume) = (None, false, true);
-        options.profile = Some(self.profile.clone());
-        options
-    }
-
-    pub(in crate::window) fn open(&mut self, options: Options) {
-        self.emulator.send(Command::Open(Box::new(options)));
-    }
-
-    /// Opens what was chosen or dropped. A ROM is installed instead.
-    pub(in crate::window) fn open_files(&mut self, mut files: Vec<PathBuf>) {
-        files.sort();
-        match files.as_slice() {
-            [file] if matches!(syracuse_session::identify(file), Ok(FileKind::Rom)) => self.install_rom(file),
-            _ => self.open(self.fresh_options(files)),
-        }
-    }
-
-    /// Switches the machine off and on, with a change.
-    pub(in crate::window) fn restart_with(&mut self, change: impl FnOnce(&mut Options)) {
-        let mut options = self.details.options.clone();
-        (options.resume, options.profile) = (false, Some(self.profile.clone()));
-        change(&mut options);
-        self.open(options);
-    }
-
-    fn install_rom(&mut self, path: &Path) {
-        match self.profile.install_rom(path) {
-            Ok(rom) => {
-                self.note(format!("{} is installed, and is now the usual ROM", rom.name));
-                self.typed_machine.rom = None;
-                let rom = rom.path.map(RomChoice::Path);
-                // A program that stopped for want of the ROM gets it. Otherwise, the desktop shows what it brings.
-                if std::mem::take(&mut self.views.title_wants_rom) {
-                    self.restart_with(|options| options.machine.rom = rom);
-                } else {
-                    self.open(self.fresh_options(Vec::new()));
-                }
-            }
-            Err(error) => self.fail(error.to_string()),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Who gets each key and click: a hotkey, the app's own controls or the machine.
 
+use std::time::{Duration, Instant};
+
 use egui::{PointerButton, Vec2};
-use syracuse_machine::Key;
+use syracuse_machine::{Input, Key, Time};
 use winit::keyboard::{KeyCode, ModifiersState};
 
 use super::App;
@@ -11,6 +13,16 @@ use crate::window::input::keys::{KeyMap, Switch};
 
 /// The machine's counts for one of the host's, at 100% sensitivity. Mice have become much finer since 1987.
 const COUNTS_PER_HOST_COUNT: f32 = 0.25;
+
+/// Keys pressed this soon after a dialog has interrupted a game were meant for the game.
+const REACTION_TIME: Duration = Duration::from_millis(600);
+/// The system looks for Shift or Ctrl well into its start.
+const HELD_AFTER_BREAK: Time = Time::from_secs(4);
+
+const MODIFIERS: [KeyCode; 8] = {
+    use KeyCode::*;
+    [ShiftLeft, ShiftRight, ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]
+};
 
 pub(in crate::window) struct HostKey {
     pub code: KeyCode,
@@ -30,6 +42,8 @@ pub(in crate::window) struct Keyboard {
     pub rebinding: Option<Action>,
     /// With the debugger open, the picture has been clicked.
     pub on_picture: bool,
+    /// When a dialog last came up that the user had not asked for.
+    pub interrupted: Option<Instant>,
     rewind_key: Option<KeyCode>,
     was_machines: bool,
 }
@@ -91,13 +105,7 @@ impl App {
             self.send_switches(changes);
             return false;
         }
-        let is_modifier = {
-            use KeyCode::*;
-            matches!(
-                key.code,
-                ShiftLeft | ShiftRight | ControlLeft | ControlRight | AltLeft | AltRight | SuperLeft | SuperRight
-            )
-        };
+        let is_modifier = MODIFIERS.contains(&key.code);
         let chord = key.legend.filter(|_| !is_modifier).map(|legend| Chord { modifiers: key.modifiers, key: legend });
         if let Some(action) = self.keyboard.rebinding {
             chord.into_iter().filter(|_| !key.repeat).for_each(|chord| self.rebind(action, chord));
@@ -108,19 +116,27 @@ impl App {
             && !(matches!(action, Action::Paste | Action::Copy) && self.ctx.text_edit_focused())
         {
             if !key.repeat || action == Action::NextFrame {
-                // The machine has seen the chord's modifiers go down.
-                self.release_everything();
+                // The machine has seen the chord's modifiers go down. Other keys may be held through a frame.
+                if action == Action::NextFrame {
+                    let changes = MODIFIERS.map(|code| self.keyboard.map.release(code));
+                    self.send_switches(changes.concat());
+                } else {
+                    self.release_everything();
+                }
                 self.keyboard.rewind_key = (action == Action::Rewind).then_some(key.code);
                 self.perform(action);
             }
             return true;
         }
         if !self.machine_has_keyboard() {
-            return false;
+            let would_answer =
+                matches!(key.code, KeyCode::Space | KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Escape);
+            let is_unmeant = key.repeat || self.keyboard.interrupted.is_some_and(|at| at.elapsed() < REACTION_TIME);
+            return !self.dialogs.is_empty() && would_answer && is_unmeant;
         }
         // The system's own shortcuts often swallow the release.
         if !key.repeat && !key.modifiers.super_key() {
-            self.views.invited = false;
+            self.views.invited &= is_modifier;
             let changes = self.keyboard.map.press(key.code, key.symbol, &self.prefs.input);
             self.send_switches(changes);
         }
@@ -143,6 +159,20 @@ impl App {
 
     pub(in crate::window) fn tap(&self, key: Key) {
         self.send_switches(vec![Switch::Key(key, true), Switch::Key(key, false)]);
+    }
+
+    pub(in crate::window) fn press_break_with(&self, modifier: Key) {
+        self.emulator.act(move |session| {
+            let now = session.machine().now();
+            for (after, key, down) in [
+                (Time::ZERO, modifier, true),
+                (Time::from_millis(100), Key::BREAK, true),
+                (Time::from_millis(200), Key::BREAK, false),
+                (HELD_AFTER_BREAK, modifier, false),
+            ] {
+                session.debugger_mut().schedule(now + after, Input::Key { key, down });
+            }
+        });
     }
 
     fn release_everything(&mut self) {

@@ -2,23 +2,25 @@
 
 mod actions;
 mod controls;
+mod opening;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use syracuse_session::{Error, MachineSettings, Message, Options, Profile, Session, Title};
+use syracuse_session::{Error, MachineSettings, Message, Profile, Session, Title};
 
 pub(super) use self::actions::Purpose;
 pub(super) use self::controls::HostKey;
 use self::controls::{Clipboard, Keyboard, Mouse};
+pub(super) use self::opening::TriedMachine;
 use super::audio;
 use super::emulator::{Command, Controls, Details, Devices, Emulator, Report, Status};
 use super::file_dialog::FileDialog;
-use super::prefs::{Layers, Prefs};
+use super::prefs::{AppPrefs, Layers, Prefs, SpeedPrefs};
 use super::ui::{self, Dialog, Views};
-use crate::cli::ScriptLine;
+use crate::cli::{ScriptLine, say};
 
 const HEALTH_INTERVAL: Duration = Duration::from_secs(10);
 /// Console lines kept while the debugger is closed.
@@ -59,6 +61,9 @@ pub(super) struct App {
     pub output: Vec<String>,
     /// The command line's choice of machine, which holds until one is made in the window.
     pub typed_machine: MachineSettings,
+    pub tried_machine: Option<TriedMachine>,
+    /// The command line has asked for an unlimited processor, for this run only.
+    pub is_cpu_limit_lifted: bool,
     stored_prefs: Prefs,
     sent_controls: Option<Controls>,
     exit_status: Option<u8>,
@@ -89,11 +94,13 @@ impl App {
         let mut app = Self {
             views: Views::new(&profile, details.options.files.is_empty() && script.is_empty()),
             emulator: Emulator::start(session, script, ctx.clone(), devices),
+            title_only: own_title(&details).is_some_and(|title| profile.has_own_settings(title)),
             ctx,
             profile,
             stored_prefs: prefs.clone(),
             prefs,
-            title_only: false,
+            tried_machine: None,
+            is_cpu_limit_lifted: false,
             typed_machine: MachineSettings::default(),
             details,
             status: Status::default(),
@@ -110,13 +117,39 @@ impl App {
             exit_status: None,
             last_health_line: Instant::now(),
         };
+        let unread = std::mem::take(&mut app.prefs.app.unread);
+        if !unread.is_empty() {
+            app.ask(Dialog::LastWords(unread));
+        }
         app.send_controls();
         app
     }
 
-    /// For this run only.
-    pub(super) fn lift_cpu_limit(&mut self) {
-        (self.prefs.speed.unlimited_cpu, self.stored_prefs.speed.unlimited_cpu) = (true, true);
+    /// Lends the setting of unlimited processor speed to a control.
+    pub(super) fn with_unlimited_cpu(&mut self, control: impl FnOnce(&mut bool)) {
+        let before = self.prefs.speed.unlimited_cpu || self.is_cpu_limit_lifted;
+        let mut wanted = before;
+        control(&mut wanted);
+        if wanted != before {
+            (self.prefs.speed.unlimited_cpu, self.is_cpu_limit_lifted) = (wanted, false);
+        }
+    }
+
+    /// Gives the open title settings of its own, or takes them away.
+    pub(super) fn set_title_only(&mut self, title_only: bool) {
+        self.store_prefs();
+        self.title_only = title_only;
+        let Some(title) = self.own_title().filter(|_| !title_only) else { return };
+        if let Err(error) = self.profile.drop_own_settings(title) {
+            self.warn(error.to_string());
+        }
+        self.load_prefs();
+    }
+
+    fn load_prefs(&mut self) {
+        self.prefs = Prefs::load(&self.profile, self.own_title());
+        self.stored_prefs = self.prefs.clone();
+        self.title_only = self.own_title().is_some_and(|title| self.profile.has_own_settings(title));
     }
 
     pub(super) fn title(&self) -> String {
@@ -140,10 +173,17 @@ impl App {
         self.exit_status.is_some()
     }
 
-    /// Saves everything, and returns the exit status.
+    /// Saves everything, and returns the exit status. The window has gone, so what must be said waits for the next.
     pub(super) fn close(mut self) -> Result<u8, Error> {
         self.store_prefs();
-        self.emulator.close().map(|()| self.exit_status.unwrap_or(0))
+        let mut unread = Vec::new();
+        let closed = self.emulator.close(&mut unread);
+        unread.iter().for_each(say);
+        unread.extend(closed.as_ref().err().map(Error::to_string));
+        if !unread.is_empty() {
+            self.profile.set_section("app", None, &AppPrefs { unread, ..self.prefs.app }).unwrap_or_else(say);
+        }
+        closed.map(|()| self.exit_status.unwrap_or(0))
     }
 
     pub(super) fn note(&mut self, text: String) {
@@ -168,15 +208,6 @@ impl App {
             self.dialogs.push_back(dialog);
         }
         self.ctx.request_repaint();
-    }
-
-    pub(super) fn not_opened(&mut self, options: Options, error: Error) {
-        let options = Box::new(options);
-        match error {
-            Error::Choose { programs, .. } => self.ask(Dialog::choose(options, programs, &self.ctx)),
-            Error::Password { wrong, .. } => self.ask(Dialog::Password { options, wrong, text: String::new() }),
-            error => self.fail(error.to_string()),
-        }
     }
 
     /// Everything that goes on whether or not the window is being painted.
@@ -206,14 +237,10 @@ impl App {
                 self.details = *details;
                 self.views.slot_pictures.clear();
                 if is_another_title {
-                    self.prefs = Prefs::load(&self.profile, self.own_title());
-                    (self.stored_prefs, self.title_only) = (self.prefs.clone(), false);
+                    self.load_prefs();
                 }
             }
-            Report::Opened => {
-                self.turbo = false;
-                self.views.machine_opened();
-            }
+            Report::Opened => self.opened(),
             Report::NotOpened(options, error) => self.not_opened(*options, error),
             Report::Message(message) => self.show_message(message),
             Report::Failed(text) => self.fail(text),
@@ -227,6 +254,9 @@ impl App {
     }
 
     fn show_message(&mut self, message: Message) {
+        if matches!(message, Message::Unsaved(_) | Message::Unsupported(_) | Message::Crash(_)) {
+            self.keyboard.interrupted = Some(Instant::now());
+        }
         match message {
             Message::Info(text) => {
                 if text == audio::DEVICE_FOUND {
@@ -252,12 +282,12 @@ impl App {
     }
 
     fn send_controls(&mut self) {
-        let (app, display) = (&self.prefs.app, &self.display);
+        let (app, speed, display) = (&self.prefs.app, &self.prefs.speed, &self.display);
         let is_unwatched =
             (display.minimised && app.pause_when_minimised) || (!display.focused && app.pause_in_background);
         let controls = Controls {
             sound: self.prefs.sound.clone(),
-            speed: self.prefs.speed.clone(),
+            speed: SpeedPrefs { unlimited_cpu: speed.unlimited_cpu || self.is_cpu_limit_lifted, ..*speed },
             gamepad: self.prefs.gamepad.clone(),
             turbo: self.turbo,
             rewinding: self.keyboard.is_rewinding() || self.views.rewind_button_held,

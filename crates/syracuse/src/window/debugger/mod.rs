@@ -66,6 +66,8 @@ const TABS: [(Tab, &str); 16] = [
 ];
 
 pub(super) struct Panels {
+    /// The console has been told to.
+    pub wants_to_quit: bool,
     dock: DockState<Tab>,
     shared: Shared,
     views: Views,
@@ -90,7 +92,7 @@ struct Views {
 
 impl Default for Panels {
     fn default() -> Self {
-        Self { dock: first_layout(), shared: Shared::default(), views: Views::default() }
+        Self { wants_to_quit: false, dock: first_layout(), shared: Shared::default(), views: Views::default() }
     }
 }
 
@@ -186,7 +188,9 @@ impl Panels {
     fn carry_out(&mut self, ui: &Ui, bench: &mut Workbench<'_>) {
         for line in std::mem::take(&mut self.shared.commands) {
             self.views.console.add_command(&line);
-            self.shared.error = bench.session.command(&line).err().map(|error| error.to_string());
+            let outcome = bench.session.command(&line);
+            self.wants_to_quit |= matches!(outcome, Ok(syracuse_session::Flow::Quit));
+            self.shared.error = outcome.err().map(|error| error.to_string());
             bench.session.debugger_mut().take_output().into_iter().for_each(|line| self.views.console.add_output(line));
             self.shared.error.iter().for_each(|error| self.views.console.add_error(error));
             ui.ctx().request_repaint();

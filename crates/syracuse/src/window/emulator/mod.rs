@@ -15,8 +15,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use syracuse_machine::{Config, Frame};
-use syracuse_session::{Disc, Error, Message, Options, RomInfo, Session, Slot, Title};
+use syracuse_machine::{Config, Engine, Frame};
+use syracuse_session::{Disc, Error, MachineSettings, Message, Options, RomInfo, Session, Slot, Title};
 
 use super::audio::Speaker;
 use super::input::gamepad::{self, PadEvent};
@@ -82,6 +82,8 @@ pub(super) struct Details {
     pub config: Config,
     pub discs: Vec<Disc>,
     pub slots: Vec<Slot>,
+    pub engine: Engine,
+    pub serves_gdb: bool,
 }
 
 impl Details {
@@ -93,8 +95,19 @@ impl Details {
             config: session.machine().config().clone(),
             discs: session.discs(),
             slots: session.slots(),
+            engine: session.machine().engine(),
+            serves_gdb: session.gdb_status().is_some(),
         }
     }
+}
+
+/// The machine that the options and the settings ask for. A save state may have brought another.
+pub(super) fn chosen_machine(options: &Options, title: &Title) -> MachineSettings {
+    let saved = options.profile.as_ref().map(|profile| {
+        let own = title.path.as_ref().map(|_| profile.machine(Some(title)));
+        own.unwrap_or_default().over(profile.machine(None))
+    });
+    options.machine.clone().over(saved.unwrap_or_default())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -243,10 +256,18 @@ impl Emulator {
         self.shared.clone()
     }
 
-    /// Stops the thread and saves everything.
-    pub(super) fn close(self) -> Result<(), Error> {
+    /// Stops the thread and saves everything. The warnings and failures that nobody has heard go into `unread`.
+    pub(super) fn close(self, unread: &mut Vec<String>) -> Result<(), Error> {
         drop(self.thread);
+        let mut hear = |report| match report {
+            Report::Failed(text) | Report::Message(Message::Warning(text) | Message::Unsaved(text)) => {
+                unread.push(text)
+            }
+            _ => {}
+        };
+        self.reports.try_iter().for_each(&mut hear);
         let Some(shared) = Arc::into_inner(self.shared) else { return Ok(()) };
-        shared.session.into_inner().unwrap_or_else(PoisonError::into_inner).close()
+        let session = shared.session.into_inner().unwrap_or_else(PoisonError::into_inner);
+        session.close_and(|message| hear(Report::Message(message)))
     }
 }

@@ -58,6 +58,11 @@ impl Peripherals {
         }
     }
 
+    /// For a paused machine, which would otherwise get every click and key at once when it went on.
+    pub(super) fn forget_taps(&mut self) {
+        self.strokes.forget_taps();
+    }
+
     pub(super) fn move_mouse(&mut self, counts: Vec2) {
         self.movement += counts;
     }
@@ -94,10 +99,13 @@ impl Peripherals {
         }
     }
 
-    /// A machine from another moment has that moment's keys down. This lets go of those that the user is not holding.
+    /// A machine from another moment has that moment's keys and joysticks. This lets go of what the user is not holding.
     pub(super) fn release_strays(&self, session: &mut Session) {
         for key in session.debugger().held_keys().into_iter().filter(|key| !self.held.contains(key)) {
             session.input(Input::Key { key, down: false });
+        }
+        if session.machine().config().joystick != JoystickInterface::None {
+            (0..).zip(self.joysticks).for_each(|(port, state)| session.input(Input::Joystick { port, state }));
         }
     }
 }

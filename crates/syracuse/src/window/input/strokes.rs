@@ -25,6 +25,16 @@ impl Strokes {
         }
     }
 
+    /// Drops each press that has been released again.
+    pub(in crate::window) fn forget_taps(&mut self) {
+        for (key, down) in std::mem::take(&mut self.waiting) {
+            match self.waiting.iter().rposition(|&waiting| waiting == (key, true)).filter(|_| !down) {
+                Some(press) => _ = self.waiting.remove(press),
+                None => self.waiting.push_back((key, down)),
+            }
+        }
+    }
+
     /// The next change, if it may happen at `now`. A mouse button's press waits while `pointer_on_its_way`.
     pub(in crate::window) fn next(&mut self, now: Time, pointer_on_its_way: bool) -> Option<(Key, bool)> {
         // After a rewind, some of these are in the future.
@@ -52,6 +62,18 @@ mod tests {
         assert_eq!(at(100), [(Key::A, true)]);
         assert_eq!(at(130), []);
         assert_eq!(at(140), [(Key::A, false), (Key::B, true)]);
+    }
+
+    #[test]
+    fn forgetting_taps_leaves_each_key_as_the_user_has_it() {
+        let mut strokes = Strokes::default();
+        for (key, down) in
+            [(Key::A, false), (Key::A, true), (Key::B, true), (Key::A, false), (Key::C, true), (Key::C, false)]
+        {
+            strokes.push(key, down);
+        }
+        strokes.forget_taps();
+        assert_eq!(strokes.waiting, [(Key::A, false), (Key::B, true)]);
     }
 
     #[test]

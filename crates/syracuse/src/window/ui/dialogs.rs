@@ -1,7 +1,7 @@
 //! Errors and questions, one at a time.
 
 use egui::{Align, Button, Id, Layout, Modal, RichText, ScrollArea, TextureHandle, TextureOptions, Ui, vec2};
-use syracuse_session::{Options, Program, RomChoice, RomInfo, Start};
+use syracuse_session::{Options, Program, RomChoice, RomInfo, Session, Start};
 
 use super::theme;
 use super::widgets::{self, button, focus_if_none, hint, primary_button};
@@ -27,6 +27,13 @@ pub(in crate::window) enum Dialog {
         text: String,
         roms: Vec<RomInfo>,
     },
+    /// What was asked for looks like a mistake, but can be done.
+    Doubt {
+        text: String,
+        answer: &'static str,
+        go_ahead: Box<dyn Fn(&mut App)>,
+    },
+    LastWords(Vec<String>),
     NeedsRom,
     Crash(String),
     Unsaved(String),
@@ -53,6 +60,8 @@ impl Dialog {
             Self::Choose { .. } => "Which program should start?",
             Self::Password { .. } => "This archive has a password",
             Self::Unsupported { .. } => "This program needs Acorn's RISC OS",
+            Self::Doubt { .. } => "Is this the right file?",
+            Self::LastWords(_) => "When Syracuse last closed",
             Self::NeedsRom => "The desktop needs an Acorn ROM",
             Self::Crash(_) => "The program has crashed",
             Self::Unsaved(_) => "Changes to a disc are not saved yet",
@@ -126,6 +135,18 @@ impl App {
                 answer
             }
             Dialog::Unsupported { text, roms } => return self.offer_rom(ui, text, roms),
+            Dialog::Doubt { text, answer, go_ahead } => {
+                ui.label(sentence(text));
+                answers(ui, &["Cancel", answer]).inspect(|&answer| {
+                    if answer == 1 {
+                        go_ahead(self);
+                    }
+                })
+            }
+            Dialog::LastWords(texts) => {
+                texts.iter().for_each(|text| _ = ui.add(egui::Label::new(sentence(text)).selectable(true)));
+                answers(ui, &["OK"])
+            }
             Dialog::NeedsRom => {
                 ui.label(WHERE_ROMS_COME_FROM);
                 answers(ui, &["Choose a ROM…", "Not now"]).inspect(|&answer| {
@@ -142,7 +163,7 @@ impl App {
                 answers(ui, &["Start it again", "Open the debugger", "Carry on"]).inspect(|answer| match answer {
                     0 => self.restart_with(|_| {}),
                     1 => self.enter_debugger(),
-                    _ => self.emulator.act(|session| session.debugger_mut().resume()),
+                    _ => self.emulator.act(Session::carry_on),
                 })
             }
             Dialog::Unsaved(text) => {
@@ -226,7 +247,7 @@ impl App {
                 self.views.title_wants_rom = true;
                 self.pick(Purpose::InstallRom);
             }
-            (Some(_), _) => self.emulator.act(|session| session.debugger_mut().resume()),
+            (Some(_), _) => self.emulator.act(Session::carry_on),
             (None, _) => {}
         }
         answer.is_some()

@@ -7,7 +7,8 @@ use syracuse_machine::{JoystickInterface, Model, Monitor, Processor};
 use syracuse_session::{MachineSettings, RomChoice, SerialPort};
 
 use super::widgets::{self, choice, drop_down, hint, row};
-use crate::window::app::{App, Purpose};
+use crate::window::app::{App, Purpose, TriedMachine};
+use crate::window::emulator::chosen_machine;
 
 /// A few words for the list, and a line for the one that is chosen.
 fn describe(model: Model) -> (&'static str, &'static str) {
@@ -32,6 +33,8 @@ fn describe(model: Model) -> (&'static str, &'static str) {
         Model::A4000 => ("an A3020 in a desktop case", "1992. A 12 MHz ARM250 with an IDE hard disc."),
     }
 }
+
+const UNTIL_QUITTING: &str = "Until you quit.";
 
 const MONITORS: [(Monitor, &str); 5] = [
     (Monitor::Standard, "Standard (50 Hz, for games)"),
@@ -66,8 +69,9 @@ impl App {
     /// The running machine, with every choice filled in.
     pub(super) fn running_machine(&self) -> MachineSettings {
         let config = &self.details.config;
-        let saved = self.profile.machine(self.own_title()).over(self.profile.machine(None));
-        let mut machine = self.details.options.machine.clone().over(saved);
+        let mut machine = chosen_machine(&self.details.options, &self.details.title);
+        machine.turbo_cpu.get_or_insert(1);
+        machine.hostfs.take_if(|folder| folder.as_os_str().is_empty());
         (machine.model, machine.ram, machine.monitor) = (Some(config.model), Some(config.ram), Some(config.monitor));
         (machine.arm3, machine.fpa) = (Some(config.arm3_upgrade), Some(config.fpa));
         (machine.joystick, machine.sound_filter) = (Some(config.joystick), Some(config.sound_filter));
@@ -78,30 +82,32 @@ impl App {
     pub(super) fn needs_restart(&self) -> bool {
         let (draft, options) = (&self.views.settings, &self.details.options);
         draft.machine != draft.running
-            || (&draft.printer, &draft.serial, draft.read_only)
-                != (&options.printer, &options.serial, options.read_only)
+            || (&draft.printer, &draft.serial, draft.read_only, &draft.folders)
+                != (&options.printer, &options.serial, options.read_only, &options.hostfs)
     }
 
-    /// Remembers what was changed, and starts the machine just as the same choices would from the command line.
+    /// Starts the machine just as the same choices would from the command line. What was changed is then remembered.
     pub(super) fn apply_machine(&mut self) {
         let draft = &self.views.settings;
-        let (wanted, running) = (draft.machine.clone(), &draft.running);
-        let title = self.own_title();
-        let is_titles = self.title_only || self.profile.machine(title) != MachineSettings::default();
-        let layer = title.filter(|_| is_titles);
-        let mut saved = self.profile.machine(layer);
+        let (mut wanted, running) = (draft.machine.clone(), &draft.running);
+        let title = self.own_title().filter(|_| self.title_only).cloned();
+        let mut settings = self.profile.machine(title.as_ref());
         macro_rules! keep_changed {
-            ($($field:ident),+) => { $(if wanted.$field != running.$field { saved.$field = wanted.$field.clone(); })+ };
+            ($($field:ident),+) => { $(if wanted.$field != running.$field { settings.$field = wanted.$field.clone(); })+ };
         }
-        keep_changed!(model, ram, rom, arm3, fpa, monitor, joystick, sound_filter, hostfs);
-        let (printer, serial, read_only) = (draft.printer.clone(), draft.serial.clone(), draft.read_only);
-        if let Err(error) = self.profile.set_machine(layer, &saved) {
-            self.warn(format!("These choices hold only until you quit: {error}"));
+        keep_changed!(model, ram, rom, arm3, fpa, monitor, joystick, turbo_cpu, sound_filter, hostfs);
+        // It takes an empty path to overrule a folder in a lower layer.
+        if wanted.hostfs.is_none() && running.hostfs.is_some() {
+            wanted.hostfs = Some(PathBuf::new());
+            settings.hostfs = title.as_ref().map(|_| PathBuf::new());
         }
-        self.typed_machine = MachineSettings::default();
+        let (printer, serial, folders) = (draft.printer.clone(), draft.serial.clone(), draft.folders.clone());
+        let read_only = draft.read_only;
+        let changed_read_only = (read_only != self.details.options.read_only).then_some(read_only);
+        self.tried_machine = Some(TriedMachine { title, settings, read_only: changed_read_only });
         self.restart_with(|options| {
-            (options.machine, options.printer, options.serial, options.read_only) =
-                (wanted, printer, serial, read_only);
+            (options.machine, options.read_only) = (wanted, read_only);
+            (options.printer, options.serial, options.hostfs) = (printer, serial, folders);
         });
     }
 
@@ -126,6 +132,10 @@ impl App {
                 egui::Checkbox::new(machine.arm3.get_or_insert_default(), "ARM3 processor, about three times as fast");
             ui.add_enabled(model.spec().processor == Processor::Arm2, arm3);
             ui.checkbox(machine.fpa.get_or_insert_default(), "Floating-point accelerator");
+        });
+        row(ui, "Processor speed", "Times the real one. Clocks, video and sound keep real time.", |ui| {
+            let multiple = egui::Slider::new(machine.turbo_cpu.get_or_insert(1), 1..=256);
+            ui.add(multiple.logarithmic(true).suffix("×"));
         });
         row(ui, "Sound", "Without it the sound is brighter and harsher, as after a popular modification.", |ui| {
             ui.checkbox(machine.sound_filter.get_or_insert(true), "The board's output filter");
@@ -182,16 +192,27 @@ impl App {
         row(ui, "Shared folder", "The machine sees it as a disc, HostFS, and can reach nothing outside it.", |ui| {
             wanted = path_setting(ui, &mut settings.machine.hostfs, "Choose a folder…").then_some(Purpose::HostFolder);
         });
+        row(ui, "More folders", UNTIL_QUITTING, |ui| {
+            settings.folders.retain(|folder| {
+                let line = ui.horizontal(|ui| {
+                    let is_kept = !ui.button("Remove").clicked();
+                    ui.add(egui::Label::new(folder.display().to_string()).truncate());
+                    is_kept
+                });
+                line.inner
+            });
+            wanted = wanted.or(ui.button("Add a folder…").clicked().then_some(Purpose::AnotherHostFolder));
+        });
         row(ui, "Disc images", "", |ui| {
             _ = ui.checkbox(&mut settings.read_only, "Never write to the files that I open")
         });
         row(ui, "Joystick interface", "", |ui| {
             drop_down(ui, "joystick", settings.machine.joystick.get_or_insert_default(), &JOYSTICKS);
         });
-        row(ui, "Printer", "", |ui| {
+        row(ui, "Printer", UNTIL_QUITTING, |ui| {
             wanted = wanted.or(path_setting(ui, &mut settings.printer, "Print to a file…").then_some(Purpose::Printer));
         });
-        row(ui, "Serial port", "", |ui| {
+        row(ui, "Serial port", UNTIL_QUITTING, |ui| {
             if let Some(SerialPort::File(path)) = &settings.serial {
                 ui.add(egui::Label::new(path.display().to_string()).truncate());
             }

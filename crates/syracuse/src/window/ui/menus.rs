@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use egui::{Align, Button, Layout, Response, Sense, TextureOptions, Ui, vec2};
-use syracuse_machine::Key;
+use syracuse_machine::{Engine, Key};
 use syracuse_media::adfs::Format;
-use syracuse_session::{RomChoice, Start};
+use syracuse_session::{RomChoice, Session, Slot, Start};
 
 use super::settings::Page;
 use super::{Dialog, MenuFocus, widgets};
@@ -15,6 +15,9 @@ use crate::window::input::hotkeys::Action;
 use crate::window::prefs::{Filter, KeyMode, MouseMode, Scaling};
 
 pub(super) const BAR_ID: &str = "menu bar";
+const ENGINES: [(Engine, &str); 3] =
+    [(Engine::Fast, "Fast"), (Engine::Portable, "Portable"), (Engine::Reference, "Reference")];
+const GDB_PORT: u16 = 3333;
 const SLOTS: std::ops::RangeInclusive<u8> = 1..=9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -219,7 +222,7 @@ impl App {
         }
         ui.separator();
         toggle(ui, "Fast-forward disc loading", &mut self.prefs.speed.fast_loading);
-        toggle(ui, "Unlimited processor speed", &mut self.prefs.speed.unlimited_cpu);
+        self.with_unlimited_cpu(|is_on| toggle(ui, "Unlimited processor speed", is_on));
         self.action(ui, Action::Mute);
         ui.separator();
         self.action(ui, Action::Reset);
@@ -269,6 +272,9 @@ impl App {
         self.action(ui, Action::NextDisc);
         ui.separator();
         self.picker(ui, "Attach a hard disc and restart…", Purpose::AttachHardDisc);
+        if !self.details.options.files.is_empty() {
+            submenu(ui, "Detach a file and restart", |ui| self.detach_menu(ui));
+        }
         if item(ui, "Share a folder…") {
             self.open_settings(Page::Ports);
         }
@@ -279,6 +285,19 @@ impl App {
         });
         ui.separator();
         toggle(ui, "Drive noise", &mut self.prefs.sound.drive_noise);
+    }
+
+    fn detach_menu(&mut self, ui: &mut Ui) {
+        for (index, file) in self.details.options.files.clone().into_iter().enumerate() {
+            if item(ui, &file.file_name().unwrap_or(file.as_os_str()).to_string_lossy()) {
+                self.restart_with(|options| {
+                    options.files.remove(index);
+                    if index == 0 {
+                        options.start = Start::Auto;
+                    }
+                });
+            }
+        }
     }
 
     fn drive_menu(&mut self, ui: &mut Ui, drive: u8, inserted: Option<usize>) {
@@ -305,6 +324,11 @@ impl App {
     fn states_menu(&mut self, ui: &mut Ui) {
         self.action(ui, Action::SaveState);
         self.action(ui, Action::LoadState);
+        if self.details.slots.iter().any(|slot| slot.number == Slot::LAST_TIME)
+            && item(ui, "Go back to before the last fresh start")
+        {
+            self.emulator.job(|session| session.load_slot(Slot::LAST_TIME).map(|()| None));
+        }
         ui.separator();
         for number in SLOTS {
             let saved = self.details.slots.iter().find(|slot| slot.number == number);
@@ -381,6 +405,11 @@ impl App {
                     self.tap(key);
                 }
             }
+            for (modifier, label) in [(Key::LEFT_SHIFT, "Shift+Break"), (Key::LEFT_CTRL, "Ctrl+Break")] {
+                if item(ui, label) {
+                    self.press_break_with(modifier);
+                }
+            }
         });
         ui.separator();
         for (page, label) in
@@ -394,6 +423,14 @@ impl App {
 
     fn debug_menu(&mut self, ui: &mut Ui) {
         self.action(ui, Action::Debugger);
+        let mut engine = self.details.engine;
+        one_of(ui, "Engine", &mut engine, &ENGINES);
+        if engine != self.details.engine {
+            self.emulator.act(move |session| session.set_engine(engine));
+        }
+        if entry(ui, "Listen for GDB", self.details.serves_gdb, "").clicked() {
+            self.emulator.job(toggle_gdb);
+        }
         if self.debugger_is_open() {
             ui.separator();
             self.with_workbench(|panels, bench| panels.menu(ui, bench));
@@ -409,6 +446,14 @@ impl App {
             self.ask(Dialog::About);
         }
     }
+}
+
+fn toggle_gdb(session: &mut Session) -> Result<Option<String>, syracuse_session::Error> {
+    if session.gdb_status().is_some() {
+        return Ok((!session.stop_serving_gdb()).then(|| "GDB is connected: detach it first".to_owned()));
+    }
+    let port = session.listen_for_gdb(GDB_PORT).or_else(|_| session.listen_for_gdb(0))?;
+    Ok(Some(format!("GDB can connect with: target remote 127.0.0.1:{port}")))
 }
 
 /// With one menu open, pointing at another's title, or moving the focus to it, opens that one instead.

@@ -24,7 +24,7 @@ use self::settings::Settings;
 pub(super) use self::theme::apply_theme;
 use self::toasts::Toasts;
 pub(super) use self::widgets::steer_in_menus;
-use super::app::App;
+use super::app::{App, Purpose};
 use super::emulator::Command;
 use super::prefs::Prefs;
 use super::workbench::Workbench;
@@ -134,8 +134,10 @@ impl App {
             }
         });
         self.overlays(&ctx, stage);
-        if let Some((purpose, path)) = self.file_dialog.update(&ctx) {
-            self.picked(purpose, path);
+        match self.file_dialog.update(&ctx) {
+            Some((Purpose::Open, paths)) => self.open_files(paths),
+            Some((purpose, paths)) => paths.into_iter().for_each(|path| self.picked(purpose, path)),
+            None => {}
         }
         if !self.file_dialog.is_open() {
             self.settings(&ctx);
@@ -166,6 +168,9 @@ impl App {
             &mut panels,
             &mut Workbench { session: &mut shared.session(), output: &mut output, picture: &mut picture, has_keyboard },
         );
+        if panels.wants_to_quit {
+            self.quit(0);
+        }
         (self.views.panels, self.output) = (panels, output);
         self.emulator.send(Command::Wake);
     }

@@ -43,6 +43,7 @@ const PAGES: [(Page, &str); 9] = [
 pub(in crate::window) struct Settings {
     pub is_open: bool,
     pub machine: MachineSettings,
+    pub folders: Vec<PathBuf>,
     pub printer: Option<PathBuf>,
     pub serial: Option<SerialPort>,
     pub(super) read_only: bool,
@@ -67,6 +68,7 @@ impl App {
             is_open: true,
             running: machine.clone(),
             machine,
+            folders: options.hostfs.clone(),
             printer: options.printer.clone(),
             serial: options.serial.clone(),
             read_only: options.read_only,
@@ -129,8 +131,12 @@ impl App {
         ui.horizontal(|ui| {
             ui.set_min_height(30.0);
             if let Some(title) = self.own_title() {
-                let label = format!("Keep changes for {} only", title.name.chars().take(24).collect::<String>());
-                ui.checkbox(&mut self.title_only, label);
+                let label = format!("{} has its own settings", title.name.chars().take(24).collect::<String>());
+                let mut title_only = self.title_only;
+                let explanation = "While this is ticked, changes are for this title alone. Unticking it undoes them.";
+                if ui.checkbox(&mut title_only, label).on_hover_text(explanation).changed() {
+                    self.set_title_only(title_only);
+                }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let needs_restart = self.needs_restart();
@@ -296,13 +302,13 @@ impl App {
     }
 
     fn general_page(&mut self, ui: &mut Ui) {
-        let (app, speed) = (&mut self.prefs.app, &mut self.prefs.speed);
         row(ui, "Loading", "The machine races while it starts or reads a disc, unless it is making a sound.", |ui| {
-            ui.checkbox(&mut speed.fast_loading, "Fast-forward disc loading");
+            ui.checkbox(&mut self.prefs.speed.fast_loading, "Fast-forward disc loading");
         });
         row(ui, "Processor", "As fast as this computer allows, while clocks, video and sound keep real time.", |ui| {
-            ui.checkbox(&mut speed.unlimited_cpu, "Unlimited processor speed");
+            self.with_unlimited_cpu(|is_on| _ = ui.checkbox(is_on, "Unlimited processor speed"));
         });
+        let app = &mut self.prefs.app;
         row(ui, "At the start", "", |ui| _ = ui.checkbox(&mut app.resume_on_start, "Resume where I left off"));
         row(ui, "Pause", "", |ui| {
             ui.checkbox(&mut app.pause_when_minimised, "While minimised");

@@ -13,16 +13,17 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use syracuse_debug::GdbStatus;
-use syracuse_machine::Time;
+use syracuse_machine::{Key, Time};
 use syracuse_session::{Error, Flow, Message, Options, Session};
 
 use super::pacing::{Pacer, Speedometer};
 use super::peripherals::Peripherals;
-use super::{Command, Controls, Details, Gauges, Motion, Report, Shared, lock};
+use super::{Command, Controls, Details, Gauges, Motion, Report, Shared, chosen_machine, lock};
 use crate::cli::ScriptLine;
 use crate::window::audio::Speaker;
 use crate::window::audio::drive_noise::DriveNoise;
 use crate::window::capture::Movie;
+use crate::window::input::keys::Switch;
 
 /// How often a paused machine's discs, signals and GDB connection are seen to.
 const IDLE_TICK: Duration = Duration::from_millis(100);
@@ -77,8 +78,8 @@ pub(super) struct Worker {
     last_shown: Instant,
     head_steps: u64,
     hard_disc_use: (u32, Option<Instant>),
-    /// The processor's speed before the unlimited setting took it over.
-    own_cpu_multiple: Option<u32>,
+    /// The processor's speed when it is not unlimited, whatever speed a state or a rewind brings with it.
+    own_cpu_multiple: u32,
 }
 
 impl Worker {
@@ -120,7 +121,7 @@ impl Worker {
             last_shown: now,
             head_steps: 0,
             hard_disc_use: (0, None),
-            own_cpu_multiple: None,
+            own_cpu_multiple: 1,
         }
     }
 
@@ -206,6 +207,7 @@ impl Worker {
             Motion::Paused => {
                 session.tick();
                 *lock(&self.shared.mouse) = egui::Vec2::ZERO;
+                self.peripherals.forget_taps();
                 if now - self.motion_since > SPEAKER_PATIENCE {
                     self.speaker.set_awake(false);
                 }
@@ -244,7 +246,12 @@ impl Worker {
             }
             Command::SaveSlot(number) => self.wanted_slot = Some((number, Instant::now())),
             Command::Controls(controls) => self.controls = controls,
-            Command::Switch(switch) => self.peripherals.switch(switch),
+            Command::Switch(switch) => {
+                if switch == Switch::Key(Key::ESCAPE, true) {
+                    session.debugger_mut().stop_typing();
+                }
+                self.peripherals.switch(switch);
+            }
             Command::ReleaseAll => self.peripherals.release_all(),
             Command::Follow(target) => self.peripherals.follow(target),
             Command::Pad(id, event) => self.peripherals.pads.handle(id, event),
@@ -276,10 +283,10 @@ impl Worker {
     }
 
     fn open(&mut self, options: Options, session: &mut Session) {
-        self.stop_movie();
         self.speaker.interrupt();
         match session.reopen(options.clone()) {
             Ok(()) => {
+                self.stop_movie();
                 self.adopt(session);
                 session.debugger_mut().resume();
                 self.report(Report::Details(Box::new(Details::of(session))));
@@ -295,7 +302,8 @@ impl Worker {
         debugger.set_drawing(true);
         debugger.set_history_budget(HISTORY_BYTES + HISTORY_COPIES_OF_RAM * debugger.machine().ram().len());
         (self.seen, self.jumps_played) = ((u64::MAX, 0), u64::MAX);
-        (self.last_sound, self.own_cpu_multiple) = (None, None);
+        self.last_sound = None;
+        self.own_cpu_multiple = chosen_machine(session.options(), session.title()).turbo_cpu.unwrap_or(1);
     }
 
     /// Starts each of the script's commands when the one before has finished, and then lets the machine run.

@@ -134,11 +134,11 @@ impl Worker {
 
     fn adapt_cpu(&mut self, session: &mut Session, load: f32) {
         let multiple = session.machine().config().turbo_cpu;
-        let wanted = if self.controls.speed.unlimited_cpu {
-            self.own_cpu_multiple.get_or_insert(multiple);
-            next_cpu_multiple(multiple, load)
-        } else {
-            self.own_cpu_multiple.take().unwrap_or(multiple)
+        let wanted = match self.controls.speed.unlimited_cpu {
+            true => next_cpu_multiple(multiple, load),
+            // An input would wipe out the future that the debugger has stepped back from.
+            false if session.debugger().is_busy() => multiple,
+            false => self.own_cpu_multiple,
         };
         if wanted != multiple {
             session.input(Input::TurboCpu(wanted));

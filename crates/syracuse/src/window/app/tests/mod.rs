@@ -1,5 +1,8 @@
 //! The whole app, on the built-in system, driven through its controls with no window or device.
 
+mod keys;
+mod remembering;
+
 use std::time::{Duration, Instant};
 
 use egui_kittest::Harness;
@@ -87,6 +90,30 @@ impl Desk {
         assert!(self.press(KeyCode::F35, legend, Chord::usual(legend).modifiers));
     }
 
+    /// Quits, and starts again with the same settings.
+    fn restart(mut self) -> Self {
+        self.harness.state_mut().take().unwrap().close().unwrap();
+        Self::in_folder(self.folder)
+    }
+
+    /// Opens the files, and waits at the `*` prompt.
+    fn open_idle(&mut self, files: Vec<std::path::PathBuf>) {
+        let mut options = self.app().fresh_options(files);
+        options.start = syracuse_session::Start::Nothing;
+        self.app().open(options);
+        self.until(|app| app.details.options.start == syracuse_session::Start::Nothing);
+    }
+
+    /// Waits until the emulation thread has done all that it has been sent, and taken another turn.
+    fn settle(&mut self) {
+        for _ in 0..2 {
+            let (done, is_done) = std::sync::mpsc::channel();
+            self.app().emulator.act(move |_| done.send(()).unwrap());
+            is_done.recv().unwrap();
+            drop(self.app().emulator.shared().session());
+        }
+    }
+
     fn profile(&self) -> Profile {
         Profile::open(Some(self.folder.path()))
     }
@@ -98,10 +125,6 @@ impl Desk {
         std::fs::write(&path, [&0xEAFF_FFFE_u32.to_le_bytes(), name.as_bytes()].concat()).unwrap();
         path
     }
-}
-
-fn held_keys(app: &mut App) -> Vec<Key> {
-    app.emulator.shared().session().debugger().held_keys()
 }
 
 #[test]
@@ -150,9 +173,14 @@ fn a_setting_can_be_kept_for_one_title() {
         desk.app().prefs.picture.filter
     };
     open(&mut desk, &first, "First");
-    desk.click(&["File", "Settings…", "Picture", "Keep changes for First only", "Smooth", "Close"]);
+    desk.click(&["File", "Settings…", "Picture", "First has its own settings", "Smooth", "Close"]);
     assert_eq!(open(&mut desk, &second, "Second"), Filter::Sharp);
     assert_eq!(open(&mut desk, &first, "First"), Filter::Smooth);
+    assert!(desk.app().title_only);
+    desk.click(&["File", "Settings…", "First has its own settings", "Close"]);
+    assert_eq!(desk.app().prefs.picture.filter, Filter::Sharp);
+    open(&mut desk, &second, "Second");
+    assert_eq!(open(&mut desk, &first, "First"), Filter::Sharp);
 }
 
 /// Restarts the machine with what `choose` sets in the settings window, and checks it against one started with `typed`.
@@ -230,10 +258,7 @@ fn a_panic_in_the_emulation_thread_saves_the_disc_and_leaves_the_window_working(
     let mut desk = Desk::new();
     let disc = desk.folder.path().join("disc.adf");
     syracuse_session::create_disc(&disc, syracuse_media::adfs::Format::E, "Disc").unwrap();
-    let mut options = desk.app().fresh_options(vec![disc.clone()]);
-    options.start = syracuse_session::Start::Nothing;
-    desk.app().open(options);
-    desk.until(|app| !app.details.discs.is_empty());
+    desk.open_idle(vec![disc.clone()]);
     desk.app().emulator.act(|session| {
         for command in ["run 500ms", "type CDir ADFS::0.$.Precious\\n"] {
             session.command(command).unwrap();
@@ -249,10 +274,7 @@ fn a_panic_in_the_emulation_thread_saves_the_disc_and_leaves_the_window_working(
 #[test]
 fn a_dozing_machine_hears_a_key_and_goes_on_drawing() {
     let mut desk = Desk::new();
-    let mut options = desk.app().fresh_options(Vec::new());
-    options.start = syracuse_session::Start::Nothing;
-    desk.app().open(options);
-    desk.until(|app| app.details.title.name != "Demo");
+    desk.open_idle(Vec::new());
     // Long enough for the silence to be noticed.
     desk.until(|app| app.emulator.shared().session().machine().now() > Time::from_millis(4500));
     let lit = |app: &mut App| {
@@ -299,38 +321,6 @@ fn the_library_lists_a_folder_and_opens_from_it() {
     assert!(!desk.shows("notes"));
     desk.click(&["Zap"]);
     desk.until(|app| app.details.title.name == "Zap" && !app.views.library.is_open);
-}
-
-#[test]
-fn no_key_stays_down_when_the_focus_is_lost() {
-    let mut desk = Desk::new();
-    desk.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
-    desk.app().mouse_button(egui::PointerButton::Primary, true, false);
-    desk.until(|app| held_keys(app) == [Key::Z, Key::SELECT]);
-    desk.app().set_focused(false);
-    desk.until(|app| held_keys(app).is_empty());
-}
-
-#[test]
-fn a_state_comes_back_without_the_keys_that_were_down() {
-    let mut desk = Desk::new();
-    desk.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
-    desk.until(|app| held_keys(app) == [Key::Z]);
-    desk.app().perform(Action::SaveState);
-    desk.until(|app| !app.details.slots.is_empty());
-    desk.hotkey(egui::Key::L);
-    desk.until(|app| app.emulator.shared().session().debugger().jumps() > 0 && held_keys(app).is_empty());
-}
-
-#[test]
-fn a_hotkey_can_be_rebound() {
-    let mut desk = Desk::new();
-    desk.click(&["Input", "Hotkeys…", &Chord::usual(egui::Key::P).to_string()]);
-    desk.press(KeyCode::F9, egui::Key::F9, ModifiersState::ALT);
-    desk.click(&["Close"]);
-    assert_eq!(Prefs::load(&desk.profile(), None).hotkeys["pause"], "Alt+F9");
-    desk.press(KeyCode::F9, egui::Key::F9, ModifiersState::ALT);
-    desk.until(|app| app.status.gauges.motion == Motion::Paused);
 }
 
 #[test]
