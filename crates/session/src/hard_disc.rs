@@ -45,6 +45,8 @@ struct Mark {
 pub(crate) struct HardDisc {
     pub name: String,
     pub layout: Layout,
+    /// The copy that it has gone on with, until the session has taken note.
+    pub moved_to: Option<PathBuf>,
     image: Image,
     /// Writes on their way to a writable image, oldest first.
     queue: VecDeque<(u64, Vec<u8>)>,
@@ -98,6 +100,7 @@ impl HardDisc {
             overlay,
             set_aside: None,
             has_diverged: false,
+            moved_to: None,
             marks,
             writes: 0,
             backlog,
@@ -168,6 +171,10 @@ impl HardDisc {
         if let Image::Writable(locked) = &self.image
             && (self.has_diverged || locked.was_replaced())
         {
+            // A copy that has not fitted once would stall the machine at every try.
+            if self.backlog.has_failed() && !now_or_never {
+                return;
+            }
             let folder = store::folder_of(locked.path()).to_owned();
             let result = self.part_from_image(&folder, messages);
             self.backlog.settle(result, &self.name, &folder, messages);
@@ -288,8 +295,8 @@ impl HardDisc {
         let locked = LockedFile::adopt(path.clone(), file).map_err(|_| io::Error::other("it is in use"))?;
         let mut layout = self.layout;
         layout.header = 0;
-        let (marks, writes) = (self.marks_over_copy(), self.writes);
-        *self = Self { marks, writes, ..Self::new(self.name.clone(), layout, Image::Writable(locked), None) };
+        let (marks, writes, moved_to) = (self.marks_over_copy(), self.writes, Some(path.clone()));
+        *self = Self { marks, writes, moved_to, ..Self::new(self.name.clone(), layout, Image::Writable(locked), None) };
         Ok(path)
     }
 

@@ -29,12 +29,14 @@ pub(crate) struct Media {
     pub floppies: Floppies,
     pub host: HostFiles,
     pub messages: Vec<Message>,
+    /// The file that each of the host's hard discs is in, in full.
+    pub hard_disc_files: Vec<PathBuf>,
     overlays: Option<PathBuf>,
     read_only: bool,
     utc_offset: i64,
 }
 
-fn full(path: &Path) -> PathBuf {
+pub(crate) fn full(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
@@ -137,6 +139,7 @@ impl Media {
         disc: hard_disc::HardDisc,
         mut file: File,
     ) -> Result<(usize, String)> {
+        self.hard_disc_files.push(full(path));
         let (image, hash, overlay) = match disc.unpacked {
             Some(unpacked) => {
                 let hash = hash_of_file(path)?;

@@ -4,22 +4,27 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use syracuse_debug::{Medium, State};
+use syracuse_machine::Time;
 
 use crate::error::{Error, Result};
-use crate::identify::read_state;
+use crate::identify::{identify, read_state};
 use crate::media::hash_of_file;
 use crate::profile::Company;
 use crate::states::VOLUME;
-use crate::{MachineSettings, Message, Options, Session, Slot, Start, store};
+use crate::{MachineSettings, Message, Options, Profile, Session, Slot, Start, store};
 
-/// Adds the files that were open with a title that is to be resumed, and the choice of its program.
-pub(crate) fn recall_company(options: &mut Options) {
-    let (true, Some(profile), [file]) = (options.resume, &options.profile, &options.files[..]) else { return };
-    let Some(company) = profile.company(file) else { return };
-    options.files.extend(company.files.into_iter().filter(|file| file.exists()));
+/// A run shorter than this was perhaps a slip, and does not push a longer one out of the slot for the last time.
+const BRIEF: Time = Time::from_secs(120);
+
+/// For a title that is to be resumed: the options with the files that were open with it, and the choice of its program.
+pub(crate) fn with_company(options: &Options) -> Option<Options> {
+    let (true, Some(profile), [file]) = (options.resume, &options.profile, &options.files[..]) else { return None };
+    let (company, mut options) = (profile.company(file)?, options.clone());
+    options.files.extend(company.files.into_iter().filter(|file| identify(file).is_ok()));
     if let (Start::Auto, Some(start)) = (&options.start, company.start) {
         options.start = if start.is_empty() { Start::Nothing } else { Start::Program(start) };
     }
+    Some(options)
 }
 
 impl Session {
@@ -36,7 +41,8 @@ impl Session {
                     || self.media.host.hard_discs.iter().any(|disc| disc.stamp() == medium.sha256)
             }
         };
-        let suits_machine = if self.options.machine == MachineSettings::default() {
+        let is_rom_given = self.rom_info.path.as_ref().is_some_and(|rom| self.options.files.contains(rom));
+        let suits_machine = if self.options.machine == MachineSettings::default() && !is_rom_given {
             ours.hard_discs == theirs.hard_discs
         } else {
             *ours == theirs && store::sha256(self.machine().rom()) == state.rom_sha256()
@@ -50,13 +56,22 @@ impl Session {
         if !path.exists() || (self.options.resume && self.resume_from(&path)) {
             return;
         }
-        // This run's end will replace the state, so a slip of the mouse must not be the end of it.
-        if self.options.keep_resume && self.title.path.is_some() {
-            let slot = profile.slot_path(&self.title, Slot::LAST_TIME);
-            if let Err(error) = fs::read(&path).and_then(|state| store::write_atomically(&slot, &state)) {
-                self.media.messages.push(Message::Warning(Error::writing(&slot, &error).to_string()));
-            }
+        if self.options.keep_resume
+            && let Err(error) = self.copy_to_last_time(&profile)
+        {
+            self.media.messages.push(Message::Warning(error.to_string()));
         }
+    }
+
+    /// Keeps within reach a state that will no longer be resumed.
+    fn copy_to_last_time(&self, profile: &Profile) -> Result<()> {
+        let (path, slot) = (profile.resume_path(&self.title), profile.slot_path(&self.title, Slot::LAST_TIME));
+        let Some(state) = self.title.path.as_ref().and_then(|_| fs::read(path).ok()) else { return Ok(()) };
+        let time = State::from_bytes(&state).map_or(Time::ZERO, |state| state.time());
+        if time < BRIEF && read_state(&slot).is_ok_and(|kept| kept.time() > time) {
+            return Ok(());
+        }
+        store::write_atomically(&slot, &state).map_err(|error| Error::writing(&slot, &error))
     }
 
     /// Says how it went, and returns whether it did.
@@ -93,9 +108,13 @@ impl Session {
     pub(crate) fn keep_for_next_time(&mut self) -> Result<()> {
         let Some(profile) = self.options.profile.clone() else { return Ok(()) };
         let (state, keeps_state) = (self.state(), self.options.keep_resume && !self.has_halted);
+        let path = profile.resume_path(&self.title);
         if keeps_state {
-            let path = profile.resume_path(&self.title);
             store::write_with_folder(&path, &state.to_bytes()).map_err(|error| Error::writing(&path, &error))?;
+        } else if self.options.keep_resume {
+            // The older state knows nothing of the files that this run has saved.
+            self.copy_to_last_time(&profile)?;
+            let _ = fs::remove_file(path);
         }
         if let Some(path) = &self.title.path {
             let is_floppy = self.media.floppies.slots.iter().any(|slot| slot.source == *path);

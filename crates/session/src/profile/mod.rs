@@ -112,10 +112,12 @@ impl Profile {
     /// Leaves a title with the global settings. Its own are kept beside, since they may have been written by hand.
     pub fn drop_own_settings(&self, title: &Title) -> Result<()> {
         let path = self.settings_path(Some(title));
-        match fs::rename(&path, path.with_extension("toml.old")) {
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(Error::writing(&path, &error)),
-            _ => Ok(()),
+        if !path.exists() {
+            return Ok(());
         }
+        store::create_unused(&self.title_folder(title), "settings.toml", "old")
+            .and_then(|(aside, _)| fs::rename(&path, aside))
+            .map_err(|error| Error::writing(&path, &error))
     }
 
     /// The machine chosen for one title, or for all: that layer alone.

@@ -94,9 +94,10 @@ fn printable_lines(text: &str) -> String {
 
 impl Session {
     /// Opens the files and switches the machine on, paused.
-    pub fn open(mut options: Options) -> Result<Self> {
-        crate::resume::recall_company(&mut options);
-        let mut session = power_on(options)?;
+    pub fn open(options: Options) -> Result<Self> {
+        // What the user did not ask for must not stand in the way of what they did.
+        let accompanied = crate::resume::with_company(&options).and_then(|options| power_on(options).ok());
+        let mut session = accompanied.map_or_else(|| power_on(options), Ok)?;
         if let Some(Err(error)) =
             session.options.profile.as_ref().map(|it| it.remember(&session.title, &session.content))
         {

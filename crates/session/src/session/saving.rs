@@ -7,7 +7,7 @@ use syracuse_machine::Time;
 
 use super::{Message, Session};
 use crate::error::{Error, Result, shown};
-use crate::media::Media;
+use crate::media::{Media, full};
 
 const CMOS_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a guest that is half-way through changing a disc is given to finish, when the session ends.
@@ -43,6 +43,7 @@ impl Session {
         }
         host.write_back(self.hard_disc_writes.1.elapsed() > Duration::from_millis(100), now_or_never, messages);
         self.ports.drain(messages);
+        self.follow_copies();
         if now_or_never || self.cmos_checked.elapsed() >= CMOS_INTERVAL {
             self.cmos_checked = Instant::now();
             if std::mem::take(&mut self.cmos_has_changed) || now_or_never {
@@ -50,6 +51,16 @@ impl Session {
             } else if let Some(file) = &self.cmos {
                 self.cmos_has_changed = !file.changes(self.debugger.machine().cmos()).is_empty();
             }
+        }
+    }
+
+    /// Makes a restart, or resuming, use the copy that a hard disc has gone on with.
+    fn follow_copies(&mut self) {
+        for (disc, file) in self.media.host.hard_discs.iter_mut().zip(&mut self.media.hard_disc_files) {
+            let Some(copy) = disc.moved_to.take() else { continue };
+            let original = std::mem::replace(file, full(&copy));
+            let names = self.options.files.iter_mut().chain(&mut self.software).chain(&mut self.title.path);
+            names.filter(|name| full(name) == original).for_each(|name| name.clone_from(file));
         }
     }
 
@@ -79,6 +90,7 @@ impl Session {
             .and_then(|()| self.media.floppies.save_in(folder, &mut saved))
             .and_then(|()| self.media.host.save_in(folder, &mut saved))
             .map_err(|error| Error::writing(folder, &error))?;
+        self.follow_copies();
         Ok(saved)
     }
 

@@ -1,5 +1,7 @@
 //! Going back in time never costs a disc what has been written to it since.
 
+use syracuse_session::Slot;
+
 use super::*;
 
 #[test]
@@ -135,8 +137,9 @@ fn starting_afresh_keeps_the_state_that_was_not_resumed() {
     let session = at_prompt(options.clone());
     let at_close = session.machine().now();
     close(session);
-    let mut session = Session::open(options).unwrap();
-    session.load_slot(syracuse_session::Slot::LAST_TIME).unwrap();
+    let mut session = Session::open(options.clone()).unwrap();
+    session.reopen(options).unwrap();
+    session.load_slot(Slot::LAST_TIME).unwrap();
     assert_eq!(session.machine().now(), at_close);
 }
 
@@ -153,12 +156,14 @@ fn a_crash_is_not_resumed_but_what_is_played_after_one_is() {
     assert!(session.take_messages().iter().any(|message| matches!(message, Message::Crash(_))));
     session.load_slot(1).unwrap();
     close(session);
-    for _ in 0..2 {
-        let mut session = Session::open(options.clone()).unwrap();
-        assert_eq!(session.machine().now(), before);
-        run(&mut session, "run 1s");
-        close(session);
-    }
+    let mut session = Session::open(options.clone()).unwrap();
+    assert_eq!(session.machine().now(), before);
+    run(&mut session, "run 1s");
+    close(session);
+    assert!(!bench.profile().unwrap().recent()[0].can_resume);
+    let mut session = Session::open(options).unwrap();
+    session.load_slot(Slot::LAST_TIME).unwrap();
+    assert_eq!(session.machine().now(), before);
 }
 
 #[test]
@@ -177,5 +182,33 @@ fn what_is_written_to_an_older_hard_disc_outlasts_the_next_load() {
         assert_eq!(catalogue(&bench.path("disc (restored).hdf")), ["First"]);
         assert_eq!(catalogue(&bench.path("disc (restored) 2.hdf")), ["Second"]);
         assert_eq!(catalogue(&disc).len(), usize::from(!read_only));
+    }
+}
+
+#[test]
+fn a_title_resumes_with_the_copy_of_its_hard_disc_and_without_a_disc_that_has_gone_bad() {
+    for hard_disc_is_title in [false, true] {
+        let bench = Bench::new();
+        let (floppy, hard_disc) = (bench.disc("game.adf", Format::E), bench.disc("disc.hdf", HARD_DISC));
+        let mut options = resuming(&bench, &[&floppy, &hard_disc]);
+        options.files.rotate_left(hard_disc_is_title.into());
+        options.start = Start::Nothing;
+        let mut session = at_prompt(options);
+        session.insert_file(1, &bench.disc("spare.adf", Format::D)).unwrap();
+        session.eject(1);
+        session.save_slot(1).unwrap();
+        star(&mut session, "CDir ADFS::4.$.Since");
+        session.load_slot(1).unwrap();
+        star(&mut session, "CDir ADFS::4.$.After");
+        let at_close = session.machine().now();
+        close(session);
+        bench.file("spare.adf", "");
+
+        let title = bench.profile().unwrap().recent().remove(0).title.path.unwrap();
+        let mut session = Session::open(resuming(&bench, &[&title])).unwrap();
+        assert_eq!(session.machine().now(), at_close);
+        star(&mut session, "CDir ADFS::4.$.Later");
+        close(session);
+        assert_eq!(catalogue(&bench.path("disc (restored).hdf")), ["After", "Later"]);
     }
 }

@@ -133,7 +133,7 @@ impl App {
             if let Some(title) = self.own_title() {
                 let label = format!("{} has its own settings", title.name.chars().take(24).collect::<String>());
                 let mut title_only = self.title_only;
-                let explanation = "While this is ticked, changes are for this title alone. Unticking it undoes them.";
+                let explanation = "While this is ticked, changes are for this title alone. Unticking it drops them, and its own machine when it is next opened afresh.";
                 if ui.checkbox(&mut title_only, label).on_hover_text(explanation).changed() {
                     self.set_title_only(title_only);
                 }

@@ -106,7 +106,7 @@ fn the_command_lines_unlimited_processor_is_not_saved() {
     let mut desk = Desk::new();
     desk.app().is_cpu_limit_lifted = true;
     desk.click(&["Machine", "Fast-forward disc loading"]);
-    desk.until(|app| app.status.gauges.cpu_multiple > 1);
+    assert!(desk.app().sent_controls.as_ref().unwrap().speed.unlimited_cpu);
     let speed = Prefs::load(&desk.profile(), None).speed;
     assert!(!speed.fast_loading && !speed.unlimited_cpu);
 }

@@ -20,7 +20,12 @@ impl Worker {
             self.report(Report::Hit);
         }
         self.pass_on_output(session);
-        session.take_messages().into_iter().for_each(|message| self.report(Report::Message(message)));
+        let messages = session.take_messages();
+        // A warning may tell of a disc that has moved to another file.
+        if messages.iter().any(|message| matches!(message, Message::Warning(_))) {
+            self.report(Report::Details(Box::new(Details::of(session))));
+        }
+        messages.into_iter().for_each(|message| self.report(Report::Message(message)));
         match self.speaker.poll() {
             Some(news) if self.speaker.is_missing() => self.report(Report::Message(Message::Warning(news))),
             news => news.into_iter().for_each(|news| self.note(news)),

@@ -137,7 +137,7 @@ impl Worker {
         let wanted = match self.controls.speed.unlimited_cpu {
             true => next_cpu_multiple(multiple, load),
             // An input would wipe out the future that the debugger has stepped back from.
-            false if session.debugger().is_busy() => multiple,
+            false if session.debugger().is_busy() || !session.debugger().is_running() => multiple,
             false => self.own_cpu_multiple,
         };
         if wanted != multiple {
