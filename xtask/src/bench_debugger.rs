@@ -73,7 +73,7 @@ fn measure(name: &str, options: Options, unreached: &str) -> Result {
     let mut bare_time = Duration::ZERO;
     for turn in 0..TURNS {
         let end = bare.now() + TURN;
-        // A different one goes first each time, so that none always inherits the same one's caches.
+        // A different one goes first each time.
         for place in 0..=SETUPS.len() {
             match debuggers.get_mut((place + turn as usize) % (SETUPS.len() + 1)) {
                 Some((debugger, time)) => *time += timed(|| Ok(debugger.run(&mut NoHost, end)?))?,

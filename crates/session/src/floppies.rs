@@ -119,7 +119,7 @@ impl Slot {
         let mut locked = LockedFile::adopt(path.clone(), file).map_err(|_| io::Error::other("it is in use"))?;
         locked.replace(&bytes).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
         (self.image, self.overlay, self.is_behind) = (Some(locked), None, false);
-        (self.source, self.source_hash) = (path.canonicalize().unwrap_or_else(|_| path.clone()), None);
+        (self.source, self.source_hash) = (store::full(&path), None);
         self.saved = self.floppy.clone();
         Ok(path)
     }

@@ -17,7 +17,7 @@ use crate::hard_disc::{HardDisc, Image};
 use crate::host::{self, HostFiles};
 use crate::identify::{FloppyImage, leaf};
 use crate::overlay::{self, Contents, Overlay};
-use crate::store::{self, LockedFile, Unwritable};
+use crate::store::{self, LockedFile, Unwritable, full};
 use crate::{HostFolder, Message, Options};
 
 /// Enough of a hard disc image to hold its boot block, and so its name and size.
@@ -34,10 +34,6 @@ pub(crate) struct Media {
     overlays: Option<PathBuf>,
     read_only: bool,
     utc_offset: i64,
-}
-
-pub(crate) fn full(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 pub(crate) fn hash_of_file(path: &Path) -> Result<String> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use syracuse_machine::{Engine, JoystickInterface, Model, Monitor};
 
-use crate::Profile;
+use crate::{Profile, Title};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -34,6 +34,17 @@ pub struct Options {
     pub resume: bool,
     /// On closing, keep a state to carry on from.
     pub keep_resume: bool,
+}
+
+impl Options {
+    /// The machine that these options and the settings ask for. A save state may bring another.
+    pub fn chosen_machine(&self, title: &Title) -> MachineSettings {
+        let remembered = self.profile.as_ref().map(|profile| {
+            let own = title.path.as_ref().map(|_| profile.machine(Some(title)));
+            own.unwrap_or_default().over(profile.machine(None))
+        });
+        self.machine.clone().over(remembered.unwrap_or_default())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -76,7 +76,7 @@ impl Overlay {
             Ok([]) | Err(_) => None,
             Ok(bytes) => Contents::from_bytes(bytes)
                 .inspect_err(|fault| {
-                    let aside = if in_use { None } else { store::keep_aside(&overlay.path).ok() };
+                    let aside = if in_use { None } else { store::keep_aside(&overlay.path, "damaged").ok() };
                     let kept = shown(aside.as_ref().unwrap_or(&overlay.path));
                     messages
                         .push(Message::Warning(format!("the title's saved changes are not in use: {kept} {fault}")));

@@ -21,7 +21,7 @@ use crate::launch::{Launch, Place, Source};
 use crate::media::{Media, hash_of_file};
 use crate::ports::Ports;
 use crate::rom::{self, AcornRom, model_list};
-use crate::{MachineSettings, Message, Options, RomChoice, RomInfo, Session, Start, Title, states};
+use crate::{MachineSettings, Message, Options, RomChoice, RomInfo, Session, Start, Title, states, store};
 
 const FIRST_HARD_DRIVE: u8 = 4;
 /// As many as HostFS has icons for.
@@ -98,7 +98,7 @@ impl Opened {
     /// The title, and the hash of what its file now holds.
     fn title(&self, options: &Options) -> (Title, String) {
         let Some((path, hash, is_writable)) = &self.title else { return (Title::default(), String::new()) };
-        let (path, content) = (path.canonicalize().unwrap_or_else(|_| path.clone()), hash[..16].to_owned());
+        let (path, content) = (store::full(path), hash[..16].to_owned());
         let known = options.profile.as_ref().map(|profile| profile.first_hash(&content, &path, *is_writable));
         let name = leaf(&path);
         let name = name.split([',', '.']).find(|part| !part.is_empty()).unwrap_or(&name).to_owned();
@@ -283,11 +283,7 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
     }
 
     let (mut title, content) = opened.title(&options);
-    let remembered = options.profile.as_ref().map(|profile| {
-        let own = title.path.as_ref().map(|_| profile.machine(Some(&title)));
-        own.unwrap_or_default().over(profile.machine(None))
-    });
-    let mut settings = options.machine.clone().over(remembered.unwrap_or_default());
+    let mut settings = options.chosen_machine(&title);
     let is_another_folder = |folder: &&PathBuf| !folder.as_os_str().is_empty() && !options.hostfs.contains(folder);
     if let Some(folder) = settings.hostfs.as_ref().filter(is_another_folder) {
         match passive(&mut media, folder) {

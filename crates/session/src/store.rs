@@ -18,6 +18,10 @@ pub(crate) fn sha256_of(mut source: impl Read) -> io::Result<String> {
     Ok(format!("{:x}", hasher.finalize()))
 }
 
+pub(crate) fn full(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -34,7 +38,7 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         // A device or a pipe must be written to, never replaced.
         return fs::write(path, bytes);
     }
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = full(path);
     let create = |temporary: &Path| File::create_new(temporary);
     let mut temporary = tempfile::Builder::new().prefix(".syracuse-").make_in(folder_of(&path), create)?;
     temporary.as_file_mut().write_all(bytes)?;
@@ -66,10 +70,10 @@ pub(crate) fn create_unused(folder: &Path, stem: &str, extension: &str) -> io::R
     unreachable!("a folder cannot hold every name")
 }
 
-/// Moves a file that cannot be read out of the way, and says where to.
-pub(crate) fn keep_aside(path: &Path) -> io::Result<PathBuf> {
+/// Moves a file out of the way, with `extension` added to its name, and says where to.
+pub(crate) fn keep_aside(path: &Path, extension: &str) -> io::Result<PathBuf> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let (aside, _) = create_unused(folder_of(path), &name, "damaged")?;
+    let (aside, _) = create_unused(folder_of(path), &name, extension)?;
     fs::rename(path, &aside)?;
     Ok(aside)
 }

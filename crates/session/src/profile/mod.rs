@@ -115,9 +115,7 @@ impl Profile {
         if !path.exists() {
             return Ok(());
         }
-        store::create_unused(&self.title_folder(title), "settings.toml", "old")
-            .and_then(|(aside, _)| fs::rename(&path, aside))
-            .map_err(|error| Error::writing(&path, &error))
+        store::keep_aside(&path, "old").map(drop).map_err(|error| Error::writing(&path, &error))
     }
 
     /// The machine chosen for one title, or for all: that layer alone.

@@ -47,7 +47,7 @@ impl SettingsFile {
                 let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
                 let line = before.matches('\n').count() + 1;
                 let fault = format!("{} is damaged at line {line} ({})", shown(path), text::printable(error.message()));
-                warnings.push(match store::keep_aside(path) {
+                warnings.push(match store::keep_aside(path, "damaged") {
                     Ok(aside) => format!("{fault}: it is kept as {}, and the defaults are in use", shown(&aside)),
                     Err(_) => {
                         file.untouchable = true;

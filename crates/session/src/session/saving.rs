@@ -7,7 +7,8 @@ use syracuse_machine::Time;
 
 use super::{Message, Session};
 use crate::error::{Error, Result, shown};
-use crate::media::{Media, full};
+use crate::media::Media;
+use crate::store::full;
 
 const CMOS_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a guest that is half-way through changing a disc is given to finish, when the session ends.

@@ -101,8 +101,7 @@ impl App {
     pub(in crate::window) fn key(&mut self, key: &HostKey) -> bool {
         if !key.pressed {
             self.keyboard.rewind_key.take_if(|code| *code == key.code);
-            let changes = self.keyboard.map.release(key.code);
-            self.send_switches(changes);
+            self.release(&[key.code]);
             return false;
         }
         let is_modifier = MODIFIERS.contains(&key.code);
@@ -118,8 +117,7 @@ impl App {
             if !key.repeat || action == Action::NextFrame {
                 // The machine has seen the chord's modifiers go down. Other keys may be held through a frame.
                 if action == Action::NextFrame {
-                    let changes = MODIFIERS.map(|code| self.keyboard.map.release(code));
-                    self.send_switches(changes.concat());
+                    self.release(&MODIFIERS);
                 } else {
                     self.release_everything();
                 }
@@ -175,6 +173,11 @@ impl App {
         });
     }
 
+    fn release(&mut self, codes: &[KeyCode]) {
+        let changes = codes.iter().flat_map(|&code| self.keyboard.map.release(code)).collect();
+        self.send_switches(changes);
+    }
+
     fn release_everything(&mut self) {
         self.keyboard.map.clear();
         self.mouse.held.clear();
@@ -220,8 +223,7 @@ impl App {
         };
         if self.prefs.input.trackpad && key == Key::ADJUST {
             // Shift has only chosen the button.
-            let changes = [KeyCode::ShiftLeft, KeyCode::ShiftRight].map(|code| self.keyboard.map.release(code));
-            self.send_switches(changes.concat());
+            self.release(&[KeyCode::ShiftLeft, KeyCode::ShiftRight]);
         }
         self.mouse.held.push((button, key));
         self.send_switches(vec![Switch::Key(key, true)]);

@@ -16,7 +16,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use syracuse_machine::{Config, Engine, Frame};
-use syracuse_session::{Disc, Error, MachineSettings, Message, Options, RomInfo, Session, Slot, Title};
+use syracuse_session::{Disc, Error, Message, Options, RomInfo, Session, Slot, Title};
 
 use super::audio::Speaker;
 use super::input::gamepad::{self, PadEvent};
@@ -99,15 +99,6 @@ impl Details {
             serves_gdb: session.gdb_status().is_some(),
         }
     }
-}
-
-/// The machine that the options and the settings ask for. A save state may have brought another.
-pub(super) fn chosen_machine(options: &Options, title: &Title) -> MachineSettings {
-    let saved = options.profile.as_ref().map(|profile| {
-        let own = title.path.as_ref().map(|_| profile.machine(Some(title)));
-        own.unwrap_or_default().over(profile.machine(None))
-    });
-    options.machine.clone().over(saved.unwrap_or_default())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

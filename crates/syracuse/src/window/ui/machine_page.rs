@@ -8,7 +8,6 @@ use syracuse_session::{MachineSettings, RomChoice, SerialPort};
 
 use super::widgets::{self, choice, drop_down, hint, row};
 use crate::window::app::{App, Purpose, TriedMachine};
-use crate::window::emulator::chosen_machine;
 
 /// A few words for the list, and a line for the one that is chosen.
 fn describe(model: Model) -> (&'static str, &'static str) {
@@ -69,7 +68,7 @@ impl App {
     /// The running machine, with every choice filled in.
     pub(super) fn running_machine(&self) -> MachineSettings {
         let config = &self.details.config;
-        let mut machine = chosen_machine(&self.details.options, &self.details.title);
+        let mut machine = self.details.options.chosen_machine(&self.details.title);
         machine.turbo_cpu.get_or_insert(1);
         machine.hostfs.take_if(|folder| folder.as_os_str().is_empty());
         (machine.model, machine.ram, machine.monitor) = (Some(config.model), Some(config.ram), Some(config.monitor));

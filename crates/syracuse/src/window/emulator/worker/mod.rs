@@ -18,7 +18,7 @@ use syracuse_session::{Error, Flow, Message, Options, Session};
 
 use super::pacing::{Pacer, Speedometer};
 use super::peripherals::Peripherals;
-use super::{Command, Controls, Details, Gauges, Motion, Report, Shared, chosen_machine, lock};
+use super::{Command, Controls, Details, Gauges, Motion, Report, Shared, lock};
 use crate::cli::ScriptLine;
 use crate::window::audio::Speaker;
 use crate::window::audio::drive_noise::DriveNoise;
@@ -303,7 +303,7 @@ impl Worker {
         debugger.set_history_budget(HISTORY_BYTES + HISTORY_COPIES_OF_RAM * debugger.machine().ram().len());
         (self.seen, self.jumps_played) = ((u64::MAX, 0), u64::MAX);
         self.last_sound = None;
-        self.own_cpu_multiple = chosen_machine(session.options(), session.title()).turbo_cpu.unwrap_or(1);
+        self.own_cpu_multiple = session.options().chosen_machine(session.title()).turbo_cpu.unwrap_or(1);
     }
 
     /// Starts each of the script's commands when the one before has finished, and then lets the machine run.
