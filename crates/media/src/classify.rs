@@ -39,7 +39,7 @@ pub(crate) fn classify(name: &str, head: &[u8], length: u64) -> Result<Kind, Err
         Some(kind) => return Ok(kind),
         None => {}
     }
-    if let Some(layout) = Layout::of(head) {
+    if let Some(layout) = Layout::of(head).or_else(|| Layout::of_blank(name, head, length)) {
         return Ok(Kind::HardDisc(layout));
     }
     let is_program = match names::from_host(name).1 {

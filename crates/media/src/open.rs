@@ -51,7 +51,7 @@ pub fn open(name: &str, mut source: impl Read + Seek, options: &Options) -> Resu
     }
     let kind = classify(name, &head, length)?;
     match kind {
-        Kind::HardDisc(layout) => return Ok(Media::HardDisc(HardDisc { layout, unpacked: None })),
+        Kind::HardDisc(layout) => return Ok(Media::HardDisc(HardDisc::in_file(layout, source)?)),
         _ if length > limits::SOURCE_BYTES => return Err(Error::over("the file is", limits::SOURCE_BYTES)),
         Kind::Zip => zip::check_count(&read(length.saturating_sub(zip::TAIL_SIZE as u64), zip::TAIL_SIZE as u64)?)?,
         _ => {}

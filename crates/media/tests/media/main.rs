@@ -6,6 +6,7 @@ mod corpus;
 mod discs;
 mod exercise;
 mod limits;
+mod partitions;
 mod properties;
 mod roms;
 mod samples;

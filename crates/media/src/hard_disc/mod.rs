@@ -1,0 +1,205 @@
+//! Hard disc images (`.hdf`): the sectors in order, sometimes after a header of 512 bytes.
+
+mod partitions;
+mod sparse;
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+pub use partitions::{Window, partitions};
+pub use sparse::SparseImage;
+
+use crate::adfs::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord};
+use crate::bytes::number;
+use crate::limits;
+use crate::volume::{Storage, VolumeError};
+
+const HEADER_SIZE: u64 = 512;
+const LARGEST_FLOPPY: u64 = 3200 << 10;
+/// What IDE's 28-bit sector numbers reach.
+const LARGEST_DRIVE: u64 = 512 << 28;
+/// How much of the start of an image tells its layout.
+pub(crate) const HEAD_SIZE: usize = (HEADER_SIZE + BOOT_BLOCK) as usize + BOOT_BLOCK_SIZE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interface {
+    Ide,
+    St506,
+}
+
+/// The shape of the drive, from the disc record. An image may stop short of it; the rest reads as zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// Bytes in the file before the first sector.
+    pub header: u64,
+    pub cylinders: u32,
+    pub heads: u32,
+    pub sectors: u32,
+    pub sector_size: u32,
+    pub interface: Interface,
+    /// It has never been formatted, so the shape is one that we chose.
+    pub is_blank: bool,
+}
+
+impl Layout {
+    pub fn size(&self) -> u64 {
+        u64::from(self.cylinders) * u64::from(self.heads) * u64::from(self.sectors) * u64::from(self.sector_size)
+    }
+
+    /// By the start of an image. It covers the first disc only: [`HardDisc`] has looked for more.
+    pub(crate) fn of(head: &[u8]) -> Option<Layout> {
+        let by_disc = |header: u64| Some(Shape::of(head.get(header as usize..)?)?.layout(header));
+        // An interface's table may put the first disc further on.
+        let by_table = || Some(Shape::ide(partitions::first_in_table(head)? + HEAD_SIZE as u64).layout(0));
+        by_disc(0).or_else(|| by_disc(HEADER_SIZE)).or_else(by_table)
+    }
+
+    /// Of an image that is waiting to be formatted. With nothing in it to go by, it must be called `.hdf`.
+    pub(crate) fn of_blank(name: &str, head: &[u8], length: u64) -> Option<Layout> {
+        let is_blank = head.windows(2).all(|pair| pair[0] == pair[1]);
+        let is_named = name.to_ascii_lowercase().ends_with(".hdf");
+        let has_size = (LARGEST_FLOPPY + 1..=LARGEST_DRIVE).contains(&length);
+        (is_blank && is_named && has_size).then(|| Layout { is_blank, ..Shape::ide(length).layout(0) })
+    }
+
+    /// The same blank image as a drive of another kind. A disc that has been formatted has no choice.
+    pub fn for_interface(self, interface: Interface) -> Layout {
+        let shape = if interface == Interface::Ide { Shape::ide(self.size()) } else { Shape::st506(self.size()) };
+        if self.is_blank { Layout { is_blank: true, ..shape.layout(0) } } else { self }
+    }
+
+    /// With enough cylinders for every partition of the image.
+    fn covering(self, image: &mut impl Storage) -> Layout {
+        let cylinder_size = u64::from(self.heads * self.sectors * self.sector_size);
+        let end = partitions(image).last().map_or(0, |last| last.end);
+        Layout { cylinders: self.cylinders.max(end.div_ceil(cylinder_size) as u32), ..self }
+    }
+}
+
+/// What one disc says of itself.
+#[derive(Clone, Copy)]
+struct Shape {
+    size: u64,
+    heads: u32,
+    sectors: u32,
+    sector_size: u32,
+}
+
+impl Shape {
+    /// Of the hard disc that starts with these bytes.
+    fn of(head: &[u8]) -> Option<Shape> {
+        Shape::by_record(head).or_else(|| Shape::of_8_bit_disc(head))
+    }
+
+    fn by_record(head: &[u8]) -> Option<Shape> {
+        let record = DiscRecord::in_boot_block(head.get(BOOT_BLOCK as usize..)?)?;
+        // Anything larger than the largest floppy is a hard disc, whatever its density says.
+        let is_hard = record.size > LARGEST_FLOPPY || record.density == 0 && record.sectors_per_track > 16;
+        let (heads, sectors) = (record.heads.into(), record.sectors_per_track.into());
+        is_hard.then_some(Shape { size: record.size, heads, sectors, sector_size: record.sector_size() })
+    }
+
+    /// The 8-bit machines' hard discs have no record, but all had four heads and 33 sectors.
+    fn of_8_bit_disc(head: &[u8]) -> Option<Shape> {
+        let size = u64::from(number(head, 0xFC, 3)) * 256;
+        let is_hard = head.get(0x201..0x205) == Some(b"Hugo") && size > 1600 << 10;
+        is_hard.then_some(Shape { size, heads: 4, sectors: 33, sector_size: 256 })
+    }
+
+    /// The shape that IDE drives have long claimed.
+    fn ide(size: u64) -> Shape {
+        Shape { size, heads: 16, sectors: 63, sector_size: 512 }
+    }
+
+    /// That of the drives that Acorn fitted, as far as the HD63463 can reach.
+    fn st506(size: u64) -> Shape {
+        let heads = if size <= 32 << 20 { 4 } else { 8 };
+        Shape { size: size.min(64 << 20), heads, sectors: 32, sector_size: 256 }
+    }
+
+    fn cylinder_size(self) -> u64 {
+        u64::from(self.heads * self.sectors * self.sector_size)
+    }
+
+    fn layout(self, header: u64) -> Layout {
+        let Shape { heads, sectors, sector_size, .. } = self;
+        let cylinders = self.size.div_ceil(self.cylinder_size()) as u32;
+        let interface = if sector_size == 256 { Interface::St506 } else { Interface::Ide };
+        Layout { header, cylinders, heads, sectors, sector_size, interface, is_blank: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HardDisc {
+    pub layout: Layout,
+    /// The disc, without any header, if it came out of an archive. Otherwise the file itself is the disc.
+    pub unpacked: Option<SparseImage>,
+}
+
+impl HardDisc {
+    /// The disc that is this file. Only if the file goes on after the first disc is any more of it read.
+    pub(crate) fn in_file(layout: Layout, mut file: impl Read + Seek) -> io::Result<HardDisc> {
+        let length = file.seek(SeekFrom::End(0))?;
+        let has_more = length > layout.header + layout.size();
+        let mut image = Window::new(Reader { file, length }, layout.header..length);
+        Ok(HardDisc { layout: if has_more { layout.covering(&mut image) } else { layout }, unpacked: None })
+    }
+}
+
+/// A file that is only read.
+struct Reader<R> {
+    file: R,
+    length: u64,
+}
+
+impl<R: Read + Seek> Storage for Reader<R> {
+    fn size(&self) -> u64 {
+        self.length
+    }
+
+    fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<(), VolumeError> {
+        let done = self.file.seek(SeekFrom::Start(offset)).and_then(|_| self.file.read_exact(buffer));
+        done.map_err(|error| VolumeError::Other(error.to_string()))
+    }
+
+    fn write_at(&mut self, _: u64, _: &[u8]) -> Result<(), VolumeError> {
+        Err(VolumeError::ReadOnly)
+    }
+}
+
+/// Takes an image as it is unpacked, dropping its header and whatever follows the last disc.
+pub(crate) struct Loader {
+    layout: Layout,
+    image: SparseImage,
+    position: u64,
+}
+
+impl Loader {
+    pub fn new(layout: Layout) -> Loader {
+        Loader { layout, image: SparseImage::new(layout.size().max(limits::PACKED_HARD_DISC_BYTES)), position: 0 }
+    }
+
+    pub fn finish(mut self) -> HardDisc {
+        let layout = self.layout.covering(&mut self.image);
+        self.image.set_size(layout.size());
+        HardDisc { layout, unpacked: Some(self.image) }
+    }
+}
+
+impl io::Write for Loader {
+    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
+        let (header, end) = (self.layout.header, self.position + data.len() as u64);
+        let (from, to) = (self.position.max(header), end.min(header + self.image.size()));
+        if from < to {
+            let kept = &data[(from - self.position) as usize..(to - self.position) as usize];
+            self.image.write_at(from - header, kept).map_err(io::Error::other)?;
+        }
+        self.position = end;
+        Ok(data.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
