@@ -101,11 +101,16 @@ fn calendar(date: u64) -> [u64; 6] {
 /// From the two words in which DOS, zip and ARC keep a date and a time.
 pub(crate) fn date_from_dos(date: u16, time: u16) -> u64 {
     let (date, time) = (u64::from(date), u64::from(time));
-    let (year, month, day) = (1980 + (date >> 9), (date >> 5 & 15).clamp(1, 12), (date & 31).max(1));
+    let midnight = date_from_calendar(1980 + (date >> 9), date >> 5 & 15, date & 31);
+    midnight + ((time >> 11) * 3600 + (time >> 5 & 63) * 60 + (time & 31) * 2) * 100
+}
+
+/// The start of a day. Months and days count from 1.
+pub(crate) fn date_from_calendar(year: u64, month: u64, day: u64) -> u64 {
     let days = (1900..year).map(days_in_year).sum::<u64>()
-        + (1..month).map(|month| days_in_month(year, month)).sum::<u64>()
-        + (day - 1);
-    (days * 86_400 + (time >> 11) * 3600 + (time >> 5 & 63) * 60 + (time & 31) * 2) * 100
+        + (1..month.min(12)).map(|month| days_in_month(year, month)).sum::<u64>()
+        + day.saturating_sub(1);
+    days * 86_400 * 100
 }
 
 fn days_in_year(year: u64) -> u64 {

@@ -105,28 +105,33 @@ fn type_by_content(bytes: &[u8]) -> Option<u16> {
     (rest == b"\r\xFF" && bytes.len() > 2).then_some(file_type::BASIC)
 }
 
-/// A single program, typed by its suffix, an `.inf` beside it, or its header.
+/// None if it is some other text.
+fn read_inf(path: &Path, subject: &Path) -> Result<Option<Inf>> {
+    let text = read_limited(path, Inf::MAX_BYTES).map_err(|error| Error::reading(path, &error))?;
+    Ok(text.and_then(|text| Inf::parse(&text, &leaf(subject))))
+}
+
+/// A single program, typed by an `.inf` beside it, its suffix, or its header.
 fn program(path: &Path) -> Result<Option<Tree>> {
     let Some(bytes) = read_limited(path, LARGEST_PROGRAM).map_err(|error| Error::reading(path, &error))? else {
         return Ok(None);
     };
     let host_name = leaf(path);
     let (name, suffix) = names::from_host(&host_name);
-    let describes_it =
+    let is_named_for_it =
         |other: &str| names::inf_subject(other).is_some_and(|it| it.to_lowercase() == host_name.to_lowercase());
-    let (load, exec) = match (suffix, neighbour(path, describes_it)) {
-        (None, Some(inf)) => {
-            let text = read_limited(&inf, 1 << 16).map_err(|error| Error::reading(&inf, &error))?;
-            let problem = "it gives no addresses; it should hold a name, then the load and execution addresses in hex";
-            let inf = text.and_then(|text| Inf::parse(&text)).ok_or_else(|| Error::file(&inf, problem))?;
-            (inf.load, inf.exec)
-        }
-        _ => match suffix.or(type_by_content(&bytes).map(Suffix::Type)) {
-            Some(suffix) => suffix.addresses(file_type::date_from_unix(PROGRAM_DATE)),
-            None => return Ok(None),
-        },
+    let inf_path = neighbour(path, |other| names::inf_subject(other) == Some(&host_name))
+        .or_else(|| neighbour(path, is_named_for_it));
+    let inf = inf_path.as_ref().map_or(Ok(None), |inf_path| read_inf(inf_path, path))?.unwrap_or_default();
+    let suffix = suffix.or(type_by_content(&bytes).map(Suffix::Type));
+    let addresses = suffix.map(|suffix| suffix.addresses(file_type::date_from_unix(PROGRAM_DATE)));
+    let Some((load, exec)) = inf.addresses().or(addresses) else {
+        let problem = "it gives no addresses; it should hold a name, then the load and execution addresses in hex";
+        return inf_path.map_or(Ok(None), |inf_path| Err(Error::file(&inf_path, problem)));
     };
-    let entry = Entry { load, exec, length: bytes.len() as u32, ..Entry::default() };
+    let length = bytes.len() as u32;
+    let mut entry = Entry { name, load, exec, length, attributes: READ | WRITE, is_directory: false };
+    inf.apply(&mut entry);
     match entry.file_type() {
         Some(_) if autostart::rank(&entry).is_none() => return Ok(None),
         None if exec.wrapping_sub(load) >= entry.length => {
@@ -137,7 +142,8 @@ fn program(path: &Path) -> Result<Option<Tree>> {
         _ => {}
     }
     let mut tree = Tree::new("Program");
-    tree.insert(&[name], load, exec, READ | WRITE, bytes).map_err(|error| Error::file(path, error))?;
+    tree.insert(&[entry.name], entry.load, entry.exec, entry.attributes, bytes)
+        .map_err(|error| Error::file(path, error))?;
     Ok(Some(tree))
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod arcfs;
 pub(crate) mod gzip;
+mod host;
 mod methods;
 pub(crate) mod spark;
 pub(crate) mod zip;
@@ -69,6 +70,7 @@ impl Member {
 pub(crate) struct Census {
     entries: usize,
     path_bytes: usize,
+    host_path_bytes: usize,
     bytes: u64,
 }
 
@@ -86,6 +88,12 @@ impl Census {
         } else {
             Ok(())
         }
+    }
+
+    /// A host's name is kept whole for a while, and may be far longer than RISC OS's.
+    fn count_name(&mut self, host_path: &str) -> Result<(), Error> {
+        self.host_path_bytes += host_path.len();
+        if self.host_path_bytes > limits::PATH_BYTES { Err(too_many_entries()) } else { Ok(()) }
     }
 
     /// For a member already counted, which has moved to a longer path.

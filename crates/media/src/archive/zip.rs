@@ -1,6 +1,5 @@
 //! Zip files, with types and addresses from Acorn's extra field, from a name's suffix or from a `.inf` file.
 
-use std::collections::HashMap;
 use std::io::{Cursor, Write};
 use std::sync::Arc;
 
@@ -8,14 +7,13 @@ use zip::result::ZipError;
 use zip::write::FullFileOptions;
 use zip::{DateTime, ZipArchive, ZipReadOptions, ZipWriter};
 
+use super::host::{Item, Listing};
 use super::{Census, Member, Packed, Source};
 use crate::bytes::{number, slice, word};
-use crate::names::{self, Inf, Suffix};
-use crate::volume::{Entry, Fault, PUBLIC_READ, READ, Volume, VolumeError, WRITE, walk};
-use crate::{Error, file_type, limits, text};
+use crate::volume::{Fault, Volume, VolumeError, walk};
+use crate::{Error, file_type, limits, names, text};
 
 const MAX_EXTRA_FIELDS: usize = 16;
-const MAX_INF_BYTES: u64 = 4096;
 
 type Archive = ZipArchive<Cursor<Source>>;
 
@@ -74,7 +72,7 @@ pub(crate) fn members(mut source: Source, password: Option<&str>, census: &mut C
         ZipArchive::new(Cursor::new(source.clone())).map_err(|_| Error::cut_short("zip file"))
     })?;
     let password: Option<Arc<[u8]>> = password.map(|password| password.as_bytes().into());
-    let (mut members, mut host_paths) = (Vec::new(), Vec::new());
+    let mut listing = Listing::default();
     for index in 0..archive.len() {
         let file = archive.by_index_data(index).map_err(|_| Error::cut_short("zip file"))?;
         let acorn = acorn_field(source.as_ref(), file.central_header_start(), 28, 46)
@@ -85,26 +83,20 @@ pub(crate) fn members(mut source: Source, password: Option<&str>, census: &mut C
             Err(_) if acorn.is_some() => text::latin1(file.name_raw()),
             Err(_) => file.name().map_or_else(|_| text::latin1(file.name_raw()), |name| name.into_owned()),
         };
-        let parts = || host_path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
-        let Some(leaf) = parts().next_back() else { continue };
-        let path: Vec<_> = parts().take(limits::DEPTH + 1).map(|part| names::from_host(part).0).collect();
-        census.count(&path, file.size())?;
-        if file.is_symlink() || parts().any(names::is_litter) {
-            continue;
-        }
-        let date = file.last_modified().map_or(0, |time| file_type::date_from_dos(time.datepart(), time.timepart()));
-        let (load, exec) = match (acorn.map(|words| (word(words, 0), word(words, 4))), names::from_host(leaf).1) {
-            (Some(addresses), suffix) if addresses != (0, 0) || suffix.is_none() => addresses,
-            (_, suffix) => suffix.unwrap_or(Suffix::Type(file_type::TEXT)).addresses(date),
-        };
-        let attributes = acorn.and_then(|words| words.get(8).copied()).unwrap_or(READ | WRITE | PUBLIC_READ);
-        let entry = Entry { is_directory: file.is_dir(), load, exec, attributes, ..Entry::default() };
         let packed = || Arc::new(ZipMember { archive: archive.clone(), index, password: password.clone() }) as _;
-        let data = (!file.is_dir()).then(packed);
-        members.push(Member { path, entry, length: file.size(), checksum: file.crc32(), data });
-        host_paths.push(host_path.to_lowercase());
+        let item = Item {
+            host_path: &host_path,
+            date: file.last_modified().map_or(0, |time| file_type::date_from_dos(time.datepart(), time.timepart())),
+            addresses: acorn.map(|words| (word(words, 0), word(words, 4))),
+            attributes: acorn.and_then(|words| words.get(8).copied()),
+            length: file.size(),
+            checksum: file.crc32(),
+            is_link: file.is_symlink(),
+            data: (!file.is_dir()).then(packed),
+        };
+        listing.add(item, census)?;
     }
-    apply_inf_files(members, &host_paths)
+    listing.finish(census)
 }
 
 /// Some RISC OS archivers count the field's own four-byte header in its length, so that it overruns its space.
@@ -132,27 +124,6 @@ fn acorn_field(bytes: &[u8], header_at: u64, lengths_at: usize, header_size: usi
         fields = fields.get(4 + number(fields, 2, 2) as usize..)?;
     }
     None
-}
-
-/// A `.inf` file that describes another member gives it its addresses, and is itself dropped.
-fn apply_inf_files(mut members: Vec<Member>, host_paths: &[String]) -> Result<Vec<Member>, Error> {
-    let by_path: HashMap<&str, usize> = host_paths.iter().map(|path| path.trim_end_matches('/')).zip(0..).collect();
-    let mut is_used = vec![false; members.len()];
-    for (index, host_path) in host_paths.iter().enumerate() {
-        let Some(&subject) = names::inf_subject(host_path).and_then(|subject| by_path.get(subject)) else { continue };
-        let inf = match (members[index].length <= MAX_INF_BYTES).then(|| members[index].bytes()) {
-            Some(Ok(bytes)) => Inf::parse(&bytes),
-            Some(Err(error @ (Error::PasswordNeeded | Error::WrongPassword))) => return Err(error),
-            _ => None,
-        };
-        if let Some(inf) = inf {
-            let entry = &mut members[subject].entry;
-            (entry.load, entry.exec, entry.attributes) =
-                (inf.load, inf.exec, inf.attributes.unwrap_or(entry.attributes));
-            is_used[index] = true;
-        }
-    }
-    Ok(members.into_iter().zip(is_used).filter(|(_, is_used)| !is_used).map(|(member, _)| member).collect())
 }
 
 /// A zip file of everything on a volume, with Acorn's extra field, as RISC OS's own archivers write one.

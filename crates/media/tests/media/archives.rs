@@ -63,6 +63,38 @@ fn zip_takes_addresses_from_suffixes_and_inf_files_and_drops_litter() {
 }
 
 #[test]
+fn inf_files_name_files_and_directories_and_give_their_access() {
+    let mut tree = files(open(&zip(&[
+        ("lib.dir.inf", b"Library 0 0 0 19"),
+        ("lib.dir/$.MENU", b"1"),
+        ("lib.dir/$.MENU.inf", b"$.MENU 008000 008004 000001 L"),
+        ("lib.dir/my file.dat", b"2"),
+        ("lib.dir/my file.dat.INF", b"\"Caf%E9\" FFFFFD00 00000001 00000001 33 CRC=1234"),
+        ("Notes", b"3"),
+        ("Notes.inf", b"Add a face"),
+    ])));
+    assert_eq!(paths(&mut tree), ["Library", "Library.Café", "Library.MENU", "Notes", "Notes/inf"]);
+    let found = snapshot(&mut tree);
+    assert_eq!(found[0].3, 0x19);
+    assert_eq!(found[1], ("Library.Café".into(), 0xFFFF_FD00, 1, 0x33, b"2".into()));
+    assert_eq!(found[2], ("Library.MENU".into(), 0x8000, 0x8004, 0x09, b"1".into()));
+    assert_eq!(read(&mut tree, "Notes/inf"), b"Add a face");
+}
+
+#[test]
+fn files_whose_inf_files_give_one_name_are_all_kept() {
+    let mut tree = files(open(&zip(&[
+        ("$.inf", b"$ 0 0 0 00 TITLE=Games"),
+        ("$/B.Menu", b"1"),
+        ("$/B.Menu.inf", b"B.Menu 1900 8023"),
+        ("$/Root", b"2"),
+        ("$/Root.inf", b"$.Menu 1900 8023"),
+    ])));
+    assert_eq!(paths(&mut tree), ["B/Menu", "Menu"]);
+    assert_eq!(read(&mut tree, "Menu"), b"2");
+}
+
+#[test]
 fn our_zips_keep_everything_in_acorns_field() {
     let mut disc = Adfs::open(disc(Format::E)).unwrap();
     disc.save(&path("é/?,fff"), 1, 2, b"odd name").unwrap();

@@ -6,12 +6,12 @@ use std::path::{Component, Path};
 use syracuse_media::adfs::Adfs;
 use syracuse_media::floppy::Density;
 use syracuse_media::hard_disc::SparseImage;
-use syracuse_media::volume::{Storage, Volume, walk_past_damage};
+use syracuse_media::volume::{Entry, Storage, Volume, walk_past_damage};
 use syracuse_media::{Media, Options, file_type, mount, names, rom, sprite, text};
 
 pub type Target = (&'static str, fn(&[u8]));
 
-pub const TARGETS: [Target; 14] = [
+pub const TARGETS: [Target; 15] = [
     ("adfs", adfs),
     ("hard_disc", hard_disc),
     ("dos", dos),
@@ -26,6 +26,7 @@ pub const TARGETS: [Target; 14] = [
     ("rom", roms),
     ("sprite", sprites),
     ("names", host_names),
+    ("inf", inf),
 ];
 
 /// Keeps the input with its own parser.
@@ -158,14 +159,28 @@ fn host_names(data: &[u8]) {
     let (text, latin1) = (text::decode(data), data.iter().map(|&byte| char::from(byte)).collect::<String>());
     assert!(!text::printable(&text).contains(char::is_control) && !names::display(&latin1).contains(char::is_control));
     let _ = file_type::parse(&text);
-    if let Some(inf) = names::Inf::parse(data) {
-        let again = names::Inf::parse(inf.to_string().as_bytes()).unwrap();
-        assert_eq!((again.load, again.exec), (inf.load, inf.exec));
-    }
     for name in [text, latin1] {
         assert_is_one_component(&names::to_host(&name));
         let valid = names::from_host(&name).0;
         assert!(names::is_valid(&valid), "{valid:?}");
         assert_eq!(names::from_host(&names::to_host(&valid)), (valid, None));
+    }
+}
+
+/// Whatever is read can be rewritten, in ASCII, and then says the same.
+fn inf(data: &[u8]) {
+    let described = |inf: &names::Inf| {
+        let mut entry = Entry { name: "Host".into(), ..Entry::default() };
+        inf.apply(&mut entry);
+        entry
+    };
+    let Some(mut inf) = names::Inf::parse(data, "Host") else { return };
+    let entry = described(&inf);
+    assert!(names::is_valid(&entry.name), "{:?}", entry.name);
+    inf.update(&entry);
+    let text = inf.to_string();
+    assert!(text.lines().next().is_some_and(str::is_ascii), "{text:?}");
+    if text.len() as u64 <= names::Inf::MAX_BYTES {
+        assert_eq!(names::Inf::parse(text.as_bytes(), "Host").as_ref().map(described), Some(entry), "{text:?}");
     }
 }

@@ -61,6 +61,15 @@ fn entries_depth_and_nesting_are_bounded() {
 }
 
 #[test]
+fn names_from_inf_files_count_towards_the_limit() {
+    let inf = format!("{} 00000000 00000000", "é".repeat(255));
+    let infs = (1..=60).map(|depth| format!("{}d.inf", "d/".repeat(depth - 1)));
+    let names: Vec<_> = infs.chain((0..900).map(|number| format!("{}{number}", "d/".repeat(60)))).collect();
+    let members: Vec<_> = names.iter().map(|name| (name.as_str(), inf.as_bytes())).collect();
+    assert!(refusal(&zip(&members)).contains("very long"));
+}
+
+#[test]
 fn a_directory_that_holds_itself_ends_the_walk() {
     let mut image = disc(Format::E);
     image[0x805 + 22..][..3].copy_from_slice(&[3, 2, 0]);

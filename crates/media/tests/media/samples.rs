@@ -220,6 +220,11 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         "scp" => vec![scp(&[0, 1].map(|tail| protected_track(Density::Single, tail, false)))],
         "rom" => vec![rom("1.20", 0x200), rom("2.00", 0x201)],
         "sprite" => vec![sprite("!app", 12, 7, &[], 0x7B, Some(0x0F)), sprite("!app", 15, 15, &[0; 16], 0x1FF, None)],
-        _ => vec![b"$.Game FF1900 8023 100 LWR/r\r\n".into(), b"nul.txt,8000-a614".into()],
+        "inf" => vec![
+            b"$.Game FF1900 8023 100 LWR/r\r\n".into(),
+            b"TAPE \"My%20game\" 1900 8023 3 47 7A21 101500 CRC= 9DD6 TITLE=\"50%25 off\" NEXT Two\nmore".into(),
+            b"Host DLR DATETIME=19920430120159".into(),
+        ],
+        _ => vec![b"cafe\xCC\x81 %2E,feb".into(), b"nul.txt,8000-a614".into()],
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn read_inf(root: &Dir, path: &Path) -> Option<Inf> {
     root.metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= LONGEST_INF)?;
     let mut bytes = Vec::new();
     root.open(path).ok()?.take(LONGEST_INF).read_to_end(&mut bytes).ok()?;
-    Inf::parse(&bytes)
+    Inf::parse(&bytes, &text_of(path.file_stem()?))
 }
 
 fn changed_at(root: &Dir, directory: &Path) -> io::Result<SystemTime> {

@@ -166,8 +166,8 @@ impl HostFolder {
             return None;
         }
         let inf = item.inf.as_ref().and_then(|inf| read_inf(&self.root, &directory.join(inf)));
-        let (load, exec) = match inf {
-            Some(inf) => (inf.load, inf.exec),
+        let (load, exec) = match inf.and_then(|inf| inf.addresses()) {
+            Some(addresses) => addresses,
             None => item.suffix.unwrap_or(Suffix::Type(file_type::TEXT)).addresses(date),
         };
         let attributes = if metadata.permissions().readonly() { READ_ONLY_ATTRIBUTES } else { USUAL_ATTRIBUTES };
@@ -243,7 +243,7 @@ impl HostFolder {
         if let Some(inf_name) = &found.item.inf {
             let inf_path = found.directory.join(inf_name);
             let mut inf: Inf = read_inf(&self.root, &inf_path).ok_or(VolumeError::NotFound)?;
-            (inf.load, inf.exec) = (entry.load, entry.exec);
+            inf.update(entry);
             self.put(&inf_path, inf.to_string().as_bytes(), None)?;
             return Ok(found.path());
         }

@@ -39,7 +39,11 @@ fn the_program_starts_however_it_is_held() {
     let folder = application(&bench, "Above/!Game", 7);
     let image = disc_of(&bench, &folder, "GAME", 0);
     bench.file("inf/Code.INF", "\u{FEFF}$.Code\t008000\t008000\r\n");
+    bench.file("named/a.bin.inf", "\"My%20game\" 00008000 00008000 00000000 19 CRC32=0");
+    bench.file("notes/a.out.inf", "Add a face");
     let held = [
+        (bench.file("named/a.bin", program(7)), FileKind::Program),
+        (bench.file("notes/a.out", program(7)), FileKind::Program),
         (folder.clone(), FileKind::Folder),
         (bench.path("Above"), FileKind::Folder),
         (folder.join("!Run,feb"), FileKind::Folder),

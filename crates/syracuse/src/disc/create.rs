@@ -10,7 +10,7 @@ use syracuse_media::adfs::{self, Format};
 use syracuse_media::floppy::Floppy;
 use syracuse_media::names::{self, Inf, Suffix};
 use syracuse_media::tree::Tree;
-use syracuse_media::volume::{Fault, READ, Storage, Volume, VolumeError, WRITE, copy_all, walk};
+use syracuse_media::volume::{Entry, Fault, READ, Storage, Volume, VolumeError, WRITE, copy_all, walk};
 use syracuse_media::{Error, Options, file_type, to_hfe, to_zip};
 use syracuse_session::HostFolder;
 
@@ -198,9 +198,11 @@ fn single_file(path: &Path) -> Result<Tree, Box<dyn std::error::Error>> {
     let age = path.metadata()?.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let date = file_type::date_from_unix(age.as_secs() as i64);
     let (load, exec) = suffix.unwrap_or(Suffix::Type(file_type::TEXT)).addresses(date);
-    let read_inf = |extension| Inf::parse(&std::fs::read(path.with_added_extension(extension)).ok()?);
-    let inf = ["inf", "INF", "Inf"].into_iter().find_map(read_inf).unwrap_or(Inf { load, exec, ..Inf::default() });
+    let host_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let read_inf = |extension| Inf::parse(&std::fs::read(path.with_added_extension(extension)).ok()?, &host_name);
+    let mut entry = Entry { name, load, exec, attributes: READ | WRITE, ..Entry::default() };
+    ["inf", "INF", "Inf"].into_iter().find_map(read_inf).unwrap_or_default().apply(&mut entry);
     let mut tree = Tree::new("Source");
-    tree.insert(&[name], inf.load, inf.exec, inf.attributes.unwrap_or(READ | WRITE), std::fs::read(path)?)?;
+    tree.insert(&[entry.name], entry.load, entry.exec, entry.attributes, std::fs::read(path)?)?;
     Ok(tree)
 }

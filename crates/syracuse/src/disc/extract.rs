@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Where the files go; it is made if need be. Each disc of a set gets a folder inside it
     #[arg(default_value = ".")]
     folder: PathBuf,
-    /// Keep addresses and attributes in `.inf` files rather than in the names
+    /// Keep names, addresses and access in `.inf` files, rather than in suffixes
     #[arg(long)]
     inf: bool,
     /// Replace files that are already there
@@ -88,28 +88,37 @@ impl Extraction<'_> {
     }
 
     fn object(&mut self, volume: &mut dyn Volume, base: &Path, path: &[String], entry: &Entry) -> Result<(), String> {
-        let parent =
-            path[..path.len() - 1].iter().fold(base.to_owned(), |folder, name| folder.join(names::to_host(name)));
-        let bare_name = names::to_host(&entry.name);
-        let is_misleading = names::is_litter(&bare_name) || names::inf_subject(&bare_name).is_some();
-        let name = if self.args.inf && !is_misleading { bare_name } else { names::host_name(entry) };
+        let parents = &path[..path.len() - 1];
+        let parent = parents.iter().fold(base.to_owned(), |folder, name| folder.join(self.directory_name(name)));
+        let name = if entry.is_directory { self.directory_name(&entry.name) } else { self.file_name(entry) };
         let target = parent.join(&name);
-        let failed = |error| about(&self.args.folder.join(&target), error);
+        let failed = |path: &Path, error| about(&self.args.folder.join(path), error);
         if entry.is_directory {
-            return self.directory(&target).map_err(failed);
+            self.directory(&target).map_err(|error| failed(&target, error))?;
+        } else {
+            let data = volume.read(path, 0, u32::MAX).map_err(|error| error.to_string())?;
+            self.file(&target, &data, entry.date()).map_err(|error| failed(&target, error))?;
         }
-        let data = volume.read(path, 0, u32::MAX).map_err(|error| error.to_string())?;
-        self.file(&target, &data, entry.date()).map_err(failed)?;
         if self.args.inf {
-            let inf = Inf {
-                name: Some(entry.name.clone()),
-                load: entry.load,
-                exec: entry.exec,
-                attributes: Some(entry.attributes),
-            };
-            self.file(&parent.join(name + ".inf"), inf.to_string().as_bytes(), None).map_err(failed)?;
+            let target = parent.join(name + ".inf");
+            self.file(&target, Inf::of(entry).to_string().as_bytes(), None).map_err(|error| failed(&target, error))?;
         }
         Ok(())
+    }
+
+    fn file_name(&self, entry: &Entry) -> String {
+        let bare_name = names::to_host(&entry.name);
+        let is_misleading = names::is_litter(&bare_name) || names::inf_subject(&bare_name).is_some();
+        if self.args.inf && !is_misleading { bare_name } else { names::host_name(entry) }
+    }
+
+    /// A directory called `x/inf` must not take the place of the `.inf` file for `x`.
+    fn directory_name(&self, name: &str) -> String {
+        let host_name = names::to_host(name);
+        match names::inf_subject(&host_name) {
+            Some(stem) if self.args.inf => format!("{stem}%2E{}", &host_name[stem.len() + 1..]),
+            _ => host_name,
+        }
     }
 
     fn directory(&self, path: &Path) -> io::Result<()> {

@@ -46,6 +46,21 @@ fn what_is_created_checks_lists_and_extracts() {
 }
 
 #[test]
+fn inf_files_are_written_as_specified_and_give_the_same_files_back() {
+    let bench = Bench::new();
+    bench.file("a.bin", "abc");
+    bench.file("a.bin.inf", "\"$.Caf%E9\" 008000 008004 000003 LRr\r\n");
+    assert_eq!(bench.disc(&["create", "a.adf", "a.bin"]).status, Some(0));
+    assert_eq!(bench.disc(&["extract", "a.adf", "out", "--inf"]).status, Some(0));
+    assert_eq!(fs::read(bench.path("out/Café.inf")).unwrap(), b"\"Caf%E9\" 00008000 00008004 00000003 19\n");
+
+    assert_eq!(bench.disc(&["create", "b.adf", "out/Café"]).status, Some(0));
+    let listing: Value = serde_json::from_str(&bench.disc(&["ls", "b.adf", "--json"]).output).unwrap();
+    let file = &listing["volumes"][0]["entries"][0];
+    assert_eq!(json!([file["path"], file["exec"], file["access"]]), json!(["$.Café", 0x8004, "LR/r"]));
+}
+
+#[test]
 fn nothing_is_replaced_without_force_and_a_failure_leaves_nothing() {
     let bench = Bench::with_application();
     bench.file("a.adf", "precious");
