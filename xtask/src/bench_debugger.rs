@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
-use syracuse_debug::{Debugger, Labels, State};
+use syracuse_debug::{Debugger, Labels, NoFiles, State};
 use syracuse_machine::{Limit, Machine, NoHost, Stops, Time};
 use syracuse_session::{Options, Session};
 
@@ -65,7 +65,7 @@ fn measure(name: &str, options: Options, unreached: &str) -> Result {
         let mut debugger = Debugger::new(bare.clone());
         debugger.set_history_budget(HISTORY_BUDGET);
         for command in commands {
-            debugger.command(&command.replace("UNREACHED", &unreached.to_string()))?;
+            debugger.command(&command.replace("UNREACHED", &unreached.to_string()), &NoFiles)?;
         }
         debugger.resume();
         debuggers.push((debugger, Duration::ZERO));
@@ -105,7 +105,7 @@ fn operations(debugger: &mut Debugger) -> Result {
         debugger.resume();
         debugger.run(&mut NoHost, debugger.machine().now() + TURN + Time::from_millis(137) * attempt as u64)?;
         for (_, times) in &mut times[..2] {
-            times.push(timed(|| Ok(_ = debugger.command("back")?))?);
+            times.push(timed(|| Ok(_ = debugger.command("back", &NoFiles)?))?);
         }
     }
     for _ in 0..TRIES {

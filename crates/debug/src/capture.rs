@@ -1,13 +1,12 @@
 //! Pictures and sound, as files.
 
-use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use syracuse_machine::{AUDIO_RATE, Frame};
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Buffered, Files, Output};
 
 const THUMBNAIL: (u32, u32) = (160, 128);
 
@@ -59,20 +58,20 @@ fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Vec<u8> 
 
 /// A WAV file being written.
 pub(crate) struct SoundFile {
-    path: PathBuf,
-    writer: hound::WavWriter<BufWriter<File>>,
+    pub path: PathBuf,
+    writer: hound::WavWriter<Buffered>,
 }
 
 impl SoundFile {
-    pub(crate) fn create(path: &Path) -> Result<Self> {
+    pub(crate) fn create(path: &Path, files: &dyn Files) -> Result<Self> {
         let format = hound::WavSpec {
             channels: 2,
             sample_rate: AUDIO_RATE,
             bits_per_sample: 16,
             sample_format: hound::SampleFormat::Int,
         };
-        let writer =
-            hound::WavWriter::new(files::create(path)?, format).map_err(|cause| Error::writing(path, cause))?;
+        let file = BufWriter::new(files::create(files, path, Output::Sound)?);
+        let writer = hound::WavWriter::new(file, format).map_err(|cause| Error::writing(path, cause))?;
         Ok(Self { path: path.to_owned(), writer })
     }
 

@@ -13,8 +13,8 @@ use crate::gdb::Travel;
 use crate::history::History;
 use crate::journal::{Change, Journal, JournalledHost, Position};
 use crate::profile::Profile;
+use crate::recording::{Ending, Recorder};
 use crate::records::Knowledge;
-use crate::state::{Ending, Recorder};
 use crate::symbols::Symbols;
 use crate::task::Task;
 use crate::trace::Trace;
@@ -158,6 +158,9 @@ impl Debugger {
         self.frontier = self.position();
         self.replay = None;
         self.journal.forget_future();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.forget_after(self.journal.count(), self.frontier);
+        }
         self.history.forget_after(self.frontier);
     }
 

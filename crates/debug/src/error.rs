@@ -40,8 +40,13 @@ impl Error {
         Self::refused(format_args!("cannot read {}: {cause}", path.display()))
     }
 
+    /// A refusal by [`Files`](crate::Files), which gives its own remedy.
+    pub(crate) fn creating(path: &Path, cause: impl Display) -> Self {
+        Self::refused(format_args!("cannot write {}: {cause}", path.display()))
+    }
+
     pub(crate) fn writing(path: &Path, cause: impl Display) -> Self {
-        Self::refused(format_args!("cannot write {}: {cause}; choose a folder that can be written to", path.display()))
+        Self::refused(format_args!("cannot write {}: {cause}; make room, or choose another place", path.display()))
     }
 }
 

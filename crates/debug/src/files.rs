@@ -1,7 +1,6 @@
-//! The host files that commands name.
+//! The host files that commands name. The debugger touches none itself: its owner hands it a [`Files`].
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -9,33 +8,71 @@ use crate::error::{Error, Result};
 /// Well above the largest listing or memory image.
 const LARGEST: u64 = 64 << 20;
 
-pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::reading(path, cause))?;
+/// What a command writes, which decides what it may replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Dump,
+    Screenshot,
+    Sound,
+    Trace,
+    Profile,
+    Recording,
+}
+
+/// A file that is written a little at a time.
+pub trait Stream: Write + Seek + Send {}
+
+impl<T: Write + Seek + Send> Stream for T {}
+
+/// The text of an error follows "cannot write FILE: " in a message, so it gives the cause and the remedy.
+pub trait Files {
+    /// The file's first `limit` bytes.
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// Writes a whole file in one step, so that a failure leaves the old one as it was.
+    fn write(&self, path: &Path, output: Output, bytes: &[u8]) -> io::Result<()>;
+
+    /// Starts an empty file.
+    fn create(&self, path: &Path, output: Output) -> io::Result<Box<dyn Stream>>;
+}
+
+/// For a debugger whose commands are to reach no file.
+pub struct NoFiles;
+
+impl NoFiles {
+    fn refusal() -> io::Error {
+        io::Error::other("this debugger has no files")
+    }
+}
+
+impl Files for NoFiles {
+    fn read(&self, _: &Path, _: u64) -> io::Result<Vec<u8>> {
+        Err(Self::refusal())
+    }
+
+    fn write(&self, _: &Path, _: Output, _: &[u8]) -> io::Result<()> {
+        Err(Self::refusal())
+    }
+
+    fn create(&self, _: &Path, _: Output) -> io::Result<Box<dyn Stream>> {
+        Err(Self::refusal())
+    }
+}
+
+pub(crate) type Buffered = BufWriter<Box<dyn Stream>>;
+
+pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Vec<u8>> {
+    let bytes = files.read(path, LARGEST + 1).map_err(|cause| Error::reading(path, cause))?;
     if bytes.len() as u64 > LARGEST {
         return Err(Error::reading(path, "it is larger than 64 MB; check that it is the right file"));
     }
     Ok(bytes)
 }
 
-/// Replaces a file in one step, so that a failure leaves the old one whole.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let replace = || {
-        // A link, a pipe or a device such as /dev/stdout is written through, not replaced.
-        if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
-            return std::fs::write(path, bytes);
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        folder.metadata()?;
-        let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    replace().map_err(|cause| Error::writing(path, cause))
+pub(crate) fn write(files: &dyn Files, path: &Path, output: Output, bytes: &[u8]) -> Result<()> {
+    files.write(path, output, bytes).map_err(|cause| Error::creating(path, cause))
 }
 
-pub(crate) fn create(path: &Path) -> Result<std::io::BufWriter<File>> {
-    File::create(path).map(std::io::BufWriter::new).map_err(|cause| Error::writing(path, cause))
+pub(crate) fn create(files: &dyn Files, path: &Path, output: Output) -> Result<Box<dyn Stream>> {
+    files.create(path, output).map_err(|cause| Error::creating(path, cause))
 }

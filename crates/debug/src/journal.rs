@@ -37,6 +37,23 @@ pub(crate) enum Change {
 
 pub(crate) type Answer = Result<Reply, VolumeError>;
 
+/// A length of journal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Count {
+    pub changes: usize,
+    pub answers: usize,
+}
+
+impl Count {
+    pub(crate) fn earlier(self, other: Self) -> Self {
+        Self { changes: self.changes.min(other.changes), answers: self.answers.min(other.answers) }
+    }
+
+    pub(crate) fn beyond(self, start: Self) -> Self {
+        Self { changes: self.changes - start.changes, answers: self.answers - start.answers }
+    }
+}
+
 /// How much of the journal the machine has had, counted from the journal's very start.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cursor {
@@ -126,12 +143,19 @@ impl Journal {
         self.first = cursor;
     }
 
-    /// All that is remembered, up to the cursor.
-    pub(crate) fn past(&self) -> (Vec<(Position, Change)>, Vec<Answer>) {
-        (
-            self.changes.range(..self.cursor.changes - self.first.changes).cloned().collect(),
-            self.answers.range(..self.cursor.answers - self.first.answers).cloned().collect(),
-        )
+    /// How much the machine has had.
+    pub(crate) fn count(&self) -> Count {
+        Count { changes: self.cursor.changes, answers: self.cursor.answers }
+    }
+
+    /// All from `start`, which must still be remembered, up to the cursor.
+    pub(crate) fn since(&self, start: Count) -> (Vec<(Position, Change)>, Vec<Answer>) {
+        let forgotten = Count { changes: self.first.changes, answers: self.first.answers };
+        let start = start.beyond(forgotten);
+        let end = self.count().beyond(forgotten);
+        let changes = self.changes.range(start.changes..end.changes).cloned().collect();
+        let answers = self.answers.range(start.answers..end.answers).cloned().collect();
+        (changes, answers)
     }
 }
 

@@ -1,28 +1,16 @@
-//! Save states and input recordings, as files.
-//!
-//! A file is a magic string, the format's version and the length of its contents (both little-endian words), the
-//! SHA-256 of what follows, and then the contents: CBOR, compressed as one LZ4 block. A recording is a state with the
-//! journal of the run that followed it.
-
-use std::path::{Path, PathBuf};
+//! Save states. A recording is a state with the journal of the run that followed it.
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use sha2::{Digest, Sha256};
-use syracuse_machine::{Config, Input, Limit, Machine, Time};
+use syracuse_machine::{Config, Input, Machine, Time};
 
 use crate::capture::thumbnail_png;
+use crate::container::{self, Layout, MAGIC};
 use crate::debugger::Debugger;
 use crate::error::{Error, Result, refuse};
-use crate::files;
-use crate::journal::{Answer, Change, Journal, Position};
-use crate::task::{Goal, Task};
+use crate::journal::Journal;
+use crate::recording::Recording;
 use crate::text::sha256;
-
-const MAGIC: &[u8; 16] = b"Syracuse state\n\x1A";
-const VERSION: u32 = 1;
-/// LZ4 cannot expand its input by more than this.
-const MOST_EXPANSION: usize = 255;
 
 /// What a state says about the world around its machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,33 +49,6 @@ pub struct State {
     recording: Option<Recording>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Recording {
-    changes: Vec<(Position, Change)>,
-    answers: Vec<Answer>,
-    ending: Ending,
-}
-
-/// Enough of a machine to tell whether a replay arrived at the same one.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Ending {
-    pub position: Position,
-    registers: [u32; 15],
-    ram_sha256: String,
-}
-
-impl Ending {
-    fn of(machine: &Machine) -> Self {
-        let registers = std::array::from_fn(|number| machine.cpu().reg(number as _));
-        Self { position: Position::of(machine), registers, ram_sha256: sha256(machine.ram()) }
-    }
-}
-
-pub(crate) struct Recorder {
-    path: PathBuf,
-    start: State,
-}
-
 impl State {
     /// Whether a file that starts with these bytes is a state or a recording.
     pub fn is_state(bytes: &[u8]) -> bool {
@@ -95,35 +56,23 @@ impl State {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let damaged = |how: &str| Error::refused(format_args!("the save state is damaged ({how}): use another copy"));
-        let Some(rest) = bytes.strip_prefix(MAGIC) else {
-            refuse!("this is not a Syracuse save state: give a file that save-state wrote");
-        };
-        let (header, rest) = rest.split_first_chunk::<8>().ok_or_else(|| damaged("it is cut short"))?;
-        let [version, length] = [0, 1].map(|index| u32::from_le_bytes(header.as_chunks().0[index]));
-        if version > VERSION {
-            refuse!(
-                "the save state has format {version}, and this Syracuse reads up to {VERSION}: use a newer Syracuse"
-            );
+        match container::read_header(bytes)? {
+            (Layout::OneBlock, block) => container::unpack(block),
+            (Layout::ManyBlocks, body) => {
+                let mut blocks = container::blocks(body);
+                let start: Self = container::unpack(blocks.next().ok_or_else(container::cut_short)?)?;
+                Ok(Self { recording: Some(Recording::from_stretches(blocks)?), ..start })
+            }
         }
-        let (checksum, packed) = rest.split_first_chunk::<32>().ok_or_else(|| damaged("it is cut short"))?;
-        if Sha256::digest(packed)[..] != checksum[..] {
-            return Err(damaged("it is cut short or altered"));
-        } else if version == 0 || length as usize > packed.len().saturating_mul(MOST_EXPANSION) {
-            return Err(damaged("its header is wrong"));
-        }
-        let contents =
-            lz4_flex::decompress(packed, length as usize).ok().filter(|found| found.len() == length as usize);
-        ciborium::from_reader(&contents.ok_or_else(|| damaged("it does not unpack"))?[..])
-            .map_err(|_| damaged("its contents make no sense"))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut contents = Vec::with_capacity(self.machine.len() + self.output.len() + (1 << 20));
-        ciborium::into_writer(self, &mut contents).expect("plain data encodes into memory");
-        let packed = lz4_flex::compress(&contents);
-        let length = contents.len() as u32;
-        [MAGIC, &VERSION.to_le_bytes()[..], &length.to_le_bytes(), &Sha256::digest(&packed), &packed].concat()
+        [container::header(Layout::OneBlock), container::pack(self)].concat()
+    }
+
+    /// A recording's journal gets such input when its time comes.
+    pub(crate) fn without_scheduled_input(self) -> Self {
+        Self { scheduled: Vec::new(), ..self }
     }
 
     pub fn labels(&self) -> &Labels {
@@ -155,6 +104,11 @@ impl State {
 
     pub fn is_recording(&self) -> bool {
         self.recording.is_some()
+    }
+
+    /// Whether it is a recording that was never stopped, or has lost its end since.
+    pub fn is_unfinished_recording(&self) -> bool {
+        self.recording.as_ref().is_some_and(|recording| !recording.ending.is_stop())
     }
 }
 
@@ -203,61 +157,6 @@ impl Debugger {
                 self.journal = Journal::new(state.held_keys, Vec::new(), Vec::new());
                 state.scheduled.iter().for_each(|(time, input)| self.schedule(*time, input.clone()));
             }
-        }
-    }
-
-    /// Records everything that enters the machine from now on. The history starts again here.
-    pub fn start_recording(&mut self, path: impl AsRef<Path>, labels: Labels) -> Result<()> {
-        self.stop_recording()?;
-        let mut start = self.save_state(labels);
-        files::write(path.as_ref(), &start.to_bytes())?;
-        start.scheduled.clear();
-        self.forget_future();
-        self.history.clear();
-        self.journal.forget_before(self.journal.cursor);
-        self.recorder = Some(Recorder { path: path.as_ref().to_owned(), start });
-        Ok(())
-    }
-
-    /// Writes the recording, if one is being made.
-    pub fn stop_recording(&mut self) -> Result<()> {
-        let Some(Recorder { path, mut start }) = self.recorder.take() else { return Ok(()) };
-        let (changes, answers) = self.journal.past();
-        start.recording = Some(Recording { changes, answers, ending: Ending::of(&self.machine) });
-        files::write(&path, &start.to_bytes())
-    }
-
-    pub fn is_recording(&self) -> bool {
-        self.recorder.is_some()
-    }
-
-    /// Whether a recording is playing, during which [`input`](Self::input) is ignored.
-    pub fn is_replaying(&self) -> bool {
-        self.replay.is_some()
-    }
-
-    /// Takes over from a recording where it has got to.
-    pub fn stop_replaying(&mut self) {
-        if self.is_replaying() {
-            self.forget_future();
-        }
-    }
-
-    pub(crate) fn play_to_end(&mut self) -> Result<()> {
-        if !self.is_replaying() {
-            refuse!("no recording is playing: open one, or use 'load-state FILE', first");
-        }
-        self.task = Some(Task::new(Goal::EndOfRecording, Limit::NONE));
-        Ok(())
-    }
-
-    /// Says whether no recording is playing any more, and fails if one has just ended anywhere but where it should.
-    pub(crate) fn check_end_of_recording(&mut self) -> Result<bool> {
-        match self.replay.take_if(|ending| ending.position.time <= self.machine.now()) {
-            Some(ending) if ending != Ending::of(&self.machine) => Err(Error::failed(
-                "the replay did not end as the recording did: play it with the version of Syracuse that made it",
-            )),
-            _ => Ok(self.replay.is_none()),
         }
     }
 }

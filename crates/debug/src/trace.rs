@@ -1,28 +1,28 @@
 //! A line in a file for every instruction executed.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use syracuse_machine::{Machine, Time};
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Buffered, Files, Output};
 use crate::flow::Before;
 use crate::inspect::disassemble;
 use crate::registers::describe_psr;
 use crate::symbols::Symbols;
 
 pub(crate) struct Trace {
-    path: PathBuf,
-    file: BufWriter<File>,
+    pub path: PathBuf,
+    file: Buffered,
     /// R0 to R14 and the PSR, as last written.
     shown: [Option<u32>; 16],
 }
 
 impl Trace {
-    pub(crate) fn create(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), file: files::create(path)?, shown: [None; 16] })
+    pub(crate) fn create(path: &Path, files: &dyn Files) -> Result<Self> {
+        let file = BufWriter::new(files::create(files, path, Output::Trace)?);
+        Ok(Self { path: path.to_owned(), file, shown: [None; 16] })
     }
 
     /// Writes the instruction that began at `time`, with the registers that differ after it.

@@ -7,6 +7,7 @@ mod archive;
 mod autostart;
 mod cmos;
 mod error;
+mod files;
 mod floppies;
 mod folder;
 mod hard_disc;
@@ -28,6 +29,7 @@ mod store;
 
 pub use autostart::Program;
 pub use error::Error;
+pub use files::{UserFiles, Writer};
 pub use floppies::Disc;
 pub use folder::HostFolder;
 pub use identify::{FileKind, identify};

@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, cause, shown};
+use crate::files::UserFiles;
 use crate::media::Media;
-use crate::session::outputs::check_not_open;
 use crate::{Message, Options, SerialPort};
 
 /// The most that is held for a port whose file or terminal is not taking bytes.
@@ -24,9 +24,9 @@ impl Sink {
         Self { path, file, backlog: Vec::new(), complained: false }
     }
 
-    fn append_to(path: &Path) -> Result<Self> {
-        let file = File::options().create(true).append(true).open(path);
-        Ok(Self::new(path.to_owned(), file.map_err(|error| Error::writing(path, &error))?))
+    fn append_to(path: &Path, files: &UserFiles) -> Result<Self> {
+        let file = files.append_to(path).map_err(|error| Error::file(path, error))?;
+        Ok(Self::new(path.to_owned(), file))
     }
 
     fn queue(&mut self, bytes: &[u8]) {
@@ -62,7 +62,8 @@ pub(crate) struct Ports {
 
 impl Ports {
     pub(crate) fn open(options: &Options, media: &mut Media) -> Result<Self> {
-        let append_to = |path| check_not_open(path, options, media).and_then(|()| Sink::append_to(path));
+        let files = UserFiles::of(options, media);
+        let append_to = |path| Sink::append_to(path, &files);
         let printer = options.printer.as_deref().map(append_to).transpose()?;
         let (serial, terminal) = match &options.serial {
             None => (None, None),

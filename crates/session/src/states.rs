@@ -1,7 +1,6 @@
 //! Save states as the user meets them: files and slots, with the ROM and media that each one names.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -9,6 +8,7 @@ use syracuse_debug::{Labels, Medium, State};
 
 use crate::cmos::CmosFile;
 use crate::error::{Error, Result};
+use crate::files::Writer;
 use crate::hard_disc::HardDisc;
 use crate::identify::read_state;
 use crate::media::{Media, hash_of_file};
@@ -35,19 +35,6 @@ pub(crate) const VOLUME: &str = "HostFS::";
 
 fn hard_disc_slot(index: usize) -> String {
     format!("hard disc {index}")
-}
-
-/// Refuses a file that holds something other than a state or a recording, such as a disc named by mistake.
-fn check_replaceable(path: &Path) -> Result<()> {
-    if !fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0) {
-        return Ok(());
-    }
-    let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
-    if read.is_ok() && State::is_state(&start) {
-        return Ok(());
-    }
-    Err(Error::file(path, "it is not a save state or a recording, so it is not replaced; choose another name"))
 }
 
 pub(crate) fn names_medium(state: &State, sha256: &str) -> bool {
@@ -120,8 +107,8 @@ impl Session {
     }
 
     pub fn save_state(&mut self, path: &Path) -> Result<()> {
-        check_replaceable(path)?;
-        store::write_atomically(path, &self.state().to_bytes()).map_err(|error| Error::writing(path, &error))
+        let bytes = self.state().to_bytes();
+        self.user_files().replace(path, Writer::State, &bytes).map_err(|error| Error::file(path, error))
     }
 
     /// Loads a state, or starts to replay a recording. After an error the machine is as it was.
@@ -160,6 +147,10 @@ impl Session {
             Message::Warning(format!("the save state was using {name}, which is not open; open it with the state"))
         }));
 
+        if state.is_unfinished_recording() {
+            messages.push(Message::Info("the recording was cut short, so it plays as far as it got".into()));
+        }
+
         let os = rom.as_ref().map(|rom| rom.os);
         self.cmos = self.options.profile.as_ref().map(|profile| CmosFile::new(profile, machine.config().model, os));
         self.cmos.iter_mut().for_each(|file| file.start_from(machine.cmos()));
@@ -170,9 +161,8 @@ impl Session {
 
     /// Records all that enters the machine from now until the session ends, for [`load_state`](Self::load_state).
     pub fn record_input(&mut self, path: &Path) -> Result<()> {
-        check_replaceable(path)?;
         let labels = self.labels();
-        Ok(self.debugger.start_recording(path, labels)?)
+        Ok(self.debugger.start_recording(path, labels, &self.user_files())?)
     }
 
     fn slot_path(&self, number: u8) -> Result<PathBuf> {

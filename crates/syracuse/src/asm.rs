@@ -1,10 +1,10 @@
 //! `syracuse asm`: the assembler as a command.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use syracuse_asm::Assembler;
+use syracuse_session::{UserFiles, Writer};
 
 use crate::cli::{UNUSABLE, say};
 
@@ -49,19 +49,29 @@ fn assemble(args: &Args) -> Result<(), String> {
     }
     let program = assembler.assemble_file(&args.source).map_err(|errors| errors.to_string())?;
     let symbols = args.symbols.clone().unwrap_or_else(|| symbols_beside(&args.output));
-    let mut outputs = vec![(&args.output, program.bytes.clone()), (&symbols, program.symbol_file().into_bytes())];
-    outputs.extend(args.listing.iter().map(|path| (path, program.listing().into_bytes())));
+    let mut outputs = vec![
+        (&args.output, Writer::Code, program.bytes.clone()),
+        (&symbols, Writer::Symbols, program.symbol_file().into_bytes()),
+    ];
+    outputs.extend(args.listing.iter().map(|path| (path, Writer::Listing, program.listing().into_bytes())));
 
     let mut taken: Vec<_> = program.inputs.iter().map(|path| resolved(path)).collect();
-    for (path, _) in &outputs {
+    for (path, ..) in &outputs {
         if taken.contains(&resolved(path)) {
             return Err(format!("{}: is also a source or another output; choose another name", path.display()));
         }
         taken.push(resolved(path));
     }
-    outputs.iter().try_for_each(|(path, bytes)| {
-        replace(&resolved(path), bytes).map_err(|error| format!("{}: cannot be written: {error}", path.display()))
-    })
+    // All are checked before any is written, so that a refusal leaves the last build whole.
+    let files = UserFiles::protecting(program.inputs.clone());
+    let failed = |path: &Path, error| format!("{}: {error}", path.display());
+    for (path, writer, bytes) in &outputs {
+        files.check(path, *writer, bytes).map_err(|error| failed(path, error))?;
+    }
+    for (path, writer, bytes) in &outputs {
+        files.replace(path, *writer, bytes).map_err(|error| failed(path, error))?;
+    }
+    Ok(())
 }
 
 /// `Game,ff8` and `game.bin` give `Game.sym` and `game.sym`.
@@ -74,18 +84,6 @@ fn symbols_beside(output: &Path) -> PathBuf {
 fn resolved(path: &Path) -> PathBuf {
     let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
-}
-
-/// An emulator may be reading the folder, so a file changes all at once. A device or a pipe is just written.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return std::fs::write(path, bytes);
-    }
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
 }
 
 fn number(text: &str) -> Result<u32, String> {

@@ -5,7 +5,7 @@ use syracuse_machine::{Input, Key, Limit, Time};
 use super::{Action, Words};
 use crate::debugger::Debugger;
 use crate::error::{Error, Result, refuse};
-use crate::files;
+use crate::files::{self, Files};
 use crate::journal::Change;
 use crate::records::Description;
 use crate::registers::Register;
@@ -42,12 +42,12 @@ pub(super) fn assemble(debugger: &mut Debugger, words: &mut Words) -> Result<()>
     debugger.poke(address, bytes)
 }
 
-pub(super) fn load(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn load(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
     let address = debugger.value(words, "the address")?;
-    debugger.poke(address, files::read(&words.path()?)?)
+    debugger.poke(address, files::read(files, &words.path()?)?)
 }
 
-pub(super) fn symbols(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn symbols(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
     if words.keyword("clear") {
         return words.end().map(|()| debugger.knowledge.forget_loaded());
     }
@@ -58,18 +58,18 @@ pub(super) fn symbols(debugger: &mut Debugger, words: &mut Words) -> Result<()> 
         found
     } else {
         let path = words.path()?;
-        Symbols::parse(&path, &files::read(&path)?)?
+        Symbols::parse(&path, &files::read(files, &path)?)?
     };
     debugger.knowledge.add_symbols(symbols);
     Ok(())
 }
 
-pub(super) fn records(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn records(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
     if debugger.knowledge.choose_shipped(words.remaining()) {
         return Ok(());
     }
     let path = words.path()?;
-    let text = decode_text(&files::read(&path)?);
+    let text = decode_text(&files::read(files, &path)?);
     let description = Description::parse(&text, debugger.symbols().clone(), Some(&debugger.machine))
         .map_err(|cause| Error::reading(&path, cause))?;
     debugger.knowledge.add_description(description);

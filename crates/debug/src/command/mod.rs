@@ -15,6 +15,7 @@ pub(crate) use words::Words;
 
 use crate::debugger::Debugger;
 use crate::error::{Result, refuse};
+use crate::files::Files;
 use crate::text::nearest;
 
 /// What a command leaves for the debugger's owner to do, since it concerns the host's discs or the process.
@@ -48,7 +49,7 @@ struct Command {
     /// Its name, then its arguments.
     usage: &'static str,
     summary: &'static str,
-    perform: fn(&mut Debugger, &mut Words) -> Result<Action>,
+    perform: fn(&mut Debugger, &mut Words, &dyn Files) -> Result<Action>,
 }
 
 impl Command {
@@ -57,9 +58,17 @@ impl Command {
     }
 }
 
+/// A command that ends with `, files` is handed them.
 macro_rules! commands {
-    ($($usage:literal, $summary:literal, $perform:path;)*) => {
-        &[$(Command { usage: $usage, summary: $summary, perform: |debugger, words| $perform(debugger, words).map(Action::from) },)*]
+    ($($usage:literal, $summary:literal, $perform:path $(, $files:ident)?;)*) => {
+        &[$(Command {
+            usage: $usage,
+            summary: $summary,
+            perform: |debugger, words, _files| {
+                $(let $files = _files;)?
+                $perform(debugger, words $(, $files)?).map(Action::from)
+            },
+        },)*]
     };
 }
 
@@ -99,20 +108,20 @@ const COMMANDS: &[Command] = commands! {
     "set REG VALUE", "Set a register", controls::set;
     "put TABLE ROW FIELD VALUE", "Set a field of a record", controls::put;
     "asm ADDR INSTRUCTION", "Assemble in place", controls::assemble;
-    "load ADDR FILE", "Copy a file into memory", controls::load;
-    "symbols FILE | apcs | clear", "Load symbols or a listing, or find APCS function names in memory", controls::symbols;
-    "records FILE | lander | demo", "Load a description of records", controls::records;
+    "load ADDR FILE", "Copy a file into memory", controls::load, files;
+    "symbols FILE | apcs | clear", "Load symbols or a listing, or find APCS function names in memory", controls::symbols, files;
+    "records FILE | lander | demo", "Load a description of records", controls::records, files;
     "type TEXT", "Type through the keyboard; \\n is Return", controls::type_text;
     "key NAME [down|up]", "Press a key", controls::key;
     "mouse move DX DY | select|menu|adjust [down|up]", "Move the mouse, or press a button", controls::mouse;
     "insert DRIVE FILE", "Put a disc in a drive", controls::insert;
     "eject DRIVE", "Take a disc out", controls::eject;
     "reset", "Press the reset button", controls::reset;
-    "dump ADDR LENGTH FILE", "Copy memory to a file", output::dump;
-    "screenshot FILE [full]", "Save the last whole frame as a PNG", output::screenshot;
-    "record FILE.wav | stop", "Record sound", output::record;
-    "trace FILE | stop", "Write every instruction to a file", output::trace;
-    "profile start | stop | routines [N] | instructions [N] | save FILE", "Count cycles", output::profile;
+    "dump ADDR LENGTH FILE", "Copy memory to a file", output::dump, files;
+    "screenshot FILE [full]", "Save the last whole frame as a PNG", output::screenshot, files;
+    "record FILE.wav | stop", "Record sound", output::record, files;
+    "trace FILE | stop", "Write every instruction to a file", output::trace, files;
+    "profile start | stop | routines [N] | instructions [N] | save FILE", "Count cycles", output::profile, files;
     "save-state FILE", "Save the machine", output::save_state;
     "load-state FILE", "Load a state, or start playing an input recording", output::load_state;
     "record-input FILE | stop", "Record input", output::record_input;
@@ -137,7 +146,7 @@ impl Debugger {
     /// Carries out one line. A command that runs the machine only sets it going: see [`run`](Self::run).
     ///
     /// After an error, the machine is as it was.
-    pub fn command(&mut self, line: &str) -> Result<Action> {
+    pub fn command(&mut self, line: &str, files: &dyn Files) -> Result<Action> {
         let line = line.trim_start_matches('\u{FEFF}').trim();
         let (name, rest) = line.split_at(line.find(|c: char| c.is_whitespace() || c == '#').unwrap_or(line.len()));
         if name.is_empty() {
@@ -149,7 +158,7 @@ impl Debugger {
             _ => words::without_comment(rest),
         };
         self.recognise_program();
-        (command.perform)(self, &mut Words::new(arguments, command.usage))
+        (command.perform)(self, &mut Words::new(arguments, command.usage), files)
     }
 
     pub fn command_names() -> impl Iterator<Item = &'static str> {

@@ -4,7 +4,7 @@ use super::{Action, Words};
 use crate::capture::{SoundFile, screenshot_png};
 use crate::debugger::Debugger;
 use crate::error::{Result, refuse};
-use crate::files;
+use crate::files::{self, Files, Output};
 use crate::profile::{Cost, Profile};
 use crate::text::printable;
 use crate::trace::Trace;
@@ -13,32 +13,47 @@ fn says_stop(words: &Words) -> bool {
     words.remaining().eq_ignore_ascii_case("stop")
 }
 
-pub(super) fn dump(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn dump(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
     let (address, length) = (debugger.value(words, "the address")?, debugger.value(words, "the length")?);
-    files::write(&words.path()?, &debugger.read_bytes(address, length as usize)?)
+    files::write(files, &words.path()?, Output::Dump, &debugger.read_bytes(address, length as usize)?)
 }
 
-pub(super) fn screenshot(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn screenshot(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
     let full = words.last_keyword("full");
-    files::write(&words.path()?, &screenshot_png(debugger.machine.frame(), full))
+    files::write(files, &words.path()?, Output::Screenshot, &screenshot_png(debugger.machine.frame(), full))
 }
 
-pub(super) fn record(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    let path = if says_stop(words) { None } else { Some(words.path()?) };
+pub(super) fn record(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
+    if says_stop(words) {
+        return debugger.stop_sound_file();
+    }
+    let path = words.path()?;
+    // A file that is being written goes on if the new one is refused, unless they are the same.
+    if debugger.sound_file.as_ref().is_some_and(|file| file.path == path) {
+        debugger.stop_sound_file()?;
+    }
+    let file = SoundFile::create(&path, files)?;
     debugger.stop_sound_file()?;
-    debugger.sound_file = path.map(|path| SoundFile::create(&path)).transpose()?;
+    debugger.sound_file = Some(file);
     debugger.apply_switches();
     Ok(())
 }
 
-pub(super) fn trace(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    let path = if says_stop(words) { None } else { Some(words.path()?) };
+pub(super) fn trace(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
+    if says_stop(words) {
+        return debugger.stop_trace();
+    }
+    let path = words.path()?;
+    if debugger.trace.as_ref().is_some_and(|trace| trace.path == path) {
+        debugger.stop_trace()?;
+    }
+    let trace = Trace::create(&path, files)?;
     debugger.stop_trace()?;
-    debugger.trace = path.map(|path| Trace::create(&path)).transpose()?;
+    debugger.trace = Some(trace);
     Ok(())
 }
 
-pub(super) fn profile(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn profile(debugger: &mut Debugger, words: &mut Words, files: &dyn Files) -> Result<()> {
     if words.keyword("start") {
         return words.end().map(|()| debugger.profile = Profile::started());
     } else if words.keyword("stop") {
@@ -46,7 +61,8 @@ pub(super) fn profile(debugger: &mut Debugger, words: &mut Words) -> Result<()> 
     } else if debugger.profile.total().instructions == 0 {
         refuse!("there is no profile: use 'profile start', then run the machine");
     } else if words.keyword("save") {
-        return files::write(&words.path()?, debugger.profile.folded(debugger.symbols(), debugger.cycle()).as_bytes());
+        let folded = debugger.profile.folded(debugger.symbols(), debugger.cycle());
+        return files::write(files, &words.path()?, Output::Profile, folded.as_bytes());
     }
     let by_instruction = !words.keyword("routines") && words.keyword("instructions");
     let most = debugger.optional_value(words, &[])?.unwrap_or(20) as usize;

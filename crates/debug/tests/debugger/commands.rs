@@ -1,7 +1,7 @@
 //! The command language's contract.
 
 use proptest::prelude::*;
-use syracuse_debug::Action;
+use syracuse_debug::{Action, NoFiles};
 use syracuse_machine::{Key, Time};
 
 use crate::properties::seeded;
@@ -254,7 +254,7 @@ fn what_needs_the_host_is_handed_back() {
         ("# quit", Action::None),
         ("", Action::None),
     ] {
-        assert_eq!(rig.debugger.command(line), Ok(action));
+        assert_eq!(rig.debugger.command(line, &NoFiles), Ok(action));
     }
 }
 
@@ -327,7 +327,7 @@ fn no_line_panics() {
         for line in lines {
             let outcome = rig
                 .debugger
-                .command(&line)
+                .command(&line, &NoFiles)
                 .and_then(|_| rig.debugger.run(&mut rig.host, rig.debugger.machine().now() + Time::from_micros(50)));
             prop_assert!(outcome.err().is_none_or(|error| !error.to_string().contains(char::is_control)));
         }

@@ -1,10 +1,12 @@
 //! A machine running `rig.s`, with a debugger and a host.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use syracuse_asm::{Assembler, Program, assemble};
-use syracuse_debug::{Action, Debugger, Error, Labels, State};
+use syracuse_debug::{Action, Debugger, Error, Files, Labels, Output, State, Stream};
 use syracuse_machine::{Config, Firmware, Host, Input, IoKind, Limit, Machine, Model, NoHost, Reply, Request, Time};
 use syracuse_media::floppy::{Floppy, Format};
 use syracuse_media::volume::VolumeError;
@@ -69,6 +71,25 @@ impl Host for CountingHost {
     }
 }
 
+/// The host's files, with no rule about what may be replaced.
+pub struct PlainFiles;
+
+impl Files for PlainFiles {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn write(&self, path: &Path, _: Output, bytes: &[u8]) -> io::Result<()> {
+        std::fs::write(path, bytes)
+    }
+
+    fn create(&self, path: &Path, _: Output) -> io::Result<Box<dyn Stream>> {
+        Ok(Box::new(File::create(path)?))
+    }
+}
+
 pub fn machine_with(config: Config, rom: Arc<[u8]>) -> Machine {
     let mut machine = Machine::new(config, rom, [0; 240]).unwrap();
     machine.install_firmware(Box::new(Traps));
@@ -118,17 +139,19 @@ impl Rig {
     /// Carries out a command to its end, as a headless run does. `@` stands for the rig's folder.
     pub fn attempt(&mut self, line: &str) -> Result<(), Error> {
         let line = line.replace('@', &self.path("").to_string_lossy());
-        match self.debugger.command(&line)? {
+        match self.debugger.command(&line, &PlainFiles)? {
             Action::SaveState(path) => {
                 std::fs::write(path, self.debugger.save_state(Labels::default()).to_bytes()).unwrap()
             }
             Action::LoadState(path) => self.debugger.load_state(&State::from_bytes(&std::fs::read(path).unwrap())?)?,
-            Action::RecordInput(path) => self.debugger.start_recording(path, Labels::default())?,
+            Action::RecordInput(path) => self.debugger.start_recording(&path, Labels::default(), &PlainFiles)?,
             _ => {}
         }
         while self.debugger.is_busy() {
             self.debugger.run(&mut self.host, self.debugger.machine().now() + Time::from_millis(7))?;
+            self.debugger.keep_recording_saved()?;
         }
+        self.debugger.keep_recording_saved()?;
         Ok(())
     }
 

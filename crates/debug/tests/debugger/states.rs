@@ -4,24 +4,45 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use syracuse_debug::{Labels, Medium, State};
-use syracuse_machine::{Config, Input, Key, Model};
+use syracuse_machine::{Config, Input, Key, Model, Time};
 
-use crate::rig::{Rig, machine_with};
+use crate::rig::{PlainFiles, Rig, machine_with};
 
-const HEADER: usize = 56;
+const HEADER: usize = 20;
+const BLOCK_HEADER: usize = 36;
 
 fn labels() -> Labels {
     let media = vec![Medium { slot: "ADFS::0".into(), name: "blank.adf".into(), sha256: "0123".into() }];
     Labels { rom_name: "the test ROM".into(), own_rom: true, media, extra: vec![42] }
 }
 
-/// Unpacks a state file's contents, lets `alter` at them, and packs them with a right checksum.
-fn repacked(file: &[u8], alter: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let length = u32::from_le_bytes(file[20..24].try_into().unwrap());
-    let mut contents = lz4_flex::decompress(&file[HEADER..], length as usize).unwrap();
+fn first_word(bytes: &[u8]) -> usize {
+    u32::from_le_bytes(bytes[..4].try_into().unwrap()) as usize
+}
+
+/// Unpacks a block's contents, lets `alter` at them, and packs them with a right checksum.
+fn repacked_block(block: &[u8], alter: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut contents = lz4_flex::decompress(&block[BLOCK_HEADER..], first_word(block)).unwrap();
     alter(&mut contents);
     let packed = lz4_flex::compress(&contents);
-    [&file[..20], &(contents.len() as u32).to_le_bytes(), &Sha256::digest(&packed), &packed].concat()
+    [&(contents.len() as u32).to_le_bytes()[..], &Sha256::digest(&packed), &packed].concat()
+}
+
+fn repacked(state: &[u8], alter: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    [&state[..HEADER], &repacked_block(&state[HEADER..], alter)].concat()
+}
+
+fn repacked_recording(recording: &[u8], alter: impl Fn(&mut Vec<u8>)) -> Vec<u8> {
+    let (header, mut rest) = recording.split_at(HEADER);
+    let mut file = header.to_vec();
+    while !rest.is_empty() {
+        let (block, after) = rest[4..].split_at(first_word(rest));
+        let block = repacked_block(block, &alter);
+        file.extend((block.len() as u32).to_le_bytes());
+        file.extend(block);
+        rest = after;
+    }
+    file
 }
 
 #[test]
@@ -65,7 +86,7 @@ fn a_bad_state_says_why_and_changes_nothing() {
         (good[..18].to_vec(), "cut short"),
         (good[..good.len() - 1].to_vec(), "cut short"),
         (with(good.len() / 2, !good[good.len() / 2]), "altered"),
-        (with(16, 2), "use a newer Syracuse"),
+        (with(16, 3), "use a newer Syracuse"),
         (with(23, 0xFF), "header is wrong"),
         (with(20, good[20] ^ 1), "does not unpack"),
         (renamed(b"held_keys"), "make no sense"),
@@ -100,20 +121,47 @@ fn a_recording_replays_bit_for_bit_with_no_host() {
 fn a_replay_that_goes_astray_says_so() {
     let mut rig = Rig::new();
     rig.script("record-input @game\nrun 1ms\npoke Spare &41424344\nrun 1ms\nrecord-input stop");
-    let altered = repacked(&rig.read("game"), |contents| {
-        let poked = contents.windows(4).rposition(|bytes| bytes == b"DCBA").unwrap();
-        contents[poked] = 0;
+    let altered = repacked_recording(&rig.read("game"), |contents| {
+        if let Some(poked) = contents.windows(4).rposition(|bytes| bytes == b"DCBA") {
+            contents[poked] = 0;
+        }
     });
     rig.write("game", altered);
     rig.script("load-state @game");
     assert!(rig.attempt("replay").unwrap_err().to_string().contains("did not end as the recording did"));
 }
 
-/// A fixture, made afresh if `SYRACUSE_NEW_FIXTURES` is set. Once a format has been released, its fixtures are kept.
+#[test]
+fn a_recording_that_is_never_stopped_has_all_but_its_last_second() {
+    let mut player = Rig::new();
+    player.script("record-input @game\nrun 200ms\npoke Spare 1\nrun 700ms\nback 800ms\npoke Spare+4 2\nrun 1200ms");
+    let mut viewer = Rig::new();
+    viewer.write("game", player.read("game"));
+    viewer.script("load-state @game\nreplay");
+    assert_eq!((viewer.value("[Spare]"), viewer.value("[Spare+4]")), (0, 2));
+    assert!(player.debugger.machine().now() - viewer.debugger.machine().now() < Time::from_secs(1));
+}
+
+#[test]
+fn a_recording_cut_anywhere_in_its_journal_plays_as_far_as_it_goes() {
+    let mut rig = Rig::new();
+    rig.script("record-input @game");
+    let start = rig.read("game").len();
+    rig.script("poke Spare 7\nrun 600ms\nkey A\nrecord-input stop");
+    let whole = rig.read("game");
+    assert!(!State::from_bytes(&whole).unwrap().is_unfinished_recording());
+    for length in (start..whole.len()).step_by((whole.len() - start) / 20).chain([whole.len() - 1]) {
+        assert!(State::from_bytes(&whole[..length]).unwrap().is_unfinished_recording());
+    }
+    rig.write("cut", &whole[..whole.len() - 1]);
+    rig.script("poke Spare 0\nload-state @cut\nreplay\nassert [Spare] == 7");
+}
+
+/// A fixture, made if it is missing and `SYRACUSE_NEW_FIXTURES` is set. Once a format has been released, its fixtures are kept.
 fn fixture(name: &str, make: impl FnOnce(&mut Rig) -> Vec<u8>) -> Rig {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/debugger/fixtures").join(name);
     let mut rig = Rig::new();
-    if std::env::var_os("SYRACUSE_NEW_FIXTURES").is_some() {
+    if std::env::var_os("SYRACUSE_NEW_FIXTURES").is_some() && !path.exists() {
         rig.script("until Loop 9000");
         std::fs::write(&path, make(&mut rig)).unwrap();
     }
@@ -134,12 +182,15 @@ fn a_state_of_format_1_opens_and_runs() {
 }
 
 #[test]
-fn a_recording_of_format_1_opens_and_plays() {
-    let mut rig = fixture("format-1.syrec", |rig| {
-        rig.debugger.start_recording(rig.path("game"), labels()).unwrap();
+fn a_recording_of_each_format_opens_and_plays() {
+    let record = |rig: &mut Rig| {
+        rig.debugger.start_recording(&rig.path("game"), labels(), &PlainFiles).unwrap();
         rig.script(&format!("{PERFORMANCE}\nrecord-input stop"));
         rig.read("game")
-    });
-    rig.script("run 70ms\nassert [Spare] == 5");
-    assert_eq!((rig.debugger.held_keys(), rig.debugger.is_replaying()), (vec![Key::A], true));
+    };
+    for name in ["format-1.syrec", "format-2.syrec"] {
+        let mut rig = fixture(name, record);
+        rig.script("run 70ms\nassert [Spare] == 5");
+        assert_eq!((rig.debugger.held_keys(), rig.debugger.is_replaying()), (vec![Key::A], true));
+    }
 }

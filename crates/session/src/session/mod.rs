@@ -1,7 +1,6 @@
 //! A machine at work: running it, and passing on what it has to say.
 
 mod drives;
-pub(crate) mod outputs;
 mod saving;
 
 use std::cell::RefCell;
@@ -15,6 +14,7 @@ use syracuse_os::HostFs;
 
 use crate::cmos::{BOOT, BOOT_FLAGS, CmosFile, LANGUAGE};
 use crate::error::{Error, Result, cause};
+use crate::files::UserFiles;
 use crate::floppies::DRIVES;
 use crate::media::Media;
 use crate::ports::Ports;
@@ -212,9 +212,8 @@ impl Session {
 
     /// Does a line of the command language. One that runs the machine only sets the task for [`run`](Self::run).
     pub fn command(&mut self, line: &str) -> Result<Flow> {
-        self.check_outputs(line)?;
         self.observe();
-        match self.debugger.command(line)? {
+        match self.debugger.command(line, &self.user_files())? {
             Action::Quit => return Ok(Flow::Quit),
             Action::Stats => {
                 let seconds = cpu_time::ProcessTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64());
@@ -228,7 +227,18 @@ impl Session {
             _ => {}
         }
         self.observe();
+        self.keep_recording_saved();
         Ok(Flow::Continue)
+    }
+
+    pub(crate) fn user_files(&self) -> UserFiles {
+        UserFiles::of(&self.options, &self.media)
+    }
+
+    fn keep_recording_saved(&mut self) {
+        if let Err(error) = self.debugger.keep_recording_saved() {
+            self.media.messages.push(Message::Warning(error.to_string()));
+        }
     }
 
     /// Runs a copy of the machine for `span` under both engines, and returns for how many frames they were alike.
@@ -278,6 +288,7 @@ impl Session {
                 _ => {}
             }
         }
+        self.keep_recording_saved();
         self.write_back(false);
     }
 

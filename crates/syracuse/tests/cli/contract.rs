@@ -135,15 +135,17 @@ fn two_runs_give_the_same_bytes_whatever_the_settings() {
 #[test]
 fn a_state_or_a_recording_replaces_only_its_own_kind() {
     let bench = Bench::new();
-    bench.file("game.adf", "precious");
-    for arguments in [["--record-input", "game.adf"], ["-e", "record-input game.adf"], ["-e", "save-state game.adf"]] {
+    bench.file("game", "precious");
+    for arguments in [["--record-input", "game"], ["-e", "record-input game"], ["-e", "save-state game"]] {
         let ran = bench.run(&arguments);
-        assert!(ran.status == Some(2) && ran.errors.contains("game.adf: it is not a save state"), "{ran:?}");
-        assert_eq!(fs::read(bench.path("game.adf")).unwrap(), b"precious");
+        assert!(ran.status == Some(2) && ran.errors.contains("game: it is a file of another kind"), "{ran:?}");
+        assert_eq!(fs::read(bench.path("game")).unwrap(), b"precious");
     }
     bench.file("state", "");
-    let ran = bench.run(&["-e", "save-state state", "-e", "save-state state", "-e", "record-input state"]);
+    let ran = bench.run(&["-e", "save-state state", "-e", "save-state state"]);
     assert_eq!(ran.status, Some(0), "{ran:?}");
+    let ran = bench.run(&["-e", "record-input state"]);
+    assert!(ran.status == Some(2) && ran.errors.contains("state: it is a save state"), "{ran:?}");
 }
 
 #[test]
@@ -160,7 +162,7 @@ fn no_command_replaces_a_file_that_is_open() {
         "profile save my game.adf",
     ] {
         for opening in ["my game.adf", "-einsert 0 my game.adf"] {
-            let ran = bench.run(&["--no-autostart", opening, "-e", command]);
+            let ran = bench.run(&["--no-autostart", opening, "-eprofile start", "-erun 1ms", "-e", command]);
             assert!(ran.status == Some(2) && ran.errors.contains("it is open"), "{ran:?}");
         }
     }

@@ -4,6 +4,7 @@ mod contract;
 mod disc;
 #[cfg(unix)]
 mod endings;
+mod outputs;
 
 use std::ffi::OsStr;
 use std::fs;

@@ -1,0 +1,173 @@
+//! What the commands that write a file may replace.
+
+use std::fs::{self, File};
+
+use syracuse_media::adfs::Format;
+
+use crate::{Bench, Ran, finish, random_bytes};
+
+/// Each command that writes a file, and a usual name for it.
+const WRITERS: [(&str, &str); 7] = [
+    ("screenshot", "out.png"),
+    ("dump &2000000 64", "out.bin"),
+    ("trace", "trace.txt"),
+    ("record", "out.wav"),
+    ("profile save", "profile.txt"),
+    ("save-state", "out.systate"),
+    ("record-input", "out.syrec"),
+];
+
+impl Bench {
+    fn write_with(&self, command: &str, name: &str) -> Ran {
+        self.run(&["-e", "profile start", "-e", "run 1ms", "-e", &format!("{command} {name}"), "-e", "run 1ms"])
+    }
+
+    fn tool(&self, arguments: &[&str]) -> Ran {
+        finish(self.prepare(env!("CARGO_BIN_EXE_syracuse")).args(arguments), b"")
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_kept(&self, name: &str, attempt: impl FnOnce() -> Ran) {
+        let before = self.read(name);
+        let ran = attempt();
+        assert!(ran.status == Some(2) && ran.errors.contains(name), "{name}: {ran:?}");
+        assert!(self.read(name) == before, "{name} was changed");
+    }
+
+    /// Files worth keeping, whose names do not say what they are.
+    fn valuables(&self) -> [&'static str; 6] {
+        syracuse_session::create_disc(&self.path("floppy"), Format::E, "Disc").unwrap();
+        syracuse_session::create_disc(&self.path("hard"), Format::Ide { megabytes: 4 }, "Disc").unwrap();
+        self.file("letter", "Dear Acorn,\nMy mouse has three buttons.\n");
+        for (made, name) in [("made.hfe", "tracks"), ("made.zip", "archive")] {
+            assert_eq!(self.tool(&["disc", "create", made, "letter"]).status, Some(0));
+            fs::rename(self.path(made), self.path(name)).unwrap();
+        }
+        assert_eq!(self.write_with("record-input", "recording").status, Some(0));
+        assert_eq!(self.write_with("save-state", "state").status, Some(0));
+        ["floppy", "hard", "tracks", "archive", "recording", "state"]
+    }
+}
+
+#[test]
+fn a_command_replaces_its_own_kind_of_file_and_no_other() {
+    let bench = Bench::new();
+    for (command, name) in WRITERS {
+        assert_eq!(bench.write_with(command, name).status, Some(0), "{command}");
+    }
+    for (command, own) in WRITERS {
+        for (_, name) in WRITERS {
+            fs::copy(bench.path(name), bench.path("unnamed")).unwrap();
+            if name == own {
+                let ran = bench.write_with(command, "unnamed");
+                assert_eq!(ran.status, Some(0), "{command}: {ran:?}");
+            } else {
+                bench.assert_kept("unnamed", || bench.write_with(command, "unnamed"));
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_writes_over_an_image_an_archive_or_a_state() {
+    let bench = Bench::new();
+    bench.file("code.s", " MOV r0,#1\n");
+    for name in bench.valuables() {
+        for (command, _) in &WRITERS[..5] {
+            bench.assert_kept(name, || bench.write_with(command, name));
+        }
+        for port in ["--printer", "--serial"] {
+            bench.assert_kept(name, || bench.run(&[port, name, "-e", "run 1ms"]));
+        }
+        bench.assert_kept(name, || bench.tool(&["asm", "code.s", "-o", name]));
+        for option in ["--symbols", "--listing"] {
+            bench.assert_kept(name, || bench.tool(&["asm", "code.s", "-o", "code", option, name]));
+        }
+    }
+    assert!(!bench.path("code").exists());
+}
+
+#[test]
+fn a_file_known_only_by_its_name_is_kept() {
+    let bench = Bench::new();
+    bench.file("homemade.rom", random_bytes(1, 4096));
+    bench.file("no catalogue.adf", random_bytes(2, 819_200));
+    bench.file("letter.txt", "Dear Acorn,\nMy mouse has three buttons.\n");
+    for name in ["homemade.rom", "no catalogue.adf", "letter.txt"] {
+        for (command, _) in WRITERS {
+            bench.assert_kept(name, || bench.write_with(command, name));
+        }
+    }
+}
+
+#[test]
+fn a_name_that_says_another_format_is_refused() {
+    let bench = Bench::new();
+    for (command, own) in WRITERS {
+        for name in ["new.adf", "NEW.HDF", "new.zip", "new,ddc", "new.rom", "new.jpg", "out.png", "out.wav"] {
+            if name != own {
+                let ran = bench.write_with(command, name);
+                assert!(ran.status == Some(2) && ran.errors.contains("end it with"), "{command} {name}: {ran:?}");
+                assert!(!bench.path(name).exists());
+            }
+        }
+    }
+    assert_eq!(bench.run(&["--serial", "readings.csv", "-e", "run 1ms"]).status, Some(0));
+}
+
+#[test]
+fn a_read_only_or_locked_file_is_kept() {
+    let bench = Bench::new();
+    for (command, name) in WRITERS {
+        bench.write_with(command, name);
+        let file = File::open(bench.path(name)).unwrap();
+        // Windows would keep the test from reading a locked file.
+        if cfg!(unix) {
+            file.lock().unwrap();
+            bench.assert_kept(name, || bench.write_with(command, name));
+            file.unlock().unwrap();
+        }
+        let mut permissions = file.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(bench.path(name), permissions).unwrap();
+        bench.assert_kept(name, || bench.write_with(command, name));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_judged_by_what_it_leads_to() {
+    let bench = Bench::new();
+    syracuse_session::create_disc(&bench.path("game.adf"), Format::E, "Disc").unwrap();
+    for (command, name) in WRITERS {
+        std::os::unix::fs::symlink("game.adf", bench.path(name)).unwrap();
+        bench.assert_kept(name, || bench.write_with(command, name));
+    }
+}
+
+#[test]
+fn a_killed_recording_replays() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let bench = Bench::new();
+    let mut child = bench.headless(&["--record-input", "game.syrec"]).spawn().unwrap();
+    let script = "run 100ms\npoke &2070000 &C0FFEE\nrun 1s\nprint 1\n";
+    child.stdin.as_mut().unwrap().write_all(script.as_bytes()).unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let ran = bench.run(&["game.syrec", "-e", "replay", "-e", "assert [&2070000] == &C0FFEE"]);
+    assert!(ran.status == Some(0) && ran.errors.contains("cut short"), "{ran:?}");
+}
+
+#[test]
+fn a_recording_from_the_first_release_replays() {
+    let bench = Bench::new();
+    bench.file("old.syrec", include_bytes!("../fixtures/input-1.syrec"));
+    let ran = bench.run(&["old.syrec", "-e", "replay", "-e", "assert [&2070000] == &C0FFEE"]);
+    assert_eq!((ran.status, &ran.errors[..]), (Some(0), ""));
+}
