@@ -31,6 +31,9 @@
     </magic>
     <glob pattern="*,ddc"/>
     <glob pattern="*,3fb"/>
+    <glob pattern="*,68e"/>
+    <glob pattern="*,fca"/>
+    <glob pattern="*,d96"/>
     <glob pattern="*.spk"/>
   </mime-type>
   <mime-type type="application/x-syracuse-state">

@@ -1,6 +1,7 @@
 //! Tells what a file is by its first bytes.
 
-use crate::archive::{arcfs, gzip, spark, zip};
+use crate::archive::stream::Stream;
+use crate::archive::{arcfs, cfs, packdir, seven_zip, spark, squash, tar, zip};
 use crate::floppy::{self, ImageError};
 use crate::hard_disc::{self, Layout};
 use crate::names::{self, Suffix};
@@ -13,29 +14,64 @@ pub(crate) const HEAD_SIZE: usize = hard_disc::HEAD_SIZE;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     HardDisc(Layout),
-    Gzip,
-    Zip,
-    Spark,
-    ArcFs,
+    Stream(Stream),
+    Archive(Packer),
     Tracks(TrackImage),
     Sectors,
     /// Of a size that a ROM has.
     MaybeRom,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Packer {
+    Zip,
+    Spark,
+    ArcFs,
+    PackDir,
+    Squash,
+    Cfs,
+    Tar,
+    SevenZip,
+}
+
+impl Kind {
+    /// Whether a file's type says that it is something else, and its first bytes could well be chance.
+    pub fn may_be_chance(self, name: &str, file_type: Option<u16>) -> bool {
+        let is_named = |extensions: &[&str]| {
+            let extension = name.rsplit_once('.').unwrap_or_default().1;
+            extensions.iter().any(|usual| usual.eq_ignore_ascii_case(extension))
+        };
+        match self {
+            Kind::Archive(Packer::Spark) => {
+                file_type != Some(file_type::ARCHIVE) && !is_named(&["arc", "spk", "spark"])
+            }
+            Kind::Archive(Packer::Cfs) => file_type != Some(file_type::CFS),
+            Kind::Tracks(_) => !is_named(&["hfe", "scp", "apd", "jfd"]),
+            _ => false,
+        }
+    }
+}
+
 /// What a file is, by its first bytes and its length.
 pub(crate) fn classify(name: &str, head: &[u8], length: u64) -> Result<Kind, Error> {
     let signed = match head {
-        _ if gzip::is_gzip(head) => Some(Kind::Gzip),
-        _ if zip::is_zip(head) => Some(Kind::Zip),
-        _ if arcfs::is_arcfs(head) => Some(Kind::ArcFs),
-        _ if spark::is_spark(head) => Some(Kind::Spark),
-        _ => TrackImage::of(head).map(Kind::Tracks),
+        // A tar archive starts with a name, which may be anything.
+        _ if tar::is_tar(head) => Some(Kind::Archive(Packer::Tar)),
+        _ if zip::is_zip(head) => Some(Kind::Archive(Packer::Zip)),
+        _ if seven_zip::is_seven_zip(head) => Some(Kind::Archive(Packer::SevenZip)),
+        _ if arcfs::is_arcfs(head) => Some(Kind::Archive(Packer::ArcFs)),
+        _ if packdir::is_packdir(head) => Some(Kind::Archive(Packer::PackDir)),
+        _ if squash::is_squash(head) => Some(Kind::Archive(Packer::Squash)),
+        _ if cfs::is_cfs(head) => Some(Kind::Archive(Packer::Cfs)),
+        _ if spark::is_spark(head) => Some(Kind::Archive(Packer::Spark)),
+        _ => Stream::of(head).map(Kind::Stream).or(TrackImage::of(head).map(Kind::Tracks)),
     };
     let has_catalogue = floppy::Format::of_image(head).is_ok();
     match signed {
-        // Spark's mark is so slight that a map can begin with it.
-        Some(Kind::Spark) if has_catalogue && floppy_size(length) => return Ok(Kind::Sectors),
+        // These marks are so slight that a map can begin with them.
+        Some(Kind::Archive(Packer::Spark | Packer::Cfs)) if has_catalogue && floppy_size(length) => {
+            return Ok(Kind::Sectors);
+        }
         Some(kind) => return Ok(kind),
         None => {}
     }
@@ -74,14 +110,8 @@ pub(crate) fn is_runnable(number: u16) -> bool {
 /// Formats that people may well hold, and that we do not read.
 fn known_stranger(name: &str, head: &[u8]) -> Option<Error> {
     const UNPACK: &str = "unpack it with another tool, and open what it holds";
-    const STRANGERS: [(usize, &[u8], &str, &str); 9] = [
-        (0, b"7z\xBC\xAF\x27\x1C", "a 7-Zip archive", UNPACK),
+    const STRANGERS: [(usize, &[u8], &str, &str); 3] = [
         (0, b"Rar!\x1A\x07", "a RAR archive", UNPACK),
-        (0, b"\xFD7zXZ\0", "an xz file", UNPACK),
-        (0, b"\x28\xB5\x2F\xFD", "a Zstandard file", UNPACK),
-        (4, b"1AY&SY", "a bzip2 file", UNPACK),
-        (257, b"ustar", "a tar archive", UNPACK),
-        (0, b"PACK\0", "a PackDir archive", UNPACK),
         (0, b"MComprHD", "MAME's CHD image", "turn it into a raw image with chdman"),
         (0, b"CAPS\0", "an IPF image", "convert it to HFE or SCP"),
     ];

@@ -14,6 +14,7 @@ pub const ABSOLUTE: u16 = 0xFF8;
 pub const OBEY: u16 = 0xFEB;
 pub const DESKTOP: u16 = 0xFEA;
 pub(crate) const ARCHIVE: u16 = 0xDDC;
+pub(crate) const CFS: u16 = 0xD96;
 
 const NAMES: [(u16, &str); 25] = [
     (TEXT, "Text"),

@@ -4,6 +4,7 @@
 
 pub mod adfs;
 mod archive;
+mod budget;
 mod bytes;
 mod classify;
 mod disc;

@@ -18,3 +18,9 @@ pub(crate) const NESTED_BYTES: u64 = 64 << 20;
 pub(crate) const PACKED_HARD_DISC_BYTES: u64 = 520 << 20;
 /// Archives inside archives.
 pub(crate) const NESTING: usize = 8;
+/// What is kept in memory from tar and 7-Zip archives, which cannot be read in part. Blank stretches are not counted.
+pub(crate) const HELD_BYTES: u64 = 256 << 20;
+/// The history that a decompressor keeps: the largest of xz's and 7-Zip's presets, and a little for its tables.
+pub(crate) const DICTIONARY_BYTES: u64 = 260 << 20;
+/// What is unpacked in vain from files inside an archive that then fail to open, not counting the costliest.
+pub(crate) const WASTED_BYTES: u64 = 128 << 20;

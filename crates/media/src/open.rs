@@ -3,12 +3,15 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
-use crate::archive::{self, Census, Member, Source, arcfs, gzip, spark, zip};
-use crate::classify::{HEAD_SIZE, Kind, classify, is_runnable};
+use crate::archive::stream::Stream;
+use crate::archive::{self, Member, Source, arcfs, cfs, packdir, seven_zip, spark, squash, tar, zip};
+use crate::budget::Budget;
+use crate::classify::{HEAD_SIZE, Kind, Packer, classify, is_runnable};
 use crate::hard_disc::{self, HardDisc, Layout};
+use crate::names::{self, Suffix};
 use crate::rom::{self, Rom};
 use crate::tree::Tree;
-use crate::{Disc, Error, limits, names};
+use crate::{Disc, Error, limits, text};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -53,12 +56,21 @@ pub fn open(name: &str, mut source: impl Read + Seek, options: &Options) -> Resu
     match kind {
         Kind::HardDisc(layout) => return Ok(Media::HardDisc(HardDisc::in_file(layout, source)?)),
         _ if length > limits::SOURCE_BYTES => return Err(Error::over("the file is", limits::SOURCE_BYTES)),
-        Kind::Zip => zip::check_count(&read(length.saturating_sub(zip::TAIL_SIZE as u64), zip::TAIL_SIZE as u64)?)?,
+        Kind::Archive(Packer::Zip) => {
+            zip::check_count(&read(length.saturating_sub(zip::TAIL_SIZE as u64), zip::TAIL_SIZE as u64)?)?
+        }
         _ => {}
     }
-    match Opener::new(options).open(name, kind, read(0, length)?, 0)? {
-        Found::Media(media) => Ok(media),
-        Found::Members(members) => {
+    let is_lookalike = match names::from_host(name).1 {
+        Some(Suffix::Type(number)) => kind.may_be_chance(name, Some(number)),
+        Some(Suffix::Addresses { .. }) => kind.may_be_chance(name, None),
+        None => false,
+    };
+    match Opener::new(options).open(name, kind, read(0, length)?, 0) {
+        Err(Error::Damaged(_)) if is_lookalike => Err(Error::Unrecognised),
+        Err(error) => Err(error),
+        Ok(Found::Media(media)) => Ok(media),
+        Ok(Found::Members(members)) => {
             let stem = name.split(['.', ',']).find(|part| !part.is_empty()).unwrap_or_default();
             Ok(Media::Files(archive::into_tree(&names::from_host(stem).0, members)?))
         }
@@ -70,20 +82,25 @@ enum Found {
     Members(Vec<Member>),
 }
 
-/// Holds what one file may still cost, however its archives nest.
+/// What became of a member that was looked into.
+enum Inside {
+    Found(Kind, Found),
+    /// It is a file like any other.
+    Plain,
+    /// It has every sign of being a disc or an archive, and does not open.
+    Shut(Error),
+}
+
 struct Opener<'a> {
     options: &'a Options,
-    census: Census,
-    unpacked_bytes: u64,
+    budget: Budget,
     checked_bytes: u64,
     probes: usize,
-    has_hard_disc: bool,
 }
 
 impl<'a> Opener<'a> {
     fn new(options: &'a Options) -> Self {
-        let census = Census::default();
-        Opener { options, census, unpacked_bytes: 0, checked_bytes: 0, probes: 0, has_hard_disc: false }
+        Opener { options, budget: Budget::default(), checked_bytes: 0, probes: 0 }
     }
 
     fn open(&mut self, name: &str, kind: Kind, bytes: Vec<u8>, depth: usize) -> Result<Found, Error> {
@@ -92,51 +109,69 @@ impl<'a> Opener<'a> {
         }
         let length = bytes.len() as u64;
         let mut one = |disc: Disc| {
-            self.spend(disc.footprint(kind != Kind::Sectors).saturating_sub(length))?;
+            self.budget.spend(disc.footprint(kind != Kind::Sectors).saturating_sub(length))?;
             Ok(Found::Media(Media::Floppies(vec![disc])))
         };
-        let read_members = match kind {
-            Kind::Zip => zip::members,
-            Kind::Spark => spark::members,
-            Kind::ArcFs => arcfs::members,
-            Kind::Gzip => return self.open_gzip(name, &bytes, depth),
+        let packer = match kind {
+            Kind::Archive(packer) => packer,
+            Kind::Stream(stream) => return self.open_stream(name, stream, &bytes, depth),
             Kind::Tracks(format) => return one(Disc::of_tracks(name, format.load(&bytes)?)),
             Kind::Sectors => return one(Disc::of_sectors(name, bytes, depth == 0).ok_or(Error::Unrecognised)?),
             Kind::MaybeRom => return Ok(Found::Media(Media::Rom(rom::recognise(vec![bytes])?))),
             Kind::HardDisc(_) => return Err(Error::Unrecognised),
         };
-        let members = read_members(Source(Arc::new(bytes)), self.options.password.as_deref(), &mut self.census)?;
-        self.check(&members, kind != Kind::Zip)?;
+        let members = self.list(name, packer, Source(Arc::new(bytes)))?;
+        self.open_archive(name, packer, members, depth)
+    }
+
+    fn list(&mut self, name: &str, packer: Packer, source: Source) -> Result<Vec<Member>, Error> {
+        let (password, census) = (self.options.password.as_deref(), &mut self.budget.census);
+        match packer {
+            Packer::Zip => zip::members(source, password, census),
+            Packer::Spark => spark::members(source, password, census),
+            Packer::ArcFs => arcfs::members(source, password, census),
+            Packer::PackDir => packdir::members(source, census),
+            Packer::Squash => squash::members(name, source, census),
+            Packer::Cfs => cfs::members(name, source, census),
+            Packer::Tar => tar::members(&mut source.as_ref(), self.options, census),
+            Packer::SevenZip => seven_zip::members(source.as_ref(), self.options, census),
+        }
+    }
+
+    fn open_archive(&mut self, name: &str, packer: Packer, members: Vec<Member>, depth: usize) -> Result<Found, Error> {
+        self.check(&members, matches!(packer, Packer::Spark | Packer::ArcFs))?;
         if self.options.outer_only || members.iter().any(is_part_of_program) {
             return Ok(Found::Members(members));
         }
-        self.look_inside(members, depth)
+        self.look_inside(name, members, depth)
     }
 
-    fn spend(&mut self, bytes: u64) -> Result<(), Error> {
-        self.unpacked_bytes = self.unpacked_bytes.saturating_add(bytes);
-        let refusal = || Error::over("the images and archives inside it come to", limits::NESTED_BYTES);
-        (self.unpacked_bytes <= limits::NESTED_BYTES).then_some(()).ok_or_else(refusal)
-    }
-
-    fn open_gzip(&mut self, name: &str, packed: &[u8], depth: usize) -> Result<Found, Error> {
-        let name =
-            name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("gz")).map_or(name, |split| split.0);
+    fn open_stream(&mut self, name: &str, stream: Stream, packed: &[u8], depth: usize) -> Result<Found, Error> {
+        let inner_name = stream.inner_name(name);
         let mut bytes = Vec::new();
-        gzip::unpack_to(packed, &mut bytes, HEAD_SIZE as u64)?;
+        self.budget.census.streamed_bytes += stream.look_ahead();
+        stream.unpack_to(packed, &mut bytes, HEAD_SIZE as u64)?;
+        if tar::is_tar(&bytes) {
+            let members = tar::members(&mut stream.reader(packed), self.options, &mut self.budget.census)?;
+            return self.open_archive(name, Packer::Tar, members, depth);
+        }
         if let Some(layout) = Layout::of(&bytes) {
             // The length is found by a dry run, so that a refusal costs no memory.
-            let length = gzip::unpack_to(packed, &mut io::sink(), limits::PACKED_HARD_DISC_BYTES + 1)?;
-            return self.open_hard_disc(layout, length, |out| gzip::unpack_to(packed, out, length + 1).map(drop));
+            self.budget.census.streamed_bytes += limits::PACKED_HARD_DISC_BYTES;
+            let length = stream.unpack_to(packed, &mut io::sink(), limits::PACKED_HARD_DISC_BYTES + 1)?;
+            return self.open_hard_disc(layout, length, |out| stream.unpack_to(packed, out, length + 1).map(drop));
         }
         // Only an archive or a flux image can be larger than the largest ROM.
-        let can_be_large = classify(name, &bytes, u64::MAX).is_ok();
-        let limit = if can_be_large { limits::NESTED_BYTES - self.unpacked_bytes } else { rom::MAX_SIZE };
+        let can_be_large = classify(inner_name, &bytes, u64::MAX).is_ok();
+        let limit = if can_be_large { self.budget.left() } else { rom::MAX_SIZE };
         bytes.clear();
-        let length = gzip::unpack_to(packed, &mut bytes, limit + 1)?;
-        self.spend(length)?;
-        let kind = classify(name, &bytes[..bytes.len().min(HEAD_SIZE)], length)?;
-        self.open(name, kind, bytes, depth + 1)
+        if let Err(error) = stream.unpack_to(packed, &mut bytes, limit + 1).and_then(|length| self.budget.spend(length))
+        {
+            self.budget.census.streamed_bytes += bytes.len() as u64;
+            return Err(error);
+        }
+        let kind = classify(inner_name, &bytes[..bytes.len().min(HEAD_SIZE)], bytes.len() as u64)?;
+        self.open(inner_name, kind, bytes, depth + 1)
     }
 
     fn open_hard_disc(
@@ -145,13 +180,12 @@ impl<'a> Opener<'a> {
         length: u64,
         unpack: impl FnOnce(&mut hard_disc::Loader) -> Result<(), Error>,
     ) -> Result<Found, Error> {
-        if std::mem::replace(&mut self.has_hard_disc, true) {
-            return Err(Error::TooLarge("it holds more than one hard disc".into()));
-        }
+        self.budget.take_hard_disc()?;
         let limit = limits::PACKED_HARD_DISC_BYTES;
         if length.max(layout.size()) > limit {
             return Err(Error::over("the hard disc in it is", limit));
         }
+        self.budget.census.streamed_bytes += length;
         let mut loader = hard_disc::Loader::new(layout);
         unpack(&mut loader)?;
         Ok(Found::Media(Media::HardDisc(loader.finish())))
@@ -184,41 +218,74 @@ impl<'a> Opener<'a> {
     }
 
     /// An archive with no program of its own stands for the discs, the ROM or the archives in it.
-    fn look_inside(&mut self, mut members: Vec<Member>, depth: usize) -> Result<Found, Error> {
+    fn look_inside(&mut self, name: &str, mut members: Vec<Member>, depth: usize) -> Result<Found, Error> {
         members.sort_by_cached_key(|member| natural_key(&member.path));
         let is_lone = members.iter().filter(|member| member.data.is_some()).count() == 1;
         let (mut discs, mut rom_parts, mut files) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut other, mut refusal) = (None, None);
+        let (mut other, mut refusal, mut notes) = (None, None, Vec::new());
         for member in members {
-            match self.open_member(&member, depth, &mut rom_parts) {
-                Ok(Found::Media(Media::Floppies(found))) => discs.extend(found),
-                Ok(Found::Media(media)) => other = other.or(Some(media)),
-                Ok(Found::Members(inner)) if is_lone => return Ok(Found::Members(inner)),
-                Ok(Found::Members(inner)) => {
-                    for inner in inner {
-                        let path = [&member.path[..], &inner.path].concat();
-                        self.census.count_again(&path)?;
-                        files.push(Member { path, ..inner });
+            let inside = match self.open_member(&member, depth, &mut rom_parts) {
+                Err(Error::Unrecognised) => Inside::Plain,
+                Err(error @ (Error::Foreign(_) | Error::Unsupported(_))) => Inside::Shut(error),
+                Err(Error::Damaged(_)) if self.options.allow_damage => Inside::Plain,
+                result => result.map_err(|error| error.within(&member.name()))?,
+            };
+            match inside {
+                Inside::Found(_, Found::Media(Media::Floppies(found))) => discs.extend(found),
+                Inside::Found(_, Found::Media(media)) => other = other.or(Some(media)),
+                Inside::Found(_, Found::Members(inner)) if is_lone => return Ok(Found::Members(inner)),
+                Inside::Found(kind, Found::Members(inner)) => files.extend(self.move_inside(&member, kind, inner)?),
+                Inside::Plain => files.push(member),
+                Inside::Shut(error) => {
+                    if self.speaks_for_archive(&error, is_lone) {
+                        refusal = refusal.or(Some(error.clone().within(&member.name())));
                     }
-                }
-                Err(Error::Unrecognised) => files.push(member),
-                Err(error @ (Error::Foreign(_) | Error::Unsupported(_))) => {
-                    // A foreign disc speaks for the archive; a file in a strange format, only if it is alone.
-                    if is_lone || matches!(error, Error::Foreign(_)) {
-                        refusal = refusal.or(Some(error.within(&member.name())));
+                    if !matches!(error, Error::Foreign(_)) {
+                        notes.push(format!("{name}: {} is left packed: {error}", member.name()));
                     }
                     files.push(member);
                 }
-                Err(Error::Damaged(_)) if self.options.allow_damage => files.push(member),
-                Err(error) => return Err(error.within(&member.name())),
             }
         }
-        if !discs.is_empty() {
-            return Ok(Found::Media(Media::Floppies(discs)));
-        } else if let Some(media) = other {
-            return Ok(Found::Media(media));
+        let found = match (discs.is_empty(), other) {
+            (false, _) => Found::Media(Media::Floppies(discs)),
+            (true, Some(media)) => Found::Media(media),
+            (true, None) => self.rom_or_files(&rom_parts, files, refusal)?,
+        };
+        notes.iter().for_each(|note| log::warn!("{}", text::printable(note)));
+        Ok(found)
+    }
+
+    /// Whether a member's fault is the whole archive's, if no disc, ROM or program is found beside it.
+    fn speaks_for_archive(&self, error: &Error, is_lone: bool) -> bool {
+        match error {
+            Error::Foreign(_) => true,
+            Error::Damaged(_) => is_lone && !self.options.allow_damage,
+            // What is to be started is most likely in there, so its password is asked for.
+            Error::PasswordNeeded | Error::WrongPassword => is_lone || !self.options.allow_damage,
+            _ => is_lone,
         }
-        self.spend(rom_parts.iter().map(|part| part.length).sum())?;
+    }
+
+    /// An archive becomes a directory, and a squashed file becomes the file that it was.
+    fn move_inside(&mut self, member: &Member, kind: Kind, mut inner: Vec<Member>) -> Result<Vec<Member>, Error> {
+        let (parent, leaf) = member.path.split_at(member.path.len() - 1);
+        let is_one_file = matches!(kind, Kind::Archive(Packer::Squash | Packer::Cfs))
+            && matches!(&inner[..], [only] if only.path == leaf);
+        for inner in &mut inner {
+            inner.path = [if is_one_file { parent } else { &member.path }, &inner.path].concat();
+            self.budget.census.count_again(&inner.path)?;
+        }
+        Ok(inner)
+    }
+
+    fn rom_or_files(
+        &mut self,
+        rom_parts: &[Member],
+        files: Vec<Member>,
+        refusal: Option<Error>,
+    ) -> Result<Found, Error> {
+        self.budget.spend(rom_parts.iter().map(|part| part.length).sum())?;
         match rom::recognise(rom_parts.iter().filter_map(|part| part.bytes().ok()).collect()) {
             Ok(rom) => Ok(Found::Media(Media::Rom(rom))),
             Err(Error::Unrecognised) if files.iter().any(is_part_of_program) => Ok(Found::Members(files)),
@@ -227,24 +294,49 @@ impl<'a> Opener<'a> {
         }
     }
 
-    fn open_member(&mut self, member: &Member, depth: usize, rom_parts: &mut Vec<Member>) -> Result<Found, Error> {
+    /// An error is the outer archive's own.
+    fn open_member(&mut self, member: &Member, depth: usize, rom_parts: &mut Vec<Member>) -> Result<Inside, Error> {
         if member.length == 0 || self.probes == MAX_PROBES {
-            return Err(Error::Unrecognised);
+            return Ok(Inside::Plain);
         }
         self.probes += 1;
-        let name = member.name();
-        match classify(&name, &member.head(HEAD_SIZE)?, member.length)? {
-            Kind::HardDisc(layout) => self.open_hard_disc(layout, member.length, |out| member.unpack_to(out, u64::MAX)),
+        match classify(&member.name(), &member.head(HEAD_SIZE)?, member.length)? {
+            kind @ Kind::HardDisc(layout) => {
+                let found = self.open_hard_disc(layout, member.length, |out| member.unpack_to(out, u64::MAX))?;
+                Ok(Inside::Found(kind, found))
+            }
             Kind::MaybeRom => {
                 let gathered: u64 = rom_parts.iter().map(|part| part.length).sum();
                 rom_parts.extend((gathered < limits::NESTED_BYTES / 2).then(|| member.clone()));
-                Err(Error::Unrecognised)
+                Ok(Inside::Plain)
             }
-            kind => {
-                self.spend(member.length)?;
-                self.open(&name, kind, member.bytes()?, depth + 1)
-            }
+            kind => self.try_member(member, kind, depth),
         }
+    }
+
+    /// An archive that fails to open stays a file, and takes nothing from the others' limits.
+    fn try_member(&mut self, member: &Member, kind: Kind, depth: usize) -> Result<Inside, Error> {
+        let (name, before) = (member.name(), self.budget.clone());
+        let is_disc = matches!(kind, Kind::Sectors | Kind::Tracks(_));
+        let allowed = if is_disc { Ok(()) } else { self.budget.check_waste() };
+        let error = match allowed.and_then(|()| self.budget.spend(member.length)) {
+            Ok(()) => match self.open(&name, kind, member.bytes()?, depth + 1) {
+                Ok(found) => return Ok(Inside::Found(kind, found)),
+                Err(error) => error,
+            },
+            Err(error) => error,
+        };
+        let is_chance = kind.may_be_chance(&name, member.entry.file_type());
+        // A part of a set of discs must not be taken for the whole.
+        if before.is_to_blame(&error) || is_disc && !is_chance {
+            return Err(error);
+        }
+        self.budget.write_off(before);
+        Ok(match error {
+            Error::Unrecognised => Inside::Plain,
+            Error::Damaged(_) if is_chance => Inside::Plain,
+            error => Inside::Shut(error),
+        })
     }
 }
 

@@ -7,6 +7,9 @@ mod exercise;
 #[allow(dead_code, reason = "some samples are only the tests'")]
 #[path = "../../tests/media/samples.rs"]
 mod samples;
+#[allow(dead_code, reason = "some samples are only the tests'")]
+#[path = "../../tests/media/samples_packed.rs"]
+mod samples_packed;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;

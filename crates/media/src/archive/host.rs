@@ -59,6 +59,15 @@ impl Listing {
         Ok(())
     }
 
+    /// Of the members that have the very same path on the host, keeps only the last.
+    pub fn keep_latest(&mut self) {
+        let latest: HashMap<&String, usize> = self.host_paths.iter().zip(0..).collect();
+        let kept: HashSet<usize> = latest.into_values().collect();
+        let all = std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.host_paths));
+        (self.members, self.host_paths) =
+            all.zip(0..).filter(|(_, index)| kept.contains(index)).map(|(member, _)| member).unzip();
+    }
+
     /// A `.inf` file that describes another member gives it its name, addresses and access, and is itself dropped.
     pub fn finish(mut self, census: &mut Census) -> Result<Vec<Member>, Error> {
         let mut used = HashSet::new();

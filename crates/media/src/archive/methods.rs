@@ -6,6 +6,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::lzw::{Dialect, Lzw};
 use super::{Packed, Source};
 use crate::bytes::number;
 use crate::{Error, limits};
@@ -41,7 +42,7 @@ impl Packed for Compressed {
         // Only the CRC of the whole can show which password is right.
         let wanted = if self.password.is_some() { self.length.into() } else { limit.min(self.length.into()) };
         if wanted > limits::FILE_BYTES {
-            return Err(Error::over("a file in the archive unpacks to", limits::FILE_BYTES));
+            return Err(super::file_too_large());
         }
         let is_good = |bytes: &Vec<u8>| wanted < self.length.into() || self.crc.is_none_or(|crc| crc == crc16(bytes));
         // ARC itself takes a password in capitals.
@@ -126,44 +127,12 @@ fn unsqueeze(data: &[u8], out: &mut Output) -> Option<()> {
     Some(())
 }
 
-/// LZW as Unix's `compress` has it. Codes come in groups of eight, and a change of width abandons the group.
 fn expand_lzw(data: &[u8], max_bits: u8, out: &mut Output) -> Option<()> {
-    const CLEAR: usize = 256;
-    const FIRST_WIDTH: usize = 9;
-    let max_bits = Some(usize::from(max_bits)).filter(|bits| (FIRST_WIDTH..=16).contains(bits))?;
-    // Each code past CLEAR stands for an earlier code and one more byte.
-    let mut table: Vec<(u16, u8)> = Vec::new();
-    let (mut position, mut width_start, mut width) = (0, 0, FIRST_WIDTH);
-    let (mut previous, mut string) = (None, Vec::new());
-    while position + width <= data.len() * 8 && !out.is_full() {
-        let code = number(data, position / 8, 3) as usize >> (position % 8) & ((1 << width) - 1);
-        position += width;
-        if code == CLEAR {
-            table.clear();
-            previous = None;
-        } else {
-            // A code may be used as it is being defined; its last byte is then its first.
-            let is_new = code == CLEAR + 1 + table.len();
-            let mut link = if is_new { previous? } else { code };
-            string.clear();
-            while link > CLEAR {
-                let (prefix, byte) = *table.get(link - CLEAR - 1)?;
-                string.push(byte);
-                link = prefix.into();
-            }
-            string.push(link as u8);
-            string.reverse();
-            string.extend(is_new.then_some(link as u8));
-            out.extend(&string);
-            if let Some(previous) = previous.replace(code)
-                && CLEAR + 1 + table.len() < 1 << max_bits
-            {
-                table.push((previous as u16, link as u8));
-            }
-        }
-        if code == CLEAR || CLEAR + 1 + table.len() >= 1 << width && width < max_bits {
-            position = width_start + (position - width_start).next_multiple_of(width * 8);
-            (width_start, width) = (position, if code == CLEAR { FIRST_WIDTH } else { width + 1 });
+    let mut codes = Lzw::new(data, Dialect::Unix, max_bits).ok()?;
+    while !out.is_full() {
+        match codes.next_string().ok()? {
+            [] => break,
+            string => out.extend(string),
         }
     }
     Some(())

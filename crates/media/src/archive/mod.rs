@@ -1,10 +1,17 @@
 //! Archives, read as lists of members that stay packed until they are wanted.
 
 pub(crate) mod arcfs;
-pub(crate) mod gzip;
+pub(crate) mod cfs;
 mod host;
+mod lzw;
 mod methods;
+pub(crate) mod packdir;
+pub(crate) mod seven_zip;
+mod solid;
 pub(crate) mod spark;
+pub(crate) mod squash;
+pub(crate) mod stream;
+pub(crate) mod tar;
 pub(crate) mod zip;
 
 use std::collections::HashMap;
@@ -12,7 +19,7 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 
 use crate::tree::Tree;
-use crate::volume::{Entry, Volume, VolumeError, fold};
+use crate::volume::{Entry, READ, Volume, VolumeError, WRITE, fold};
 use crate::{Error, limits, names};
 
 /// An archive's bytes, shared by its members.
@@ -59,19 +66,23 @@ impl Member {
 
     pub fn bytes(&self) -> Result<Vec<u8>, Error> {
         if self.length > limits::FILE_BYTES {
-            return Err(Error::over("a file in the archive unpacks to", limits::FILE_BYTES));
+            return Err(file_too_large());
         }
         self.head(usize::MAX)
     }
 }
 
 /// Counts what an archive and those inside it hold, before any memory is spent on it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Census {
     entries: usize,
     path_bytes: usize,
     host_path_bytes: usize,
     bytes: u64,
+    held_bytes: u64,
+    tar_header_bytes: u64,
+    /// How much has really been unpacked just to list files or to load a hard disc.
+    pub streamed_bytes: u64,
 }
 
 impl Census {
@@ -83,11 +94,29 @@ impl Census {
             Err(too_many_entries())
         } else if path.len() > limits::DEPTH {
             Err(too_deep())
-        } else if self.bytes > limits::TREE_BYTES {
-            Err(Error::over("the archive unpacks to", limits::TREE_BYTES))
         } else {
-            Ok(())
+            self.foresee(0)
         }
+    }
+
+    /// Whether there is room for a file that is not counted yet.
+    fn foresee(&self, length: u64) -> Result<(), Error> {
+        let fits = self.bytes.saturating_add(length) <= limits::TREE_BYTES;
+        if fits { Ok(()) } else { Err(Error::over("the archive unpacks to", limits::TREE_BYTES)) }
+    }
+
+    fn hold(&mut self, length: usize) -> Result<(), Error> {
+        self.held_bytes += length as u64;
+        let refusal = || Error::over("it must be unpacked all at once, which takes", limits::HELD_BYTES);
+        (self.held_bytes <= limits::HELD_BYTES).then_some(()).ok_or_else(refusal)
+    }
+
+    /// Whether more than half of some limit has been used.
+    pub fn is_half_full(&self) -> bool {
+        self.entries > limits::ENTRIES / 2
+            || self.path_bytes.max(self.host_path_bytes) > limits::PATH_BYTES / 2
+            || self.bytes > limits::TREE_BYTES / 2
+            || self.held_bytes > limits::HELD_BYTES / 2
     }
 
     /// A host's name is kept whole for a while, and may be far longer than RISC OS's.
@@ -111,6 +140,32 @@ fn too_deep() -> Error {
     Error::TooLarge(format!("the archive's directories are deeper than the limit of {}", limits::DEPTH))
 }
 
+fn file_too_large() -> Error {
+    Error::over("a file in the archive unpacks to", limits::FILE_BYTES)
+}
+
+fn dictionary_too_large() -> Error {
+    Error::over("its compressor's dictionary is", limits::DICTIONARY_BYTES)
+}
+
+fn unknown_method() -> Error {
+    Error::Unsupported("its method of compression or encryption is not supported; unpack it with another tool".into())
+}
+
+/// The one member of a format that keeps no name, and so takes the packed file's.
+fn lone_file(
+    host_name: &str,
+    (load, exec): (u32, u32),
+    length: u32,
+    data: Arc<dyn Packed>,
+    census: &mut Census,
+) -> Result<Vec<Member>, Error> {
+    let path = vec![names::from_host(host_name).0];
+    census.count(&path, length.into())?;
+    let entry = Entry { load, exec, attributes: READ | WRITE, ..Entry::default() };
+    Ok(vec![Member { path, entry, length: length.into(), checksum: 0, data: Some(data) }])
+}
+
 /// A name from an Acorn archive, with whatever RISC OS could not spell replaced.
 fn acorn_name(field: &[u8]) -> String {
     names::from_host(&names::to_host(&crate::text::field(field))).0
@@ -130,10 +185,17 @@ fn copy(from: &mut dyn Read, to: &mut dyn Write, limit: u64) -> std::io::Result<
     }
 }
 
+/// Copies the first `limit` bytes of a file that should have `length`.
+fn copy_exactly(from: &mut dyn Read, to: &mut dyn Write, length: u64, limit: u64) -> std::io::Result<()> {
+    // Asking for a byte more than there should be checks the length, and lets the reader make its own check.
+    let (asked, expected) = if limit >= length { (length.saturating_add(1), length) } else { (limit, limit) };
+    if copy(from, to, asked)? == expected { Ok(()) } else { Err(std::io::ErrorKind::InvalidData.into()) }
+}
+
 /// Two different files that RISC OS would call by one name are both kept, the later as `name~2`.
 pub(crate) fn into_tree(name: &str, members: Vec<Member>) -> Result<Tree, Error> {
     let refusal = |error| match error {
-        VolumeError::DiscFull => Error::over("a file in the archive unpacks to", limits::FILE_BYTES),
+        VolumeError::DiscFull => file_too_large(),
         VolumeError::BadName => too_deep(),
         _ => too_many_entries(),
     };

@@ -33,30 +33,50 @@ struct Reader<'a> {
     members: Vec<Member>,
 }
 
+/// One member's place in the archive.
+struct Header {
+    start: usize,
+    method: u8,
+    /// These two are within the header.
+    length_at: usize,
+    addresses_at: Option<usize>,
+    data: Range<usize>,
+}
+
+/// Takes the first member from `rest`, unless the directory ends there.
+fn next_header(bytes: &[u8], rest: &mut Range<usize>) -> Result<Option<Header>, Error> {
+    let (start, header) = (rest.start, &bytes[rest.clone()]);
+    let (method, has_addresses) = match header {
+        [] => return Ok(None),
+        [MARKER, method, ..] if method & !HAS_ADDRESSES == END => return Ok(None),
+        [MARKER, method, ..] => (method & !HAS_ADDRESSES, method & HAS_ADDRESSES != 0),
+        _ => return Err(Error::cut_short("Spark archive")),
+    };
+    // The oldest kind of header has only one length.
+    let (length_at, addresses_at) = if method == methods::STORED_OLD { (15, 25) } else { (25, 29) };
+    let data_start = start + addresses_at + if has_addresses { 12 } else { 0 };
+    let end = data_start.checked_add(word(header, 15) as usize).filter(|&end| end <= rest.end);
+    rest.start = end.ok_or_else(|| Error::cut_short("Spark archive"))?;
+    let addresses_at = has_addresses.then_some(addresses_at);
+    Ok(Some(Header { start, method, length_at, addresses_at, data: data_start..rest.start }))
+}
+
+/// A stored file of an archive's type may only start like one.
+fn is_directory(bytes: &[u8], mut rest: Range<usize>) -> bool {
+    std::iter::from_fn(|| next_header(bytes, &mut rest).transpose()).all(|header| header.is_ok())
+}
+
 impl Reader<'_> {
     fn directory(&mut self, mut rest: Range<usize>, parent: &[String]) -> Result<(), Error> {
         let bytes = self.source.as_ref();
-        loop {
-            let header = &bytes[rest.clone()];
-            let (method, has_addresses) = match header {
-                [] => return Ok(()),
-                [MARKER, method, ..] if method & !HAS_ADDRESSES == END => return Ok(()),
-                [MARKER, method, ..] => (method & !HAS_ADDRESSES, method & HAS_ADDRESSES != 0),
-                _ => return Err(Error::cut_short("Spark archive")),
-            };
-            // The oldest kind of header has only one length.
-            let (length_at, addresses_at) = if method == methods::STORED_OLD { (15, 25) } else { (25, 29) };
-            let start = rest.start + addresses_at + if has_addresses { 12 } else { 0 };
-            let end = start.checked_add(word(header, 15) as usize).filter(|&end| end <= rest.end);
-            let range = start..end.ok_or_else(|| Error::cut_short("Spark archive"))?;
-            rest.start = range.end;
-
-            let (name, mut entry) = describe(header, has_addresses.then_some(addresses_at));
+        while let Some(Header { start, method, length_at, addresses_at, data: range }) = next_header(bytes, &mut rest)?
+        {
+            let header = &bytes[start..range.start];
+            let (name, mut entry) = describe(header, addresses_at);
             let path = [parent, &[name]].concat();
-            let contents = &bytes[range.clone()];
             entry.is_directory = entry.file_type() == Some(file_type::ARCHIVE)
                 && method == methods::STORED
-                && contents.first().is_none_or(|&byte| byte == MARKER);
+                && is_directory(bytes, range.clone());
             let length = if entry.is_directory { 0 } else { word(header, length_at) };
             self.census.count(&path, length.into())?;
             if entry.is_directory {
@@ -70,6 +90,7 @@ impl Reader<'_> {
             let checksum = crc.into();
             self.members.push(Member { path, entry, length: length.into(), checksum, data: Some(Arc::new(data)) });
         }
+        Ok(())
     }
 }
 

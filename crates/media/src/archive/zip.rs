@@ -49,16 +49,12 @@ impl Packed for ZipMember {
             ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => Error::PasswordNeeded,
             ZipError::InvalidPassword if self.password.is_none() => Error::PasswordNeeded,
             ZipError::InvalidPassword => Error::WrongPassword,
-            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => Error::Unsupported(
-                "its method of compression or encryption is not supported; unpack it with another tool".into(),
-            ),
+            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => super::unknown_method(),
             _ => Error::cut_short("zip file"),
         })?;
-        // Asking for a byte more than there should be checks both the length and the CRC.
         let length = file.size();
-        let (asked, expected) = if limit >= length { (length.saturating_add(1), length) } else { (limit, limit) };
-        match super::copy(&mut file, out, asked) {
-            Ok(count) if count == expected => Ok(()),
+        match super::copy_exactly(&mut file, out, length, limit) {
+            Ok(()) => Ok(()),
             _ if file.encrypted() => Err(Error::WrongPassword),
             _ => Err(Error::Damaged("it fails its check".into())),
         }

@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use crate::archive::gzip;
+use crate::archive::stream::Stream;
+use crate::archive::{seven_zip, zip};
 use crate::volume::walk;
 use crate::{Error, Media, Options, text};
 use known::RELEASES;
@@ -69,9 +70,9 @@ pub fn open(name: &str, bytes: Vec<u8>) -> Result<Rom, Error> {
                 _ => not_rom("an archive of other things"),
             }
         }
-        Err(Error::Unrecognised) if gzip::is_gzip(&bytes) => {
+        Err(Error::Unrecognised) if let Some(stream) = Stream::of(&bytes) => {
             let mut image = Vec::new();
-            gzip::unpack_to(&bytes, &mut image, MAX_SIZE + 1)?;
+            stream.unpack_to(&bytes, &mut image, MAX_SIZE + 1)?;
             from_parts(vec![(name.into(), image)])
         }
         Err(Error::Unrecognised) => from_parts(vec![(name.into(), bytes)]),
@@ -81,7 +82,7 @@ pub fn open(name: &str, bytes: Vec<u8>) -> Result<Rom, Error> {
 
 /// The best ROM among a folder's files, whatever else is there.
 pub fn from_parts(files: Vec<(String, Vec<u8>)>) -> Result<Rom, Error> {
-    let is_wrapped = |bytes: &[u8]| gzip::is_gzip(bytes) || crate::archive::zip::is_zip(bytes);
+    let is_wrapped = |bytes: &[u8]| Stream::of(bytes).is_some() || zip::is_zip(bytes) || seven_zip::is_seven_zip(bytes);
     let lone = (files.len() == 1).then(|| files[0].1.clone());
     let mut parts = Vec::new();
     for (name, bytes) in files {

@@ -37,6 +37,23 @@ fn every_sample_opens_and_reads_without_fault() {
 
 #[test]
 #[ignore = "needs the corpus"]
+fn real_packdir_squash_and_cfs_files_unpack() {
+    let text = std::fs::read(corpus("media/unpacked.txt")).unwrap();
+    for (name, path, load, exec) in [
+        ("packdir-12,68e", "archive.19337/txt", 0xFFFF_FF33, 0x7FD7_89A0),
+        ("packdir-16,68e", "archive.19337/txt", 0xFFFF_FF33, 0x7FD7_89A0),
+        ("squashed,fca", "squashed", 0xFFFF_FF33, 0x7FD7_89A0),
+        ("cfs,d96", "cfs", 0xFFFF_FD33, 0x8DBF_1BA0),
+    ] {
+        let file = std::fs::File::open(corpus("media").join(name)).unwrap();
+        let found = snapshot(&mut crate::files(syracuse_media::open(name, file, &Default::default()))).pop().unwrap();
+        assert_eq!((found.0.as_str(), found.1, found.2), (path, load, exec));
+        assert!(found.4 == text, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn acorns_roms_are_known_in_every_form() {
     let open = |name| rom::open(name, std::fs::read(corpus(name)).unwrap()).unwrap();
     let (risc_os, arthur) = (open("roms/riscos-3.10.rom"), open("roms/arthur-a500-parts.zip"));

@@ -53,7 +53,7 @@ fn strangers_are_refused_as_what_they_are() {
     for bytes in [gzip(&amiga), zip(&[("a.adf", &amiga), ("notes", b"x")]), amiga] {
         assert!(matches!(open(&bytes), Err(Error::Foreign(text)) if text.contains("Amiga")));
     }
-    assert!(open(b"7z\xBC\xAF\x27\x1C....").unwrap_err().to_string().contains("7-Zip"));
+    assert!(open(b"Rar!\x1A\x07....").unwrap_err().to_string().contains("RAR"));
     assert_eq!(open(b"").err(), Some(Error::Empty));
     assert_eq!(open(&noise(1, 1 << 20)).err(), Some(Error::Unrecognised));
     let program = syracuse_media::open("Code,ff8", Cursor::new(noise(1, 160 << 10)), &Options::default());

@@ -11,7 +11,7 @@ use syracuse_media::{Media, Options, file_type, mount, names, rom, sprite, text}
 
 pub type Target = (&'static str, fn(&[u8]));
 
-pub const TARGETS: [Target; 15] = [
+pub const TARGETS: [Target; 24] = [
     ("adfs", adfs),
     ("hard_disc", hard_disc),
     ("dos", dos),
@@ -19,6 +19,15 @@ pub const TARGETS: [Target; 15] = [
     ("zip", |data| signed(b"PK\x03\x04", data)),
     ("spark", |data| signed(b"\x1A", data)),
     ("arcfs", |data| signed(b"Archive\0", data)),
+    ("packdir", |data| signed(b"PACK\0", data)),
+    ("squash", |data| signed(b"SQSH", data)),
+    ("cfs", cfs),
+    ("tar", tar),
+    ("7z", seven_zip),
+    ("bzip2", |data| signed(b"BZh", data)),
+    ("xz", |data| signed(b"\xFD7zXZ\0", data)),
+    ("zstd", |data| signed(b"\x28\xB5\x2F\xFD", data)),
+    ("compress", |data| signed(b"\x1F\x9D", data)),
     ("hfe", |data| signed(b"HXC", data)),
     ("apd", |data| signed(b"APDX0001", data)),
     ("jfd", |data| signed(b"JFDI", data)),
@@ -32,6 +41,37 @@ pub const TARGETS: [Target; 15] = [
 /// Keeps the input with its own parser.
 fn signed(signature: &[u8], data: &[u8]) {
     any_file(&[signature, data.get(signature.len()..).unwrap_or_default()].concat());
+}
+
+fn cfs(data: &[u8]) {
+    let (length, rest) = data.split_at(data.len().min(4));
+    any_file(&[length, b"\x03\x03\0\0", rest.get(4..).unwrap_or_default()].concat());
+}
+
+/// The checksum of each header is made right.
+fn tar(data: &[u8]) {
+    let mut data = data.to_vec();
+    for (index, block) in data.as_chunks_mut::<512>().0.iter_mut().enumerate() {
+        if index == 0 || block[257..].starts_with(b"ustar") {
+            block[148..156].fill(b' ');
+            let sum: u32 = block.iter().map(|&byte| u32::from(byte)).sum();
+            block[148..156].copy_from_slice(format!("{sum:06o}\0 ").as_bytes());
+        }
+    }
+    any_file(&data);
+}
+
+/// The checksums of the catalogue, and of the header that says where it is, are made right.
+fn seven_zip(data: &[u8]) {
+    let mut data = data.to_vec();
+    data.resize(data.len().max(32), 0);
+    let [offset, length] = [12, 20].map(|at| u32::from_le_bytes(*data[at..].first_chunk().unwrap()) as usize);
+    let catalogue = data[32..].get(offset..).and_then(|rest| rest.get(..length)).unwrap_or_default();
+    let check = crc32fast::hash(catalogue);
+    data[28..32].copy_from_slice(&check.to_le_bytes());
+    let check = crc32fast::hash(&data[12..32]);
+    data[8..12].copy_from_slice(&check.to_le_bytes());
+    signed(b"7z\xBC\xAF\x27\x1C", &data);
 }
 
 fn any_file(data: &[u8]) {

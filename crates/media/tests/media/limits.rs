@@ -5,6 +5,7 @@ use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::volume::walk;
 
 use crate::samples::{disc, gzip, spark, spark_directory, words, zip};
+use crate::samples_packed::{TAR_XZ, cfs, packdir, packdir_directory, seven_zip, squash, tar_header};
 use crate::{files, open, paths};
 
 fn refusal(bytes: &[u8]) -> String {
@@ -24,6 +25,43 @@ fn claiming(length: u32) -> Vec<u8> {
 fn sizes_are_refused_by_what_is_claimed() {
     assert!(refusal(&claiming(65 << 20)).contains("64 MB"));
     assert!(refusal(&claiming(60 << 20).repeat(18)).contains("1024 MB"));
+}
+
+#[test]
+fn the_other_packers_are_refused_by_what_they_claim() {
+    let mut squash = squash();
+    squash[4..8].copy_from_slice(&words(&[65 << 20]));
+    assert!(refusal(&squash).contains("64 MB"));
+    assert!(refusal(&cfs(65 << 20, &words(&[0xFFFF_FF04; 5]))).contains("64 MB"));
+    assert!(refusal(&tar_header("a", b'0', 1 << 40)).contains("64 MB"));
+    assert!(refusal(&seven_zip(&[("a", b"a")], 1 << 40)).contains("64 MB"));
+    assert!(refusal(&seven_zip(&[("a", &b"a"[..]); 18], 60 << 20)).contains("1024 MB"));
+    let deep = (0..64).fold(Vec::new(), |inner, _| vec![packdir_directory("d", &inner)]);
+    assert!(refusal(&packdir("d", &deep)).contains("deeper"));
+}
+
+#[test]
+fn a_compressed_tar_stops_at_its_limits() {
+    let member = |kind, megabytes: usize, fill: &[u8; 2]| {
+        [gzip(&tar_header("a", kind, (megabytes as u64) << 20)), gzip(&fill.repeat(1 << 19)).repeat(megabytes)].concat()
+    };
+    assert!(refusal(&member(b'L', 2000, b"aa")).contains("very long"));
+    assert!(refusal(&member(b'0', 60, b"ab").repeat(5)).contains("256 MB"));
+    assert_eq!(paths(&mut files(open(&member(b'0', 60, b"aa").repeat(5)))), ["a"], "blank stretches take no memory");
+    assert!(refusal(&member(b'0', 500, b"\0\0").repeat(3)).contains("1024 MB"));
+    assert!(refusal(&gzip(&tar_header("a", b'0', 0).repeat(256)).repeat(256)).contains("65535"));
+}
+
+#[test]
+fn a_huge_dictionary_is_refused() {
+    // In the first block's header, the size of the dictionary follows the number of the LZMA2 filter.
+    let mut archive = TAR_XZ.to_vec();
+    let header = 12..12 + 4 * usize::from(archive[12]);
+    let filter = archive.windows(2).position(|bytes| bytes == b"\x21\x01").unwrap();
+    archive[filter + 2] = 40;
+    let check = crc32fast::hash(&archive[header.clone()]);
+    archive[header.end..][..4].copy_from_slice(&check.to_le_bytes());
+    assert!(refusal(&archive).contains("dictionary"));
 }
 
 #[test]
@@ -47,6 +85,9 @@ fn small_images_count_as_the_discs_that_they_become() {
     let (image, names) = (disc(Format::F), (0..30).map(|number| number.to_string()).collect::<Vec<_>>());
     let members: Vec<_> = names.iter().map(|name| (name.as_str(), &image[..0x1000])).collect();
     assert!(refusal(&zip(&members)).contains("64 MB"));
+    let zipped = zip(&[("a.adf", &image[..0x1000])]);
+    let members: Vec<_> = names.iter().map(|name| (name.as_str(), &zipped[..])).collect();
+    assert!(refusal(&zip(&members)).contains("64 MB"), "a part of a set is not given for the whole");
 }
 
 #[test]

@@ -6,10 +6,13 @@ mod corpus;
 mod discs;
 mod exercise;
 mod limits;
+mod lookalikes;
+mod packers;
 mod partitions;
 mod properties;
 mod roms;
 mod samples;
+mod samples_packed;
 mod sprites;
 mod tracks;
 

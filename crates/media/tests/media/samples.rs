@@ -225,6 +225,7 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
             b"TAPE \"My%20game\" 1900 8023 3 47 7A21 101500 CRC= 9DD6 TITLE=\"50%25 off\" NEXT Two\nmore".into(),
             b"Host DLR DATETIME=19920430120159".into(),
         ],
-        _ => vec![b"cafe\xCC\x81 %2E,feb".into(), b"nul.txt,8000-a614".into()],
+        "names" => vec![b"cafe\xCC\x81 %2E,feb".into(), b"nul.txt,8000-a614".into()],
+        _ => crate::samples_packed::seeds(target).expect("every target has seeds"),
     }
 }

@@ -62,6 +62,30 @@ fn the_program_starts_however_it_is_held() {
 }
 
 #[test]
+fn a_program_starts_from_packdir_cfs_and_tar() {
+    let (bench, code) = (Bench::new(), program(7));
+    let words = |values: &[u32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
+    let (length, absolute) = (code.len() as u32, 0xFFFF_F800);
+    let packdir = [
+        &b"PACK\0\0\0\0\0ADFS::0.$.Game\0"[..],
+        &words(&[0, 0, 1, 3]),
+        b"Code\0",
+        &words(&[absolute, 0, length, 3, 0, u32::MAX]),
+        &code,
+    ];
+    let cfs = [&words(&[length, 0x303, absolute, 0, length << 8 | 2])[..], &code];
+    let header = |check: &str| format!("{:\0<124}{length:011o}{:\0<13}{check:\0<364}", "Code,ff8", "");
+    let sum: u32 = header("        ").bytes().map(u32::from).sum();
+    let mut tar = [header(&format!("{sum:06o}")).as_bytes(), &code].concat();
+    tar.resize(2048, 0);
+    for (name, bytes) in [("Game,68e", packdir.concat()), ("Game,d96", cfs.concat()), ("game.tar", tar)] {
+        let path = bench.file(name, bytes);
+        assert_eq!(identify(&path).unwrap(), FileKind::Archive, "{name}");
+        assert_eq!(started(options(&[&path])), Some(7), "{name}");
+    }
+}
+
+#[test]
 fn an_image_that_stops_within_a_file_is_refused() {
     let bench = Bench::new();
     bench.file("Files/Data", [1; 9000]);

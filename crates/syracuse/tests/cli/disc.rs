@@ -61,6 +61,35 @@ fn inf_files_are_written_as_specified_and_give_the_same_files_back() {
 }
 
 #[test]
+fn tar_and_7z_archives_check_extract_and_fill_a_disc() {
+    let bench = Bench::new();
+    bench.file("a.tar.xz", include_bytes!("../../../media/tests/media/fixtures/app.tar.xz"));
+    bench.file("a.7z", include_bytes!("../../../media/tests/media/fixtures/app.7z"));
+    for archive in ["a.tar.xz", "a.7z"] {
+        assert_eq!(bench.disc(&["check", archive]).output, format!("{archive}: no faults in 5 files\n"));
+        assert_eq!(bench.disc(&["create", "a.zip", archive, "--force"]).status, Some(0));
+        assert_eq!(bench.disc(&["extract", "a.zip", "out"]).status, Some(0));
+        assert_eq!(fs::read(bench.path("out/!App/Code,8000-8004")).unwrap(), b"code");
+        fs::remove_dir_all(bench.path("out")).unwrap();
+    }
+    for name in ["b.tar", "b.tgz", "b.tar.xz", "b.7z"] {
+        assert!(bench.disc(&["create", name]).errors.contains("read but not made"), "{name}");
+    }
+}
+
+#[test]
+fn a_member_that_does_not_open_is_named_and_kept() {
+    let bench = Bench::new();
+    bench.file("Files/broken.zip", "PK\x03\x04 and no more");
+    bench.file("level,ffd", "\x1A\x09Level\0 of a game, and no archive");
+    assert_eq!(bench.disc(&["create", "a.zip", "Files", "level,ffd"]).status, Some(0));
+    let ran = bench.disc(&["extract", "a.zip", "out"]);
+    assert_eq!(ran.status, Some(0));
+    assert!(ran.errors.contains("broken.zip is left packed") && !ran.errors.contains("level"), "{}", ran.errors);
+    assert_eq!(fs::read(bench.path("out/level,ffd")).unwrap(), fs::read(bench.path("level,ffd")).unwrap());
+}
+
+#[test]
 fn nothing_is_replaced_without_force_and_a_failure_leaves_nothing() {
     let bench = Bench::with_application();
     bench.file("a.adf", "precious");

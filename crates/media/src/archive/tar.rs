@@ -1,0 +1,229 @@
+//! Tar archives, with types and addresses from a name's suffix or from a `.inf` file.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::host::{self, Item, Listing};
+use super::solid::{self, Failure, Held, Lost};
+use super::{Census, Member, Packed};
+use crate::{Error, Options, file_type, limits, text};
+
+const BLOCK_SIZE: u64 = 512;
+/// The `tar` crate keeps a member's long name and extended header in memory, however long they are.
+const LONGEST_HEADERS: u64 = 1 << 20;
+/// Of all the members together, and the padding at the end: 4K for each member that there may be.
+const ALL_HEADERS: u64 = 256 << 20;
+
+pub(crate) fn is_tar(head: &[u8]) -> bool {
+    let mut archive = tar::Archive::new(head);
+    let has_sound_header = archive.entries().is_ok_and(|entries| matches!(entries.raw(true).next(), Some(Ok(_))));
+    has_sound_header
+        || head.get(257..).is_some_and(|mark| mark.starts_with(b"ustar\0") || mark.starts_with(b"ustar  \0"))
+}
+
+pub(crate) fn members(source: &mut dyn Read, options: &Options, census: &mut Census) -> Result<Vec<Member>, Error> {
+    let allowance = Cell::new(0);
+    let mut reader = Reader { census, listing: Listing::default(), files: HashMap::new(), allowance: &allowance };
+    match reader.read_all(source, options) {
+        Ok(()) => {}
+        Err(Failure::Refused(error)) => return Err(error),
+        Err(Failure::Reading(error)) => {
+            return Err(match error.kind() {
+                io::ErrorKind::QuotaExceeded => super::too_many_entries(),
+                io::ErrorKind::OutOfMemory => super::dictionary_too_large(),
+                _ => Error::cut_short("tar archive"),
+            });
+        }
+    }
+    // A file is brought up to date by adding it again.
+    reader.listing.keep_latest();
+    reader.listing.finish(reader.census)
+}
+
+/// Fails when more is asked of it than has been allowed.
+struct Rationed<'a> {
+    source: &'a mut dyn Read,
+    allowance: &'a Cell<u64>,
+}
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.allowance.get() == 0 {
+            return Err(io::ErrorKind::QuotaExceeded.into());
+        }
+        let count = self.source.take(self.allowance.get()).read(buffer)?;
+        self.allowance.set(self.allowance.get() - count as u64);
+        Ok(count)
+    }
+}
+
+#[derive(Clone)]
+struct File {
+    data: Arc<dyn Packed>,
+    length: u64,
+    checksum: u32,
+}
+
+struct Reader<'a> {
+    census: &'a mut Census,
+    listing: Listing,
+    /// By their paths, for hard links to find.
+    files: HashMap<String, File>,
+    allowance: &'a Cell<u64>,
+}
+
+impl Reader<'_> {
+    fn read_all(&mut self, source: &mut dyn Read, options: &Options) -> Result<(), Failure> {
+        let mut archive = tar::Archive::new(Rationed { source, allowance: self.allowance });
+        let mut entries = archive.entries()?;
+        while let Some(entry) = self.between_files(LONGEST_HEADERS, || entries.next().transpose())? {
+            if !self.member(entry, options)? {
+                return Ok(());
+            }
+        }
+        // A compressor's check comes at its very end.
+        self.between_files(ALL_HEADERS, || io::copy(&mut archive.into_inner(), &mut io::sink()))?;
+        Ok(())
+    }
+
+    /// Reads what is not a file's data, of which there may be `limit` bytes.
+    fn between_files<T>(&mut self, limit: u64, read: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+        let allowed = limit.min(ALL_HEADERS - self.census.tar_header_bytes);
+        self.allowance.set(allowed);
+        let result = read();
+        let used = allowed - self.allowance.replace(u64::MAX);
+        self.census.tar_header_bytes += used;
+        self.census.streamed_bytes += used;
+        result
+    }
+
+    /// Says whether more can follow it.
+    fn member(&mut self, mut entry: tar::Entry<impl Read>, options: &Options) -> Result<bool, Failure> {
+        let sparse = Sparse::of(&mut entry)?;
+        let host_path = sparse.as_ref().map_or_else(|| decode(&entry.path_bytes()), |sparse| sparse.host_path.clone());
+        let seconds = entry.header().mtime().map_or(0, |seconds| seconds as i64);
+        let mut item = Item { host_path: &host_path, date: file_type::date_from_unix(seconds), ..Item::default() };
+        let mut is_whole = true;
+        let file = match entry.header().entry_type().as_byte() {
+            // The oldest archives mark a directory only by its slash; `D` is one in an incremental backup.
+            b'5' | b'D' => None,
+            b'0' if host_path.ends_with('/') => None,
+            b'0' | b'7' | b'S' => {
+                let length = sparse.as_ref().map_or(entry.size(), |sparse| sparse.length);
+                solid::check_length(length)?;
+                self.census.foresee(length)?;
+                let mut held = Held::default();
+                let read = match sparse {
+                    Some(_) => self.read_sparse(&mut entry, length, &mut held),
+                    None => held.append(&mut entry, length, self.census),
+                };
+                is_whole =
+                    !matches!(&read, Err(Failure::Reading(error)) if error.kind() == io::ErrorKind::UnexpectedEof);
+                if is_whole || !options.allow_damage {
+                    read?;
+                    Some(File { length, checksum: held.checksum(), data: Arc::new(held) })
+                } else {
+                    let fault = Error::Damaged("the tar archive stops within it, and lacks any later files".into());
+                    Some(File { length, checksum: 0, data: Arc::new(Lost(fault)) })
+                }
+            }
+            b'1' => {
+                let target = decode(&entry.link_name_bytes().unwrap_or_default());
+                let file = self.files.get(&key(&target)).cloned();
+                item.is_link = file.is_none();
+                file
+            }
+            // Symbolic links, devices, and notes on the whole archive.
+            _ => {
+                item.is_link = true;
+                None
+            }
+        };
+        if let Some(file) = file {
+            item = Item { length: file.length, checksum: file.checksum, data: Some(file.data.clone()), ..item };
+            self.files.insert(key(&host_path), file);
+        }
+        self.listing.add(item, self.census)?;
+        Ok(is_whole)
+    }
+
+    /// The data starts with lines of decimal, padded to a block: how many stretches there are, and where each lies.
+    fn read_sparse(&mut self, data: &mut dyn Read, length: u64, held: &mut Held) -> Result<(), Failure> {
+        let map = self.between_files(LONGEST_HEADERS, || read_sparse_map(data))?;
+        let mut position = 0;
+        for [start, size] in map.into_iter().chain([[length, 0]]) {
+            let end = start.checked_add(size).filter(|&end| start >= position && end <= length).ok_or_else(invalid)?;
+            held.append(&mut io::repeat(0), start - position, self.census)?;
+            held.append(data, size, self.census)?;
+            position = end;
+        }
+        Ok(())
+    }
+}
+
+fn read_sparse_map(data: &mut dyn Read) -> io::Result<Vec<[u64; 2]>> {
+    let (mut numbers, mut digits) = (Vec::new(), Vec::new());
+    let mut block = [0; BLOCK_SIZE as usize];
+    loop {
+        data.read_exact(&mut block)?;
+        for byte in block {
+            if byte != b'\n' {
+                digits.push(byte);
+                continue;
+            }
+            numbers.push(decimal(&std::mem::take(&mut digits))?);
+            if numbers.len() as u64 > numbers[0].saturating_mul(2) {
+                return Ok(numbers[1..].as_chunks().0.to_vec());
+            }
+        }
+    }
+}
+
+/// A file with holes, as `bsdtar` stores it. The `tar` crate knows only GNU's older way.
+struct Sparse {
+    host_path: String,
+    length: u64,
+}
+
+impl Sparse {
+    fn of(entry: &mut tar::Entry<impl Read>) -> Result<Option<Sparse>, Failure> {
+        if entry.header().entry_type().is_pax_global_extensions()
+            || entry.header().entry_type().is_pax_local_extensions()
+        {
+            return Ok(None);
+        }
+        let fields = entry.pax_extensions()?.into_iter().flatten().flatten();
+        let fields: HashMap<_, _> = fields
+            .filter_map(|field| Some((field.key().ok()?.strip_prefix("GNU.sparse.")?, field.value_bytes())))
+            .collect();
+        match (fields.get("major"), fields.get("name"), fields.get("realsize")) {
+            (Some([b'1']), Some(name), Some(length)) => {
+                Ok(Some(Sparse { host_path: decode(name), length: decimal(length)? }))
+            }
+            _ if fields.is_empty() => Ok(None),
+            _ => {
+                let problem = "its form of sparse file is not supported; unpack it with another tool";
+                Err(Error::Unsupported(problem.into()).into())
+            }
+        }
+    }
+}
+
+fn invalid() -> io::Error {
+    io::ErrorKind::InvalidData.into()
+}
+
+fn decimal(digits: &[u8]) -> io::Result<u64> {
+    str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()).ok_or_else(invalid)
+}
+
+/// Nothing says how a name is encoded.
+fn decode(name: &[u8]) -> String {
+    str::from_utf8(name).map_or_else(|_| text::latin1(name), str::to_owned)
+}
+
+fn key(host_path: &str) -> String {
+    host::parts(host_path).take(limits::DEPTH + 1).collect::<Vec<_>>().join("/")
+}
