@@ -37,7 +37,7 @@ pub(super) enum Format {
 /// Extensions, and RISC OS types as suffixes.
 const NAMES: [(Format, &str); 10] = [
     (Format::Disc, "adf adl adm ads adz apd hdf hd4 hd5 hfe jfd scp ipf ssd dsd fcd fce"),
-    (Format::Archive, "zip arc spk spark gz tgz tar 7z rar xz bz2 zst ddc 3fb a91 68e"),
+    (Format::Archive, "zip arc spk spark gz tgz tar 7z rar xz txz bz2 tbz tbz2 zst z ddc 3fb a91 68e fca d96"),
     (Format::Rom, "rom"),
     (Format::State, "systate syrec"),
     (Format::SavedChanges, "overlay"),
@@ -52,7 +52,8 @@ const NAMES: [(Format, &str); 10] = [
     ),
 ];
 
-const SIGNATURES: [(Format, usize, &[u8]); 9] = [
+const SIGNATURES: [(Format, usize, &[u8]); 10] = [
+    (Format::Archive, 0, b"Rar!\x1A\x07"),
     (Format::Png, 0, b"\x89PNG\r\n\x1A\n"),
     (Format::Wav, 8, b"WAVEfmt "),
     (Format::Foreign, 8, b"AVI LIST"),

@@ -57,6 +57,15 @@ impl UserFiles {
         self.destination(path, writer, bytes).map(drop)
     }
 
+    /// As `check`, for a file that is made under another name and then renamed. Gives the name, past any links.
+    pub fn place(&self, path: &Path, writer: Writer, bytes: &[u8]) -> io::Result<PathBuf> {
+        match self.destination(path, writer, bytes)? {
+            Destination::File(target) => Ok(target),
+            Destination::Device => Err(writer.refusal("it is a device or a pipe")),
+            Destination::Redirected(_) => Err(writer.refusal("this command's output is being sent to it")),
+        }
+    }
+
     /// Creates or replaces a file in one step.
     pub fn replace(&self, path: &Path, writer: Writer, bytes: &[u8]) -> io::Result<()> {
         let written = match self.destination(path, writer, bytes)? {
@@ -87,7 +96,7 @@ impl UserFiles {
             } else if let Some(file) = redirected_output(path) {
                 return Ok(Destination::Redirected(file));
             } else if self.is_open(path) && !writer.may_replace_what_is_open() {
-                return Err(io::Error::other("it is open, so it is left as it is; choose another name"));
+                return Err(io::Error::other(format!("it is open, so it is left as it is; {}", writer.way_round())));
             }
         }
         let target = follow_links(path);

@@ -46,11 +46,16 @@ impl From<Output> for Writer {
     }
 }
 
-fn refusal(reason: impl std::fmt::Display) -> io::Error {
-    io::Error::other(format!("{reason}, so it is not replaced; choose another name"))
-}
-
 impl Writer {
+    pub(super) fn refusal(self, reason: impl std::fmt::Display) -> io::Error {
+        io::Error::other(format!("{reason}, so it is not replaced; {}", self.way_round()))
+    }
+
+    /// The user does not choose an extracted file's name.
+    pub(super) fn way_round(self) -> &'static str {
+        if self == Self::Extracted { "choose another folder" } else { "choose another name" }
+    }
+
     /// None for those that write raw bytes, with no signature to know them by.
     fn format(self) -> Option<Format> {
         match self {
@@ -102,16 +107,16 @@ impl Writer {
     /// Refuses a file that is read-only, locked, or not of this writer's own kind.
     pub(super) fn check_existing(self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let file = File::options().read(true).write(true).open(path).map_err(|error| match error.kind() {
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => refusal("it is read-only"),
-            _ => refusal(cause(&error)),
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => self.refusal("it is read-only"),
+            _ => self.refusal(cause(&error)),
         })?;
         let metadata = file.metadata()?;
         // A privileged user can open anything.
         if metadata.permissions().readonly() {
-            return Err(refusal("it is read-only"));
+            return Err(self.refusal("it is read-only"));
         }
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(refusal("it is in use by a running Syracuse or another program"));
+            return Err(self.refusal("it is in use by a running Syracuse or another program"));
         }
         let _ = file.unlock();
 
@@ -131,7 +136,7 @@ impl Writer {
         if self.may_replace(found, bytes, is_as_long)? {
             Ok(())
         } else {
-            Err(refusal(format_args!("it is {}", found.description())))
+            Err(self.refusal(format_args!("it is {}", found.description())))
         }
     }
 
@@ -151,9 +156,10 @@ impl Writer {
                 Format::Disc | Format::Archive | Format::Rom | Format::State | Format::SavedChanges => {
                     new_format()? == found
                 }
+                // It may be an image or an archive that is damaged, and could yet be mended.
+                Format::Doubtful => matches!(new_format()?, Format::Doubtful | Format::Disc | Format::Archive),
                 _ => true,
             },
-            Self::Disc => matches!(found, Format::Disc | Format::Doubtful),
             _ => self.format() == Some(found),
         })
     }
@@ -161,8 +167,8 @@ impl Writer {
     /// States and recordings start alike, and neither replaces the other. One that cannot be read may be either.
     fn check_existing_state(self, path: &Path) -> io::Result<()> {
         match read_state(path).map(|state| state.is_recording()) {
-            Ok(true) if self == Self::State => Err(refusal("it is a recording")),
-            Ok(false) if self == Self::Recording => Err(refusal("it is a save state")),
+            Ok(true) if self == Self::State => Err(self.refusal("it is a recording")),
+            Ok(false) if self == Self::Recording => Err(self.refusal("it is a save state")),
             _ => Ok(()),
         }
     }

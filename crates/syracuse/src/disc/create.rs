@@ -1,6 +1,5 @@
 //! `disc create`. The image is made under a temporary name, so a failure leaves nothing behind.
 
-use std::fs::{File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -16,6 +15,7 @@ use syracuse_session::HostFolder;
 
 use super::contents::{self, Contents, ImageFile, path_text};
 use super::report::{BOOT_OPTIONS, count};
+use super::target::Target;
 use super::{Outcome, about};
 
 #[derive(clap::Args)]
@@ -43,10 +43,6 @@ pub(super) struct Args {
 
 pub(super) fn create(args: &Args) -> Result<Outcome, String> {
     let failed = |cause: &dyn std::fmt::Display| about(&args.file, cause);
-    let is_taken = || failed(&"it is already there; use --force or another name");
-    if !args.force && args.file.symlink_metadata().is_ok() {
-        return Err(is_taken());
-    }
     let extension = args.file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let format = args.format.unwrap_or(match extension.as_str() {
         "ads" => Format::S,
@@ -55,17 +51,11 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
         "hdf" => Format::Ide { megabytes: 100 },
         _ => Format::E,
     });
-    let folder = args.file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let target = Target::new(&args.file, &extension, format, args.force).map_err(|error| failed(&error))?;
     let mut sources = args.sources.iter().map(|path| open_source(path, args)).collect::<Result<Vec<_>, _>>()?;
-    // Unlike a plain temporary file, this one has the usual permissions.
-    let make = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-    let mut out =
-        tempfile::Builder::new().prefix(".syracuse-").make_in(folder, make).map_err(|error| failed(&error))?;
+    let mut out = target.draft().map_err(|error| failed(&error))?;
 
     let (description, files) = match (extension.as_str(), format.floppy()) {
-        ("arc" | "spk" | "apd" | "jfd" | "scp" | "gz" | "adz", _) | ("hfe", None) => {
-            return Err(failed(&"that kind of file can be read but not made; make an .adf, an .hdf or a .zip"));
-        }
         ("zip", _) => {
             let mut tree = Tree::new("zip");
             let files = fill(&mut tree, &mut sources).map_err(|fault| failed(&explain(fault)))?;
@@ -88,21 +78,9 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
         }
     };
     let size = out.as_file().sync_all().and_then(|()| out.as_file().metadata()).map_err(|error| failed(&error))?.len();
-    if args.force {
-        if is_in_use(&args.file) {
-            return Err(failed(&"it is in use by a running Syracuse; close that first, or use another name"));
-        }
-        out.persist(&args.file).map_err(|error| failed(&error.error))?;
-    } else {
-        out.persist_noclobber(&args.file).map_err(|error| failed(&error.error))?;
-    }
+    target.publish(out).map_err(|error| failed(&error))?;
     let line = format!("Made {}: {description}, {}", args.file.display(), count(files, "file"));
     Ok(Outcome::new(&args.file, vec![line], json!({ "format": description, "size": size, "files": files }), Vec::new()))
-}
-
-/// The lock is only tried, not held, since Windows cannot replace a file that is open.
-fn is_in_use(path: &Path) -> bool {
-    path.is_file() && File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
 }
 
 /// Gives the format's name and the number of files.

@@ -10,6 +10,7 @@ use serde_json::json;
 use syracuse_media::file_type;
 use syracuse_media::names::{self, Inf};
 use syracuse_media::volume::{Entry, Volume};
+use syracuse_session::{UserFiles, Writer};
 
 use super::contents::{self, Contents, Source, path_text};
 use super::{Input, Outcome, about, report};
@@ -24,7 +25,7 @@ pub(super) struct Args {
     /// Keep names, addresses and access in `.inf` files, rather than in suffixes
     #[arg(long)]
     inf: bool,
-    /// Replace files that are already there
+    /// Replace files that are already there, but no image, archive, ROM or state with something else
     #[arg(long)]
     force: bool,
 }
@@ -32,6 +33,7 @@ pub(super) struct Args {
 struct Extraction<'a> {
     args: &'a Args,
     root: Dir,
+    user_files: UserFiles,
     written: Vec<String>,
     problems: Vec<String>,
 }
@@ -42,7 +44,8 @@ pub(super) fn extract(args: &Args) -> Result<Outcome, String> {
     let root = Dir::create_ambient_dir_all(&args.folder, authority)
         .and_then(|()| Dir::open_ambient_dir(&args.folder, authority))
         .map_err(|error| about(&args.folder, error))?;
-    let mut extraction = Extraction { args, root, written: Vec::new(), problems: Vec::new() };
+    let user_files = UserFiles::protecting(vec![args.input.file.clone()]);
+    let mut extraction = Extraction { args, root, user_files, written: Vec::new(), problems: Vec::new() };
     match contents {
         Contents::Rom(rom) => {
             let name = PathBuf::from(format!("{}.rom", rom.name));
@@ -131,6 +134,9 @@ impl Extraction<'_> {
         let is_there = self.root.symlink_metadata(path).is_ok();
         if is_there && !self.args.force {
             return Err(io::Error::other("it is already there; use --force or another folder"));
+        }
+        if is_there {
+            self.user_files.place(&self.args.folder.join(path), Writer::Extracted, data)?;
         }
         let temporary = path.with_file_name(format!(".syracuse-{}", std::process::id()));
         let made = if is_there { &temporary } else { path };

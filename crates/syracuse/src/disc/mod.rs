@@ -4,6 +4,7 @@ mod contents;
 mod create;
 mod extract;
 mod report;
+mod target;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -44,7 +45,7 @@ enum Action {
 struct Input {
     /// A disc image, an archive or a ROM set
     file: PathBuf,
-    /// The password of a garbled archive
+    /// The password of a garbled or encrypted archive
     #[arg(long)]
     password: Option<String>,
     /// Take an archive's own files, without opening the disc images or archives among them

@@ -150,6 +150,121 @@ fn a_link_is_judged_by_what_it_leads_to() {
 }
 
 #[test]
+fn disc_create_replaces_only_what_it_makes() {
+    let bench = Bench::new();
+    let create = |name: &str| bench.tool(&["disc", "create", name, "--force"]);
+    let [floppy, hard, tracks, archive, recording, state] = bench.valuables();
+    bench.file("torn", &bench.read(archive)[..40]);
+    bench.file("rar", b"Rar!\x1A\x07\0");
+    bench.file("noise", random_bytes(1, 5000));
+    for name in [archive, recording, state, "letter", "torn", "rar", "noise"] {
+        bench.assert_kept(name, || create(name));
+    }
+    for name in [archive, state, "letter", "rar"] {
+        bench.file("misnamed.adf", bench.read(name));
+        bench.assert_kept("misnamed.adf", || create("misnamed.adf"));
+    }
+    for name in [floppy, hard, tracks, state, "letter"] {
+        bench.file("misnamed.zip", bench.read(name));
+        bench.assert_kept("misnamed.zip", || create("misnamed.zip"));
+    }
+    bench.file("own.zip", bench.read(archive));
+    for name in [floppy, hard, tracks, "own.zip"] {
+        assert_eq!(create(name).status, Some(0), "{name}");
+    }
+}
+
+#[test]
+fn disc_create_refuses_a_name_that_says_another_format() {
+    let bench = Bench::new();
+    for (name, format) in [
+        ("a.png", "E"),
+        ("a.rom", "E"),
+        ("a.systate", "E"),
+        ("a,ddc", "E"),
+        ("a.ssd", "E"),
+        ("a.hdf", "E"),
+        ("a.ADF", "ide:5M"),
+        ("a.hfe", "ide:5M"),
+    ] {
+        let ran = bench.tool(&["disc", "create", name, "--format", format]);
+        assert!(ran.status == Some(2) && ran.errors.contains(name) && !bench.path(name).exists(), "{ran:?}");
+    }
+}
+
+#[test]
+fn disc_extract_replaces_an_image_only_with_an_image() {
+    let bench = Bench::new();
+    let valuables = bench.valuables();
+    bench.file("torn", &bench.read("archive")[..40]);
+    for name in valuables.into_iter().chain(["torn"]) {
+        bench.file(&format!("{name}-in/{name}"), "Only a note.\n");
+        assert_eq!(bench.tool(&["disc", "create", "a.zip", &format!("{name}-in"), "--force"]).status, Some(0));
+        bench.assert_kept(name, || bench.tool(&["disc", "extract", "a.zip", "--force"]));
+    }
+
+    fs::create_dir(bench.path("in")).unwrap();
+    syracuse_session::create_disc(&bench.path("in/floppy"), Format::D, "Newer").unwrap();
+    bench.tool(&["disc", "create", "b.zip", "in"]);
+    assert_eq!(bench.tool(&["disc", "extract", "b.zip", "--outer", "--force"]).status, Some(0));
+    assert!(bench.read("floppy") == bench.read("in/floppy"));
+}
+
+#[test]
+fn disc_extract_keeps_the_archive_that_it_is_reading() {
+    let bench = Bench::new();
+    bench.valuables();
+    bench.file("in/outer", bench.read("archive"));
+    bench.tool(&["disc", "create", "a.zip", "in"]);
+    fs::rename(bench.path("a.zip"), bench.path("outer")).unwrap();
+    bench.assert_kept("outer", || bench.tool(&["disc", "extract", "outer", "--outer", "--force"]));
+}
+
+#[test]
+fn syracuse_disc_keeps_a_read_only_or_locked_file() {
+    let bench = Bench::new();
+    bench.file("Note", "The first draft.\n");
+    bench.tool(&["disc", "create", "first.zip", "Note"]);
+    bench.file("Note", "The second draft.\n");
+    for (name, arguments) in [
+        ("a.adf", ["disc", "create", "a.adf", "--force"]),
+        ("a.zip", ["disc", "create", "a.zip", "--force"]),
+        ("Note", ["disc", "extract", "first.zip", "--force"]),
+    ] {
+        bench.tool(&["disc", "create", name, "Note"]);
+        let file = File::open(bench.path(name)).unwrap();
+        if cfg!(unix) {
+            file.lock().unwrap();
+            bench.assert_kept(name, || bench.tool(&arguments));
+            file.unlock().unwrap();
+        }
+        let mut permissions = file.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(bench.path(name), permissions).unwrap();
+        bench.assert_kept(name, || bench.tool(&arguments));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn disc_create_keeps_links_permissions_and_sockets() {
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+
+    let bench = Bench::new();
+    bench.tool(&["disc", "create", "real.adf"]);
+    fs::set_permissions(bench.path("real.adf"), fs::Permissions::from_mode(0o600)).unwrap();
+    std::os::unix::fs::symlink("real.adf", bench.path("link.adf")).unwrap();
+    assert_eq!(bench.tool(&["disc", "create", "link.adf", "--format", "F", "--force"]).status, Some(0));
+    let real = fs::metadata(bench.path("real.adf")).unwrap();
+    assert_eq!((real.len(), real.permissions().mode() & 0o777), (Format::F.size(), 0o600));
+    assert!(bench.path("link.adf").is_symlink());
+
+    let _listener = std::os::unix::net::UnixListener::bind(bench.path("socket")).unwrap();
+    assert_eq!(bench.tool(&["disc", "create", "socket", "--force"]).status, Some(2));
+    assert!(fs::metadata(bench.path("socket")).unwrap().file_type().is_socket());
+}
+
+#[test]
 fn a_killed_recording_replays() {
     use std::io::{BufRead, BufReader, Write};
 

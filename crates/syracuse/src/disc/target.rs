@@ -1,0 +1,73 @@
+//! The file that `disc create` makes: what it may be called, what it may replace, and how it is put in place.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use syracuse_media::adfs::Format;
+use syracuse_session::{UserFiles, Writer};
+use tempfile::NamedTempFile;
+
+const KINDS_ONLY_READ: &str = "apd jfd scp adz arc spk spark 7z tar gz tgz bz2 tbz tbz2 xz txz zst z";
+const FOREIGN_KINDS: &str = "ssd dsd ipf rar";
+const FLOPPY_KINDS: &str = "adf adl adm ads hfe";
+
+pub(super) struct Target<'a> {
+    path: &'a Path,
+    writer: Writer,
+    may_replace: bool,
+}
+
+impl<'a> Target<'a> {
+    /// Refuses at once what would be refused when the work was done. `extension` is in lower case.
+    pub fn new(path: &'a Path, extension: &str, format: Format, may_replace: bool) -> io::Result<Self> {
+        check_extension(extension, format).map_err(io::Error::other)?;
+        if !may_replace && path.symlink_metadata().is_ok() {
+            return Err(io::Error::other("it is already there; use --force or another name"));
+        }
+        let writer = if extension == "zip" { Writer::Archive } else { Writer::Disc };
+        let target = Target { path, writer, may_replace };
+        target.place()?;
+        Ok(target)
+    }
+
+    /// An empty file beside it, which is removed unless it is published.
+    pub fn draft(&self) -> io::Result<NamedTempFile> {
+        let place = self.place()?;
+        let folder = place.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // Unlike a plain temporary file, this one has the usual permissions.
+        let make = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
+        tempfile::Builder::new().prefix(".syracuse-").make_in(folder, make)
+    }
+
+    /// What is there is judged again, since a Syracuse may have opened it meanwhile.
+    pub fn publish(&self, draft: NamedTempFile) -> io::Result<()> {
+        let place = self.place()?;
+        if let Ok(metadata) = place.metadata() {
+            // Some filing systems keep no permissions.
+            let _ = draft.as_file().set_permissions(metadata.permissions());
+        }
+        let published = if self.may_replace { draft.persist(place) } else { draft.persist_noclobber(place) };
+        published.map(drop).map_err(|error| error.error)
+    }
+
+    fn place(&self) -> io::Result<PathBuf> {
+        UserFiles::default().place(self.path, self.writer, &[])
+    }
+}
+
+fn check_extension(extension: &str, format: Format) -> Result<(), &'static str> {
+    let is_among = |kinds: &str| kinds.split(' ').any(|kind| kind == extension);
+    let is_floppy = format.floppy().is_some();
+    if is_among(KINDS_ONLY_READ) {
+        Err("that kind of file can be read but not made; make an .adf, an .hdf or a .zip")
+    } else if is_among(FOREIGN_KINDS) {
+        Err("that kind of file cannot be made; make an .adf, an .hdf or a .zip")
+    } else if is_among(FLOPPY_KINDS) && !is_floppy {
+        Err("that is the name of a floppy image; end a hard disc's with .hdf")
+    } else if extension == "hdf" && is_floppy {
+        Err("that is the name of a hard disc image; end a floppy's with .adf")
+    } else {
+        Ok(())
+    }
+}
