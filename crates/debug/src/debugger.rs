@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
-use syracuse_machine::{Engine, Host, Input, Key, Limit, Machine, Notice, Stop, Stops, Time};
+use syracuse_machine::{Engine, Input, Key, Limit, Machine, Notice, Stop, Stops, Time};
+use syracuse_media::floppy::Floppy;
 
 use crate::breakpoints::Breakpoints;
 use crate::capture::SoundFile;
@@ -15,6 +16,7 @@ use crate::journal::{Change, Journal, JournalledHost, Position};
 use crate::profile::Profile;
 use crate::recording::{Ending, Recorder};
 use crate::records::Knowledge;
+use crate::rewindable::Rewindable;
 use crate::symbols::Symbols;
 use crate::task::Task;
 use crate::trace::Trace;
@@ -30,6 +32,8 @@ pub struct Debugger {
     pub(crate) history: History,
     /// The furthest that this line of history has run.
     pub(crate) frontier: Position,
+    /// The floppies in the drives when the machine last left a line of history, until the owner has taken note.
+    pub(crate) turn: Option<Vec<Floppy>>,
     /// Inputs that are still to come, soonest first.
     pub(crate) scheduled: VecDeque<(Time, Input)>,
     pub(crate) task: Option<Task>,
@@ -68,6 +72,7 @@ impl Debugger {
             machine,
             journal: Journal::default(),
             history: History::new(),
+            turn: None,
             scheduled: VecDeque::new(),
             task: None,
             breakpoints: Breakpoints::default(),
@@ -103,6 +108,7 @@ impl Debugger {
         self.machine = machine;
         self.journal = Journal::default();
         self.history.clear();
+        self.turn = None;
         self.scheduled.clear();
         self.replay = None;
         self.armed = None;
@@ -155,6 +161,9 @@ impl Debugger {
     }
 
     pub(crate) fn forget_future(&mut self) {
+        if self.is_repeating() {
+            self.note_turn();
+        }
         self.frontier = self.position();
         self.replay = None;
         self.journal.forget_future();
@@ -189,20 +198,16 @@ impl Debugger {
     }
 
     /// Runs to the limit or to the journal's next change, whichever is sooner, and makes that change.
-    pub(crate) fn run_journalled(&mut self, host: &mut dyn Host, limit: Limit) -> Stop {
+    pub(crate) fn run_journalled(&mut self, host: &mut dyn Rewindable, limit: Limit) -> Stop {
         let limit = Limit { time: limit.time.min(self.journal.next_time()), ..limit };
-        let mut host = JournalledHost { journal: &mut self.journal, host, wrote_hard_disc: false };
-        let stop = self.machine.run(&mut host, limit);
-        // The image has moved on, and an earlier machine's idea of its free space would corrupt it.
-        if host.wrote_hard_disc {
-            self.history.clear();
-        }
+        let stop = self.machine.run(&mut JournalledHost { journal: &mut self.journal, host }, limit);
+        self.history.forget_before_call(host.earliest_call());
         self.journal.catch_up(&mut self.machine);
         stop
     }
 
     /// Runs some way towards the limit, and looks after everything that follows the machine.
-    pub(crate) fn run_piece(&mut self, host: &mut dyn Host, limit: Limit) -> Result<Stop> {
+    pub(crate) fn run_piece(&mut self, host: &mut dyn Rewindable, limit: Limit) -> Result<Stop> {
         let now = self.machine.now();
         while let Some((_, input)) = self.scheduled.pop_front_if(|(time, _)| *time <= now) {
             self.input(input);

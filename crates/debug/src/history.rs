@@ -61,6 +61,13 @@ impl History {
         self.moments.truncate(self.count_up_to(position));
     }
 
+    /// Lets go of the moments before the machine's call number `call` on its host.
+    pub(crate) fn forget_before_call(&mut self, call: usize) {
+        while self.moments.first().is_some_and(|oldest| oldest.cursor.answers < call) {
+            self.remove(0);
+        }
+    }
+
     pub(crate) fn count_up_to(&self, position: Position) -> usize {
         self.moments.partition_point(|moment| moment.position <= position)
     }

@@ -7,6 +7,7 @@ use syracuse_machine::{Host, Input, Key, Machine, Reply, Request, Time};
 use syracuse_media::volume::VolumeError;
 
 use crate::registers::Register;
+use crate::rewindable::Rewindable;
 
 /// A moment between two instructions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,9 +59,10 @@ impl Count {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cursor {
     changes: usize,
-    answers: usize,
+    pub answers: usize,
     /// A bit for each key that is down.
     pub held_keys: u128,
+    pub resets: u32,
 }
 
 /// What lies beyond the cursor is the future that the machine came back from, or a recording still to play.
@@ -114,6 +116,7 @@ impl Journal {
                     if let Input::Key { key: Key(code @ 0..128), down } = input {
                         self.cursor.held_keys = self.cursor.held_keys & !(1 << code) | u128::from(down) << code;
                     }
+                    self.cursor.resets += u32::from(matches!(input, Input::Reset));
                     machine.input(input);
                 }
                 Change::Poke { address, bytes } => _ = machine.poke_bytes(address, &bytes),
@@ -148,6 +151,15 @@ impl Journal {
         Count { changes: self.cursor.changes, answers: self.cursor.answers }
     }
 
+    pub(crate) fn calls_in_line(&self) -> usize {
+        self.first.answers + self.answers.len()
+    }
+
+    pub(crate) fn inputs_to_come(&self) -> impl Iterator<Item = &Input> {
+        let to_come = self.changes.range(self.cursor.changes - self.first.changes..);
+        to_come.filter_map(|(_, change)| if let Change::Input(input) = change { Some(input) } else { None })
+    }
+
     /// All from `start`, which must still be remembered, up to the cursor.
     pub(crate) fn since(&self, start: Count) -> (Vec<(Position, Change)>, Vec<Answer>) {
         let forgotten = Count { changes: self.first.changes, answers: self.first.answers };
@@ -162,21 +174,22 @@ impl Journal {
 /// A host that answers from the journal while it can, so that nothing is done to the real host's files twice.
 pub(crate) struct JournalledHost<'a> {
     pub journal: &'a mut Journal,
-    pub host: &'a mut dyn Host,
-    pub wrote_hard_disc: bool,
+    pub host: &'a mut dyn Rewindable,
 }
 
 impl Host for JournalledHost<'_> {
     fn call(&mut self, request: Request<'_>) -> Answer {
         let journal = &mut *self.journal;
-        let index = journal.cursor.answers - journal.first.answers;
+        let number = journal.cursor.answers;
+        let index = number - journal.first.answers;
         journal.cursor.answers += 1;
         if index == journal.answers.len() {
-            let is_write = matches!(request, Request::WriteHardDisc { .. });
+            self.host.expect_call(number);
             let answer = self.host.call(request);
-            self.wrote_hard_disc |= is_write && answer.is_ok();
             journal.bytes += answer_size(&answer);
             journal.answers.push_back(answer);
+        } else if journal.answers[index].is_ok() {
+            self.host.repeat(number, &request);
         }
         journal.answers[index].clone()
     }

@@ -227,11 +227,15 @@ impl Debugger {
 
     /// Says whether no recording is playing any more, and fails if one has just ended anywhere but where it should.
     pub(crate) fn check_end_of_recording(&mut self) -> Result<bool> {
-        match self.replay.take_if(|ending| ending.position.time <= self.machine.now()) {
-            Some(ending) if !ending.matches(&self.machine) => Err(Error::failed(
+        let Some(ending) = self.replay.take_if(|ending| ending.position.time <= self.machine.now()) else {
+            return Ok(self.replay.is_none());
+        };
+        self.note_turn();
+        if !ending.matches(&self.machine) {
+            return Err(Error::failed(
                 "the replay did not end as the recording did: play it with the version of Syracuse that made it",
-            )),
-            _ => Ok(self.replay.is_none()),
+            ));
         }
+        Ok(true)
     }
 }

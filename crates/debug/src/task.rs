@@ -2,11 +2,12 @@
 //!
 //! A command only sets a task. Whoever owns the debugger then runs it in slices, flat out or at the machine's own speed.
 
-use syracuse_machine::{Host, Limit, Stop, Time};
+use syracuse_machine::{Limit, Stop, Time};
 
 use crate::debugger::Debugger;
 use crate::error::{Error, Result};
 use crate::flow::{Before, Flow, Return};
+use crate::rewindable::Rewindable;
 
 pub(crate) struct Task {
     pub goal: Goal,
@@ -94,7 +95,7 @@ impl Debugger {
     /// Runs the machine until its task is done, something stops it, or its clock reaches `until`.
     ///
     /// An error is that of the command that set the task, and leaves the machine paused.
-    pub fn run(&mut self, host: &mut dyn Host, until: Time) -> Result<()> {
+    pub fn run(&mut self, host: &mut dyn Rewindable, until: Time) -> Result<()> {
         let Some(mut task) = self.task.take() else { return Ok(()) };
         loop {
             let Limit { time, instructions, frames } = task.limit;
@@ -124,7 +125,7 @@ impl Debugger {
     }
 
     /// Runs one piece of a task, and says whether that ended it.
-    fn pursue(&mut self, task: &mut Task, host: &mut dyn Host, until: Time) -> Result<bool> {
+    fn pursue(&mut self, task: &mut Task, host: &mut dyn Rewindable, until: Time) -> Result<bool> {
         let mut stops = self.breakpoints.stops(&self.machine);
         stops.breakpoints.extend(task.awaited_address());
         self.arm(stops);

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use syracuse_machine::{FileRequest, Host, Reply, Request};
+use syracuse_debug::Rewindable;
+use syracuse_machine::{FileRequest, Host, Reply, Request, Time};
 use syracuse_media::adfs::Adfs;
 use syracuse_media::names;
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, fold};
@@ -19,7 +20,7 @@ const LONGEST_DISC_NAME: usize = 10;
 
 pub(crate) enum Contents {
     Folder(HostFolder),
-    Archive(Archive),
+    Archive(Box<Archive>),
     /// A hard disc, by its place in the list, on a machine with no controller for it.
     HardDisc(usize),
 }
@@ -30,6 +31,17 @@ pub(crate) struct Mounted {
     pub contents: Contents,
     /// The name and hash of the file that it came from; a folder has no hash.
     pub source: (String, String),
+}
+
+/// What a disc must know of the machine that uses it, as far as that has run.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Guest {
+    pub now: Time,
+    /// Since it was switched on, or its state loaded.
+    pub resets: u32,
+    /// It keeps the disc's map in memory and changes the disc a sector at a time. The built-in system and HostFS make
+    /// each change in one step.
+    pub has_own_filing_system: bool,
 }
 
 /// The directory that is being read in batches.
@@ -47,6 +59,8 @@ pub(crate) struct HostFiles {
     pub drives: Vec<usize>,
     /// Innermost last: a walk of a tree comes back to each directory after reading those within it.
     listings: Vec<Listing>,
+    /// The number of the machine's next call.
+    next_call: usize,
 }
 
 fn serve(volume: &mut dyn Volume, request: &FileRequest<'_>) -> Result<Reply, VolumeError> {
@@ -95,7 +109,7 @@ impl HostFiles {
     ) -> Result<R, VolumeError> {
         Ok(match &mut self.volumes.get_mut(number).ok_or(VolumeError::NoDisc)?.contents {
             Contents::Folder(folder) => act(folder),
-            Contents::Archive(archive) => act(&mut archive.tree),
+            Contents::Archive(archive) => act(archive.tree()),
             Contents::HardDisc(index) => act(&mut Adfs::open(&mut self.hard_discs[*index])?),
         })
     }
@@ -126,11 +140,11 @@ impl HostFiles {
                     // Programs that empty a directory expect its later entries to move up.
                     self.listings.clear();
                 }
-                let reply = self.with_volume(number, |volume| serve(volume, request))??;
-                if let Contents::Archive(archive) = &mut self.volumes[number].contents {
-                    archive.note(request);
+                let call = self.next_call;
+                if let Some(answer) = self.archive(volume).and_then(|archive| archive.serve(call, request)) {
+                    return answer;
                 }
-                Ok(reply)
+                self.with_volume(number, |volume| serve(volume, request))?
             }
         }
     }
@@ -139,51 +153,78 @@ impl HostFiles {
         Ok(&mut self.hard_discs[*self.drives.get(usize::from(drive)).ok_or(VolumeError::NoDisc)?])
     }
 
-    fn archives(&mut self) -> impl Iterator<Item = &mut Archive> {
-        self.volumes.iter_mut().filter_map(|volume| match &mut volume.contents {
-            Contents::Archive(archive) => Some(archive),
-            _ => None,
-        })
+    fn archive(&mut self, volume: u8) -> Option<&mut Archive> {
+        self.volumes.get_mut(usize::from(volume))?.archive_mut()
     }
 
-    pub(crate) fn write_back(&mut self, is_quiet: bool, now_or_never: bool, messages: &mut Vec<Message>) {
-        self.archives().for_each(|archive| archive.write_back(now_or_never, messages));
-        self.hard_discs.iter_mut().for_each(|disc| disc.write_back(is_quiet, now_or_never, messages));
+    fn archives(&self) -> impl Iterator<Item = &Archive> {
+        self.volumes.iter().filter_map(Mounted::archive)
+    }
+
+    fn archives_mut(&mut self) -> impl Iterator<Item = &mut Archive> {
+        self.volumes.iter_mut().filter_map(Mounted::archive_mut)
+    }
+
+    /// The guest as one of the hard discs meets it.
+    pub(crate) fn guest_of(&self, index: usize, guest: Guest) -> Guest {
+        Guest { has_own_filing_system: guest.has_own_filing_system && self.drives.contains(&index), ..guest }
+    }
+
+    pub(crate) fn follow(&mut self, guest: Guest) {
+        for index in 0..self.hard_discs.len() {
+            let guest = self.guest_of(index, guest);
+            self.hard_discs[index].follow(guest);
+        }
+    }
+
+    /// Takes back, from the machine's view, its call number `call` and all that came after.
+    pub(crate) fn take_back_from(&mut self, call: usize) {
+        if call < self.next_call {
+            self.hard_discs.iter_mut().for_each(|disc| disc.take_back_from(call));
+            self.archives_mut().for_each(|archive| archive.take_back_from(call));
+            self.listings.clear();
+            self.next_call = call;
+        }
+    }
+
+    /// For a machine that has been loaded from a state.
+    pub(crate) fn start_new_line(&mut self) {
+        self.listings.clear();
+        self.next_call = 0;
+    }
+
+    pub(crate) fn write_back(&mut self, at_once: bool) {
+        self.archives_mut().for_each(|archive| archive.write_back(at_once));
+        self.hard_discs.iter_mut().for_each(|disc| disc.write_back(at_once));
+    }
+
+    pub(crate) fn pass_on_messages(&mut self, messages: &mut Vec<Message>) {
+        self.archives_mut().for_each(|archive| messages.append(&mut archive.messages));
+        self.hard_discs.iter_mut().for_each(|disc| messages.append(&mut disc.messages));
     }
 
     pub(crate) fn is_about_to_write(&self) -> bool {
-        let is_due =
-            |contents: &Contents| matches!(contents, Contents::Archive(archive) if archive.is_about_to_write());
-        self.hard_discs.iter().any(HardDisc::is_about_to_write)
-            || self.volumes.iter().any(|volume| is_due(&volume.contents))
+        self.hard_discs.iter().any(HardDisc::is_about_to_write) || self.archives().any(Archive::is_about_to_write)
     }
 
-    pub(crate) fn is_unsaved(&mut self) -> bool {
-        self.hard_discs.iter().any(HardDisc::is_unsaved) || self.archives().any(|archive| archive.is_unsaved())
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.hard_discs.iter().any(HardDisc::is_unsaved) || self.archives().any(Archive::is_unsaved)
     }
 
     /// Saves in `folder` whatever could not be saved where it belongs, adding each new path to `saved`.
     pub(crate) fn save_in(&mut self, folder: &Path, saved: &mut Vec<PathBuf>) -> io::Result<()> {
-        for archive in self.archives().filter(|archive| archive.is_unsaved()) {
-            saved.push(archive.save_in(folder)?);
+        for archive in self.archives_mut().filter(|archive| archive.is_unsaved()) {
+            archive.save_in(folder, saved)?;
         }
-        for disc in self.hard_discs.iter_mut().filter(|disc| disc.is_unsaved()) {
-            saved.push(disc.save_in(folder)?);
-        }
-        Ok(())
+        self.hard_discs.iter_mut().try_for_each(|disc| disc.save_in(folder, saved))
     }
 
     pub(crate) fn locked_files(&self) -> impl Iterator<Item = &LockedFile> {
-        let archives = self.volumes.iter().filter_map(|volume| match &volume.contents {
-            Contents::Archive(archive) => archive.locked_file(),
-            _ => None,
-        });
-        archives.chain(self.hard_discs.iter().filter_map(HardDisc::locked_file))
+        let archives = self.archives().filter_map(Archive::locked_file);
+        archives.chain(self.hard_discs.iter().flat_map(HardDisc::locked_files))
     }
-}
 
-impl Host for HostFiles {
-    fn call(&mut self, request: Request<'_>) -> Result<Reply, VolumeError> {
+    fn answer(&mut self, request: Request<'_>) -> Result<Reply, VolumeError> {
         match request {
             Request::File { volume, request } => self.file(volume, &request),
             Request::ReadHardDisc { drive, offset, length } => {
@@ -194,5 +235,54 @@ impl Host for HostFiles {
                 self.drive(drive)?.write_at(offset, data).map(|()| Reply::Done)
             }
         }
+    }
+}
+
+impl Mounted {
+    pub(crate) fn archive(&self) -> Option<&Archive> {
+        if let Contents::Archive(archive) = &self.contents { Some(archive) } else { None }
+    }
+
+    pub(crate) fn archive_mut(&mut self) -> Option<&mut Archive> {
+        if let Contents::Archive(archive) = &mut self.contents { Some(archive) } else { None }
+    }
+}
+
+impl Rewindable for HostFiles {
+    fn expect_call(&mut self, number: usize) {
+        self.take_back_from(number);
+        self.next_call = number;
+    }
+
+    fn repeat(&mut self, number: usize, request: &Request<'_>) {
+        if number < self.next_call {
+            return;
+        }
+        self.next_call = number + 1;
+        match *request {
+            Request::WriteHardDisc { drive, offset, data } => {
+                let Ok(disc) = self.drive(drive) else { return };
+                disc.serve_call(number);
+                disc.repeat_write(offset, data);
+            }
+            Request::File { volume, ref request } => {
+                self.archive(volume).into_iter().for_each(|archive| archive.repeat(number, request));
+            }
+            Request::ReadHardDisc { .. } => {}
+        }
+    }
+
+    fn earliest_call(&self) -> usize {
+        let archives = self.archives().map(Archive::earliest_call);
+        archives.chain(self.hard_discs.iter().map(HardDisc::earliest_call)).max().unwrap_or(0)
+    }
+}
+
+impl Host for HostFiles {
+    fn call(&mut self, request: Request<'_>) -> Result<Reply, VolumeError> {
+        self.hard_discs.iter_mut().for_each(|disc| disc.serve_call(self.next_call));
+        let answer = self.answer(request);
+        self.next_call += 1;
+        answer
     }
 }

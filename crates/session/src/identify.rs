@@ -13,7 +13,8 @@ use syracuse_media::{Disc, Media, file_type, hard_disc};
 
 use crate::error::{Error, Result};
 use crate::folder::text_of;
-use crate::overlay::Contents;
+use crate::hard_disc::Difference;
+use crate::overlay::{self, Contents};
 use crate::rom::{self, AcornRom};
 use crate::{HostFolder, autostart, store};
 
@@ -41,11 +42,14 @@ pub(crate) struct FloppyImage {
     pub floppy: Floppy,
     /// The disc can go back into the file that it came from.
     pub rewritable: bool,
+    /// That file is in our own format.
+    pub is_overlay: bool,
 }
 
 pub(crate) enum Held {
     Floppies(Vec<FloppyImage>),
     HardDisc(hard_disc::HardDisc, File),
+    Difference(Box<Difference>),
     Archive(Tree),
     /// Which may not be the path that was given.
     Folder(PathBuf),
@@ -61,7 +65,7 @@ pub fn identify(path: &Path) -> Result<FileKind> {
         Err(Error::Password { .. }) => FileKind::Archive,
         Err(error) => return Err(error),
         Ok(Held::Floppies(_)) => FileKind::Floppy,
-        Ok(Held::HardDisc(..)) => FileKind::HardDisc,
+        Ok(Held::HardDisc(..) | Held::Difference(_)) => FileKind::HardDisc,
         Ok(Held::Archive(_)) => FileKind::Archive,
         Ok(Held::Folder(_)) => FileKind::Folder,
         Ok(Held::Program(_)) => FileKind::Program,
@@ -161,12 +165,20 @@ fn lacks_used_bytes(disc: &Disc) -> bool {
     is_short && faults(stored) > faults(disc.floppy.clone())
 }
 
-fn floppy_from_overlay(path: &Path) -> Result<Floppy> {
-    let bytes = read_limited(path, LARGEST_STATE).map_err(|error| Error::reading(path, &error))?;
-    match Contents::from_bytes(&bytes.unwrap_or_default()) {
-        Ok(Contents::Floppy(floppy)) => Ok(floppy),
-        Ok(_) => Err(Error::file(path, "this holds only the changes to another file; open that file instead")),
-        Err(fault) => Err(Error::file(path, format!("this overlay {fault}; open the original disc instead"))),
+pub(crate) fn read_overlay(path: &Path, file: &File) -> Result<Contents> {
+    overlay::read(file).map_err(|fault| Error::file(path, format!("this file of changes {fault}; use another copy")))
+}
+
+fn disc_in_overlay(path: &Path, file: &File) -> Result<Held> {
+    match read_overlay(path, file)? {
+        Contents::Floppy(floppy) => {
+            Ok(Held::Floppies(vec![FloppyImage { name: leaf(path), floppy, rewritable: true, is_overlay: true }]))
+        }
+        Contents::HardDisc(difference) => Ok(Held::Difference(difference)),
+        Contents::Files(_) | Contents::Blocks(_) => Err(Error::file(
+            path,
+            "this holds only the changes to another file; open that file, or get them out with `syracuse disc extract`",
+        )),
     }
 }
 
@@ -188,9 +200,8 @@ pub(crate) fn read(path: &Path, password: Option<&str>) -> Result<Held> {
     (&mut file).take(32).read_to_end(&mut start).and_then(|_| file.rewind()).map_err(failed)?;
     if State::is_state(&start) {
         return read_state(path).map(|state| Held::State(Box::new(state)));
-    } else if Contents::is_overlay(&start) {
-        let rewritable = path.extension().is_some_and(|extension| extension == "overlay");
-        return Ok(Held::Floppies(vec![FloppyImage { name, floppy: floppy_from_overlay(path)?, rewritable }]));
+    } else if overlay::is_overlay(&start) {
+        return disc_in_overlay(path, &file);
     }
 
     let mut options = syracuse_media::Options::default();
@@ -207,6 +218,7 @@ pub(crate) fn read(path: &Path, password: Option<&str>) -> Result<Held> {
                 name: disc.name,
                 floppy: disc.floppy,
                 rewritable: disc.rewritable,
+                is_overlay: false,
             });
             return Ok(program.map_or(Held::Floppies(discs.collect()), Held::Program));
         }

@@ -5,7 +5,9 @@
 
 mod archive;
 mod autostart;
+mod backlog;
 mod cmos;
+mod discs_in_state;
 mod error;
 mod files;
 mod floppies;
@@ -22,10 +24,13 @@ mod power_on;
 mod profile;
 mod resume;
 mod rom;
+mod saved_changes;
+mod sectors;
 mod session;
 mod signals;
 mod states;
 mod store;
+mod survey;
 
 pub use autostart::Program;
 pub use error::Error;
@@ -37,6 +42,7 @@ pub use media::create_disc;
 pub use options::{MachineSettings, Options, RomChoice, SerialPort, Start};
 pub use profile::{Profile, Recent, Title};
 pub use rom::RomInfo;
+pub use saved_changes::{OwnFile, SavedChanges};
 pub use session::{Flow, Message, Session};
 pub use signals::{catch_signals, obey_signal, quit_requested};
 pub use states::Slot;

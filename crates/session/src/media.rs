@@ -1,37 +1,35 @@
 //! Attaching what the user's files hold, with the locks and overlays that writing to each needs.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use syracuse_media::adfs::{self, Format};
+use syracuse_media::floppy::Floppy;
 use syracuse_media::hard_disc;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Storage, Volume, VolumeError};
 
 use crate::archive::Archive;
 use crate::error::{Error, Result, shown};
-use crate::floppies::{Floppies, Slot, overlay_key};
+use crate::floppies::{Floppies, Home, Slot};
 use crate::folder::volume_error;
-use crate::hard_disc::{HardDisc, Image};
+use crate::hard_disc::{Access, Difference, HardDisc, Opener};
 use crate::host::{self, HostFiles};
 use crate::identify::{FloppyImage, leaf};
-use crate::overlay::{self, Contents, Overlay};
-use crate::store::{self, LockedFile, Unwritable, full};
+use crate::overlay::{self, Contents, Original, Overlay, Part, Shelf};
+use crate::store::{self, FileId, LockedFile, Unwritable, full};
 use crate::{HostFolder, Message, Options};
 
-/// Enough of a hard disc image to hold its boot block, and so its name and size.
-const HARD_DISC_SAMPLE: u64 = 4096;
-
 /// Everything of the host's that a machine can reach.
-#[derive(Default)]
 pub(crate) struct Media {
     pub floppies: Floppies,
     pub host: HostFiles,
     pub messages: Vec<Message>,
     /// The file that each of the host's hard discs is in, in full.
     pub hard_disc_files: Vec<PathBuf>,
-    overlays: Option<PathBuf>,
+    pub shelf: Shelf,
     read_only: bool,
     utc_offset: i64,
 }
@@ -50,53 +48,59 @@ fn hash_of_folder(folder: &mut HostFolder) -> String {
     store::sha256(text.as_bytes())
 }
 
+/// The folders of the files that are being opened, and of those that were lately.
+fn known_folders(options: &Options) -> Vec<PathBuf> {
+    let recent = options.profile.iter().flat_map(|profile| profile.known_files());
+    let files = options.files.iter().map(|file| full(file)).chain(recent);
+    let folders: BTreeSet<PathBuf> = files.map(|file| store::folder_of(&file).to_owned()).collect();
+    folders.into_iter().collect()
+}
+
+/// The overlay of a file's `number`th floppy, and the disc that it holds so far.
+pub(crate) fn saved_floppy(
+    shelf: &Shelf,
+    path: &Path,
+    number: usize,
+    is_rewritable: bool,
+    hash: &str,
+    messages: &mut Vec<Message>,
+) -> (Option<Overlay>, Option<Floppy>) {
+    let place = if is_rewritable { full(path) } else { PathBuf::new() };
+    let key_1 = overlay::key_1(&format!("{hash} {number} {}", place.to_string_lossy()));
+    match shelf.open(Original::new(path, hash, Part::Floppy(number)), &key_1, messages) {
+        (overlay, Some(Contents::Floppy(floppy))) => (overlay, Some(floppy)),
+        (overlay, _) => (overlay, None),
+    }
+}
+
 impl Media {
     pub(crate) fn new(options: &Options, utc_offset: i64) -> Self {
-        let in_profile = options.profile.as_ref().map(|profile| profile.folder().join("overlays"));
+        let shelf = Shelf::new(options);
         Self {
-            overlays: in_profile.or(options.overlays.clone()),
+            floppies: Floppies::new(shelf.spare_folder()),
+            host: HostFiles::default(),
+            messages: Vec::new(),
+            hard_disc_files: Vec::new(),
+            shelf,
             read_only: options.read_only,
             utc_offset,
-            ..Self::default()
         }
     }
 
-    fn overlay(&mut self, key: &str) -> Option<(Overlay, Option<Contents>)> {
-        self.overlays.as_ref().map(|folder| Overlay::open(folder, key, &mut self.messages))
+    /// Passes on what the discs have to say, after anything that was said before.
+    pub(crate) fn take_messages(&mut self) -> Vec<Message> {
+        self.host.pass_on_messages(&mut self.messages);
+        std::mem::take(&mut self.messages)
     }
 
-    /// Changed blocks make sense only over the very image that they were made on, so each version of an image has
-    /// its own overlay. Their names start alike, by which those of other versions are found and reported.
-    fn hard_disc_overlay(&mut self, path: &Path, file: &File, hash: &str) -> Option<(Overlay, Option<Contents>)> {
-        let folder = self.overlays.as_ref()?;
-        let place = store::sha256(full(path).as_os_str().as_encoded_bytes());
-        let version = store::sha256(format!("{hash} {:?}", store::modified(file)).as_bytes());
-        let (overlay, contents) = Overlay::open(folder, &format!("{place:.16}{version:.16}"), &mut self.messages);
-        let is_of_another_version = |other: &PathBuf| {
-            leaf(other).starts_with(&place[..16])
-                && other.extension() == overlay.path().extension()
-                && other != overlay.path()
-        };
-        let all = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        for other in all.filter(is_of_another_version) {
-            self.messages.push(Message::Warning(format!(
-                "{} has been modified, so the changes made over an earlier version of it are not in use; \
-                 give it back its contents and date to have them again, or delete {}",
-                shown(path),
-                shown(&other)
-            )));
-        }
-        Some((overlay, contents))
-    }
-
-    /// Takes an image for writing, if it may be written.
-    fn lock(&mut self, path: &Path, otherwise: &str) -> Result<LockedFile, Unwritable> {
-        let locked = if self.read_only { Err(Unwritable::ReadOnly) } else { LockedFile::open(path) };
+    /// Takes a floppy's file for writing, if it may be written.
+    fn lock<T>(&mut self, path: &Path, open: impl FnOnce(&Path) -> Result<T, Unwritable>) -> Option<T> {
+        let locked = if self.read_only { Err(Unwritable::ReadOnly) } else { open(path) };
         if matches!(locked, Err(Unwritable::InUse)) {
-            let text = format!("{} is in use by another Syracuse, so {otherwise}", shown(path));
+            let text = format!("{} is in use by another Syracuse, so it is write-protected here", shown(path));
             self.messages.push(Message::Warning(text));
         }
-        locked
+        locked.ok()
     }
 
     /// The places in the set of the discs that came from a file.
@@ -107,66 +111,82 @@ impl Media {
 
     /// Adds a file's discs to the set, unless they are there already, and returns their places in it.
     pub(crate) fn add_floppies(&mut self, path: &Path, discs: Vec<FloppyImage>, hash: &str) -> Vec<usize> {
-        let (source, present) = (full(path), self.floppies_from(path));
+        let present = self.floppies_from(path);
         if !present.is_empty() {
             return present;
         }
-        let mut add = |(number, FloppyImage { name, mut floppy, rewritable }): (usize, FloppyImage)| {
-            let image = if rewritable { self.lock(path, "it is write-protected here").ok() } else { None };
-            let must_stay_protected = rewritable && image.is_none();
-            let place = if rewritable { &source } else { Path::new("") };
-            let (overlay, contents) = self.overlay(&overlay_key(hash, number, place)).unzip();
-            if let Some(Some(Contents::Floppy(changed))) = contents {
-                floppy = changed;
-            }
-            floppy.set_write_protected(must_stay_protected || floppy.is_write_protected());
-            let mut slot = Slot::new(name, source.clone(), floppy);
-            slot.source_hash = image.is_none().then(|| hash.to_owned());
-            (slot.image, slot.overlay, slot.must_stay_protected) = (image, overlay, must_stay_protected);
-            self.floppies.add(slot)
-        };
-        discs.into_iter().enumerate().map(&mut add).collect()
+        let add = |(number, disc)| self.add_floppy(path, number, disc, hash);
+        discs.into_iter().enumerate().map(add).collect()
+    }
+
+    fn add_floppy(&mut self, path: &Path, number: usize, disc: FloppyImage, hash: &str) -> usize {
+        let FloppyImage { name, mut floppy, rewritable, is_overlay } = disc;
+        let mut home = Home::default();
+        if is_overlay {
+            home.overlay = self.lock(path, |path| Overlay::at(path, true));
+        } else {
+            let image = if rewritable { self.lock(path, LockedFile::open) } else { None };
+            home.image = image.map(|image| (image, hash.to_owned()));
+            let saved;
+            (home.overlay, saved) = saved_floppy(&self.shelf, path, number, rewritable, hash, &mut self.messages);
+            floppy = saved.unwrap_or(floppy);
+        }
+        let is_writable = if is_overlay { home.overlay.is_some() } else { home.image.is_some() };
+        let must_stay_protected = rewritable && !is_writable;
+        floppy.set_write_protected(must_stay_protected || floppy.is_write_protected());
+        let mut slot = Slot::new(name, full(path), floppy);
+        slot.source_hash = (!is_writable).then(|| hash.to_owned());
+        (slot.home, slot.must_stay_protected) = (home, must_stay_protected);
+        self.floppies.add(slot)
+    }
+
+    fn opener<'a>(&'a self, options: &'a Options, known_folders: &'a [PathBuf]) -> Opener<'a> {
+        let access = if self.read_only { Access::Try } else { Access::Write };
+        Opener { access, shelf: &self.shelf, known_folders, password: options.password.as_deref() }
+    }
+
+    fn add_hard_disc(&mut self, path: &Path, disc: HardDisc) -> usize {
+        self.hard_disc_files.push(full(path));
+        self.host.hard_discs.push(disc);
+        self.host.hard_discs.len() - 1
     }
 
     /// Returns the disc's place in the list, and a hash that names it.
-    pub(crate) fn add_hard_disc(
+    pub(crate) fn add_image(
         &mut self,
         path: &Path,
         disc: hard_disc::HardDisc,
-        mut file: File,
+        file: File,
+        options: &Options,
     ) -> Result<(usize, String)> {
-        self.hard_disc_files.push(full(path));
-        let (image, hash, overlay) = match disc.unpacked {
-            Some(unpacked) => {
-                let hash = hash_of_file(path)?;
-                (Image::Unpacked(unpacked), hash.clone(), self.overlay(&overlay::key(&hash)))
-            }
-            None => {
-                let hash = file.rewind().and_then(|()| store::sha256_of((&file).take(HARD_DISC_SAMPLE)));
-                let hash = hash.map_err(|error| Error::reading(path, &error))?;
-                match self.lock(path, "changes made here do not go into it") {
-                    Ok(locked) => (Image::Writable(locked), hash, None),
-                    // An overlay would be out of date as soon as the image's holder wrote to it.
-                    Err(Unwritable::InUse) => {
-                        self.host.hard_discs.push(HardDisc::in_use(leaf(path), disc.layout, file));
-                        return Ok((self.host.hard_discs.len() - 1, hash));
-                    }
-                    Err(Unwritable::ReadOnly) => {
-                        let overlay = self.hard_disc_overlay(path, &file, &hash);
-                        (Image::ReadOnly(file), hash, overlay)
-                    }
-                }
-            }
-        };
-        self.host.hard_discs.push(HardDisc::new(leaf(path), disc.layout, image, overlay));
-        Ok((self.host.hard_discs.len() - 1, hash))
+        let (disc, hash) = self.opener(options, &known_folders(options)).image(path, disc, file)?;
+        Ok((self.add_hard_disc(path, disc), hash))
+    }
+
+    /// As [`add_image`](Self::add_image), for a file that holds only a disc's difference from one.
+    pub(crate) fn add_difference(&mut self, path: &Path, difference: Difference, options: &Options) -> (usize, String) {
+        let mut disc = self.opener(options, &known_folders(options)).difference(path, difference);
+        let hash = disc.hash_of_start();
+        (self.add_hard_disc(path, disc), hash)
     }
 
     /// Returns the volume's number.
-    pub(crate) fn add_files(&mut self, name: &str, tree: Tree, hash: &str) -> usize {
-        let overlay = self.overlay(&overlay::key(hash));
-        let archive = Archive::open(tree, name, overlay);
-        self.host.mount(name, host::Contents::Archive(archive), (name.to_owned(), hash.to_owned()))
+    pub(crate) fn add_files(&mut self, path: &Path, tree: Tree, hash: &str) -> usize {
+        self.add_archive(leaf(path), tree, Original::new(path, hash, Part::Files))
+    }
+
+    /// As [`add_files`](Self::add_files), for the one disc that is in no file.
+    pub(crate) fn add_demo(&mut self, tree: Tree, hash: &str) -> usize {
+        let name = "Demo".to_owned();
+        let original = Original { path: name.clone(), id: FileId::default(), hash: hash.into(), part: Part::Files };
+        self.add_archive(name, tree, original)
+    }
+
+    fn add_archive(&mut self, name: String, tree: Tree, original: Original) -> usize {
+        let hash = original.hash.clone();
+        let (overlay, saved) = self.shelf.open(original, &overlay::key_1(&hash), &mut self.messages);
+        let archive = Box::new(Archive::open(tree, &name, overlay, saved));
+        self.host.mount(&name, host::Contents::Archive(archive), (name.clone(), hash))
     }
 
     /// Returns the volume's number, and a hash that names it. `is_file` tells a `FILE` from a `--hostfs` folder.

@@ -41,7 +41,8 @@ struct Opened {
 }
 
 impl Opened {
-    fn add(&mut self, media: &mut Media, path: &Path, held: Held) -> Result<()> {
+    fn add(&mut self, media: &mut Media, path: &Path, options: &Options) -> Result<()> {
+        let held = identify::read(path, options.password.as_deref())?;
         let mut source = |place| self.sources.push(Source { file: path.to_owned(), place, is_passive: false });
         let (path, hash, is_writable) = match held {
             Held::Floppies(discs) => {
@@ -56,13 +57,18 @@ impl Opened {
                 (path.to_owned(), hash, is_writable)
             }
             Held::HardDisc(disc, file) => {
-                let (index, hash) = media.add_hard_disc(path, disc, file)?;
+                let (index, hash) = media.add_image(path, disc, file, options)?;
+                source(Place::HardDisc { index, drive: 0 });
+                (path.to_owned(), hash, true)
+            }
+            Held::Difference(difference) => {
+                let (index, hash) = media.add_difference(path, *difference, options);
                 source(Place::HardDisc { index, drive: 0 });
                 (path.to_owned(), hash, true)
             }
             Held::Archive(tree) | Held::Program(tree) => {
                 let hash = hash_of_file(path)?;
-                source(Place::Volume(media.add_files(&leaf(path), tree, &hash)));
+                source(Place::Volume(media.add_files(path, tree, &hash)));
                 (path.to_owned(), hash, false)
             }
             Held::Folder(folder) => {
@@ -91,7 +97,7 @@ impl Opened {
         let (mut tree, program) = (Tree::new("Demo"), syracuse_os::demo().to_vec());
         let (load, exec) = file_type::stamp(file_type::ABSOLUTE, 0);
         tree.insert(&["Demo".to_owned()], load, exec, READ, program).expect("an empty disc has room for the demo");
-        let place = Place::Volume(media.add_files("Demo", tree, DEMO));
+        let place = Place::Volume(media.add_demo(tree, DEMO));
         self.sources.insert(0, Source { file: "the demo".into(), place, is_passive: false });
     }
 
@@ -275,11 +281,11 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
     };
     let mut folders = options.hostfs.iter().map(|folder| passive(&mut media, folder)).collect::<Result<Vec<_>>>()?;
     for path in &options.files {
-        opened.add(&mut media, path, identify::read(path, options.password.as_deref())?)?;
+        opened.add(&mut media, path, &options)?;
     }
     let missing = opened.state.as_ref().map(|(path, state)| states::find_archives(&options, &media, path, state));
     for path in missing.unwrap_or_default() {
-        opened.add(&mut media, &path, identify::read(&path, options.password.as_deref())?)?;
+        opened.add(&mut media, &path, &options)?;
     }
 
     let (mut title, content) = opened.title(&options);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use syracuse_debug::{Medium, State};
 use syracuse_machine::Time;
 
+use crate::discs_in_state::DiscsInState;
 use crate::error::{Error, Result};
 use crate::identify::{identify, read_state};
 use crate::media::hash_of_file;
@@ -29,17 +30,14 @@ pub(crate) fn with_company(options: &Options) -> Option<Options> {
 
 impl Session {
     /// Whether a state's discs are as they are now. It brings its own machine, unless another has been asked for.
-    fn can_resume(&self, state: &State) -> bool {
+    fn can_resume(&mut self, state: &State) -> bool {
         let (ours, mut theirs) = (self.machine().config(), state.config().clone());
         (theirs.unix_time, theirs.turbo_cpu, theirs.sound_filter) = (ours.unix_time, ours.turbo_cpu, ours.sound_filter);
-        let is_current = |medium: &Medium| match medium.slot.strip_prefix(VOLUME) {
+        let is_open = |medium: &Medium| match medium.slot.strip_prefix(VOLUME) {
             Some(name) => {
                 self.media.host.volumes.iter().any(|volume| volume.name == name && volume.source.1 == medium.sha256)
             }
-            None => {
-                self.media.floppies.holds(&medium.sha256)
-                    || self.media.host.hard_discs.iter().any(|disc| disc.stamp() == medium.sha256)
-            }
+            None => !medium.slot.starts_with("ADFS") || self.media.floppies.holds(&medium.sha256),
         };
         let is_rom_given = self.rom_info.path.as_ref().is_some_and(|rom| self.options.files.contains(rom));
         let suits_machine = if self.options.machine == MachineSettings::default() && !is_rom_given {
@@ -47,7 +45,11 @@ impl Session {
         } else {
             *ours == theirs && store::sha256(self.machine().rom()) == state.rom_sha256()
         };
-        suits_machine && state.labels().media.iter().all(is_current)
+        let media = &state.labels().media;
+        suits_machine
+            && media.iter().all(is_open)
+            && DiscsInState::from_labels(state.labels())
+                .is_ok_and(|discs| discs.are_current(&mut self.media.host, media))
     }
 
     pub(crate) fn resume(&mut self) {

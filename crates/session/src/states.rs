@@ -7,9 +7,10 @@ use std::time::SystemTime;
 use syracuse_debug::{Labels, Medium, State};
 
 use crate::cmos::CmosFile;
+use crate::discs_in_state::DiscsInState;
 use crate::error::{Error, Result};
 use crate::files::Writer;
-use crate::hard_disc::HardDisc;
+use crate::hard_disc::Moment;
 use crate::identify::read_state;
 use crate::media::{Media, hash_of_file};
 use crate::power_on::template;
@@ -33,7 +34,7 @@ impl Slot {
 
 pub(crate) const VOLUME: &str = "HostFS::";
 
-fn hard_disc_slot(index: usize) -> String {
+pub(crate) fn hard_disc_slot(index: usize) -> String {
     format!("hard disc {index}")
 }
 
@@ -85,20 +86,19 @@ pub(crate) fn find_rom(
 
 impl Session {
     fn labels(&mut self) -> Labels {
-        self.observe();
-        self.media.host.write_back(true, true, &mut self.media.messages);
+        self.save_discs(true);
+        let discs = DiscsInState::of(&mut self.media.host, self.debugger.calls_so_far());
         let mut media = self.media.floppies.media(self.debugger.machine());
-        let discs = self.media.host.hard_discs.iter_mut().enumerate();
-        media.extend(discs.map(|(index, disc)| Medium {
+        media.extend(self.media.host.hard_discs.iter().enumerate().map(|(index, disc)| Medium {
             slot: hard_disc_slot(index),
             name: disc.name.clone(),
-            sha256: disc.mark(),
+            sha256: discs.hard_disc(index).map(Moment::name).unwrap_or_default(),
         }));
         media.extend(self.media.host.volumes.iter().map(|volume| {
             let (name, sha256) = volume.source.clone();
             Medium { slot: format!("{VOLUME}{}", volume.name), name, sha256 }
         }));
-        Labels { rom_name: self.rom_info.name.clone(), own_rom: self.rom.is_none(), media, ..Labels::default() }
+        Labels { rom_name: self.rom_info.name.clone(), own_rom: self.rom.is_none(), media, extra: discs.to_bytes() }
     }
 
     pub(crate) fn state(&mut self) -> State {
@@ -119,22 +119,18 @@ impl Session {
     pub(crate) fn adopt_state(&mut self, path: &Path, state: &State) -> Result<()> {
         let rom = find_rom(&self.options, self.rom.clone(), state).map_err(|problem| Error::file(path, problem))?;
         let template = template(state, rom.as_ref()).map_err(|error| Error::file(path, error))?;
-        self.observe();
+        let discs = DiscsInState::from_labels(state.labels()).map_err(|problem| Error::file(path, problem))?;
+        self.save_discs(true);
         self.save_cmos();
-        self.media.host.write_back(true, true, &mut self.media.messages);
-        if self.media.host.hard_discs.iter().any(HardDisc::has_diverged) {
-            self.rescue()?;
-        }
         self.debugger.load_state_on(state, &template).map_err(|error| Error::file(path, error))?;
         (self.jumps, self.has_halted) = (self.debugger.jumps(), false);
+        self.rom_info = rom.as_ref().map_or_else(RomInfo::builtin, |rom| rom.info.clone());
+        self.rom = rom;
 
-        let (machine, named) = (self.debugger.machine(), &state.labels().media);
+        let (machine, named, guest) = (self.debugger.machine(), &state.labels().media, self.guest());
         let Media { floppies, host, messages, .. } = &mut self.media;
-        floppies.follow_state(machine, named, messages);
-        for (index, disc) in host.hard_discs.iter_mut().enumerate() {
-            let stamp = named.iter().find(|medium| medium.slot == hard_disc_slot(index));
-            disc.return_to(stamp.map(|medium| medium.sha256.as_str()), messages);
-        }
+        floppies.follow_state(machine, named, &self.debugger.floppies_to_come());
+        discs.show(host, named, guest);
         let is_here = |medium: &&Medium| match medium.slot.strip_prefix(VOLUME) {
             Some(name) => host.volumes.iter().any(|volume| volume.name == name),
             None => {
@@ -151,11 +147,9 @@ impl Session {
             messages.push(Message::Info("the recording was cut short, so it plays as far as it got".into()));
         }
 
-        let os = rom.as_ref().map(|rom| rom.os);
+        let os = self.rom.as_ref().map(|rom| rom.os);
         self.cmos = self.options.profile.as_ref().map(|profile| CmosFile::new(profile, machine.config().model, os));
         self.cmos.iter_mut().for_each(|file| file.start_from(machine.cmos()));
-        self.rom_info = rom.as_ref().map_or_else(RomInfo::builtin, |rom| rom.info.clone());
-        self.rom = rom;
         Ok(())
     }
 

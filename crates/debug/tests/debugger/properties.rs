@@ -103,7 +103,8 @@ fn a_watched_run_equals_a_bare_one() {
     let turns = prop::collection::vec(prop::sample::select(looks.to_vec()), 30);
     let checked = seeded(8).run(&(prop::sample::select(Model::ALL.to_vec()), turns), |(model, turns)| {
         let mut rig = busy(model);
-        let (mut bare, mut host) = (rig.debugger.machine().clone(), CountingHost { calls: rig.host.calls });
+        let (mut bare, mut host) =
+            (rig.debugger.machine().clone(), CountingHost { calls: rig.host.calls, ..CountingHost::default() });
         bare.set_stops(Stops::default());
         rig.script(STOPS);
         for (turn, look) in turns.into_iter().enumerate() {

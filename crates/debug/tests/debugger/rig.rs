@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use syracuse_asm::{Assembler, Program, assemble};
-use syracuse_debug::{Action, Debugger, Error, Files, Labels, Output, State, Stream};
+use syracuse_debug::{Action, Debugger, Error, Files, Labels, Output, Rewindable, State, Stream};
 use syracuse_machine::{Config, Firmware, Host, Input, IoKind, Limit, Machine, Model, NoHost, Reply, Request, Time};
 use syracuse_media::floppy::{Floppy, Format};
 use syracuse_media::volume::VolumeError;
@@ -62,6 +62,19 @@ impl Firmware for Traps {
 #[derive(Default)]
 pub struct CountingHost {
     pub calls: u32,
+    /// The number that each real call was given.
+    pub numbers: Vec<usize>,
+    pub earliest_call: usize,
+}
+
+impl Rewindable for CountingHost {
+    fn expect_call(&mut self, number: usize) {
+        self.numbers.push(number);
+    }
+
+    fn earliest_call(&self) -> usize {
+        self.earliest_call
+    }
 }
 
 impl Host for CountingHost {

@@ -90,8 +90,26 @@ fn history_keeps_its_span_within_its_budget() {
 }
 
 #[test]
-fn history_ends_at_a_write_to_a_hard_disc() {
+fn going_back_passes_a_write_to_a_hard_disc_and_a_new_line_uses_its_number_again() {
     let mut rig = Rig::new();
-    rig.script(&format!("run 5ms\nuntil Loop\nset lr pc\nset pc {WRITE_HARD_DISC}\nstep\nstep 5\nback 5"));
+    let write = format!("set lr pc\nset pc {WRITE_HARD_DISC}\nstep\nstep 5");
+    rig.script(&format!("run 5ms\nuntil Loop\n{write}"));
+    let made = rig.host.numbers.clone();
+    rig.script("back 7");
+    assert!(rig.debugger.is_repeating());
+    assert_eq!((rig.debugger.calls_so_far(), rig.debugger.calls_in_line()), (made.len() - 1, made.len()));
+    assert!(rig.debugger.take_turn().is_none());
+
+    rig.script(&write);
+    assert_eq!(rig.host.numbers, [&made[..], &[made.len() - 1]].concat());
+    assert_eq!(rig.debugger.take_turn().map(|floppies| floppies.len()), Some(1));
+}
+
+#[test]
+fn history_ends_at_a_call_that_the_host_cannot_take_back() {
+    let mut rig = Rig::new();
+    rig.script("run 5ms\nuntil Loop");
+    rig.host.earliest_call = rig.debugger.calls_so_far() + 1;
+    rig.script(&format!("set lr pc\nset pc {WRITE_HARD_DISC}\nstep\nstep 5\nback 5"));
     assert!(rig.attempt("back").unwrap_err().to_string().contains("cannot go back"));
 }

@@ -5,6 +5,8 @@ mod sparse;
 
 use std::io::{self, Read, Seek, SeekFrom};
 
+use serde::{Deserialize, Serialize};
+
 pub use partitions::{Window, partitions};
 pub use sparse::SparseImage;
 
@@ -20,14 +22,16 @@ const LARGEST_DRIVE: u64 = 512 << 28;
 /// How much of the start of an image tells its layout.
 pub(crate) const HEAD_SIZE: usize = (HEADER_SIZE + BOOT_BLOCK) as usize + BOOT_BLOCK_SIZE;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Interface {
     Ide,
     St506,
 }
 
 /// The shape of the drive, from the disc record. An image may stop short of it; the rest reads as zeros.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// Overlays store it, so a new field needs a default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Layout {
     /// Bytes in the file before the first sector.

@@ -93,6 +93,12 @@ impl Profile {
         shown.map(|record| self.as_recent(record.title())).collect()
     }
 
+    /// The files of the titles on the list, and those that were open with them.
+    pub(crate) fn known_files(&self) -> Vec<PathBuf> {
+        let files = |record: Record| record.resume.into_iter().flat_map(|company| company.files).chain([record.path]);
+        self.records().into_iter().take(SHOWN).flat_map(files).collect()
+    }
+
     /// Tells what is remembered of the file at a path, if it has ever been opened. The list is read only once.
     pub fn remembered(&self) -> impl Fn(&Path) -> Option<Recent> {
         let records = self.records();

@@ -36,7 +36,7 @@ impl Session {
     /// Adds a file's discs to the set, and puts the first into a drive.
     pub fn insert_file(&mut self, drive: u8, path: &Path) -> Result<()> {
         self.observe();
-        self.media.floppies.forget_if_stale(path);
+        self.media.floppies.forget_if_stale(path, &mut self.media.messages);
         let mut indexes = self.media.floppies_from(path);
         if indexes.is_empty() {
             let Held::Floppies(discs) = identify::read(path, self.options.password.as_deref())? else {

@@ -78,13 +78,13 @@ pub struct Session {
     pub(crate) has_halted: bool,
     /// The slots as last listed: a thumbnail takes a whole state's reading.
     pub(crate) known_slots: RefCell<Vec<Slot>>,
+    /// Its discs have been left as they should be, so the machine must run no further.
+    is_closed: bool,
     ports: Ports,
     gdb: Option<(GdbServer, GdbStatus)>,
     cmos_checked: Instant,
     /// The last check found a change, which the next will save.
     cmos_has_changed: bool,
-    /// How many writes the hard discs had taken, and when that last changed.
-    hard_disc_writes: (u64, Instant),
 }
 
 /// Guest text for a terminal, line by line.
@@ -121,10 +121,10 @@ impl Session {
             has_halted: false,
             software: Vec::new(),
             known_slots: RefCell::default(),
+            is_closed: false,
             gdb: None,
             cmos_checked: Instant::now(),
             cmos_has_changed: false,
-            hard_disc_writes: (0, Instant::now()),
             options,
             debugger,
             media,
@@ -150,6 +150,7 @@ impl Session {
                 next.media.messages.extend(faults.map(|error| Message::Warning(error.to_string())));
                 next.media.messages.splice(..0, self.take_messages());
                 next.gdb = self.gdb.take();
+                self.is_closed = true;
                 *self = next;
                 Ok(())
             }
@@ -242,7 +243,7 @@ impl Session {
     }
 
     /// Runs a copy of the machine for `span` under both engines, and returns for how many frames they were alike.
-    /// It is an error for them to differ. The copy's writes to hard discs and folders are real.
+    /// It is an error for them to differ. The copy's writes to the host's files are real.
     pub fn compare_engines(&mut self, span: Time) -> Result<u64> {
         let (mut copy, end) = (self.machine().clone(), self.machine().now() + span);
         lockstep(&mut copy, &mut self.media.host, Limit::time(end)).map_err(|fault| Error::Other(fault.to_string()))?;
@@ -293,7 +294,7 @@ impl Session {
     }
 
     pub fn take_messages(&mut self) -> Vec<Message> {
-        std::mem::take(&mut self.media.messages)
+        self.media.take_messages()
     }
 
     /// Whether the machine is on its way to the desktop or reading a floppy, which nobody wants to wait for.

@@ -7,22 +7,46 @@ use syracuse_machine::Time;
 
 use super::{Message, Session};
 use crate::error::{Error, Result, shown};
+use crate::hard_disc::HardDisc;
+use crate::host::Guest;
 use crate::media::Media;
 use crate::store::full;
 
 const CMOS_INTERVAL: Duration = Duration::from_millis(250);
-/// How long a guest that is half-way through changing a disc is given to finish, when the session ends.
-const GRACE: Time = Time::from_secs(3);
+/// How long a guest that is half-way through changing a disc is given to finish, when the session ends. It is enough to
+/// format a floppy.
+const GRACE: Time = Time::from_secs(120);
+const GRACE_STEP: Time = Time::from_millis(20);
 
 impl Session {
+    pub(crate) fn guest(&self) -> Guest {
+        Guest { now: self.machine().now(), resets: self.debugger.resets(), has_own_filing_system: self.rom.is_some() }
+    }
+
     /// Catches up with what the machine has written, and with its having gone back in time.
     pub(crate) fn observe(&mut self) {
-        let machine = self.debugger.machine();
         if std::mem::replace(&mut self.jumps, self.debugger.jumps()) != self.jumps {
             self.has_halted = false;
-            self.media.floppies.follow_rewind(machine, &mut self.media.messages);
         }
-        self.media.floppies.observe(machine);
+        let guest = self.guest();
+        let Media { floppies, host, messages, .. } = &mut self.media;
+        if let Some(held) = self.debugger.take_turn() {
+            floppies.follow_turn(&held, messages);
+        }
+        host.take_back_from(self.debugger.calls_in_line());
+        // While the machine goes over its past, or plays a recording, the host's discs stay where they had got to.
+        if !self.debugger.is_repeating() {
+            floppies.observe(self.debugger.machine(), guest);
+            host.follow(guest);
+        }
+    }
+
+    /// Saves what is due, or with `at_once` all that is fit to be saved.
+    pub(crate) fn save_discs(&mut self, at_once: bool) {
+        self.observe();
+        self.media.floppies.write_back(at_once, &mut self.media.messages);
+        self.media.host.write_back(at_once);
+        self.follow_copies();
     }
 
     pub(crate) fn save_cmos(&mut self) {
@@ -35,16 +59,8 @@ impl Session {
     }
 
     pub(crate) fn write_back(&mut self, now_or_never: bool) {
-        self.observe();
-        let Media { floppies, host, messages, .. } = &mut self.media;
-        floppies.write_back(self.debugger.machine().now(), now_or_never, messages);
-        let writes = host.hard_discs.iter().map(|disc| disc.writes()).sum();
-        if writes != self.hard_disc_writes.0 {
-            self.hard_disc_writes = (writes, Instant::now());
-        }
-        host.write_back(self.hard_disc_writes.1.elapsed() > Duration::from_millis(100), now_or_never, messages);
-        self.ports.drain(messages);
-        self.follow_copies();
+        self.save_discs(now_or_never);
+        self.ports.drain(&mut self.media.messages);
         if now_or_never || self.cmos_checked.elapsed() >= CMOS_INTERVAL {
             self.cmos_checked = Instant::now();
             if std::mem::take(&mut self.cmos_has_changed) || now_or_never {
@@ -70,7 +86,7 @@ impl Session {
         self.cmos_has_changed || self.media.floppies.is_about_to_write() || self.media.host.is_about_to_write()
     }
 
-    fn is_unsaved(&mut self) -> bool {
+    fn is_unsaved(&self) -> bool {
         self.media.floppies.is_unsaved() || self.media.host.is_unsaved()
     }
 
@@ -97,15 +113,9 @@ impl Session {
 
     /// Finds somewhere for changes that would otherwise end with the session, and says where.
     pub(crate) fn rescue(&mut self) -> Result<()> {
-        let beside = self.media.host.hard_discs.iter().filter(|disc| disc.is_unsaved()).find_map(|disc| disc.home());
-        let kept = self
-            .options
-            .profile
-            .as_ref()
-            .map(|profile| profile.folder().join("rescued"))
-            .or(self.options.overlays.clone());
+        let beside = self.media.host.hard_discs.iter().find(|disc| disc.is_unsaved()).map(HardDisc::folder);
         let mut result = Ok(());
-        for folder in [beside.map(Path::to_owned), kept, Some(std::env::temp_dir())].into_iter().flatten() {
+        for folder in beside.into_iter().chain([self.media.shelf.spare_folder(), std::env::temp_dir()]) {
             if self.is_unsaved() {
                 result = self.save_changes_in(&folder).map(|saved| {
                     let say = |path: &PathBuf| Message::Warning(format!("the unsaved changes are in {}", shown(path)));
@@ -116,22 +126,27 @@ impl Session {
         result
     }
 
-    /// Lets a guest that is between a directory and its map finish, so that the image is left whole.
+    fn is_awaited(&self) -> bool {
+        self.media.floppies.is_awaited() || self.media.host.hard_discs.iter().any(HardDisc::is_awaited)
+    }
+
+    /// Lets a guest that is in the middle of changing a disc finish, and saves the disc as that leaves it.
     pub(super) fn finish_disc_change(&mut self) {
-        self.observe();
-        let (deadline, was_running) = (self.machine().now() + GRACE, self.debugger.is_running());
-        while self.media.floppies.is_mid_change(self.machine().now()) && self.machine().now() < deadline {
+        self.save_discs(true);
+        self.media.floppies.await_changes();
+        self.media.host.hard_discs.iter_mut().for_each(HardDisc::await_change);
+        let deadline = self.debugger.furthest() + GRACE;
+        // After a panic the machine cannot be trusted to run.
+        while self.is_awaited() && self.machine().now() < deadline && !std::thread::panicking() {
             let before = self.machine().now();
-            self.debugger.resume();
-            let _ = self.debugger.run(&mut self.media.host, before + Time::from_millis(20));
-            self.observe();
-            if !was_running {
-                self.debugger.pause();
-            }
+            self.debugger.run_unwatched(&mut self.media.host, before + GRACE_STEP);
+            self.save_discs(true);
             if self.machine().now() == before {
                 break;
             }
         }
+        self.media.floppies.stop_waiting(&mut self.media.messages);
+        self.media.host.hard_discs.iter_mut().for_each(HardDisc::stop_waiting);
     }
 
     /// Ends the session: saves everything, and keeps the title's picture and its state to resume from.
@@ -143,6 +158,7 @@ impl Session {
         let rescued = self.rescue();
         let kept = self.keep_for_next_time();
         self.take_messages().into_iter().for_each(tell);
+        self.is_closed = true;
         rescued.and(finished).and(kept)
     }
 
@@ -154,11 +170,14 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.media.messages.clear();
+        self.take_messages();
+        if !self.is_closed {
+            self.finish_disc_change();
+        }
         self.write_back(true);
         if let Err(error) = self.rescue() {
             log::error!("changes have been lost: {error}");
         }
-        self.media.messages.iter().for_each(|message| log::warn!("{}", message.text()));
+        self.take_messages().iter().for_each(|message| log::warn!("{}", message.text()));
     }
 }

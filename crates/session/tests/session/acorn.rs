@@ -21,7 +21,7 @@ fn boot_to_prompt(session: &mut Session) {
     }
 }
 
-fn booted(options: Options) -> Session {
+pub(crate) fn booted(options: Options) -> Session {
     let mut session = Session::open(on_acorn(options)).unwrap();
     boot_to_prompt(&mut session);
     session
@@ -186,4 +186,109 @@ fn a_floppy_image_is_sound_at_every_moment_of_a_run_of_saves() {
         counts.insert(catalogue(&disc).len());
     }
     assert!(counts.len() >= 5, "the image was seldom written: {counts:?}");
+}
+
+/// Each model, with a disc for it and the path of that disc's root.
+const DRIVES: [(Model, Format, &str); 3] = [
+    (Model::A5000, HARD_DISC, "ADFS::4.$"),
+    (Model::A440_1, Format::St506 { megabytes: 20 }, "ADFS::4.$"),
+    (Model::A3000, Format::E, "ADFS::0.$"),
+];
+
+fn booted_as(model: Model, files: &[&Path]) -> Session {
+    let mut options = idle(files);
+    options.machine.model = Some(model);
+    booted(options)
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_file_is_never_saved_half_overwritten() {
+    let rom = fs::read(corpus("roms/riscos-3.10.rom")).unwrap();
+    for (model, format, root) in DRIVES {
+        let bench = Bench::new();
+        let disc = bench.disc("disc", format);
+        let mut session = booted_as(model, &[&disc]);
+        slowly(&mut session, &format!("Save {root}.File 3800000 +10000"));
+        run(&mut session, "run 4s");
+        run(&mut session, &format!("type Save {root}.File 3810000 +10000"));
+        run(&mut session, "key Return down");
+        let mut seen = Vec::new();
+        for _ in 0..600 {
+            run(&mut session, "run 10ms");
+            session.flush().unwrap();
+            let file = files_in(&disc).remove("File").unwrap();
+            seen.push(rom.chunks(0x1_0000).position(|part| part == file));
+        }
+        seen.dedup();
+        assert_eq!(seen, [Some(0), Some(1)], "on the {model}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_change_that_is_under_way_is_finished_or_dropped_whole() {
+    for (model, format, root) in DRIVES.into_iter().take(2) {
+        let bench = Bench::new();
+        let (disc, state) = (bench.disc("disc.hdf", format), bench.path("state"));
+        let mut session = booted_as(model, &[&disc]);
+        slowly(&mut session, &format!("CDir {root}.Old"));
+        run(&mut session, &format!("type CDir {root}.New"));
+        session.save_state(&state).unwrap();
+        close(session);
+        let (before, mut outcomes) = (fs::read(&disc).unwrap(), std::collections::BTreeSet::new());
+        for (step, is_reset) in (0..60).flat_map(|step| [(step, false), (step, true)]) {
+            fs::write(&disc, &before).unwrap();
+            let mut session = Session::open(on_acorn(idle(&[&state, &disc]))).unwrap();
+            run(&mut session, "key Return down");
+            run(&mut session, &format!("run {}ms", 1 + step * 3));
+            if is_reset {
+                run(&mut session, "reset");
+                run(&mut session, "run 1500ms");
+            }
+            assert_eq!(close(session), [], "on the {model} at step {step}");
+            outcomes.insert(catalogue(&disc));
+        }
+        assert_eq!(Vec::from_iter(outcomes), [&["New", "Old"][..], &["Old"]], "on the {model}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_machine_whose_disc_cannot_be_shown_writes_to_it_only_after_a_reset() {
+    let bench = Bench::new();
+    let (disc, state) = (bench.disc("disc.hdf", HARD_DISC), bench.path("state"));
+    let mut session = booted_as(Model::A5000, &[&disc]);
+    slowly(&mut session, "CDir ADFS::4.$.Dir");
+    session.save_state(&state).unwrap();
+    slowly(&mut session, "Save ADFS::4.$.Dir.Since 3800000 +8000");
+    close(session);
+    fs::remove_file(bench.path("disc.hdf.history")).unwrap();
+
+    let mut session = Session::open(on_acorn(idle(&[&state, &disc]))).unwrap();
+    slowly(&mut session, "Save ADFS::4.$.Stale 3800000 +8000");
+    run(&mut session, "reset");
+    boot_to_prompt(&mut session);
+    slowly(&mut session, "Save ADFS::4.$.Fresh 3800000 +8000");
+    assert!(says(&close(session), "until it has been reset"));
+    assert_eq!(catalogue(&disc), ["Dir", "Dir.Since", "Fresh"]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn an_open_file_does_not_hold_up_other_saves() {
+    for (model, format, root) in DRIVES {
+        let bench = Bench::new();
+        let disc = bench.disc("disc", format);
+        let mut session = booted_as(model, &[&disc]);
+        for line in ["BASIC".into(), format!("F=OPENOUT\"{root}.Open\""), format!("*CDir {root}.First")] {
+            slowly(&mut session, &line);
+        }
+        session.flush().unwrap();
+        assert_eq!(catalogue(&disc), ["First", "Open"], "on the {model}");
+        slowly(&mut session, &format!("EXT#F=100000:BPUT#F,1:*CDir {root}.Second"));
+        run(&mut session, "run 10s");
+        assert_eq!(close(session), [], "on the {model}");
+        assert_eq!(catalogue(&disc), ["First", "Open", "Second"], "on the {model}");
+    }
 }

@@ -1,10 +1,14 @@
 //! Whole sessions on real files. They run the built-in system, but for those in `acorn`, which need the corpus.
 
 mod acorn;
+mod hard_discs;
+mod mixed;
 mod opening;
+mod overlays;
 mod states;
 mod writing;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +16,7 @@ use syracuse_machine::Time;
 use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::floppy::Floppy;
 use syracuse_media::volume::{Storage, Volume, walk};
-use syracuse_session::{Message, Options, Profile, Session, Start, create_disc};
+use syracuse_session::{Message, Options, OwnFile, Profile, SavedChanges, Session, Start, create_disc};
 use tempfile::TempDir;
 
 const HARD_DISC: Format = Format::Ide { megabytes: 4 };
@@ -88,11 +92,45 @@ fn says(messages: &[Message], words: &str) -> bool {
     messages.iter().any(|message| message.text().contains(words))
 }
 
+fn own_file(path: &Path) -> Option<OwnFile> {
+    SavedChanges::new(None, None).own_file(path, &fs::File::open(path).unwrap()).unwrap()
+}
+
 fn open_image(path: &Path) -> Adfs<Box<dyn Storage>> {
     let bytes = fs::read(path).unwrap();
-    let storage: Box<dyn Storage> =
-        if bytes.len() > 2 << 20 { Box::new(bytes) } else { Box::new(Floppy::from_image(&bytes).unwrap()) };
+    let storage: Box<dyn Storage> = match own_file(path) {
+        Some(OwnFile::HardDisc(_, storage)) => storage,
+        Some(OwnFile::Floppy(floppy)) => Box::new(floppy),
+        _ if bytes.len() > 2 << 20 => Box::new(bytes),
+        _ => Box::new(Floppy::from_image(&bytes).unwrap()),
+    };
     Adfs::open(storage).unwrap()
+}
+
+/// The files in the root of an image or an overlay, which must be sound.
+fn files_in(path: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut volume: Box<dyn Volume> = match own_file(path) {
+        Some(OwnFile::Files(tree)) => Box::new(tree),
+        _ => {
+            catalogue(path);
+            Box::new(open_image(path))
+        }
+    };
+    let files = volume.list(&[]).unwrap().into_iter().filter(|entry| !entry.is_directory);
+    files.map(|file| (file.name.clone(), volume.read(&[file.name], 0, u32::MAX).unwrap())).collect()
+}
+
+fn set_date(path: &Path, date: std::time::SystemTime) {
+    let was_read_only = fs::metadata(path).unwrap().permissions().readonly();
+    set_read_only(path, false);
+    fs::File::options().write(true).open(path).unwrap().set_modified(date).unwrap();
+    set_read_only(path, was_read_only);
+}
+
+fn set_read_only(path: &Path, read_only: bool) {
+    let mut permissions = fs::metadata(path).unwrap().permissions();
+    permissions.set_readonly(read_only);
+    fs::set_permissions(path, permissions).unwrap();
 }
 
 /// The paths on an image, which must be sound.
@@ -104,4 +142,18 @@ fn catalogue(path: &Path) -> Vec<String> {
 
 fn contents(image: &Path, name: &str) -> Vec<u8> {
     open_image(image).read(&[name.to_owned()], 0, u32::MAX).unwrap()
+}
+
+/// Has the guest copy a file to a host folder, to see what it holds.
+fn fetched(bench: &Bench, mut options: Options, name: &str) -> Option<Vec<u8>> {
+    let copy = bench.file("out/Copy", "");
+    fs::remove_file(&copy).unwrap();
+    options.hostfs.push(bench.path("out"));
+    star(&mut at_prompt(options), &format!("Copy {name} HostFS::out.$.Copy ~C~V"));
+    fs::read_dir(bench.path("out")).unwrap().next().map(|entry| {
+        let path = entry.unwrap().path();
+        let bytes = fs::read(&path).unwrap();
+        fs::remove_file(path).unwrap();
+        bytes
+    })
 }

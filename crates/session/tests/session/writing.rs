@@ -13,20 +13,6 @@ fn zip_with_a_directory() -> &'static [u8] {
     include_bytes!("../fixtures/files.zip")
 }
 
-/// Has the guest copy a file to a host folder, to see what it holds.
-fn fetched(bench: &Bench, mut options: Options, name: &str) -> Option<Vec<u8>> {
-    let copy = bench.file("out/Copy", "");
-    fs::remove_file(&copy).unwrap();
-    options.hostfs.push(bench.path("out"));
-    star(&mut at_prompt(options), &format!("Copy {name} HostFS::out.$.Copy ~C~V"));
-    fs::read_dir(bench.path("out")).unwrap().next().map(|entry| {
-        let path = entry.unwrap().path();
-        let bytes = fs::read(&path).unwrap();
-        fs::remove_file(path).unwrap();
-        bytes
-    })
-}
-
 #[test]
 fn a_session_gives_notice_of_each_write_to_the_host() {
     let bench = Bench::new();
@@ -148,7 +134,7 @@ fn changes_that_cannot_be_saved_are_kept_until_they_can() {
     let bench = Bench::new();
     fs::create_dir(bench.path("stick")).unwrap();
     let mut session = at_prompt(idle(&[&bench.disc("stick/disc.adf", Format::E)]));
-    fs::rename(bench.path("stick"), bench.path("unplugged")).unwrap();
+    fs::remove_dir_all(bench.path("stick")).unwrap();
     star(&mut session, SAVE);
     assert!(session.flush().is_err());
     assert!(matches!(session.take_messages()[..], [Message::Unsaved(_)]));
@@ -156,7 +142,6 @@ fn changes_that_cannot_be_saved_are_kept_until_they_can() {
     star(&mut session, "CDir ADFS::0.$.Later");
     close(session);
     assert_eq!(catalogue(&saved[0]), ["Later", "Saved"]);
-    assert_eq!(catalogue(&bench.path("unplugged/disc.adf")), [""; 0]);
 }
 
 #[test]
@@ -233,23 +218,4 @@ fn changes_to_a_track_image_survive_in_an_overlay() {
     assert_eq!(close(session), []);
     assert!(fs::read(bench.path("disc.hfe")).unwrap() == hfe);
     assert_eq!(fetched(&bench, options, "ADFS::0.$.Saved").map(|bytes| bytes.len()), Some(0x100));
-}
-
-#[test]
-fn an_overlay_that_its_hard_disc_has_left_behind_is_reported() {
-    let bench = Bench::new();
-    let disc = bench.disc("disc.hdf", HARD_DISC);
-    let mut options = idle(&[&disc]);
-    (options.read_only, options.overlays) = (true, Some(bench.path("overlays")));
-    let mut session = at_prompt(options.clone());
-    star(&mut session, "Create ADFS::4.$.Saved 100");
-    assert_eq!(close(session), []);
-
-    let date = fs::metadata(&disc).unwrap().modified().unwrap();
-    let set_date = |date| fs::File::options().write(true).open(&disc).unwrap().set_modified(date).unwrap();
-    set_date(date + Duration::from_secs(60));
-    assert!(says(&close(Session::open(options.clone()).unwrap()), "an earlier version"));
-    set_date(date);
-    assert_eq!(close(Session::open(options.clone()).unwrap()), []);
-    assert_eq!(fetched(&bench, options, "ADFS::4.$.Saved").map(|bytes| bytes.len()), Some(0x100));
 }

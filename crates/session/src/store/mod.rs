@@ -1,12 +1,17 @@
 //! Writing host files so that a kill at any moment leaves the old contents or the new.
 
+pub(crate) mod frame;
+mod identity;
+
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
+use filepath::FilePath;
 use sha2::{Digest, Sha256};
+
+pub(crate) use identity::{FileId, Stamp};
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
@@ -59,10 +64,17 @@ pub(crate) fn write_with_folder(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Creates `stem.extension` in a folder, or `stem 2.extension` and so on if the name is taken.
 pub(crate) fn create_unused(folder: &Path, stem: &str, extension: &str) -> io::Result<(PathBuf, File)> {
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true);
+    // Other users can look in the temporary folder.
+    #[cfg(unix)]
+    if folder == std::env::temp_dir() {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
     for number in 1.. {
         let name = if number == 1 { format!("{stem}.{extension}") } else { format!("{stem} {number}.{extension}") };
         let path = folder.join(name);
-        match File::options().read(true).write(true).create_new(true).open(&path) {
+        match options.open(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             result => return result.map(|file| (path, file)),
         }
@@ -90,7 +102,6 @@ pub(crate) enum Unwritable {
 pub(crate) struct LockedFile {
     path: PathBuf,
     file: File,
-    modified: Option<SystemTime>,
 }
 
 impl LockedFile {
@@ -106,9 +117,17 @@ impl LockedFile {
         if locked.is_at_its_path() { Ok(locked) } else { Err(Unwritable::InUse) }
     }
 
+    /// Makes a file with an unused name, as [`create_unused`] does. After an error there is none.
+    pub(crate) fn create(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> io::Result<Self> {
+        let (path, file) = create_unused(folder, &stem.replace(['/', '\\', ':'], "-"), extension)?;
+        let mut locked = Self::adopt(full(&path), file).map_err(|_| io::Error::other("it is in use"))?;
+        locked.replace(bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
+        Ok(locked)
+    }
+
     /// Locks a file that has just been created.
     pub(crate) fn adopt(path: PathBuf, file: File) -> Result<Self, Unwritable> {
-        let locked = Self { modified: modified(&file), path, file };
+        let locked = Self { path, file };
         if locked.lock() { Ok(locked) } else { Err(Unwritable::InUse) }
     }
 
@@ -137,23 +156,22 @@ impl LockedFile {
         Ok(bytes)
     }
 
-    fn is_at_its_path(&self) -> bool {
-        let ours = self.file.try_clone().and_then(same_file::Handle::from_file);
-        matches!((ours, same_file::Handle::from_path(&self.path)), (Ok(ours), Ok(there)) if ours == there)
+    pub(crate) fn is_at_its_path(&self) -> bool {
+        is_at(&self.file, &self.path)
     }
 
-    /// Whether another file has taken its name.
-    pub(crate) fn was_replaced(&self) -> bool {
-        self.path.exists() && !self.is_at_its_path()
+    pub(crate) fn follow_move(&mut self) {
+        follow_move(&self.file, &mut self.path);
     }
 
-    /// Whether another program has put something else there since we opened or last replaced the file.
-    pub(crate) fn changed_behind_our_back(&self) -> bool {
-        self.was_replaced() || (self.path.exists() && modified(&self.file) != self.modified)
+    /// Whether its name now leads to another file, or to contents with another SHA-256. A mere touch is no change.
+    pub(crate) fn has_changed_from(&self, hash: &str) -> bool {
+        self.path.exists() && !(self.is_at_its_path() && self.read().is_ok_and(|bytes| sha256(&bytes) == hash))
     }
 
     /// Replaces the contents in one step. The new file is locked before it takes the name.
     pub(crate) fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.follow_move();
         // Only the holder of the lock uses this name, so what a kill leaves behind is cleared by the next write.
         let mut name = OsString::from(".");
         name.push(&sha256(self.path.as_os_str().as_encoded_bytes())[..16]);
@@ -163,21 +181,32 @@ impl LockedFile {
         let write = || {
             let mut file = File::options().read(true).write(true).create_new(true).open(&temporary)?;
             let _ = file.try_lock();
-            file.write_all(bytes)?;
             let _ = self.file.metadata().and_then(|metadata| file.set_permissions(metadata.permissions()));
+            file.write_all(bytes)?;
             file.sync_all()?;
             fs::rename(&temporary, &self.path)?;
             Ok(file)
         };
         self.file = write().inspect_err(|_: &io::Error| drop(fs::remove_file(&temporary)))?;
-        self.modified = modified(&self.file);
         sync_folder_of(&self.path);
         Ok(())
     }
 }
 
-pub(crate) fn modified(file: &File) -> Option<SystemTime> {
-    file.metadata().and_then(|metadata| metadata.modified()).ok()
+/// Takes an open file's new name, if it has been moved and nothing has taken its old one.
+pub(crate) fn follow_move(file: &File, path: &mut PathBuf) {
+    if !path.exists()
+        && let Ok(new) = file.path()
+        && is_at(file, &new)
+    {
+        *path = new;
+    }
+}
+
+pub(crate) fn is_at(file: &File, path: &Path) -> bool {
+    let ours = file.try_clone().and_then(same_file::Handle::from_file);
+    // Comparing two files opens them, which on a pipe would wait.
+    path.is_file() && matches!((ours, same_file::Handle::from_path(path)), (Ok(ours), Ok(there)) if ours == there)
 }
 
 #[cfg(test)]
@@ -193,7 +222,7 @@ mod tests {
         assert!(matches!(LockedFile::open(&path), Err(Unwritable::InUse)));
         first.replace(b"new").unwrap();
         assert!(matches!(LockedFile::open(&path), Err(Unwritable::InUse)));
-        assert!(!first.changed_behind_our_back());
+        assert!(!first.has_changed_from(&sha256(b"new")));
         first.unlock();
         assert!(LockedFile::open(&path).is_ok());
         assert_eq!(fs::read(&path).unwrap(), b"new");

@@ -1,0 +1,188 @@
+//! An archive's files, with the guest's changes laid over them.
+
+use std::collections::BTreeMap;
+
+use serde_bytes::ByteBuf;
+use syracuse_machine::FileRequest;
+use syracuse_media::tree::Tree;
+use syracuse_media::volume::{Volume, VolumeError, fold};
+
+use crate::overlay::{self, Change};
+
+/// A path with its letter case folded.
+pub(super) type Key = Vec<String>;
+/// Parents come first.
+pub(super) type Changes = BTreeMap<Key, Change>;
+
+/// What a changed object costs in an overlay besides its data, roughly.
+const COST_OF_A_NAME: u64 = 64;
+
+/// A request that changes something, kept so that it can be done again.
+pub(super) struct Edit {
+    path: Vec<String>,
+    act: Act,
+}
+
+enum Act {
+    Write { offset: u32, data: Vec<u8> },
+    Save { load: u32, exec: u32, data: Vec<u8> },
+    SetLength(u32),
+    SetInfo { load: u32, exec: u32, attributes: u8 },
+    CreateDirectory,
+    Remove,
+    RenameTo(Vec<String>),
+}
+
+impl Edit {
+    /// None for a request that only reads.
+    pub(super) fn of(request: &FileRequest<'_>) -> Option<Self> {
+        let (path, act) = match *request {
+            FileRequest::Write { path, offset, data } => (path, Act::Write { offset, data: data.to_vec() }),
+            FileRequest::Save { path, load, exec, data } => (path, Act::Save { load, exec, data: data.to_vec() }),
+            FileRequest::SetLength { path, length } => (path, Act::SetLength(length)),
+            FileRequest::SetInfo { path, load, exec, attributes } => (path, Act::SetInfo { load, exec, attributes }),
+            FileRequest::CreateDirectory { path } => (path, Act::CreateDirectory),
+            FileRequest::Remove { path } => (path, Act::Remove),
+            FileRequest::Rename { from, to } => (from, Act::RenameTo(to.to_vec())),
+            _ => return None,
+        };
+        Some(Self { path: path.to_vec(), act })
+    }
+
+    /// The memory that it takes, roughly.
+    pub(super) fn bytes(&self) -> usize {
+        let data = if let Act::Write { data, .. } | Act::Save { data, .. } = &self.act { data.len() } else { 0 };
+        size_of::<Self>() + self.path.len() * COST_OF_A_NAME as usize + data
+    }
+}
+
+/// Clones share whatever neither has changed.
+#[derive(Clone)]
+pub(super) struct Edited {
+    pub tree: Tree,
+    /// All that may differ from the archive, with what each takes in an overlay.
+    touched: BTreeMap<Key, u64>,
+    bytes: u64,
+}
+
+fn key(path: &[String]) -> Key {
+    path.iter().map(|name| fold(name)).collect()
+}
+
+pub(super) fn by_key(changes: Vec<Change>) -> Changes {
+    changes.into_iter().map(|change| (key(&change.path), change)).collect()
+}
+
+fn cost(path: &[String], length: u64) -> u64 {
+    COST_OF_A_NAME * path.len() as u64 + length
+}
+
+impl Edited {
+    pub(super) fn new(tree: Tree, changes: &Changes) -> Self {
+        let mut edited = Self { tree, touched: BTreeMap::new(), bytes: 0 };
+        changes.values().for_each(|change| edited.apply(change));
+        edited
+    }
+
+    /// An object's path and those of all that it holds, parents first.
+    fn paths_under(&mut self, path: &[String]) -> Vec<Vec<String>> {
+        let mut paths = vec![path.to_vec()];
+        for entry in self.tree.list(path).unwrap_or_default() {
+            paths.extend(self.paths_under(&[path, &[entry.name]].concat()));
+        }
+        paths
+    }
+
+    fn erase(&mut self, path: &[String]) {
+        for path in self.paths_under(path).iter().rev() {
+            let _ = self.tree.set_info(path, 0, 0, 0).and_then(|()| self.tree.remove(path));
+        }
+    }
+
+    fn apply(&mut self, Change { path, entry, data }: &Change) {
+        let was_directory = self.tree.entry(path).is_ok_and(|entry| entry.is_directory);
+        if !(was_directory && entry.as_ref().is_some_and(|entry| entry.is_directory)) {
+            self.erase(path);
+        }
+        if let (Some(entry), Some((_, parent))) = (entry, path.split_last()) {
+            let path = [parent, std::slice::from_ref(&entry.name)].concat();
+            let _ = if entry.is_directory {
+                let _ = self.tree.create_directory(&path);
+                self.tree.set_info(&path, entry.load, entry.exec, entry.attributes)
+            } else {
+                self.tree.insert(&path, entry.load, entry.exec, entry.attributes, data.to_vec())
+            };
+        }
+        self.touch(path);
+    }
+
+    fn length(&mut self, path: &[String]) -> u64 {
+        self.tree.entry(path).map_or(0, |entry| entry.length.into())
+    }
+
+    fn touch(&mut self, path: &[String]) -> Key {
+        let cost = cost(path, self.length(path));
+        self.bytes += cost;
+        self.bytes -= self.touched.insert(key(path), cost).unwrap_or(0);
+        key(path)
+    }
+
+    /// How much larger an edit would make the overlay.
+    fn growth(&mut self, Edit { path, act }: &Edit) -> u64 {
+        let length = match act {
+            Act::Write { offset, data } => self.length(path).max(u64::from(*offset) + data.len() as u64),
+            Act::Save { data, .. } => data.len() as u64,
+            Act::SetLength(length) => (*length).into(),
+            Act::SetInfo { .. } | Act::CreateDirectory => self.length(path),
+            // Deleting must always work: it is how room is made.
+            Act::Remove => return 0,
+            Act::RenameTo(_) => {
+                let mut moved = self.paths_under(path);
+                moved.retain(|path| !self.touched.contains_key(&key(path)));
+                return moved.iter().map(|path| cost(path, self.length(path))).sum();
+            }
+        };
+        cost(path, length).saturating_sub(self.touched.get(&key(path)).copied().unwrap_or(0))
+    }
+
+    pub(super) fn has_room_for(&mut self, edit: &Edit) -> bool {
+        let growth = self.growth(edit);
+        growth == 0 || self.bytes + growth <= overlay::LIMIT
+    }
+
+    pub(super) fn room(&self) -> u64 {
+        overlay::LIMIT.saturating_sub(self.bytes)
+    }
+
+    /// Returns all that it has touched.
+    pub(super) fn edit(&mut self, Edit { path, act }: &Edit) -> Result<Vec<Key>, VolumeError> {
+        match act {
+            Act::Write { offset, data } => self.tree.write(path, *offset, data)?,
+            Act::Save { load, exec, data } => self.tree.save(path, *load, *exec, data)?,
+            Act::SetLength(length) => self.tree.set_length(path, *length)?,
+            Act::SetInfo { load, exec, attributes } => self.tree.set_info(path, *load, *exec, *attributes)?,
+            Act::CreateDirectory => self.tree.create_directory(path)?,
+            Act::Remove => self.tree.remove(path)?,
+            Act::RenameTo(to) => {
+                self.tree.rename(path, to)?;
+                let with_old_path = |new: Vec<String>| [[path, &new[to.len()..]].concat(), new];
+                let moved = self.paths_under(to).into_iter().flat_map(with_old_path);
+                return Ok(moved.map(|path| self.touch(&path)).collect());
+            }
+        }
+        Ok(vec![self.touch(path)])
+    }
+
+    pub(super) fn change_at(&mut self, key: &Key) -> Result<Change, VolumeError> {
+        let entry = self.tree.entry(key).ok();
+        let is_file = entry.as_ref().is_some_and(|entry| !entry.is_directory);
+        let data = if is_file { self.tree.read(key, 0, u32::MAX)? } else { Vec::new() };
+        Ok(Change { path: key.clone(), entry, data: ByteBuf::from(data) })
+    }
+
+    /// An object that cannot be unpacked is left out: it is the archive's own, and as damaged there.
+    pub(super) fn changes(&mut self) -> Changes {
+        let keys: Vec<Key> = self.touched.keys().cloned().collect();
+        keys.into_iter().filter_map(|key| self.change_at(&key).ok().map(|change| (key, change))).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! What a save state holds of the hard discs and archives, so that its machine can be shown them as it knew them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use syracuse_debug::{Labels, Medium};
+
+use crate::hard_disc::Moment;
+use crate::host::{Guest, HostFiles, Mounted};
+use crate::overlay::Change;
+use crate::states::hard_disc_slot;
+
+const VERSION: u8 = 1;
+
+/// It is in a state's [`Labels::extra`], as CBOR after the version's byte. The first states had nothing there.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct DiscsInState {
+    hard_discs: Vec<Option<Moment>>,
+    /// The changes to each archive, by its name as a disc and its hash.
+    archives: BTreeMap<(String, String), Vec<Change>>,
+}
+
+fn key(volume: &Mounted) -> (String, String) {
+    (volume.name.clone(), volume.source.1.clone())
+}
+
+fn hard_disc_label(media: &[Medium], index: usize) -> Option<&str> {
+    media.iter().find(|medium| medium.slot == hard_disc_slot(index)).map(|medium| medium.sha256.as_str())
+}
+
+impl DiscsInState {
+    /// The discs as they were before the machine's call number `call`.
+    pub(crate) fn of(host: &mut HostFiles, call: usize) -> Self {
+        let changes = |volume: &Mounted| Some((key(volume), volume.archive()?.changes_before(call)));
+        Self {
+            hard_discs: host.hard_discs.iter_mut().map(|disc| disc.moment(call)).collect(),
+            archives: host.volumes.iter().filter_map(changes).collect(),
+        }
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = vec![VERSION];
+        ciborium::into_writer(self, &mut bytes).expect("plain data can be written to memory");
+        bytes
+    }
+
+    pub(crate) fn from_labels(labels: &Labels) -> Result<Self, &'static str> {
+        match &labels.extra[..] {
+            [] => Ok(Self::default()),
+            [VERSION, body @ ..] => {
+                ciborium::from_reader(body).map_err(|_| "the save state is damaged: use another copy")
+            }
+            _ => Err("the save state is from a newer version: use a newer Syracuse"),
+        }
+    }
+
+    pub(crate) fn hard_disc(&self, index: usize) -> Option<&Moment> {
+        self.hard_discs.get(index)?.as_ref()
+    }
+
+    /// Whether none of the state's discs has been given anything since.
+    pub(crate) fn are_current(&self, host: &mut HostFiles, media: &[Medium]) -> bool {
+        let archive_is_current = |volume: &Mounted| match (volume.archive(), self.archives.get(&key(volume))) {
+            (Some(archive), Some(changes)) => archive.is_as_at(changes),
+            _ => true,
+        };
+        let labels = (0..).map_while(|index| Some((index, hard_disc_label(media, index)?)));
+        host.volumes.iter().all(archive_is_current)
+            && labels.into_iter().all(|(index, label)| {
+                host.hard_discs.get_mut(index).is_some_and(|disc| disc.is_as_at(self.hard_disc(index), label))
+            })
+    }
+
+    /// Shows the state's machine the discs that it knew.
+    pub(crate) fn show(&self, host: &mut HostFiles, media: &[Medium], guest: Guest) {
+        for index in 0..host.hard_discs.len() {
+            let guest = host.guest_of(index, guest);
+            host.hard_discs[index].return_to(self.hard_disc(index), hard_disc_label(media, index), guest);
+        }
+        for volume in &mut host.volumes {
+            let changes = self.archives.get(&key(volume)).map(Vec::as_slice);
+            volume.archive_mut().into_iter().for_each(|archive| archive.return_to(changes));
+        }
+        host.start_new_line();
+    }
+}

@@ -1,0 +1,247 @@
+//! A hard disc goes from one sound state to the next, and goes back at the cost of what has changed.
+
+use std::time::{Duration, SystemTime};
+
+use super::*;
+
+fn make(session: &mut Session, name: &str) {
+    star(session, &format!("CDir ADFS::4.$.{name}"));
+}
+
+/// A disc that holds `Since`, and a state from before that was made.
+fn disc_and_older_state(bench: &Bench) -> (PathBuf, PathBuf) {
+    let (disc, state) = (bench.disc("disc.hdf", HARD_DISC), bench.path("state"));
+    let mut session = at_prompt(idle(&[&disc]));
+    star(&mut session, "Save ADFS::4.$.Before 3800000 +8000");
+    session.save_state(&state).unwrap();
+    close(session);
+    let mut session = at_prompt(idle(&[&disc]));
+    star(&mut session, "Save ADFS::4.$.Before 8000 +8000");
+    make(&mut session, "Since");
+    close(session);
+    (disc, state)
+}
+
+fn rom_start(session: &Session) -> Vec<u8> {
+    session.machine().rom()[..0x8000].to_vec()
+}
+
+#[test]
+fn a_state_from_an_earlier_run_gets_its_own_disc_at_the_cost_of_the_changes() {
+    let bench = Bench::new();
+    let (disc, state) = disc_and_older_state(&bench);
+    let newer = fs::read(&disc).unwrap();
+    let mut session = at_prompt(idle(&[&state, &disc]));
+    make(&mut session, "After");
+    let before = rom_start(&session);
+    assert!(says(&close(session), "disc (restored).hdf"));
+    assert!(fs::read(&disc).unwrap() == newer);
+    let restored = bench.path("disc (restored).hdf");
+    assert_eq!(catalogue(&restored), ["After", "Before"]);
+    assert!(fs::metadata(&restored).unwrap().len() < 64 << 10);
+
+    // Each goes on without harm to the other, even side by side.
+    let mut session = at_prompt(idle(&[&disc, &restored]));
+    star(&mut session, "Save ADFS::4.$.Before 3801000 +8000");
+    session.flush().unwrap();
+    star(&mut session, "Copy ADFS::5.$.Before ADFS::4.$.Copy ~C~V");
+    star(&mut session, "CDir ADFS::5.$.Later");
+    assert_eq!(close(session), []);
+    assert_eq!(catalogue(&restored), ["After", "Before", "Later"]);
+    assert!(contents(&restored, "Before") == before && contents(&disc, "Copy") == before);
+}
+
+#[test]
+fn the_history_follows_an_image_that_is_moved() {
+    for place in ["renamed.hdf", "elsewhere/disc.hdf"] {
+        let bench = Bench::new();
+        let (disc, state) = disc_and_older_state(&bench);
+        let moved = bench.file(place, "");
+        fs::rename(disc, &moved).unwrap();
+        let mut session = at_prompt(idle(&[&state, &moved]));
+        make(&mut session, "After");
+        session.flush().unwrap();
+        let restored = session.options().files[1].clone();
+        close(session);
+        assert_eq!(catalogue(&restored), ["After", "Before"]);
+        assert!(moved.with_added_extension("history").exists() && !bench.path("disc.hdf.history").exists());
+    }
+}
+
+#[test]
+fn a_restored_disc_gives_up_its_own_files_without_its_image() {
+    let bench = Bench::new();
+    let (disc, state) = (bench.disc("disc.hdf", HARD_DISC), bench.path("state"));
+    let mut session = at_prompt(idle(&[&disc]));
+    star(&mut session, "Save ADFS::4.$.Before 3800000 +8000");
+    session.save_state(&state).unwrap();
+    make(&mut session, "Since");
+    session.load_state(&state).unwrap();
+    star(&mut session, "Save ADFS::4.$.After 3800000 +8000");
+    let expected = rom_start(&session);
+    close(session);
+    fs::remove_file(disc).unwrap();
+    let restored = bench.path("disc (restored).hdf");
+    assert!(contents(&restored, "After") == expected);
+    assert!(open_image(&restored).read(&["Before".into()], 0, 100).is_err());
+    assert!(says(&close(at_prompt(idle(&[&restored]))), "cannot be found"));
+}
+
+#[test]
+fn rewind_and_back_pass_a_write() {
+    for is_rewind in [true, false] {
+        let bench = Bench::new();
+        let disc = bench.disc("disc.hdf", HARD_DISC);
+        let mut session = at_prompt(idle(&[&disc]));
+        make(&mut session, "Before");
+        let before = session.machine().now();
+        make(&mut session, "Since");
+        let span = session.machine().now() - before;
+        if is_rewind {
+            session.debugger_mut().rewind(span);
+        } else {
+            run(&mut session, &format!("back {}s", span.as_secs_f64()));
+        }
+        assert!(session.machine().now() < before + Time::from_millis(1));
+        make(&mut session, "After");
+        close(session);
+        assert_eq!(catalogue(&disc), ["Before", "Since"]);
+        assert_eq!(catalogue(&bench.path("disc (restored).hdf")), ["After", "Before"]);
+    }
+}
+
+#[test]
+fn going_over_the_past_again_parts_from_nothing() {
+    let bench = Bench::new();
+    let (floppy, disc) = (bench.disc("disc.adf", Format::E), bench.disc("disc.hdf", HARD_DISC));
+    let mut session = at_prompt(idle(&[&floppy, &disc]));
+    let make = |session: &mut Session, name| [0, 4].map(|drive| star(session, &format!("CDir ADFS::{drive}.$.{name}")));
+    let start = session.machine().now();
+    make(&mut session, "First");
+    make(&mut session, "Second");
+    let steps = (session.machine().now() - start).as_secs_f64() * 10.0;
+    run(&mut session, &format!("back {}s", steps / 10.0));
+    for _ in 0..=steps as u32 {
+        run(&mut session, "run 100ms");
+        session.flush().unwrap();
+    }
+    make(&mut session, "Third");
+    assert_eq!(close(session), []);
+    assert_eq!([catalogue(&floppy), catalogue(&disc)], [["First", "Second", "Third"]; 2]);
+}
+
+#[test]
+fn a_recording_writes_to_no_disc_but_can_be_taken_over() {
+    let bench = Bench::new();
+    let (floppy, disc) = (bench.disc("disc.adf", Format::E), bench.disc("disc.hdf", HARD_DISC));
+    let (blank, recording) = ([&floppy, &disc].map(|path| fs::read(path).unwrap()), bench.path("play.syrec"));
+    let make = |session: &mut Session, name| [0, 4].map(|drive| star(session, &format!("CDir ADFS::{drive}.$.{name}")));
+    let mut session = at_prompt(idle(&[&floppy, &disc]));
+    session.record_input(&recording).unwrap();
+    make(&mut session, "Recorded");
+    session.insert_file(1, &bench.disc("theirs.adf", Format::D)).unwrap();
+    star(&mut session, "CDir ADFS::1.$.Theirs");
+    close(session);
+    [&floppy, &disc].iter().zip(&blank).for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+
+    let mine = bench.disc("mine.adf", Format::E);
+    let mut session = Session::open(idle(&[&recording, &floppy, &mine, &disc])).unwrap();
+    run(&mut session, "replay");
+    session.flush().unwrap();
+    assert!([&floppy, &disc].map(|path| fs::read(path).unwrap()) == blank);
+    make(&mut session, "Mine");
+    close(session);
+    assert_eq!([catalogue(&floppy), catalogue(&disc)], [["Mine", "Recorded"]; 2]);
+    assert_eq!(catalogue(&mine), [""; 0]);
+}
+
+#[test]
+fn an_image_overwritten_in_place_is_left_alone() {
+    for (extension, format, drive) in [("adf", Format::E, 0), ("hdf", HARD_DISC, 4)] {
+        let bench = Bench::new();
+        let disc = bench.disc(&format!("disc.{extension}"), format);
+        let mut new = Adfs::open(fs::read(&disc).unwrap()).unwrap();
+        new.save(&["Theirs".into()], 0, 0, &[7; 40_000]).unwrap();
+        let new = new.into_storage();
+        let mut session = at_prompt(idle(&[&disc]));
+        fs::write(&disc, &new).unwrap();
+        star(&mut session, &format!("Save ADFS::{drive}.$.Ours 3800000 +8000"));
+        let expected = rom_start(&session);
+        assert!(says(&close(session), "by another program"));
+        assert!(fs::read(&disc).unwrap() == new);
+        assert!(contents(&bench.path(&format!("disc (restored).{extension}")), "Ours") == expected);
+    }
+}
+
+#[test]
+fn changes_follow_an_image_that_is_touched_or_moved_while_in_use() {
+    for (extension, format, drive) in [("adf", Format::E, 0), ("hdf", HARD_DISC, 4)] {
+        let bench = Bench::new();
+        let disc = bench.disc(&format!("disc.{extension}"), format);
+        let mut session = at_prompt(idle(&[&disc]));
+        set_date(&disc, SystemTime::now() + Duration::from_secs(60));
+        star(&mut session, &format!("CDir ADFS::{drive}.$.Touched"));
+        session.flush().unwrap();
+        let moved = bench.file(&format!("elsewhere/moved.{extension}"), "");
+        fs::rename(&disc, &moved).unwrap();
+        star(&mut session, &format!("CDir ADFS::{drive}.$.Moved"));
+        assert_eq!(close(session), []);
+        assert_eq!(catalogue(&moved), ["Moved", "Touched"]);
+        assert!(!disc.exists());
+    }
+}
+
+#[test]
+fn a_deleted_image_is_made_again_whole() {
+    let bench = Bench::new();
+    let disc = bench.disc("disc.hdf", HARD_DISC);
+    let mut session = at_prompt(idle(&[&disc]));
+    make(&mut session, "Before");
+    session.flush().unwrap();
+    fs::remove_file(&disc).unwrap();
+    make(&mut session, "After");
+    close(session);
+    let mut copy = Adfs::open(fs::read(bench.path("disc (restored).hdf")).unwrap()).unwrap();
+    assert_eq!(copy.list(&[]).unwrap().len(), 2);
+}
+
+#[test]
+fn a_second_instance_keeps_its_disc_while_the_first_writes() {
+    let bench = Bench::new();
+    let disc = bench.disc("disc.hdf", HARD_DISC);
+    let mut first = at_prompt(idle(&[&disc]));
+    star(&mut first, "Save ADFS::4.$.File 3800000 +8000");
+    first.flush().unwrap();
+    let mut options = idle(&[&disc]);
+    options.overlays = Some(bench.path("kept"));
+    let mut second = at_prompt(options);
+    star(&mut first, "Save ADFS::4.$.File 8000 +8000");
+    make(&mut first, "First");
+    close(first);
+    make(&mut second, "Second");
+    let expected = rom_start(&second);
+    close(second);
+    assert_eq!(catalogue(&bench.path("kept/disc (restored).hdf")), ["File", "Second"]);
+    assert!(contents(&bench.path("kept/disc (restored).hdf"), "File") == expected);
+    assert_eq!(catalogue(&disc), ["File", "First"]);
+}
+
+#[test]
+fn a_state_of_version_1_goes_on_with_its_disc() {
+    let bench = Bench::new();
+    let packed = include_bytes!("../fixtures/hard.hdf.gz");
+    let opened = syracuse_media::open("hard.hdf.gz", std::io::Cursor::new(packed), &Default::default());
+    let Ok(syracuse_media::Media::HardDisc(disc)) = opened else { panic!("the fixture is a hard disc") };
+    let mut image = vec![0; disc.layout.size() as usize];
+    disc.unpacked.unwrap().read_at(0, &mut image).unwrap();
+    let disc = bench.file("hard.hdf", image);
+    set_date(&disc, SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000));
+    let state = bench.file("state", include_bytes!("../fixtures/hard-disc-1.systate"));
+    for name in ["First", "Second"] {
+        let mut session = at_prompt(idle(&[&state, &disc]));
+        make(&mut session, name);
+        assert_eq!(close(session).is_empty(), name == "First");
+    }
+    assert_eq!(catalogue(&disc), ["First"]);
+    assert_eq!(catalogue(&bench.path("hard (restored).hdf")), ["First", "Second"]);
+}

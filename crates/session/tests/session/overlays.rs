@@ -1,0 +1,208 @@
+//! Changes that cannot go into their file are kept for that file, and no other.
+
+use std::time::{Duration, SystemTime};
+
+use super::*;
+
+/// Each kind of file that has an overlay, and the path of its root.
+fn originals(bench: &Bench) -> [(PathBuf, &'static str); 4] {
+    let blank = Floppy::from_image(&fs::read(bench.disc("blank.adf", Format::E)).unwrap()).unwrap();
+    let protected = bench.disc("disc.1.hdf", HARD_DISC);
+    set_read_only(&protected, true);
+    [
+        (bench.file("disc.1.hfe", syracuse_media::to_hfe(&blank)), "ADFS::0.$"),
+        (bench.file("disc.1.zip", include_bytes!("../fixtures/files.zip")), "HostFS::disc.$"),
+        (bench.file("disc.1.gz", include_bytes!("../fixtures/hard.hdf.gz")), "ADFS::4.$"),
+        (protected, "ADFS::4.$"),
+    ]
+}
+
+fn sibling(path: &Path, number: u32) -> PathBuf {
+    path.with_file_name(format!("disc.{number}")).with_added_extension(path.extension().unwrap())
+}
+
+fn keeping(bench: &Bench, file: &Path) -> Options {
+    let mut options = idle(&[file]);
+    options.overlays = Some(bench.path("overlays"));
+    options
+}
+
+fn save(bench: &Bench, file: &Path, root: &str, length: usize) -> Vec<Message> {
+    let mut session = at_prompt(keeping(bench, file));
+    star(&mut session, &format!("Create {root}.Saved {length:X}"));
+    close(session)
+}
+
+fn saved(bench: &Bench, file: &Path, root: &str) -> Option<usize> {
+    fetched(bench, keeping(bench, file), &format!("{root}.Saved")).map(|bytes| bytes.len())
+}
+
+fn overlays(bench: &Bench) -> Vec<PathBuf> {
+    fs::read_dir(bench.path("overlays")).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+#[test]
+fn two_equal_files_are_two_discs() {
+    let bench = Bench::new();
+    for (first, root) in originals(&bench) {
+        let (second, third) = (sibling(&first, 2), sibling(&first, 3));
+        fs::copy(&first, &second).unwrap();
+        assert_eq!(save(&bench, &first, root, 256), []);
+        assert_eq!(saved(&bench, &second, root), None);
+        assert_eq!(save(&bench, &second, root, 16), []);
+        assert_eq!([saved(&bench, &first, root), saved(&bench, &second, root)], [Some(256), Some(16)]);
+
+        for (from, to) in [(&first, &third), (&second, &first), (&third, &second)] {
+            fs::rename(from, to).unwrap();
+        }
+        assert_eq!([saved(&bench, &first, root), saved(&bench, &second, root)], [Some(16), Some(256)]);
+    }
+}
+
+#[test]
+fn changes_follow_their_file() {
+    let bench = Bench::new();
+    for (file, root) in originals(&bench) {
+        save(&bench, &file, root, 256);
+        set_date(&file, SystemTime::now() - Duration::from_secs(600));
+        assert_eq!(saved(&bench, &file, root), Some(256), "{file:?} touched");
+
+        let moved = bench.path("elsewhere").join(file.file_name().unwrap());
+        fs::create_dir_all(bench.path("elsewhere")).unwrap();
+        fs::rename(&file, &moved).unwrap();
+        fs::copy(&moved, &file).unwrap();
+        assert_eq!(saved(&bench, &moved, root), Some(256), "{file:?} moved");
+        assert_eq!(saved(&bench, &file, root), None, "a copy in the place of {file:?}");
+
+        // As a move to another volume does it.
+        let far = sibling(&file, 4);
+        fs::copy(&moved, &far).unwrap();
+        fs::remove_file(&moved).unwrap();
+        assert_eq!(saved(&bench, &far, root), Some(256), "{file:?} copied and deleted");
+
+        let backup = fs::read(&far).unwrap();
+        fs::remove_file(&far).unwrap();
+        fs::write(&far, backup).unwrap();
+        set_read_only(&far, true);
+        assert_eq!(saved(&bench, &far, root), Some(256), "{file:?} put back from a backup");
+        set_read_only(&far, false);
+        assert_eq!(saved(&bench, &far, root), Some(256), "{file:?} made writable");
+    }
+    assert_eq!(catalogue(&bench.path("disc.4.hdf")), ["Saved"]);
+}
+
+#[test]
+fn changes_made_under_read_only_never_reach_the_image() {
+    let bench = Bench::new();
+    let disc = bench.disc("disc.hdf", HARD_DISC);
+    let mut trial = keeping(&bench, &disc);
+    trial.read_only = true;
+    let mut session = at_prompt(trial.clone());
+    star(&mut session, "Create ADFS::4.$.Tried 100");
+    assert_eq!(close(session), []);
+    set_date(&disc, SystemTime::now() - Duration::from_secs(600));
+    assert_eq!(fetched(&bench, trial.clone(), "ADFS::4.$.Tried").map(|bytes| bytes.len()), Some(0x100));
+
+    assert!(says(&save(&bench, &disc, "ADFS::4.$", 16), "under --read-only are not in use"));
+    assert_eq!(catalogue(&disc), ["Saved"]);
+    assert!(says(&close(at_prompt(trial)), "an earlier version of it are not in use"));
+    assert_eq!(catalogue(&overlays(&bench)[0]), ["Tried"]);
+}
+
+#[test]
+fn the_changes_to_a_file_that_has_been_rebuilt_are_reported() {
+    let bench = Bench::new();
+    let [(file, root), ..] = originals(&bench);
+    save(&bench, &file, root, 256);
+    let other = Floppy::from_image(&fs::read(bench.disc("other.adf", Format::D)).unwrap()).unwrap();
+    fs::write(&file, syracuse_media::to_hfe(&other)).unwrap();
+    assert!(says(&close(at_prompt(keeping(&bench, &file))), "an earlier version of it are not in use"));
+    assert_eq!(catalogue(&overlays(&bench)[0]), ["Saved"]);
+}
+
+#[test]
+fn a_changed_byte_anywhere_in_an_overlay_is_noticed() {
+    let bench = Bench::new();
+    let [_, (file, root), ..] = originals(&bench);
+    save(&bench, &file, root, 16);
+    let path = overlays(&bench).remove(0);
+    let whole = fs::read(&path).unwrap();
+    for index in (0..whole.len()).step_by(13) {
+        let mut bytes = whole.clone();
+        bytes[index] ^= 0x10;
+        fs::write(&path, &bytes).unwrap();
+        let messages = close(Session::open(keeping(&bench, &file)).unwrap());
+        assert!(says(&messages, "saved changes are not in use"), "byte {index}");
+        let aside = path.with_added_extension("damaged");
+        assert!(fs::read(&aside).unwrap() == bytes);
+        fs::remove_file(aside).unwrap();
+    }
+}
+
+#[test]
+fn an_archive_takes_only_so_many_changes() {
+    let bench = Bench::new();
+    let [_, (file, root), ..] = originals(&bench);
+    let mut session = at_prompt(keeping(&bench, &file));
+    for command in ["Create {}.A 3FFFFB0", "CDir {}.B", "Delete {}.A", "Create {}.Saved 10"] {
+        star(&mut session, &command.replace("{}", root));
+    }
+    assert!(says(&close(session), "no more than 64 MB"));
+    assert_eq!(saved(&bench, &file, root), Some(16));
+    assert!(!files_in(&overlays(&bench)[0]).contains_key("A"));
+}
+
+#[test]
+fn an_older_machine_sees_its_own_archive_and_costs_the_newer_nothing() {
+    let bench = Bench::new();
+    let [_, (file, root), ..] = originals(&bench);
+    let state = bench.path("state");
+    let mut session = at_prompt(keeping(&bench, &file));
+    star(&mut session, &format!("Create {root}.Saved 10"));
+    session.save_state(&state).unwrap();
+    star(&mut session, &format!("Create {root}.Saved 20"));
+    star(&mut session, &format!("Create {root}.Newer 30"));
+    close(session);
+
+    let mut older = keeping(&bench, &file);
+    older.files.push(state);
+    let mut session = at_prompt(older);
+    star(&mut session, &format!("Copy {root}.Saved {root}.Seen ~C~V"));
+    session.flush().unwrap();
+    assert_eq!(overlays(&bench).len(), 1);
+    star(&mut session, &format!("Create {root}.Saved 40"));
+    assert!(says(&close(session), "disc.1.zip (replaced).overlay"));
+    let length = |name| fetched(&bench, keeping(&bench, &file), &format!("{root}.{name}")).unwrap().len();
+    assert_eq!(["Seen", "Newer", "Saved"].map(length), [0x10, 0x30, 0x40]);
+    assert_eq!(files_in(&bench.path("overlays/disc.1.zip (replaced).overlay"))["Saved"].len(), 0x20);
+}
+
+#[test]
+fn overlays_of_version_1_are_read_and_become_the_first_writers() {
+    let cases: [(&[u8], &[u8], _, _, _); 2] = [
+        (
+            include_bytes!("../fixtures/floppy.adf.gz"),
+            include_bytes!("../fixtures/floppy-1.overlay"),
+            "a1bf4413fbe58e67eff3d7deaab7ca7a",
+            "ADFS::0.$",
+            0x100,
+        ),
+        (
+            include_bytes!("../fixtures/hard.hdf.gz"),
+            include_bytes!("../fixtures/blocks-1.overlay"),
+            "d1a51a7267d849e2c664a942123c8feb",
+            "ADFS::4.$",
+            0x200,
+        ),
+    ];
+    for (original, overlay, key, root, length) in cases {
+        let bench = Bench::new();
+        let (first, second) = (bench.file("first.gz", original), bench.file("second.gz", original));
+        bench.file(&format!("overlays/{key}.overlay"), overlay);
+        assert_eq!([saved(&bench, &first, root), saved(&bench, &second, root)], [Some(length); 2]);
+        let mut session = at_prompt(keeping(&bench, &second));
+        star(&mut session, &format!("CDir {root}.Made"));
+        assert_eq!(close(session), []);
+        assert_eq!([saved(&bench, &first, root), saved(&bench, &second, root)], [None, Some(length)]);
+    }
+}
