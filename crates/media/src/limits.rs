@@ -6,6 +6,8 @@ pub(crate) const ENTRIES: usize = 65_535;
 pub(crate) const DEPTH: usize = 64;
 /// Memory for the paths of everything in one archive or disc.
 pub(crate) const PATH_BYTES: usize = 24 << 20;
+/// The `.inf` files in one archive: 256 bytes for each file that could have one.
+pub(crate) const INF_BYTES: u64 = 8 << 20;
 /// One unpacked file: four times the largest Archimedes' memory.
 pub(crate) const FILE_BYTES: u64 = 64 << 20;
 /// All the files of one archive, unpacked: the largest hard disc that RISC OS 3.1 can use, twice over.

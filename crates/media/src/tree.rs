@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::names::Inf;
 use crate::volume::{Entry, LOCKED, READ, Volume, VolumeError, WRITE, fold};
 use crate::{limits, names};
 
@@ -20,6 +21,7 @@ pub struct Tree {
 struct Node {
     entry: Entry,
     contents: Contents,
+    inf: Option<InfReader>,
 }
 
 /// By folded name.
@@ -34,11 +36,12 @@ enum Contents {
 }
 
 pub(crate) type Unpacker = Arc<dyn Fn() -> Result<Vec<u8>, VolumeError> + Send + Sync>;
+pub(crate) type InfReader = Arc<dyn Fn() -> Option<Inf> + Send + Sync>;
 
 impl Node {
     fn directory(name: &str) -> Node {
         let entry = Entry { name: name.into(), is_directory: true, attributes: READ | WRITE, ..Entry::default() };
-        Node { entry, contents: Contents::Directory(Arc::default()) }
+        Node { entry, contents: Contents::Directory(Arc::default()), inf: None }
     }
 
     fn children(&mut self) -> Result<&mut Children, VolumeError> {
@@ -82,11 +85,18 @@ impl Tree {
     ) -> Result<(), VolumeError> {
         let length = u32::try_from(data.len()).map_err(|_| VolumeError::DiscFull)?;
         let entry = Entry { load, exec, length, attributes, ..Entry::default() };
-        self.place(path, Node { entry, contents: Contents::Plain(Arc::new(data)) })
+        self.place(path, Node { entry, contents: Contents::Plain(Arc::new(data)), inf: None })
     }
 
     pub(crate) fn insert_packed(&mut self, path: &[String], entry: Entry, unpack: Unpacker) -> Result<(), VolumeError> {
-        self.place(path, Node { entry, contents: Contents::Packed(unpack) })
+        self.place(path, Node { entry, contents: Contents::Packed(unpack), inf: None })
+    }
+
+    pub(crate) fn set_inf(&mut self, path: &[String], inf: Option<InfReader>) -> Result<(), VolumeError> {
+        if inf.is_some() {
+            self.node_mut(path)?.inf = inf;
+        }
+        Ok(())
     }
 
     /// Makes a directory and those above it, unless they are there.
@@ -258,8 +268,13 @@ impl Volume for Tree {
         }
         let mut node = self.take(from)?;
         node.entry.name = name.clone();
+        node.inf = None;
         self.node_mut(parent)?.children()?.insert(fold(name), node);
         Ok(())
+    }
+
+    fn inf(&mut self, path: &[String]) -> Option<Inf> {
+        self.node(path).ok()?.inf.as_ref()?()
     }
 
     fn space(&mut self) -> Result<(u64, u64), VolumeError> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 use crate::limits;
+use crate::names::Inf;
 
 pub const READ: u8 = 1 << 0;
 pub const WRITE: u8 = 1 << 1;
@@ -86,6 +87,10 @@ pub trait Volume {
     fn create_directory(&mut self, path: &[String]) -> Result<(), VolumeError>;
     fn remove(&mut self, path: &[String]) -> Result<(), VolumeError>;
     fn rename(&mut self, from: &[String], to: &[String]) -> Result<(), VolumeError>;
+    /// The `.inf` file that came with an object, for the fields that RISC OS has no place for.
+    fn inf(&mut self, _path: &[String]) -> Option<Inf> {
+        None
+    }
     /// Free and total bytes.
     fn space(&mut self) -> Result<(u64, u64), VolumeError>;
 }

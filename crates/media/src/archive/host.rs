@@ -54,7 +54,14 @@ impl Listing {
         };
         let attributes = item.attributes.unwrap_or(USUAL_ATTRIBUTES);
         let entry = Entry { is_directory: item.data.is_none(), load, exec, attributes, ..Entry::default() };
-        self.members.push(Member { path, entry, length: item.length, checksum: item.checksum, data: item.data });
+        self.members.push(Member {
+            path,
+            entry,
+            length: item.length,
+            checksum: item.checksum,
+            data: item.data,
+            inf: None,
+        });
         self.host_paths.push(parts.join("/"));
         Ok(())
     }
@@ -72,9 +79,15 @@ impl Listing {
     pub fn finish(mut self, census: &mut Census) -> Result<Vec<Member>, Error> {
         let mut used = HashSet::new();
         let mut wishes = Vec::new();
-        for (index, subject) in self.inf_candidates() {
-            let Some(inf) = self.read_inf(index, &subject)? else { continue };
+        let candidates = self.inf_candidates();
+        for (index, _) in &candidates {
+            census.count_inf(self.members[*index].length)?;
+        }
+        for (index, subject) in candidates {
+            let read = self.inf_reader(index, &subject);
+            let Some(inf) = read()? else { continue };
             let subject = self.member_for(subject);
+            self.members[subject].inf = Some(Arc::new(move || read().ok().flatten()));
             let entry = &mut self.members[subject].entry;
             inf.apply(entry);
             let name = std::mem::take(&mut entry.name);
@@ -86,7 +99,7 @@ impl Listing {
         }
         self.rename(wishes, census)?;
         let kept = self.members.into_iter().zip(0..).filter(|(_, index)| !used.contains(index));
-        Ok(kept.map(|(member, _)| member).filter(|member| !member.path.is_empty()).collect())
+        Ok(kept.map(|(member, _)| member).collect())
     }
 
     /// Each file that is named as a `.inf` file is, and what it lies beside. Letter case counts only to break a tie.
@@ -102,18 +115,17 @@ impl Listing {
             let (next, &index) = folded.range(prefix.clone()..).next()?;
             next.starts_with(&prefix).then(|| Subject { index, depth: subject.split('/').count() })
         };
-        let paths = self.host_paths.iter().enumerate();
+        let is_short_file = |member: &Member| member.data.is_some() && member.length <= Inf::MAX_BYTES;
+        let paths = self.host_paths.iter().enumerate().filter(|(index, _)| is_short_file(&self.members[*index]));
         paths.filter_map(|(index, host_path)| Some((index, subject_of(host_path)?))).collect()
     }
 
-    fn read_inf(&self, index: usize, subject: &Subject) -> Result<Option<Inf>, Error> {
-        let member = &self.members[index];
-        if member.length > Inf::MAX_BYTES {
-            return Ok(None);
-        }
-        let host_name = self.host_paths[subject.index].split('/').nth(subject.depth - 1).unwrap_or_default();
-        match member.bytes() {
-            Ok(bytes) => Ok(Inf::parse(&bytes, host_name)),
+    /// It is read again when it is wanted, so that its fields take no memory meanwhile.
+    fn inf_reader(&self, index: usize, subject: &Subject) -> impl Fn() -> Result<Option<Inf>, Error> + use<> {
+        let member = Member { path: Vec::new(), inf: None, ..self.members[index].clone() };
+        let host_name = self.host_paths[subject.index].split('/').nth(subject.depth - 1).unwrap_or_default().to_owned();
+        move || match member.bytes() {
+            Ok(bytes) => Ok(Inf::parse(&bytes, &host_name)),
             Err(error @ (Error::PasswordNeeded | Error::WrongPassword)) => Err(error),
             Err(_) => Ok(None),
         }
@@ -128,7 +140,7 @@ impl Listing {
         let entry = Entry { is_directory: true, attributes: USUAL_ATTRIBUTES, ..Entry::default() };
         let host_parts: Vec<_> = self.host_paths[index].split('/').take(depth).collect();
         self.host_paths.push(host_parts.join("/"));
-        self.members.push(Member { path, entry, length: 0, checksum: 0, data: None });
+        self.members.push(Member { path, entry, length: 0, checksum: 0, data: None, inf: None });
         self.members.len() - 1
     }
 

@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use crate::tree::Tree;
+use crate::tree::{InfReader, Tree};
 use crate::volume::{Entry, READ, Volume, VolumeError, WRITE, fold};
 use crate::{Error, limits, names};
 
@@ -39,7 +39,7 @@ pub(crate) trait Packed: Send + Sync {
 
 #[derive(Clone)]
 pub(crate) struct Member {
-    /// Valid RISC OS names.
+    /// Valid RISC OS names. Only the root has none.
     pub path: Vec<String>,
     /// Its name and length are not filled in.
     pub entry: Entry,
@@ -47,6 +47,7 @@ pub(crate) struct Member {
     pub checksum: u32,
     /// None for a directory.
     pub data: Option<Arc<dyn Packed>>,
+    pub inf: Option<InfReader>,
 }
 
 impl Member {
@@ -78,6 +79,7 @@ pub(crate) struct Census {
     entries: usize,
     path_bytes: usize,
     host_path_bytes: usize,
+    inf_bytes: u64,
     bytes: u64,
     held_bytes: u64,
     tar_header_bytes: u64,
@@ -115,6 +117,7 @@ impl Census {
     pub fn is_half_full(&self) -> bool {
         self.entries > limits::ENTRIES / 2
             || self.path_bytes.max(self.host_path_bytes) > limits::PATH_BYTES / 2
+            || self.inf_bytes > limits::INF_BYTES / 2
             || self.bytes > limits::TREE_BYTES / 2
             || self.held_bytes > limits::HELD_BYTES / 2
     }
@@ -123,6 +126,13 @@ impl Census {
     fn count_name(&mut self, host_path: &str) -> Result<(), Error> {
         self.host_path_bytes += host_path.len();
         if self.host_path_bytes > limits::PATH_BYTES { Err(too_many_entries()) } else { Ok(()) }
+    }
+
+    /// These are all read as the archive is opened.
+    fn count_inf(&mut self, length: u64) -> Result<(), Error> {
+        self.inf_bytes += length;
+        let refusal = || Error::over("the archive's .inf files come to", limits::INF_BYTES);
+        (self.inf_bytes <= limits::INF_BYTES).then_some(()).ok_or_else(refusal)
     }
 
     /// For a member already counted, which has moved to a longer path.
@@ -163,7 +173,7 @@ fn lone_file(
     let path = vec![names::from_host(host_name).0];
     census.count(&path, length.into())?;
     let entry = Entry { load, exec, attributes: READ | WRITE, ..Entry::default() };
-    Ok(vec![Member { path, entry, length: length.into(), checksum: 0, data: Some(data) }])
+    Ok(vec![Member { path, entry, length: length.into(), checksum: 0, data: Some(data), inf: None }])
 }
 
 /// A name from an Acorn archive, with whatever RISC OS could not spell replaced.
@@ -200,14 +210,15 @@ pub(crate) fn into_tree(name: &str, members: Vec<Member>) -> Result<Tree, Error>
         _ => too_many_entries(),
     };
     let mut tree = Tree::new(name);
-    for Member { path, entry, data, .. } in &members {
+    for Member { path, entry, data, inf, .. } in &members {
         tree.insert_directory(&path[..path.len() - usize::from(data.is_some())]).map_err(refusal)?;
         if data.is_none() {
             tree.set_info(path, entry.load, entry.exec, entry.attributes).map_err(refusal)?;
+            tree.set_inf(path, inf.clone()).map_err(refusal)?;
         }
     }
     let mut seen = HashMap::new();
-    for Member { mut path, entry, length, checksum, data } in members {
+    for Member { mut path, entry, length, checksum, data, inf } in members {
         let Some(data) = data else { continue };
         let identity = (length, checksum, entry.file_type());
         let (first, copies) = seen.entry(fold(&path.join("."))).or_insert((identity, 0));
@@ -227,6 +238,7 @@ pub(crate) fn into_tree(name: &str, members: Vec<Member>) -> Result<Tree, Error>
         };
         let entry = Entry { length: u32::try_from(length).unwrap_or(u32::MAX), ..entry };
         tree.insert_packed(&path, entry, Arc::new(unpack)).map_err(refusal)?;
+        tree.set_inf(&path, inf).map_err(refusal)?;
     }
     Ok(tree)
 }

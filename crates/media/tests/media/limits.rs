@@ -53,6 +53,15 @@ fn a_compressed_tar_stops_at_its_limits() {
 }
 
 #[test]
+fn inf_files_are_refused_before_they_are_read() {
+    let inf = vec![b' '; 60_000];
+    let names: Vec<_> = (0..150).map(|number| (number.to_string(), format!("{number}.inf"))).collect();
+    let members: Vec<_> =
+        names.iter().flat_map(|(name, inf_name)| [(name.as_str(), &b"x"[..]), (inf_name.as_str(), &inf[..])]).collect();
+    assert!(refusal(&zip(&members)).contains(".inf files come to"));
+}
+
+#[test]
 fn a_huge_dictionary_is_refused() {
     // In the first block's header, the size of the dictionary follows the number of the LZMA2 filter.
     let mut archive = TAR_XZ.to_vec();

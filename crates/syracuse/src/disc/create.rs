@@ -7,13 +7,14 @@ use std::time::SystemTime;
 use serde_json::json;
 use syracuse_media::adfs::{self, Format};
 use syracuse_media::floppy::Floppy;
-use syracuse_media::names::{self, Inf, Suffix};
+use syracuse_media::names::{self, Suffix};
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, Fault, READ, Storage, Volume, VolumeError, WRITE, copy_all, walk};
 use syracuse_media::{Error, Options, file_type, to_hfe, to_zip};
 use syracuse_session::HostFolder;
 
 use super::contents::{self, Contents, ImageFile, path_text};
+use super::label::{self, Label};
 use super::report::{BOOT_OPTIONS, count};
 use super::target::Target;
 use super::{Outcome, about};
@@ -27,10 +28,10 @@ pub(super) struct Args {
     /// S, M, L, D, E, F, ide[:SIZE] or st506[:SIZE], with a size such as 50M [default: by the extension, else E]
     #[arg(long)]
     format: Option<Format>,
-    /// The disc's name, of up to ten characters [default: from the file's]
+    /// The disc's name, of up to ten characters [default: a source's title, else from the file's]
     #[arg(long)]
     name: Option<String>,
-    /// What Shift-Break does with !Boot [default: run if there is one, exec if it is a command file]
+    /// What Shift-Break does with !Boot [default: as a source's .inf says, else run if there is one, exec if it is a command file]
     #[arg(long, value_parser = BOOT_OPTIONS)]
     boot: Option<String>,
     /// The password of a garbled source
@@ -90,8 +91,9 @@ fn make_disc(
     args: &Args,
     sources: &mut [Box<dyn Volume>],
 ) -> Result<(&'static str, usize), String> {
-    let name = match &args.name {
-        Some(name) => names::from_host(name).0,
+    let label = Label::of(&args.sources, sources);
+    let name = match args.name.as_ref().map(|name| names::from_host(name).0).or(label.name) {
+        Some(name) => name,
         None => {
             let stem = args.file.file_stem().unwrap_or_default().to_string_lossy();
             let name: String = stem.chars().filter(char::is_ascii_alphanumeric).take(10).collect();
@@ -109,7 +111,8 @@ fn make_disc(
         Ok(_) => "run",
         Err(_) => "off",
     };
-    let chosen = args.boot.as_deref().unwrap_or(suited);
+    let stated = label.boot_option.map(|option| BOOT_OPTIONS[usize::from(option)]);
+    let chosen = args.boot.as_deref().or(stated).unwrap_or(suited);
     let option = (0..).zip(BOOT_OPTIONS).find(|(_, name)| *name == chosen).map_or(0, |(number, _)| number);
     disc.set_boot_option(option).map_err(|error| error.to_string())?;
     Ok((disc.description(), files))
@@ -176,10 +179,8 @@ fn single_file(path: &Path) -> Result<Tree, Box<dyn std::error::Error>> {
     let age = path.metadata()?.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let date = file_type::date_from_unix(age.as_secs() as i64);
     let (load, exec) = suffix.unwrap_or(Suffix::Type(file_type::TEXT)).addresses(date);
-    let host_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let read_inf = |extension| Inf::parse(&std::fs::read(path.with_added_extension(extension)).ok()?, &host_name);
     let mut entry = Entry { name, load, exec, attributes: READ | WRITE, ..Entry::default() };
-    ["inf", "INF", "Inf"].into_iter().find_map(read_inf).unwrap_or_default().apply(&mut entry);
+    label::beside(path).unwrap_or_default().apply(&mut entry);
     let mut tree = Tree::new("Source");
     tree.insert(&[entry.name], entry.load, entry.exec, entry.attributes, std::fs::read(path)?)?;
     Ok(tree)

@@ -1,7 +1,7 @@
 //! `disc extract`. Everything is made through a handle on the folder, so no name and no link can lead out of it.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -9,10 +9,11 @@ use cap_std::fs::{Dir, OpenOptions};
 use serde_json::json;
 use syracuse_media::file_type;
 use syracuse_media::names::{self, Inf};
-use syracuse_media::volume::{Entry, Volume};
+use syracuse_media::volume::Entry;
 use syracuse_session::{UserFiles, Writer};
 
-use super::contents::{self, Contents, Source, path_text};
+use super::contents::{self, Contents, Mounted, Source, path_text};
+use super::label::BOOT_FILE;
 use super::{Input, Outcome, about, report};
 
 #[derive(clap::Args)]
@@ -83,30 +84,44 @@ impl Extraction<'_> {
             self.directory(base).map_err(|error| about(base, error))?;
         }
         for (path, entry) in &objects {
-            if let Err(problem) = self.object(mounted.volume.as_mut(), base, path, entry) {
+            if let Err(problem) = self.object(&mut mounted, base, path, entry) {
                 self.problems.push(format!("{label}: {}: {problem}", path_text(path)));
             }
         }
         Ok(())
     }
 
-    fn object(&mut self, volume: &mut dyn Volume, base: &Path, path: &[String], entry: &Entry) -> Result<(), String> {
+    fn object(&mut self, mounted: &mut Mounted, base: &Path, path: &[String], entry: &Entry) -> Result<(), String> {
         let parents = &path[..path.len() - 1];
         let parent = parents.iter().fold(base.to_owned(), |folder, name| folder.join(self.directory_name(name)));
         let name = if entry.is_directory { self.directory_name(&entry.name) } else { self.file_name(entry) };
         let target = parent.join(&name);
         let failed = |path: &Path, error| about(&self.args.folder.join(path), error);
+        let mut data = Vec::new();
         if entry.is_directory {
             self.directory(&target).map_err(|error| failed(&target, error))?;
         } else {
-            let data = volume.read(path, 0, u32::MAX).map_err(|error| error.to_string())?;
+            data = mounted.volume.read(path, 0, u32::MAX).map_err(|error| error.to_string())?;
             self.file(&target, &data, entry.date()).map_err(|error| failed(&target, error))?;
         }
         if self.args.inf {
-            let target = parent.join(name + ".inf");
-            self.file(&target, Inf::of(entry).to_string().as_bytes(), None).map_err(|error| failed(&target, error))?;
+            let (target, inf) = (parent.join(format!("{name}.inf")), inf_for(mounted, path, entry, &data));
+            self.inf_file(&target, &name, &inf).map_err(|error| failed(&target, error))?;
         }
         Ok(())
+    }
+
+    /// It does not replace a text that merely ends in `.inf`.
+    fn inf_file(&mut self, path: &Path, subject: &str, inf: &Inf) -> io::Result<()> {
+        if self.args.force && self.root.metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0) {
+            let mut old = Vec::new();
+            self.root.open(path)?.take(Inf::MAX_BYTES + 1).read_to_end(&mut old)?;
+            if Inf::parse(&old, subject).is_none() {
+                let problem = "it is not an Acorn .inf file, so it is not replaced; choose another folder";
+                return Err(io::Error::other(problem));
+            }
+        }
+        self.file(path, inf.to_string().as_bytes(), None)
     }
 
     fn file_name(&self, entry: &Entry) -> String {
@@ -152,4 +167,19 @@ impl Extraction<'_> {
         self.written.push(path.to_string_lossy().into_owned());
         Ok(())
     }
+}
+
+/// Every field that came with the object is kept, and a disc's boot option goes with its `!Boot`.
+fn inf_for(mounted: &mut Mounted, path: &[String], entry: &Entry, data: &[u8]) -> Inf {
+    let mut inf = mounted.volume.inf(path).unwrap_or_default();
+    // Where two had one name, such as DFS's `$.Menu` and `B.Menu`, the entry's is not the original.
+    let name = inf.name().unwrap_or_else(|| entry.name.clone());
+    inf.update(&Entry { name, ..entry.clone() });
+    inf.forget_wrong_checksums(data);
+    if let (Some(option), [name]) = (mounted.boot_option, path)
+        && name.eq_ignore_ascii_case(BOOT_FILE)
+    {
+        inf.set_boot_option(option);
+    }
+    inf
 }

@@ -3,6 +3,7 @@
 mod contents;
 mod create;
 mod extract;
+mod label;
 mod report;
 mod target;
 

@@ -60,6 +60,74 @@ fn inf_files_are_written_as_specified_and_give_the_same_files_back() {
     assert_eq!(json!([file["path"], file["exec"], file["access"]]), json!(["$.Café", 0x8004, "LR/r"]));
 }
 
+/// A tar archive, since `disc create` would put what the `.inf` files say into a zip's own fields.
+fn tar(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = Vec::new();
+    for (name, data) in files {
+        let header = |check: &str| format!("{name:\0<124}{:011o}{:\0<13}{check:\0<364}", data.len(), "");
+        let sum: u32 = header("        ").bytes().map(u32::from).sum();
+        archive.extend(header(&format!("{sum:06o}")).bytes().chain(data.bytes()));
+        archive.resize(archive.len().next_multiple_of(512), 0);
+    }
+    archive
+}
+
+#[test]
+fn extract_keeps_every_field_of_an_archives_inf_files_but_a_wrong_checksum() {
+    let bench = Bench::new();
+    let menu = "$.Menu 00001900 00008023 00000009 47 7A21 101500 CRC=31C3 CRC32=CBF43926 OWNER=\"A B\"\n";
+    let other = "B.Menu 00001900 00008023 00000009 08";
+    let with_wrong_checksums = format!("{other} CRC=FFFFFFFF CRC32=0");
+    let data = "123456789";
+    bench.file("a.tar", tar(&[("1", data), ("1.inf", menu), ("B.Menu", data), ("B.Menu.INF", &with_wrong_checksums)]));
+    assert_eq!(bench.disc(&["extract", "a.tar", "out", "--inf"]).status, Some(0));
+    assert_eq!(names_in(&bench.path("out")), ["B.Menu", "B.Menu.inf", "Menu", "Menu.inf"]);
+    assert_eq!(fs::read_to_string(bench.path("out/Menu.inf")).unwrap(), menu);
+    assert_eq!(fs::read_to_string(bench.path("out/B.Menu.inf")).unwrap(), format!("{other}\n"));
+}
+
+#[test]
+fn extract_leaves_a_text_that_merely_ends_in_inf() {
+    let bench = Bench::new();
+    bench.file("Mouse", "code");
+    bench.disc(&["create", "a.adf", "Mouse"]);
+    for _ in 0..2 {
+        assert_eq!(bench.disc(&["extract", "a.adf", "out", "--inf", "--force"]).status, Some(0));
+    }
+    let driver = "[Version]\r\nSignature=\"$Windows NT$\"\r\n";
+    bench.file("out/Mouse.inf", driver);
+    let ran = bench.disc(&["extract", "a.adf", "out", "--inf", "--force"]);
+    assert!(ran.status == Some(2) && ran.errors.contains("Mouse.inf"), "{ran:?}");
+    assert_eq!(fs::read_to_string(bench.path("out/Mouse.inf")).unwrap(), driver);
+}
+
+#[test]
+fn inf_files_give_a_disc_its_name_and_boot_option() {
+    let bench = Bench::new();
+    let label_from = |arguments: &[&str]| {
+        let ran = bench.disc(&[&["create", "new.adf", "--force"], arguments].concat());
+        assert_eq!(ran.status, Some(0), "{ran:?}");
+        let listing: Value = serde_json::from_str(&bench.disc(&["ls", "new.adf", "--json"]).output).unwrap();
+        let disc = &listing["volumes"][0];
+        json!([disc["name"], disc["boot_option"], disc["entries"][0]["path"]])
+    };
+    let files = [("$/!Boot,feb", "Run"), ("$.inf", "$ 0 0 0 08 OPT=1 TITLE=\"GamesOf1989\"")];
+    bench.file("a.tar", tar(&files));
+    files.iter().for_each(|(name, text)| bench.file(&format!("in/{name}"), text));
+    for source in ["a.tar", "in/$"] {
+        assert_eq!(label_from(&[source]), json!(["GamesOf198", "load", "$.!Boot"]), "{source}");
+    }
+    assert_eq!(label_from(&["a.tar", "--name", "Mine", "--boot", "exec"]), json!(["Mine", "exec", "$.!Boot"]));
+
+    bench.disc(&["extract", "new.adf", "out", "--inf"]);
+    let inf = fs::read_to_string(bench.path("out/!Boot.inf")).unwrap();
+    assert!(inf.ends_with(" OPT4=3\n"), "{inf}");
+    bench.file("b.tar", tar(&[("!Boot", "Run"), ("!Boot.inf", &inf)]));
+    for source in ["b.tar"] {
+        assert_eq!(label_from(&[source]), json!(["new", "exec", "$.!Boot"]), "{source}");
+    }
+}
+
 #[test]
 fn tar_and_7z_archives_check_extract_and_fill_a_disc() {
     let bench = Bench::new();

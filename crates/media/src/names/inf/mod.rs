@@ -11,11 +11,15 @@ mod tests;
 use std::fmt;
 
 use crate::file_type;
+use crate::text::hexadecimal;
 use crate::volume::Entry;
 
 /// Our own key. It says that an access byte with no bit for reading means just that, and is not a DFS file's.
 const EXACT_ACCESS: &str = "EXACT_ACCESS";
 const CHECKSUM_KEYS: [&str; 2] = ["CRC", "CRC32"];
+const TAPE_CRC: crc::Crc<u16> = crc::Crc::<u16>::new(&crc::CRC_16_XMODEM);
+const BOOT_FILE_OPTION: &str = "OPT4";
+const LAST_BOOT_OPTION: u8 = 3;
 
 /// Everything in one `.inf` file. `to_string` writes it again, in the form that the specification asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -117,6 +121,34 @@ impl Inf {
     /// For when the file's contents have changed: a wrong checksum is worse than none.
     pub fn forget_checksums(&mut self) {
         self.extras.retain(|(key, _)| !CHECKSUM_KEYS.contains(&key.as_str()));
+    }
+
+    /// Drops each checksum that is not that of `data`.
+    pub fn forget_wrong_checksums(&mut self, data: &[u8]) {
+        self.extras.retain(|(key, value)| match key.as_str() {
+            "CRC" => hexadecimal(value) == Some(TAPE_CRC.checksum(data).into()),
+            "CRC32" => hexadecimal(value) == Some(crc32fast::hash(data)),
+            _ => true,
+        });
+    }
+
+    /// What Shift-Break does, from 0 to 3. A disc's root has it as `OPT`, and its `!Boot` as `OPT4`.
+    pub fn boot_option(&self) -> Option<u8> {
+        let value = self.extra("OPT").or_else(|| self.extra(BOOT_FILE_OPTION))?;
+        value.parse().ok().filter(|option| *option <= LAST_BOOT_OPTION)
+    }
+
+    /// For a disc's `!Boot`.
+    pub fn set_boot_option(&mut self, option: u8) {
+        self.extras.retain(|(key, _)| key != BOOT_FILE_OPTION);
+        self.add_extra(BOOT_FILE_OPTION, &option.to_string());
+    }
+
+    /// A disc's or a directory's title, as a valid RISC OS name.
+    pub fn title(&self) -> Option<String> {
+        let titles = ["TITLE", "DIRTITLE"].into_iter().filter_map(|key| self.extra(key));
+        let title = titles.map(|title| title.trim_matches([' ', '\0', '\r'])).find(|title| !title.is_empty())?;
+        Some(super::from_host(&super::to_host(title)).0)
     }
 
     /// The value of a `KEY=value` field.

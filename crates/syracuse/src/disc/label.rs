@@ -1,0 +1,51 @@
+//! What the `.inf` files of `disc create`'s sources say of the disc as a whole.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use syracuse_media::names::Inf;
+use syracuse_media::volume::Volume;
+
+pub(super) const BOOT_FILE: &str = "!Boot";
+/// One character would be taken for a drive's number.
+const SHORTEST_NAME: usize = 2;
+const LONGEST_NAME: usize = 10;
+
+pub(super) struct Label {
+    pub name: Option<String>,
+    pub boot_option: Option<u8>,
+}
+
+impl Label {
+    /// The first source to say a thing is believed.
+    pub fn of(paths: &[PathBuf], sources: &mut [Box<dyn Volume>]) -> Label {
+        let mut label = Label { name: None, boot_option: None };
+        for (path, source) in paths.iter().zip(sources) {
+            // An application's folder becomes a directory, so its `.inf` file is not the disc's.
+            let root = source.inf(&[]).or_else(|| beside_folder(path).filter(|inf| !is_application(inf)));
+            let boot_file = source.inf(&[BOOT_FILE.into()]);
+            let title = root.as_ref().and_then(Inf::title).filter(|title| title.chars().count() >= SHORTEST_NAME);
+            label.name = label.name.or(title.map(|title| title.chars().take(LONGEST_NAME).collect()));
+            label.boot_option = label.boot_option.or(root.iter().chain(&boot_file).find_map(Inf::boot_option));
+        }
+        label
+    }
+}
+
+fn is_application(inf: &Inf) -> bool {
+    inf.name().is_some_and(|name| name.starts_with('!'))
+}
+
+fn beside_folder(path: &Path) -> Option<Inf> {
+    beside(&path.canonicalize().ok().filter(|path| path.is_dir())?)
+}
+
+/// The `.inf` file of a file or a folder on the host.
+pub(super) fn beside(path: &Path) -> Option<Inf> {
+    let host_name = path.file_name()?.to_string_lossy();
+    ["inf", "INF", "Inf"].into_iter().find_map(|extension| {
+        let inf_path = path.with_added_extension(extension);
+        inf_path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= Inf::MAX_BYTES)?;
+        Inf::parse(&fs::read(inf_path).ok()?, &host_name)
+    })
+}
