@@ -11,9 +11,10 @@ use syracuse_media::{Media, Options, file_type, mount, names, rom, sprite, text}
 
 pub type Target = (&'static str, fn(&[u8]));
 
-pub const TARGETS: [Target; 24] = [
+pub const TARGETS: [Target; 25] = [
     ("adfs", adfs),
     ("hard_disc", hard_disc),
+    ("sectors", any_file),
     ("dos", dos),
     ("gzip", |data| signed(b"\x1F\x8B\x08", data)),
     ("zip", |data| signed(b"PK\x03\x04", data)),
@@ -98,6 +99,10 @@ fn read_all(volume: &mut dyn Volume) {
     let _ = (volume.name(), volume.space());
     for (path, entry) in walk_past_damage(volume).0.into_iter().take(50) {
         assert_is_one_component(&names::host_name(&entry));
+        if let Some(mut inf) = volume.inf(&path) {
+            inf.forget_wrong_checksums(&[]);
+            assert!(inf.title().is_none_or(|title| names::is_valid(&title)));
+        }
         if let Ok(data) = volume.read(&path, 0, 1 << 20) {
             assert!(data.len() <= 1 << 20);
         }

@@ -20,7 +20,7 @@ fn no_parser_panics_on_a_damaged_file() {
         let changes = vec((any::<usize>(), 4..18_u32, byte), 1..8);
         let cases = match name {
             "rom" | "scp" => 8,
-            "hfe" | "apd" | "jfd" | "gzip" | "spark" | "arcfs" => 30,
+            "hfe" | "apd" | "jfd" | "gzip" | "sectors" => 30,
             _ => 100,
         };
         let result = runner(cases).run(&(0..seeds.len(), changes, any::<Option<usize>>()), |(seed, changes, cut)| {

@@ -90,6 +90,11 @@ pub fn spark_directory(name: &str, members: &[u8]) -> Vec<u8> {
 
 /// `!App.Stored`, a deleted entry, and `Text`, which is compressed. All are garbled if there is a password.
 pub fn arcfs(password: &[u8]) -> Vec<u8> {
+    arcfs_holding(password, &text(), COMPRESSED.len() - 3)
+}
+
+/// With only the start of the text, and of its codes.
+fn arcfs_holding(password: &[u8], text: &[u8], packed_length: usize) -> Vec<u8> {
     let garble = |data: &[u8], skip| -> Vec<u8> {
         let key = password.iter().cycle().skip(skip).chain(std::iter::repeat(&0));
         data.iter().zip(key).map(|(byte, key)| byte ^ key).collect()
@@ -108,12 +113,12 @@ pub fn arcfs(password: &[u8]) -> Vec<u8> {
         entry(0x82, "Stored", b"stored", 6, 0),
         entry(0, "", &[], 0, 0),
         entry(1, "Deleted", &[], 0, 0),
-        entry(0xFF, "Text", &text(), COMPRESSED.len() - 3, 6),
+        entry(0xFF, "Text", text, packed_length, 6),
         entry(0, "", &[], 0, 0),
     ]
     .concat();
     let header = [field("Archive", 8), words(&[table.len() as u32, 96 + table.len() as u32, 40, 100]), vec![0; 72]];
-    [header.concat(), table, garble(b"stored", 0), garble(&COMPRESSED[3..], 1)].concat()
+    [header.concat(), table, garble(b"stored", 0), garble(&COMPRESSED[3..][..packed_length], 1)].concat()
 }
 
 /// Sector 0 is sound, 1 has a bad CRC, 2 is deleted, and 9 has 128 bytes that are `tail`.
@@ -193,6 +198,34 @@ pub fn sprite(name: &str, mode: u32, last_bit: u32, palette: &[u32], image: u32,
     [words(&[1, 16, 20 + mask_at, mask_at + 4]), field(name, 12), details, data].concat()
 }
 
+/// Each member of an ARC file as an archive of its own, cut down to its first bytes so that it is quick to unpack.
+fn openings(mut archive: &[u8]) -> Vec<Vec<u8>> {
+    let mut openings = Vec::new();
+    while let Some((header, rest)) = archive.split_at_checked(29) {
+        let (packed, rest) = rest.split_at(u32::from_le_bytes(*header[15..].first_chunk().unwrap()) as usize);
+        openings.push(spark("Text", 0xFFF, header[1], &packed[..packed.len().min(300)], &text()[..200]));
+        archive = rest;
+    }
+    openings
+}
+
+const SHRUNK: u8 = 1;
+const REDUCED: u8 = 5;
+const IMPLODED: u8 = 6;
+const DEFLATED: u8 = 8;
+const ENCRYPTED: u8 = 1;
+
+/// A zip file whose headers give another method and other flags than its data has.
+fn zip_claiming(method: u8, flags: u8) -> Vec<u8> {
+    let mut archive = zip(&[("a", &text()[..300])]);
+    let central = archive.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    for flags_at in [6, central + 8] {
+        archive[flags_at] = flags;
+        archive[flags_at + 2] = method;
+    }
+    archive
+}
+
 /// Small inputs for each of `exercise::TARGETS`.
 pub fn seeds(target: &str) -> Vec<Vec<u8>> {
     let start = |mut bytes: Vec<u8>, length| {
@@ -204,16 +237,21 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
     match target {
         "adfs" => [Format::L, Format::D, Format::E].map(|format| start(disc(format), 0x3000)).into(),
         "hard_disc" => vec![hard_disc(), [vec![0; 512], start(disc(Format::Ide { megabytes: 5 }), 0x1000)].concat()],
+        "sectors" => [Format::S, Format::E].map(|format| start(disc(format), 0x1400)).into(),
         "dos" => vec![start(gunzip(DOS), 0x3000)],
         "gzip" => vec![gzip(&program()), gzip(&hard_disc()), gzip(&gzip(&jfd()))],
         "zip" => vec![
             zip(&[("!App/!Run,feb", b"Run"), ("Code", b"code"), ("Code.inf", b"Code 8000 8000")]),
             zip(&[("a.arc", &program()), ("b.zip", &zip(&[("c", b"c")]))]),
             zip(&[("disc.adf", &start(disc(Format::E), 0x1000))]),
+            zip_claiming(SHRUNK, 0),
+            zip_claiming(REDUCED, 0),
+            zip_claiming(IMPLODED, 0),
+            zip_claiming(DEFLATED, ENCRYPTED),
             syracuse_media::to_zip(&mut adfs::Adfs::open(disc(Format::S)).unwrap()).unwrap(),
         ],
-        "spark" => vec![program(), GARBLED_ARC.into(), ARC.into()],
-        "arcfs" => vec![arcfs(b""), arcfs(b"secret")],
+        "spark" => [vec![program()], openings(ARC), openings(GARBLED_ARC)].concat(),
+        "arcfs" => [&b""[..], b"secret"].map(|password| arcfs_holding(password, &text()[..600], 300)).into(),
         "hfe" => vec![gunzip(HFE_V3), syracuse_media::to_hfe(&Default::default())],
         "apd" => vec![apd(&[Density::Single, Density::Double])],
         "jfd" => vec![jfd()],

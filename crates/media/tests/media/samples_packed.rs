@@ -165,7 +165,7 @@ pub fn seeds(target: &str) -> Option<Vec<Vec<u8>>> {
             let inner = packdir_directory("Sub", &[packdir_file("Packed", letters), packdir_file("Empty", b"")]);
             vec![packdir("ADFS::4.$.App", &[inner, packdir_file("Stored", b"stored")])]
         }
-        "squash" => vec![squash(), [b"SQSH", &words(&[300, LOAD, EXEC, 0])[..], &COMPRESSED[..400]].concat()],
+        "squash" => vec![[b"SQSH", &words(&[300, LOAD, EXEC, 0])[..], &COMPRESSED[..400]].concat()],
         "cfs" => {
             let blocks = [cfs_block(2, 5, &noise(1, 5)), cfs_block(4, 95, &[]), cfs_compressed(letters)];
             vec![cfs(100 + letters.len(), &blocks.concat())]
