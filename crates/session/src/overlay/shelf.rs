@@ -10,7 +10,7 @@ use super::format::{self, Contents, Original};
 use crate::error::shown;
 use crate::identify::leaf;
 use crate::store::{self, FileId, LockedFile, Unwritable};
-use crate::{Message, Options};
+use crate::{Message, Options, Profile};
 
 /// The name of an overlay in use ends with this many hex digits.
 const KEY_LENGTH: usize = 16;
@@ -112,10 +112,10 @@ fn not_in_use(file: &Path, made_to: &str, overlay: &Path) -> Message {
 
 impl Shelf {
     pub(crate) fn new(options: &Options) -> Self {
-        let in_profile = |name| options.profile.as_ref().map(|profile| profile.folder().join(name));
+        let profile = options.profile.as_ref();
         Self {
-            folder: in_profile("overlays").or(options.overlays.clone()),
-            spare: in_profile("rescued").or(options.overlays.clone()),
+            folder: profile.map(Profile::overlays_folder).or(options.overlays.clone()),
+            spare: profile.map(|profile| profile.folder().join("rescued")).or(options.overlays.clone()),
             forgets: options.read_only,
             is_only_read: false,
         }

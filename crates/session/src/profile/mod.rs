@@ -57,6 +57,10 @@ impl Profile {
         &self.folder
     }
 
+    pub fn overlays_folder(&self) -> PathBuf {
+        self.folder.join("overlays")
+    }
+
     /// What has been found wrong in the folder since the last call. Each fault is told once.
     pub fn take_warnings(&self) -> Vec<String> {
         let mut warnings = self.lock();

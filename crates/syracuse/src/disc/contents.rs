@@ -5,10 +5,13 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use syracuse_media::adfs::Adfs;
-use syracuse_media::hard_disc::Interface;
+use syracuse_media::floppy::Floppy;
+use syracuse_media::hard_disc::{Interface, Layout};
 use syracuse_media::rom::Rom;
+use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, walk_past_damage};
-use syracuse_media::{Error, Media, Options, mount, names};
+use syracuse_media::{Disc, Error, Media, Options, mount, names};
+use syracuse_session::{OwnFile, SavedChanges};
 
 use super::{Input, about};
 
@@ -43,10 +46,11 @@ pub(super) struct Mounted {
 pub(super) fn open(input: &Input) -> Result<Contents, String> {
     let mut options = Options::default();
     (options.password, options.outer_only, options.allow_damage) = (input.password.clone(), input.outer, true);
-    open_with(&input.file, &options).map_err(|error| about(&input.file, error))
+    let contents = input.changes.with(&options, |changes| open_with(&input.file, &options, changes));
+    contents.map_err(|error| about(&input.file, error))
 }
 
-pub(super) fn open_with(path: &Path, options: &Options) -> Result<Contents, Error> {
+pub(super) fn open_with(path: &Path, options: &Options, changes: &mut SavedChanges) -> Result<Contents, Error> {
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Error::Io("there is no such file or folder; check the name".into()),
         io::ErrorKind::PermissionDenied => Error::Io("you may not read it; check its permissions".into()),
@@ -57,30 +61,63 @@ pub(super) fn open_with(path: &Path, options: &Options) -> Result<Contents, Erro
     }
     let file = File::open(path).map_err(unreadable)?;
     let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let disc = |label, storage, medium| Source { label, holder: Holder::Disc { storage, medium } };
+    if let Some(own) = changes.own_file(path, &file).map_err(unusable)? {
+        return Ok(Contents::Volumes(vec![match own {
+            OwnFile::Floppy(floppy) => Source::floppy(label, Box::new(floppy)),
+            OwnFile::HardDisc(layout, storage) => Source::hard_disc(label, layout, storage),
+            OwnFile::Files(tree) => Source::archive(label, tree),
+        }]));
+    }
     Ok(Contents::Volumes(match syracuse_media::open(&label, &file, options)? {
         Media::Floppies(set) => {
-            set.into_iter().map(|one| disc(one.name.clone(), Box::new(one.into_storage()), "floppy")).collect()
+            let changed = changes.floppies(path, &set);
+            let source = |(disc, changed): (Disc, Option<Floppy>)| match changed {
+                Some(floppy) => Source::floppy(disc.name, Box::new(floppy)),
+                None => Source::floppy(disc.name.clone(), Box::new(disc.into_storage())),
+            };
+            set.into_iter().zip(changed).map(source).collect()
         }
         Media::HardDisc(hard_disc) => {
             let layout = hard_disc.layout;
-            let storage: Box<dyn Storage> = match hard_disc.unpacked {
-                Some(image) => Box::new(image),
-                None => {
+            let changed = changes.hard_disc(path, &hard_disc).map_err(unusable)?;
+            let storage: Box<dyn Storage> = match (changed, hard_disc.unpacked) {
+                (Some(changed), _) => changed,
+                (None, Some(image)) => Box::new(image),
+                (None, None) => {
                     let size = file.metadata()?.len().saturating_sub(layout.header);
                     Box::new(ImageFile { file, start: layout.header, size })
                 }
             };
-            let medium = if layout.interface == Interface::Ide { "IDE hard disc" } else { "ST506 hard disc" };
-            vec![disc(label, storage, medium)]
+            vec![Source::hard_disc(label, layout, storage)]
         }
-        Media::Files(tree) => vec![Source { label, holder: Holder::Archive(Box::new(tree)) }],
+        Media::Files(tree) => vec![Source::archive(label, changes.files(path, tree))],
         Media::Rom(rom) => return Ok(Contents::Rom(rom)),
         _ => return Err(Error::Unrecognised),
     }))
 }
 
+/// The cause alone, since the caller names the file.
+fn unusable(error: syracuse_session::Error) -> Error {
+    match error {
+        syracuse_session::Error::File { problem, .. } => Error::Unsupported(problem),
+        other => Error::Unsupported(other.to_string()),
+    }
+}
+
 impl Source {
+    fn floppy(label: String, storage: Box<dyn Storage>) -> Source {
+        Source { label, holder: Holder::Disc { storage, medium: "floppy" } }
+    }
+
+    fn hard_disc(label: String, layout: Layout, storage: Box<dyn Storage>) -> Source {
+        let medium = if layout.interface == Interface::Ide { "IDE hard disc" } else { "ST506 hard disc" };
+        Source { label, holder: Holder::Disc { storage, medium } }
+    }
+
+    fn archive(label: String, tree: Tree) -> Source {
+        Source { label, holder: Holder::Archive(Box::new(tree)) }
+    }
+
     pub fn mount(self, with_check: bool) -> Result<Mounted, VolumeError> {
         let plain = |volume, medium, format| Mounted { volume, medium, format, boot_option: None, faults: None };
         match self.holder {

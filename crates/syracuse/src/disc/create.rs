@@ -40,6 +40,8 @@ pub(super) struct Args {
     /// Replace a file that is already there
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    changes: super::changes::Args,
 }
 
 pub(super) fn create(args: &Args) -> Result<Outcome, String> {
@@ -162,7 +164,7 @@ fn open_source(path: &Path, args: &Args) -> Result<Box<dyn Volume>, String> {
     }
     let mut options = Options::default();
     options.password.clone_from(&args.password);
-    match contents::open_with(path, &options) {
+    match args.changes.with(&options, |changes| contents::open_with(path, &options, changes)) {
         Ok(Contents::Volumes(mut set)) if set.len() == 1 => {
             set.remove(0).mount(false).map(|mounted| mounted.volume).map_err(|error| about(path, error))
         }

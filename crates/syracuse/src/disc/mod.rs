@@ -1,5 +1,6 @@
 //! `syracuse disc`: lists, extracts, creates and checks disc images and archives.
 
+mod changes;
 mod contents;
 mod create;
 mod extract;
@@ -52,6 +53,8 @@ struct Input {
     /// Take an archive's own files, without opening the disc images or archives among them
     #[arg(long)]
     outer: bool,
+    #[command(flatten)]
+    changes: changes::Args,
 }
 
 /// What a command has to say, in both forms.

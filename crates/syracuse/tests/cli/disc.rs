@@ -5,13 +5,9 @@ use std::io::{Read, Write};
 
 use serde_json::{Value, json};
 
-use crate::{Bench, Ran, finish, names_in};
+use crate::{Bench, names_in};
 
 impl Bench {
-    fn disc(&self, arguments: &[&str]) -> Ran {
-        finish(self.prepare(env!("CARGO_BIN_EXE_syracuse")).arg("disc").args(arguments), b"")
-    }
-
     fn with_application() -> Self {
         let bench = Bench::new();
         bench.file("!App/!Run,feb", "Run Code");

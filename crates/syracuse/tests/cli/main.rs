@@ -5,6 +5,7 @@ mod disc;
 #[cfg(unix)]
 mod endings;
 mod outputs;
+mod saved_changes;
 
 use std::ffi::OsStr;
 use std::fs;
@@ -53,6 +54,10 @@ impl Bench {
 
     fn run(&self, arguments: &[&str]) -> Ran {
         finish(&mut self.headless(arguments), b"")
+    }
+
+    fn disc(&self, arguments: &[&str]) -> Ran {
+        finish(self.prepare(env!("CARGO_BIN_EXE_syracuse")).arg("disc").args(arguments), b"")
     }
 }
 
