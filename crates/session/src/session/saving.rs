@@ -151,10 +151,12 @@ impl Session {
 
     /// Ends the session: saves everything, and keeps the title's picture and its state to resume from.
     /// Last words, such as where changes had to be put, go to `tell`.
-    pub fn close_and(mut self, tell: impl FnMut(Message)) -> Result<()> {
+    pub fn close_and(mut self, mut tell: impl FnMut(Message)) -> Result<()> {
         let finished = self.debugger.finish().map_err(Error::from);
         self.finish_disc_change();
         self.write_back(true);
+        // Why the changes could not be saved comes before where they have gone.
+        self.take_messages().into_iter().for_each(&mut tell);
         let rescued = self.rescue();
         let kept = self.keep_for_next_time();
         self.take_messages().into_iter().for_each(tell);

@@ -67,7 +67,6 @@ fn kill_at_random(kills: usize) {
     assert_eq!(bench.run(&arguments).status, Some(0));
     let whole_run = start.elapsed();
     assert_eq!(read_floppy(&bench.path("disc.adf")), (8, Vec::new()));
-    let hard_disc = fs::read(bench.path("disc.hdf")).unwrap();
 
     let (mut landed, mut moments) = (0, random(1992));
     while landed < kills {
@@ -76,12 +75,8 @@ fn kill_at_random(kills: usize) {
         child.kill().unwrap();
         landed += usize::from(child.wait().unwrap().signal().is_some());
         assert_eq!(read_floppy(&bench.path("disc.adf")), (8, Vec::new()), "after kill {landed}");
-        // Like a real one that loses power, a hard disc may be left between its directory and its map.
-        let (files, faults) = read_all(fs::read(bench.path("disc.hdf")).unwrap());
-        assert_eq!(files, 8, "after kill {landed}");
-        if !faults.is_empty() {
-            bench.file("disc.hdf", &hard_disc);
-        }
+        let checked = bench.disc(&["check", "disc.hdf"]);
+        assert!(checked.status == Some(0) && checked.output.contains("8 files"), "after kill {landed}: {checked:?}");
     }
 }
 
@@ -124,4 +119,21 @@ fn a_full_host_disc_is_reported_and_the_image_left_whole() {
     assert!(ran.status == Some(2) && ran.errors.contains("the changes to disc.adf cannot be saved"), "{ran:?}");
     assert_eq!(read_floppy(&bench.path("disc.adf")), (0, Vec::new()));
     assert_eq!(names_in(bench.0.path()), ["Writer,ff8", "disc.adf", "disc.hdf"]);
+}
+
+#[test]
+fn a_hard_disc_that_the_host_has_no_room_for_is_left_sound() {
+    let bench = bench_with_discs();
+    let before = fs::read(bench.path("disc.hdf")).unwrap();
+    let mut shell = bench.prepare("sh");
+    shell.env("TMPDIR", bench.0.path());
+    // In blocks of 512 bytes: the sectors are within the limit, but the journal after them is not.
+    let script = format!("ulimit -f {} && exec \"$0\" disc.hdf --no-autostart --headless", before.len() / 512);
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_syracuse")]);
+    let ran = finish(&mut shell, b"run 500ms\ntype CDir ADFS::4.$.Made\\n\nrun 100ms\n");
+    assert!(ran.errors.contains("the changes to disc.hdf cannot be saved"), "{ran:?}");
+    assert!(fs::read(bench.path("disc.hdf")).unwrap() == before);
+    let rescued = bench.disc(&["ls", "disc (restored).hdf"]);
+    assert!(rescued.output.contains("Made"), "{rescued:?}");
+    assert!(ran.errors.trim_end().ends_with("disc (restored).hdf"), "the last word is where they are: {ran:?}");
 }

@@ -1,5 +1,7 @@
 //! The command line's contract, tried on the program itself.
 
+#[cfg(unix)]
+mod busy_hard_disc;
 mod contract;
 mod disc;
 #[cfg(unix)]
