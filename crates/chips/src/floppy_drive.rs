@@ -200,6 +200,14 @@ impl Drives {
         self.disc_mut(place.drive?)
     }
 
+    /// For a write that is still looking for its sector, which the disc's image may only have left out.
+    pub(crate) fn supply_sector(&mut self, density: Density, is_wanted: impl Fn([u8; 4]) -> bool) {
+        let place = self.place();
+        if let Some(disc) = self.disc_at(place) {
+            disc.supply_sector(place.cylinder, place.head, density, is_wanted);
+        }
+    }
+
     pub(crate) fn write_sector(&mut self, place: Place, sector: &Sector, data: &[u8], deleted: bool) {
         if let Some(disc) = self.disc_at(place) {
             disc.write_sector(place.cylinder, place.head, sector, data, deleted);

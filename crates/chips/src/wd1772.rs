@@ -234,6 +234,9 @@ impl Wd1772 {
             Phase::Settled => self.settled(command, drives, now),
             Phase::Search(Passing::Index) if self.index_pulses >= 4 => self.end(NOT_FOUND, now),
             Phase::Search(Passing::Index) => {
+                if command == Command::WriteSector {
+                    drives.supply_sector(self.density(), |id| id[0] == self.track && id[2] == self.sector);
+                }
                 self.index_pulses += 1;
                 self.search(drives, now);
             }

@@ -8,7 +8,7 @@ use crate::volume::{Storage, VolumeError};
 pub struct Disc {
     /// The image's file name.
     pub name: String,
-    /// What an image that is cut short lacks reads as zeros.
+    /// What a trimmed image lacks reads as zeros.
     pub floppy: Floppy,
     /// Whether the file is a bare sector image, which [`Floppy::to_image`] can replace.
     pub rewritable: bool,

@@ -88,6 +88,19 @@ pub(crate) fn can_run(volume: &mut dyn Volume, target: &Target) -> bool {
     !target.entry.is_directory || volume.entry(&[&target.path[..], &["!Run".to_owned()]].concat()).is_ok()
 }
 
+fn is_support(name: &str) -> bool {
+    SUPPORT.iter().any(|support| fold(support) == fold(name))
+}
+
+/// The last of `paths` that is a program. One inside an application stands for that, whose `!Run` sets it up.
+pub(crate) fn last_program(volume: &mut dyn Volume, paths: &[Vec<String>]) -> Option<Target> {
+    paths.iter().rev().filter(|path| !path.iter().any(|name| is_support(name))).find_map(|path| {
+        let on_the_way: Vec<Target> = (1..=path.len()).map_while(|length| find(volume, &path[..length])).collect();
+        let is_the_program = |target: &Target| target.path == *path && rank(&target.entry).is_some();
+        on_the_way.into_iter().find(|target| is_application(volume, target) || is_the_program(target))
+    })
+}
+
 /// What could be started: one program if the choice is plain, else all that the user should choose from.
 pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Target> {
     // A root that holds a !Run is the inside of an application, whose !Boot only sets it up.
@@ -105,7 +118,7 @@ pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Target> {
         for entry in volume.list(&directory).unwrap_or_default() {
             seen += 1;
             let target = Target { path: [&directory[..], std::slice::from_ref(&entry.name)].concat(), entry };
-            if SUPPORT.iter().any(|name| fold(name) == fold(&target.entry.name)) {
+            if is_support(&target.entry.name) {
                 continue;
             } else if is_application(volume, &target) {
                 applications.push(target);

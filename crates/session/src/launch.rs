@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use syracuse_media::adfs::Adfs;
-use syracuse_media::floppy::Floppy;
+use syracuse_media::floppy::{Advice, Floppy};
 use syracuse_media::volume::{Volume, fold};
 
 use crate::autostart::{self, Target};
@@ -88,6 +88,12 @@ impl Media {
         }
     }
 
+    /// What a disc's image says about starting it.
+    pub(crate) fn advice(&self, place: Place) -> Advice {
+        let Place::Floppy { index, .. } = place else { return Advice::default() };
+        self.floppies.slots[index].floppy.advice.clone()
+    }
+
     fn root(&self, place: Place) -> String {
         match place {
             Place::Floppy { drive, .. } | Place::HardDisc { drive, .. } => format!("ADFS::{drive}.$"),
@@ -141,14 +147,20 @@ impl Media {
 
     fn automatic(&mut self, file: &Path, place: Place) -> Result<Option<Launch>> {
         let boot = self.look_in(place, |volume| autostart::find(volume, &["!Boot".to_owned()])).flatten();
+        let advice = self.advice(place);
+        let is_for_us = |boot: &Target| boot.entry.is_directory || autostart::rank(&boot.entry).is_some();
         // A BBC Micro's disc has a boot option too, but its code is for another processor.
         if let (Some(option @ (BOOT_OPTION_RUN | BOOT_OPTION_EXEC)), Some(boot)) = (self.boot_option(place), boot)
-            && (option == BOOT_OPTION_EXEC || boot.entry.is_directory || autostart::rank(&boot.entry).is_some())
+            && (option == BOOT_OPTION_EXEC || advice.needs_shift_break || is_for_us(&boot))
         {
             let launch = Launch { is_boot: true, ..self.launch(place, &boot, "") };
             let command =
                 if option == BOOT_OPTION_EXEC { launch.command.replacen("Run", "Exec", 1) } else { launch.command };
             return Ok(Some(Launch { command, ..launch }));
+        }
+        if let Some(target) = self.look_in(place, |volume| autostart::last_program(volume, &advice.programs)).flatten()
+        {
+            return Ok(Some(self.launch(place, &target, "")));
         }
         let mut targets = self.look_in(place, autostart::candidates).unwrap_or_default();
         // A hard disc is a place to work, not a title: only one that holds a single application starts it.

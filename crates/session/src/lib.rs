@@ -3,6 +3,7 @@
 //! A [`Session`] owns the debugger, which owns the machine, and is the host that the machine's files come from.
 //! The window and the headless run both drive nothing else.
 
+mod advice;
 mod archive;
 mod autostart;
 mod backlog;

@@ -129,7 +129,7 @@ impl Media {
             home.image = image.map(|image| (image, hash.to_owned()));
             let saved;
             (home.overlay, saved) = saved_floppy(&self.shelf, path, number, rewritable, hash, &mut self.messages);
-            floppy = saved.unwrap_or(floppy);
+            floppy = saved.map(|saved| saved.informed_by(&floppy)).unwrap_or(floppy);
         }
         let is_writable = if is_overlay { home.overlay.is_some() } else { home.image.is_some() };
         let must_stay_protected = rewritable && !is_writable;

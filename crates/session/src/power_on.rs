@@ -21,7 +21,7 @@ use crate::launch::{Launch, Place, Source};
 use crate::media::{Media, hash_of_file};
 use crate::ports::Ports;
 use crate::rom::{self, AcornRom, model_list};
-use crate::{MachineSettings, Message, Options, RomChoice, RomInfo, Session, Start, Title, states, store};
+use crate::{MachineSettings, Message, Options, RomChoice, RomInfo, Session, Start, Title, advice, states, store};
 
 const FIRST_HARD_DRIVE: u8 = 4;
 /// As many as HostFS has icons for.
@@ -343,6 +343,11 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
     let os = rom.as_ref().map(|rom| rom.os);
     let mut cmos_file = options.profile.as_ref().map(|profile| CmosFile::new(profile, model, os));
     let cmos = starting_cmos(&config, os.unwrap_or_default(), cmos_file.as_ref(), launch.as_ref());
+    let in_first_drive = opened.drives.first().map(|&index| Place::Floppy { index, drive: 0 });
+    let title_place = launch.as_ref().map(|launch| launch.place).or(in_first_drive);
+    let advice = title_place.map(|place| media.advice(place)).unwrap_or_default();
+    media.messages.extend(advice::messages(&advice, &title.name, &config, os));
+    cmos_file.take_if(|_| advice.changes_cmos);
     let code = launch.as_ref().and_then(|launch| media.code(launch));
     let mut machine = build(config, rom.as_ref(), cmos, launch)?;
     cmos_file.iter_mut().for_each(|file| file.start_from(machine.cmos()));

@@ -21,7 +21,7 @@ pub struct RomInfo {
     pub name: String,
     /// `None` for the built-in system.
     pub path: Option<PathBuf>,
-    /// Its checksum is that of a known release.
+    /// It is a known release, or any version of ArcLibre.
     pub recognised: bool,
     /// The models that it runs on, best first.
     pub models: Vec<Model>,
@@ -74,7 +74,7 @@ impl AcornRom {
             Some(200..300) => OsVersion::RiscOs2,
             _ => OsVersion::RiscOs3,
         };
-        let info = RomInfo { name: rom.name, path: Some(path.to_owned()), recognised: rom.known, models };
+        let info = RomInfo { recognised: rom.is_recognised(), name: rom.name, path: Some(path.to_owned()), models };
         Self { bytes: rom.bytes, info, os }
     }
 }

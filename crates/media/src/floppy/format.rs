@@ -39,6 +39,15 @@ impl Geometry {
         usize::from(self.cylinders) * usize::from(self.heads)
     }
 
+    pub(super) fn sector_numbers(&self) -> std::ops::Range<u8> {
+        self.first_sector..self.first_sector + self.sectors
+    }
+
+    /// The cylinder and head of every track, in an image's order.
+    pub(super) fn places(&self, sides_in_turn: bool) -> Vec<(u8, u8)> {
+        (0..self.tracks()).map(|index| self.place_of_track(index, sides_in_turn)).collect()
+    }
+
     pub(super) fn size_code(&self) -> u8 {
         (self.sector_size / 128).ilog2() as u8
     }

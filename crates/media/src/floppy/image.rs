@@ -104,12 +104,24 @@ fn coherence(image: &[u8], sides_in_turn: bool) -> (usize, usize) {
 }
 
 impl Floppy {
-    /// Reads a sector image. What one that was cut short lacks reads as zeros.
+    /// Reads a sector image. The tracks that it lacks are unformatted, unless it was merely trimmed after its last
+    /// file: then they hold zeros.
     pub fn from_image(image: &[u8]) -> Result<Self, ImageError> {
         let format = Format::of_image(image)?;
         let sides_in_turn = format == Format::AdfsL && coherence(image, true) > coherence(image, false);
         let padding = image.get(format.size()..).unwrap_or_default().to_vec();
-        Ok(Self { image: Shape { sides_in_turn, padding }, ..Self::lay_out(format, image, sides_in_turn) })
+        let mut disc = Self { image: Shape { sides_in_turn, padding }, ..Self::lay_out(format, image, sides_in_turn) };
+        let geometry = format.geometry();
+        let (places, stored) = (geometry.places(sides_in_turn), image.len() / geometry.track_size());
+        if stored < places.len() && image.len().is_multiple_of(geometry.track_size()) {
+            disc.omitted = disc.omitted_end(format, &places, stored);
+        }
+        if disc.omitted.is_some() {
+            for &(cylinder, head) in &places[stored..] {
+                disc.remove_track(cylinder, head);
+            }
+        }
+        Ok(disc)
     }
 
     /// A disc of the bytes in the filing system's own order, as [`Storage`](crate::volume::Storage) gives them.
@@ -140,12 +152,14 @@ impl Floppy {
             };
             // Only these have a smaller format with the same tracks. A protected disc may lack any one track.
             let is_whole = !matches!(format, Format::AdfsL | Format::AdfsM | Format::Dos720)
+                || self.omitted.is_some_and(|omitted| omitted.format() == *format)
                 || (44..geometry.cylinders).any(|cylinder| has(cylinder, geometry.heads - 1, 0));
             has(0, 0, 0) && is_whole
         })
     }
 
-    /// The disc as a sector image of its full size, in the order and with the padding that it came with.
+    /// The disc as a sector image, in the order and with the padding that it came with. It is of the full size, unless
+    /// it came without its last tracks and they are still unformatted.
     ///
     /// `None` when such an image would lose something: a missing, extra, bad, weak or deleted sector, or tracks of
     /// several formats, as there are part of the way through formatting.
@@ -160,9 +174,18 @@ impl Floppy {
             return None;
         }
         let mut image = Vec::with_capacity(format.size() + self.image.padding.len());
-        for index in 0..geometry.tracks() {
-            let (cylinder, head) = geometry.place_of_track(index, format == Format::AdfsL && self.image.sides_in_turn);
-            image.extend(self.track(cylinder, head)?.as_image(&geometry, cylinder)?);
+        let places = geometry.places(format == Format::AdfsL && self.image.sides_in_turn);
+        let came_short = self.omitted.is_some_and(|omitted| omitted.is_end_of(format));
+        for &(cylinder, head) in &places {
+            match self.track(cylinder, head) {
+                None if came_short => image.resize(image.len() + geometry.track_size(), 0),
+                track => image.extend(track?.as_image(&geometry, cylinder)?),
+            }
+        }
+        let stored = 1 + places.iter().rposition(|&(cylinder, head)| self.track(cylinder, head).is_some())?;
+        // A file may have been given space that was never written, and the image must not seem to be cut within it.
+        if self.omitted_end(format, &places, stored).is_some() {
+            image.truncate(stored * geometry.track_size());
         }
         image.extend(&self.image.padding);
         Some(image)

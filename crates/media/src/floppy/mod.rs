@@ -3,9 +3,11 @@
 //! A track from a sector image holds only its data, and its cells are worked out when a controller first looks.
 //! Not modelled: a cell rate that varies along one track.
 
+mod advice;
 mod cells;
 mod format;
 mod image;
+mod omitted;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use advice::Advice;
 pub use cells::{Cells, Density, TrackWriter};
 pub use format::{Format, Geometry};
 pub use image::ImageError;
@@ -32,6 +35,10 @@ pub struct Floppy {
     write_protected: bool,
     writes: u64,
     image: image::Shape,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    omitted: Option<omitted::Omitted>,
+    #[serde(default, skip_serializing_if = "Advice::is_empty")]
+    pub advice: Advice,
     /// Whoever holds several discs may label each, to know which one a drive has after a rewind.
     #[serde(default)]
     pub tag: u32,
@@ -100,7 +107,7 @@ impl Floppy {
         &mut self,
         offset: u64,
         length: usize,
-        mut visit: impl FnMut(&mut Self, Place, Vec<u8>, Range, Range),
+        mut visit: impl FnMut(&mut Self, Place, Range, Range) -> Result<(), VolumeError>,
     ) -> Result<(), VolumeError> {
         let format = self.format().ok_or_else(|| VolumeError::Other("the disc is not formatted".into()))?;
         if offset.saturating_add(length as u64) > format.size() as u64 {
@@ -113,16 +120,19 @@ impl Floppy {
             let (cylinder, head) = geometry.place_of_track(at / geometry.track_size(), format.has_sides_in_turn());
             let number = geometry.first_sector + (at % geometry.track_size() / geometry.sector_size) as u8;
             let place = Place { cylinder, head, number, geometry };
-            let data = self.track(cylinder, head).and_then(|track| track.good_data(&geometry, number));
-            let data = data.ok_or_else(|| {
-                VolumeError::Other(format!("sector {number} of track {cylinder}, side {head} cannot be read"))
-            })?;
             let start = at % geometry.sector_size;
             let count = (geometry.sector_size - start).min(length - done);
-            visit(self, place, data, start..start + count, done..done + count);
+            visit(self, place, start..start + count, done..done + count)?;
             done += count;
         }
         Ok(())
+    }
+
+    fn sector_at(&self, &Place { cylinder, head, number, geometry }: &Place) -> Result<Vec<u8>, VolumeError> {
+        let data = self.track(cylinder, head).and_then(|track| track.good_data(&geometry, number));
+        data.ok_or_else(|| {
+            VolumeError::Other(format!("sector {number} of track {cylinder}, side {head} cannot be read"))
+        })
     }
 }
 
@@ -141,19 +151,25 @@ impl Storage for Floppy {
     }
 
     fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<(), VolumeError> {
-        self.for_each_sector(offset, buffer.len(), |_, _, sector, part, run| buffer[run].copy_from_slice(&sector[part]))
+        self.for_each_sector(offset, buffer.len(), |disc, place, part, run| {
+            buffer[run].copy_from_slice(&disc.sector_at(&place)?[part]);
+            Ok(())
+        })
     }
 
     fn write_at(&mut self, offset: u64, data: &[u8]) -> Result<(), VolumeError> {
         if self.write_protected {
             return Err(VolumeError::ReadOnly);
         }
-        self.for_each_sector(offset, data.len(), |disc, place, mut sector, part, run| {
+        self.for_each_sector(offset, data.len(), |disc, place, part, run| {
+            disc.supply_sector(place.cylinder, place.head, place.geometry.density, |id| id[2] == place.number);
+            let mut sector = disc.sector_at(&place)?;
             sector[part].copy_from_slice(&data[run]);
             let track = disc.track(place.cylinder, place.head);
             if let Some(track) = track.and_then(|track| track.with_good_data(&place.geometry, place.number, &sector)) {
                 disc.write_track(place.cylinder, place.head, track);
             }
+            Ok(())
         })
     }
 }

@@ -225,20 +225,33 @@ impl Track {
 
     /// The track's data, if a sector image holds everything that a controller could tell from its sectors.
     pub(super) fn as_image(&self, geometry: &Geometry, cylinder: u8) -> Option<Vec<u8>> {
+        geometry.sector_numbers().all(|number| self.has_sector(geometry, number)).then_some(())?;
+        self.as_partial_image(geometry, cylinder)
+    }
+
+    /// The same, with zeros for any sector that is missing.
+    pub(super) fn as_partial_image(&self, geometry: &Geometry, cylinder: u8) -> Option<Vec<u8>> {
+        let is_there = |number: &u8| self.has_sector(geometry, *number);
         if let Recording::Plain { format, .. } = &self.recording {
             format.geometry().has_same_tracks(geometry).then_some(())?;
         } else {
-            let cells = self.cells(geometry.density)?;
             let is_ordinary = |sector: &Sector| {
-                let is_steady =
-                    |data: DataField| !cells.has_weak(sector.position + data.distance, geometry.sector_size);
+                let is_steady = |data: DataField| {
+                    let cells = self.cells(geometry.density);
+                    cells.is_some_and(|cells| !cells.has_weak(sector.position + data.distance, geometry.sector_size))
+                };
                 sector.id[0] == cylinder && sector.data.is_some_and(|data| !data.is_deleted() && is_steady(data))
             };
-            let count = self.sound_ids().count();
-            (count == usize::from(geometry.sectors) && self.sound_ids().all(is_ordinary)).then_some(())?;
+            let count = geometry.sector_numbers().filter(is_there).count();
+            (self.sound_ids().count() == count && self.sound_ids().all(is_ordinary)).then_some(())?;
+            // A spoilt ID may be all that is left of a sector that seems to be missing.
+            let has_spoilt_id = self.sectors(geometry.density).iter().any(|sector| !sector.id_is_good);
+            (count == usize::from(geometry.sectors) || !has_spoilt_id).then_some(())?;
         }
-        let sectors = (0..geometry.sectors).map(|index| self.good_data(geometry, geometry.first_sector + index));
-        Some(sectors.collect::<Option<Vec<_>>>()?.concat())
+        let data_of = |number| {
+            if is_there(&number) { self.good_data(geometry, number) } else { Some(vec![0; geometry.sector_size]) }
+        };
+        Some(geometry.sector_numbers().map(data_of).collect::<Option<Vec<_>>>()?.concat())
     }
 }
 

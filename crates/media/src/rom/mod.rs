@@ -3,6 +3,7 @@
 //! Four chips each hold one byte of every word, and the later machines' two hold half a word each. File names are
 //! never trusted: the order is found from known checksums or, failing those, by which order makes an operating system.
 
+mod arclibre;
 mod known;
 
 use std::collections::HashMap;
@@ -40,7 +41,16 @@ pub struct Rom {
 impl Rom {
     /// The names of the models that it runs on, the most usual first. A prototype's runs on none of ours.
     pub fn models(&self) -> &'static [&'static str] {
-        if self.name == known::PROTOTYPE { &[] } else { known::models(self.version) }
+        match self.name.as_str() {
+            known::PROTOTYPE => &[],
+            name if name.starts_with(arclibre::NAME) => arclibre::models(self.bytes.len()),
+            _ => known::models(self.version),
+        }
+    }
+
+    /// Whether it is a release, or any ArcLibre: that is still being developed, so most builds have no known checksum.
+    pub fn is_recognised(&self) -> bool {
+        self.known || self.name.starts_with(arclibre::NAME)
     }
 
     fn new(bytes: Vec<u8>, name: String, version: Option<u16>, known: bool) -> Rom {
@@ -160,7 +170,7 @@ fn interleave(parts: &[&[u8]], width: usize, limit: usize) -> Vec<u8> {
     whole
 }
 
-/// One of Acorn's systems, out of any files.
+/// One of Acorn's systems or ArcLibre, out of any files.
 pub(crate) fn recognise(files: Vec<Vec<u8>>) -> Result<Rom, Error> {
     let parts: Vec<&[u8]> = files.iter().map(|file| &file[..]).filter(|file| may_be_part(file.len() as u64)).collect();
     let mut lanes = HashMap::new();
@@ -181,11 +191,16 @@ pub(crate) fn recognise(files: Vec<Vec<u8>>) -> Result<Rom, Error> {
             return Ok(Rom::new(interleave(&chips, 1, usize::MAX), release.name.into(), Some(release.version), true));
         }
     }
+    // Where both sizes are given, the smaller suits every model.
+    let free = files.iter().filter(|file| arclibre::is_arclibre(file)).map(|image| arclibre::open(image));
+    if let Some(rom) = free.min_by_key(|rom| rom.as_ref().map_or(usize::MAX, |rom| rom.bytes.len())) {
+        return rom;
+    }
     let mut wholes: Vec<_> =
         files.iter().filter(|file| stated_version(file).is_some() || starts_like_risc_os_3(file)).collect();
     wholes.sort_by_key(|file| std::cmp::Reverse((may_be_part(file.len() as u64), stated_version(file))));
     if let Some(image) = wholes.first().map(|image| image.to_vec()).or_else(|| assemble(&parts)) {
-        return unlisted(image);
+        return if arclibre::is_arclibre(&image) { arclibre::open(&image) } else { unlisted(image) };
     }
     match RELEASES.iter().find(|release| release.lanes.iter().any(|crc| lanes.contains_key(crc))) {
         Some(release) => Err(Error::Unsupported(format!(

@@ -89,6 +89,9 @@ fn any_file(data: &[u8]) {
                 }
             }
             mount(floppy.clone()).into_iter().for_each(|mut volume| read_all(volume.as_mut()));
+            let mut written = floppy.clone();
+            written.set_write_protected(false);
+            let _ = (written.write_at(0x1000, &[1; 0x800]), written.to_image());
         }
         Ok(Media::HardDisc(disc)) => disc.unpacked.into_iter().for_each(use_adfs),
         _ => {}

@@ -7,6 +7,7 @@ mod discs;
 mod exercise;
 mod limits;
 mod lookalikes;
+mod omitted;
 mod packers;
 mod partitions;
 mod properties;

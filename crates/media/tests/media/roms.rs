@@ -60,3 +60,45 @@ fn wrong_files_are_refused() {
     let three = chips(&samples::rom("2.00", 512 << 10), 1).split_off(1);
     assert!(rom::from_parts(unnamed(three)).unwrap_err().to_string().contains("four chips"));
 }
+
+/// No real image is at hand: this has the name, and a kernel that states a Risc PC's version.
+fn arclibre(size: usize) -> Vec<u8> {
+    let mut image = samples::rom("3.60", size);
+    image[0x5_0000..][..8].copy_from_slice(b"ArcLibre");
+    image
+}
+
+#[test]
+fn arclibre_is_recognised_in_both_sizes_however_it_is_packed() {
+    for (size, first_model, models) in [(2 << 20, "a3000", 11), (4 << 20, "a5000", 5)] {
+        let image = arclibre(size);
+        let opened = [image.clone(), gzip(&image), zip(&[("rom", &image)]), image.repeat(2)].map(|bytes| {
+            let Ok(Media::Rom(rom)) = open(&bytes) else { panic!("not a ROM") };
+            rom
+        });
+        for rom in opened.into_iter().chain([1, 2].map(|width| rom::from_parts(unnamed(chips(&image, width))).unwrap()))
+        {
+            assert!(rom.bytes[..] == image && rom.name.starts_with("ArcLibre") && rom.is_recognised());
+            assert_eq!((rom.version, rom.models()[0], rom.models().len()), (Some(311), first_model, models));
+        }
+    }
+}
+
+#[test]
+fn arclibre_keeps_its_blank_space_and_is_never_taken_for_a_risc_pcs_rom() {
+    let half_full = [arclibre(2 << 20), vec![0xFF; 2 << 20]].concat();
+    assert_eq!(rom::open("a", half_full.clone()).unwrap().bytes.len(), 4 << 20);
+    assert_eq!(rom::from_parts(unnamed([half_full, arclibre(2 << 20)])).unwrap().bytes.len(), 2 << 20);
+    for size in [1 << 20, 3_000_000] {
+        assert!(rom::open("a", arclibre(size)).unwrap_err().to_string().contains("cut short"));
+    }
+}
+
+#[test]
+fn a_program_that_mentions_arclibre_is_not_taken_for_it() {
+    let mut program = [&[0, 0, 0xA0, 0xE1][..], b"Needs ArcLibre"].concat();
+    program.resize(64 << 10, 0);
+    assert!(matches!(open(&zip(&[("tool", &program), ("notes", b"text")])), Ok(Media::Files(_))));
+    let beside = rom::from_parts(unnamed([program, samples::rom("3.11", 2 << 20)])).unwrap();
+    assert!(beside.name.starts_with("RISC OS 3.11"));
+}

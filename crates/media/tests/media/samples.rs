@@ -154,6 +154,16 @@ pub fn jfd() -> Vec<u8> {
     [b"JFDI".to_vec(), offsets, field("Sample", 256), words(&[1, 0, 0]), tracks, sectors, noise(0, 256)].concat()
 }
 
+/// The same with a start-up script, and a later change that puts a sector on side 0.
+fn changed_jfd() -> Vec<u8> {
+    let script = b"Dir ADFS::0.$.Games\nRun ^.!Game\n";
+    let mut image = [&jfd()[..], script].concat();
+    let end = image.len() as u32;
+    image[36..48].copy_from_slice(&words(&[end, end + 4, end + 16]));
+    image[312..316].copy_from_slice(&words(&[script.len() as u32]));
+    [image, words(&[0, 0xFF02_0001, 0, u32::MAX]), noise(1, 256)].concat()
+}
+
 /// Side 0 of cylinder 0, from a drive that runs 3% slow and wavers, with jitter on every reversal.
 pub fn scp(revolutions: &[Cells]) -> Vec<u8> {
     let (mut entries, mut samples) = (Vec::new(), Vec::new());
@@ -254,7 +264,7 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         "arcfs" => [&b""[..], b"secret"].map(|password| arcfs_holding(password, &text()[..600], 300)).into(),
         "hfe" => vec![gunzip(HFE_V3), syracuse_media::to_hfe(&Default::default())],
         "apd" => vec![apd(&[Density::Single, Density::Double])],
-        "jfd" => vec![jfd()],
+        "jfd" => vec![jfd(), changed_jfd()],
         "scp" => vec![scp(&[0, 1].map(|tail| protected_track(Density::Single, tail, false)))],
         "rom" => vec![rom("1.20", 0x200), rom("2.00", 0x201)],
         "sprite" => vec![sprite("!app", 12, 7, &[], 0x7B, Some(0x0F)), sprite("!app", 15, 15, &[0; 16], 0x1FF, None)],

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use syracuse_machine::Time;
 use syracuse_media::floppy::{Floppy, MAX_CYLINDERS};
 use syracuse_media::text::printable;
+use syracuse_media::volume::Storage;
 
 use crate::Message;
 use crate::backlog::Backlog;
@@ -60,7 +61,9 @@ pub(crate) struct Slot {
 
 /// A hash of what is recorded on a disc, however it came to be there.
 pub(super) fn digest(floppy: &Floppy) -> String {
-    if let Some(image) = floppy.to_image() {
+    if let Some(mut image) = floppy.to_image() {
+        // The first release's states have zeros for the tracks that an image lacks.
+        image.resize(image.len().max(floppy.size() as usize), 0);
         return store::sha256(&image);
     }
     let mut hasher = Sha256::new();
@@ -197,6 +200,7 @@ impl Slot {
     pub(super) fn write_back(&mut self, at_once: bool, spare_folder: &Path, messages: &mut Vec<Message>) {
         let is_due = self.backlog.is_due() || at_once;
         let Some(floppy) = self.settled.clone().filter(|_| is_due) else { return };
+        let floppy = floppy.informed_by(&self.saved);
         let result = if self.is_homeless {
             std::fs::create_dir_all(spare_folder).and_then(|()| self.move_to(spare_folder, &floppy)).map(|path| {
                 let (name, path) = (printable(&self.name), shown(&path));
@@ -222,7 +226,7 @@ impl Slot {
         (self.floppy, self.survey, self.is_mid_change) = (floppy.clone(), None, false);
         if digest(floppy) == digest(&self.saved) {
             // The two may have counted their writes from different starts.
-            self.note_saved(floppy);
+            self.note_saved(&floppy.clone().informed_by(&self.saved));
         } else if !is_descendant {
             self.is_behind = true;
         }

@@ -5,12 +5,12 @@ use syracuse_session::RomChoice;
 
 use super::*;
 
-fn corpus(name: &str) -> PathBuf {
+pub(crate) fn corpus(name: &str) -> PathBuf {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
     std::env::var_os("SYRACUSE_CORPUS").map_or_else(default, PathBuf::from).join(name)
 }
 
-fn on_acorn(mut options: Options) -> Options {
+pub(crate) fn on_acorn(mut options: Options) -> Options {
     options.machine.rom = Some(RomChoice::Path(corpus("roms/riscos-3.10.rom")));
     options
 }

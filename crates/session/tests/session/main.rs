@@ -1,9 +1,11 @@
 //! Whole sessions on real files. They run the built-in system, but for those in `acorn`, which need the corpus.
 
 mod acorn;
+mod arclibre;
 mod hard_discs;
 mod mixed;
 mod opening;
+mod originals;
 mod overlays;
 mod states;
 mod writing;

@@ -42,8 +42,8 @@ pub(super) fn check(input: &Input) -> Result<Outcome, String> {
         Contents::Volumes(sources) => sources,
         Contents::Rom(rom) => {
             let mut outcome = describe_rom(input, &rom);
-            outcome.json["ok"] = json!(rom.known);
-            return Ok(Outcome { status: if rom.known { 0 } else { FAULTY }, ..outcome });
+            outcome.json["ok"] = json!(rom.is_recognised());
+            return Ok(Outcome { status: if rom.is_recognised() { 0 } else { FAULTY }, ..outcome });
         }
     };
     let (mut lines, mut volumes, mut is_sound) = (Vec::new(), Vec::new(), true);

@@ -180,6 +180,9 @@ impl Transfer {
                 return self.end(if self.has_seen_id { NO_DATA } else { MISSING_MARK }, 0);
             }
             Phase::Search(Passing::Index) => {
+                if let (Command::Write { .. }, Some(density)) = (self.command, self.density) {
+                    drives.supply_sector(density, |id| id == self.id);
+                }
                 self.index_pulses = 1;
                 self.search(drives, now);
             }
@@ -256,7 +259,11 @@ impl Transfer {
     fn move_byte(&mut self, sector: Sector, now: Time) {
         let size = size_of(self.id[3]);
         let is_short = self.id[3] == 0 && !matches!(self.command, Command::Scan { .. });
-        let wanted = if is_short { size.min(self.bytes[DATA_LENGTH].into()) } else { size };
+        let wanted = match self.bytes[DATA_LENGTH] {
+            // ADFS always gives a length of zero and expects the whole sector: Drifter's key sectors are read so.
+            length @ 1.. if is_short => size.min(length.into()),
+            _ => size,
+        };
         if self.position >= wanted || self.terminal_count || self.skips(&sector) {
             return self.wait_bytes(Phase::EndOfField(sector), size.saturating_sub(self.position) + 1, now);
         }

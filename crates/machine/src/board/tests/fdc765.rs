@@ -132,6 +132,26 @@ fn each_oddity_of_a_protected_track_has_its_status() {
 }
 
 #[test]
+fn a_data_length_of_zero_moves_the_whole_of_a_128_byte_sector() {
+    let mut rig = rig(protected_disc());
+    assert_eq!(transfer(&mut rig, &[0x46, 0, 0, 0, 8, 0, 8, 27, 0], 128, &[]).1, [8; 128]);
+    assert_eq!(transfer(&mut rig, &[0x45, 0, 0, 0, 8, 0, 8, 27, 0], 128, &pattern(128)).0[..3], [0; 3]);
+    assert_eq!(transfer(&mut rig, &[0x46, 0, 0, 0, 8, 0, 8, 27, 0], 128, &[]).1, pattern(128));
+}
+
+#[test]
+fn a_write_finds_no_sector_unless_the_image_only_left_it_out() {
+    let mut rig = rig(disc_without_its_last_tracks());
+    seek(&mut rig, &[15, 0, 40]);
+    let command = |code, head: u8, sector| [code, head << 2, 40, head, sector, 3, 9, 27, 255];
+    assert_eq!(transfer(&mut rig, &command(0x45, 0, 5), 1024, &[1; 1024]).0[..3], [0x40, 4, 0]);
+    assert_eq!(transfer(&mut rig, &command(0x45, 1, 5), 1024, &[1; 1024]).0[..3], [0x44, 1, 0]);
+    assert_eq!(transfer(&mut rig, &command(0x46, 1, 2), 1024, &[]).0[..3], [0x44, 1, 0]);
+    assert_eq!(transfer(&mut rig, &command(0x45, 1, 2), 1024, &[1; 1024]).0[..3], [4, 0, 0]);
+    assert_eq!(transfer(&mut rig, &command(0x46, 1, 2), 1024, &[]).1, [1; 1024]);
+}
+
+#[test]
 fn scans_compare_the_disc_with_what_the_host_sends() {
     let mut rig = rig(protected_disc());
     for (command, byte, st2) in [(0x51, 1, 8), (0x51, 2, 4), (0x59, 2, 0), (0x5D, 2, 4), (0x51, 0xFF, 8)] {

@@ -130,6 +130,13 @@ fn ordinary_disc(format: Format) -> Floppy {
     Floppy::from_sectors(format, &pattern(format.size()))
 }
 
+/// From an image of 800K that stops after the lower side of cylinder 40.
+fn disc_without_its_last_tracks() -> Floppy {
+    let mut image = pattern(81 * 5120);
+    image[4..8].copy_from_slice(&[10, 5, 2, 2]);
+    Floppy::from_image(&image).unwrap()
+}
+
 /// One track of 256-byte sectors: 1 is sound, 2 deleted, 3 has a bad data CRC, 4 a bad ID CRC, 5 no data, 6 weak bits,
 /// 7 claims to be on cylinder 9, and 8 has 128 bytes.
 fn protected_disc() -> Floppy {

@@ -102,6 +102,19 @@ fn a_multiple_read_runs_on_until_a_sector_is_missing() {
 }
 
 #[test]
+fn a_write_finds_no_sector_unless_the_image_only_left_it_out() {
+    let mut rig = rig(disc_without_its_last_tracks());
+    rig.write(DATA, 40_u8);
+    command(&mut rig, 0x18, &[]);
+    rig.write(LATCH_A, DRIVE_0 & !0x10);
+    rig.write(SECTOR, 5_u8);
+    assert_eq!(command(&mut rig, 0xA8, &[1]).0, 0x10);
+    assert_eq!(read_sector(&mut rig, 2), (0x10, vec![]));
+    assert_eq!(command(&mut rig, 0xA8, &[1]).0, 0);
+    assert_eq!(read_sector(&mut rig, 2), (0, vec![1; 1024]));
+}
+
+#[test]
 fn each_oddity_of_a_protected_track_has_its_status() {
     let mut rig = rig(protected_disc());
     assert_eq!(read_sector(&mut rig, 2), (0x20, vec![2; 256]));

@@ -158,7 +158,7 @@ impl App {
         let in_use = Some(&self.details.rom).filter(|rom| settings.roms.iter().all(|other| other.path != rom.path));
         for rom in settings.roms.iter().chain(in_use) {
             let Some(path) = &rom.path else { continue };
-            let state = if rom.recognised { "Recognised by its checksum" } else { "Not a version that Syracuse knows" };
+            let state = if rom.recognised { "Recognised" } else { "Not a version that Syracuse knows" };
             offer(ui, RomChoice::Path(path.clone()), &rom.name, format!("{state}: {}", path.display()));
         }
         if let Some(RomChoice::Path(path)) =
