@@ -122,3 +122,23 @@ fn a_title_is_known_again_when_moved_or_written_to() {
     assert!(profile.recent().is_empty());
     assert_eq!(profile.first_hash("bbbb", Path::new("/moved/game.adf"), true), "aaaa");
 }
+
+#[test]
+fn a_recent_list_of_version_1_is_read_whole_and_written_alike() {
+    const RECENT_1: &str = include_str!("../../tests/fixtures/recent-1.toml");
+    let (folder, profile) = profile("");
+    let path = folder.path().join("recent.toml");
+    fs::write(&path, RECENT_1).unwrap();
+    let game = Title { name: "Game".into(), hash: "0123456789abcdef".into(), path: Some("/discs/game.adf".into()) };
+    assert_eq!(
+        profile.recent().into_iter().map(|recent| recent.title).collect::<Vec<_>>(),
+        std::slice::from_ref(&game)
+    );
+    assert_eq!(profile.first_hash("1111111111111111", Path::new("/moved.zip"), false), "1111111111111111");
+    assert!(profile.known_files().contains(&"/discs/hard.hdf".into()));
+
+    profile.remember(&game, "fedcba9876543210").unwrap();
+    let table = |text: &str| text.parse::<toml::Table>().unwrap();
+    assert_eq!(table(&fs::read_to_string(&path).unwrap()), table(RECENT_1));
+    assert_eq!(profile.take_warnings(), [""; 0]);
+}

@@ -225,23 +225,3 @@ fn a_second_instance_keeps_its_disc_while_the_first_writes() {
     assert!(contents(&bench.path("kept/disc (restored).hdf"), "File") == expected);
     assert_eq!(catalogue(&disc), ["File", "First"]);
 }
-
-#[test]
-fn a_state_of_version_1_goes_on_with_its_disc() {
-    let bench = Bench::new();
-    let packed = include_bytes!("../fixtures/hard.hdf.gz");
-    let opened = syracuse_media::open("hard.hdf.gz", std::io::Cursor::new(packed), &Default::default());
-    let Ok(syracuse_media::Media::HardDisc(disc)) = opened else { panic!("the fixture is a hard disc") };
-    let mut image = vec![0; disc.layout.size() as usize];
-    disc.unpacked.unwrap().read_at(0, &mut image).unwrap();
-    let disc = bench.file("hard.hdf", image);
-    set_date(&disc, SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000));
-    let state = bench.file("state", include_bytes!("../fixtures/hard-disc-1.systate"));
-    for name in ["First", "Second"] {
-        let mut session = at_prompt(idle(&[&state, &disc]));
-        make(&mut session, name);
-        assert_eq!(close(session).is_empty(), name == "First");
-    }
-    assert_eq!(catalogue(&disc), ["First"]);
-    assert_eq!(catalogue(&bench.path("hard (restored).hdf")), ["First", "Second"]);
-}

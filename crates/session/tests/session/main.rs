@@ -8,6 +8,7 @@ mod opening;
 mod originals;
 mod overlays;
 mod states;
+mod stored;
 mod writing;
 
 use std::collections::BTreeMap;

@@ -21,7 +21,7 @@ fn sibling(path: &Path, number: u32) -> PathBuf {
     path.with_file_name(format!("disc.{number}")).with_added_extension(path.extension().unwrap())
 }
 
-fn keeping(bench: &Bench, file: &Path) -> Options {
+pub(crate) fn keeping(bench: &Bench, file: &Path) -> Options {
     let mut options = idle(&[file]);
     options.overlays = Some(bench.path("overlays"));
     options
@@ -33,7 +33,7 @@ fn save(bench: &Bench, file: &Path, root: &str, length: usize) -> Vec<Message> {
     close(session)
 }
 
-fn saved(bench: &Bench, file: &Path, root: &str) -> Option<usize> {
+pub(crate) fn saved(bench: &Bench, file: &Path, root: &str) -> Option<usize> {
     fetched(bench, keeping(bench, file), &format!("{root}.Saved")).map(|bytes| bytes.len())
 }
 
@@ -175,34 +175,4 @@ fn an_older_machine_sees_its_own_archive_and_costs_the_newer_nothing() {
     let length = |name| fetched(&bench, keeping(&bench, &file), &format!("{root}.{name}")).unwrap().len();
     assert_eq!(["Seen", "Newer", "Saved"].map(length), [0x10, 0x30, 0x40]);
     assert_eq!(files_in(&bench.path("overlays/disc.1.zip (replaced).overlay"))["Saved"].len(), 0x20);
-}
-
-#[test]
-fn overlays_of_version_1_are_read_and_become_the_first_writers() {
-    let cases: [(&[u8], &[u8], _, _, _); 2] = [
-        (
-            include_bytes!("../fixtures/floppy.adf.gz"),
-            include_bytes!("../fixtures/floppy-1.overlay"),
-            "a1bf4413fbe58e67eff3d7deaab7ca7a",
-            "ADFS::0.$",
-            0x100,
-        ),
-        (
-            include_bytes!("../fixtures/hard.hdf.gz"),
-            include_bytes!("../fixtures/blocks-1.overlay"),
-            "d1a51a7267d849e2c664a942123c8feb",
-            "ADFS::4.$",
-            0x200,
-        ),
-    ];
-    for (original, overlay, key, root, length) in cases {
-        let bench = Bench::new();
-        let (first, second) = (bench.file("first.gz", original), bench.file("second.gz", original));
-        bench.file(&format!("overlays/{key}.overlay"), overlay);
-        assert_eq!([saved(&bench, &first, root), saved(&bench, &second, root)], [Some(length); 2]);
-        let mut session = at_prompt(keeping(&bench, &second));
-        star(&mut session, &format!("CDir {root}.Made"));
-        assert_eq!(close(session), []);
-        assert_eq!([saved(&bench, &first, root), saved(&bench, &second, root)], [None, Some(length)]);
-    }
 }
