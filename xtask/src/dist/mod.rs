@@ -49,6 +49,7 @@ fn package_name() -> String {
 
 fn copy_manual(to: &Path) -> Result {
     chores::write(&to.join("THIRD-PARTY.txt"), notices::gather()?)?;
-    let present = ["README.md", "LICENSE", "docs"].into_iter().filter(|name| chores::root().join(name).exists());
+    let present =
+        ["README.md", "CHANGELOG.md", "LICENSE", "docs"].into_iter().filter(|name| chores::root().join(name).exists());
     present.into_iter().try_for_each(|name| chores::copy(&chores::root().join(name), &to.join(name)))
 }
