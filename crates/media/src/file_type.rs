@@ -16,6 +16,9 @@ pub const DESKTOP: u16 = 0xFEA;
 pub(crate) const ARCHIVE: u16 = 0xDDC;
 pub(crate) const CFS: u16 = 0xD96;
 
+/// The addresses that RISC OS gives a file while it is still copying into it.
+pub const INCOMPLETE: (u32, u32) = (0xDEAD_DEAD, 0xDEAD_DEAD);
+
 const NAMES: [(u16, &str); 25] = [
     (TEXT, "Text"),
     (COMMAND, "Command"),

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Census, Member, Packed};
-use crate::names::{self, Inf, Suffix};
+use crate::names::{self, Inf};
 use crate::volume::{Entry, PUBLIC_READ, READ, WRITE, fold};
-use crate::{Error, file_type, limits};
+use crate::{Error, limits};
 
 const USUAL_ATTRIBUTES: u8 = READ | WRITE | PUBLIC_READ;
 
@@ -50,7 +50,7 @@ impl Listing {
         }
         let (load, exec) = match (item.addresses, names::from_host(leaf).1) {
             (Some(addresses), suffix) if addresses != (0, 0) || suffix.is_none() => addresses,
-            (_, suffix) => suffix.unwrap_or(Suffix::Type(file_type::TEXT)).addresses(item.date),
+            _ => names::addressing(leaf).addresses(item.date),
         };
         let attributes = item.attributes.unwrap_or(USUAL_ATTRIBUTES);
         let entry = Entry { is_directory: item.data.is_none(), load, exec, attributes, ..Entry::default() };

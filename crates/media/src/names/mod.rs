@@ -4,6 +4,7 @@
 //! `#$^`; a hard space is a space; and a `,xxx` or `,load-exec` suffix, or a `.inf` file, holds the addresses. Whatever
 //! else a host could not store, or would take for more than a name, is written `%XX`.
 
+mod extensions;
 mod inf;
 
 pub use inf::Inf;
@@ -56,19 +57,33 @@ pub fn is_valid(name: &str) -> bool {
 /// The RISC OS name for a host's file, always a valid one, and what its suffix says.
 pub fn from_host(host_name: &str) -> (String, Option<Suffix>) {
     let (stem, suffix) = split_suffix(host_name);
+    let name: String = letters_from_host(stem).into_iter().map(|letter| letter.unwrap_or('_')).take(255).collect();
+    (if name.is_empty() { "_".into() } else { name }, suffix)
+}
+
+/// RISC OS's letter for each of a host name's, or as an error the host's own where RISC OS has none.
+pub fn letters_from_host(stem: &str) -> Vec<Result<char, char>> {
     // macOS keeps accents apart from their letters.
     let stem: String = stem.chars().take(1024).nfc().collect();
-    let (mut name, mut rest) = (String::new(), stem.as_str());
+    let (mut letters, mut rest) = (Vec::new(), stem.as_str());
     while let Some(first) = rest.chars().next() {
         let escaped = rest.strip_prefix('%').and_then(|digits| hexadecimal(digits.get(..2)?));
         let c = escaped.map_or(first, |code| char::from(code as u8));
         rest = &rest[if escaped.is_some() { 3 } else { first.len_utf8() }..];
-        name.push(if is_valid_char(c) { c } else { swaps().find(|swap| swap.1 == c).map_or('_', |swap| swap.0) });
+        let swapped = || swaps().find(|swap| swap.1 == c).map(|swap| swap.0);
+        letters.push(if is_valid_char(c) { Ok(c) } else { swapped().ok_or(c) });
     }
-    (if name.is_empty() { "_".into() } else { name.chars().take(255).collect() }, suffix)
+    letters
 }
 
-fn split_suffix(host_name: &str) -> (&str, Option<Suffix>) {
+/// What a host name says of a file's type or addresses: by its suffix, or else by its extension, or else that it is text.
+pub fn addressing(host_name: &str) -> Suffix {
+    let (stem, suffix) = split_suffix(host_name);
+    suffix.unwrap_or_else(|| Suffix::Type(extensions::file_type(stem).unwrap_or(file_type::TEXT)))
+}
+
+/// Parts `name,feb` or `name,8000-A614` at its comma.
+pub fn split_suffix(host_name: &str) -> (&str, Option<Suffix>) {
     let split = host_name.rsplit_once(',').filter(|(stem, _)| !stem.is_empty()).and_then(|(stem, suffix)| {
         let suffix = match suffix.split_once('-') {
             Some((load, exec)) => Suffix::Addresses { load: hexadecimal(load)?, exec: hexadecimal(exec)? },
@@ -112,15 +127,29 @@ fn is_windows_device(host_name: &str) -> bool {
         || port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
 }
 
-/// The name under which a host keeps this object with its type or addresses. Text needs no suffix.
+/// Another spelling of a host name, which [`from_host`] takes for the same.
+pub fn with_first_escaped(host_name: &str) -> String {
+    let mut rest = host_name.chars();
+    let first = rest.next().filter(|&first| first != '%');
+    let ours = first.map(|first| swaps().find(|swap| swap.1 == first).map_or(first, |swap| swap.0));
+    ours.map_or_else(|| host_name.to_owned(), |ours| format!("%{:02X}{}", u32::from(ours), rest.as_str()))
+}
+
+/// The `,xxx` or `,load-exec` that holds an object's type or addresses. A directory has none.
+pub fn suffix_text(entry: &Entry) -> String {
+    match entry.file_type() {
+        _ if entry.is_directory => String::new(),
+        Some(number) => format!(",{number:03x}"),
+        None => format!(",{:x}-{:x}", entry.load, entry.exec),
+    }
+}
+
+/// The name under which a host keeps this object with its type or addresses. Text seldom needs a suffix.
 pub fn host_name(entry: &Entry) -> String {
     let name = to_host(&entry.name);
-    match entry.file_type() {
-        _ if entry.is_directory => name,
-        Some(file_type::TEXT) if !is_litter(&name) && inf_subject(&name).is_none() => name,
-        Some(number) => format!("{name},{number:03x}"),
-        None => format!("{name},{:x}-{:x}", entry.load, entry.exec),
-    }
+    let passes_for_text =
+        addressing(&name) == Suffix::Type(file_type::TEXT) && !is_litter(&name) && inf_subject(&name).is_none();
+    if passes_for_text && entry.file_type() == Some(file_type::TEXT) { name } else { name + &suffix_text(entry) }
 }
 
 /// Whether macOS or Windows left this behind.
@@ -196,5 +225,20 @@ mod tests {
     fn text_keeps_its_suffix_where_a_bare_name_would_be_hidden() {
         let text = |name: &str| host_name(&Entry { name: name.into(), load: 0xFFFF_FF00, ..Entry::default() });
         assert_eq!(["ReadMe", "x/inf", "Thumbs/db"].map(text), ["ReadMe", "x.inf,fff", "Thumbs.db,fff"]);
+        assert_eq!(["a/txt", "a/png"].map(text), ["a.txt", "a.png,fff"]);
+    }
+
+    #[test]
+    fn an_extension_gives_a_type_unless_there_is_a_suffix() {
+        let types = [0xB60, 0xF89, 0xFFD, 0xFFF, 0xFFF, 0xFFF].map(Suffix::Type);
+        assert_eq!(["a.PNG", "a.tar.gz", "a.png,ffd", "a.txt", ".png", "png"].map(addressing), types);
+    }
+
+    #[test]
+    fn an_escaped_name_is_the_same_name() {
+        for host_name in ["Thumbs.db", "._x", "€1", "é", " a", "%43ON"] {
+            assert_eq!(from_host(&with_first_escaped(host_name)), from_host(host_name));
+        }
+        assert_eq!(with_first_escaped("._x"), "%2F_x");
     }
 }
