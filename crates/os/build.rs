@@ -23,8 +23,10 @@ fn main() {
     fs::write(out.join("demo.bin"), &demo.bytes).expect("OUT_DIR is writable");
     fs::write(out.join("demo.sym"), demo.symbol_file()).expect("OUT_DIR is writable");
 
-    let hostfs = assemble(Assembler::new().origin(0), "src/hostfs/module.s");
-    fs::write(out.join("hostfs.bin"), &hostfs.bytes).expect("OUT_DIR is writable");
+    for revision in 1..=2 {
+        let hostfs = assemble(Assembler::new().origin(0).define("REVISION", revision), "src/hostfs/module.s");
+        fs::write(out.join(format!("hostfs-{revision}.bin")), &hostfs.bytes).expect("OUT_DIR is writable");
+    }
 }
 
 fn assemble(assembler: Assembler, source: &str) -> Program {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{Host, Input, Key, Machine, Reply, Request, Time};
+use syracuse_machine::{FileEvent, Host, Input, Key, Machine, Reply, Request, Time};
 use syracuse_media::volume::VolumeError;
 
 use crate::registers::Register;
@@ -178,6 +178,17 @@ pub(crate) struct JournalledHost<'a> {
 }
 
 impl Host for JournalledHost<'_> {
+    /// An event that has a journalled call after it has been told already. One that comes after the last may be told
+    /// again, which changes nothing.
+    fn notify(&mut self, volume: Option<u8>, event: FileEvent<'_>) {
+        let next_call = self.journal.cursor.answers;
+        if next_call == self.journal.calls_in_line() {
+            // The host must take back a forgotten future first, or it would take this event back with it.
+            self.host.expect_call(next_call);
+            self.host.notify(volume, event);
+        }
+    }
+
     fn call(&mut self, request: Request<'_>) -> Answer {
         let journal = &mut *self.journal;
         let number = journal.cursor.answers;

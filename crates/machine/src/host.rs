@@ -59,6 +59,27 @@ pub enum FileRequest<'a> {
     },
     /// Answered by [`Reply::Space`].
     Space,
+    /// Answered by [`Reply::Fingerprint`], if the directory is one that can change behind the machine's back.
+    Fingerprint {
+        path: &'a [String],
+    },
+}
+
+/// What a guest is doing with its files, told so that the host can keep them safe.
+///
+/// An event has no reply and changes none, so it is no part of a recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileEvent<'a> {
+    /// The next request empties this file, and it is then written piece by piece until it is closed.
+    Replacing { path: &'a [String] },
+    /// The same, but the file is not emptied: it is written over, and cut to its new length before it is closed.
+    WritingOver { path: &'a [String] },
+    /// Comes before each of those pieces, since the replacing may have started in an earlier run.
+    StillReplacing { path: &'a [String] },
+    /// A file that was open for writing has been closed.
+    Closed { path: &'a [String] },
+    /// The machine has been reset, so the files that it had open will never be closed.
+    Reset,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,11 +109,19 @@ pub enum Reply {
     Entry(Entry),
     Entries(Vec<Entry>),
     Data(#[serde(with = "serde_bytes")] Vec<u8>),
-    Space { free: u64, total: u64 },
+    Space {
+        free: u64,
+        total: u64,
+    },
+    /// It changes whenever the directory's catalogue does.
+    Fingerprint(u64),
 }
 
 pub trait Host {
     fn call(&mut self, request: Request<'_>) -> Result<Reply, VolumeError>;
+
+    /// With no volume, the event is for them all.
+    fn notify(&mut self, _volume: Option<u8>, _event: FileEvent<'_>) {}
 }
 
 /// A host with no files to offer.

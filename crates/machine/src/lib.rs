@@ -25,7 +25,7 @@ pub use cmos::{OsVersion, default_cmos, fit_cmos};
 pub use config::{Config, ConfigError, HardDiscGeometry, JoystickInterface, Monitor};
 pub use engine::{Engine, Limit};
 pub use extension::{Firmware, Podule};
-pub use host::{FileRequest, Host, NoHost, Reply, Request};
+pub use host::{FileEvent, FileRequest, Host, NoHost, Reply, Request};
 pub use input::{Input, Notice};
 pub use lockstep::{Divergence, lockstep};
 pub use machine::Machine;

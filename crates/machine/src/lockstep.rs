@@ -39,6 +39,10 @@ impl Host for Recorder<'_> {
         self.1.push(answer.clone());
         answer
     }
+
+    fn notify(&mut self, volume: Option<u8>, event: crate::FileEvent<'_>) {
+        self.0.notify(volume, event);
+    }
 }
 
 struct Replay<'a>(std::slice::Iter<'a, Answer>);

@@ -172,7 +172,7 @@ fn os_byte(os: &mut Os) -> Result {
     Ok(())
 }
 
-fn write_cmos(os: &mut Os, address: usize, value: u8) {
+pub(crate) fn write_cmos(os: &mut Os, address: usize, value: u8) {
     let cmos = os.machine.cmos();
     if (1..CMOS_CHECKSUM).contains(&address) {
         os.machine.set_cmos_byte(address as u8, value);

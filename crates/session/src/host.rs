@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use syracuse_debug::Rewindable;
-use syracuse_machine::{FileRequest, Host, Reply, Request, Time};
+use syracuse_machine::{FileEvent, FileRequest, Host, Reply, Request, Time};
 use syracuse_media::adfs::Adfs;
 use syracuse_media::names;
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, fold};
@@ -19,7 +19,7 @@ const LONGEST_READ: u32 = 16 << 20;
 const LONGEST_DISC_NAME: usize = 10;
 
 pub(crate) enum Contents {
-    Folder(HostFolder),
+    Folder(Box<HostFolder>),
     Archive(Box<Archive>),
     /// A hard disc, by its place in the list, on a machine with no controller for it.
     HardDisc(usize),
@@ -80,6 +80,8 @@ fn serve(volume: &mut dyn Volume, request: &FileRequest<'_>) -> Result<Reply, Vo
         FileRequest::Remove { path } => done(volume.remove(path)),
         FileRequest::Rename { from, to } => done(volume.rename(from, to)),
         FileRequest::Space => volume.space().map(|(free, total)| Reply::Space { free, total }),
+        // Only a folder changes behind the machine's back.
+        FileRequest::Fingerprint { .. } => Err(VolumeError::NotFound),
     }
 }
 
@@ -108,7 +110,7 @@ impl HostFiles {
         act: impl FnOnce(&mut dyn Volume) -> R,
     ) -> Result<R, VolumeError> {
         Ok(match &mut self.volumes.get_mut(number).ok_or(VolumeError::NoDisc)?.contents {
-            Contents::Folder(folder) => act(folder),
+            Contents::Folder(folder) => act(folder.as_mut()),
             Contents::Archive(archive) => act(archive.tree()),
             Contents::HardDisc(index) => act(&mut Adfs::open(&mut self.hard_discs[*index])?),
         })
@@ -132,6 +134,9 @@ impl HostFiles {
 
     fn file(&mut self, volume: u8, request: &FileRequest<'_>) -> Result<Reply, VolumeError> {
         let number = usize::from(volume);
+        if let Some(answer) = self.folder(volume).and_then(|folder| folder.serve(request)) {
+            return answer;
+        }
         match *request {
             FileRequest::Name => Ok(Reply::Name(self.volumes.get(number).ok_or(VolumeError::NoDisc)?.name.clone())),
             FileRequest::List { path, start, count } => self.list(volume, path, start, count),
@@ -151,6 +156,14 @@ impl HostFiles {
 
     fn drive(&mut self, drive: u8) -> Result<&mut HardDisc, VolumeError> {
         Ok(&mut self.hard_discs[*self.drives.get(usize::from(drive)).ok_or(VolumeError::NoDisc)?])
+    }
+
+    fn folder(&mut self, volume: u8) -> Option<&mut HostFolder> {
+        self.volumes.get_mut(usize::from(volume))?.folder_mut()
+    }
+
+    fn folders_mut(&mut self) -> impl Iterator<Item = &mut HostFolder> {
+        self.volumes.iter_mut().filter_map(Mounted::folder_mut)
     }
 
     fn archive(&mut self, volume: u8) -> Option<&mut Archive> {
@@ -182,6 +195,7 @@ impl HostFiles {
         if call < self.next_call {
             self.hard_discs.iter_mut().for_each(|disc| disc.take_back_from(call));
             self.archives_mut().for_each(|archive| archive.take_back_from(call));
+            self.folders_mut().for_each(HostFolder::leave_drafts);
             self.listings.clear();
             self.next_call = call;
         }
@@ -189,6 +203,7 @@ impl HostFiles {
 
     /// For a machine that has been loaded from a state.
     pub(crate) fn start_new_line(&mut self) {
+        self.folders_mut().for_each(HostFolder::leave_drafts);
         self.listings.clear();
         self.next_call = 0;
     }
@@ -199,6 +214,7 @@ impl HostFiles {
     }
 
     pub(crate) fn pass_on_messages(&mut self, messages: &mut Vec<Message>) {
+        self.folders_mut().for_each(|folder| messages.append(&mut folder.messages));
         self.archives_mut().for_each(|archive| messages.append(&mut archive.messages));
         self.hard_discs.iter_mut().for_each(|disc| messages.append(&mut disc.messages));
     }
@@ -239,6 +255,10 @@ impl HostFiles {
 }
 
 impl Mounted {
+    fn folder_mut(&mut self) -> Option<&mut HostFolder> {
+        if let Contents::Folder(folder) = &mut self.contents { Some(folder) } else { None }
+    }
+
     pub(crate) fn archive(&self) -> Option<&Archive> {
         if let Contents::Archive(archive) = &self.contents { Some(archive) } else { None }
     }
@@ -284,5 +304,12 @@ impl Host for HostFiles {
         let answer = self.answer(request);
         self.next_call += 1;
         answer
+    }
+
+    fn notify(&mut self, volume: Option<u8>, event: FileEvent<'_>) {
+        match volume {
+            Some(volume) => self.folder(volume).into_iter().for_each(|folder| folder.notify(event)),
+            None => self.folders_mut().for_each(|folder| folder.notify(event)),
+        }
     }
 }

@@ -37,7 +37,7 @@ pub use autostart::Program;
 pub use error::Error;
 pub use files::{UserFiles, Writer};
 pub use floppies::Disc;
-pub use folder::HostFolder;
+pub use folder::{HostFolder, Unshown};
 pub use identify::{FileKind, identify};
 pub use media::create_disc;
 pub use options::{MachineSettings, Options, RomChoice, SerialPort, Start};

@@ -196,9 +196,9 @@ impl Media {
         }
         let name = leaf(&full(path));
         let folder = HostFolder::open(path, &name).map_err(|error| Error::reading(path, &error))?;
-        let mut folder = folder.configured(self.read_only && is_file, self.utc_offset);
+        let mut folder = folder.configured(self.read_only, self.utc_offset);
         let hash = if is_file { hash_of_folder(&mut folder) } else { String::new() };
-        Ok((self.host.mount(&name, host::Contents::Folder(folder), (name.clone(), String::new())), hash))
+        Ok((self.host.mount(&name, host::Contents::Folder(Box::new(folder)), (name.clone(), String::new())), hash))
     }
 
     pub(crate) fn locked_files(&self) -> impl Iterator<Item = &LockedFile> {

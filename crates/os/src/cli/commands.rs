@@ -27,9 +27,9 @@ pub(super) const COMMANDS: &[Command] = &[
     Command {
         name: "Configure",
         syntax: "[<keyword> [<value>]]",
-        help: "Accepted and ignored: memory is given out as programs ask for it.",
+        help: "Sets FileSystem, Boot or NoBoot. The rest are ignored: memory is given out as programs ask for it.",
         parameters: (0, ANY),
-        run: |_, _| Ok(()),
+        run: crate::files::configure,
     },
     Command {
         name: "Echo",

@@ -86,7 +86,7 @@ pub(crate) fn start(os: &mut Os) -> Result {
     if let Some(directory) = boot.directory {
         files::set_directory(os, &directory)?;
     }
-    match boot.command {
+    match boot.command.or_else(|| files::configured_boot(os)) {
         Some(command) => os.command(&command),
         None => os.print(&format!("\nSyracuse built-in OS {}K\n\n", os.machine.config().ram / 1024)),
     }

@@ -1,8 +1,9 @@
 //! `*Copy`, `*Wipe` and `*Count`: work on many objects, with a question before each if that is asked for.
 
 use serde::{Deserialize, Serialize};
+use syracuse_machine::FileEvent;
 
-use super::object::{self, LOCKED};
+use super::object::{self, LOCKED, Part};
 use super::path::{self, Found, Place};
 use super::wildcard::is_wild;
 use super::{Resume, errors};
@@ -269,13 +270,18 @@ impl Bulk {
             Some(file_type) if self.has(RESTAMP) => object::stamp(os, file_type),
             _ => (entry.load, entry.exec),
         };
+        let part = if entry.length > COPY_CHUNK { Part::Start } else { Part::Whole };
         for offset in (0..entry.length.max(1)).step_by(COPY_CHUNK as usize) {
             let data = from.disc.with(os, |volume| volume.read(&from.path, offset, COPY_CHUNK))?;
             if offset == 0 {
-                object::save_at(os, to, &to.to_string(), (load, exec), &data)?;
+                object::save_at(os, to, &to.to_string(), (load, exec), &data, part)?;
             } else {
-                to.disc.with(os, |volume| volume.write(&to.path, offset, &data))?;
+                let written = to.disc.with(os, |volume| volume.write(&to.path, offset, &data));
+                written.inspect_err(|_| to.notify(os, |path| FileEvent::Closed { path }))?;
             }
+        }
+        if part == Part::Start {
+            to.notify(os, |path| FileEvent::Closed { path });
         }
         if !self.has(DEFAULT_ACCESS) {
             to.disc.with(os, |volume| volume.set_info(&to.path, load, exec, entry.attributes))?;

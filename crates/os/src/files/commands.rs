@@ -167,9 +167,14 @@ fn up(os: &mut Os, tail: &str) -> Result {
 fn free(os: &mut Os, tail: &str) -> Result {
     let disc = if tail.is_empty() { path::pattern(os, "@")?.disc } else { control::disc_named(os, one(tail))? };
     let (free, total) = disc.with(os, |volume| volume.space())?;
-    let used = total.saturating_sub(free);
-    os.print(&format!("Bytes free &{free:08X} = {free:9}\nBytes used &{used:08X} = {used:9}\n"));
+    os.print(&free_space_text(free, total));
     Ok(())
+}
+
+/// What `*Free` prints.
+pub(crate) fn free_space_text(free: u64, total: u64) -> String {
+    let used = total.saturating_sub(free);
+    format!("Bytes free &{free:08X} = {free:9}\nBytes used &{used:08X} = {used:9}\n")
 }
 
 fn enumerate(os: &mut Os, tail: &str) -> Result {

@@ -3,6 +3,7 @@
 //! Discs are read as images, not through the emulated controllers, so a disc that ADFS could not catalogue is
 //! of no use here. Programs cannot add filing systems of their own.
 
+mod boot;
 mod bulk;
 mod catalogue;
 mod commands;
@@ -14,7 +15,8 @@ mod path;
 mod stream;
 mod wildcard;
 
-pub(crate) use commands::COMMANDS;
+pub(crate) use boot::{BOOT_FILE, boot_command, configure, configured_boot};
+pub(crate) use commands::{COMMANDS, free_space_text};
 pub(crate) use control::set_directory;
 use disc::{Disc, FilingSystem};
 pub(crate) use errors::not_found;
@@ -62,10 +64,16 @@ pub(crate) enum Resume {
 }
 
 /// At reset: starts on the first of floppy drive 0, the host's volumes and the hard disc that has something in it.
+/// The host's volumes come first if HostFS is the configured filing system.
 pub(crate) fn start(os: &mut Os) -> Result {
-    let choices = [(FilingSystem::Adfs, 0), (FilingSystem::HostFs, 0), (FilingSystem::Adfs, 4)];
+    os.host.notify(None, syracuse_machine::FileEvent::Reset);
+    let mut choices = [(FilingSystem::Adfs, 0), (FilingSystem::HostFs, 0), (FilingSystem::Adfs, 4)];
+    let usual = choices[0];
+    if boot::is_host_configured(os) {
+        choices.swap(0, 1);
+    }
     let found = choices.into_iter().find(|&(system, drive)| Disc::in_drive(os, system, drive).is_ok());
-    let (system, drive) = found.unwrap_or(choices[0]);
+    let (system, drive) = found.unwrap_or(usual);
     os.state.files.directories(system).drive = drive;
     control::select(os, system);
     Ok(())

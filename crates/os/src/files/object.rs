@@ -1,5 +1,6 @@
 //! Whole files and directories: OS_File, and the operations that commands share with it.
 
+use syracuse_machine::FileEvent;
 use syracuse_media::volume::{Entry, Volume, VolumeError};
 
 use super::path::{self, Found, Place};
@@ -91,20 +92,38 @@ fn check_unprotected(os: &Os, place: &Place, entry: &Entry) -> Result {
     }
 }
 
-/// Writes a whole file. `name` is the caller's for it, for errors.
-pub(super) fn save_at(os: &mut Os, place: &Place, name: &str, (load, exec): (u32, u32), data: &[u8]) -> Result {
+/// How much of a file is being written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Whole,
+    /// The rest follows, and the host is then told that the file is closed.
+    Start,
+}
+
+/// Makes or replaces a file. `name` is the caller's for it, for errors.
+pub(super) fn save_at(
+    os: &mut Os,
+    place: &Place,
+    name: &str,
+    (load, exec): (u32, u32),
+    data: &[u8],
+    part: Part,
+) -> Result {
     match place.entry(os)? {
         Some(entry) if entry.is_directory => return Err(errors::exists_as(name, "directory")),
         Some(entry) => check_unprotected(os, place, &entry)?,
         None => {}
     }
     charge_transfer(os, data.len());
+    if part == Part::Start {
+        place.notify(os, |path| FileEvent::Replacing { path });
+    }
     place.disc.with(os, |volume| volume.save(&place.path, load, exec, data))
 }
 
 pub(super) fn save(os: &mut Os, name: &str, addresses: (u32, u32), data: &[u8]) -> Result {
     let place = path::target(os, name)?;
-    save_at(os, &place, name, addresses, data)
+    save_at(os, &place, name, addresses, data, Part::Whole)
 }
 
 /// Checks that a file can grow from one length to another, before anything is allocated for it.
@@ -117,8 +136,10 @@ pub(super) fn create(os: &mut Os, name: &str, addresses: (u32, u32), length: u32
     let place = path::target(os, name)?;
     let old_length = place.entry(os)?.map_or(0, |entry| entry.length);
     place.disc.with(os, |volume| check_room(volume, old_length, length))?;
-    save_at(os, &place, name, addresses, &[])?;
-    place.disc.with(os, |volume| volume.set_length(&place.path, length))
+    save_at(os, &place, name, addresses, &[], Part::Start)?;
+    let result = place.disc.with(os, |volume| volume.set_length(&place.path, length));
+    place.notify(os, |path| FileEvent::Closed { path });
+    result
 }
 
 pub(super) fn create_directory_at(os: &mut Os, place: &Place, name: &str) -> Result {

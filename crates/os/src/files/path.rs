@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use syracuse_machine::FileEvent;
 use syracuse_media::volume::{Entry, VolumeError};
 
 use super::disc::{Disc, FilingSystem};
@@ -69,6 +70,13 @@ impl Place {
 
     pub(super) fn list(&self, os: &mut Os) -> Result<Vec<Entry>> {
         self.disc.with(os, |volume| volume.list(&self.path))
+    }
+
+    /// Tells the host of something that is done to one of its files.
+    pub(super) fn notify(&self, os: &mut Os, event: fn(&[String]) -> FileEvent<'_>) {
+        if self.system() == FilingSystem::HostFs {
+            os.host.notify(Some(self.disc.drive), event(&self.path));
+        }
     }
 
     /// Puts the first match in place of each wildcarded name among the first `count`, where there is one.

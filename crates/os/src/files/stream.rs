@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use syracuse_machine::FileEvent;
 
-use super::object::{self, LOCKED, READABLE, Search, WRITABLE};
+use super::object::{self, LOCKED, Part, READABLE, Search, WRITABLE};
 use super::path::{self, Place};
 use super::wildcard::same_name;
 use super::{errors, not_found, return_text};
@@ -39,6 +40,9 @@ struct Stream {
     object: Object,
     is_writable: bool,
     is_modified: bool,
+    /// It was emptied, to be written afresh.
+    #[serde(default)]
+    is_replacement: bool,
     /// The last read hit the end, so that the next is an error.
     hit_end: bool,
     pointer: u32,
@@ -86,7 +90,11 @@ impl Stream {
         }
     }
 
+    /// Every use of the disc starts here.
     fn flush(&mut self, os: &mut Os) -> Result {
+        if let (true, Object::File(place)) = (self.is_replacement, &self.object) {
+            place.notify(os, |path| FileEvent::StillReplacing { path });
+        }
         if let (true, Object::File(place)) = (self.is_buffer_dirty, &self.object) {
             place.disc.with(os, |volume| volume.write(&place.path, self.buffer_start, &self.buffer))?;
             self.is_buffer_dirty = false;
@@ -169,6 +177,10 @@ impl Stream {
         self.check_writable()?;
         let Some(place) = self.file()? else { return Ok(()) };
         self.drop_buffer(os)?;
+        if extent == 0 && !self.is_replacement {
+            self.is_replacement = true;
+            place.notify(os, |path| FileEvent::Replacing { path });
+        }
         place.disc.with(os, |volume| {
             object::check_room(volume, self.extent, extent)?;
             volume.set_length(&place.path, extent)
@@ -227,7 +239,7 @@ pub(crate) fn open(os: &mut Os, name: &str, access: Access, prefixes: &str) -> R
         match place.entry(os)? {
             Some(entry) if entry.is_directory => return Err(errors::is_a_directory(name)),
             Some(entry) if entry.attributes & WRITABLE == 0 => return Err(place.system().access_violation()),
-            _ => object::save_at(os, &place, name, object::stamp(os, object::DATA), &[])?,
+            _ => object::save_at(os, &place, name, object::stamp(os, object::DATA), &[], Part::Start)?,
         }
         (Object::File(place), 0)
     } else {
@@ -249,6 +261,7 @@ pub(crate) fn open(os: &mut Os, name: &str, access: Access, prefixes: &str) -> R
         object,
         is_writable,
         is_modified: false,
+        is_replacement: access == Access::Create,
         hit_end: false,
         pointer: 0,
         extent,
@@ -268,7 +281,11 @@ pub(crate) fn close(os: &mut Os, handle: u8) -> Result {
         return results.into_iter().collect();
     }
     let mut stream = os.state.files.streams.0.remove(&handle).ok_or_else(errors::bad_handle)?;
-    stream.flush(os)?;
+    let flushed = stream.flush(os);
+    if let (true, Object::File(place)) = (stream.is_writable, &stream.object) {
+        place.notify(os, |path| FileEvent::Closed { path });
+    }
+    flushed?;
     if let (true, Object::File(place)) = (stream.is_modified, stream.object)
         && let Some(entry) = place.entry(os)?.filter(|entry| object::file_type(entry).is_some())
     {

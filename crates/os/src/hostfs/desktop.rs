@@ -13,7 +13,7 @@ const LONGEST_COMMAND: usize = 255;
 const LONGEST_LABEL: usize = 12;
 
 /// Puts a command line in the workspace, and returns its address.
-fn command(call: &mut Call<'_>, number: usize, text: &str) -> Result<u32, Failure> {
+pub(super) fn command(call: &mut Call<'_>, number: usize, text: &str) -> Result<u32, Failure> {
     let address = call.workspace(COMMANDS[number]);
     call.write(address, &terminated(&text.chars().take(LONGEST_COMMAND).collect::<String>()))?;
     Ok(address)

@@ -1,10 +1,11 @@
 //! Whole files and directories: FSEntry_File and FSEntry_Func.
 
-use syracuse_machine::{FileRequest, Reply};
+use syracuse_machine::{FileEvent, FileRequest, Reply};
+use syracuse_media::file_type::INCOMPLETE;
 use syracuse_media::volume::{Entry, VolumeError};
 
-use super::HostFs;
 use super::request::{Call, Failure, Place, terminated};
+use super::{HostFs, Revision};
 
 /// What FileSwitch takes for "no more" and "do it yourself".
 const NONE: u32 = u32::MAX;
@@ -113,6 +114,11 @@ impl HostFs {
                 self.check_closed(&place)?;
                 let length = end.wrapping_sub(start);
                 let data = if reason == SAVE { call.read(start, length)? } else { Vec::new() };
+                self.created = None;
+                if reason == CREATE && (load, exec) == INCOMPLETE {
+                    call.notify(volume, FileEvent::Replacing { path });
+                    self.created = Some(place.clone());
+                }
                 call.tell(volume, FileRequest::Save { path, load, exec, data: &data })?;
                 if reason == CREATE && length > 0 {
                     call.tell(volume, FileRequest::SetLength { path, length })?;
@@ -190,6 +196,9 @@ impl HostFs {
             }
             READ_NAMES | READ_ENTRIES | READ_FULL_ENTRIES => {
                 let place = call.place(call.r[1], &self.directories)?;
+                if self.revision != Revision::First {
+                    self.watched.note_reading(call, &place);
+                }
                 read_directory(call, &place)?;
             }
             CANONICALISE => canonicalise_disc_name(call, &self.directories[0])?,

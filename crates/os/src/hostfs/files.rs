@@ -1,8 +1,8 @@
 //! Open files: FSEntry_Open, GetBytes, PutBytes, Args and Close. FileSwitch does the buffering.
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::FileRequest;
-use syracuse_media::file_type;
+use syracuse_machine::{FileEvent, FileRequest};
+use syracuse_media::file_type::{self, INCOMPLETE};
 use syracuse_media::volume::{LOCKED, VolumeError};
 
 use super::HostFs;
@@ -20,6 +20,9 @@ pub(super) struct OpenFile {
     is_writable: bool,
     /// What FileSwitch has been promised. The host finds the space when it is written to.
     allocated: u32,
+    /// It is being written afresh.
+    #[serde(default)]
+    is_replacement: bool,
 }
 
 fn whole_buffers(length: u32) -> u32 {
@@ -27,13 +30,17 @@ fn whole_buffers(length: u32) -> u32 {
 }
 
 impl HostFs {
-    fn handle(&mut self, handle: u32) -> Result<&mut OpenFile, Failure> {
+    fn handle(&mut self, call: &mut Call<'_>, handle: u32) -> Result<&mut OpenFile, Failure> {
         let file = self.open_files.get_mut(handle.wrapping_sub(1) as usize).and_then(Option::as_mut);
-        file.ok_or_else(|| Failure::new(0xDE, "Channel"))
+        let file = file.ok_or_else(|| Failure::new(0xDE, "Channel"))?;
+        if file.is_replacement {
+            call.notify(file.place.volume, FileEvent::StillReplacing { path: &file.place.path });
+        }
+        Ok(file)
     }
 
-    fn writable(&mut self, handle: u32) -> Result<Place, Failure> {
-        let file = self.handle(handle)?;
+    fn writable(&mut self, call: &mut Call<'_>, handle: u32) -> Result<Place, Failure> {
+        let file = self.handle(call, handle)?;
         if file.is_writable { Ok(file.place.clone()) } else { Err(Failure::new(0xC1, "Not open for update")) }
     }
 
@@ -46,6 +53,8 @@ impl HostFs {
     pub(super) fn open(&mut self, call: &mut Call<'_>) -> Result<(), Failure> {
         const READ: u32 = 0;
         const CREATE: u32 = 1;
+        const OPENOUT: u32 = 0x80;
+        const OS_FIND_FLAGS: u32 = 0x3F;
 
         let place = call.place(call.r[1], &self.directories)?;
         let free = self.open_files.iter().position(Option::is_none).unwrap_or(self.open_files.len());
@@ -55,32 +64,43 @@ impl HostFs {
         if call.r[0] == CREATE {
             self.check_closed(&place)?;
             let (load, exec) = file_type::stamp(file_type::DATA, call.date());
+            call.notify(place.volume, FileEvent::Replacing { path: &place.path });
             call.tell(place.volume, FileRequest::Save { path: &place.path, load, exec, data: &[] })?;
+        }
+        // Seen on RISC OS 3.10: OPENOUT opens a file that exists for update, and only R5 tells it from OPENUP. No manual
+        // promises that, but a wrong guess costs nothing more than a copy of the file.
+        let is_written_over = call.r[0] > CREATE && call.r[5] & !OS_FIND_FLAGS == OPENOUT;
+        if is_written_over {
+            call.notify(place.volume, FileEvent::WritingOver { path: &place.path });
         }
         let Some(entry) = call.entry(&place)? else {
             call.r[1] = 0;
             return Ok(());
         };
         let is_writable = call.r[0] != READ && !entry.is_directory && entry.attributes & LOCKED == 0;
+        let was_created = self.created.as_ref().is_some_and(|created| created.is(&place));
+        let is_copied_into = was_created && (entry.load, entry.exec) == INCOMPLETE;
+        let is_replacement = is_writable && (call.r[0] == CREATE || is_written_over || is_copied_into);
         let allocated = whole_buffers(entry.length);
         let kind = if entry.is_directory { IS_DIRECTORY } else { MAY_READ };
         let information = kind | if is_writable { MAY_WRITE } else { 0 };
         call.r[..5].copy_from_slice(&[information, free as u32 + 1, BUFFER_SIZE, entry.length, allocated]);
         self.open_files.resize(self.open_files.len().max(free + 1), None);
-        self.open_files[free] = Some(OpenFile { place, is_writable, allocated });
+        self.open_files[free] = Some(OpenFile { place, is_writable, allocated, is_replacement });
         Ok(())
     }
 
     pub(super) fn get_bytes(&mut self, call: &mut Call<'_>) -> Result<(), Failure> {
         let [_, handle, buffer, length, offset, ..] = call.r;
-        let mut data = call.contents(&self.handle(handle)?.place, offset, length)?;
+        let file = self.handle(call, handle)?;
+        let mut data = call.contents(&file.place, offset, length)?;
         data.resize(length as usize, 0);
         call.write(buffer, &data)
     }
 
     pub(super) fn put_bytes(&mut self, call: &mut Call<'_>) -> Result<(), Failure> {
         let [_, handle, buffer, length, offset, ..] = call.r;
-        let place = self.writable(handle)?;
+        let place = self.writable(call, handle)?;
         let data = call.read(buffer, length)?;
         call.tell(place.volume, FileRequest::Write { path: &place.path, offset, data: &data })
     }
@@ -95,17 +115,22 @@ impl HostFs {
         let [reason, handle, value, count, ..] = call.r;
         match reason {
             WRITE_EXTENT => {
-                let place = self.writable(handle)?;
+                let place = self.writable(call, handle)?;
+                let file = self.handle(call, handle)?;
+                if value == 0 && !file.is_replacement {
+                    file.is_replacement = true;
+                    call.notify(place.volume, FileEvent::Replacing { path: &place.path });
+                }
                 call.tell(place.volume, FileRequest::SetLength { path: &place.path, length: value })?;
             }
-            READ_ALLOCATED => call.r[2] = self.handle(handle)?.allocated,
+            READ_ALLOCATED => call.r[2] = self.handle(call, handle)?.allocated,
             ENSURE_SIZE => {
-                let file = self.handle(handle)?;
+                let file = self.handle(call, handle)?;
                 file.allocated = file.allocated.max(whole_buffers(value));
                 call.r[2] = file.allocated;
             }
             WRITE_ZEROS => {
-                let place = self.writable(handle)?;
+                let place = self.writable(call, handle)?;
                 let end = value.checked_add(count).ok_or(VolumeError::DiscFull)?;
                 let length = call.existing(&place)?.length;
                 // Only what the file already holds needs clearing: it grows with zeros.
@@ -118,7 +143,8 @@ impl HostFs {
                 }
             }
             READ_STAMP => {
-                let entry = call.existing(&self.handle(handle)?.place)?;
+                let file = self.handle(call, handle)?;
+                let entry = call.existing(&file.place)?;
                 (call.r[2], call.r[3]) = (entry.load, entry.exec);
             }
             // The rest are notices, of which we have no need.
@@ -129,8 +155,11 @@ impl HostFs {
 
     pub(super) fn close(&mut self, call: &mut Call<'_>) -> Result<(), Failure> {
         let [_, handle, load, exec, ..] = call.r;
-        let OpenFile { place, is_writable, .. } = self.handle(handle)?.clone();
+        let OpenFile { place, is_writable, .. } = self.handle(call, handle)?.clone();
         self.open_files[handle as usize - 1] = None;
+        if is_writable {
+            call.notify(place.volume, FileEvent::Closed { path: &place.path });
+        }
         if is_writable && (load, exec) != (0, 0) {
             let attributes = call.existing(&place)?.attributes;
             call.tell(place.volume, FileRequest::SetInfo { path: &place.path, load, exec, attributes })?;

@@ -4,17 +4,19 @@
 //! hands each filing system call to the card, which serves it from the processor's registers and the guest's memory.
 //! Not provided: RISC OS 2's catalogue listings and wildcards, which that version leaves to each filing system.
 
+mod commands;
 mod desktop;
 mod entries;
 mod files;
 mod request;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{Host, Machine, Podule, Time};
+use syracuse_machine::{FileEvent, Host, Machine, Podule, Time};
 
 use self::request::{Call, Failure};
 
@@ -35,13 +37,30 @@ const REQUEST_FUNC: u8 = 7;
 const REQUEST_ICON: u8 = 8;
 const REQUEST_OPEN_DISC: u8 = 9;
 const REQUEST_AUTOSTART: u8 = 10;
+const REQUEST_BOOT: u8 = 11;
+const REQUEST_FREE: u8 = 12;
+const REQUEST_CHANGED: u8 = 13;
 
-const MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs.bin"));
+/// A state keeps the card that it was saved with. A recording plays only if the module takes the time that it took
+/// then, and the card asks the host just what it asked then.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Revision {
+    #[default]
+    First,
+    /// Adds booting, `*Free`, and following the host's changes.
+    Second,
+}
+
+const FIRST_MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-1.bin"));
+const MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-2.bin"));
 const DESCRIPTION: &[u8] = b"Syracuse HostFS\0";
 const _: () = assert!(MODULE.len() < 4000, "without a loader, a podule shows only 4K of ROM");
 
+/// By revision.
+static ROMS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| [FIRST_MODULE, MODULE].map(rom));
+
 /// The card's identity, a directory of two chunks, and the chunks.
-static ROM: LazyLock<Vec<u8>> = LazyLock::new(|| {
+fn rom(module: &[u8]) -> Vec<u8> {
     const HAS_CHUNK_DIRECTORY: u8 = 1 << 0;
     const HAS_INTERRUPT_POINTERS: u8 = 1 << 1;
     const RISC_OS_MODULE: u8 = 0x81;
@@ -51,7 +70,7 @@ static ROM: LazyLock<Vec<u8>> = LazyLock::new(|| {
     rom[1] = HAS_CHUNK_DIRECTORY | HAS_INTERRUPT_POINTERS;
     // A product and a maker that Acorn never allocated, so that no driver takes the card for its own.
     rom[3..7].fill(0xFF);
-    let chunks = [(RISC_OS_MODULE, MODULE), (DEVICE_DESCRIPTION, DESCRIPTION)];
+    let chunks = [(RISC_OS_MODULE, module), (DEVICE_DESCRIPTION, DESCRIPTION)];
     let mut address = rom.len() + chunks.len() * 8 + 4;
     for (kind, chunk) in chunks {
         rom.extend((u32::from(kind) | (chunk.len() as u32) << 8).to_le_bytes());
@@ -61,7 +80,7 @@ static ROM: LazyLock<Vec<u8>> = LazyLock::new(|| {
     rom.extend([0; 4]);
     rom.extend(chunks.iter().flat_map(|(_, chunk)| chunk.iter()));
     rom
-});
+}
 
 /// A program to start once the desktop is up, as a double click on it would.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +99,7 @@ pub struct Autostart {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HostFs {
+    revision: Revision,
     autostart: Vec<Autostart>,
     /// How many times the module has asked for the next of those, which it first does when the desktop is up.
     asked: usize,
@@ -89,12 +109,17 @@ pub struct HostFs {
     open_files: Vec<Option<files::OpenFile>>,
     /// The current directory and the library, for versions of FileSwitch that do not keep them.
     directories: [request::Place; 2],
+    /// The file that was last made afresh while closed, which a program may now open and fill.
+    created: Option<request::Place>,
+    watched: watch::Watched,
+    /// The host has yet to hear of a reset.
+    was_reset: bool,
 }
 
 impl HostFs {
     /// Fits the card to a machine that has not yet run. The programs are started in order.
     pub fn install(machine: &mut Machine, autostart: Vec<Autostart>) {
-        machine.install_podule(SLOT, Box::new(Self { autostart, ..Self::default() }));
+        machine.install_podule(SLOT, Box::new(Self { revision: Revision::Second, autostart, ..Self::default() }));
     }
 
     /// Whether the machine has this card, and has yet to reach the desktop and start its programs.
@@ -118,6 +143,9 @@ impl HostFs {
                 self.asked = self.asked.saturating_add(1);
                 desktop::autostart(call, next)
             }
+            REQUEST_BOOT => commands::boot(call),
+            REQUEST_FREE => commands::free(call),
+            REQUEST_CHANGED => self.watched.next_change(call),
             _ => Err(Failure::unsupported()),
         }
     }
@@ -128,15 +156,18 @@ impl Podule for HostFs {
         if offset == STATUS_OFFSET && self.asked < self.autostart.len().max(1) {
             return STATUS_WAITING;
         }
-        ROM.get(offset as usize / 4).map_or(0, |&byte| byte.into())
+        ROMS[self.revision as usize].get(offset as usize / 4).map_or(0, |&byte| byte.into())
     }
 
     fn write(&mut self, offset: u32, value: u16) -> bool {
         self.request = value as u8;
-        offset == 0 && (REQUEST_OPEN..=REQUEST_AUTOSTART).contains(&self.request)
+        offset == 0 && (REQUEST_OPEN..=REQUEST_CHANGED).contains(&self.request)
     }
 
     fn serve(&mut self, machine: &mut Machine, host: &mut dyn Host) {
+        if std::mem::take(&mut self.was_reset) {
+            host.notify(None, FileEvent::Reset);
+        }
         let mut call = Call::new(machine, host);
         let result = self.dispatch(&mut call);
         call.finish(result);
@@ -147,7 +178,8 @@ impl Podule for HostFs {
     }
 
     fn reset(&mut self) {
-        *self = Self { autostart: std::mem::take(&mut self.autostart), ..Self::default() };
+        let autostart = std::mem::take(&mut self.autostart);
+        *self = Self { revision: self.revision, autostart, was_reset: true, ..Self::default() };
     }
 
     fn clone_box(&self) -> Box<dyn Podule> {

@@ -3,6 +3,8 @@
 ; The work is done by the podule. Writing a request's number to it makes it act on the registers, with r12 pointing
 ; at our workspace; it answers in the registers, and leaves r10 zero or, after a failure, r0 pointing at an error.
 ; The numbers and offsets in capitals are shared with mod.rs.
+;
+; It is assembled once for each REVISION of the card. A revision that has been released must not change by a byte.
 
 PODULE                  EQU &33C0000
 V_FLAG                  EQU 1 << 28
@@ -25,10 +27,23 @@ REQUEST_FUNC            EQU 7
 REQUEST_ICON            EQU 8
 REQUEST_OPEN_DISC       EQU 9
 REQUEST_AUTOSTART       EQU 10
+REQUEST_BOOT            EQU 11
+REQUEST_FREE            EQU 12
+REQUEST_CHANGED         EQU 13
+
+FUNC_BOOT               EQU 10
+FS_COMMAND              EQU 1 << 31     ; A command that is ours only while HostFS is the filing system
+UpCall_ModifyingFile    EQU 3
+MODIFYING_CREATE        EQU 7
+WATCH_INTERVAL          EQU 50          ; Centiseconds between looks at the directories that the Filer shows
 
 TASK                    EQU 0           ; Our Wimp task: 0 none, -1 asked to start
 ICON_HANDLES            EQU 4           ; A word for each disc
+FILER_TASK              EQU &80
+CALLING_TASK            EQU &84         ; The task that FSEntry_Func was last called for
 WIMP_BLOCK              EQU &100
+CURRENT_DIRECTORY       EQU &700
+PATH_SIZE               EQU &100
 WORKSPACE_SIZE          EQU &900
 
 SCREEN_AREA             EQU 2
@@ -43,7 +58,11 @@ module  DCD     task_start - module
         DCD     commands - module
 
 title   DCB     "HostFS", 0
+        IF      REVISION = 1
 help    DCB     "HostFS", 9, 9, "1.00 (Syracuse)", 0
+        ELSE
+help    DCB     "HostFS", 9, 9, "1.10 (Syracuse)", 0
+        ENDIF
         ALIGN
 
 commands
@@ -54,6 +73,11 @@ task_command
         DCB     "Desktop_HostFS", 0
         ALIGN
         DCD     enter_task - module, 0, 0, 0
+        IF      REVISION > 1
+        DCB     "Free", 0
+        ALIGN
+        DCD     free - module, FS_COMMAND | 1 << 16, free_syntax - module, free_help - module
+        ENDIF
         DCD     0
 
 select_help
@@ -75,6 +99,9 @@ initialise
 10      MOV     r12, r2
         MOV     r0, #0
         STR     r0, [r12, #TASK]
+        IF      REVISION > 1
+        STR     r0, [r12, #FILER_TASK]
+        ENDIF
         BL      declare
         LDMFD   sp!, {pc}
 
@@ -146,6 +173,9 @@ service TEQ     r1, #Service_Reset
         LDMNEFD sp!, {r0-r2, pc}^
         MVN     r2, #0
         STR     r2, [r12, #TASK]
+        IF      REVISION > 1
+        STR     r0, [r12, #FILER_TASK]
+        ENDIF
         ADR     r0, task_command
         MOV     r1, #0
         ADD     sp, sp, #8
@@ -166,7 +196,54 @@ fs_put_bytes    Entry REQUEST_PUT_BYTES
 fs_args         Entry REQUEST_ARGS
 fs_close        Entry REQUEST_CLOSE
 fs_file         Entry REQUEST_FILE
+        IF      REVISION = 1
 fs_func         Entry REQUEST_FUNC
+        ELSE
+fs_boot_command Entry REQUEST_BOOT      ; r0 := the command that runs !Boot, or 0
+fs_free_text    Entry REQUEST_FREE      ; r0 := what to print of the disc that r0 names, or else that r1 is on
+fs_other_func   Entry REQUEST_FUNC
+
+fs_func TEQ     r0, #FUNC_BOOT
+        BEQ     boot
+        STMFD   sp!, {r0, r1, lr}
+        MOV     r0, #5
+        SWI     XWimp_ReadSysInfo
+        MOVVS   r0, #0
+        STR     r0, [r12, #CALLING_TASK]
+        LDMFD   sp!, {r0, r1, lr}
+        B       fs_other_func
+
+boot    STMFD   sp!, {lr}
+        BL      fs_boot_command
+        LDMVSFD sp!, {pc}
+        TEQ     r0, #0
+        SWINE   XOS_CLI
+        LDMFD   sp!, {pc}
+
+; A filing system's command is given the r12 that its entries are: the workspace itself.
+free    STMFD   sp!, {r0, lr}
+        MOV     r0, #37
+        ADR     r1, current_directory
+        ADD     r2, r12, #CURRENT_DIRECTORY
+        MOV     r3, #0
+        STRB    r3, [r2]
+        MOV     r4, #0
+        MOV     r5, #PATH_SIZE
+        SWI     XOS_FSControl
+        LDMFD   sp!, {r0}
+        ADD     r1, r12, #CURRENT_DIRECTORY
+        BL      fs_free_text
+        SWIVC   XOS_Write0
+        LDMFD   sp!, {pc}
+
+current_directory
+        DCB     "HostFS:@", 0
+free_help
+        DCB     "*Free shows the room that there is on one of HostFS's discs.", 13
+free_syntax
+        DCB     "Syntax: *Free [<disc>]", 0
+        ALIGN
+        ENDIF
 
 fs_request
         MOV     r11, #PODULE
@@ -227,12 +304,23 @@ task_start
         B       %B10
 
 20      MOV     r7, #&30                ; The poll mask. The first null event shows that the desktop is ready.
+        IF      REVISION = 1
 poll    MOV     r0, r7
         ADD     r1, r12, #WIMP_BLOCK
         SWI     XWimp_Poll
         BVS     quit
         TEQ     r0, #0
         BEQ     autostart
+        ELSE
+        MOV     r6, #0                  ; When the next is wanted
+poll    BIC     r0, r7, #1
+        ADD     r1, r12, #WIMP_BLOCK
+        MOV     r2, r6
+        SWI     XWimp_PollIdle
+        BVS     quit
+        TEQ     r0, #0
+        BEQ     idle
+        ENDIF
         TEQ     r0, #6
         BEQ     click
         TEQ     r0, #17
@@ -264,12 +352,37 @@ click   LDR     r0, [r1, #8]
         SWINE   XWimp_StartTask
         B       poll
 
+        IF      REVISION > 1
+; Tells the Filer of each directory that has changed on the host, as FileSwitch would of a file made in it.
+idle    TST     r7, #1
+        BEQ     autostart
+10      MOV     r10, #REQUEST_CHANGED   ; r1 := a name in a directory that has changed, or 0
+        BL      task_request
+        TEQ     r1, #0
+        BEQ     %F20
+        STR     r8, [r12, #WIMP_BLOCK]
+        MOV     r0, #UpCall_ModifyingFile
+        MOV     r6, #0
+        LDR     r8, information + 32
+        MOV     r9, #MODIFYING_CREATE
+        SWI     XOS_UpCall
+        LDR     r8, [r12, #WIMP_BLOCK]
+        B       %B10
+20      SWI     XOS_ReadMonotonicTime
+        ADD     r6, r0, #WATCH_INTERVAL
+        B       poll
+        ENDIF
+
 autostart
-        ORR     r7, r7, #1
+        ORR     r7, r7, #1              ; Autostart is done
         MOV     r10, #REQUEST_AUTOSTART ; r3 := a command that sets the directory; r4 := the next program's command, or 0;
         BL      task_request            ; r5 := the least screen memory; r6 := the least application space, or 0
         TEQ     r4, #0
+        IF      REVISION = 1
         BEQ     poll
+        ELSE
+        BEQ     idle
+        ENDIF
         MOV     r0, r3
         SWI     XOS_CLI
 

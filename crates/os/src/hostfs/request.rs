@@ -1,7 +1,7 @@
 //! One request from the module: its registers, the guest's memory, paths, and errors as RISC OS knows them.
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{FileRequest, Host, Machine, Reply, Request, Time};
+use syracuse_machine::{FileEvent, FileRequest, Host, Machine, Reply, Request, Time};
 use syracuse_media::volume::{Entry, VolumeError, fold};
 
 /// As many discs as have room on the icon bar and in the module's workspace.
@@ -103,6 +103,11 @@ impl<'a> Call<'a> {
         self.machine.cpu().reg(12).wrapping_add(offset)
     }
 
+    /// One of the module's variables. Looking takes no time.
+    pub(super) fn variable(&self, offset: u32) -> Option<u32> {
+        self.machine.peek(self.workspace(offset))
+    }
+
     pub(super) fn check_length(length: u32) -> Result<u32, Failure> {
         if length <= LONGEST_TRANSFER { Ok(length) } else { Err(Failure::bad_address()) }
     }
@@ -138,6 +143,10 @@ impl<'a> Call<'a> {
 
     pub(super) fn tell(&mut self, volume: u8, request: FileRequest<'_>) -> Result<(), Failure> {
         self.ask(volume, request).map(drop).map_err(Failure::from)
+    }
+
+    pub(super) fn notify(&mut self, volume: u8, event: FileEvent<'_>) {
+        self.host.notify(Some(volume), event);
     }
 
     pub(super) fn disc_name(&mut self, volume: u8) -> Option<String> {

@@ -58,6 +58,7 @@ impl Host for Disc {
             FileRequest::Remove { path } => tree.remove(path).map(done),
             FileRequest::Rename { from, to } => tree.rename(from, to).map(done),
             FileRequest::Space => tree.space().map(|(free, total)| Reply::Space { free, total }),
+            FileRequest::Fingerprint { .. } => Err(VolumeError::NotFound),
         }
     }
 }

@@ -1,99 +1,173 @@
-//! One host directory's names, as RISC OS sees them.
+//! One host directory's objects, each under a RISC OS name of its own.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Read};
-use std::path::Path;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use cap_std::fs::Dir;
-use syracuse_media::names::{self, Inf, Suffix};
-use syracuse_media::volume::fold;
+use syracuse_media::volume::{Entry, compare, fold};
 
-/// The start of the names under which files are written before they replace others.
-pub(super) const TEMPORARY_PREFIX: &str = ".syracuse-";
-const LONGEST_INF: u64 = 4096;
+use super::draft::Draft;
+use super::naming::{fitted, own_name, start_of_tagged, suffix_of, tagged};
+use super::root::Unshown;
+use super::scan::{Contents, Object};
 
 #[derive(Clone)]
 pub(super) struct Item {
-    pub host_name: OsString,
+    /// What the guest knows it by.
     pub name: String,
-    pub suffix: Option<Suffix>,
-    /// The host name of the `.inf` file that describes it.
-    pub inf: Option<OsString>,
+    pub object: Object,
+    pub draft: Option<Draft>,
 }
 
-pub(super) struct Index {
-    /// By folded name.
-    pub items: HashMap<String, Item>,
-    /// The host names that lost their RISC OS name to another.
-    pub hidden: Vec<OsString>,
-    /// When the directory last changed, unless that was so lately that another change might get the same stamp.
-    settled_at: Option<SystemTime>,
-}
+impl Item {
+    /// What the guest sees.
+    pub(super) fn entry(&self) -> Entry {
+        let entry = self.draft.as_ref().map_or(&self.object.entry, |draft| &draft.entry);
+        Entry { name: self.name.clone(), ..entry.clone() }
+    }
 
-/// A host name as text. One that is not UTF-8 was probably copied byte for byte from a RISC OS disc.
-pub(crate) fn text_of(host_name: &OsStr) -> String {
-    match host_name.to_str() {
-        Some(text) => text.to_owned(),
-        None => host_name.as_encoded_bytes().iter().map(|&byte| char::from(byte)).collect(),
+    /// Whether it needed a tag to tell it from a neighbour.
+    pub(super) fn is_namesake(&self) -> bool {
+        self.name != self.object.entry.name && self.name != own_name(&self.object.host_name)
+    }
+
+    fn infs(&self) -> usize {
+        self.object.inf.is_some().into()
+    }
+
+    fn fingerprint(&self) -> u64 {
+        let entry = self.entry();
+        let mut hasher = DefaultHasher::new();
+        (&entry.name, entry.is_directory, entry.attributes).hash(&mut hasher);
+        // A directory's date follows its contents, by the host's clock, and must not make one run differ from the next.
+        if !entry.is_directory {
+            (entry.load, entry.exec, entry.length).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 }
 
-pub(super) fn read_inf(root: &Dir, path: &Path) -> Option<Inf> {
-    root.metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() <= LONGEST_INF)?;
-    let mut bytes = Vec::new();
-    root.open(path).ok()?.take(LONGEST_INF).read_to_end(&mut bytes).ok()?;
-    Inf::parse(&bytes, &text_of(path.file_stem()?))
+/// Of objects that ask for one name, the lowest has it: first one whose host name is that name, then one with a suffix.
+fn rank<'a>(host_name: &'a OsStr, name: &str) -> (bool, bool, &'a OsStr) {
+    (fold(&own_name(host_name)) != fold(name), suffix_of(host_name).is_none(), host_name)
 }
 
-fn changed_at(root: &Dir, directory: &Path) -> io::Result<SystemTime> {
-    Ok(root.metadata(directory)?.modified()?.into_std())
+/// The names to give an object whose own is taken, the best first.
+fn other_names(host_name: &OsStr, name: &str) -> impl Iterator<Item = String> {
+    // DFS's `$.Menu` and `B.Menu` both have `.inf` files that say `Menu`.
+    let from_host = Some(own_name(host_name)).filter(|from_host| fold(from_host) != fold(name));
+    let seeds =
+        std::iter::successors(Some(host_name.as_encoded_bytes().to_vec()), |seed| Some([seed, &b"/"[..]].concat()));
+    from_host.into_iter().chain(seeds.map(move |seed| tagged(name, &seed)))
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    /// In a catalogue's order. Copying adds at the back and deleting takes from the front, and both are then quick.
+    items: VecDeque<Item>,
+    pub unshown: Vec<(OsString, Unshown)>,
+    /// The sum of the items' fingerprints.
+    fingerprint: u64,
+    /// How many of the items have a `.inf` file.
+    infs: usize,
 }
 
 impl Index {
-    pub(super) fn scan(root: &Dir, directory: &Path) -> io::Result<Self> {
-        let changed = changed_at(root, directory)?;
-        // Stamps in whole seconds are FAT's or an old file system's, good to two seconds; others follow the host's tick.
-        let is_coarse = changed.duration_since(UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() == 0);
-        let granularity = Duration::from_millis(if is_coarse { 2100 } else { 30 });
-        let distance = changed.elapsed().unwrap_or_else(|ahead| ahead.duration());
-        let settled_at = (distance > granularity).then_some(changed);
+    /// Takes what the directory now holds. Whatever was there before keeps its name.
+    pub(super) fn update(&mut self, contents: Contents) {
+        let mut before: HashMap<OsString, Item> =
+            self.items.drain(..).map(|item| (item.object.host_name.clone(), item)).collect();
+        let draft_of = |object: &Object| Some(before.get(&object.host_name)?.draft.as_ref()?.host_name.clone());
+        let drafts: HashSet<OsString> = contents.objects.iter().filter_map(draft_of).collect();
 
-        let mut found: Vec<(String, OsString)> = root
-            .read_dir(directory)?
-            .filter_map(|entry| entry.ok().map(|entry| entry.file_name()))
-            .map(|host_name| (text_of(&host_name), host_name))
-            .filter(|(text, _)| !names::is_litter(text) && !text.starts_with(TEMPORARY_PREFIX))
-            .collect();
-        // The host's order differs from one machine to the next, and must not decide which of two like names is seen.
-        found.sort_unstable();
-
-        let present: HashSet<String> = found.iter().map(|(text, _)| text.to_lowercase()).collect();
-        let mut infs = HashMap::new();
-        found.retain(|(text, host_name)| {
-            let subject = names::inf_subject(text).map(str::to_lowercase).filter(|subject| present.contains(subject));
-            let subject = subject.filter(|_| read_inf(root, &directory.join(host_name)).is_some());
-            subject.map(|subject| infs.insert(subject, host_name.clone())).is_none()
-        });
-
-        let mut items: HashMap<String, Item> = HashMap::with_capacity(found.len());
-        let mut hidden = Vec::new();
-        for (text, host_name) in found {
-            let (name, suffix) = names::from_host(&text);
-            let key = fold(&name);
-            // Of two files with one RISC OS name, the one whose host name says what it is wins.
-            if items.get(&key).is_none_or(|earlier| earlier.suffix.is_none() && suffix.is_some()) {
-                let inf = infs.get(&text.to_lowercase()).cloned();
-                hidden.extend(items.insert(key, Item { host_name, name, suffix, inf }).map(|loser| loser.host_name));
-            } else {
-                hidden.push(host_name);
+        let mut items = Vec::with_capacity(contents.objects.len());
+        let mut newcomers = Vec::new();
+        for object in contents.objects.into_iter().filter(|object| !drafts.contains(&object.host_name)) {
+            match before.remove(&object.host_name).filter(|item| item.object.entry.name == object.entry.name) {
+                Some(item) => items.push(Item { object, ..item }),
+                None => newcomers.push(object),
             }
         }
-        Ok(Self { items, hidden, settled_at })
+
+        newcomers.sort_by_cached_key(|object| {
+            let (is_renamed, is_bare, host_name) = rank(&object.host_name, &object.entry.name);
+            (object.gives_way, is_renamed, is_bare, host_name.to_owned())
+        });
+        let mut taken: HashSet<String> = items.iter().map(|item| fold(&item.name)).collect();
+        let (winners, losers): (Vec<_>, Vec<_>) =
+            newcomers.into_iter().partition(|object| taken.insert(fold(&object.entry.name)));
+        for object in winners {
+            items.push(Item { name: object.entry.name.clone(), object, draft: None });
+        }
+        for object in losers {
+            let name = other_names(&object.host_name, &object.entry.name).find(|name| taken.insert(fold(name)));
+            items.push(Item { name: name.unwrap_or_default(), object, draft: None });
+        }
+
+        items.sort_unstable_by(|a, b| compare(&a.name, &b.name));
+        self.fingerprint = items.iter().map(Item::fingerprint).fold(0, u64::wrapping_add);
+        self.infs = items.iter().map(Item::infs).sum();
+        self.items = items.into();
+        self.unshown = contents.unshown;
     }
 
-    pub(super) fn is_current(&self, root: &Dir, directory: &Path) -> bool {
-        self.settled_at.is_some() && self.settled_at == changed_at(root, directory).ok()
+    pub(super) fn items(&self) -> &VecDeque<Item> {
+        &self.items
+    }
+
+    /// Changes whenever a catalogue of the directory would.
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    pub(super) fn has_inf_files(&self) -> bool {
+        self.infs > 0
+    }
+
+    fn position(&self, name: &str) -> Result<usize, usize> {
+        self.items.binary_search_by(|item| compare(&item.name, name))
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Item> {
+        self.items.get(self.position(&fitted(name)).ok()?)
+    }
+
+    /// Adds an item, or replaces the one that has its name.
+    pub(super) fn insert(&mut self, item: Item) {
+        self.fingerprint = self.fingerprint.wrapping_add(item.fingerprint());
+        self.infs += item.infs();
+        match self.position(&item.name) {
+            Ok(position) => {
+                let old = std::mem::replace(&mut self.items[position], item);
+                self.take_from_totals(&old);
+            }
+            Err(position) => self.items.insert(position, item),
+        }
+    }
+
+    pub(super) fn remove(&mut self, name: &str) {
+        if let Some(old) = self.position(name).ok().and_then(|position| self.items.remove(position)) {
+            self.take_from_totals(&old);
+        }
+    }
+
+    fn take_from_totals(&mut self, old: &Item) {
+        self.fingerprint = self.fingerprint.wrapping_sub(old.fingerprint());
+        self.infs -= old.infs();
+    }
+
+    /// The name that a later run would give to a new host file, were `leaving` to go.
+    pub(super) fn name_in_a_later_run(&self, host_name: &OsStr, leaving: Option<&OsStr>) -> String {
+        let name = own_name(host_name);
+        let start = fold(&start_of_tagged(&name));
+        let first_tagged = self.position(&start).unwrap_or_else(|position| position);
+        let tagged = self.items.range(first_tagged..).take_while(|item| fold(&item.name).starts_with(&start));
+        let is_rival = |other: &&Object| fold(&other.entry.name) == fold(&name) && leaving != Some(&other.host_name);
+        let mut rivals = tagged.chain(self.get(&name)).map(|item| &item.object).filter(is_rival);
+        if rivals.any(|rival| rank(&rival.host_name, &name) < rank(host_name, &name)) {
+            other_names(host_name, &name).next().unwrap_or_default()
+        } else {
+            name
+        }
     }
 }

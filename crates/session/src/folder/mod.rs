@@ -1,65 +1,100 @@
 //! A host folder as a RISC OS disc.
 //!
 //! Every access goes through a capability on the folder, so no name and no link leads out of it. Types and addresses
-//! are in `,xxx` and `,load-exec` suffixes or in `.inf` files, and a locked file is one that the host has read-only.
+//! are in `,xxx` and `,load-exec` suffixes, in extensions or in `.inf` files. `docs/hostfs.md` gives the rules.
 
+mod changes;
+mod draft;
+mod freshness;
 mod index;
+mod inf_files;
+mod naming;
+mod placing;
+mod root;
+mod scan;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsString;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Instant;
 
-use cap_std::fs::{Dir, File, OpenOptions};
-use syracuse_media::file_type;
-use syracuse_media::names::{self, Inf, Suffix};
-use syracuse_media::volume::{Entry, Volume, VolumeError, compare, fold, walk_past_damage};
+use cap_std::fs::Dir;
+use syracuse_machine::{FileRequest, Reply};
+use syracuse_media::names;
+use syracuse_media::volume::{Entry, LOCKED, Volume, VolumeError, fold, walk_past_damage};
 
-pub(crate) use self::index::text_of;
-use self::index::{Index, Item, TEMPORARY_PREFIX, read_inf};
+use self::freshness::{Freshness, Need};
+use self::index::{Index, Item};
+pub(crate) use self::naming::text_of;
+pub use self::root::Unshown;
+use self::root::{Root, USUAL_ATTRIBUTES};
+use crate::Message;
 use crate::error::cause;
 
-const LOCKED: u8 = 1 << 3;
-const READ_ONLY_ATTRIBUTES: u8 = 0x11 | LOCKED;
-const USUAL_ATTRIBUTES: u8 = 0x13;
-/// RISC OS 3 takes lengths and pointers for signed.
-const LONGEST_FILE: u64 = i32::MAX as u64;
-/// How many directories' names are remembered.
-const INDEX_LIMIT: usize = 64;
+/// No disc of RISC OS 3's has more free. On a host with more room than this, every run is told the same.
+const MOST_FREE_SPACE: u64 = 512 << 20;
+const MOST_TOTAL_SPACE: u64 = 1 << 30;
+/// How many of a watched directory's objects are looked at in one go, so that a huge one never holds the machine up.
+const OBJECTS_IN_A_LOOK: usize = 256;
 
 type Result<T> = std::result::Result<T, VolumeError>;
 
 pub struct HostFolder {
-    root: Dir,
+    root: Root,
+    /// Where the folder was when it was opened.
+    path: PathBuf,
+    /// The host directory that is the disc's root.
+    top: PathBuf,
     name: String,
     read_only: bool,
-    /// Seconds by which the guest's clock is ahead of UTC.
-    utc_offset: i64,
+    /// Only a running machine needs long names to be shortened.
+    is_for_guest: bool,
     /// For an application's folder: the name of the one directory in the disc's root, which is the folder itself.
     application: Option<String>,
-    indexes: HashMap<PathBuf, Index>,
+    /// Every directory that the guest has been in, by its host path, so that its names stay as they were given.
+    directories: BTreeMap<PathBuf, Known>,
+    /// The host names that cannot be worked out from RISC OS's, so that a copy of `Привет.txt` is called that too.
+    spellings: HashMap<String, OsString>,
+    /// The host path of the file that was last replaced.
+    last_replaced: Option<PathBuf>,
+    /// The host paths of files and their drafts, where a draft has been left and the user not yet told.
+    left_drafts: BTreeSet<(PathBuf, PathBuf)>,
+    pub(crate) messages: Vec<Message>,
+}
+
+#[derive(Default)]
+struct Known {
+    index: Index,
+    freshness: Freshness,
+    /// Where in the index the next look for changes starts.
+    next_look: usize,
 }
 
 /// An object that exists.
 struct Found {
     directory: PathBuf,
     item: Item,
-    entry: Entry,
 }
 
 impl Found {
     fn path(&self) -> PathBuf {
-        self.directory.join(&self.item.host_name)
+        self.directory.join(&self.item.object.host_name)
+    }
+
+    /// The host file that the guest reads and writes.
+    fn data_path(&self) -> PathBuf {
+        self.item.draft.as_ref().map_or_else(|| self.path(), |draft| self.directory.join(&draft.host_name))
     }
 
     fn unlocked(self) -> Result<Self> {
-        if self.entry.attributes & LOCKED == 0 { Ok(self) } else { Err(VolumeError::Locked) }
+        if self.item.entry().attributes & LOCKED == 0 { Ok(self) } else { Err(VolumeError::Locked) }
     }
 
     fn file(self) -> Result<Self> {
-        if self.entry.is_directory { Err(VolumeError::IsDirectory) } else { Ok(self) }
+        if self.item.object.entry.is_directory { Err(VolumeError::IsDirectory) } else { Ok(self) }
     }
 }
 
@@ -77,6 +112,18 @@ pub(crate) fn volume_error(error: io::Error) -> VolumeError {
     }
 }
 
+/// A refusal to read is not the protected disc that a refusal to write is.
+fn reading_error(error: io::Error) -> VolumeError {
+    match error.kind() {
+        io::ErrorKind::PermissionDenied => VolumeError::Other(cause(&error)),
+        _ => volume_error(error),
+    }
+}
+
+fn without_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}
+
 fn directory_entry(name: &str) -> Entry {
     Entry { name: name.to_owned(), is_directory: true, attributes: USUAL_ATTRIBUTES, ..Entry::default() }
 }
@@ -86,39 +133,151 @@ impl HostFolder {
     /// and a name that starts with `!`, is shown as the one application on the disc.
     pub fn open(path: &Path, name: &str) -> io::Result<Self> {
         let mut folder = Self::contents(path, name)?;
-        let own_name = names::from_host(&text_of(path.canonicalize()?.file_name().unwrap_or_default())).0;
+        let own_name = naming::own_name(path.canonicalize()?.file_name().unwrap_or_default());
         if own_name.starts_with('!') && folder.entry(&["!Run".to_owned()]).is_ok() {
             folder.application = Some(own_name);
+        } else if let Some(top) = folder.described_root() {
+            folder.top = top;
         }
         Ok(folder)
     }
 
+    /// Some tools unpack a disc as one directory, with a `.inf` file that says that it is `$`.
+    fn described_root(&mut self) -> Option<PathBuf> {
+        let directory = self.top.clone();
+        let items = self.index(&directory, Need::Names).ok()?.items();
+        let item = items.front().filter(|item| items.len() == 1 && item.object.entry.is_directory)?.clone();
+        let found = Found { directory, item };
+        self.inf_of(&found)?.1.is_root().then(|| found.path())
+    }
+
     /// Shows a folder's contents as the root of the disc, whatever they are.
     pub(crate) fn contents(path: &Path, name: &str) -> io::Result<Self> {
-        let root = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
-        root.entries()?;
-        let (name, indexes) = (name.to_owned(), HashMap::new());
-        Ok(Self { root, name, read_only: false, utc_offset: 0, application: None, indexes })
+        let dir = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
+        dir.entries()?;
+        Ok(Self {
+            root: Root { dir, utc_offset: 0 },
+            path: path.to_owned(),
+            top: PathBuf::from("."),
+            name: name.to_owned(),
+            read_only: false,
+            is_for_guest: false,
+            application: None,
+            directories: BTreeMap::new(),
+            spellings: HashMap::new(),
+            last_replaced: None,
+            left_drafts: BTreeSet::new(),
+            messages: Vec::new(),
+        })
     }
 
-    pub(crate) fn configured(self, read_only: bool, utc_offset: i64) -> Self {
-        Self { read_only, utc_offset, ..self }
+    /// Makes the folder ready to be given to a machine.
+    pub(crate) fn configured(mut self, read_only: bool, utc_offset: i64) -> Self {
+        self.is_for_guest = true;
+        self.read_only = read_only;
+        self.root.utc_offset = utc_offset;
+        self.directories.clear();
+        self
     }
 
-    /// The files and folders that are not shown because another has the same RISC OS name, as paths in the folder.
-    pub fn hidden_by_name(&mut self) -> Vec<PathBuf> {
-        let directories = walk_past_damage(self).0.into_iter().filter(|(_, entry)| entry.is_directory);
-        let mut hidden = Vec::new();
-        for path in directories.map(|(path, _)| path).chain([Vec::new()]) {
-            if let Ok(directory) = self.directory(&path)
-                && let Ok(index) = self.index(&directory)
-            {
-                let directory = directory.strip_prefix(".").unwrap_or(&directory);
-                hidden.extend(index.hidden.iter().map(|name| directory.join(name)));
+    /// Everything in the folder that is neither shown nor a `.inf` file in use, by its path in the folder, and why.
+    pub fn unshown(&mut self) -> Vec<(PathBuf, Unshown)> {
+        walk_past_damage(self);
+        let mut unshown = Vec::new();
+        for (directory, known) in &self.directories {
+            let directory = without_dot(directory);
+            unshown.extend(known.index.unshown.iter().map(|(name, reason)| (directory.join(name), reason.clone())));
+        }
+        unshown.sort_by(|a, b| a.0.cmp(&b.0));
+        unshown
+    }
+
+    /// The objects that are shown with a tag because a neighbour has their name, by their paths in the folder.
+    pub fn namesakes(&mut self) -> Vec<PathBuf> {
+        walk_past_damage(self);
+        let mut namesakes = Vec::new();
+        for (directory, known) in &self.directories {
+            let items = known.index.items().iter().filter(|item| item.is_namesake());
+            namesakes.extend(items.map(|item| without_dot(directory).join(&item.object.host_name)));
+        }
+        namesakes.sort();
+        namesakes
+    }
+
+    /// Answers the requests that a folder can answer better than any [`Volume`] could.
+    pub(crate) fn serve(&mut self, request: &FileRequest<'_>) -> Option<Result<Reply>> {
+        match *request {
+            FileRequest::List { path, start, count } => {
+                Some(self.list_part(path, start as usize, count as usize).map(Reply::Entries))
+            }
+            FileRequest::Fingerprint { path } => Some(self.fingerprint(path).map(Reply::Fingerprint)),
+            _ => None,
+        }
+    }
+
+    /// Up to `count` of a directory's entries from the `start`th, in time that depends on `count` alone.
+    fn list_part(&mut self, path: &[String], start: usize, count: usize) -> Result<Vec<Entry>> {
+        if let ([], Some(application)) = (path, &self.application) {
+            return Ok([directory_entry(application)].into_iter().skip(start).take(count).collect());
+        }
+        let directory = self.directory(path)?;
+        let known = self.directories.get(&directory).map_or(0, |known| known.index.items().len());
+        let need = match start {
+            0 if count >= known => Need::Now,
+            0 => Need::Details,
+            _ => Need::Names,
+        };
+        let part = |index: &Index| -> Vec<Item> {
+            let items = index.items();
+            items.range(start.min(items.len())..).take(count).cloned().collect()
+        };
+        let mut items = part(self.index(&directory, need)?);
+        if need != Need::Now {
+            let refreshed = items.into_iter().map(|item| self.refresh(&directory, item));
+            items = match refreshed.collect() {
+                Some(items) => items,
+                None => part(self.index(&directory, Need::Now)?),
+            };
+        }
+        Ok(items.iter().map(|item| self.shown(item)).collect())
+    }
+
+    fn shown(&self, item: &Item) -> Entry {
+        let mut entry = item.entry();
+        if !self.is_for_guest {
+            let full_name = naming::full_name(&item.object.host_name);
+            if naming::fitted(&full_name) == entry.name {
+                entry.name = full_name;
             }
         }
-        hidden.sort();
-        hidden
+        entry
+    }
+
+    /// A number that changes when a directory's catalogue does.
+    fn fingerprint(&mut self, path: &[String]) -> Result<u64> {
+        if path.is_empty() && self.application.is_some() {
+            return Ok(0);
+        }
+        let directory = self.directory(path)?;
+        let count = self.index(&directory, Need::Names)?.items().len();
+        let need = if count <= OBJECTS_IN_A_LOOK { Need::Details } else { self.look_at_next_objects(&directory) };
+        Ok(self.index(&directory, need)?.fingerprint())
+    }
+
+    /// Refreshes the next few of a directory's objects, and says what more is needed.
+    fn look_at_next_objects(&mut self, directory: &Path) -> Need {
+        let Some(known) = self.directories.get_mut(directory) else { return Need::Now };
+        let items = known.index.items();
+        let start = if known.next_look < items.len() { known.next_look } else { 0 };
+        let items: Vec<Item> = items.range(start..).take(OBJECTS_IN_A_LOOK).cloned().collect();
+        known.next_look = start + items.len();
+        let are_all_there = items.into_iter().all(|item| self.refresh(directory, item).is_some());
+        if are_all_there { Need::Names } else { Need::Now }
+    }
+
+    /// A host path as the user would give it.
+    fn in_full(&self, path: &Path) -> PathBuf {
+        self.path.join(without_dot(path))
     }
 
     /// The part of a path that lies within the folder.
@@ -130,49 +289,52 @@ impl HostFolder {
         }
     }
 
-    fn index(&mut self, directory: &Path) -> Result<&Index> {
-        if !self.indexes.get(directory).is_some_and(|index| index.is_current(&self.root, directory)) {
-            if self.indexes.len() >= INDEX_LIMIT {
-                self.indexes.clear();
+    fn index(&mut self, directory: &Path, need: Need) -> Result<&Index> {
+        let changed_at = self.root.changed_at(directory);
+        let known = self.directories.entry(directory.to_owned()).or_default();
+        if known.freshness.is_stale(changed_at, need) {
+            let started = Instant::now();
+            let mut freshness = known.freshness.at_reading(changed_at);
+            known.index.update(scan::scan(&self.root, directory).map_err(reading_error)?);
+            for Item { name, object, .. } in known.index.items() {
+                let is_unusual = *name != names::from_host(&text_of(&object.host_name)).0
+                    || naming::has_needless_suffix(&object.host_name);
+                if object.inf.is_none() && is_unusual {
+                    self.spellings.insert(name.clone(), object.host_name.clone());
+                }
             }
-            let index = Index::scan(&self.root, directory).map_err(|_| VolumeError::NotFound)?;
-            self.indexes.insert(directory.to_owned(), index);
+            freshness.rest(started.elapsed(), known.index.items().len() + known.index.unshown.len());
+            known.freshness = freshness;
         }
-        Ok(&self.indexes[directory])
+        Ok(&known.index)
+    }
+
+    /// Has a directory read again before it is next used.
+    fn forget_names(&mut self, directory: &Path) {
+        self.directories.entry(directory.to_owned()).or_default().freshness = Freshness::default();
     }
 
     /// The host path of a directory.
     fn directory(&mut self, path: &[String]) -> Result<PathBuf> {
-        let mut directory = PathBuf::from(".");
+        let mut directory = self.top.clone();
         for name in self.inside(path)? {
-            let item = self.index(&directory)?.items.get(&fold(name)).ok_or(VolumeError::NotFound)?;
-            directory.push(&item.host_name);
+            let item = self.index(&directory, Need::Names)?.get(name).filter(|item| item.object.entry.is_directory);
+            directory.push(&item.ok_or(VolumeError::NotFound)?.object.host_name);
         }
         Ok(directory)
     }
 
-    /// `None` for what the guest is not shown: links that lead out or nowhere, devices, pipes and enormous files.
-    fn describe(&self, directory: &Path, item: &Item) -> Option<Entry> {
-        let metadata = self.root.metadata(directory.join(&item.host_name)).ok()?;
-        let seconds = metadata.modified().ok().and_then(|time| time.into_std().duration_since(UNIX_EPOCH).ok());
-        let since = seconds.unwrap_or_default();
-        let date = file_type::date_from_unix(since.as_secs() as i64 + self.utc_offset);
-        let date = date + u64::from(since.subsec_millis() / 10);
-        if metadata.is_dir() {
-            let (load, exec) = file_type::stamp(file_type::DATA, date);
-            return Some(Entry { load, exec, ..directory_entry(&item.name) });
-        }
-        if !metadata.is_file() || metadata.len() > LONGEST_FILE {
-            return None;
-        }
-        let inf = item.inf.as_ref().and_then(|inf| read_inf(&self.root, &directory.join(inf)));
-        let (load, exec) = match inf.and_then(|inf| inf.addresses()) {
-            Some(addresses) => addresses,
-            None => item.suffix.unwrap_or(Suffix::Type(file_type::TEXT)).addresses(date),
+    /// Brings an item up to date with the host. None if it has gone, or is no longer what it was.
+    fn refresh(&mut self, directory: &Path, mut item: Item) -> Option<Item> {
+        let object = &mut item.object;
+        let inf = match &object.inf {
+            Some(inf_name) => Some(self.root.read_inf(directory, inf_name, &object.host_name)?),
+            None => None,
         };
-        let attributes = if metadata.permissions().readonly() { READ_ONLY_ATTRIBUTES } else { USUAL_ATTRIBUTES };
-        let length = metadata.len() as u32;
-        Some(Entry { name: item.name.clone(), is_directory: false, load, exec, length, attributes })
+        let entry = self.root.describe(directory, &object.host_name, inf.as_ref()).ok();
+        object.entry = entry.filter(|entry| entry.name == object.entry.name)?;
+        self.directories.get_mut(directory)?.index.insert(item.clone());
+        Some(item)
     }
 
     fn find(&mut self, path: &[String]) -> Result<Found> {
@@ -181,95 +343,23 @@ impl HostFolder {
             return Err(VolumeError::IsDirectory);
         }
         let directory = self.directory(parents)?;
-        let item = self.index(&directory)?.items.get(&fold(leaf)).cloned().ok_or(VolumeError::NotFound)?;
-        let entry = self.describe(&directory, &item).ok_or(VolumeError::NotFound)?;
-        Ok(Found { directory, item, entry })
+        let item = self.index(&directory, Need::Names)?.get(leaf).cloned().ok_or(VolumeError::NotFound)?;
+        let item = match self.refresh(&directory, item) {
+            Some(item) => item,
+            None => self.index(&directory, Need::Now)?.get(leaf).cloned().ok_or(VolumeError::NotFound)?,
+        };
+        Ok(Found { directory, item })
     }
 
     fn find_to_change(&mut self, path: &[String]) -> Result<Found> {
         if self.read_only { Err(VolumeError::ReadOnly) } else { self.find(path) }
     }
+}
 
-    /// The host directory in which an object may be made, and its name.
-    fn place<'a>(&mut self, path: &'a [String]) -> Result<(PathBuf, &'a String)> {
-        let (leaf, parents) = path.split_last().ok_or(VolumeError::BadName)?;
-        if self.read_only || (self.application.is_some() && parents.is_empty()) {
-            return Err(VolumeError::ReadOnly);
-        }
-        let host_name = names::to_host(leaf);
-        if !names::is_valid(leaf) || names::is_litter(&host_name) || host_name.starts_with(TEMPORARY_PREFIX) {
-            return Err(VolumeError::BadName);
-        }
-        Ok((self.directory(parents)?, leaf))
-    }
-
-    /// Refuses a host name that is taken by something the guest cannot see, which must not be lost.
-    fn vacant(&self, path: PathBuf) -> Result<PathBuf> {
-        if self.root.symlink_metadata(&path).is_ok() { Err(VolumeError::AlreadyExists) } else { Ok(path) }
-    }
-
-    fn open_to_write(&mut self, path: &[String]) -> Result<File> {
-        let found = self.find_to_change(path)?.file()?.unlocked()?;
-        self.root.open_with(found.path(), OpenOptions::new().write(true)).map_err(volume_error)
-    }
-
-    fn set_date(&self, file: std::fs::File, entry: &Entry) {
-        let Some(date) = entry.date() else { return };
-        if let Ok(seconds) = u64::try_from(file_type::date_to_unix(date) - self.utc_offset) {
-            let _ =
-                file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds) + Duration::from_millis(date % 100 * 10));
-        }
-    }
-
-    /// Creates or replaces a host file in one step.
-    fn put(&self, path: &Path, data: &[u8], dated_as: Option<&Entry>) -> Result<()> {
-        let temporary = path.with_file_name(format!("{TEMPORARY_PREFIX}{}", std::process::id()));
-        let _ = self.root.remove_file(&temporary);
-        let write = || {
-            let mut file = self.root.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
-            file.write_all(data)?;
-            let _ = self.root.metadata(path).and_then(|old| file.set_permissions(old.permissions()));
-            file.sync_data()?;
-            if let Some(entry) = dated_as {
-                self.set_date(file.into_std(), entry);
-            }
-            self.root.rename(&temporary, &self.root, path)
-        };
-        write().inspect_err(|_| drop(self.root.remove_file(&temporary))).map_err(volume_error)
-    }
-
-    /// Gives an existing file new addresses, in its `.inf` or its name, and returns its host path.
-    fn readdress(&self, found: &Found, entry: &Entry) -> Result<PathBuf> {
-        if let Some(inf_name) = &found.item.inf {
-            let inf_path = found.directory.join(inf_name);
-            let mut inf: Inf = read_inf(&self.root, &inf_path).ok_or(VolumeError::NotFound)?;
-            inf.update(entry);
-            self.put(&inf_path, inf.to_string().as_bytes(), None)?;
-            return Ok(found.path());
-        }
-        let same_addresses = (entry.load, entry.exec) == (found.entry.load, found.entry.exec);
-        if same_addresses || (entry.file_type().is_some() && entry.file_type() == found.entry.file_type()) {
-            return Ok(found.path());
-        }
-        let renamed = self.vacant(found.directory.join(names::host_name(entry)))?;
-        self.root.rename(found.path(), &self.root, &renamed).map_err(volume_error)?;
-        Ok(renamed)
-    }
-
-    fn set_locked(&self, path: &Path, locked: bool) -> io::Result<()> {
-        let mut permissions = self.root.metadata(path)?.permissions();
-        if permissions.readonly() == locked {
-            return Ok(());
-        }
-        #[cfg(unix)]
-        {
-            use cap_std::fs::PermissionsExt;
-            // Unlocking must not let other users write.
-            permissions.set_mode(if locked { permissions.mode() & !0o222 } else { permissions.mode() | 0o200 });
-        }
-        #[cfg(not(unix))]
-        permissions.set_readonly(locked);
-        self.root.set_permissions(path, permissions)
+impl Drop for HostFolder {
+    fn drop(&mut self) {
+        self.abandon_drafts();
+        self.messages.iter().for_each(|message| log::warn!("{}", message.text()));
     }
 }
 
@@ -282,125 +372,55 @@ impl Volume for HostFolder {
         match (path, &self.application) {
             ([], _) => Ok(directory_entry("$")),
             ([_], Some(application)) => self.inside(path).map(|_| directory_entry(application)),
-            _ => self.find(path).map(|found| found.entry),
+            _ => self.find(path).map(|found| self.shown(&found.item)),
         }
     }
 
     fn list(&mut self, path: &[String]) -> Result<Vec<Entry>> {
-        if let ([], Some(application)) = (path, &self.application) {
-            return Ok(vec![directory_entry(application)]);
-        }
-        let directory = self.directory(path)?;
-        self.index(&directory)?;
-        let items = self.indexes[&directory].items.values();
-        let mut entries: Vec<Entry> = items.filter_map(|item| self.describe(&directory, item)).collect();
-        entries.sort_unstable_by(|a, b| compare(&a.name, &b.name));
-        Ok(entries)
+        self.list_part(path, 0, usize::MAX)
     }
 
     fn read(&mut self, path: &[String], offset: u32, length: u32) -> Result<Vec<u8>> {
         let found = self.find(path)?.file()?;
-        let mut data = Vec::with_capacity(found.entry.length.saturating_sub(offset).min(length) as usize);
-        let mut file = self.root.open(found.path()).map_err(|_| VolumeError::Other("access denied".into()))?;
-        file.seek(SeekFrom::Start(offset.into())).map_err(volume_error)?;
-        file.take(length.into()).read_to_end(&mut data).map_err(volume_error)?;
+        let mut data = Vec::with_capacity(found.item.entry().length.saturating_sub(offset).min(length) as usize);
+        let mut file = self.root.dir.open(found.data_path()).map_err(reading_error)?;
+        file.seek(SeekFrom::Start(offset.into())).map_err(reading_error)?;
+        file.take(length.into()).read_to_end(&mut data).map_err(reading_error)?;
         Ok(data)
     }
 
     fn write(&mut self, path: &[String], offset: u32, data: &[u8]) -> Result<()> {
-        if u64::from(offset) + data.len() as u64 > LONGEST_FILE {
-            return Err(VolumeError::DiscFull);
-        }
-        let mut file = self.open_to_write(path)?;
-        file.seek(SeekFrom::Start(offset.into())).and_then(|_| file.write_all(data)).map_err(volume_error)
+        self.write_at(path, offset, data)
     }
 
     fn save(&mut self, path: &[String], load: u32, exec: u32, data: &[u8]) -> Result<()> {
-        let (directory, name) = self.place(path)?;
-        let entry = Entry { name: name.clone(), load, exec, ..Entry::default() };
-        match self.find(path) {
-            Ok(found) => {
-                let found = found.file()?.unlocked()?;
-                let entry = Entry { name: found.entry.name.clone(), ..entry };
-                self.put(&found.path(), data, Some(&entry))?;
-                self.readdress(&found, &entry).map(drop)
-            }
-            Err(_) => self.put(&self.vacant(directory.join(names::host_name(&entry)))?, data, Some(&entry)),
-        }
+        self.save_file(path, load, exec, data)
     }
 
     fn set_length(&mut self, path: &[String], length: u32) -> Result<()> {
-        if u64::from(length) > LONGEST_FILE {
-            return Err(VolumeError::DiscFull);
-        }
-        self.open_to_write(path)?.set_len(length.into()).map_err(volume_error)
+        self.resize(path, length)
     }
 
     fn set_info(&mut self, path: &[String], load: u32, exec: u32, attributes: u8) -> Result<()> {
-        let found = match self.find_to_change(path).and_then(Found::file) {
-            // A host directory has nowhere to keep these.
-            Err(VolumeError::IsDirectory) => return Ok(()),
-            found => found?,
-        };
-        let entry = Entry { load, exec, ..found.entry.clone() };
-        let path = self.readdress(&found, &entry)?;
-        if entry.date() != found.entry.date()
-            && let Ok(file) =
-                self.root.open_with(&path, OpenOptions::new().write(true)).or_else(|_| self.root.open(&path))
-        {
-            self.set_date(file.into_std(), &entry);
-        }
-        self.set_locked(&path, attributes & LOCKED != 0).map_err(volume_error)
+        self.change_info(path, load, exec, attributes)
     }
 
     fn create_directory(&mut self, path: &[String]) -> Result<()> {
-        match self.entry(path) {
-            Ok(entry) if entry.is_directory => return Ok(()),
-            Ok(_) => return Err(VolumeError::AlreadyExists),
-            Err(_) => {}
-        }
-        let (directory, name) = self.place(path)?;
-        self.root.create_dir(directory.join(names::host_name(&directory_entry(name)))).map_err(volume_error)
+        self.make_directory(path)
     }
 
     fn remove(&mut self, path: &[String]) -> Result<()> {
-        let found = self.find_to_change(path)?.unlocked()?;
-        let is_real_directory = self.root.symlink_metadata(found.path()).is_ok_and(|metadata| metadata.is_dir());
-        let removed =
-            if is_real_directory { self.root.remove_dir(found.path()) } else { self.root.remove_file(found.path()) };
-        removed.map_err(volume_error)?;
-        found.item.inf.map_or(Ok(()), |inf| self.root.remove_file(found.directory.join(inf)).map_err(volume_error))
+        self.delete(path)
     }
 
     fn rename(&mut self, from: &[String], to: &[String]) -> Result<()> {
-        let found = self.find_to_change(from)?.unlocked()?;
-        let (directory, name) = self.place(to)?;
-        let is_itself = match self.find(to) {
-            Ok(other) if other.path() == found.path() => true,
-            Ok(_) => return Err(VolumeError::AlreadyExists),
-            Err(_) => false,
-        };
-        let renamed = Entry { name: name.clone(), ..found.entry.clone() };
-        let host_name = if found.item.inf.is_some() { names::to_host(name) } else { names::host_name(&renamed) };
-        let mut moves = vec![(found.path(), directory.join(&host_name))];
-        if let Some(inf) = &found.item.inf {
-            moves.push((found.directory.join(inf), directory.join(host_name + ".inf")));
-        }
-        for (old, new) in &moves {
-            // On a host that ignores letter case, a change of case alone finds the object itself in the way.
-            let is_same_object = is_itself && self.root.canonicalize(old).ok() == self.root.canonicalize(new).ok();
-            let is_listed = |mut entries: cap_std::fs::ReadDir| {
-                entries.any(|entry| entry.is_ok_and(|entry| Some(entry.file_name().as_os_str()) == new.file_name()))
-            };
-            if !is_same_object && (!is_itself || self.root.read_dir(&directory).is_ok_and(is_listed)) {
-                self.vacant(new.clone())?;
-            }
-        }
-        moves.iter().try_for_each(|(old, new)| self.root.rename(old, &self.root, new)).map_err(volume_error)
+        self.move_object(from, to)
     }
 
     fn space(&mut self) -> Result<(u64, u64)> {
-        // The host's own figures would make one run differ from the next, and are beyond what RISC OS 3 can count.
-        Ok((if self.read_only { 0 } else { 256 << 20 }, 512 << 20))
+        // Some network file systems cannot say, or say that they have no size.
+        let host = fs4::statvfs(&self.path).ok().filter(|host| host.total_space() > 0);
+        let (free, total) = host.map_or((u64::MAX, u64::MAX), |host| (host.available_space(), host.total_space()));
+        Ok((if self.read_only { 0 } else { free.min(MOST_FREE_SPACE) }, total.min(MOST_TOTAL_SPACE)))
     }
 }

@@ -3,6 +3,7 @@
 mod acorn;
 mod arclibre;
 mod hard_discs;
+mod hostfs;
 mod mixed;
 mod opening;
 mod originals;
@@ -149,14 +150,26 @@ fn contents(image: &Path, name: &str) -> Vec<u8> {
 
 /// Has the guest copy a file to a host folder, to see what it holds.
 fn fetched(bench: &Bench, mut options: Options, name: &str) -> Option<Vec<u8>> {
-    let copy = bench.file("out/Copy", "");
-    fs::remove_file(&copy).unwrap();
-    options.hostfs.push(bench.path("out"));
-    star(&mut at_prompt(options), &format!("Copy {name} HostFS::out.$.Copy ~C~V"));
-    fs::read_dir(bench.path("out")).unwrap().next().map(|entry| {
-        let path = entry.unwrap().path();
-        let bytes = fs::read(&path).unwrap();
-        fs::remove_file(path).unwrap();
-        bytes
-    })
+    // It goes through memory, since the options may forbid every write.
+    const BUFFER: u32 = 0x20000;
+    let source = format!(
+        "
+        MOV r0, #255
+        MOV r2, #{BUFFER}
+        MOV r3, #0
+        SWI XOS_File
+        MVNVS r4, #0
+        MOV r2, #{BUFFER}
+        STR r4, [r2, #-4]
+        MOVS pc, lr"
+    );
+    bench.file("tools/Fetch,ffc", syracuse_asm::assemble(&source, 0).unwrap().bytes);
+    options.hostfs.push(bench.path("tools"));
+    let mut session = at_prompt(options);
+    run(&mut session, &format!("poke {} &FFFFFFFF", BUFFER - 4));
+    star(&mut session, &format!("Run HostFS::tools.$.Fetch {name}"));
+    let length = session.machine().peek(BUFFER - 4).filter(|&length| length != u32::MAX)?;
+    let mut bytes = vec![0; length as usize];
+    assert!(session.machine().peek_bytes(BUFFER, &mut bytes));
+    Some(bytes)
 }

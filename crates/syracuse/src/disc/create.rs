@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use serde_json::json;
 use syracuse_media::adfs::{self, Format};
 use syracuse_media::floppy::Floppy;
-use syracuse_media::names::{self, Suffix};
+use syracuse_media::names;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, Fault, READ, Storage, Volume, VolumeError, WRITE, copy_all, walk};
 use syracuse_media::{Error, Options, file_type, to_hfe, to_zip};
@@ -152,13 +152,16 @@ fn explain((path, error): Fault) -> String {
 fn open_source(path: &Path, args: &Args) -> Result<Box<dyn Volume>, String> {
     if path.is_dir() {
         let mut folder = HostFolder::open(path, "Source").map_err(|error| about(path, error))?;
-        let hidden: Vec<String> = folder.hidden_by_name().iter().map(|name| name.display().to_string()).collect();
-        if !hidden.is_empty() {
-            let names = hidden.join(", ");
+        let namesakes: Vec<String> = folder.namesakes().iter().map(|name| name.display().to_string()).collect();
+        if !namesakes.is_empty() {
+            let names = namesakes.join(", ");
             return Err(about(
                 path,
                 format!("these have the same RISC OS names as others beside them: {names}; rename them"),
             ));
+        }
+        for (name, reason) in folder.unshown() {
+            eprintln!("{}", about(&path.join(name), format!("left out, because {reason}")));
         }
         return Ok(Box::new(folder));
     }
@@ -177,10 +180,11 @@ fn open_source(path: &Path, args: &Args) -> Result<Box<dyn Volume>, String> {
 }
 
 fn single_file(path: &Path) -> Result<Tree, Box<dyn std::error::Error>> {
-    let (name, suffix) = names::from_host(&path.file_name().unwrap_or_default().to_string_lossy());
+    let host_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = names::from_host(&host_name).0;
     let age = path.metadata()?.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let date = file_type::date_from_unix(age.as_secs() as i64);
-    let (load, exec) = suffix.unwrap_or(Suffix::Type(file_type::TEXT)).addresses(date);
+    let (load, exec) = names::addressing(&host_name).addresses(date);
     let mut entry = Entry { name, load, exec, attributes: READ | WRITE, ..Entry::default() };
     label::beside(path).unwrap_or_default().apply(&mut entry);
     let mut tree = Tree::new("Source");

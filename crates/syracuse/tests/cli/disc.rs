@@ -225,6 +225,33 @@ fn names_that_clash_in_a_folder_are_reported() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn what_a_folder_cannot_show_is_named() {
+    let bench = Bench::new();
+    bench.file("outside", "secret");
+    bench.file("Files/In/Small", "x");
+    fs::File::create(bench.path("Files/Film")).unwrap().set_len(1 << 31).unwrap();
+    std::os::unix::fs::symlink("../../outside", bench.path("Files/In/Link")).unwrap();
+    let ran = bench.disc(&["create", "a.zip", "Files"]);
+    let said: Vec<_> = ran.errors.lines().collect();
+    assert_eq!((ran.status, said.len()), (Some(0), 2), "{ran:?}");
+    assert!(said[0].starts_with("Files/Film: left out") && said[0].contains("2 GB"), "{ran:?}");
+    assert!(said[1].starts_with("Files/In/Link: left out") && said[1].contains("out of the folder"), "{ran:?}");
+    assert!(bench.disc(&["ls", "a.zip"]).output.contains("$.In.Small"));
+}
+
+#[test]
+fn a_file_in_a_folder_has_the_name_in_its_inf() {
+    let bench = Bench::new();
+    bench.file("in/$.MENU", "abc");
+    bench.file("in/$.MENU.inf", "$.MENU 008000 008004 000003 19\r\n");
+    assert_eq!(bench.disc(&["create", "a.adf", "in"]).errors, "");
+    let listing: Value = serde_json::from_str(&bench.disc(&["ls", "a.adf", "--json"]).output).unwrap();
+    let [file] = &listing["volumes"][0]["entries"].as_array().unwrap()[..] else { panic!("{listing}") };
+    assert_eq!(json!([file["path"], file["exec"], file["access"]]), json!(["$.MENU", 0x8004, "LR/r"]));
+}
+
 #[test]
 fn force_leaves_an_image_that_is_in_use() {
     let bench = Bench::with_application();

@@ -1,5 +1,12 @@
-use std::fs;
+mod drafts;
+mod inf;
+mod names;
+mod unseen;
 
+use std::fs;
+use std::time::Duration;
+
+use syracuse_media::file_type;
 use tempfile::TempDir;
 
 use super::*;
@@ -20,7 +27,7 @@ fn folder(files: &[(&str, &str)]) -> (TempDir, HostFolder) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    let folder = HostFolder::open(&top.path().join("given"), "Test").unwrap();
+    let folder = HostFolder::open(&top.path().join("given"), "Test").unwrap().configured(false, 0);
     (top, folder)
 }
 
@@ -32,6 +39,75 @@ fn host_names(folder: &Path) -> Vec<String> {
 
 fn guest_names(folder: &mut HostFolder, directory: &str) -> Vec<String> {
     folder.list(&path(directory)).unwrap().into_iter().map(|entry| entry.name).collect()
+}
+
+fn text(folder: &mut HostFolder, name: &str) -> String {
+    String::from_utf8(folder.read(&path(name), 0, u32::MAX).unwrap()).unwrap()
+}
+
+fn on_host(top: &TempDir, name: &str) -> PathBuf {
+    top.path().join("given").join(name)
+}
+
+fn host_text(top: &TempDir, name: &str) -> String {
+    fs::read_to_string(on_host(top, name)).unwrap()
+}
+
+/// The same folder, as a later run sees it.
+fn reopened(top: &TempDir) -> HostFolder {
+    HostFolder::open(&on_host(top, ""), "Test").unwrap().configured(false, 0)
+}
+
+fn save_text(folder: &mut HostFolder, name: &str, text: &str) {
+    let (load, exec) = file_type::stamp(file_type::TEXT, file_type::date_from_unix(1 << 30));
+    folder.save(&path(name), load, exec, text.as_bytes()).unwrap();
+}
+
+fn set_type(folder: &mut HostFolder, name: &str, number: u16) {
+    let (load, exec) = file_type::stamp(number, file_type::date_from_unix(1 << 30));
+    folder.set_info(&path(name), load, exec, USUAL_ATTRIBUTES).unwrap();
+}
+
+#[test]
+fn extensions_give_types_and_a_suffix_overrides_them() {
+    let (top, mut folder) = folder(&[("a.PNG", ""), ("b.zip", ""), ("c.png,ffd", ""), ("d.unknown", ""), (".png", "")]);
+    let types =
+        ["a/png", "b/zip", "c/png", "d/unknown", "/png"].map(|name| folder.entry(&path(name)).unwrap().file_type());
+    assert_eq!(types, [0xB60, 0xA91, 0xFFD, 0xFFF, 0xFFF].map(Some));
+    set_type(&mut folder, "a/png", file_type::TEXT);
+    set_type(&mut folder, "c/png", 0xB60);
+    folder.rename(&path("b/zip"), &path("b")).unwrap();
+    assert_eq!(host_names(&on_host(&top, "")), [".png", "a.PNG,fff", "b,a91", "c.png", "d.unknown"]);
+}
+
+#[test]
+fn the_fingerprint_follows_the_catalogue() {
+    let (top, mut folder) = folder(&[("File", "1"), ("Dir/Inner", "")]);
+    let mut seen = vec![folder.fingerprint(&[]).unwrap()];
+    fs::write(on_host(&top, "Dir/Another"), "").unwrap();
+    fs::write(on_host(&top, ".DS_Store"), "").unwrap();
+    assert_eq!(folder.fingerprint(&[]), Ok(seen[0]));
+    assert_eq!(reopened(&top).fingerprint(&[]), Ok(seen[0]));
+    for (name, text) in [("File", "longer"), ("New", ""), ("File.inf", "File 8000 8000")] {
+        fs::write(on_host(&top, name), text).unwrap();
+        let fingerprint = folder.fingerprint(&[]).unwrap();
+        assert!(!seen.contains(&fingerprint), "{name}");
+        seen.push(fingerprint);
+    }
+}
+
+#[test]
+fn a_change_within_any_file_of_a_large_directory_is_noticed() {
+    let names: Vec<String> = (0..OBJECTS_IN_A_LOOK + 10).map(|number| format!("{number:03}")).collect();
+    let (top, mut folder) = folder(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>());
+    let mut before = folder.fingerprint(&[]).unwrap();
+    for name in [&names[names.len() - 1], &names[0], &names[OBJECTS_IN_A_LOOK]] {
+        fs::write(on_host(&top, name), "longer").unwrap();
+        folder.fingerprint(&[]).unwrap();
+        let after = folder.fingerprint(&[]).unwrap();
+        assert_ne!(after, before, "{name}");
+        before = after;
+    }
 }
 
 #[test]
@@ -156,8 +232,11 @@ fn no_link_leads_out() {
     for name in ["Relative", "Absolute", "Up.secret", "Dangling"] {
         assert!(folder.read(&path(name), 0, 99).is_err(), "{name}");
         assert!(folder.write(&path(name), 0, b"gone").is_err(), "{name}");
-        assert!(folder.save(&path(name), load, exec, b"gone").is_err(), "{name}");
-        assert!(folder.rename(&path("Inside"), &path(name)).is_err(), "{name}");
+    }
+    assert_eq!(folder.save(&path("Up.secret"), load, exec, b"gone"), Err(VolumeError::NotFound));
+    for name in ["Relative", "Absolute", "Dangling"] {
+        folder.save(&path(name), load, exec, b"new").unwrap();
+        assert!(top.path().join("given").join(name).is_symlink(), "{name}");
     }
     assert_eq!(host_names(top.path()), ["given", "secret"]);
     assert_eq!(fs::read(top.path().join("secret")).unwrap(), b"secret");
