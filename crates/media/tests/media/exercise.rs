@@ -178,7 +178,8 @@ fn dos(data: &[u8]) {
 /// The input starts a ROM, which is offered whole, as two chips or as four.
 fn roms(data: &[u8]) {
     let mut whole = data.to_vec();
-    whole.resize(256 << 10, 0xFF);
+    // A larger one is slow, but ArcLibre has no small size.
+    whole.resize(if data.ends_with(b"ArcLibre") { 2 << 20 } else { 256 << 10 }, 0xFF);
     let width = [1, 2, 4][data.len() % 3];
     let mut chips = vec![(String::new(), vec![0xFF; whole.len() / 4 * width]); 4 / width];
     for (at, &byte) in whole.iter().enumerate().take(data.len()) {

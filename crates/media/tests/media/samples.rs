@@ -166,6 +166,11 @@ fn changed_jfd() -> Vec<u8> {
 
 /// Side 0 of cylinder 0, from a drive that runs 3% slow and wavers, with jitter on every reversal.
 pub fn scp(revolutions: &[Cells]) -> Vec<u8> {
+    scp_of_first(usize::MAX, revolutions)
+}
+
+/// With flux for only so many cells of each revolution.
+fn scp_of_first(count: usize, revolutions: &[Cells]) -> Vec<u8> {
     let (mut entries, mut samples) = (Vec::new(), Vec::new());
     for cells in revolutions {
         let cell_ticks = 8_240_000.0 / f64::from(cells.count());
@@ -173,7 +178,7 @@ pub fn scp(revolutions: &[Cells]) -> Vec<u8> {
         let (mut now, mut last) = (0.0, 0);
         for (index, &jitter) in jitter.iter().enumerate() {
             now += cell_ticks * (1.0 + 0.04 * (index as f64 / 3000.0).sin());
-            if cells.bits()[index / 8] << (index % 8) & 0x80 != 0 {
+            if index < count && cells.bits()[index / 8] << (index % 8) & 0x80 != 0 {
                 let time = (now + cell_ticks * (f64::from(jitter) - 128.0) / 800.0) as u32;
                 samples.extend(((time - last) as u16).to_be_bytes());
                 last = time;
@@ -265,8 +270,11 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
         "hfe" => vec![gunzip(HFE_V3), syracuse_media::to_hfe(&Default::default())],
         "apd" => vec![apd(&[Density::Single, Density::Double])],
         "jfd" => vec![jfd(), changed_jfd()],
-        "scp" => vec![scp(&[0, 1].map(|tail| protected_track(Density::Single, tail, false)))],
-        "rom" => vec![rom("1.20", 0x200), rom("2.00", 0x201)],
+        "scp" => {
+            let revolutions = [0, 1].map(|tail| protected_track(Density::Single, tail, false));
+            vec![scp_of_first(6000, &[protected_track(Density::Double, 0, true)]), scp_of_first(20_000, &revolutions)]
+        }
+        "rom" => vec![rom("1.20", 0x200), rom("2.00", 0x201), [&rom("3.60", 0x201)[..], b"ArcLibre"].concat()],
         "sprite" => vec![sprite("!app", 12, 7, &[], 0x7B, Some(0x0F)), sprite("!app", 15, 15, &[0; 16], 0x1FF, None)],
         "inf" => vec![
             b"$.Game FF1900 8023 100 LWR/r\r\n".into(),
