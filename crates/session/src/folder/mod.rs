@@ -136,19 +136,19 @@ impl HostFolder {
         let own_name = naming::own_name(path.canonicalize()?.file_name().unwrap_or_default());
         if own_name.starts_with('!') && folder.entry(&["!Run".to_owned()]).is_ok() {
             folder.application = Some(own_name);
-        } else if let Some(top) = folder.described_root() {
-            folder.top = top;
+        } else if let Some(root) = folder.described_root() {
+            folder.top = root.path();
         }
         Ok(folder)
     }
 
     /// Some tools unpack a disc as one directory, with a `.inf` file that says that it is `$`.
-    fn described_root(&mut self) -> Option<PathBuf> {
-        let directory = self.top.clone();
+    fn described_root(&mut self) -> Option<Found> {
+        let directory = PathBuf::from(".");
         let items = self.index(&directory, Need::Names).ok()?.items();
         let item = items.front().filter(|item| items.len() == 1 && item.object.entry.is_directory)?.clone();
         let found = Found { directory, item };
-        self.inf_of(&found)?.1.is_root().then(|| found.path())
+        self.inf_of(&found)?.1.is_root().then_some(found)
     }
 
     /// Shows a folder's contents as the root of the disc, whatever they are.
@@ -415,6 +415,11 @@ impl Volume for HostFolder {
 
     fn rename(&mut self, from: &[String], to: &[String]) -> Result<()> {
         self.move_object(from, to)
+    }
+
+    fn inf(&mut self, path: &[String]) -> Option<names::Inf> {
+        let found = if path.is_empty() { self.described_root()? } else { self.find(path).ok()? };
+        self.inf_of(&found).map(|(_, inf)| inf)
     }
 
     fn space(&mut self) -> Result<(u64, u64)> {

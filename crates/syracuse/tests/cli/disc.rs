@@ -110,7 +110,7 @@ fn inf_files_give_a_disc_its_name_and_boot_option() {
     let files = [("$/!Boot,feb", "Run"), ("$.inf", "$ 0 0 0 08 OPT=1 TITLE=\"GamesOf1989\"")];
     bench.file("a.tar", tar(&files));
     files.iter().for_each(|(name, text)| bench.file(&format!("in/{name}"), text));
-    for source in ["a.tar", "in/$"] {
+    for source in ["a.tar", "in", "in/$"] {
         assert_eq!(label_from(&[source]), json!(["GamesOf198", "load", "$.!Boot"]), "{source}");
     }
     assert_eq!(label_from(&["a.tar", "--name", "Mine", "--boot", "exec"]), json!(["Mine", "exec", "$.!Boot"]));
@@ -119,7 +119,7 @@ fn inf_files_give_a_disc_its_name_and_boot_option() {
     let inf = fs::read_to_string(bench.path("out/!Boot.inf")).unwrap();
     assert!(inf.ends_with(" OPT4=3\n"), "{inf}");
     bench.file("b.tar", tar(&[("!Boot", "Run"), ("!Boot.inf", &inf)]));
-    for source in ["b.tar"] {
+    for source in ["b.tar", "out"] {
         assert_eq!(label_from(&[source]), json!(["new", "exec", "$.!Boot"]), "{source}");
     }
 }
