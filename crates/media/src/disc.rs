@@ -57,11 +57,15 @@ impl Storage for Stored {
     }
 
     fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<(), VolumeError> {
-        self.0.floppy.read_at(offset, buffer)?;
-        let Some(complement) = &mut self.0.complement else { return Ok(()) };
+        let result = self.0.floppy.read_at(offset, buffer);
+        let Some(complement) = &mut self.0.complement else { return result };
         let mut other = vec![0; buffer.len()];
         complement.read_at(offset, &mut other)?;
-        if other == buffer { Ok(()) } else { Err(VolumeError::Other("the image is cut short".into())) }
+        if result.is_ok() && other == buffer {
+            Ok(())
+        } else {
+            Err(VolumeError::Other("the image is cut short".into()))
+        }
     }
 
     fn write_at(&mut self, _: u64, _: &[u8]) -> Result<(), VolumeError> {

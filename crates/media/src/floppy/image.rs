@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::omitted::Omitted;
 use super::{Floppy, Format, MAX_CYLINDERS, Track};
 
 /// What may follow the last sector: enough for any spare cylinders, too little to take a hard disc for a floppy.
@@ -112,8 +113,12 @@ impl Floppy {
         let padding = image.get(format.size()..).unwrap_or_default().to_vec();
         let mut disc = Self { image: Shape { sides_in_turn, padding }, ..Self::lay_out(format, image, sides_in_turn) };
         let geometry = format.geometry();
-        let (places, stored) = (geometry.places(sides_in_turn), image.len() / geometry.track_size());
-        if stored < places.len() && image.len().is_multiple_of(geometry.track_size()) {
+        let (places, stored) = (geometry.places(sides_in_turn), image.len().div_ceil(geometry.track_size()));
+        if stored >= places.len() {
+            return Ok(disc);
+        } else if disc.is_cut_short(format, &places, stored) {
+            disc.omitted = Some(Omitted::Gap(format));
+        } else if image.len().is_multiple_of(geometry.track_size()) {
             disc.omitted = disc.omitted_end(format, &places, stored);
         }
         if disc.omitted.is_some() {
@@ -184,7 +189,7 @@ impl Floppy {
         }
         let stored = 1 + places.iter().rposition(|&(cylinder, head)| self.track(cylinder, head).is_some())?;
         // A file may have been given space that was never written, and the image must not seem to be cut within it.
-        if self.omitted_end(format, &places, stored).is_some() {
+        if matches!(self.omitted, Some(Omitted::Gap(_))) || self.omitted_end(format, &places, stored).is_some() {
             image.truncate(stored * geometry.track_size());
         }
         image.extend(&self.image.padding);

@@ -19,7 +19,7 @@ const FIRST_BYTES: usize = 1024;
 /// What the disc's image left out, and the format that it would be in.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Omitted {
-    /// The last tracks, which were plainly unformatted on the original. Only formatting brings them.
+    /// The last tracks, which were plainly unformatted on the original, or held files and are lost. Only formatting brings them.
     Gap(Format),
     /// The last tracks, which the original may have had.
     LastTracks(Format),
@@ -109,6 +109,11 @@ impl Floppy {
             (false, true) => None,
             _ => Some(Omitted::LastTracks(format)),
         }
+    }
+
+    /// Whether files go on past the first `stored` of `places`, where zeros would pass for their contents.
+    pub(super) fn is_cut_short(&self, format: Format, places: &[(u8, u8)], stored: usize) -> bool {
+        self.needs_tracks(format, &places[stored..]) && !self.needs_tracks(format, &[])
     }
 
     /// Whether any file or directory could not be read without these tracks.

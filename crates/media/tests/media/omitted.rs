@@ -65,6 +65,17 @@ fn an_image_that_is_trimmed_after_its_last_file_is_a_whole_disc() {
 }
 
 #[test]
+fn a_file_that_an_image_is_cut_within_fails_to_read_even_after_a_save() {
+    for end in [20 * TRACK, 20 * TRACK - 1000] {
+        let mut disc = Adfs::open(floppy(&holding(40 * TRACK)[..end])).unwrap();
+        assert!(disc.read(&path("Game"), 0, u32::MAX).is_err(), "{end} bytes");
+        disc.set_info(&path("Game"), 1, 2, 3).unwrap();
+        let image = disc.into_storage().to_image().unwrap();
+        assert!(unreadable(&floppy(&image)).into_iter().eq(100..800), "{end} bytes");
+    }
+}
+
+#[test]
 fn a_file_can_be_saved_on_tracks_that_the_image_lacks() {
     // The last may have been trimmed after its file, though it lacks just one track.
     for (length, tracks) in [(2000, 140), (2000, 3), (2000, 2), (158 * TRACK, 159)] {
