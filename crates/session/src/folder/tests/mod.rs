@@ -110,6 +110,30 @@ fn a_change_within_any_file_of_a_large_directory_is_noticed() {
     }
 }
 
+/// Reading it after each change would make a copy take time by the square of its size.
+#[test]
+fn our_own_changes_do_not_have_a_large_directory_read_again() {
+    let (top, mut folder) = folder(&[("Witness", "")]);
+    save_text(&mut folder, "First", "");
+    // As if it were so large that it had taken an hour to read.
+    folder.directories.get_mut(Path::new(".")).unwrap().freshness.rest(Duration::from_secs(3600), usize::MAX);
+    // Only another reading would find this out.
+    fs::write(on_host(&top, "Witness"), "longer").unwrap();
+
+    for number in 0..20 {
+        let name = format!("File{number}");
+        assert_eq!(folder.entry(&path(&name)), Err(VolumeError::NotFound));
+        save_text(&mut folder, &name, "");
+        folder.write(&path(&name), 0, b"text").unwrap();
+        set_type(&mut folder, &name, file_type::DATA);
+        folder.rename(&path(&name), &path(&format!("Moved{number}"))).unwrap();
+    }
+    folder.remove(&path("First")).unwrap();
+    let index = &folder.directories[Path::new(".")].index;
+    assert_eq!((index.items().len(), index.get("Witness").unwrap().entry().length), (21, 0));
+    assert_eq!(folder.entry(&path("Witness")).unwrap().length, 6);
+}
+
 #[test]
 fn reads_types_and_addresses() {
     let files = [
