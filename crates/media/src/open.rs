@@ -28,6 +28,7 @@ pub struct Options {
 pub enum Media {
     /// One image, or an archive's set in the natural order of their names.
     Floppies(Vec<Disc>),
+    /// Also a lone E+ or F+ floppy: see [`Layout::is_floppy`].
     HardDisc(HardDisc),
     Files(Tree),
     Rom(Rom),
@@ -69,6 +70,9 @@ pub fn open(name: &str, mut source: impl Read + Seek, options: &Options) -> Resu
     match Opener::new(options).open(name, kind, read(0, length)?, 0) {
         Err(Error::Damaged(_)) if is_lookalike => Err(Error::Unrecognised),
         Err(error) => Err(error),
+        Ok(Found::Media(Media::Floppies(discs))) if discs.len() == 1 => {
+            Ok(HardDisc::of_floppy_with_long_names(&discs[0]).map_or(Media::Floppies(discs), Media::HardDisc))
+        }
         Ok(Found::Media(media)) => Ok(media),
         Ok(Found::Members(members)) => {
             let stem = name.split(['.', ',']).find(|part| !part.is_empty()).unwrap_or_default();

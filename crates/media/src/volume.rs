@@ -146,8 +146,12 @@ macro_rules! forward_storage {
 forward_storage!(&mut S);
 forward_storage!(Box<S>);
 
+/// As RISC OS 3.10 orders a directory, for the United Kingdom.
 fn upper_case(c: char) -> char {
     match c {
+        // Acorn's ŵ, ŷ and œ follow their capitals.
+        '\u{82}' | '\u{86}' | '\u{9B}' => char::from(c as u8 - 1),
+        'ÿ' => 'Y',
         'a'..='z' | 'à'..='ö' | 'ø'..='þ' => char::from(c as u8 - 0x20),
         _ => c,
     }

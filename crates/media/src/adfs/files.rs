@@ -1,25 +1,28 @@
 //! ADFS as a [`Volume`].
 
 use super::Adfs;
-use super::directory::{Directory, Kind, NAME_LENGTH, Object};
+use super::directory::{Directory, Kind, Object};
+use super::map::Map;
 use crate::names;
 use crate::volume::{Entry, LOCKED, READ, Storage, Volume, VolumeError, WRITE, compare};
 
 impl<S: Storage> Adfs<S> {
-    fn directory_at(&mut self, path: &[String]) -> Result<Directory, VolumeError> {
-        let mut directory = self.read_directory(self.root)?;
-        for name in path {
-            let object = directory.find(name).map(|index| &directory.objects[index]);
-            let address = object.filter(|object| object.entry.is_directory).ok_or(VolumeError::NotFound)?.address;
-            directory = self.read_directory(address)?;
-        }
-        Ok(directory)
+    fn object(&mut self, path: &[String]) -> Result<&Object, VolumeError> {
+        let (name, parent) = path.split_last().ok_or(VolumeError::IsDirectory)?;
+        let directory = self.look_in(parent)?;
+        Ok(&directory.objects[directory.find(name).ok_or(VolumeError::NotFound)?])
+    }
+
+    /// A file's address and length.
+    fn file(&mut self, path: &[String]) -> Result<(u32, u32), VolumeError> {
+        let Object { entry, address, .. } = self.object(path)?;
+        if entry.is_directory { Err(VolumeError::IsDirectory) } else { Ok((*address, entry.length)) }
     }
 
     /// An object, and its directory without it.
     fn take(&mut self, path: &[String]) -> Result<(Directory, Object), VolumeError> {
         let (name, parent) = path.split_last().ok_or(VolumeError::IsDirectory)?;
-        let mut directory = self.directory_at(parent)?;
+        let mut directory = self.look_in(parent)?.clone();
         let object = directory.objects.remove(directory.find(name).ok_or(VolumeError::NotFound)?);
         Ok((directory, object))
     }
@@ -34,19 +37,23 @@ impl<S: Storage> Adfs<S> {
         self.write_directory(&mut directory)
     }
 
-    /// The directory for a new object, and the object's name. Old directories keep attributes in a name's top bits.
-    fn place_for<'a>(&mut self, path: &'a [String]) -> Result<(Directory, &'a str), VolumeError> {
-        let fits = |name: &str| name.chars().count() <= NAME_LENGTH && (self.kind == Kind::New || name.is_ascii());
-        let (name, parent) =
-            path.split_last().filter(|(name, _)| names::is_valid(name) && fits(name)).ok_or(VolumeError::BadName)?;
-        let directory = self.directory_at(parent)?;
-        if directory.find(name).is_none() && directory.objects.len() >= self.kind.capacity() {
-            return Err(VolumeError::DirectoryFull);
-        }
-        Ok((directory, name))
+    /// The name for a new object, and the path of its directory.
+    fn split_new<'a>(&self, path: &'a [String]) -> Result<(&'a String, &'a [String]), VolumeError> {
+        let is_good = |name: &str| names::is_valid(name) && self.kind.holds_name(name);
+        path.split_last().filter(|(name, _)| is_good(name)).ok_or(VolumeError::BadName)
     }
 
-    /// Stores a file in new space. What it replaces is freed only afterwards, unless the disc cannot hold both.
+    /// The directory for a new object, with room for it, and the object's name.
+    fn place_for<'a>(&mut self, path: &'a [String]) -> Result<(Directory, &'a str), VolumeError> {
+        let (name, parent) = self.split_new(path)?;
+        if self.look_in(parent)?.find(name).is_none() {
+            self.make_room(parent, name)?;
+        }
+        Ok((self.look_in(parent)?.clone(), name))
+    }
+
+    /// Stores a file of `entry.length` bytes in new space, of which `data` is the start. What it replaces is freed only
+    /// afterwards, unless the disc cannot hold both.
     fn store(
         &mut self,
         mut directory: Directory,
@@ -54,22 +61,51 @@ impl<S: Storage> Adfs<S> {
         entry: Entry,
         data: &[u8],
     ) -> Result<(), VolumeError> {
-        let length = u32::try_from(data.len()).map_err(|_| VolumeError::DiscFull)?;
-        let (untouched, mut with_old) = (self.map.clone(), directory.clone());
-        with_old.objects.extend(old.clone());
-        let address = self.map.allocate_file(length, &with_old).or_else(|error| {
-            self.map = untouched;
-            self.map.release(&old.take().ok_or(error)?, &directory)?;
+        let (length, count) = (entry.length, directory.objects.len());
+        directory.objects.extend(old.clone());
+        let beside_old = self.map.allocate_file(length, &directory);
+        directory.objects.truncate(count);
+        let address = beside_old.or_else(|error| {
+            self.map.release(&old.take().filter(|old| old.entry.length > 0).ok_or(error)?, &directory)?;
             self.map.allocate_file(length, &directory)
         })?;
         self.write_object(address, 0, data)?;
-        directory.insert(Object { entry: Entry { length, ..entry }, address, sequence: 0 })?;
-        // Find out now whether the old space can be freed, while the directory still names it.
-        if let Some(old) = &old {
-            self.map.clone().release(old, &directory)?;
+        // RISC OS writes whole sectors. A disc's last may be missing from an image that was trimmed.
+        let rest = length.wrapping_neg() % self.map.sector_size();
+        let _ = self.write_object(address, length, &vec![0; rest as usize]);
+        directory.insert(Object::new(entry, address))?;
+        match old {
+            Some(old) => self.write_directory_without(directory, &old),
+            None => self.write_directory(&mut directory),
         }
+    }
+
+    /// Writes a directory that an object has left, and then frees the object.
+    fn write_directory_without(&mut self, mut directory: Directory, object: &Object) -> Result<(), VolumeError> {
+        // Find out now whether the space can be freed, while the directory still names it.
+        self.map.clone().release(object, &directory)?;
+        let reserved = if object.entry.length == 0 { self.space_kept_for(object) } else { None };
         self.write_directory(&mut directory)?;
-        old.map_or(Ok(()), |old| self.map.release(&old, &directory))
+        self.map.release(reserved.as_ref().unwrap_or(object), &directory)
+    }
+
+    /// Makes a file, and leaves its contents to be written: until they are, they are whatever the disc held there.
+    pub fn reserve(&mut self, path: &[String], load: u32, exec: u32, length: u32) -> Result<(), VolumeError> {
+        self.make_file(path, Entry { load, exec, length, ..Entry::default() }, &[])
+    }
+
+    fn make_file(&mut self, path: &[String], entry: Entry, data: &[u8]) -> Result<(), VolumeError> {
+        self.change(|disc| {
+            let (mut directory, name) = disc.place_for(path)?;
+            let old = directory.find(name).map(|index| directory.objects.remove(index));
+            let attributes = match &old {
+                Some(old) if old.entry.is_directory => return Err(VolumeError::IsDirectory),
+                Some(old) if old.entry.attributes & LOCKED != 0 => return Err(VolumeError::Locked),
+                Some(old) => old.entry.attributes,
+                None => READ | WRITE,
+            };
+            disc.store(directory, old, Entry { name: name.into(), attributes, ..entry }, data)
+        })
     }
 
     /// Gives a file a new length; what is added is zeros.
@@ -83,7 +119,7 @@ impl<S: Storage> Adfs<S> {
         if length == 0 || !map.resize(&object, length, &directory)? {
             let mut data = self.read_object(object.address, 0, old_length.min(length))?;
             data.resize(length as usize, 0);
-            return self.store(directory, Some(object.clone()), object.entry, &data);
+            return self.store(directory, Some(object.clone()), Entry { length, ..object.entry }, &data);
         }
         if length > old_length {
             self.map = map.clone();
@@ -101,12 +137,17 @@ impl<S: Storage> Adfs<S> {
     }
 
     fn move_object(&mut self, from: &[String], to: &[String]) -> Result<(), VolumeError> {
+        let is_directory = self.object(from)?.entry.is_directory;
+        let (name, parent) = self.split_new(to)?;
+        if self.kind == Kind::Big {
+            self.make_room(parent, name)?;
+            if is_directory {
+                // It holds its own name too.
+                self.make_room(from, name)?;
+            }
+        }
         let (mut source, mut object) = self.take(from)?;
-        let (mut target, name) = self.place_for(to).or_else(|error| match (error, to.split_last()) {
-            // A full directory has room for the new name of one of its own.
-            (VolumeError::DirectoryFull, Some((name, parent))) => Ok((self.directory_at(parent)?, name.as_str())),
-            (error, _) => Err(error),
-        })?;
+        let mut target = self.look_in(parent)?.clone();
         let stays = source.address == target.address;
         if stays {
             target = source.clone();
@@ -117,13 +158,13 @@ impl<S: Storage> Adfs<S> {
             return Err(VolumeError::BadName);
         } else if target.find(name).is_some() {
             return Err(VolumeError::AlreadyExists);
-        } else if target.objects.len() >= self.kind.capacity() {
+        } else if !target.has_room_for(name) {
             return Err(VolumeError::DirectoryFull);
         }
         object.entry.name = name.into();
-        if object.entry.is_directory {
+        if is_directory {
             let mut moved = self.read_directory(object.address)?;
-            moved.set_place(name, target.address);
+            (moved.name, moved.parent) = (name.into(), target.address);
             self.write_directory(&mut moved)?;
         }
         if !stays && !object.entry.is_directory && self.map.is_shared(&object, &source) {
@@ -146,41 +187,32 @@ impl<S: Storage> Volume for Adfs<S> {
             let length = self.kind.size();
             return Ok(Entry { name: "$".into(), is_directory: true, length, attributes: LOCKED, ..Entry::default() });
         }
-        Ok(self.take(path)?.1.entry)
+        Ok(self.object(path)?.entry.clone())
     }
 
     fn list(&mut self, path: &[String]) -> Result<Vec<Entry>, VolumeError> {
-        let mut entries: Vec<_> = self.directory_at(path)?.objects.into_iter().map(|object| object.entry).collect();
+        let mut entries: Vec<_> = self.look_in(path)?.objects.iter().map(|object| object.entry.clone()).collect();
         entries.sort_by(|a, b| compare(&a.name, &b.name));
         Ok(entries)
     }
 
     fn read(&mut self, path: &[String], offset: u32, length: u32) -> Result<Vec<u8>, VolumeError> {
-        let (_, object) = self.take_file(path)?;
-        self.read_object(object.address, offset, length.min(object.entry.length.saturating_sub(offset)))
+        let (address, whole) = self.file(path)?;
+        self.read_object(address, offset, length.min(whole.saturating_sub(offset)))
     }
 
     fn write(&mut self, path: &[String], offset: u32, data: &[u8]) -> Result<(), VolumeError> {
         let end = u32::try_from(u64::from(offset) + data.len() as u64).map_err(|_| VolumeError::DiscFull)?;
-        if end > self.take_file(path)?.1.entry.length {
+        if end > self.file(path)?.1 {
             self.set_length(path, end)?;
         }
-        let address = self.take_file(path)?.1.address;
+        let (address, _) = self.file(path)?;
         self.write_object(address, offset, data)
     }
 
     fn save(&mut self, path: &[String], load: u32, exec: u32, data: &[u8]) -> Result<(), VolumeError> {
-        self.change(|disc| {
-            let (mut directory, name) = disc.place_for(path)?;
-            let old = directory.find(name).map(|index| directory.objects.remove(index));
-            let attributes = match &old {
-                Some(old) if old.entry.is_directory => return Err(VolumeError::IsDirectory),
-                Some(old) if old.entry.attributes & LOCKED != 0 => return Err(VolumeError::Locked),
-                Some(old) => old.entry.attributes,
-                None => READ | WRITE,
-            };
-            disc.store(directory, old, Entry { name: name.into(), load, exec, attributes, ..Entry::default() }, data)
-        })
+        let length = u32::try_from(data.len()).map_err(|_| VolumeError::DiscFull)?;
+        self.make_file(path, Entry { load, exec, length, ..Entry::default() }, data)
     }
 
     fn set_length(&mut self, path: &[String], length: u32) -> Result<(), VolumeError> {
@@ -190,6 +222,7 @@ impl<S: Storage> Volume for Adfs<S> {
     fn set_info(&mut self, path: &[String], load: u32, exec: u32, attributes: u8) -> Result<(), VolumeError> {
         self.change(|disc| {
             let (directory, mut object) = disc.take(path)?;
+            let attributes = disc.kind.kept_attributes(attributes, object.entry.is_directory);
             object.entry = Entry { load, exec, attributes, ..object.entry };
             disc.put(directory, object)
         })
@@ -203,28 +236,28 @@ impl<S: Storage> Volume for Adfs<S> {
             }
             let length = disc.kind.size();
             let address = disc.map.allocate_directory(length)?;
-            disc.write_directory(&mut Directory::new(disc.kind, address, name, parent.address))?;
-            let attributes = READ | WRITE;
-            let entry = Entry { name: name.into(), is_directory: true, length, attributes, ..Entry::default() };
-            disc.put(parent, Object { entry, address, sequence: 0 })
+            // RISC OS 3.10 goes by the map, even on a D disc, whose root is marked Nick.
+            let mark = if matches!(disc.map, Map::Old(_)) { b"Hugo" } else { b"Nick" };
+            disc.write_directory(&mut Directory::new(disc.kind, address, name, parent.address, mark))?;
+            let entry = Entry { name: name.into(), is_directory: true, length, ..Entry::default() };
+            disc.put(parent, Object::new(entry, address))
         })
     }
 
     fn remove(&mut self, path: &[String]) -> Result<(), VolumeError> {
         self.change(|disc| {
-            let (mut directory, mut object) = disc.take(path)?;
+            let (directory, mut object) = disc.take(path)?;
             if object.entry.is_directory {
-                if !disc.read_directory(object.address)?.objects.is_empty() {
+                let doomed = disc.read_directory(object.address)?;
+                if !doomed.objects.is_empty() {
                     return Err(VolumeError::DirectoryNotEmpty);
                 }
-                object.entry.length = disc.kind.size();
+                object.entry.length = doomed.size;
             }
             if object.entry.attributes & LOCKED != 0 {
                 return Err(VolumeError::Locked);
             }
-            disc.map.clone().release(&object, &directory)?;
-            disc.write_directory(&mut directory)?;
-            disc.map.release(&object, &directory)
+            disc.write_directory_without(directory, &object)
         })
     }
 

@@ -2,20 +2,21 @@
 
 use std::str::FromStr;
 
-use super::Adfs;
+use super::defects::END_OF_DEFECTS;
 use super::directory::{Directory, Kind};
 use super::map::Map;
 use super::new_map::{NewMap, SYSTEM_ID};
 use super::old_map::{OldMap, UNIT};
 use super::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord, RECORD_OFFSET, RECORD_SIZE, checksum};
+use super::{Adfs, check_disc_name};
 use crate::bytes::set_number;
 use crate::volume::{Storage, VolumeError};
 
 const IDE_MEGABYTES: std::ops::RangeInclusive<u32> = 5..=512;
 /// The HD63463 reaches 1,024 cylinders and eight heads.
 const ST506_MEGABYTES: std::ops::RangeInclusive<u32> = 5..=64;
-/// Ends the boot block's list of bad sectors, which is empty.
-const NO_DEFECTS: u32 = 0x2000_0000;
+/// What RISC OS fills a floppy's sectors with.
+const FILLER: u8 = 0xA5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,6 +27,9 @@ pub enum Format {
     D,
     E,
     F,
+    /// E with RISC OS 4's long names.
+    EPlus,
+    FPlus,
     /// From 5 to 512 megabytes.
     Ide {
         megabytes: u32,
@@ -55,9 +59,11 @@ impl FromStr for Format {
             ("d", None) => Ok(Format::D),
             ("e", None) => Ok(Format::E),
             ("f", None) => Ok(Format::F),
+            ("e+", None) => Ok(Format::EPlus),
+            ("f+", None) => Ok(Format::FPlus),
             ("ide", _) => Ok(Format::Ide { megabytes: megabytes(100, IDE_MEGABYTES)? }),
             ("st506", _) => Ok(Format::St506 { megabytes: megabytes(52, ST506_MEGABYTES)? }),
-            _ => Err("the formats are S, M, L, D, E, F, ide[:SIZE] and st506[:SIZE], with a size such as 50M".into()),
+            _ => Err("the formats are S, M, L, D, E, F, E+, F+, ide[:SIZE] and st506[:SIZE], as in ide:50M".into()),
         }
     }
 }
@@ -69,8 +75,8 @@ impl Format {
             Format::S => 160 << 10,
             Format::M => 320 << 10,
             Format::L => 640 << 10,
-            Format::D | Format::E => 800 << 10,
-            Format::F => 1600 << 10,
+            Format::D | Format::E | Format::EPlus => 800 << 10,
+            Format::F | Format::FPlus => 1600 << 10,
             Format::Ide { .. } | Format::St506 { .. } => self.shape().size,
         }
     }
@@ -82,8 +88,8 @@ impl Format {
             Format::S => Some(Tracks::AdfsS),
             Format::M => Some(Tracks::AdfsM),
             Format::L => Some(Tracks::AdfsL),
-            Format::D | Format::E => Some(Tracks::Adfs800),
-            Format::F => Some(Tracks::AdfsF),
+            Format::D | Format::E | Format::EPlus => Some(Tracks::Adfs800),
+            Format::F | Format::FPlus => Some(Tracks::AdfsF),
             Format::Ide { .. } | Format::St506 { .. } => None,
         }
     }
@@ -106,6 +112,7 @@ impl Format {
             zones,
             zone_spare,
             size: self.size(),
+            has_big_directories: matches!(self, Format::EPlus | Format::FPlus),
             ..DiscRecord::default()
         };
         match self {
@@ -118,7 +125,7 @@ impl Format {
                 let megabytes = megabytes.clamp(*ST506_MEGABYTES.start(), *ST506_MEGABYTES.end());
                 hard_disc(8, 32, if megabytes <= 32 { 4 } else { 8 }, megabytes)
             }
-            Format::F => floppy(10, 4, 6, 4, 1600),
+            Format::F | Format::FPlus => floppy(10, 4, 6, 4, 1600),
             _ => floppy(5, 2, 7, 1, 1312),
         }
     }
@@ -127,11 +134,11 @@ impl Format {
         let mut block = [0; BOOT_BLOCK_SIZE];
         let cylinder = u32::from(record.sectors_per_track) * u32::from(record.heads) * record.sector_size();
         let last_cylinder = record.size as u32 / cylinder - 1;
-        set_number(&mut block, 0, 4, NO_DEFECTS);
+        set_number(&mut block, 0, 4, END_OF_DEFECTS);
         // The driver's parameters lie just below the disc record, and end with the address at which to park.
         if let Format::St506 { .. } = self {
-            // Step pulse low; gap 2, gap 3, step pulse high and gap 1; the low-current and precompensation cylinders.
-            block[0x1B3..0x1B8].copy_from_slice(&[0x20, 0x0A, 0x20, 0x0C, 0x0D]);
+            // Gap 2, gap 3, step pulse high and gap 1; the low-current and precompensation cylinders.
+            block[0x1B4..0x1B8].copy_from_slice(&[0x0A, 0x20, 0x0C, 0x0D]);
             set_number(&mut block, 0x1B8, 4, last_cylinder << 16 | last_cylinder);
         } else if let Format::Ide { .. } = self {
             // The drive is to be told its shape before use.
@@ -168,32 +175,51 @@ fn with_hard_disc_map(shape: DiscRecord) -> Option<DiscRecord> {
     found.map(|(record, _)| record)
 }
 
-/// Puts an empty catalogue on storage at least [`Format::size`] long. The rest of the storage is left as it is.
+/// A new map and the root's address. The root shares the map's own fragment, unless it is one that may have to grow.
+fn new_map(format: Format) -> Result<(NewMap, u32), VolumeError> {
+    let record = if format.floppy().is_some() { Some(format.shape()) } else { with_hard_disc_map(format.shape()) };
+    let mut record = record.ok_or_else(|| VolumeError::Other("no map fits a disc of that size".into()))?;
+    if !record.has_big_directories {
+        record.root = SYSTEM_ID << 8 | (2 * record.zones + 1);
+        return Ok((NewMap::new(record, Kind::New.size()), record.root));
+    }
+    let mut map = NewMap::new(record, 0);
+    let root = map.allocate(Kind::Big.size(), map.home_zone(SYSTEM_ID))? << 8 | 1;
+    map.set_root(root, Kind::Big.size());
+    Ok((map, root))
+}
+
+/// Puts an empty catalogue on storage at least [`Format::size`] long. The rest of a hard disc is left as it is.
 pub fn format<S: Storage>(mut storage: S, format: Format, name: &str) -> Result<Adfs<S>, VolumeError> {
+    check_disc_name(name)?;
     if storage.size() < format.size() {
         return Err(VolumeError::DiscFull);
     }
-    // Nothing of an earlier format may be found first.
-    storage.write_at(0, &[0; 0x1000])?;
+    match format.floppy() {
+        Some(_) => storage.write_at(0, &vec![FILLER; format.size() as usize])?,
+        // Nothing of an earlier format may be found first.
+        None => storage.write_at(0, &[0; 0x1000])?,
+    }
     let old_map = |kind: Kind, sector_size, root| {
         (Map::Old(Box::new(OldMap::new(format.size(), sector_size, root + kind.size() / UNIT))), kind, root)
     };
-    let (map, kind, root) = match format {
+    let (mut map, kind, root) = match format {
         Format::S | Format::M | Format::L => old_map(Kind::Old, 256, 2),
         Format::D => old_map(Kind::New, 1024, 4),
         _ => {
-            let record =
-                if format.floppy().is_some() { Some(format.shape()) } else { with_hard_disc_map(format.shape()) };
-            let mut record = record.ok_or_else(|| VolumeError::Other("no map fits a disc of that size".into()))?;
-            record.root = SYSTEM_ID << 8 | (2 * record.zones + 1);
-            if record.zones > 1 {
-                storage.write_at(BOOT_BLOCK, &format.boot_block(record))?;
+            let (map, root) = new_map(format)?;
+            if map.record.zones > 1 {
+                storage.write_at(BOOT_BLOCK, &format.boot_block(map.record))?;
             }
-            (Map::New(NewMap::new(record, Kind::New.size())), Kind::New, record.root)
+            let kind = if map.record.has_big_directories { Kind::Big } else { Kind::New };
+            (Map::New(map), kind, root)
         }
     };
-    let mut disc = Adfs { storage, map, kind, root };
-    disc.write_directory(&mut Directory::new(kind, root, "$", root))?;
-    disc.set_name(name)?;
+    map.set_name(name);
+    let mut disc = Adfs::new(storage, map, kind, root);
+    // Only *Format gives the disc's name to its root. HForm marks it as an old one, though it is not.
+    let root_name = if format.floppy().is_some() && kind != Kind::Big { name } else { "$" };
+    let mark = if format.floppy().is_some() && kind != Kind::Old { b"Nick" } else { b"Hugo" };
+    disc.write_directory(&mut Directory::new(kind, root, root_name, root, mark))?;
     Ok(disc)
 }

@@ -1,8 +1,10 @@
 //! Either kind of map, by the addresses that directories hold.
 //!
 //! With a new map, an address is a fragment ID and a byte: zero if the object has the fragments to itself, or else one
-//! more than the sector at which it starts. Small files share fragments, but only within one directory.
+//! more than the share at which it starts. A share is a sector, or a few on the large discs of RISC OS 3.6. Small files
+//! share fragments with each other and with their directory, but only within that directory.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::bad_map;
@@ -16,6 +18,8 @@ use crate::volume::{Storage, VolumeError};
 
 /// What RISC OS gives an empty file on a new-map disc.
 const EMPTY_ADDRESS: u32 = 1;
+/// How many shares an address can tell apart.
+const MOST_SHARES: u64 = 0xFF;
 
 #[derive(Clone, Debug)]
 pub(super) enum Map {
@@ -27,7 +31,7 @@ pub(super) fn fragment_id(address: u32) -> u32 {
     address >> 8
 }
 
-fn first_sector(address: u32) -> u32 {
+fn first_share(address: u32) -> u32 {
     (address & 0xFF).saturating_sub(1)
 }
 
@@ -51,6 +55,13 @@ impl Map {
         match self {
             Map::Old(map) => map.size(),
             Map::New(map) => map.record.size,
+        }
+    }
+
+    pub fn sector_size(&self) -> u32 {
+        match self {
+            Map::Old(map) => map.units(1) * UNIT,
+            Map::New(map) => map.record.sector_size(),
         }
     }
 
@@ -107,7 +118,7 @@ impl Map {
         let (pieces, mut skip) = match self {
             Map::Old(map) => (vec![Range { start: 0, end: map.size() }], u64::from(address * UNIT) + part.start),
             Map::New(map) => {
-                let skip = u64::from(first_sector(address) * map.record.sector_size()) + part.start;
+                let skip = u64::from(first_share(address)) * u64::from(map.record.share_size()) + part.start;
                 (map.extents(fragment_id(address), skip + (part.end - part.start))?, skip)
             }
         };
@@ -122,29 +133,33 @@ impl Map {
         if wanted == 0 { Ok(extents) } else { Err(bad_map()) }
     }
 
-    /// Finds room for a file of `directory`.
+    /// As [`extents`](Self::extents), but where the storage has them.
+    pub fn stored_extents(&self, address: u32, part: Range<u64>) -> Result<Vec<Range<u64>>, VolumeError> {
+        let extents = self.extents(address, part)?;
+        Ok(match self {
+            Map::Old(map) => extents.into_iter().flat_map(|extent| map.defects.on_drive(extent)).collect(),
+            Map::New(_) => extents,
+        })
+    }
+
+    /// Finds room for a file of `directory`. If there is none, nothing has changed.
     pub fn allocate_file(&mut self, length: u32, directory: &Directory) -> Result<u32, VolumeError> {
-        let map = match self {
-            Map::Old(_) if length == 0 => return Ok(0),
-            Map::Old(map) => return map.allocate(length),
-            Map::New(_) if length == 0 => return Ok(EMPTY_ADDRESS),
-            Map::New(map) => map,
-        };
-        let sectors = length.div_ceil(map.record.sector_size());
-        let smallest = u64::from(map.record.fragment_bits(0)) << map.record.log2_bytes_per_map_bit;
-        if u64::from(sectors) * u64::from(map.record.sector_size()) >= smallest {
-            return Ok(map.allocate(length)? << 8);
-        }
-        match shared_gap(map, sectors, directory)? {
-            Some(address) => Ok(address),
-            None => Ok(map.allocate(length)? << 8 | 1),
+        match self {
+            Map::Old(_) if length == 0 => Ok(0),
+            Map::Old(map) => map.allocate(length),
+            Map::New(_) if length == 0 => Ok(EMPTY_ADDRESS),
+            Map::New(map) => match shared_gap(map, length, directory)? {
+                Some(address) => Ok(address),
+                None => new_object(map, length, map.home_zone(fragment_id(directory.address))),
+            },
         }
     }
 
+    /// Directories gather round the map, wherever their parents are.
     pub fn allocate_directory(&mut self, size: u32) -> Result<u32, VolumeError> {
         match self {
             Map::Old(map) => map.allocate(size),
-            Map::New(map) => Ok(map.allocate(size)? << 8),
+            Map::New(map) => new_object(map, size, map.home_zone(SYSTEM_ID)),
         }
     }
 
@@ -163,7 +178,7 @@ impl Map {
             _ if old_length == 0 => Ok(length == 0),
             Map::Old(map) => map.resize(object.address, old_length, length),
             Map::New(map) if is_shared || object.address & 0xFF != 0 && length > 0 => {
-                Ok(length.div_ceil(map.record.sector_size()) <= old_length.div_ceil(map.record.sector_size()))
+                Ok(length.div_ceil(map.record.share_size()) <= old_length.div_ceil(map.record.share_size()))
             }
             Map::New(map) => map.resize(fragment_id(object.address), length),
         }
@@ -175,26 +190,52 @@ impl Map {
     }
 }
 
-/// Unused sectors in a fragment that the directory's small files already share.
-fn shared_gap(map: &NewMap, sectors: u32, directory: &Directory) -> Result<Option<u32>, VolumeError> {
-    let sector_size = map.record.sector_size();
-    let mut users: Vec<&Object> = directory.objects.iter().filter(|object| object.entry.length > 0).collect();
-    users.sort_by_key(|object| object.address);
-    for group in users.chunk_by(|a, b| fragment_id(a.address) == fragment_id(b.address)) {
-        let id = fragment_id(group[0].address);
-        let is_sharer = |object: &&Object| !object.entry.is_directory && object.address & 0xFF != 0;
-        if id <= SYSTEM_ID || id == fragment_id(directory.address) || !group.iter().all(is_sharer) {
-            continue;
-        }
-        let room = map.extents(id, 1)?.first().map_or(0, |extent| (extent.end - extent.start) / u64::from(sector_size));
-        let used = group.iter().map(|user| (first_sector(user.address), user.entry.length.div_ceil(sector_size)));
-        let mut gap_start = 0;
-        for (start, count) in used.chain([(room.min(0xFF) as u32, 0)]) {
-            if gap_start + sectors <= start && u64::from(gap_start + sectors) <= room {
-                return Ok(Some(id << 8 | (gap_start + 1)));
+/// A small object is the first in a fragment that others may share.
+fn new_object(map: &mut NewMap, length: u32, home_zone: u32) -> Result<u32, VolumeError> {
+    Ok(map.allocate(length, home_zone)? << 8 | u32::from(map.is_small(length)))
+}
+
+/// The first gap that a file fits, in the directory's own fragment or one that its small files share.
+fn shared_gap(map: &NewMap, length: u32, directory: &Directory) -> Result<Option<u32>, VolumeError> {
+    if !map.is_small(length) {
+        return Ok(None);
+    }
+    let share_size = u64::from(map.record.share_size());
+    let shares = |length: u32| u64::from(length).div_ceil(share_size);
+    for (id, mut used) in shared_fragments(directory) {
+        let room = map.extents(id, 1)?.first().map_or(0, |extent| (extent.end - extent.start) / share_size);
+        used.sort_unstable();
+        // The map lies before the root directory.
+        let mut gap_start = if id == SYSTEM_ID { first_share(directory.address).into() } else { 0 };
+        let used = used.into_iter().map(|(first, length)| (u64::from(first), shares(length)));
+        for (start, count) in used.chain([(room, 0)]) {
+            if gap_start < MOST_SHARES && gap_start + shares(length) <= start.min(room) {
+                return Ok(Some(id << 8 | (gap_start as u32 + 1)));
             }
             gap_start = gap_start.max(start + count);
         }
     }
     Ok(None)
+}
+
+/// The IDs that a directory's files may share, in the order of its entries, with each user's first share and length.
+fn shared_fragments(directory: &Directory) -> Vec<(u32, Vec<(u32, u32)>)> {
+    let own_id = fragment_id(directory.address);
+    // What comes before a directory in its fragment is not ours to know, unless it is the map.
+    let is_own_shared = own_id == SYSTEM_ID || own_id > SYSTEM_ID && first_share(directory.address) == 0;
+    let objects = directory.objects.iter().filter(|object| object.entry.length > 0 || object.entry.is_directory);
+    let users = objects.map(|object| (object.address, object.entry.length, object.entry.is_directory));
+    let (mut order, mut groups) = (Vec::new(), HashMap::new());
+    for (address, length, is_subdirectory) in [(directory.address, directory.size, false)].into_iter().chain(users) {
+        let id = fragment_id(address);
+        let group = groups.entry(id).or_insert_with(|| {
+            order.push(id);
+            if id == own_id { is_own_shared } else { id > SYSTEM_ID }.then(Vec::new)
+        });
+        match group {
+            Some(used) if address & 0xFF != 0 && !is_subdirectory => used.push((first_share(address), length)),
+            _ => *group = None,
+        }
+    }
+    order.into_iter().filter_map(|id| Some((id, groups.remove(&id)??))).collect()
 }

@@ -1,12 +1,14 @@
 //! ADFS, which is FileCore's format on floppy and hard discs, read and written in place.
 //!
-//! Follows the "FileCore" chapter of the RISC OS 3 Programmer's Reference Manual. Not handled: the big maps and
-//! directories of RISC OS 3.6 and 4, which no Archimedes can read.
+//! Follows the "FileCore" chapter of the RISC OS 3 Programmer's Reference Manual. The share size of RISC OS 3.6,
+//! and the big maps and directories of RISC OS 4, are as Linux's `fs/adfs` reads them.
 
 mod check;
+mod defects;
 mod directory;
 mod files;
 mod format;
+mod growth;
 mod map;
 mod new_map;
 mod old_map;
@@ -15,24 +17,34 @@ pub(crate) mod record;
 pub use format::{Format, format};
 
 use crate::names;
-use crate::volume::{Storage, VolumeError};
+use crate::volume::{Entry, Storage, VolumeError};
+use defects::Defects;
 use directory::{Directory, Kind, NAME_LENGTH};
 use map::Map;
 use new_map::NewMap;
 use old_map::OldMap;
 use record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord, RECORD_OFFSET};
 
-/// An ADFS disc. It holds the map but no directory: open it again after anything else has written to the storage.
+/// An ADFS disc. Open it again after anything else has written to the storage.
 #[derive(Debug)]
 pub struct Adfs<S: Storage> {
     storage: S,
     map: Map,
     kind: Kind,
     root: u32,
+    /// The directories that led to the last object that was looked for, from the root down.
+    trail: Vec<Directory>,
+    /// Whether the map can be trusted to say which space is free, once that is known.
+    is_map_sound: Option<bool>,
 }
 
 fn bad_map() -> VolumeError {
     VolumeError::Other("the disc's map is damaged".into())
+}
+
+/// A disc's name has up to ten characters.
+fn check_disc_name(name: &str) -> Result<(), VolumeError> {
+    if names::is_valid(name) && name.chars().count() <= NAME_LENGTH { Ok(()) } else { Err(VolumeError::BadName) }
 }
 
 /// Bytes that cannot be read are zeros: a protected disc may lack a sector that its own format does not use.
@@ -50,30 +62,38 @@ fn identify(storage: &mut dyn Storage) -> Result<(Map, Kind, u32), VolumeError> 
         in_boot_block,
         DiscRecord::parse(&probe::<64>(storage, 0x400)[4..]).filter(|record| record.zones == 1),
     ];
-    let is_big = |record: &DiscRecord| record.format_version == 1 || (16..=21).contains(&record.id_length);
-    if records.iter().flatten().next().is_some_and(is_big) {
-        return Err(VolumeError::Other("the disc is in a format of RISC OS 4, which no Archimedes can read".into()));
-    }
     if let Some(record) = records.iter().flatten().find(|record| record.has_new_map()) {
-        return Ok((Map::New(NewMap::load(storage, *record)?), Kind::New, record.root));
+        return with_new_map(storage, *record);
     }
     for (kind, root, floppy_sector_size) in [(Kind::Old, 2, 256), (Kind::New, 4, 1024)] {
         if matches!(&probe::<4>(storage, u64::from(root * old_map::UNIT) + 1), b"Hugo" | b"Nick") {
             let sector_size = in_boot_block.map_or(floppy_sector_size, |record| record.sector_size());
-            return Ok((Map::Old(Box::new(OldMap::load(storage, sector_size)?)), kind, root));
+            let defects = in_boot_block.map(|_| Defects::in_boot_block(&boot_block, sector_size));
+            let map = OldMap::load(storage, sector_size, defects.unwrap_or_default())?;
+            return Ok((Map::Old(Box::new(map)), kind, root));
         }
     }
     // A boot block whose checksum is wrong may still lead to the files.
     match DiscRecord::parse(&boot_block[RECORD_OFFSET..]).filter(DiscRecord::has_new_map) {
-        Some(record) => Ok((Map::New(NewMap::load(storage, record)?), Kind::New, record.root)),
+        Some(record) => with_new_map(storage, record),
         None => Err(VolumeError::Other("the disc has no ADFS catalogue".into())),
     }
+}
+
+fn with_new_map(storage: &mut dyn Storage, record: DiscRecord) -> Result<(Map, Kind, u32), VolumeError> {
+    let map = NewMap::load(storage, record)?;
+    let (kind, root) = (if map.record.has_big_directories { Kind::Big } else { Kind::New }, map.record.root);
+    Ok((Map::New(map), kind, root))
 }
 
 impl<S: Storage> Adfs<S> {
     pub fn open(mut storage: S) -> Result<Self, VolumeError> {
         let (map, kind, root) = identify(&mut storage)?;
-        Ok(Adfs { storage, map, kind, root })
+        Ok(Adfs::new(storage, map, kind, root))
+    }
+
+    fn new(storage: S, map: Map, kind: Kind, root: u32) -> Self {
+        Adfs { storage, map, kind, root, trail: Vec::new(), is_map_sound: None }
     }
 
     pub fn into_storage(self) -> S {
@@ -88,10 +108,41 @@ impl<S: Storage> Adfs<S> {
             (Map::Old(_), Kind::Old, 640) => "ADFS L",
             (Map::Old(_), Kind::New, 800) => "ADFS D",
             (Map::Old(_), ..) => "ADFS old map",
+            (Map::New(_), Kind::Big, 800) => "ADFS E+",
+            (Map::New(_), Kind::Big, 1600) => "ADFS F+",
+            (Map::New(_), Kind::Big, _) => "ADFS big directory",
             (Map::New(_), _, 800) => "ADFS E",
             (Map::New(_), _, 1600) => "ADFS F",
             (Map::New(_), ..) => "ADFS new map",
         }
+    }
+
+    /// What keeps RISC OS 3.1 from reading the disc, if anything does: it "has" this.
+    pub fn foreign_feature(&mut self) -> Option<&'static str> {
+        match &self.map {
+            Map::New(map) => map.record.later_feature(),
+            Map::Old(map) if map.size() <= Format::F.size() => None,
+            Map::Old(_) => self.boot_record().map_or(Some("a BBC Micro's layout"), |record| record.later_feature()),
+        }
+    }
+
+    pub fn has_long_names(&self) -> bool {
+        self.kind == Kind::Big
+    }
+
+    /// How many objects a directory holds, if that does not depend on their names.
+    pub fn directory_capacity(&self) -> Option<usize> {
+        self.kind.capacity()
+    }
+
+    /// The least space that an object takes.
+    pub fn space_for(&self, entry: &Entry) -> u64 {
+        let length = if entry.is_directory { self.kind.size() } else { entry.length };
+        u64::from(length).next_multiple_of(self.map.sector_size().into())
+    }
+
+    fn boot_record(&mut self) -> Option<DiscRecord> {
+        DiscRecord::in_boot_block(&probe::<BOOT_BLOCK_SIZE>(&mut self.storage, BOOT_BLOCK))
     }
 
     /// What Shift-Break does with `!Boot`: 0 nothing, 1 load, 2 run, 3 exec.
@@ -108,31 +159,30 @@ impl<S: Storage> Adfs<S> {
 
     /// A disc's name has up to ten characters.
     pub fn set_name(&mut self, name: &str) -> Result<(), VolumeError> {
-        if !names::is_valid(name) || name.chars().count() > NAME_LENGTH {
-            return Err(VolumeError::BadName);
-        }
+        check_disc_name(name)?;
         self.change(|disc| {
-            let mut root = disc.read_directory(disc.root)?;
-            root.set_title(name);
             disc.map.set_name(name);
-            disc.write_directory(&mut root)
+            Ok(())
         })
     }
 
     /// Runs a change and stores the map. If the change fails, the map goes back to what the disc holds.
     fn change(&mut self, change: impl FnOnce(&mut Self) -> Result<(), VolumeError>) -> Result<(), VolumeError> {
-        if !self.map.is_sound() {
+        if !*self.is_map_sound.get_or_insert_with(|| self.map.is_sound()) {
             return Err(bad_map());
         }
-        let before = self.map.clone();
         change(self).and_then(|()| self.map.store(&mut self.storage)).inspect_err(|_| {
-            self.map = identify(&mut self.storage).map_or(before, |(map, ..)| map);
+            self.trail.clear();
+            match identify(&mut self.storage) {
+                Ok(found) => ((self.map, self.kind, self.root), self.is_map_sound) = (found, None),
+                Err(_) => self.is_map_sound = Some(false),
+            }
         })
     }
 
     fn read_object(&mut self, address: u32, offset: u32, length: u32) -> Result<Vec<u8>, VolumeError> {
         let mut data = Vec::new();
-        for extent in self.map.extents(address, offset.into()..u64::from(offset) + u64::from(length))? {
+        for extent in self.map.stored_extents(address, offset.into()..u64::from(offset) + u64::from(length))? {
             if extent.end > self.storage.size() {
                 return Err(VolumeError::Other("it lies past the end of the disc image".into()));
             }
@@ -144,7 +194,7 @@ impl<S: Storage> Adfs<S> {
     }
 
     fn write_object(&mut self, address: u32, offset: u32, mut data: &[u8]) -> Result<(), VolumeError> {
-        for extent in self.map.extents(address, offset.into()..u64::from(offset) + data.len() as u64)? {
+        for extent in self.map.stored_extents(address, offset.into()..u64::from(offset) + data.len() as u64)? {
             let (piece, rest) = data.split_at((extent.end - extent.start) as usize);
             self.storage.write_at(extent.start, piece)?;
             data = rest;
@@ -153,15 +203,35 @@ impl<S: Storage> Adfs<S> {
     }
 
     fn read_directory(&mut self, address: u32) -> Result<Directory, VolumeError> {
-        Directory::parse(self.kind, address, self.read_object(address, 0, self.kind.size())?)
+        Directory::read(self.kind, address, &mut |offset, length| self.read_object(address, offset, length))
     }
 
     /// The map goes first, so that a directory never names space that is free.
     fn write_directory(&mut self, directory: &mut Directory) -> Result<(), VolumeError> {
-        let address = directory.address;
-        let bytes = directory.encode();
-        self.map.stir_disc_id(bytes);
+        let bytes = directory.encode()?;
+        self.map.stir_disc_id(&bytes);
         self.map.store(&mut self.storage)?;
-        self.write_object(address, 0, bytes)
+        for known in self.trail.iter_mut().filter(|known| known.address == directory.address) {
+            known.clone_from(directory);
+        }
+        self.write_object(directory.address, 0, &bytes)
+    }
+
+    /// Finds a directory, reading only those on the way that the last search did not.
+    fn look_in(&mut self, path: &[String]) -> Result<&Directory, VolumeError> {
+        let mut address = self.root;
+        for depth in 0..=path.len() {
+            if self.trail.get(depth).is_none_or(|known| known.address != address) {
+                self.trail.truncate(depth);
+                let directory = self.read_directory(address)?;
+                self.trail.push(directory);
+            }
+            if let Some(name) = path.get(depth) {
+                let directory = &self.trail[depth];
+                let object = directory.find(name).map(|index| &directory.objects[index]);
+                address = object.filter(|object| object.entry.is_directory).ok_or(VolumeError::NotFound)?.address;
+            }
+        }
+        Ok(&self.trail[path.len()])
     }
 }

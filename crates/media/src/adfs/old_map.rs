@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::defects::Defects;
 use super::record::{checksum, has_good_checksum};
 use crate::bytes::{number, set_field, set_number};
 use crate::text;
@@ -24,6 +25,7 @@ pub(super) struct OldMap {
     /// Units in a sector.
     granule: u32,
     free: Vec<Range<u32>>,
+    pub defects: Defects,
 }
 
 impl OldMap {
@@ -31,15 +33,16 @@ impl OldMap {
         let units = (size / u64::from(UNIT)) as u32;
         let mut bytes = [0; 0x200];
         set_number(&mut bytes, DISC_SIZE, 3, units);
-        OldMap { bytes, granule: sector_size / UNIT, free: vec![Range { start: first_free, end: units }] }
+        let free = vec![Range { start: first_free, end: units }];
+        OldMap { bytes, granule: sector_size / UNIT, free, defects: Defects::default() }
     }
 
-    pub fn load(storage: &mut dyn Storage, sector_size: u32) -> Result<OldMap, VolumeError> {
+    pub fn load(storage: &mut dyn Storage, sector_size: u32, defects: Defects) -> Result<OldMap, VolumeError> {
         let mut bytes = [0; 0x200];
         storage.read_at(0, &mut bytes)?;
         let space = |at| number(&bytes, at, 3)..number(&bytes, at, 3) + number(&bytes, LENGTHS + at, 3);
         let free = (0..usize::from(bytes[LIST_END]) / 3).take(MAX_SPACES).map(|index| space(index * 3)).collect();
-        Ok(OldMap { bytes, granule: sector_size / UNIT, free })
+        Ok(OldMap { bytes, granule: sector_size / UNIT, free, defects })
     }
 
     pub fn store(&mut self, storage: &mut dyn Storage) -> Result<(), VolumeError> {
@@ -67,7 +70,7 @@ impl OldMap {
 
     pub fn set_name(&mut self, name: &str) {
         let mut field = [0; 10];
-        set_field(&mut field, name, b' ');
+        set_field(&mut field, name, 0);
         (0..10).for_each(|at| self.bytes[NAME_HALVES[at % 2] + at / 2] = field[at]);
     }
 
@@ -81,6 +84,10 @@ impl OldMap {
 
     pub fn disc_id_mut(&mut self) -> &mut [u8] {
         &mut self.bytes[DISC_ID..DISC_ID + 2]
+    }
+
+    pub fn is_on_sector_boundary(&self, address: u32) -> bool {
+        address.is_multiple_of(self.granule)
     }
 
     /// The units that a file of this length takes: whole sectors.
@@ -140,6 +147,9 @@ impl OldMap {
         let in_order = self.free.windows(2).all(|pair| pair[0].end <= pair[1].start);
         if !in_order || self.free_spaces().any(|space| space.end > self.size()) {
             faults.push("the map's free spaces overlap or run off the disc".into());
+        }
+        if !self.free.iter().all(|space| self.is_on_sector_boundary(space.start)) {
+            faults.push("a free space does not start on a sector boundary".into());
         }
         faults
     }

@@ -10,12 +10,14 @@ use serde::{Deserialize, Serialize};
 pub use partitions::{Window, partitions};
 pub use sparse::SparseImage;
 
+use crate::adfs::Adfs;
 use crate::adfs::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord};
 use crate::bytes::number;
-use crate::limits;
 use crate::volume::{Storage, VolumeError};
+use crate::{Disc, limits};
 
 const HEADER_SIZE: u64 = 512;
+const FLOPPY_SECTOR_SIZE: u32 = 1024;
 const LARGEST_FLOPPY: u64 = 3200 << 10;
 /// What IDE's 28-bit sector numbers reach.
 const LARGEST_DRIVE: u64 = 512 << 28;
@@ -50,9 +52,14 @@ impl Layout {
         u64::from(self.cylinders) * u64::from(self.heads) * u64::from(self.sectors) * u64::from(self.sector_size)
     }
 
+    /// Whether it is really an E+ or F+ floppy, which is of no use in an Archimedes' floppy drive.
+    pub fn is_floppy(&self) -> bool {
+        self.sector_size == FLOPPY_SECTOR_SIZE && self.size() <= LARGEST_FLOPPY
+    }
+
     /// By the start of an image. It covers the first disc only: [`HardDisc`] has looked for more.
     pub(crate) fn of(head: &[u8]) -> Option<Layout> {
-        let by_disc = |header: u64| Some(Shape::of(head.get(header as usize..)?)?.layout(header));
+        let by_disc = |header: u64| Some(Shape::of_hard_disc(head.get(header as usize..)?)?.layout(header));
         // An interface's table may put the first disc further on.
         let by_table = || Some(Shape::ide(partitions::first_in_table(head)? + HEAD_SIZE as u64).layout(0));
         by_disc(0).or_else(|| by_disc(HEADER_SIZE)).or_else(by_table)
@@ -69,7 +76,8 @@ impl Layout {
     /// The same blank image as a drive of another kind. A disc that has been formatted has no choice.
     pub fn for_interface(self, interface: Interface) -> Layout {
         let shape = if interface == Interface::Ide { Shape::ide(self.size()) } else { Shape::st506(self.size()) };
-        if self.is_blank { Layout { is_blank: true, ..shape.layout(0) } } else { self }
+        let cylinders = (shape.size / shape.cylinder_size()) as u32;
+        if self.is_blank { Layout { is_blank: true, cylinders, ..shape.layout(0) } } else { self }
     }
 
     /// With enough cylinders for every partition of the image.
@@ -90,8 +98,24 @@ struct Shape {
 }
 
 impl Shape {
-    /// Of the hard disc that starts with these bytes.
+    /// Of the disc that starts with these bytes.
     fn of(head: &[u8]) -> Option<Shape> {
+        Shape::of_hard_disc(head).or_else(|| Shape::of_floppy_with_long_names(head))
+    }
+
+    fn of_floppy_with_long_names(head: &[u8]) -> Option<Shape> {
+        let in_boot_block = || DiscRecord::in_boot_block(head.get(BOOT_BLOCK as usize..)?);
+        let in_map = DiscRecord::parse(head.get(4..)?).filter(|record| record.zones == 1);
+        let record = in_map.or_else(in_boot_block).filter(|record| record.has_big_directories)?;
+        Some(Shape::in_record(record)).filter(|shape| shape.layout(0).is_floppy())
+    }
+
+    fn in_record(record: DiscRecord) -> Shape {
+        let (heads, sectors) = (record.heads.into(), record.sectors_per_track.into());
+        Shape { size: record.size, heads, sectors, sector_size: record.sector_size() }
+    }
+
+    fn of_hard_disc(head: &[u8]) -> Option<Shape> {
         Shape::by_record(head).or_else(|| Shape::of_8_bit_disc(head))
     }
 
@@ -99,8 +123,7 @@ impl Shape {
         let record = DiscRecord::in_boot_block(head.get(BOOT_BLOCK as usize..)?)?;
         // Anything larger than the largest floppy is a hard disc, whatever its density says.
         let is_hard = record.size > LARGEST_FLOPPY || record.density == 0 && record.sectors_per_track > 16;
-        let (heads, sectors) = (record.heads.into(), record.sectors_per_track.into());
-        is_hard.then_some(Shape { size: record.size, heads, sectors, sector_size: record.sector_size() })
+        is_hard.then(|| Shape::in_record(record))
     }
 
     /// The 8-bit machines' hard discs have no record, but all had four heads and 33 sectors.
@@ -115,10 +138,9 @@ impl Shape {
         Shape { size, heads: 16, sectors: 63, sector_size: 512 }
     }
 
-    /// That of the drives that Acorn fitted, as far as the HD63463 can reach.
+    /// As many heads as the HD63463 can reach, of which a formatter may use fewer.
     fn st506(size: u64) -> Shape {
-        let heads = if size <= 32 << 20 { 4 } else { 8 };
-        Shape { size: size.min(64 << 20), heads, sectors: 32, sector_size: 256 }
+        Shape { size: size.min(64 << 20), heads: 8, sectors: 32, sector_size: 256 }
     }
 
     fn cylinder_size(self) -> u64 {
@@ -142,6 +164,17 @@ pub struct HardDisc {
 }
 
 impl HardDisc {
+    /// An E+ or F+ floppy. RISC OS 3.1 cannot read one, so it is treated as a hard disc that has no controller.
+    pub(crate) fn of_floppy_with_long_names(disc: &Disc) -> Option<HardDisc> {
+        Adfs::open(disc.floppy.clone()).ok().filter(Adfs::has_long_names)?;
+        let mut sectors = vec![0; disc.floppy.size() as usize];
+        disc.floppy.clone().read_at(0, &mut sectors).ok()?;
+        let layout = Shape::of_floppy_with_long_names(&sectors)?.layout(0);
+        let mut image = SparseImage::new(layout.size());
+        image.write_at(0, &sectors).ok()?;
+        Some(HardDisc { layout, unpacked: (!disc.rewritable).then_some(image) })
+    }
+
     /// The disc that is this file. Only if the file goes on after the first disc is any more of it read.
     pub(crate) fn in_file(layout: Layout, mut file: impl Read + Seek) -> io::Result<HardDisc> {
         let length = file.seek(SeekFrom::End(0))?;

@@ -11,18 +11,20 @@ use crate::properties::runner;
 use crate::samples::{disc, noise};
 use crate::{path, paths, read, snapshot};
 
-const FORMATS: [Format; 8] = [
+const FORMATS: [Format; 10] = [
     Format::S,
     Format::M,
     Format::L,
     Format::D,
     Format::E,
     Format::F,
+    Format::EPlus,
+    Format::FPlus,
     Format::Ide { megabytes: 512 },
     Format::St506 { megabytes: 5 },
 ];
 
-fn blank(format: Format) -> Adfs<SparseImage> {
+pub fn blank(format: Format) -> Adfs<SparseImage> {
     adfs::format(SparseImage::new(format.size()), format, "Blank").unwrap()
 }
 
@@ -75,7 +77,7 @@ fn apply(volume: &mut dyn Volume, (action, from, to, size): (u8, usize, usize, u
         6 | 7 => volume.set_length(&from, size),
         8 | 9 => volume.create_directory(&from),
         10 | 11 => volume.rename(&from, &to),
-        12 => volume.set_info(&from, 1, size, if size % 4 == 0 { LOCKED } else { 0x33 }),
+        12 => volume.set_info(&from, 1, size, if size % 4 == 0 { LOCKED } else { 0 }),
         _ => volume.remove(&from),
     }
 }
@@ -84,7 +86,7 @@ fn apply(volume: &mut dyn Volume, (action, from, to, size): (u8, usize, usize, u
 fn any_changes_give_what_a_tree_gives_and_leave_the_disc_sound() {
     let size = prop_oneof![Just(0), 0..1100_u32, 0..9000_u32];
     let changes = vec((0..15_u8, 0..10_usize, 0..10_usize, size), 60);
-    let result = runner(24).run(&(0..FORMATS.len(), changes), |(format, changes)| {
+    let result = runner(30).run(&(0..FORMATS.len(), changes), |(format, changes)| {
         let (mut disc, mut tree) = (blank(FORMATS[format]), Tree::new("Model"));
         let space = disc.space();
         for change in changes {
@@ -92,7 +94,13 @@ fn any_changes_give_what_a_tree_gives_and_leave_the_disc_sound() {
         }
         let mut disc = Adfs::open(disc.into_storage()).unwrap();
         prop_assert_eq!(disc.check(), [""; 0]);
-        prop_assert!(snapshot(&mut disc) == snapshot(&mut tree));
+        // A tree gives a new directory an owner's access, which ADFS does not.
+        let as_on_disc = |(name, load, exec, attributes, data): (String, _, _, u8, _)| {
+            let is_directory = disc.entry(&path(&name)).is_ok_and(|entry| entry.is_directory);
+            (name, load, exec, if is_directory { attributes & LOCKED } else { attributes }, data)
+        };
+        let expected: Vec<_> = snapshot(&mut tree).into_iter().map(as_on_disc).collect();
+        prop_assert!(snapshot(&mut disc) == expected);
         for name in paths(&mut disc).iter().rev() {
             disc.set_info(&path(name), 0, 0, 0).and_then(|()| disc.remove(&path(name))).unwrap();
         }

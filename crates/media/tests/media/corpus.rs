@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use syracuse_media::adfs::Adfs;
-use syracuse_media::volume::Storage;
+use syracuse_media::adfs::{self, Adfs, Format};
+use syracuse_media::volume::{Storage, Volume, copy_all};
 use syracuse_media::{Media, rom};
 
 use crate::roms::{chips, unnamed};
-use crate::{open_with, snapshot};
+use crate::{open_with, read, snapshot};
 
 fn corpus(name: &str) -> PathBuf {
     let beside_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
@@ -25,9 +25,13 @@ fn every_sample_opens_and_reads_without_fault() {
     for file in ["demos", "media"].into_iter().flat_map(|folder| corpus(folder).read_dir().unwrap()) {
         let path = file.unwrap().path();
         println!("{}", path.display());
-        let objects = match open_with(&std::fs::read(path).unwrap(), Some("james")).unwrap() {
+        if path.ends_with("unpacked.txt") {
+            continue;
+        }
+        let bytes = std::fs::read(path).unwrap();
+        let objects = match open_with(&bytes, Some("james")).unwrap() {
             Media::Floppies(mut discs) => checked(discs.remove(0).floppy),
-            Media::HardDisc(disc) => checked(disc.unpacked.unwrap()),
+            Media::HardDisc(disc) => disc.unpacked.map_or_else(|| checked(bytes), checked),
             Media::Files(mut tree) => snapshot(&mut tree).len(),
             other => panic!("{other:?}"),
         };
@@ -49,6 +53,21 @@ fn real_packdir_squash_and_cfs_files_unpack() {
         let found = snapshot(&mut crate::files(syracuse_media::open(name, file, &Default::default()))).pop().unwrap();
         assert_eq!((found.0.as_str(), found.1, found.2), (path, load, exec));
         assert!(found.4 == text, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn real_discs_with_long_names_are_read_and_made_alike() {
+    for (name, format, root) in [("E+-800K", Format::EPlus, 0x800), ("F+-1600K", Format::FPlus, 0xC8800)] {
+        let image = std::fs::read(corpus(&format!("media/ADFS-{name}.adl"))).unwrap();
+        let mut real = Adfs::open(image.clone()).unwrap();
+        assert!(read(&mut real, "Test1").starts_with(b"\r\0\n\x13\xF1\"Hello World!\""));
+        let mut ours = adfs::format(vec![0; image.len()], format, &real.name()).unwrap();
+        copy_all(&mut real, &mut ours).unwrap();
+        assert!(snapshot(&mut ours) == snapshot(&mut real));
+        // From the root's mark to its first entry's attributes.
+        assert_eq!(ours.into_storage()[root + 1..root + 0x31], image[root + 1..root + 0x31], "{name}");
     }
 }
 

@@ -1,6 +1,9 @@
 //! The crate through its public interface.
 
 mod adfs;
+mod adfs_later;
+mod adfs_layout;
+mod adfs_old;
 mod archives;
 mod corpus;
 mod discs;

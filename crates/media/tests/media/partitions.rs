@@ -87,7 +87,7 @@ fn a_blank_hdf_is_a_drive_of_either_kind_with_no_partitions() {
     let layout = hard_disc(opened("New.HDF", &image)).layout;
     assert_eq!((layout.cylinders, layout.heads, layout.sectors, layout.is_blank), (20, 16, 63, true));
     let layout = layout.for_interface(Interface::St506);
-    assert_eq!((layout.cylinders, layout.heads, layout.sectors, layout.sector_size), (315, 4, 32, 256));
+    assert_eq!((layout.cylinders, layout.heads, layout.sectors, layout.sector_size), (157, 8, 32, 256));
     assert_eq!(partitions(&mut image), []);
 
     assert!(opened("zeros.bin", &image).is_err());

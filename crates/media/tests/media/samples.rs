@@ -250,7 +250,7 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
     let program = || spark_directory("!App", &spark("Packed", 0xFF8, 3, b"ab\x90\x05\x90\0", b"abbbbb\x90"));
     let hard_disc = || start(disc(Format::St506 { megabytes: 5 }), 0x1200);
     match target {
-        "adfs" => [Format::L, Format::D, Format::E].map(|format| start(disc(format), 0x3000)).into(),
+        "adfs" => [Format::L, Format::D, Format::E, Format::EPlus].map(|format| start(disc(format), 0x3000)).into(),
         "hard_disc" => vec![hard_disc(), [vec![0; 512], start(disc(Format::Ide { megabytes: 5 }), 0x1000)].concat()],
         "sectors" => [Format::S, Format::E].map(|format| start(disc(format), 0x1400)).into(),
         "dos" => vec![start(gunzip(DOS), 0x3000)],

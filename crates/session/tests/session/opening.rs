@@ -90,7 +90,7 @@ fn an_image_that_stops_within_a_file_is_refused() {
     let bench = Bench::new();
     bench.file("Files/Data", [1; 9000]);
     let image = fs::read(disc_of(&bench, &bench.path("Files"), "whole.adf", 0)).unwrap();
-    let end = image.iter().rposition(|&byte| byte != 0).unwrap() + 1;
+    let end = image.iter().rposition(|&byte| byte == 1).unwrap() + 1;
     assert!(identify(&bench.file("enough.adf", &image[..end])).is_ok());
     let error = identify(&bench.file("short.adf", &image[..end - 2000])).unwrap_err().to_string();
     assert!(error.contains("cut short"), "{error}");

@@ -4,11 +4,13 @@
 //! the fragments with its ID, starting in the zone that the ID belongs to. Free fragments hold the distance to the
 //! next free one in place of an ID. The map is kept twice, in the middle of the disc.
 
-use std::collections::{BTreeSet, HashSet};
+mod allocation;
+
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::bad_map;
-use super::record::{DiscRecord, RECORD_SIZE};
+use super::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord, RECORD_SIZE, ROOT, ROOT_SIZE};
 use crate::bytes::{number, set_number};
 use crate::volume::{Storage, VolumeError};
 
@@ -20,6 +22,11 @@ pub(super) const SYSTEM_ID: u32 = 2;
 /// A zone opens with its check byte, the link to its first free fragment, and a share of the cross check.
 const HEADER_BITS: u32 = 32;
 const FREE_LINK_BIT: u32 = 8;
+/// A link has as many bits as an ID, up to this.
+const LONGEST_LINK: u32 = 15;
+const LONGEST_ID: u8 = 21;
+/// More than the longest IDs can make use of.
+const LARGEST_MAP: u32 = 8 << 20;
 const CROSS_CHECK: usize = 3;
 const RECORD_BITS: u32 = RECORD_SIZE as u32 * 8;
 
@@ -37,6 +44,8 @@ pub(super) struct NewMap {
     pub record: DiscRecord,
     bytes: Vec<u8>,
     changed_zones: BTreeSet<u32>,
+    /// By ID. Empty until something is allocated.
+    used_ids: Vec<bool>,
 }
 
 impl DiscRecord {
@@ -66,25 +75,36 @@ impl DiscRecord {
         self.zones * self.sector_size()
     }
 
-    /// Fragments are whole sectors, and long enough to hold an ID.
+    /// Fragments are whole sectors, or whole shares, and long enough to hold an ID.
     pub(super) fn fragment_bits(&self, length: u32) -> u32 {
-        let sector_bits = (self.sector_size() >> self.log2_bytes_per_map_bit).max(1);
+        let sector_bits = (self.share_size() >> self.log2_bytes_per_map_bit).max(1);
         let bits = length.div_ceil(1 << self.log2_bytes_per_map_bit);
         bits.max(u32::from(self.id_length) + 1).next_multiple_of(sector_bits)
     }
 
+    pub(super) fn has_same_map_as(&self, other: &DiscRecord) -> bool {
+        let shape = |record: &DiscRecord| {
+            (record.log2_sector_size, record.id_length, record.log2_bytes_per_map_bit, record.zones, record.zone_spare)
+        };
+        shape(self) == shape(other)
+    }
+
     pub(super) fn has_new_map(&self) -> bool {
-        (self.log2_sector_size + 3..=15).contains(&self.id_length)
+        (self.log2_sector_size + 3..=LONGEST_ID).contains(&self.id_length)
             && (5..=24).contains(&self.log2_bytes_per_map_bit)
-            && self.zones > 0
+            && (1..=LARGEST_MAP).contains(&self.map_size())
             && (HEADER_BITS..self.sector_size() * 8 - 2 * RECORD_BITS).contains(&self.zone_spare)
     }
 }
 
 impl NewMap {
-    /// A map with nothing in it but the boot block, itself and a root directory.
+    fn of(record: DiscRecord, bytes: Vec<u8>) -> NewMap {
+        NewMap { record, bytes, changed_zones: BTreeSet::new(), used_ids: Vec::new() }
+    }
+
+    /// A map with nothing in it but the boot block, itself and room for a root directory.
     pub fn new(record: DiscRecord, root_size: u32) -> NewMap {
-        let mut map = NewMap { record, bytes: vec![0; record.map_size() as usize], changed_zones: BTreeSet::new() };
+        let mut map = NewMap::of(record, vec![0; record.map_size() as usize]);
         map.record_mut().copy_from_slice(&record.to_bytes());
         for zone in 0..record.zones {
             let span = record.zone_span(zone);
@@ -93,19 +113,29 @@ impl NewMap {
             let system_end = span.start
                 + match zone {
                     _ if zone == record.zones / 2 => record.fragment_bits(2 * record.map_size() + root_size),
-                    0 => record.fragment_bits(0x1000),
+                    0 => record.fragment_bits(BOOT_BLOCK as u32 + BOOT_BLOCK_SIZE as u32),
                     _ => 0,
                 };
             let parts =
                 [(span.start, system_end, Some(SYSTEM_ID)), (system_end, end, None), (end, span.end, Some(DEFECT_ID))];
             map.set_fragments(zone, &parts.map(|(start, end, id)| Fragment { start, bits: end - start, id }));
         }
-        map.zone_mut(record.zones - 1)[CROSS_CHECK] = 0xFF;
+        // HForm starts the cross check in the first zone, and *Format in the last.
+        map.zone_mut(if record.density == 0 { 0 } else { record.zones - 1 })[CROSS_CHECK] = 0xFF;
         map
     }
 
-    /// Reads the first copy of the map, or the second if only that is sound.
+    /// `record` leads to the map, whose own copy of it is the one that is kept up to date.
     pub fn load(storage: &mut dyn Storage, record: DiscRecord) -> Result<NewMap, VolumeError> {
+        let mut map = NewMap::load_best_copy(storage, record)?;
+        if let Some(own) = DiscRecord::parse(map.record_bytes()).filter(|own| own.has_same_map_as(&record)) {
+            map.record = own;
+        }
+        Ok(map)
+    }
+
+    /// Reads the first copy of the map, or the second if only that is sound.
+    fn load_best_copy(storage: &mut dyn Storage, record: DiscRecord) -> Result<NewMap, VolumeError> {
         let first = NewMap::load_copy(storage, record, 0);
         if !first.as_ref().is_ok_and(NewMap::has_good_checks)
             && let Ok(second) = NewMap::load_copy(storage, record, 1)
@@ -119,7 +149,7 @@ impl NewMap {
     pub fn load_copy(storage: &mut dyn Storage, record: DiscRecord, copy: u32) -> Result<NewMap, VolumeError> {
         let mut bytes = vec![0; record.map_size() as usize];
         storage.read_at(record.map_address() + u64::from(copy * record.map_size()), &mut bytes)?;
-        Ok(NewMap { record, bytes, changed_zones: BTreeSet::new() })
+        Ok(NewMap::of(record, bytes))
     }
 
     /// One copy is finished before the other is begun, so that one is always sound.
@@ -154,6 +184,12 @@ impl NewMap {
         &mut self.zone_mut(0)[4..4 + RECORD_SIZE]
     }
 
+    pub fn set_root(&mut self, address: u32, size: u32) {
+        self.record.root = address;
+        set_number(self.record_mut(), ROOT, 4, address);
+        set_number(self.record_mut(), ROOT_SIZE, 4, size);
+    }
+
     fn zone_range(&self, zone: u32) -> Range<usize> {
         (zone * self.record.sector_size()) as usize..((zone + 1) * self.record.sector_size()) as usize
     }
@@ -169,20 +205,42 @@ impl NewMap {
     }
 
     pub fn fragments(&self, zone: u32) -> Result<Vec<Fragment>, VolumeError> {
+        let mut fragments = Vec::new();
+        self.each_fragment(zone, |fragment| fragments.push(fragment))?;
+        Ok(fragments)
+    }
+
+    fn each_fragment(&self, zone: u32, mut visit: impl FnMut(Fragment)) -> Result<(), VolumeError> {
         let (bytes, span, id_length) = (self.zone(zone), self.record.zone_span(zone), u32::from(self.record.id_length));
-        let field = |bit: u32| number(bytes, bit as usize / 8, 4) >> (bit % 8) & ((1 << id_length) - 1);
-        let follow = |bit: u32| Some(field(bit)).filter(|&link| link != 0).map(|link| bit + link);
-        let (mut fragments, mut start, mut next_free) = (Vec::new(), span.start, follow(FREE_LINK_BIT));
+        let (mut start, mut next_free) = (span.start, self.follow_link(bytes, FREE_LINK_BIT));
         while start < span.end {
-            let is_free = next_free == Some(start);
+            let id = (next_free != Some(start)).then(|| field(bytes, start, id_length));
             // Some formatters run the fragment past the disc's end on into the zone's spare bits.
-            let fits = |&bit: &u32| bit < span.end || !is_free && field(start) == DEFECT_ID;
+            let fits = |&bit: &u32| bit < span.end || id == Some(DEFECT_ID);
             let last = next_set_bit(bytes, start + id_length).filter(fits).ok_or_else(bad_map)?;
-            fragments.push(Fragment { start, bits: last + 1 - start, id: (!is_free).then(|| field(start)) });
-            next_free = if is_free { follow(start) } else { next_free };
+            visit(Fragment { start, bits: last + 1 - start, id });
+            if id.is_none() {
+                next_free = self.follow_link(bytes, start);
+            }
             start = last + 1;
         }
-        next_free.map_or(Ok(fragments), |_| Err(bad_map()))
+        next_free.map_or(Ok(()), |_| Err(bad_map()))
+    }
+
+    /// The free fragment that the link at `bit` leads to.
+    fn follow_link(&self, zone: &[u8], bit: u32) -> Option<u32> {
+        let link = field(zone, bit, u32::from(self.record.id_length).min(LONGEST_LINK));
+        (link != 0).then_some(bit + link)
+    }
+
+    /// Of a zone that is known to be whole. The fragments in use are not looked at.
+    fn free_fragments(&self, zone: u32) -> impl Iterator<Item = Fragment> {
+        let bytes = self.zone(zone);
+        let first = self.follow_link(bytes, FREE_LINK_BIT);
+        std::iter::successors(first, move |&start| self.follow_link(bytes, start)).map_while(move |start| {
+            let last = next_set_bit(bytes, start + u32::from(self.record.id_length))?;
+            Some(Fragment { start, bits: last + 1 - start, id: None })
+        })
     }
 
     /// Rewrites a zone from fragments that cover it, joining free neighbours and dropping empty ones.
@@ -213,24 +271,27 @@ impl NewMap {
         self.record.disc_address(zone, fragment.start)..self.record.disc_address(zone, fragment.start + fragment.bits)
     }
 
-    fn zones_from(&self, first: u32) -> impl Iterator<Item = u32> + use<> {
-        let zones = self.record.zones;
-        (0..zones).map(move |step| (first + step) % zones)
+    /// The zone in which an object starts.
+    pub fn home_zone(&self, id: u32) -> u32 {
+        if id == SYSTEM_ID { self.record.zones / 2 } else { id / self.record.ids_per_zone() % self.record.zones }
     }
 
     /// The zones in the order in which an object's fragments are looked for.
     fn zones_of(&self, id: u32) -> impl Iterator<Item = u32> + use<> {
-        self.zones_from(if id == SYSTEM_ID { self.record.zones / 2 } else { id / self.record.ids_per_zone() })
+        let (first, zones) = (self.home_zone(id), self.record.zones);
+        (0..zones).map(move |step| (first + step) % zones)
     }
 
     /// An object's fragments in order, as far as is needed to cover `length` bytes.
     pub fn extents(&self, id: u32, length: u64) -> Result<Vec<Range<u64>>, VolumeError> {
         let (mut extents, mut found) = (Vec::new(), 0);
         for zone in self.zones_of(id) {
-            for fragment in self.fragments(zone)?.iter().filter(|fragment| fragment.id == Some(id)) {
-                found += u64::from(fragment.bits) << self.record.log2_bytes_per_map_bit;
-                extents.push(self.extent(zone, fragment));
-            }
+            self.each_fragment(zone, |fragment| {
+                if fragment.id == Some(id) {
+                    found += u64::from(fragment.bits) << self.record.log2_bytes_per_map_bit;
+                    extents.push(self.extent(zone, &fragment));
+                }
+            })?;
             if found >= length {
                 break;
             }
@@ -238,87 +299,17 @@ impl NewMap {
         Ok(extents)
     }
 
-    fn all_fragments(&self) -> Result<Vec<Vec<Fragment>>, VolumeError> {
-        (0..self.record.zones).map(|zone| self.fragments(zone)).collect()
-    }
-
     pub fn free_bytes(&self) -> Result<u64, VolumeError> {
-        let free = self.all_fragments()?.into_iter().flatten().filter(|fragment| fragment.id.is_none());
-        Ok(free.map(|fragment| u64::from(fragment.bits) << self.record.log2_bytes_per_map_bit).sum())
-    }
-
-    /// Makes an object of at least `length` bytes, in one piece if any free fragment is large enough.
-    pub fn allocate(&mut self, length: u32) -> Result<u32, VolumeError> {
-        let mut zones = self.all_fragments()?;
-        let used: HashSet<u32> = zones.iter().flatten().filter_map(|fragment| fragment.id).collect();
-        let (ids, last_id) = (self.record.ids_per_zone(), (1 << self.record.id_length) - 1);
-        let unused_id =
-            |zone| (zone * ids..(zone + 1) * ids).find(|id| (3..=last_id).contains(id) && !used.contains(id));
-        let mut wanted = self.record.fragment_bits(length);
-        // Near the map and the root directory first, to keep seeks short.
-        let place = |bits: u32| {
-            self.zones_from(self.record.zones / 2).find_map(|zone| {
-                let index = zones[zone as usize].iter().position(|free| free.id.is_none() && free.bits >= bits)?;
-                Some((zone, index, unused_id(zone)?))
-            })
-        };
-        let (first_zone, mut first_index, id) = place(wanted).or_else(|| place(1)).ok_or(VolumeError::DiscFull)?;
-        for zone in self.zones_from(first_zone) {
-            let fragments = &mut zones[zone as usize];
-            while wanted > 0
-                && let Some(index) = (first_index..fragments.len()).find(|&index| fragments[index].id.is_none())
-            {
-                let bits = wanted.max(self.record.fragment_bits(0));
-                wanted = wanted.saturating_sub(self.claim(fragments, index, bits, id));
-                self.set_fragments(zone, fragments);
-            }
-            first_index = 0;
+        let mut bits = 0;
+        for zone in 0..self.record.zones {
+            self.each_fragment(zone, |fragment| bits += fragment.id.map_or(u64::from(fragment.bits), |_| 0))?;
         }
-        if wanted == 0 { Ok(id) } else { Err(VolumeError::DiscFull) }
+        Ok(bits << self.record.log2_bytes_per_map_bit)
     }
+}
 
-    /// Gives a fragment's first `bits` to an object and frees the rest, unless too little would be left to be a
-    /// fragment. Says how many bits the object got.
-    fn claim(&self, fragments: &mut Vec<Fragment>, index: usize, bits: u32, id: u32) -> u32 {
-        let whole = fragments[index];
-        let bits = if whole.bits >= bits + self.record.fragment_bits(0) { bits } else { whole.bits };
-        fragments[index] = Fragment { start: whole.start, bits, id: Some(id) };
-        if bits < whole.bits {
-            fragments.insert(index + 1, Fragment { start: whole.start + bits, bits: whole.bits - bits, id: None });
-        }
-        bits
-    }
-
-    /// Cuts an object to `length` bytes, or lengthens its last fragment into free space. Zero frees it.
-    /// False if it has to move, in which case nothing has changed.
-    pub fn resize(&mut self, id: u32, length: u32) -> Result<bool, VolumeError> {
-        let mut zones = self.all_fragments()?;
-        let is_ours = |zone: u32, index: usize| zones[zone as usize][index].id == Some(id);
-        let places = self.zones_of(id).flat_map(|zone| (0..zones[zone as usize].len()).map(move |index| (zone, index)));
-        let places: Vec<_> = places.filter(|&(zone, index)| is_ours(zone, index)).collect();
-        let total: u32 = places.iter().map(|&(zone, index)| zones[zone as usize][index].bits).sum();
-        let wanted = if length == 0 { 0 } else { self.record.fragment_bits(length) };
-        let mut before = total;
-        for &(zone, index) in places.iter().rev() {
-            let fragments = &mut zones[zone as usize];
-            before -= fragments[index].bits;
-            if before >= wanted {
-                fragments[index].id = None;
-                self.set_fragments(zone, fragments);
-                continue;
-            }
-            if fragments.get(index + 1).is_some_and(|next| next.id.is_none()) {
-                fragments[index].bits += fragments.remove(index + 1).bits;
-            }
-            if before + fragments[index].bits < wanted {
-                return Ok(false);
-            }
-            self.claim(fragments, index, (wanted - before).max(self.record.fragment_bits(0)), id);
-            self.set_fragments(zone, fragments);
-            return Ok(true);
-        }
-        Ok(wanted == 0)
-    }
+fn field(bytes: &[u8], bit: u32, width: u32) -> u32 {
+    number(bytes, bit as usize / 8, 4) >> (bit % 8) & ((1 << width) - 1)
 }
 
 fn next_set_bit(bytes: &[u8], from: u32) -> Option<u32> {
