@@ -268,13 +268,18 @@ impl Hd63463 {
         }
         let disc = self.discs[unit].ok_or(NOT_READY)?;
         let (cylinder, length) = (self.cylinders[unit], self.record_length() as u64);
+        // A blank drive may be formatted with fewer heads or sectors than it has. Its image must hold only those, as
+        // that is the shape that it will next be opened with.
+        let heads = disc.heads.min(u32::from(specified[LAST_HEAD]) + 1);
         let track_size = u64::from(disc.sectors) * u64::from(disc.sector_size);
+        let track_size = track_size.min((u64::from(specified[LAST_SECTOR]) + 1) * length);
+        let track = u64::from(cylinder) * u64::from(heads) + u64::from(head);
         let start = u64::from(sector) * length;
-        if u32::from(cylinder) >= disc.cylinders || u32::from(head) >= disc.heads || start + length > track_size {
+        let offset = track * track_size + start;
+        if u32::from(head) >= heads || start + length > track_size || offset + length > disc.size() {
             return Err(TIME_OVER);
         }
-        let track = u64::from(cylinder) * u64::from(disc.heads) + u64::from(head);
-        Ok(track.saturating_mul(track_size).saturating_add(start))
+        Ok(offset)
     }
 
     fn transfer(&mut self, specified: &[u8; 16], platters: &mut dyn Platters, now: Time) -> Result<(), u8> {

@@ -1,11 +1,13 @@
 //! The host files that a machine was given, behind its one door.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use syracuse_debug::Rewindable;
 use syracuse_machine::{FileEvent, FileRequest, Host, Reply, Request, Time};
 use syracuse_media::adfs::Adfs;
+use syracuse_media::hard_disc::Window;
 use syracuse_media::names;
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, fold};
 
@@ -21,8 +23,8 @@ const LONGEST_DISC_NAME: usize = 10;
 pub(crate) enum Contents {
     Folder(Box<HostFolder>),
     Archive(Box<Archive>),
-    /// A hard disc, by its place in the list, on a machine with no controller for it.
-    HardDisc(usize),
+    /// A partition that the machine cannot have as a drive: its hard disc's place in the list, and its bytes in that.
+    HardDisc(usize, Range<u64>),
 }
 
 /// One of the discs that HostFS shows.
@@ -112,7 +114,9 @@ impl HostFiles {
         Ok(match &mut self.volumes.get_mut(number).ok_or(VolumeError::NoDisc)?.contents {
             Contents::Folder(folder) => act(folder.as_mut()),
             Contents::Archive(archive) => act(archive.tree()),
-            Contents::HardDisc(index) => act(&mut Adfs::open(&mut self.hard_discs[*index])?),
+            Contents::HardDisc(index, range) => {
+                act(&mut Adfs::open(Window::new(&mut self.hard_discs[*index], range.clone()))?)
+            }
         })
     }
 

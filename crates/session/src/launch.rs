@@ -188,7 +188,7 @@ impl Media {
 
     fn is_hard_disc_volume(&self, place: Place) -> bool {
         let Place::Volume(number) = place else { return false };
-        matches!(self.host.volumes[number].contents, crate::host::Contents::HardDisc(_))
+        matches!(self.host.volumes[number].contents, crate::host::Contents::HardDisc(index, _) if !self.host.hard_discs[index].layout.is_floppy())
     }
 
     fn is_empty_folder(&mut self, place: Place) -> bool {

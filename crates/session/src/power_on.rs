@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 use syracuse_debug::{Debugger, State};
 use syracuse_machine::{
-    Config, ConfigError, HardDiscGeometry, Input, IoKind, Machine, Model, Monitor, OsVersion, default_cmos, fit_cmos,
+    Config, ConfigError, Input, IoKind, Machine, Model, Monitor, OsVersion, default_cmos, fit_cmos,
 };
 use syracuse_media::file_type;
-use syracuse_media::hard_disc::Interface;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::READ;
 use syracuse_os::{Autostart, Boot, HostFs};
 
 use crate::cmos::{self, CmosFile};
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
 use crate::floppies::DRIVES;
-use crate::host::Contents;
+use crate::hard_disc::{HardDisc, can_drive, fit_hard_discs};
 use crate::identify::{self, Held, leaf};
 use crate::launch::{Launch, Place, Source};
 use crate::media::{Media, hash_of_file};
@@ -23,7 +22,6 @@ use crate::ports::Ports;
 use crate::rom::{self, AcornRom, model_list};
 use crate::{MachineSettings, Message, Options, RomChoice, RomInfo, Session, Start, Title, advice, states, store};
 
-const FIRST_HARD_DRIVE: u8 = 4;
 /// As many as HostFS has icons for.
 const MOST_VOLUMES: usize = 16;
 
@@ -115,12 +113,7 @@ impl Opened {
 /// What stands for the bundled demo's hash, which changes from one version to the next.
 pub(crate) const DEMO: &str = "demo";
 
-/// The later boards all have IDE, and the earlier ones all take the ST506 controller, built in or as a podule.
-fn can_drive(model: Model, interface: Interface) -> bool {
-    (model.spec().io == IoKind::Ioeb) == (interface == Interface::Ide)
-}
-
-fn models_with(test: impl Fn(Model) -> bool) -> Vec<Model> {
+pub(crate) fn models_with(test: impl Fn(Model) -> bool) -> Vec<Model> {
     let mut models: Vec<Model> = Model::ALL.into_iter().filter(|&model| test(model)).collect();
     models.sort_by_key(|&model| !matches!(model, Model::A5000 | Model::A440_1));
     models
@@ -138,10 +131,11 @@ pub(crate) fn check_density(media: &Media, index: usize, model: Model) -> Result
 }
 
 /// With a profile and no model chosen, the machine is one that takes the discs.
-fn choose_model(options: &Options, media: &Media, rom: &RomInfo) -> Model {
+fn choose_model(options: &Options, media: &mut Media, rom: &RomInfo) -> Model {
+    let interface = media.host.hard_discs.iter_mut().find_map(HardDisc::wanted_interface);
     let takes_discs = |model: Model| {
         (0..media.floppies.slots.len()).all(|index| check_density(media, index, model).is_ok())
-            && media.host.hard_discs.first().is_none_or(|disc| can_drive(model, disc.layout.interface))
+            && interface.is_none_or(|interface| can_drive(model, interface))
             && rom.models.contains(&model)
     };
     let usual = rom.best_model();
@@ -182,33 +176,6 @@ fn configure(model: Model, settings: &MachineSettings, unix_time: Option<i64>) -
     config.sound_filter = settings.sound_filter.unwrap_or(config.sound_filter);
     config.unix_time = unix_time.unwrap_or(config.unix_time);
     config
-}
-
-/// Gives each hard disc to the machine's controller, or else to HostFS. The built-in system needs no controller.
-fn fit_hard_discs(media: &mut Media, sources: &mut [Source], config: &mut Config, is_builtin: bool) {
-    for source in sources {
-        let Place::HardDisc { index, .. } = source.place else { continue };
-        let (layout, drive) = (media.host.hard_discs[index].layout, media.host.drives.len());
-        let has_controller = can_drive(config.model, layout.interface);
-        source.place = if drive < config.hard_discs.len() && (has_controller || is_builtin) {
-            let (cylinders, heads, sectors, sector_size) =
-                (layout.cylinders, layout.heads, layout.sectors, layout.sector_size);
-            config.hard_discs[drive] = Some(HardDiscGeometry { cylinders, heads, sectors, sector_size });
-            media.host.drives.push(index);
-            Place::HardDisc { index, drive: FIRST_HARD_DRIVE + drive as u8 }
-        } else {
-            let name = leaf(&source.file);
-            let number = media.host.mount(&name, Contents::HardDisc(index), (name.clone(), String::new()));
-            media.messages.push(Message::Info(format!(
-                "the {} has no drive for {}, so it is HostFS::{}; it is an ADFS drive on {}",
-                config.model,
-                shown(&source.file),
-                media.host.volumes[number].name,
-                model_list(&models_with(|model| can_drive(model, layout.interface))),
-            )));
-            Place::Volume(number)
-        };
-    }
 }
 
 /// Builds a machine with the firmware or the podule that goes with its ROM.
@@ -308,7 +275,7 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
         settings = MachineSettings { model: Some(state.config().model), ..MachineSettings::default() };
     }
     let rom_info = rom.as_ref().map_or_else(RomInfo::builtin, |rom| rom.info.clone());
-    let model = settings.model.unwrap_or_else(|| choose_model(&options, &media, &rom_info));
+    let model = settings.model.unwrap_or_else(|| choose_model(&options, &mut media, &rom_info));
     rom_info.check(model)?;
     if rom_info.models.is_empty() && rom_info.recognised {
         media

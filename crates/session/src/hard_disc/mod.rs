@@ -2,6 +2,7 @@
 //! yet to be saved.
 
 mod difference;
+mod fitting;
 mod going_back;
 mod history;
 mod image;
@@ -20,6 +21,7 @@ use syracuse_media::hard_disc::Layout;
 use syracuse_media::volume::{Storage, VolumeError};
 
 pub(crate) use difference::Difference;
+pub(crate) use fitting::{can_drive, fit_hard_discs};
 pub(crate) use going_back::Moment;
 pub(crate) use opening::{Access, Opener};
 

@@ -39,8 +39,13 @@ impl Session {
         self.media.floppies.forget_if_stale(path, &mut self.media.messages);
         let mut indexes = self.media.floppies_from(path);
         if indexes.is_empty() {
-            let Held::Floppies(discs) = identify::read(path, self.options.password.as_deref())? else {
-                return Err(Error::file(path, "this is not a floppy disc; open it, in place of inserting it"));
+            let discs = match identify::read(path, self.options.password.as_deref())? {
+                Held::Floppies(discs) => discs,
+                Held::HardDisc(disc, _) if disc.layout.is_floppy() => {
+                    let problem = "it has RISC OS 4's long names, so it is for no drive; open it, as a HostFS disc";
+                    return Err(Error::file(path, problem));
+                }
+                _ => return Err(Error::file(path, "this is not a floppy disc; open it, in place of inserting it")),
             };
             indexes = self.media.add_floppies(path, discs, &hash_of_file(path)?);
         }

@@ -2,6 +2,7 @@
 
 mod acorn;
 mod arclibre;
+mod foreign_discs;
 mod hard_discs;
 mod hostfs;
 mod mixed;

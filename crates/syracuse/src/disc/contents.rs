@@ -13,7 +13,7 @@ use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, walk_past_dama
 use syracuse_media::{Disc, Error, Media, Options, mount, names};
 use syracuse_session::{OwnFile, SavedChanges};
 
-use super::{Input, about};
+use super::{Input, about, partitions};
 
 pub(super) enum Contents {
     Volumes(Vec<Source>),
@@ -62,11 +62,11 @@ pub(super) fn open_with(path: &Path, options: &Options, changes: &mut SavedChang
     let file = File::open(path).map_err(unreadable)?;
     let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if let Some(own) = changes.own_file(path, &file).map_err(unusable)? {
-        return Ok(Contents::Volumes(vec![match own {
-            OwnFile::Floppy(floppy) => Source::floppy(label, Box::new(floppy)),
-            OwnFile::HardDisc(layout, storage) => Source::hard_disc(label, layout, storage),
-            OwnFile::Files(tree) => Source::archive(label, tree),
-        }]));
+        return Ok(Contents::Volumes(match own {
+            OwnFile::Floppy(floppy) => vec![Source::floppy(label, Box::new(floppy))],
+            OwnFile::HardDisc(layout, storage) => Source::partitions(&label, layout, storage),
+            OwnFile::Files(tree) => vec![Source::archive(label, tree)],
+        }));
     }
     Ok(Contents::Volumes(match syracuse_media::open(&label, &file, options)? {
         Media::Floppies(set) => {
@@ -80,6 +80,9 @@ pub(super) fn open_with(path: &Path, options: &Options, changes: &mut SavedChang
         Media::HardDisc(hard_disc) => {
             let layout = hard_disc.layout;
             let changed = changes.hard_disc(path, &hard_disc).map_err(unusable)?;
+            if layout.is_blank && changed.is_none() {
+                return Err(Error::Unsupported("it is blank; format it with HForm, or use `disc create`".into()));
+            }
             let storage: Box<dyn Storage> = match (changed, hard_disc.unpacked) {
                 (Some(changed), _) => changed,
                 (None, Some(image)) => Box::new(image),
@@ -88,7 +91,7 @@ pub(super) fn open_with(path: &Path, options: &Options, changes: &mut SavedChang
                     Box::new(ImageFile { file, start: layout.header, size })
                 }
             };
-            vec![Source::hard_disc(label, layout, storage)]
+            Source::partitions(&label, layout, storage)
         }
         Media::Files(tree) => vec![Source::archive(label, changes.files(path, tree))],
         Media::Rom(rom) => return Ok(Contents::Rom(rom)),
@@ -109,9 +112,19 @@ impl Source {
         Source { label, holder: Holder::Disc { storage, medium: "floppy" } }
     }
 
-    fn hard_disc(label: String, layout: Layout, storage: Box<dyn Storage>) -> Source {
-        let medium = if layout.interface == Interface::Ide { "IDE hard disc" } else { "ST506 hard disc" };
-        Source { label, holder: Holder::Disc { storage, medium } }
+    fn partitions(label: &str, layout: Layout, image: Box<dyn Storage>) -> Vec<Source> {
+        let medium = match layout.interface {
+            _ if layout.is_floppy() => "floppy",
+            Interface::Ide => "IDE hard disc",
+            Interface::St506 => "ST506 hard disc",
+        };
+        let parts = partitions::split(image);
+        let is_lone = parts.len() == 1;
+        let source = |(number, storage)| {
+            let label = if is_lone { label.to_owned() } else { format!("{label} partition {number}") };
+            Source { label, holder: Holder::Disc { storage, medium } }
+        };
+        (1..).zip(parts).map(source).collect()
     }
 
     fn archive(label: String, tree: Tree) -> Source {

@@ -25,7 +25,7 @@ pub(super) struct Args {
     file: PathBuf,
     /// Folders, archives and disc images whose files go in the root, or single files. An application's folder goes in whole
     sources: Vec<PathBuf>,
-    /// S, M, L, D, E, F, ide[:SIZE] or st506[:SIZE], with a size such as 50M [default: by the extension, else E]
+    /// S, M, L, D, E, F, E+, F+, ide[:SIZE] or st506[:SIZE], with a size such as 50M [default: by the extension, else E]
     #[arg(long)]
     format: Option<Format>,
     /// The disc's name, of up to ten characters [default: a source's title, else from the file's]

@@ -5,6 +5,7 @@ mod contents;
 mod create;
 mod extract;
 mod label;
+mod partitions;
 mod report;
 mod target;
 

@@ -274,3 +274,33 @@ fn a_missing_file_is_named_in_plain_words() {
         assert_eq!(bench.disc(arguments).errors, "syracuse: nope: there is no such file or folder; check the name\n");
     }
 }
+
+#[test]
+fn every_partition_is_listed_checked_and_extracted() {
+    let bench = Bench::new();
+    for (folder, file) in [("a", "a/InFirst"), ("b", "b/InSecond")] {
+        bench.file(file, file);
+        bench.disc(&["create", &format!("{folder}.hdf"), folder, "--format", "ide:5M"]);
+    }
+    bench.file("drive.hdf", ["a.hdf", "b.hdf"].map(|name| fs::read(bench.path(name)).unwrap()).concat());
+    let listing = bench.disc(&["ls", "drive.hdf"]).output;
+    assert!(listing.contains("$.InFirst") && listing.contains("$.InSecond"), "{listing}");
+    let verdict = "drive.hdf partition 1: no faults in 1 file\ndrive.hdf partition 2: no faults in 1 file\n";
+    assert_eq!(bench.disc(&["check", "drive.hdf"]).output, verdict);
+    assert_eq!(bench.disc(&["extract", "drive.hdf", "out"]).status, Some(0));
+    assert_eq!(fs::read(bench.path("out/drive~2/InSecond")).unwrap(), b"b/InSecond");
+
+    bench.file("blank.hdf", vec![0; 4 << 20]);
+    assert!(bench.disc(&["ls", "blank.hdf"]).errors.contains("it is blank"));
+}
+
+#[test]
+fn long_names_go_on_a_disc_that_has_room_for_them() {
+    let bench = Bench::new();
+    bench.file("in/A rather long name.txt", "text");
+    assert!(bench.disc(&["create", "a.adf", "in"]).errors.contains("at most ten characters"));
+    assert_eq!(bench.disc(&["create", "a.adf", "in", "--format", "E+"]).output, "Made a.adf: ADFS E+, 1 file\n");
+    assert!(bench.disc(&["ls", "a.adf"]).output.starts_with("a.adf: ADFS E+ floppy"));
+    assert_eq!(bench.disc(&["extract", "a.adf", "out"]).status, Some(0));
+    assert_eq!(fs::read(bench.path("out/A rather long name.txt")).unwrap(), b"text");
+}
