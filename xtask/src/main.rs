@@ -3,6 +3,7 @@
 mod adf;
 mod bench;
 mod bench_debugger;
+mod bench_files;
 mod chores;
 mod corpus;
 mod desktop;
@@ -40,6 +41,8 @@ enum Task {
     Bench(bench::Args),
     /// Measure what the debugger, rewind and save states cost
     BenchDebugger,
+    /// Measure how the cost of copying files grows with their number
+    BenchFiles(bench_files::Args),
     /// Measure the window's share of the processor, its start and its delay in passing on a key
     BenchWindow(desktop::bench::Args),
     /// Build this system's packages, in target/dist
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Task::Adf(args) => adf::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::BenchDebugger => bench_debugger::run(),
+        Task::BenchFiles(args) => bench_files::run(&args),
         Task::BenchWindow(args) => desktop::bench::run(&args),
         Task::Dist(args) => dist::run(&args),
         Task::Walk(args) => desktop::walk::run(&args),

@@ -67,7 +67,8 @@ pub fn open(name: &str, mut source: impl Read + Seek, options: &Options) -> Resu
         Some(Suffix::Addresses { .. }) => kind.may_be_chance(name, None),
         None => false,
     };
-    match Opener::new(options).open(name, kind, read(0, length)?, 0) {
+    let mut opener = Opener::new(options);
+    match opener.open(name, kind, read(0, length)?, 0) {
         Err(Error::Damaged(_)) if is_lookalike => Err(Error::Unrecognised),
         Err(error) => Err(error),
         Ok(Found::Media(Media::Floppies(discs))) if discs.len() == 1 => {
@@ -76,7 +77,9 @@ pub fn open(name: &str, mut source: impl Read + Seek, options: &Options) -> Resu
         Ok(Found::Media(media)) => Ok(media),
         Ok(Found::Members(members)) => {
             let stem = name.split(['.', ',']).find(|part| !part.is_empty()).unwrap_or_default();
-            Ok(Media::Files(archive::into_tree(&names::from_host(stem).0, members)?))
+            let mut tree = archive::into_tree(&names::from_host(stem).0, members)?;
+            tree.dropped = opener.budget.census.dropped;
+            Ok(Media::Files(tree))
         }
     }
 }

@@ -15,6 +15,8 @@ pub struct Tree {
     root: Node,
     bytes: u64,
     entries: usize,
+    /// The host paths of the links and litter in the archive that it came from, which are not among its files.
+    pub dropped: Arc<Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -70,8 +72,11 @@ impl Node {
 }
 
 impl Tree {
+    /// In bytes.
+    pub const LARGEST_FILE: u64 = limits::FILE_BYTES;
+
     pub fn new(name: &str) -> Tree {
-        Tree { name: name.into(), root: Node::directory("$"), bytes: 0, entries: 0 }
+        Tree { name: name.into(), root: Node::directory("$"), bytes: 0, entries: 0, dropped: Arc::default() }
     }
 
     /// Adds a file and the directories above it, or replaces one, even if it is locked.

@@ -184,12 +184,19 @@ pub type Fault = (Vec<String>, VolumeError);
 
 /// As [`walk`], but a directory that cannot be listed is noted and passed over.
 pub fn walk_past_damage(volume: &mut dyn Volume) -> (Vec<(Vec<String>, Entry)>, Vec<Fault>) {
+    walk_by(|path| volume.list(path))
+}
+
+/// As [`walk_past_damage`], of whatever `list` gives for each directory.
+pub fn walk_by(
+    mut list: impl FnMut(&[String]) -> Result<Vec<Entry>, VolumeError>,
+) -> (Vec<(Vec<String>, Entry)>, Vec<Fault>) {
     let (mut found, mut faults) = (Vec::new(), Vec::new());
     let mut waiting = vec![(Vec::new(), Entry { is_directory: true, ..Entry::default() })];
     let mut path_bytes = 0;
     while let Some((path, entry)) = waiting.pop() {
         if entry.is_directory {
-            match volume.list(&path) {
+            match list(&path) {
                 Ok(children) => {
                     let parent_bytes = path.iter().map(|name: &String| size_of::<String>() + name.len()).sum::<usize>();
                     path_bytes += parent_bytes * children.len();

@@ -202,8 +202,10 @@ fn shared_gap(map: &NewMap, length: u32, directory: &Directory) -> Result<Option
     }
     let share_size = u64::from(map.record.share_size());
     let shares = |length: u32| u64::from(length).div_ceil(share_size);
-    for (id, mut used) in shared_fragments(directory) {
-        let room = map.extents(id, 1)?.first().map_or(0, |extent| (extent.end - extent.start) / share_size);
+    let fragments = shared_fragments(directory);
+    let sizes = map.first_fragment_sizes(fragments.iter().map(|(id, _)| *id).collect())?;
+    for (id, mut used) in fragments {
+        let room = sizes.get(&id).map_or(0, |size| size / share_size);
         used.sort_unstable();
         // The map lies before the root directory.
         let mut gap_start = if id == SYSTEM_ID { first_share(directory.address).into() } else { 0 };

@@ -110,9 +110,11 @@ impl<S: Storage> Adfs<S> {
             (Map::Old(_), ..) => "ADFS old map",
             (Map::New(_), Kind::Big, 800) => "ADFS E+",
             (Map::New(_), Kind::Big, 1600) => "ADFS F+",
+            (Map::New(_), Kind::Big, 3200) => "ADFS G+",
             (Map::New(_), Kind::Big, _) => "ADFS big directory",
             (Map::New(_), _, 800) => "ADFS E",
             (Map::New(_), _, 1600) => "ADFS F",
+            (Map::New(_), _, 3200) => "ADFS G",
             (Map::New(_), ..) => "ADFS new map",
         }
     }

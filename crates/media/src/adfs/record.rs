@@ -19,6 +19,8 @@ const ZONES_HIGH: usize = 42;
 const FORMAT_VERSION: usize = 44;
 pub(super) const ROOT_SIZE: usize = 48;
 
+/// Of G and G+ floppies.
+pub(crate) const OCTAL_DENSITY: u8 = 8;
 /// RISC OS 3.1 keeps the drive's number in an address's top three bits.
 const LARGEST_OLD_DISC: u64 = 512 << 20;
 
@@ -66,7 +68,7 @@ impl DiscRecord {
             has_big_directories: word(bytes, FORMAT_VERSION) == 1,
         };
         let has_shape = (8..=12).contains(&record.log2_sector_size) && record.sectors_per_track > 0 && record.heads > 0;
-        (has_shape && record.density <= 8 && (0x1000..1 << 41).contains(&record.size)).then_some(record)
+        (has_shape && record.density <= OCTAL_DENSITY && (0x1000..1 << 41).contains(&record.size)).then_some(record)
     }
 
     /// The record in a boot block whose checksum is right.
@@ -99,6 +101,7 @@ impl DiscRecord {
     pub fn later_feature(&self) -> Option<&'static str> {
         let features = [
             (self.has_big_directories, "RISC OS 4's long names"),
+            (self.density == OCTAL_DENSITY, "the 3200K format of later floppy drives"),
             (self.size > LARGEST_OLD_DISC, "more than 512 MB"),
             (self.log2_share_sectors > 0, "RISC OS 3.6's share size"),
             (self.id_length > 15 || self.zones > 0xFF || self.log2_sector_size > 10, "RISC OS 4's big map"),

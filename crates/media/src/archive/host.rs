@@ -46,6 +46,8 @@ impl Listing {
         census.count(&path, item.length)?;
         census.count_name(item.host_path)?;
         if item.is_link || parts.iter().any(|part| names::is_litter(part)) {
+            // Git's note on a whole tar archive is no file.
+            Arc::make_mut(&mut census.dropped).extend((*leaf != "pax_global_header").then(|| parts.join("/")));
             return Ok(());
         }
         let (load, exec) = match (item.addresses, names::from_host(leaf).1) {

@@ -85,6 +85,8 @@ pub(crate) struct Census {
     tar_header_bytes: u64,
     /// How much has really been unpacked just to list files or to load a hard disc.
     pub streamed_bytes: u64,
+    /// The host paths of links and litter. A census is copied for each member that is looked into.
+    pub dropped: Arc<Vec<String>>,
 }
 
 impl Census {

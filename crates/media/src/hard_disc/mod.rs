@@ -11,7 +11,7 @@ pub use partitions::{Window, partitions};
 pub use sparse::SparseImage;
 
 use crate::adfs::Adfs;
-use crate::adfs::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord};
+use crate::adfs::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord, OCTAL_DENSITY};
 use crate::bytes::number;
 use crate::volume::{Storage, VolumeError};
 use crate::{Disc, limits};
@@ -52,7 +52,7 @@ impl Layout {
         u64::from(self.cylinders) * u64::from(self.heads) * u64::from(self.sectors) * u64::from(self.sector_size)
     }
 
-    /// Whether it is really an E+ or F+ floppy, which is of no use in an Archimedes' floppy drive.
+    /// Whether it is really an E+, F+, G or G+ floppy, which is of no use in an Archimedes' floppy drive.
     pub fn is_floppy(&self) -> bool {
         self.sector_size == FLOPPY_SECTOR_SIZE && self.size() <= LARGEST_FLOPPY
     }
@@ -123,7 +123,7 @@ impl Shape {
         let record = DiscRecord::in_boot_block(head.get(BOOT_BLOCK as usize..)?)?;
         // Anything larger than the largest floppy is a hard disc, whatever its density says.
         let is_hard = record.size > LARGEST_FLOPPY || record.density == 0 && record.sectors_per_track > 16;
-        is_hard.then(|| Shape::in_record(record))
+        (is_hard || record.density == OCTAL_DENSITY).then(|| Shape::in_record(record))
     }
 
     /// The 8-bit machines' hard discs have no record, but all had four heads and 33 sectors.

@@ -62,6 +62,15 @@ fn a_lone_floppy_with_long_names_opens_as_a_disc_for_no_drive() {
     }
 }
 
+#[test]
+fn so_does_a_floppy_of_3200k() {
+    let mut image = disc(Format::F);
+    image.resize(3200 << 10, 0);
+    (image[0xDC1], image[0xDC3], image[0xDD2]) = (20, 8, 0x32);
+    set_checksum(&mut image[0xC00..0xE00]);
+    assert!(matches!(open(&image), Ok(Media::HardDisc(found)) if found.layout.is_floppy()));
+}
+
 const SECTOR: u64 = 512;
 const SHARE: u64 = 4 * SECTOR;
 const ZONE_BITS: u64 = 4096 - 32;

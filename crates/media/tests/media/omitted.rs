@@ -11,11 +11,13 @@ use crate::{floppy, path, read};
 const TRACK: usize = 5120;
 const SIZE: usize = 160 * TRACK;
 
-/// An E disc's sectors, with a file of `length` bytes.
+/// An E disc's sectors, with a file of `length` bytes and then zeros.
 fn holding(length: usize) -> Vec<u8> {
     let mut disc = adfs::format(vec![0; SIZE], Format::E, "Original").unwrap();
     disc.save(&path("Game"), 0, 0, &noise(1, length)).unwrap();
-    disc.into_storage()
+    let mut sectors = disc.into_storage();
+    sectors[4096 + length..].fill(0);
+    sectors
 }
 
 /// The sectors that cannot be read, in units of 1K.

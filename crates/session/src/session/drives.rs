@@ -42,7 +42,7 @@ impl Session {
             let discs = match identify::read(path, self.options.password.as_deref())? {
                 Held::Floppies(discs) => discs,
                 Held::HardDisc(disc, _) if disc.layout.is_floppy() => {
-                    let problem = "it has RISC OS 4's long names, so it is for no drive; open it, as a HostFS disc";
+                    let problem = "its format is too late for an Archimedes' drive; open it, as a HostFS disc";
                     return Err(Error::file(path, problem));
                 }
                 _ => return Err(Error::file(path, "this is not a floppy disc; open it, in place of inserting it")),

@@ -31,7 +31,7 @@ fn a_floppy_with_long_names_is_a_hostfs_disc_that_takes_writes() {
         let disc = bench.file("later.adf", holding(format, "Later", "A_long_name_indeed"));
         let mut session = at_prompt(idle(&[&disc]));
         star(&mut session, "Copy HostFS::later.$.A_long_name_indeed HostFS::later.$.And_a_longer_one_still ~C~V");
-        assert!(session.insert_file(0, &disc).unwrap_err().to_string().contains("long names"));
+        assert!(session.insert_file(0, &disc).unwrap_err().to_string().contains("as a HostFS disc"));
         assert!(says(&close(session), "so it is HostFS::later"));
         assert_eq!(catalogue(&disc), ["And_a_longer_one_still", "A_long_name_indeed"]);
         assert_eq!(contents(&disc, "And_a_longer_one_still"), b"A_long_name_indeed");

@@ -99,7 +99,8 @@ fn a_jfd_that_needs_shift_break_boots_whatever_its_boot_file_looks_like() {
 #[test]
 fn a_state_with_zeros_for_a_missing_track_goes_on_writing_to_its_image() {
     let bench = Bench::new();
-    let (whole, state) = (blank().into_storage(), bench.path("state"));
+    let (mut whole, state) = (blank().into_storage(), bench.path("state"));
+    whole[159 * TRACK..].fill(0);
     let image = bench.file("short.adf", &whole);
     // The first release made this same disc of the short image.
     at_prompt(idle(&[&image])).save_state(&state).unwrap();

@@ -29,7 +29,7 @@ pub(super) struct Source {
 
 enum Holder {
     Disc { storage: Box<dyn Storage>, medium: &'static str },
-    Archive(Box<dyn Volume>),
+    Archive(Box<Tree>),
 }
 
 pub(super) struct Mounted {
@@ -131,10 +131,20 @@ impl Source {
         Source { label, holder: Holder::Archive(Box::new(tree)) }
     }
 
+    pub fn dropped_members(&self) -> Vec<String> {
+        if let Holder::Archive(tree) = &self.holder { tree.dropped.to_vec() } else { Vec::new() }
+    }
+
     pub fn mount(self, with_check: bool) -> Result<Mounted, VolumeError> {
-        let plain = |volume, medium, format| Mounted { volume, medium, format, boot_option: None, faults: None };
+        let plain = |volume: Box<dyn Volume>, medium, format| Mounted {
+            volume,
+            medium,
+            format,
+            boot_option: None,
+            faults: None,
+        };
         match self.holder {
-            Holder::Archive(volume) => Ok(plain(volume, "archive", None)),
+            Holder::Archive(tree) => Ok(plain(tree, "archive", None)),
             Holder::Disc { mut storage, medium } => {
                 if Adfs::open(&mut storage).is_err() {
                     return Ok(plain(mount(storage)?, medium, Some("DOS")));

@@ -1,23 +1,24 @@
 //! `disc create`. The image is made under a temporary name, so a failure leaves nothing behind.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 use serde_json::json;
 use syracuse_media::adfs::{self, Format};
 use syracuse_media::floppy::Floppy;
-use syracuse_media::names;
+use syracuse_media::text::printable;
 use syracuse_media::tree::Tree;
-use syracuse_media::volume::{Entry, Fault, READ, Storage, Volume, VolumeError, WRITE, copy_all, walk};
-use syracuse_media::{Error, Options, file_type, to_hfe, to_zip};
-use syracuse_session::HostFolder;
+use syracuse_media::volume::{Fault, Storage, Volume, VolumeError};
+use syracuse_media::{Options, file_type, names, to_hfe, to_zip};
 
-use super::contents::{self, Contents, ImageFile, path_text};
-use super::label::{self, Label};
+use super::contents::{ImageFile, path_text};
+use super::fill::Plan;
+use super::label::Label;
 use super::report::{BOOT_OPTIONS, count};
+use super::source::{LeftOut, Source};
 use super::target::Target;
 use super::{Outcome, about};
+use crate::cli::say;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -55,20 +56,21 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
         _ => Format::E,
     });
     let target = Target::new(&args.file, &extension, format, args.force).map_err(|error| failed(&error))?;
-    let mut sources = args.sources.iter().map(|path| open_source(path, args)).collect::<Result<Vec<_>, _>>()?;
+    let mut options = Options::default();
+    options.password.clone_from(&args.password);
+    let sources = args.sources.iter().map(|path| Source::open(path, &options, &args.changes));
+    let sources = sources.collect::<Result<Vec<_>, _>>()?;
     let mut out = target.draft().map_err(|error| failed(&error))?;
 
-    let (description, files) = match (extension.as_str(), format.floppy()) {
+    let Made { description, files, left_out } = match (extension.as_str(), format.floppy()) {
         ("zip", _) => {
-            let mut tree = Tree::new("zip");
-            let files = fill(&mut tree, &mut sources).map_err(|fault| failed(&explain(fault)))?;
-            let bytes = to_zip(&mut tree).map_err(|fault| failed(&explain(fault)))?;
+            let (bytes, made) = make_zip(sources).map_err(|cause| failed(&cause))?;
             out.write_all(&bytes).map_err(|error| failed(&error))?;
-            ("zip", files)
+            made
         }
         (_, Some(tracks)) => {
             let mut sectors = vec![0; format.size() as usize];
-            let made = make_disc(&mut sectors, format, args, &mut sources).map_err(|cause| failed(&cause))?;
+            let made = make_disc(&mut sectors, format, args, sources).map_err(|cause| failed(&cause))?;
             let floppy = Floppy::from_sectors(tracks, &sectors);
             let bytes = if extension == "hfe" { to_hfe(&floppy) } else { floppy.to_image().unwrap_or(sectors) };
             out.write_all(&bytes).map_err(|error| failed(&error))?;
@@ -77,23 +79,28 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
         (_, None) => {
             let file = out.as_file().set_len(format.size()).and_then(|()| out.as_file().try_clone());
             let image = ImageFile { file: file.map_err(|error| failed(&error))?, start: 0, size: format.size() };
-            make_disc(image, format, args, &mut sources).map_err(|cause| failed(&cause))?
+            make_disc(image, format, args, sources).map_err(|cause| failed(&cause))?
         }
     };
     let size = out.as_file().sync_all().and_then(|()| out.as_file().metadata()).map_err(|error| failed(&error))?.len();
     target.publish(out).map_err(|error| failed(&error))?;
     let line = format!("Made {}: {description}, {}", args.file.display(), count(files, "file"));
-    Ok(Outcome::new(&args.file, vec![line], json!({ "format": description, "size": size, "files": files }), Vec::new()))
+    let lines: Vec<&str> = left_out.iter().map(|note| note.line.as_str()).collect();
+    let json = json!({ "format": description, "size": size, "files": files, "left_out": lines });
+    let (expected, missed): (Vec<_>, Vec<_>) = left_out.into_iter().partition(|note| note.is_expected);
+    expected.iter().for_each(|note| say(printable(&note.line)));
+    Ok(Outcome::new(&args.file, vec![line], json, missed.into_iter().map(|note| note.line).collect()))
 }
 
-/// Gives the format's name and the number of files.
-fn make_disc(
-    storage: impl Storage,
-    format: Format,
-    args: &Args,
-    sources: &mut [Box<dyn Volume>],
-) -> Result<(&'static str, usize), String> {
-    let label = Label::of(&args.sources, sources);
+struct Made {
+    /// The format's name.
+    description: &'static str,
+    files: usize,
+    left_out: Vec<LeftOut>,
+}
+
+fn make_disc(storage: impl Storage, format: Format, args: &Args, mut sources: Vec<Source>) -> Result<Made, String> {
+    let label = Label::of(&mut sources);
     let name = match args.name.as_ref().map(|name| names::from_host(name).0).or(label.name) {
         Some(name) => name,
         None => {
@@ -107,7 +114,11 @@ fn make_disc(
         VolumeError::BadName => "a disc's name has from one to ten characters".into(),
         error => error.to_string(),
     })?;
-    let files = fill(&mut disc, sources).map_err(explain)?;
+    let mut plan = Plan::for_disc(&mut disc, sources).map_err(explain)?;
+    let made = Made { description: disc.description(), files: plan.files(), left_out: plan.left_out()? };
+    let filled =
+        plan.carry_out(&mut disc, |disc, path, entry| disc.reserve(path, entry.load, entry.exec, entry.length));
+    filled.map_err(explain)?;
     let suited = match disc.entry(&["!Boot".into()]).map(|boot| boot.file_type()) {
         Ok(Some(file_type::COMMAND | file_type::TEXT)) => "exec",
         Ok(_) => "run",
@@ -117,28 +128,31 @@ fn make_disc(
     let chosen = args.boot.as_deref().or(stated).unwrap_or(suited);
     let option = (0..).zip(BOOT_OPTIONS).find(|(_, name)| *name == chosen).map_or(0, |(number, _)| number);
     disc.set_boot_option(option).map_err(|error| error.to_string())?;
-    Ok((disc.description(), files))
+    Ok(made)
 }
 
-/// No source may replace another's file.
-fn fill(target: &mut dyn Volume, sources: &mut [Box<dyn Volume>]) -> Result<usize, Fault> {
-    let mut files = 0;
-    for source in sources {
-        let objects = walk(source.as_mut()).map_err(|error| (Vec::new(), error))?;
-        for (path, _) in objects.into_iter().filter(|(_, entry)| !entry.is_directory) {
-            if target.entry(&path).is_ok() {
-                return Err((path, VolumeError::AlreadyExists));
-            }
-            files += 1;
+fn make_zip(sources: Vec<Source>) -> Result<(Vec<u8>, Made), String> {
+    let mut tree = Tree::new("zip");
+    let mut plan = Plan::for_tree(&mut tree, sources).map_err(explain_for_zip)?;
+    let made = Made { description: "zip", files: plan.files(), left_out: plan.left_out()? };
+    let filled = plan.carry_out(&mut tree, |tree, path, entry| tree.save(path, entry.load, entry.exec, &[]));
+    Ok((filled.and_then(|()| to_zip(&mut tree)).map_err(explain_for_zip)?, made))
+}
+
+fn explain_for_zip((path, error): Fault) -> String {
+    match error {
+        VolumeError::DiscFull => {
+            format!("{}: too large; a zip takes 64 MB a file and 1 GB in all, so make an .hdf", path_text(&path))
         }
-        copy_all(source.as_mut(), target)?;
+        error => explain((path, error)),
     }
-    Ok(files)
 }
 
 fn explain((path, error): Fault) -> String {
     let remedy = match error {
-        VolumeError::BadName => "; an ADFS name has at most ten characters, so rename it or make a .zip",
+        VolumeError::BadName => {
+            "; an ADFS name has at most ten characters (ASCII on S, M and L), so rename it or make a .zip"
+        }
         VolumeError::DiscFull => "; choose a larger --format",
         VolumeError::DirectoryFull => {
             "; an ADFS directory holds 77 objects (47 on S, M and L), so split it or make a .zip"
@@ -147,47 +161,4 @@ fn explain((path, error): Fault) -> String {
         _ => "",
     };
     format!("{}: {error}{remedy}", path_text(&path))
-}
-
-fn open_source(path: &Path, args: &Args) -> Result<Box<dyn Volume>, String> {
-    if path.is_dir() {
-        let mut folder = HostFolder::open(path, "Source").map_err(|error| about(path, error))?;
-        let namesakes: Vec<String> = folder.namesakes().iter().map(|name| name.display().to_string()).collect();
-        if !namesakes.is_empty() {
-            let names = namesakes.join(", ");
-            return Err(about(
-                path,
-                format!("these have the same RISC OS names as others beside them: {names}; rename them"),
-            ));
-        }
-        for (name, reason) in folder.unshown() {
-            eprintln!("{}", about(&path.join(name), format!("left out, because {reason}")));
-        }
-        return Ok(Box::new(folder));
-    }
-    let mut options = Options::default();
-    options.password.clone_from(&args.password);
-    match args.changes.with(&options, |changes| contents::open_with(path, &options, changes)) {
-        Ok(Contents::Volumes(mut set)) if set.len() == 1 => {
-            set.remove(0).mount(false).map(|mounted| mounted.volume).map_err(|error| about(path, error))
-        }
-        Ok(Contents::Volumes(_)) => Err(about(path, "it holds several discs; extract them first")),
-        Ok(Contents::Rom(_)) | Err(Error::Unrecognised | Error::Empty) => {
-            Ok(Box::new(single_file(path).map_err(|error| about(path, error))?))
-        }
-        Err(error) => Err(about(path, error)),
-    }
-}
-
-fn single_file(path: &Path) -> Result<Tree, Box<dyn std::error::Error>> {
-    let host_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = names::from_host(&host_name).0;
-    let age = path.metadata()?.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-    let date = file_type::date_from_unix(age.as_secs() as i64);
-    let (load, exec) = names::addressing(&host_name).addresses(date);
-    let mut entry = Entry { name, load, exec, attributes: READ | WRITE, ..Entry::default() };
-    label::beside(path).unwrap_or_default().apply(&mut entry);
-    let mut tree = Tree::new("Source");
-    tree.insert(&[entry.name], entry.load, entry.exec, entry.attributes, std::fs::read(path)?)?;
-    Ok(tree)
 }

@@ -1,10 +1,11 @@
 //! What the `.inf` files of `disc create`'s sources say of the disc as a whole.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use syracuse_media::names::Inf;
-use syracuse_media::volume::Volume;
+
+use super::source::Source;
 
 pub(super) const BOOT_FILE: &str = "!Boot";
 /// One character would be taken for a drive's number.
@@ -18,11 +19,11 @@ pub(super) struct Label {
 
 impl Label {
     /// The first source to say a thing is believed.
-    pub fn of(paths: &[PathBuf], sources: &mut [Box<dyn Volume>]) -> Label {
+    pub fn of(sources: &mut [Source]) -> Label {
         let mut label = Label { name: None, boot_option: None };
-        for (path, source) in paths.iter().zip(sources) {
+        for source in sources {
             // An application's folder becomes a directory, so its `.inf` file is not the disc's.
-            let root = source.inf(&[]).or_else(|| beside_folder(path).filter(|inf| !is_application(inf)));
+            let root = source.inf(&[]).or_else(|| beside_folder(&source.path).filter(|inf| !is_application(inf)));
             let boot_file = source.inf(&[BOOT_FILE.into()]);
             let title = root.as_ref().and_then(Inf::title).filter(|title| title.chars().count() >= SHORTEST_NAME);
             label.name = label.name.or(title.map(|title| title.chars().take(LONGEST_NAME).collect()));

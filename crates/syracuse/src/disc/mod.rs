@@ -4,9 +4,11 @@ mod changes;
 mod contents;
 mod create;
 mod extract;
+mod fill;
 mod label;
 mod partitions;
 mod report;
+mod source;
 mod target;
 
 use std::fmt::Display;

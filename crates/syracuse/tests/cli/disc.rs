@@ -235,9 +235,12 @@ fn what_a_folder_cannot_show_is_named() {
     std::os::unix::fs::symlink("../../outside", bench.path("Files/In/Link")).unwrap();
     let ran = bench.disc(&["create", "a.zip", "Files"]);
     let said: Vec<_> = ran.errors.lines().collect();
-    assert_eq!((ran.status, said.len()), (Some(0), 2), "{ran:?}");
-    assert!(said[0].starts_with("Files/Film: left out") && said[0].contains("2 GB"), "{ran:?}");
-    assert!(said[1].starts_with("Files/In/Link: left out") && said[1].contains("out of the folder"), "{ran:?}");
+    assert_eq!((ran.status, said.len()), (Some(2), 2), "{ran:?}");
+    assert!(said[0].starts_with("syracuse: Files/Film: left out") && said[0].contains("2 GB"), "{ran:?}");
+    assert!(
+        said[1].starts_with("syracuse: Files/In/Link: left out") && said[1].contains("out of the folder"),
+        "{ran:?}"
+    );
     assert!(bench.disc(&["ls", "a.zip"]).output.contains("$.In.Small"));
 }
 

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod busy_hard_disc;
 mod contract;
+mod create;
 mod disc;
 #[cfg(unix)]
 mod endings;

@@ -6,7 +6,7 @@
 
 mod allocation;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::bad_map;
@@ -297,6 +297,21 @@ impl NewMap {
             }
         }
         Ok(extents)
+    }
+
+    /// The bytes in the first fragment of each of these objects, going through each zone that they start in once.
+    pub fn first_fragment_sizes(&self, mut ids: Vec<u32>) -> Result<HashMap<u32, u64>, VolumeError> {
+        ids.sort_unstable();
+        let mut sizes = HashMap::new();
+        for neighbours in ids.chunk_by(|&a, &b| self.home_zone(a) == self.home_zone(b)) {
+            let wanted = neighbours[0]..=neighbours[neighbours.len() - 1];
+            self.each_fragment(self.home_zone(neighbours[0]), |fragment| {
+                if let Some(id) = fragment.id.filter(|id| wanted.contains(id) && neighbours.binary_search(id).is_ok()) {
+                    sizes.entry(id).or_insert(u64::from(fragment.bits) << self.record.log2_bytes_per_map_bit);
+                }
+            })?;
+        }
+        Ok(sizes)
     }
 
     pub fn free_bytes(&self) -> Result<u64, VolumeError> {
