@@ -211,6 +211,13 @@ impl NewMap {
     }
 
     fn each_fragment(&self, zone: u32, mut visit: impl FnMut(Fragment)) -> Result<(), VolumeError> {
+        self.each_fragment_until(zone, |fragment| {
+            visit(fragment);
+            false
+        })
+    }
+
+    fn each_fragment_until(&self, zone: u32, mut is_done: impl FnMut(Fragment) -> bool) -> Result<(), VolumeError> {
         let (bytes, span, id_length) = (self.zone(zone), self.record.zone_span(zone), u32::from(self.record.id_length));
         let (mut start, mut next_free) = (span.start, self.follow_link(bytes, FREE_LINK_BIT));
         while start < span.end {
@@ -218,7 +225,9 @@ impl NewMap {
             // Some formatters run the fragment past the disc's end on into the zone's spare bits.
             let fits = |&bit: &u32| bit < span.end || id == Some(DEFECT_ID);
             let last = next_set_bit(bytes, start + id_length).filter(fits).ok_or_else(bad_map)?;
-            visit(Fragment { start, bits: last + 1 - start, id });
+            if is_done(Fragment { start, bits: last + 1 - start, id }) {
+                return Ok(());
+            }
             if id.is_none() {
                 next_free = self.follow_link(bytes, start);
             }
@@ -286,11 +295,12 @@ impl NewMap {
     pub fn extents(&self, id: u32, length: u64) -> Result<Vec<Range<u64>>, VolumeError> {
         let (mut extents, mut found) = (Vec::new(), 0);
         for zone in self.zones_of(id) {
-            self.each_fragment(zone, |fragment| {
+            self.each_fragment_until(zone, |fragment| {
                 if fragment.id == Some(id) {
                     found += u64::from(fragment.bits) << self.record.log2_bytes_per_map_bit;
                     extents.push(self.extent(zone, &fragment));
                 }
+                found >= length
             })?;
             if found >= length {
                 break;
@@ -324,7 +334,12 @@ impl NewMap {
 }
 
 fn field(bytes: &[u8], bit: u32, width: u32) -> u32 {
-    number(bytes, bit as usize / 8, 4) >> (bit % 8) & ((1 << width) - 1)
+    let at = bit as usize / 8;
+    let word = match bytes.get(at..at + 4) {
+        Some(&[a, b, c, d]) => u32::from_le_bytes([a, b, c, d]),
+        _ => number(bytes, at, 4),
+    };
+    word >> (bit % 8) & ((1 << width) - 1)
 }
 
 fn next_set_bit(bytes: &[u8], from: u32) -> Option<u32> {
@@ -332,8 +347,9 @@ fn next_set_bit(bytes: &[u8], from: u32) -> Option<u32> {
     if first != 0 {
         return Some(from + first.trailing_zeros());
     }
-    let (index, byte) = bytes.iter().enumerate().skip(from as usize / 8 + 1).find(|(_, byte)| **byte != 0)?;
-    Some(index as u32 * 8 + byte.trailing_zeros())
+    let rest = from as usize / 8 + 1;
+    let index = rest + bytes[rest..].iter().position(|&byte| byte != 0)?;
+    Some(index as u32 * 8 + bytes[index].trailing_zeros())
 }
 
 fn merge_bits(bytes: &mut [u8], bit: u32, value: u32) {
