@@ -1,19 +1,21 @@
 //! Puts any bytes through each parser, and through all that can be done with the result. Shared with the fuzzers.
 
 use std::io::Cursor;
+use std::ops::Range;
 use std::path::{Component, Path};
 
 use syracuse_media::adfs::Adfs;
 use syracuse_media::floppy::Density;
-use syracuse_media::hard_disc::SparseImage;
+use syracuse_media::hard_disc::{self, SparseImage, Window};
 use syracuse_media::volume::{Entry, Storage, Volume, walk_past_damage};
 use syracuse_media::{Media, Options, file_type, mount, names, rom, sprite, text};
 
 pub type Target = (&'static str, fn(&[u8]));
 
-pub const TARGETS: [Target; 25] = [
+pub const TARGETS: [Target; 26] = [
     ("adfs", adfs),
     ("hard_disc", hard_disc),
+    ("partitions", partitions),
     ("sectors", any_file),
     ("dos", dos),
     ("gzip", |data| signed(b"\x1F\x8B\x08", data)),
@@ -142,15 +144,20 @@ fn mend_checksum(block: &mut [u8]) {
     *last = rest.iter().rev().fold(0, |sum: u32, &byte| sum % 256 + sum / 256 + u32::from(byte)) as u8;
 }
 
+/// The first byte of one zone of a new map.
+fn mend_zone_check(zone: &mut [u8]) {
+    zone[0] = 0;
+    let words = zone.as_chunks().0.iter().rev().map(|&word| u64::from(u32::from_le_bytes(word)));
+    let sum = words.fold(0, |sum, word| sum % (1 << 32) + (sum >> 32) + word) as u32;
+    zone[0] = sum.to_le_bytes().iter().fold(0, |a, b| a ^ b);
+}
+
 /// The input's checksums are made right, or few changes would get past them.
 fn adfs(data: &[u8]) {
     let mut start = data.to_vec();
     start.resize(data.len().max(0x800), 0);
     if start[4..8] == [10, 5, 2, 2] {
-        start[0] = 0;
-        let words = start[..0x400].as_chunks().0.iter().rev().map(|&word| u64::from(u32::from_le_bytes(word)));
-        let sum = words.fold(0, |sum, word| sum % (1 << 32) + (sum >> 32) + word) as u32;
-        start[0] = sum.to_le_bytes().iter().fold(0, |a, b| a ^ b);
+        mend_zone_check(&mut start[..0x400]);
         start.copy_within(..0x400, 0x400);
     } else {
         start[..0x200].chunks_mut(0x100).for_each(mend_checksum);
@@ -158,17 +165,66 @@ fn adfs(data: &[u8]) {
     use_adfs(padded(&start, 800 << 10));
 }
 
-/// The input is the start of the disc, and what follows the boot block is its middle too, where the map is.
+/// How much of an input is the start of a hard disc.
+pub const HEAD_SIZE: usize = 0x1000;
+const BOOT_BLOCK: Range<usize> = 0xC00..0xE00;
+const HARD_DISC_SIZE: usize = 16 << 20;
+
+/// Where a new map lies, and the size of each zone, by the record in the boot block.
+pub fn map_place(head: &[u8]) -> Option<(Range<usize>, usize)> {
+    let record = &head[0xDC0..];
+    let [log2_sector_size, log2_bit_size, zones] = [0, 5, 9].map(|at| usize::from(record[at]));
+    let spare_bits = usize::from(u16::from_le_bytes([record[10], record[11]]));
+    if !(8..=12).contains(&log2_sector_size) || log2_bit_size > 16 {
+        return None;
+    }
+    let zone_size = 1 << log2_sector_size;
+    let zone_bits = usize::checked_sub(8 * zone_size, spare_bits)?;
+    let start = (zones / 2 * zone_bits).checked_sub(480)? << log2_bit_size;
+    Some((start..start + zones * zone_size, zone_size))
+}
+
+/// The input is the start of the disc. If that tells of a new map, one copy of it is next, and then what follows both.
 fn hard_disc(data: &[u8]) {
-    let mut start = data.to_vec();
-    start.resize(data.len().max(0x1000), 0);
-    mend_checksum(&mut start[0xC00..0xE00]);
-    if let Ok(Media::HardDisc(disc)) = syracuse_media::open("input", Cursor::new(&start), &Options::default()) {
+    let mut data = data.to_vec();
+    data.resize(data.len().max(HEAD_SIZE), 0);
+    mend_checksum(&mut data[BOOT_BLOCK]);
+    data[..0x200].chunks_mut(0x100).for_each(mend_checksum);
+    if let Ok(Media::HardDisc(disc)) = syracuse_media::open("input", Cursor::new(&data), &Options::default()) {
         assert!(disc.layout.size() > 0);
     }
-    let mut image = padded(&start, 5 << 20);
-    let _ = image.write_at((5 * 2016 - 480) * 256, &start[0x1000..]);
+    let Some((place, zone_size)) = map_place(&data) else { return use_adfs(padded(&data, HARD_DISC_SIZE)) };
+    data.resize(data.len().max(HEAD_SIZE + place.len()), 0);
+    let mut image = padded(&data[..HEAD_SIZE], HARD_DISC_SIZE);
+    let (map, rest) = data[HEAD_SIZE..].split_at_mut(place.len());
+    map.chunks_mut(zone_size).for_each(mend_zone_check);
+    let _ = image.write_at(place.start as u64, &[&*map, map, rest].concat());
     use_adfs(image);
+}
+
+/// The input is the start of an image, and then that of a second disc. Its last byte chooses the table's checksum.
+fn partitions(data: &[u8]) {
+    const SECOND_DISC: u64 = 6 << 20;
+    let mut heads = data.to_vec();
+    heads.resize(2 * HEAD_SIZE, 0);
+    heads.chunks_mut(HEAD_SIZE).for_each(|head| mend_checksum(&mut head[BOOT_BLOCK]));
+    let sum = |bytes: &[u8]| bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+    match data.last() {
+        Some(b'I') => {
+            let check = u32::from_be_bytes(*b"Part") + sum(&heads[..508]);
+            heads[508..512].copy_from_slice(&check.to_le_bytes());
+        }
+        Some(b'P') => heads[511] = (0x2A + sum(&heads[..511])) as u8,
+        _ => {}
+    }
+    let _ = syracuse_media::open("input", Cursor::new(&heads), &Options::default());
+    let mut image = padded(&heads[..HEAD_SIZE], HARD_DISC_SIZE);
+    image.write_at(SECOND_DISC, &heads[HEAD_SIZE..]).unwrap();
+    let ranges = hard_disc::partitions(&mut image);
+    assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start), "{ranges:?}");
+    for range in ranges {
+        use_adfs(Window::new(&mut image, range));
+    }
 }
 
 fn dos(data: &[u8]) {

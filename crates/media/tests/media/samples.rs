@@ -10,6 +10,8 @@ use syracuse_media::adfs::{self, Format};
 use syracuse_media::floppy::{Cells, Density, TrackWriter};
 use syracuse_media::volume::Volume;
 
+use crate::exercise::{HEAD_SIZE, map_place};
+
 pub const ARC: &[u8] = include_bytes!("fixtures/methods.arc");
 pub const GARBLED_ARC: &[u8] = include_bytes!("fixtures/garbled.arc");
 pub const COMPRESSED: &[u8] = include_bytes!("fixtures/text.Z");
@@ -241,6 +243,40 @@ fn zip_claiming(method: u8, flags: u8) -> Vec<u8> {
     archive
 }
 
+/// A disc with several zones: its start, one copy of its map, and the directories and files that follow.
+fn head_and_middle(format: Format) -> Vec<u8> {
+    let image = disc(format);
+    let (map, _) = map_place(&image).unwrap();
+    [&image[..HEAD_SIZE], &image[map.end..][..map.len() + 0x2000]].concat()
+}
+
+/// The start of one as Arthur's were: a D disc's map and root, a boot block with a defect, and nothing in use.
+fn old_map_hard_disc() -> Vec<u8> {
+    const SECTORS: u32 = 20_480;
+    const FIRST_FREE: u32 = 14;
+    let mut head = adfs::format(vec![0; Format::D.size() as usize], Format::D, "Old").unwrap().into_storage();
+    head.truncate(HEAD_SIZE);
+    for (at, number) in [(0, FIRST_FREE), (0xFC, SECTORS), (0x100, SECTORS - FIRST_FREE - 1)] {
+        head[at..at + 3].copy_from_slice(&number.to_le_bytes()[..3]);
+    }
+    head[0xC00..0xC08].copy_from_slice(&words(&[0x1400, 0x2000_0000]));
+    head[0xDC0..0xDD4].copy_from_slice(&words(&[0x04_20_08, 0, 0, 0x400, SECTORS * 256]));
+    head
+}
+
+/// The starts of two discs 6 MB apart, with ICS's table, Powertec's and Eesox's.
+fn partitioned() -> Vec<Vec<u8>> {
+    const SECOND: u32 = 6 << 11;
+    let heads = disc(Format::Ide { megabytes: 5 })[..HEAD_SIZE].repeat(2);
+    let eesox = [field("Eesox", 16), words(&[SECOND, 0, 0, 0])].concat();
+    let eesox = eesox.iter().zip(b"Neil Critchell  ".iter().cycle()).map(|(byte, key)| byte ^ key).collect();
+    let tables =
+        [(0, words(&[0, SECOND, SECOND, SECOND]), b'I'), (8, words(&[SECOND, SECOND]), b'P'), (0xE00, eesox, 0)];
+    let with_table =
+        |(at, table, kind): (usize, Vec<u8>, u8)| [&heads[..at], &table, &heads[at + table.len()..], &[kind]].concat();
+    tables.map(with_table).into()
+}
+
 /// Small inputs for each of `exercise::TARGETS`.
 pub fn seeds(target: &str) -> Vec<Vec<u8>> {
     let start = |mut bytes: Vec<u8>, length| {
@@ -251,7 +287,11 @@ pub fn seeds(target: &str) -> Vec<Vec<u8>> {
     let hard_disc = || start(disc(Format::St506 { megabytes: 5 }), 0x1200);
     match target {
         "adfs" => [Format::L, Format::D, Format::E, Format::EPlus].map(|format| start(disc(format), 0x3000)).into(),
-        "hard_disc" => vec![hard_disc(), [vec![0; 512], start(disc(Format::Ide { megabytes: 5 }), 0x1000)].concat()],
+        "hard_disc" => {
+            let formats = [Format::St506 { megabytes: 5 }, Format::Ide { megabytes: 5 }, Format::F, Format::FPlus];
+            [&formats.map(head_and_middle)[..], &[old_map_hard_disc(), [vec![0; 512], hard_disc()].concat()]].concat()
+        }
+        "partitions" => partitioned(),
         "sectors" => [Format::S, Format::E].map(|format| start(disc(format), 0x1400)).into(),
         "dos" => vec![start(gunzip(DOS), 0x3000)],
         "gzip" => vec![gzip(&program()), gzip(&hard_disc()), gzip(&gzip(&jfd()))],
