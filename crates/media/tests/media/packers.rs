@@ -134,7 +134,8 @@ fn seven_zip_has_several_methods_and_a_password() {
 
 #[test]
 fn each_stands_for_the_disc_or_the_rom_in_it() {
-    let wrappings: [fn(&[u8]) -> Vec<u8>; 5] = [
+    type Wrapping = fn(&[u8]) -> Vec<u8>;
+    let wrappings: [Wrapping; 5] = [
         |data| tar(&[("image", data), ("ReadMe", b"x")]),
         |data| gzip(&tar(&[("image", data)])),
         |data| seven_zip(&[("ReadMe", b"x"), ("image", data)], 0),
