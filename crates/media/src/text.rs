@@ -33,8 +33,10 @@ pub fn printable(text: &str) -> String {
 
 /// UTF-16 with no mark shows itself by the zero byte in each ASCII character.
 fn mostly_zero_from(bytes: &[u8], first: usize) -> bool {
-    let zeros = bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    bytes.len().is_multiple_of(2) && zeros * 4 > bytes.len()
+    // Padding with zeros says nothing of the encoding.
+    let pairs = || bytes.chunks_exact(2).filter(|pair| pair != &[0, 0]);
+    let zeros = pairs().filter(|pair| pair[first] == 0).count();
+    bytes.len().is_multiple_of(2) && zeros * 2 > pairs().count()
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {

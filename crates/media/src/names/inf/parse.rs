@@ -54,7 +54,8 @@ pub(super) fn parse(bytes: &[u8], subject: &str) -> Option<Inf> {
 
     let remark = if line.peek() == NEXT { "" } else { line.rest.trim_ascii() };
     for kept in [remark, later_lines].into_iter().filter(|kept| !kept.is_empty()) {
-        inf.later_lines += kept;
+        // The specification allows no other control characters, and zeros could make the file pass for UTF-16.
+        inf.later_lines.extend(kept.chars().filter(|c| !c.is_ascii_control() || "\t\n".contains(*c)));
         inf.later_lines += "\n";
     }
 

@@ -23,6 +23,8 @@ fn untidy_files_read_like_clean_ones() {
         b"Game 8000 A614\rA line that is reserved",
         b"Game 00008000 0000A614 ; a remark\0\0",
         &utf16,
+        &[&b"Game 8000 A614\r"[..], &[0; 241]].concat(),
+        &[&utf16[2..], &[0; 200]].concat(),
     ] {
         assert_eq!(described(bytes), clean);
     }
@@ -126,6 +128,12 @@ fn new_ones_are_as_specified_and_read_back() {
         assert_eq!(Inf::of(&entry).to_string(), text);
         assert_eq!(described(text), entry);
     }
+}
+
+#[test]
+fn rubbish_after_the_line_is_not_written_again() {
+    let bytes = [&b"Game 8000 A614\rA\tnote\r"[..], &[0; 12], b"\x1B."].concat();
+    assert_eq!(Inf::parse(&bytes, "Host").unwrap().to_string(), "Game 00008000 0000A614\nA\tnote\n.\n");
 }
 
 #[test]
