@@ -172,7 +172,7 @@ fn every_kind_of_ending_leaves_it_sound() {
 #[ignore = "needs the corpus"]
 fn three_hundred_endings_leave_it_sound() {
     let acorn = acorn_rom();
-    for (seed, (format, model)) in (0..).zip([("ide:20M", "a5000"), ("st506:20M", "a440/1")]) {
+    for (seed, (format, model)) in (0..).zip([("ide:20M", "a5000"), ("st506:20M", "a440-1")]) {
         for (rom, boot) in [("builtin", 200), (acorn.as_str(), 12_000)] {
             let rig = Rig::new(format, model, rom, boot);
             rig.end_many_runs(75, seed, |number, what| {
