@@ -165,7 +165,8 @@ impl Slot {
         let name = printable(&self.name);
         match (self.reason_to_part(floppy), &self.home) {
             (Some(why), Home { image: Some((image, _)), .. }) => {
-                let copy = shown(&self.move_to(store::folder_of(&image.path().to_owned()), floppy)?);
+                let folder = store::folder_of(image.path()).to_owned();
+                let copy = shown(&self.move_to(&folder, floppy)?);
                 let text = format!("{name} {why}, so it is left as it is: the machine's disc is now {copy}");
                 messages.push(Message::Warning(text));
                 return Ok(());
