@@ -34,6 +34,7 @@ pub struct Debugger {
     pub(crate) frontier: Position,
     /// The floppies in the drives when the machine last left a line of history, until the owner has taken note.
     pub(crate) turn: Option<Vec<Floppy>>,
+    pub(crate) reset_cycles_power: bool,
     /// Inputs that are still to come, soonest first.
     pub(crate) scheduled: VecDeque<(Time, Input)>,
     pub(crate) task: Option<Task>,
@@ -73,6 +74,7 @@ impl Debugger {
             journal: Journal::default(),
             history: History::new(),
             turn: None,
+            reset_cycles_power: false,
             scheduled: VecDeque::new(),
             task: None,
             breakpoints: Breakpoints::default(),
@@ -153,6 +155,10 @@ impl Debugger {
 
     pub(crate) fn change(&mut self, change: Change) {
         self.forget_future();
+        let change = match change {
+            Change::Input(Input::Reset) if self.reset_cycles_power => Change::Input(Input::PowerCycle),
+            other => other,
+        };
         let alters_memory = matches!(change, Change::Poke { .. });
         self.journal.make(change, &mut self.machine);
         if alters_memory {

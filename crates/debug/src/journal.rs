@@ -62,7 +62,7 @@ pub(crate) struct Cursor {
     pub answers: usize,
     /// A bit for each key that is down.
     pub held_keys: u128,
-    pub resets: u32,
+    pub power_cycles: u32,
 }
 
 /// What lies beyond the cursor is the future that the machine came back from, or a recording still to play.
@@ -116,7 +116,7 @@ impl Journal {
                     if let Input::Key { key: Key(code @ 0..128), down } = input {
                         self.cursor.held_keys = self.cursor.held_keys & !(1 << code) | u128::from(down) << code;
                     }
-                    self.cursor.resets += u32::from(matches!(input, Input::Reset));
+                    self.cursor.power_cycles += u32::from(matches!(input, Input::PowerCycle));
                     machine.input(input);
                 }
                 Change::Poke { address, bytes } => _ = machine.poke_bytes(address, &bytes),

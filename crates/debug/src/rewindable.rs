@@ -45,9 +45,15 @@ impl Debugger {
         self.journal.calls_in_line()
     }
 
-    /// How often its reset button has been pressed.
-    pub fn resets(&self) -> u32 {
-        self.journal.cursor.resets
+    /// How often it has been switched off and on.
+    pub fn power_cycles(&self) -> u32 {
+        self.journal.cursor.power_cycles
+    }
+
+    /// Says whether the reset button is to switch the machine off and on, as it must while the system's memory of a
+    /// disc is wrong: RISC OS keeps its maps and directories through an ordinary reset.
+    pub fn set_reset_cycles_power(&mut self, cycles_power: bool) {
+        self.reset_cycles_power = cycles_power;
     }
 
     /// Notes that the machine has stopped repeating, and is on a line of its own from here.

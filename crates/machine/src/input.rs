@@ -32,6 +32,8 @@ pub enum Input {
     },
     /// The reset button.
     Reset,
+    /// A reset that the machine takes for having been switched on, so that its system trusts nothing in memory.
+    PowerCycle,
     /// Changes [`Config::turbo_cpu`](crate::Config::turbo_cpu).
     TurboCpu(u32),
     /// Changes [`Config::sound_filter`](crate::Config::sound_filter).

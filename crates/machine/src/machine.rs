@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use syracuse_arm::{Access, Bus, Cycle};
+use syracuse_chips::ioc::irq_a;
 use syracuse_chips::vidc::Speaker;
 
 use crate::engine::Fast;
@@ -81,8 +82,11 @@ impl Machine {
                 hardware.reprice();
             }
             Input::SoundFilter(on) => hardware.chips.config.sound_filter = on,
-            Input::Reset => {
+            Input::Reset | Input::PowerCycle => {
                 hardware.reset();
+                if matches!(input, Input::PowerCycle) {
+                    hardware.chips.ioc.latch(irq_a::POWER_ON);
+                }
                 self.cpu.reset();
                 self.start_processor();
             }

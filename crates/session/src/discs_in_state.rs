@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use syracuse_debug::{Labels, Medium};
+use syracuse_machine::Config;
 
 use crate::hard_disc::Moment;
 use crate::host::{Guest, HostFiles, Mounted};
@@ -72,10 +73,13 @@ impl DiscsInState {
     }
 
     /// Shows the state's machine the discs that it knew.
-    pub(crate) fn show(&self, host: &mut HostFiles, media: &[Medium], guest: Guest) {
+    pub(crate) fn show(&self, host: &mut HostFiles, media: &[Medium], guest: Guest, config: &Config) {
         for index in 0..host.hard_discs.len() {
             let guest = host.guest_of(index, guest);
-            host.hard_discs[index].return_to(self.hard_disc(index), hard_disc_label(media, index), guest);
+            let drive = host.drives.iter().position(|&in_drive| in_drive == index);
+            let disc = &mut host.hard_discs[index];
+            let fits_drive = drive.is_none_or(|drive| config.hard_discs[drive] == Some(disc.geometry_on(config.model)));
+            disc.return_to(self.hard_disc(index), hard_disc_label(media, index), guest, fits_drive);
         }
         for volume in &mut host.volumes {
             let changes = self.archives.get(&key(volume)).map(Vec::as_slice);

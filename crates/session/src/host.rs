@@ -39,8 +39,8 @@ pub(crate) struct Mounted {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Guest {
     pub now: Time,
-    /// Since it was switched on, or its state loaded.
-    pub resets: u32,
+    /// Since the run began, or its state was loaded.
+    pub power_cycles: u32,
     /// It keeps the disc's map in memory and changes the disc a sector at a time. The built-in system and HostFS make
     /// each change in one step.
     pub has_own_filing_system: bool,

@@ -130,7 +130,7 @@ impl Session {
         let (machine, named, guest) = (self.debugger.machine(), &state.labels().media, self.guest());
         let Media { floppies, host, messages, .. } = &mut self.media;
         floppies.follow_state(machine, named, &self.debugger.floppies_to_come());
-        discs.show(host, named, guest);
+        discs.show(host, named, guest, machine.config());
         let is_here = |medium: &&Medium| match medium.slot.strip_prefix(VOLUME) {
             Some(name) => host.volumes.iter().any(|volume| volume.name == name),
             None => {

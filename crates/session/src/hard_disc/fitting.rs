@@ -46,6 +46,13 @@ pub(crate) fn can_drive(model: Model, interface: Interface) -> bool {
     interface_of(model) == interface
 }
 
+impl HardDisc {
+    pub(crate) fn geometry_on(&self, model: Model) -> HardDiscGeometry {
+        let Layout { cylinders, heads, sectors, sector_size, .. } = self.layout.for_interface(interface_of(model));
+        HardDiscGeometry { cylinders, heads, sectors, sector_size }
+    }
+}
+
 /// Every partition after an image's first is added to `sources`. The built-in system needs no controller.
 pub(crate) fn fit_hard_discs(media: &mut Media, sources: &mut Vec<Source>, config: &mut Config, is_builtin: bool) {
     let mut later_partitions = Vec::new();
@@ -59,8 +66,7 @@ pub(crate) fn fit_hard_discs(media: &mut Media, sources: &mut Vec<Source>, confi
         let has_controller = is_builtin || can_drive(config.model, layout.interface);
 
         source.place = if feature.is_none() && has_controller && drive < config.hard_discs.len() {
-            let Layout { cylinders, heads, sectors, sector_size, .. } = layout;
-            config.hard_discs[drive] = Some(HardDiscGeometry { cylinders, heads, sectors, sector_size });
+            config.hard_discs[drive] = Some(disc.geometry_on(config.model));
             media.host.drives.push(index);
             Place::HardDisc { index, drive: FIRST_HARD_DRIVE + drive as u8 }
         } else {

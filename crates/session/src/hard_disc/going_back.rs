@@ -96,7 +96,7 @@ impl HardDisc {
     }
 
     /// Follows the loading of a state, which starts a new line of calls. It has no `stamp` for a disc that it never had.
-    pub(crate) fn return_to(&mut self, moment: Option<&Moment>, stamp: Option<&str>, guest: Guest) {
+    pub(crate) fn return_to(&mut self, moment: Option<&Moment>, stamp: Option<&str>, guest: Guest, fits_drive: bool) {
         self.leave_line();
         (self.log, self.progress, self.guest) = (Log::default(), Progress::default(), guest);
         self.progress.last_write = self.now();
@@ -105,9 +105,11 @@ impl HardDisc {
             Some(moment) => self.difference_at(moment),
             None => is_current.then(Sectors::default),
         };
-        (self.standing, self.resets_needed) = match ahead {
+        (self.standing, self.power_cycles_needed) = match ahead {
             Some(_) if is_current => (Standing::Current, 0),
             Some(_) => (Standing::Behind, 0),
+            // The state's drive would put every sector in the wrong place, even after a reset.
+            None if guest.has_own_filing_system && !fits_drive => (Standing::Current, u32::MAX),
             // Its map would put new files on top of newer ones.
             None if guest.has_own_filing_system => (Standing::Current, 1),
             None => (Standing::Adrift, 1),
@@ -115,7 +117,12 @@ impl HardDisc {
         self.ahead = ahead.unwrap_or_default();
 
         let name = printable(&self.name);
-        if !self.may_be_written() {
+        if !self.may_be_written() && !fits_drive {
+            self.messages.push(Message::Warning(format!(
+                "{name} is not the disc that that state had in its drive, so the machine may not write to it; open \
+                 the state with its own hard discs, in the order in which it had them"
+            )));
+        } else if !self.may_be_written() {
             self.messages.push(Message::Warning(format!(
                 "{name} is not as that state knew it, and cannot be shown so: the machine may not write to it until \
                  it has been reset"

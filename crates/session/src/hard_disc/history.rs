@@ -140,17 +140,21 @@ impl History {
         Self { path: image.with_added_extension(EXTENSION), index: Index::default() }
     }
 
-    /// Finds the history that an image left behind, in one of `folders`, when it was moved.
+    /// Finds the history that an image left behind, in one of `folders`, when it was moved or given a second name.
     pub(super) fn left_behind(id: FileId, stamp: Stamp, folders: &[PathBuf]) -> Option<Self> {
         let files = folders.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
         let histories = files.map(|file| file.path()).filter(|path| path.extension() == Some(EXTENSION.as_ref()));
         histories.map(|path| Self { path, index: Index::default() }).find_map(|mut history| {
             let head = history.hold().ok()??.head()?;
-            let at_old_name = FileId::at(&history.path.with_extension(""));
+            let is_same_file = head.id == id && id != FileId::default();
             // A move to another volume makes a new file with the old one's date.
-            let is_moved = head.id == id || (head.stamp == stamp && at_old_name.is_none());
-            (is_moved && at_old_name != Some(head.id)).then_some(history)
+            let is_moved_away = head.stamp == stamp && !history.path.with_extension("").exists();
+            (is_same_file || is_moved_away).then_some(history)
         })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        store::folder_of(&self.path)
     }
 
     pub(super) fn exists(&self) -> bool {

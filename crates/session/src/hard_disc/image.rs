@@ -9,6 +9,7 @@ use syracuse_media::volume::Storage;
 
 use super::history::{Head, History, Need};
 use super::journal::{ImageFile, LARGEST_STEP, Progress};
+use super::signpost;
 use crate::sectors::{Sectors, Version, offsets_in};
 use crate::store::{self, FileId, LockedFile, Stamp};
 use crate::survey::Survey;
@@ -22,7 +23,7 @@ pub(super) enum Source {
     Owned(LockedFile),
     /// Another instance may write to it, and will keep in its history what we mark there.
     Shared(File),
-    /// Neither it nor its history is ever written.
+    /// It is never written, nor is its history, unless a restored disc comes to need that.
     ReadOnly(File),
     Unpacked(SparseImage),
     /// Another program has overwritten it, or it cannot be found. Only its catalogue is left.
@@ -92,14 +93,27 @@ impl Image {
     }
 
     pub(super) fn find_history(&mut self, former_folders: &[PathBuf]) {
-        if self.file().is_none() || self.history.exists() {
-            return;
+        let Some(ImageFile { file, .. }) = self.file() else { return };
+        if !self.history.exists() {
+            let mut folders = vec![store::folder_of(&self.path).to_owned()];
+            folders.extend(signpost::read(file));
+            folders.extend_from_slice(former_folders);
+            let Some(history) = History::left_behind(self.id, self.stamp, &folders) else { return };
+            self.history = history;
         }
-        let folders = [&[store::folder_of(&self.path).to_owned()], former_folders].concat();
-        let Some(history) = History::left_behind(self.id, self.stamp, &folders) else { return };
-        self.history = history;
+        self.bring_history_along();
+    }
+
+    fn bring_history_along(&mut self) {
         if self.is_owned() {
             self.history.move_beside(&self.path);
+            self.point_to_history();
+        }
+    }
+
+    fn point_to_history(&self) {
+        if let Some(ImageFile { file, .. }) = self.file().filter(|_| self.history.exists()) {
+            signpost::write(file, self.history.folder());
         }
     }
 
@@ -149,10 +163,10 @@ impl Image {
         let mut path = self.path.clone();
         store::follow_move(file, &mut path);
         let is_there = store::is_at(file, &path);
-        if path != self.path && self.is_owned() {
-            self.history.move_beside(&path);
+        if path != self.path {
+            self.path = path;
+            self.bring_history_along();
         }
-        self.path = path;
         !is_there
     }
 
@@ -358,11 +372,19 @@ impl Image {
 
     /// Has the present version kept, whoever writes to the image next.
     pub(super) fn keep(&mut self, need: Need) -> io::Result<()> {
-        if !matches!(self.source, Source::Owned(_) | Source::Shared(_)) || self.has_lost_its_name() {
+        let is_kept = match self.source {
+            Source::Owned(_) | Source::Shared(_) => true,
+            // It may be written one day, and a restored disc must outlast that.
+            Source::ReadOnly(_) => need == Need::Disc,
+            Source::Unpacked(_) | Source::Gone => false,
+        };
+        if !is_kept || self.has_lost_its_name() {
             return Ok(());
         }
         let version = self.version()?;
         let (is_present, head) = (self.earlier.is_empty(), Head { id: self.id, stamp: self.stamp, version });
+        self.history.hold_or_create()?;
+        self.point_to_history();
         let mut history = self.history.hold_or_create()?;
         if is_present {
             history.mark(version, need)?;

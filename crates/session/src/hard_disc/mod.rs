@@ -10,6 +10,7 @@ mod journal;
 mod log;
 mod opening;
 mod saving;
+mod signpost;
 #[cfg(test)]
 mod tests;
 
@@ -45,7 +46,7 @@ enum Home {
     Restored(Overlay),
     /// Another instance holds the file, so the first change makes a restored disc.
     Taken,
-    /// It is a restored disc whose file is read-only, so the first change makes another.
+    /// It is a restored disc that may not be written, so the first change makes another.
     Protected,
     /// They were asked to last only for this run.
     Memory,
@@ -87,8 +88,8 @@ pub(crate) struct HardDisc {
     /// Changes that could not be saved before the machine went back.
     stranded: Vec<Difference>,
     guest: Guest,
-    /// A guest with fewer resets than this remembers a map that is not this disc's, so it may not write.
-    resets_needed: u32,
+    /// A guest with fewer power cycles than this remembers a map that is not this disc's, so it may not write.
+    power_cycles_needed: u32,
     /// The number of the machine's call on the host that is being served.
     call: usize,
     /// What states of version 1 call the disc, until it is written.
@@ -121,7 +122,7 @@ impl HardDisc {
             unfinished: None,
             stranded: Vec::new(),
             guest: Guest::default(),
-            resets_needed: 0,
+            power_cycles_needed: 0,
             call: 0,
             stamp_1: None,
             has_missed_write: false,
@@ -133,7 +134,7 @@ impl HardDisc {
     }
 
     fn may_be_written(&self) -> bool {
-        !self.guest.has_own_filing_system || self.guest.resets >= self.resets_needed
+        !self.guest.has_own_filing_system || self.guest.power_cycles >= self.power_cycles_needed
     }
 
     fn writes_to_a_restored_disc(&self) -> bool {

@@ -121,8 +121,10 @@ impl Opener<'_> {
         } else if contents.is_none()
             && let Some(trial) = self.shelf.find(&original(Part::Trial), key_1)
         {
-            // They can then still be opened after the image has moved on.
-            let _ = image.keep(Need::Disc);
+            if image.is_owned() {
+                // They can then still be opened after the image has moved on.
+                let _ = image.keep(Need::Disc);
+            }
             messages.push(Message::Info(format!(
                 "the changes made to {} under --read-only are not in use; they are in {}",
                 shown(path),
@@ -162,6 +164,7 @@ impl Opener<'_> {
                 Home::Taken
             }
             (Access::Write, Err(Unwritable::ReadOnly)) => Home::Protected,
+            (Access::Try, _) if self.shelf.keeps_changes() => Home::Protected,
             _ => Home::Memory,
         };
         let mut disc = HardDisc::new(leaf(path), layout, image, home, sectors, self.shelf.spare_folder());

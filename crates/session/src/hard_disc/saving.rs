@@ -52,13 +52,13 @@ struct Settled {
 impl HardDisc {
     /// Takes note of how far the machine has got.
     pub(crate) fn follow(&mut self, guest: Guest) {
-        let is_reset = guest.resets > self.guest.resets;
-        if is_reset && guest.has_own_filing_system {
-            self.drop_interrupted_change(guest.resets);
+        let is_restarted = guest.power_cycles > self.guest.power_cycles;
+        if is_restarted && guest.has_own_filing_system {
+            self.drop_interrupted_change(guest.power_cycles);
         }
         self.guest = guest;
         if std::mem::take(&mut self.has_missed_write) {
-            self.resets_needed = guest.resets + 1;
+            self.power_cycles_needed = guest.power_cycles + 1;
         }
         if std::mem::take(&mut self.progress.has_written) {
             self.progress.last_write = self.now();
@@ -209,9 +209,12 @@ impl HardDisc {
         match self.home {
             Home::Image => self.image.write(&settled.changes, &settled.survey)?,
             Home::Overlay(_) | Home::Restored(_) => {
-                let contents = Contents::HardDisc(Box::new(self.difference(&settled)));
+                let (contents, before) = (Contents::HardDisc(Box::new(self.difference(&settled))), self.place());
                 if let Home::Overlay(file) | Home::Restored(file) = &mut self.home {
                     file.save(&contents, &mut self.messages)?;
+                }
+                if matches!(self.home, Home::Restored(_)) && self.place() != before {
+                    self.moved_to = Some(self.place());
                 }
                 self.layer = layer;
             }
@@ -334,7 +337,7 @@ impl HardDisc {
     }
 
     /// A reset in the middle of a change would leave a real disc broken. This one goes back to before the change.
-    fn drop_interrupted_change(&mut self, resets: u32) {
+    fn drop_interrupted_change(&mut self, power_cycles: u32) {
         self.write_back(true);
         let is_interrupted = self.is_mid_change() && self.unfinished.is_none();
         if is_interrupted && !self.as_it_was_at(self.log.end()).survey.is_as_sound_as(&self.survey) {
@@ -342,8 +345,16 @@ impl HardDisc {
             self.log.cut_at(self.progress.saved);
             (self.progress.tried, self.progress.waiting_since) = (self.log.end(), None);
             self.backlog.clear();
-            self.resets_needed = resets;
+            self.power_cycles_needed = power_cycles;
         }
+    }
+
+    /// Whether a guest that was reset now might go on with a map that is not the disc's. One that is going over its
+    /// past may be in the middle of any change that it has made.
+    pub(crate) fn may_be_misremembered(&self, is_repeating: bool) -> bool {
+        let has_written = self.log.end() > 0 || !self.ahead.is_empty();
+        let is_writing = has_written && (is_repeating || self.now() - self.progress.last_write < QUIET);
+        self.guest.has_own_filing_system && (is_writing || !self.may_be_written())
     }
 
     fn is_mid_change(&self) -> bool {

@@ -7,13 +7,15 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use twox_hash::XxHash3_128;
+
 pub(crate) use format::{Change, Contents, Original, Part, is_overlay, read};
 pub(crate) use shelf::{Shelf, key_1};
 
 use crate::Message;
 use crate::error::shown;
 use crate::identify::leaf;
-use crate::store::{self, LockedFile, Unwritable};
+use crate::store::{self, LockedFile, Stamp, Unwritable};
 
 /// The most that one overlay takes of changed files or sectors.
 pub(crate) const LIMIT: u64 = 64 << 20;
@@ -22,6 +24,8 @@ pub(crate) const LIMIT: u64 = 64 << 20;
 pub(crate) struct Overlay {
     path: PathBuf,
     file: Option<LockedFile>,
+    /// The file as we last read or wrote it.
+    seen: Seen,
     /// None for a file that opens as a disc of its own.
     original: Option<Original>,
     /// The file of version 1 that it takes over from.
@@ -30,9 +34,41 @@ pub(crate) struct Overlay {
     is_temporary: bool,
 }
 
+#[derive(Default)]
+struct Seen {
+    stamp: Stamp,
+    /// Of the contents, for when the stamp has changed: a mere touch is no change.
+    hash: u128,
+}
+
+impl Seen {
+    fn of(file: &LockedFile, bytes: &[u8]) -> Self {
+        Self { stamp: file.stamp(), hash: XxHash3_128::oneshot(bytes) }
+    }
+
+    fn is_still(&self, file: &LockedFile) -> bool {
+        let has_same_contents = || file.read().is_ok_and(|bytes| XxHash3_128::oneshot(&bytes) == self.hash);
+        file.is_at_its_path() && (file.stamp() == self.stamp || has_same_contents())
+    }
+}
+
 impl Overlay {
     fn new(path: PathBuf, file: Option<LockedFile>, original: Option<Original>) -> Self {
-        Self { path, file, original, replaces: None, is_temporary: false }
+        let mut overlay = Self {
+            path: PathBuf::new(),
+            file: None,
+            seen: Seen::default(),
+            original,
+            replaces: None,
+            is_temporary: false,
+        };
+        overlay.take_over(path, file);
+        overlay
+    }
+
+    fn take_over(&mut self, path: PathBuf, file: Option<LockedFile>) {
+        self.seen = file.as_ref().map(|file| Seen::of(file, &file.read().unwrap_or_default())).unwrap_or_default();
+        (self.path, self.file) = (path, file);
     }
 
     /// Makes a file that opens as a disc of its own.
@@ -79,21 +115,45 @@ impl Overlay {
             )));
             return Ok(file);
         }
-        let taken = || io::Error::other("another Syracuse has written to the same title");
         fs::create_dir_all(folder)?;
-        let file = File::options().read(true).write(true).create_new(true).open(&self.path);
-        let file = file.map_err(|error| if error.kind() == io::ErrorKind::AlreadyExists { taken() } else { error })?;
-        let mut file = LockedFile::adopt(self.path.clone(), file).map_err(|_| taken())?;
+        let file = File::options().read(true).write(true).create_new(true).open(&self.path)?;
+        let mut file = LockedFile::adopt(self.path.clone(), file).map_err(|_| io::ErrorKind::AlreadyExists)?;
         file.replace(bytes).inspect_err(|_| drop(fs::remove_file(&self.path)))?;
         Ok(file)
     }
 
+    /// Leaves its file alone, and goes on as a disc of its own beside it.
+    fn part(&mut self, why: &str, contents: &Contents, messages: &mut Vec<Message>) -> io::Result<()> {
+        let path = self.path().to_owned();
+        let name = match &self.original {
+            Some(original) if !original.path.is_empty() => leaf(Path::new(&original.path)),
+            _ => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        let extension = path.extension().unwrap_or("overlay".as_ref()).to_string_lossy();
+        *self = Self::create(store::folder_of(&path), &format!("{name} (restored)"), &extension, contents)?;
+        let (old, new) = (shown(&path), shown(self.path()));
+        messages
+            .push(Message::Warning(format!("{old} {why}, so it is left as it is: the machine's changes go to {new}")));
+        Ok(())
+    }
+
     pub(crate) fn save(&mut self, contents: &Contents, messages: &mut Vec<Message>) -> io::Result<()> {
         let bytes = format::to_bytes(self.original.as_ref(), contents);
-        match &mut self.file {
-            Some(file) => file.replace(&bytes)?,
-            None => self.file = Some(self.create_file(&bytes, messages)?),
+        if let Some(file) = &mut self.file {
+            file.follow_move();
+            if file.path().exists() && !self.seen.is_still(file) {
+                return self.part("has been changed by another program", contents, messages);
+            }
+            file.replace(&bytes)?;
+        } else {
+            self.file = match self.create_file(&bytes, messages) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists && self.path.is_file() => {
+                    return self.part("is read-only or has been taken by another Syracuse", contents, messages);
+                }
+                created => Some(created?),
+            };
         }
+        self.seen = self.file.as_ref().map(|file| Seen::of(file, &bytes)).unwrap_or_default();
         if let Some(older) = self.replaces.take() {
             let _ = fs::remove_file(older);
         }

@@ -110,6 +110,14 @@ fn not_in_use(file: &Path, made_to: &str, overlay: &Path) -> Message {
     ))
 }
 
+fn inherited(file: &Original, equal: &Original) -> Message {
+    Message::Info(format!(
+        "{} starts with the saved changes of an equal file that was at {}",
+        shown(Path::new(&file.path)),
+        shown(Path::new(&equal.path))
+    ))
+}
+
 impl Shelf {
     pub(crate) fn new(options: &Options) -> Self {
         let profile = options.profile.as_ref();
@@ -124,6 +132,11 @@ impl Shelf {
     /// One on which nothing is locked, moved or written.
     pub(crate) fn to_read(folder: Option<&Path>) -> Self {
         Self { folder: folder.map(Path::to_owned), spare: None, forgets: true, is_only_read: true }
+    }
+
+    /// Whether the user wants changes that cannot go into their file to outlast the run.
+    pub(crate) fn keeps_changes(&self) -> bool {
+        self.folder.is_some() || !self.forgets
     }
 
     pub(crate) fn spare_folder(&self) -> PathBuf {
@@ -198,22 +211,27 @@ impl Shelf {
         let mut overlay = Overlay::new(own_path.clone(), None, Some(original.clone()));
 
         let contents = if let Some((claim, listed)) = claim {
-            let (file, contents) = self.read(&listed.path, messages);
-            if contents.is_some() && claim != Claim::Heir {
-                (overlay.path, overlay.file) = (listed.path.clone(), file);
+            let (mut file, contents) = self.read(&listed.path, messages);
+            // The very file may only have been moved out of sight, so another starts with a copy of its changes.
+            let is_another_file = claim >= Claim::InItsPlace;
+            if contents.is_some() && !is_another_file {
+                overlay.take_over(listed.path.clone(), file.take());
             }
             if let Some(contents) = contents.as_ref().filter(|_| claim != Claim::Same && !self.is_only_read) {
                 // If this fails, the claim is simply made again next time.
                 let is_saved = overlay.save(contents, messages).is_ok();
-                if is_saved && claim == Claim::Heir {
+                if is_saved && is_another_file {
+                    // Its lock is in the way.
+                    drop(file);
                     retire(listed, contents);
+                    messages.push(inherited(&original, &listed.original));
                 }
             }
             contents
         } else if let Some(path) = self.unlisted(&own_path, &all) {
             let (file, contents) = self.read(&path, messages);
             if file.is_some() || contents.is_some() {
-                (overlay.path, overlay.file) = (path, file);
+                overlay.take_over(path, file);
             }
             contents
         } else if let Some(path) = self.path_1(key_1) {

@@ -186,7 +186,10 @@ impl Session {
     }
 
     pub fn input(&mut self, input: Input) {
-        self.has_halted &= !matches!(input, Input::Reset);
+        if matches!(input, Input::Reset) {
+            self.observe();
+            self.has_halted = false;
+        }
         self.debugger.input(input);
     }
 

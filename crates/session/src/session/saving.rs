@@ -20,7 +20,11 @@ const GRACE_STEP: Time = Time::from_millis(20);
 
 impl Session {
     pub(crate) fn guest(&self) -> Guest {
-        Guest { now: self.machine().now(), resets: self.debugger.resets(), has_own_filing_system: self.rom.is_some() }
+        Guest {
+            now: self.machine().now(),
+            power_cycles: self.debugger.power_cycles(),
+            has_own_filing_system: self.rom.is_some(),
+        }
     }
 
     /// Catches up with what the machine has written, and with its having gone back in time.
@@ -35,10 +39,13 @@ impl Session {
         }
         host.take_back_from(self.debugger.calls_in_line());
         // While the machine goes over its past, or plays a recording, the host's discs stay where they had got to.
-        if !self.debugger.is_repeating() {
+        let is_repeating = self.debugger.is_repeating();
+        if !is_repeating {
             floppies.observe(self.debugger.machine(), guest);
             host.follow(guest);
         }
+        let is_misremembered = host.hard_discs.iter().any(|disc| disc.may_be_misremembered(is_repeating));
+        self.debugger.set_reset_cycles_power(is_misremembered);
     }
 
     /// Saves what is due, or with `at_once` all that is fit to be saved.

@@ -62,6 +62,16 @@ pub(crate) fn write_with_folder(path: &Path, bytes: &[u8]) -> io::Result<()> {
     write_atomically(path, bytes)
 }
 
+/// Cuts the middle out of a stem that leaves a host no room for the rest of a name. Its end may be a remark of ours.
+fn shortened(stem: &str) -> String {
+    const HEAD: usize = 160;
+    const TAIL: usize = 40;
+    if stem.len() <= HEAD + TAIL {
+        return stem.to_owned();
+    }
+    format!("{}~{}", &stem[..stem.floor_char_boundary(HEAD)], &stem[stem.ceil_char_boundary(stem.len() - TAIL)..])
+}
+
 /// Creates `stem.extension` in a folder, or `stem 2.extension` and so on if the name is taken.
 pub(crate) fn create_unused(folder: &Path, stem: &str, extension: &str) -> io::Result<(PathBuf, File)> {
     let mut options = File::options();
@@ -71,6 +81,7 @@ pub(crate) fn create_unused(folder: &Path, stem: &str, extension: &str) -> io::R
     if folder == std::env::temp_dir() {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
+    let stem = shortened(stem);
     for number in 1.. {
         let name = if number == 1 { format!("{stem}.{extension}") } else { format!("{stem} {number}.{extension}") };
         let path = folder.join(name);
@@ -146,6 +157,10 @@ impl LockedFile {
 
     pub(crate) fn file(&self) -> &File {
         &self.file
+    }
+
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.file.metadata().map(|metadata| Stamp::of(&metadata)).unwrap_or_default()
     }
 
     /// Reads through the handle that holds the lock, which on Windows is the only one that can.

@@ -262,6 +262,8 @@ fn a_machine_whose_disc_cannot_be_shown_writes_to_it_only_after_a_reset() {
     slowly(&mut session, "CDir ADFS::4.$.Dir");
     session.save_state(&state).unwrap();
     slowly(&mut session, "Save ADFS::4.$.Dir.Since 3800000 +8000");
+    // The state's machine holds the root in memory.
+    slowly(&mut session, "Save ADFS::4.$.Since 3808000 +8000");
     close(session);
     fs::remove_file(bench.path("disc.hdf.history")).unwrap();
 
@@ -271,7 +273,47 @@ fn a_machine_whose_disc_cannot_be_shown_writes_to_it_only_after_a_reset() {
     boot_to_prompt(&mut session);
     slowly(&mut session, "Save ADFS::4.$.Fresh 3800000 +8000");
     assert!(says(&close(session), "until it has been reset"));
-    assert_eq!(catalogue(&disc), ["Dir", "Dir.Since", "Fresh"]);
+    assert_eq!(catalogue(&disc), ["Dir", "Dir.Since", "Fresh", "Since"]);
+    let rom = fs::read(corpus("roms/riscos-3.10.rom")).unwrap();
+    assert!(contents(&disc, "Since") == rom[0x8000..0x10000]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_state_never_writes_to_a_disc_of_another_shape() {
+    let bench = Bench::new();
+    let (small, large) = (bench.disc("small.hdf", HARD_DISC), bench.disc("large.hdf", Format::Ide { megabytes: 40 }));
+    let mut session = booted_as(Model::A5000, &[&small, &large]);
+    session.save_state(&bench.path("state")).unwrap();
+    close(session);
+    let before = [&small, &large].map(|path| fs::read(path).unwrap());
+
+    let mut session = Session::open(on_acorn(idle(&[&bench.path("state"), &large, &small]))).unwrap();
+    run(&mut session, "reset");
+    boot_to_prompt(&mut session);
+    slowly(&mut session, "Save ADFS::4.$.File 3800000 +8000");
+    assert!(says(&close(session), "in the order in which it had them"));
+    assert!([&small, &large].map(|path| fs::read(path).unwrap()) == before);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_machine_that_is_reset_in_the_middle_of_a_change_can_save_again() {
+    const IDE_DATA: &str = "&30107C0";
+    for sector in [2, 12, 21] {
+        let bench = Bench::new();
+        let disc = bench.disc("disc.hdf", Format::Ide { megabytes: 20 });
+        let mut session = booted_as(Model::A5000, &[&disc]);
+        let watch = format!("watch {IDE_DATA} 4 write hit {}", sector * 256 + 100);
+        for command in ["type CDir ADFS::4.$.New", &watch, "key Return down", "run 2s", "delete all", "key Return up"] {
+            run(&mut session, command);
+        }
+        run(&mut session, "reset");
+        boot_to_prompt(&mut session);
+        slowly(&mut session, "Save ADFS::4.$.After 3800000 +100");
+        assert_eq!(close(session), []);
+        assert!(catalogue(&disc).contains(&"After".into()), "after sector {sector}");
+    }
 }
 
 #[test]

@@ -225,3 +225,119 @@ fn a_second_instance_keeps_its_disc_while_the_first_writes() {
     assert!(contents(&bench.path("kept/disc (restored).hdf"), "File") == expected);
     assert_eq!(catalogue(&disc), ["File", "First"]);
 }
+
+/// A disc and a restored one, which has `After` and needs the other's history for `Before`.
+fn parted_discs(bench: &Bench) -> (PathBuf, PathBuf) {
+    let (disc, state) = (bench.disc("disc.hdf", HARD_DISC), bench.path("state"));
+    let mut session = at_prompt(idle(&[&disc]));
+    star(&mut session, "Save ADFS::4.$.Before 3800000 +8000");
+    session.save_state(&state).unwrap();
+    make(&mut session, "Since");
+    session.load_state(&state).unwrap();
+    make(&mut session, "After");
+    close(session);
+    (disc, bench.path("disc (restored).hdf"))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_restored_disc_outlasts_a_write_to_its_image_under_another_name() {
+    for (name, is_link) in [("link.hdf", true), ("elsewhere/link.hdf", true), ("elsewhere/moved.hdf", false)] {
+        let bench = Bench::new();
+        let (disc, restored) = parted_discs(&bench);
+        let (before, other) = (contents(&restored, "Before"), bench.path(name));
+        fs::create_dir(bench.path("elsewhere")).unwrap();
+        fs::hard_link(&disc, &other).unwrap();
+        if !is_link {
+            fs::remove_file(&disc).unwrap();
+        }
+        let mut session = at_prompt(idle(&[&other]));
+        star(&mut session, "Save ADFS::4.$.Before 8000 +8000");
+        close(session);
+        if !is_link {
+            fs::rename(other, disc).unwrap();
+        }
+        assert!(contents(&restored, "Before") == before, "{name}");
+    }
+}
+
+#[test]
+fn a_restored_disc_outlasts_its_image_being_made_writable() {
+    let bench = Bench::new();
+    let (disc, state) = (bench.disc("disc.hdf", HARD_DISC), bench.path("state"));
+    let mut session = at_prompt(idle(&[&disc]));
+    star(&mut session, "Save ADFS::4.$.Before 3800000 +8000");
+    let before = rom_start(&session);
+    close(session);
+    set_read_only(&disc, true);
+    let mut session = at_prompt(overlays::keeping(&bench, &disc));
+    session.save_state(&state).unwrap();
+    make(&mut session, "Since");
+    session.load_state(&state).unwrap();
+    make(&mut session, "After");
+    close(session);
+    set_read_only(&disc, false);
+    close(at_prompt(overlays::keeping(&bench, &disc)));
+    assert_eq!(catalogue(&disc), ["Before", "Since"]);
+    assert!(contents(&bench.path("overlays/disc (restored).hdf"), "Before") == before);
+}
+
+#[test]
+fn a_restored_disc_that_another_program_replaces_is_left_alone() {
+    for is_in_place in [true, false] {
+        let bench = Bench::new();
+        let (_, restored) = parted_discs(&bench);
+        let theirs = bench.file("theirs.hdf", fs::read(&restored).unwrap());
+        let mut session = at_prompt(idle(&[&theirs]));
+        make(&mut session, "Theirs");
+        close(session);
+
+        let mut session = at_prompt(idle(&[&restored]));
+        set_date(&restored, SystemTime::now() + Duration::from_secs(60));
+        make(&mut session, "Touched");
+        session.flush().unwrap();
+        assert_eq!(session.take_messages(), []);
+        if is_in_place {
+            fs::copy(&theirs, &restored).unwrap();
+        } else {
+            fs::rename(&theirs, &restored).unwrap();
+        }
+        make(&mut session, "Ours");
+        assert!(says(&close(session), "by another program"));
+        assert_eq!(catalogue(&restored), ["After", "Before", "Theirs"]);
+        assert_eq!(catalogue(&bench.path("disc (restored) (restored).hdf")), ["After", "Before", "Ours", "Touched"]);
+    }
+}
+
+#[test]
+fn a_restored_disc_under_read_only_goes_on_in_another() {
+    let bench = Bench::new();
+    let (_, restored) = parted_discs(&bench);
+    let mut options = overlays::keeping(&bench, &restored);
+    options.read_only = true;
+    let mut session = at_prompt(options);
+    make(&mut session, "Tried");
+    close(session);
+    assert_eq!(catalogue(&restored), ["After", "Before"]);
+    assert_eq!(catalogue(&bench.path("overlays/disc (restored) (restored).hdf")), ["After", "Before", "Tried"]);
+}
+
+#[test]
+fn an_image_with_the_longest_name_can_still_be_parted_from() {
+    for (extension, format, drive) in [("adf", Format::E, 0), ("hdf", HARD_DISC, 4)] {
+        let bench = Bench::new();
+        let disc = bench.path(&format!("{}.{extension}", "\u{436}".repeat(125)));
+        fs::rename(bench.disc(&format!("disc.{extension}"), format), &disc).unwrap();
+        let mut session = at_prompt(idle(&[&disc]));
+        let start = session.machine().now();
+        star(&mut session, &format!("CDir ADFS::{drive}.$.Since"));
+        session.flush().unwrap();
+        let span = session.machine().now() - start;
+        session.debugger_mut().rewind(span);
+        star(&mut session, &format!("CDir ADFS::{drive}.$.After"));
+        close(session);
+        let paths = fs::read_dir(bench.0.path()).unwrap().map(|entry| entry.unwrap().path());
+        let restored = paths.filter(|path| path.to_string_lossy().ends_with(&format!("(restored).{extension}")));
+        assert_eq!(restored.map(|path| catalogue(&path)).collect::<Vec<_>>(), [["After"]]);
+    }
+}

@@ -176,3 +176,34 @@ fn an_older_machine_sees_its_own_archive_and_costs_the_newer_nothing() {
     assert_eq!(["Seen", "Newer", "Saved"].map(length), [0x10, 0x30, 0x40]);
     assert_eq!(files_in(&bench.path("overlays/disc.1.zip (replaced).overlay"))["Saved"].len(), 0x20);
 }
+
+#[test]
+fn a_file_that_takes_a_moved_ones_place_never_costs_it_its_changes() {
+    let bench = Bench::new();
+    for (file, root) in originals(&bench) {
+        save(&bench, &file, root, 256);
+        let moved = bench.file("elsewhere/unused", "").with_file_name(file.file_name().unwrap());
+        fs::rename(&file, &moved).unwrap();
+        fs::copy(&moved, &file).unwrap();
+        assert!(says(&save(&bench, &file, root, 16), "starts with the saved changes of an equal file"));
+        assert_eq!([saved(&bench, &moved, root), saved(&bench, &file, root)], [Some(256), Some(16)], "{file:?}");
+    }
+}
+
+#[test]
+fn a_second_instance_saves_at_once_in_a_file_of_its_own() {
+    for index in 0..4 {
+        let bench = Bench::new();
+        let (file, root) = originals(&bench).into_iter().nth(index).unwrap();
+        let [mut first, mut second] = [(); 2].map(|()| at_prompt(keeping(&bench, &file)));
+        for (session, length) in [(&mut first, 10), (&mut second, 20)] {
+            star(session, &format!("Create {root}.Saved {length}"));
+            session.flush().unwrap();
+        }
+        let own = bench.path("overlays").join(format!("{} (restored).overlay", file.file_name().unwrap().display()));
+        assert_eq!(files_in(&own)["Saved"].len(), 0x20, "{file:?}");
+        assert!(says(&close(second), "another Syracuse"));
+        close(first);
+        assert_eq!(saved(&bench, &file, root), Some(0x10));
+    }
+}
