@@ -40,7 +40,7 @@ const NAMES: [(Format, &str); 10] = [
     (Format::Archive, "zip arc spk spark gz tgz tar 7z rar xz txz bz2 tbz tbz2 zst z ddc 3fb a91 68e fca d96"),
     (Format::Rom, "rom"),
     (Format::State, "systate syrec"),
-    (Format::SavedChanges, "overlay"),
+    (Format::SavedChanges, "overlay history"),
     (Format::Png, "png"),
     (Format::Wav, "wav"),
     (Format::Text, "txt log md lst sym folded"),

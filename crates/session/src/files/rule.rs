@@ -147,8 +147,7 @@ impl Writer {
             // look like text or a blank disc by chance: then it is their length that tells.
             Self::Dump | Self::Code => match found {
                 Format::Unknown => true,
-                Format::Doubtful => is_as_long,
-                Format::Text => is_as_long || new_format()? == Format::Text,
+                Format::Doubtful | Format::Text => is_as_long,
                 _ => false,
             },
             Self::Port => matches!(found, Format::Unknown | Format::Text),

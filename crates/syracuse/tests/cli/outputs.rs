@@ -105,6 +105,18 @@ fn a_file_known_only_by_its_name_is_kept() {
 }
 
 #[test]
+fn a_dump_of_text_does_not_replace_another_text() {
+    let bench = Bench::new();
+    bench.file("letter.txt", "Dear Acorn,\nMy mouse has three buttons.\n");
+    let dump = |name: &str| bench.run(&["-e", "poke &2000000 &41414141", "-e", &format!("dump &2000000 4 {name}")]);
+    bench.assert_kept("letter.txt", || dump("letter.txt"));
+    bench.file("earlier.txt", "BBBB");
+    assert_eq!(dump("earlier.txt").status, Some(0));
+    assert_eq!(bench.read("earlier.txt"), b"AAAA");
+    assert_eq!(dump("disc.hdf.history").status, Some(2));
+}
+
+#[test]
 fn a_name_that_says_another_format_is_refused() {
     let bench = Bench::new();
     for (command, own) in WRITERS {
