@@ -13,7 +13,7 @@ use crate::error::{cause, shown};
 const PATIENCE: Duration = Duration::from_millis(300);
 const RETRY: Duration = Duration::from_secs(2);
 /// The machine runs for at least this many times as long as saving takes, so that a long job stays linear.
-const WAIT_PER_COST: u32 = 4;
+const WAIT_PER_COST: u32 = 8;
 
 #[derive(Default)]
 pub(crate) struct Backlog {

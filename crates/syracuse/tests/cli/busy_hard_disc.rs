@@ -140,7 +140,8 @@ impl Rig {
     fn check_under_risc_os(&self, what: &str) {
         self.bench.file("report/Map,ffd", "");
         let script = "run 15s\nkey F12\nrun 500ms\ntype CheckMap 4 { > HostFS::report.$.Map }\\n\nrun 20s\n";
-        let mut command = self.bench.headless(&["disc.hdf", "--no-autostart", "--read-only", "--rom", &acorn_rom()]);
+        fs::copy(self.bench.path("disc.hdf"), self.bench.path("sample")).unwrap();
+        let mut command = self.bench.headless(&["sample", "--no-autostart", "--rom", &acorn_rom()]);
         command.args(&self.machine[..2]).args(["--hostfs", "report"]);
         assert_eq!(finish(&mut command, script.as_bytes()).status, Some(0));
         let report = fs::read_to_string(self.bench.path("report/Map,ffd")).unwrap();
