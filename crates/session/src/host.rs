@@ -12,6 +12,7 @@ use syracuse_media::names;
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, fold};
 
 use crate::archive::Archive;
+use crate::folder::Rewritten;
 use crate::hard_disc::HardDisc;
 use crate::store::LockedFile;
 use crate::{HostFolder, Message};
@@ -63,6 +64,7 @@ pub(crate) struct HostFiles {
     listings: Vec<Listing>,
     /// The number of the machine's next call.
     next_call: usize,
+    rewritten: Rewritten,
 }
 
 fn serve(volume: &mut dyn Volume, request: &FileRequest<'_>) -> Result<Reply, VolumeError> {
@@ -89,7 +91,7 @@ fn serve(volume: &mut dyn Volume, request: &FileRequest<'_>) -> Result<Reply, Vo
 
 impl HostFiles {
     /// Adds a disc to HostFS under a name made from `label`, and returns its number.
-    pub(crate) fn mount(&mut self, label: &str, contents: Contents, source: (String, String)) -> usize {
+    pub(crate) fn mount(&mut self, label: &str, mut contents: Contents, source: (String, String)) -> usize {
         let letters = names::from_host(label).0;
         let letters = letters.split('/').find(|part| !part.is_empty()).unwrap_or_default().chars();
         let mut stem: String =
@@ -102,6 +104,9 @@ impl HostFiles {
         let numbered = (2..).map(|number| format!("{}{number}", &stem[..stem.len().min(LONGEST_DISC_NAME - 2)]));
         let is_free = |name: &String| self.volumes.iter().all(|volume| fold(&volume.name) != fold(name));
         let name = std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        if let Contents::Folder(folder) = &mut contents {
+            folder.join(self.volumes.len(), &self.rewritten);
+        }
         self.volumes.push(Mounted { name, contents, source });
         self.volumes.len() - 1
     }

@@ -127,8 +127,8 @@ impl HostFolder {
 
     /// For when we have replaced a file.
     pub(super) fn note_new_contents(&mut self, found: &mut Found, length: u32) -> Result<()> {
+        self.note_rewriting(&found.path(), found.item.object.entry.length == length);
         found.item.object.entry.length = length;
-        self.last_replaced = Some(found.path());
         self.forget_checksums(found)?;
         self.record(found);
         Ok(())

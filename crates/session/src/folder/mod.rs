@@ -3,11 +3,13 @@
 //! Every access goes through a capability on the folder, so no name and no link leads out of it. Types and addresses
 //! are in `,xxx` and `,load-exec` suffixes, in extensions or in `.inf` files. `docs/hostfs.md` gives the rules.
 
+mod aliases;
 mod changes;
 mod draft;
 mod freshness;
 mod index;
 mod inf_files;
+mod links;
 mod naming;
 mod placing;
 mod root;
@@ -26,6 +28,7 @@ use syracuse_machine::{FileRequest, Reply};
 use syracuse_media::names;
 use syracuse_media::volume::{Entry, LOCKED, Volume, VolumeError, fold, walk_past_damage};
 
+pub(crate) use self::aliases::Rewritten;
 use self::freshness::{Freshness, Need};
 use self::index::{Index, Item};
 pub(crate) use self::naming::text_of;
@@ -58,8 +61,9 @@ pub struct HostFolder {
     directories: BTreeMap<PathBuf, Known>,
     /// The host names that cannot be worked out from RISC OS's, so that a copy of `Привет.txt` is called that too.
     spellings: HashMap<String, OsString>,
-    /// The host path of the file that was last replaced.
-    last_replaced: Option<PathBuf>,
+    /// Its number among the machine's HostFS discs.
+    volume: usize,
+    rewritten: Rewritten,
     /// The host paths of files and their drafts, where a draft has been left and the user not yet told.
     left_drafts: BTreeSet<(PathBuf, PathBuf)>,
     pub(crate) messages: Vec<Message>,
@@ -165,7 +169,8 @@ impl HostFolder {
             application: None,
             directories: BTreeMap::new(),
             spellings: HashMap::new(),
-            last_replaced: None,
+            volume: 0,
+            rewritten: Rewritten::default(),
             left_drafts: BTreeSet::new(),
             messages: Vec::new(),
         })

@@ -163,8 +163,8 @@ impl HostFolder {
 
     pub(super) fn delete(&mut self, path: &[String]) -> Result<()> {
         let mut found = self.find_to_change(path)?.unlocked()?;
-        if self.was_replaced_through_link(&found.path()) {
-            return Err(VolumeError::Other("a link makes this file and its copy the same file".into()));
+        if self.is_its_own_copy(&found.path()) {
+            return Err(VolumeError::Other("this file and its copy are one file on the host".into()));
         }
         let is_failed_copy = found.item.draft.as_ref().is_some_and(|draft| draft.is_incomplete_copy());
         self.discard_draft(&mut found)?;
@@ -183,14 +183,6 @@ impl HostFolder {
         }
         self.record_absence(&found);
         Ok(())
-    }
-
-    /// A move copies and then deletes, and would leave nothing if a link made its two ends one file. Says so once.
-    fn was_replaced_through_link(&mut self, path: &Path) -> bool {
-        let Some(replaced) = self.last_replaced.take().filter(|replaced| replaced != path) else { return false };
-        let real = |path| self.root.dir.canonicalize(path).ok();
-        let is_file = self.root.dir.symlink_metadata(path).is_ok_and(|metadata| metadata.is_file());
-        is_file && real(path).is_some_and(|file| Some(file) == real(&replaced))
     }
 
     /// A directory that looks empty is deleted for the guest. It stays on the host if it holds anything of the user's.
@@ -241,6 +233,7 @@ impl HostFolder {
             return Err(VolumeError::AlreadyExists);
         }
         let entry = Entry { name, ..found.item.entry() };
+        self.rewritten.clear();
         self.rehouse(found, directory, entry).map(drop)
     }
 
@@ -254,11 +247,11 @@ impl HostFolder {
         let new = Found { directory, item: Item { name, object, draft: None } };
 
         let inf = self.inf_of(&old);
-        self.root.rename(&old.path(), &new.path()).map_err(volume_error)?;
+        self.root.move_with_links(&old.path(), &new.path()).map_err(volume_error)?;
         if let (Some((old_path, mut inf)), Some(inf_name)) = (inf, &new.item.object.inf) {
             let new_path = new.directory.join(inf_name);
-            if let Err(error) = self.root.rename(&old_path, &new_path) {
-                let _ = self.root.rename(&new.path(), &old.path());
+            if let Err(error) = self.root.move_with_links(&old_path, &new_path) {
+                let _ = self.root.move_with_links(&new.path(), &old.path());
                 return Err(volume_error(error));
             }
             let name = full_name(&new.item.object.host_name);

@@ -61,6 +61,10 @@ pub(super) fn is_litter(host_name: &str) -> bool {
         || host_name.strip_prefix(TEMPORARY_PREFIX).is_some_and(is_number)
 }
 
+pub(super) fn temporary_beside(path: &Path) -> PathBuf {
+    path.with_file_name(format!("{TEMPORARY_PREFIX}{}", std::process::id()))
+}
+
 /// Paths are from the folder, and none leads out of it.
 pub(super) struct Root {
     pub dir: Dir,
@@ -169,7 +173,7 @@ impl Root {
     /// Creates or replaces a file in one step.
     pub(super) fn put(&self, path: &Path, data: &[u8], date: Option<u64>) -> io::Result<()> {
         let path = self.behind_link(path)?;
-        let temporary = path.with_file_name(format!("{TEMPORARY_PREFIX}{}", std::process::id()));
+        let temporary = temporary_beside(&path);
         let _ = self.dir.remove_file(&temporary);
         let write = || {
             let mut file = self.create_like(&temporary, &path)?;

@@ -19,6 +19,7 @@ macro_rules! on_both_systems {
 
 on_both_systems!(
     a_move_keeps_every_file,
+    a_move_between_two_views_of_a_folder_keeps_the_file,
     a_wipe_works_and_spares_what_is_unseen,
     read_only_covers_a_shared_folder,
     a_configured_machine_boots_from_hostfs,
@@ -70,6 +71,27 @@ fn a_move_keeps_every_file(system: System) {
     assert_eq!(moved, names);
     for name in &names[1..] {
         assert_eq!(text(&bench, &format!("Work/dst/{name}")), *name);
+    }
+}
+
+fn a_move_between_two_views_of_a_folder_keeps_the_file(system: System) {
+    for (second, to) in [("Work/Game", "Game.$"), ("Work", "Work2.$.Game")] {
+        let bench = Bench::new();
+        let files = [("Empty", ""), ("Text", "precious"), ("Typed,ffb", "too")];
+        for (name, text) in files {
+            bench.file(&format!("Work/Game/{name}"), text);
+        }
+        bench.file("Work/Moved", "moved");
+        let mut options = sharing(&bench);
+        options.hostfs.push(bench.path(second));
+        let mut session = system(options);
+        for name in ["Empty", "Text", "Typed", "*", "^.Moved"] {
+            let leaf = name.trim_start_matches("^.");
+            stars(&mut session, &[&format!("Copy HostFS::Work.$.Game.{name} HostFS::{to}.{leaf} ~CFD~V")]);
+        }
+        assert_eq!(names_in(&bench, "Work"), ["Game"]);
+        assert_eq!(names_in(&bench, "Work/Game"), ["Empty", "Moved", "Text", "Typed,ffb"]);
+        assert_eq!(files.map(|(name, _)| text(&bench, &format!("Work/Game/{name}"))), files.map(|(_, text)| text));
     }
 }
 

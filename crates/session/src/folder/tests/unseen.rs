@@ -84,3 +84,35 @@ fn a_link_stands_for_its_file_and_a_move_onto_it_loses_nothing() {
     folder.remove(&path("Link")).unwrap();
     assert_eq!(host_names(&on_host(&top, "")), ["File"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_move_that_copies_several_files_onto_themselves_first_loses_none() {
+    let (top, mut folder) = folder(&[("Dir/A", "a"), ("Dir/B", "b"), ("Dir/C", "c"), ("Dir/D", "d")]);
+    std::os::unix::fs::symlink("Dir", on_host(&top, "Link")).unwrap();
+    for (name, text) in [("Link.A", "a"), ("Link.B", "b"), ("Link.C", "another"), ("Dir.D", "d")] {
+        save_text(&mut folder, name, text);
+    }
+    assert_eq!(["Dir.A", "Dir.B", "Dir.C"].map(|name| folder.remove(&path(name)).is_ok()), [false, false, true]);
+    folder.rename(&path("Dir"), &path("Renamed")).unwrap();
+    folder.remove(&path("Renamed.D")).unwrap();
+    assert_eq!(host_names(&on_host(&top, "Renamed")), ["A", "B"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_is_moved_leads_where_it_did() {
+    let (top, mut folder) = folder(&[("A/File", "a"), ("B/File", "b"), ("B/Deep/Other", ""), ("C/File", "c")]);
+    for (target, link) in [("File", "A/Link"), ("../A/File", "C/Out"), ("./File", "C/In"), ("B", "ToB")] {
+        std::os::unix::fs::symlink(target, on_host(&top, link)).unwrap();
+    }
+    for (from, to) in [("A.Link", "B.Link"), ("C", "ToB.Deep.C"), ("ToB", "A.ToB")] {
+        folder.rename(&path(from), &path(to)).unwrap();
+    }
+    assert!(folder.rename(&path("A.ToB"), &path("B.Deep.Loop")).is_err());
+    let mut later = reopened(&top);
+    let texts = ["B.Link", "B.Deep.C.Out", "B.Deep.C.In", "A.ToB.File"].map(|name| text(&mut later, name));
+    assert_eq!(texts, ["a", "a", "c", "b"]);
+    let targets = ["B/Link", "B/Deep/C/In"].map(|link| fs::read_link(on_host(&top, link)).unwrap().into_os_string());
+    assert_eq!(targets, ["../A/File", "./File"]);
+}
