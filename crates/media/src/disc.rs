@@ -25,7 +25,7 @@ impl Disc {
         let (floppy, size) = (Floppy::from_image(&image).ok()?, Format::of_image(&image).ok()?.size());
         let mut complement = None;
         if image.len() < size {
-            // Some tools drop the last zeros of the last sector.
+            // Some tools drop the last zeros of the last sector. Where they would be a file's, the floppy lacks them.
             image.resize(image.len().next_multiple_of(256), 0);
             image.resize(size, 0xFF);
             complement = Floppy::from_image(&image).ok();

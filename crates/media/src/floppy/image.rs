@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::omitted::Omitted;
+use super::omitted::{Omitted, digest_of_files};
 use super::{Floppy, Format, MAX_CYLINDERS, Track};
 
 /// What may follow the last sector: enough for any spare cylinders, too little to take a hard disc for a floppy.
 const MAX_PADDING: usize = 1 << 20;
+/// Stands for lost bytes, to see whether they matter. In a DOS directory it is an empty entry, as zero is.
+const NOT_ZERO: u8 = 0xE5;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -104,6 +106,29 @@ fn coherence(image: &[u8], sides_in_turn: bool) -> (usize, usize) {
     (directories.len(), free.take(2560).filter(is_blank).count())
 }
 
+/// What is left of an image's last track, if zeros in place of the rest would pass for part of a file.
+fn cut_track(format: Format, image: &[u8], sides_in_turn: bool) -> Option<Vec<u8>> {
+    let geometry = format.geometry();
+    let track_end = image.len().next_multiple_of(geometry.track_size());
+    if track_end == image.len() || track_end > format.size() {
+        return None;
+    }
+    let files_with_other_bytes_to = |end: usize| {
+        let mut image = image.to_vec();
+        image.resize(end, NOT_ZERO);
+        digest_of_files(Floppy::lay_out(format, &image, sides_in_turn))
+    };
+    let with_zeros = files_with_other_bytes_to(image.len());
+    let sector_end = image.len().next_multiple_of(geometry.sector_size);
+    let mut track = image[track_end - geometry.track_size()..].to_vec();
+    if files_with_other_bytes_to(track_end) == with_zeros {
+        return None;
+    } else if files_with_other_bytes_to(sector_end) == with_zeros {
+        track.resize(track.len().next_multiple_of(geometry.sector_size), 0);
+    }
+    Some(track)
+}
+
 impl Floppy {
     /// Reads a sector image. The tracks that it lacks are unformatted, unless it was merely trimmed after its last
     /// file: then they hold zeros.
@@ -114,7 +139,11 @@ impl Floppy {
         let mut disc = Self { image: Shape { sides_in_turn, padding }, ..Self::lay_out(format, image, sides_in_turn) };
         let geometry = format.geometry();
         let (places, stored) = (geometry.places(sides_in_turn), image.len().div_ceil(geometry.track_size()));
-        if stored >= places.len() {
+        if let Some(data) = cut_track(format, image, sides_in_turn) {
+            let (cylinder, head) = places[stored - 1];
+            disc.set_track(cylinder, head, Track::plain(format, cylinder, head, data));
+            disc.omitted = Some(Omitted::Gap(format));
+        } else if stored >= places.len() {
             return Ok(disc);
         } else if disc.is_cut_short(format, &places, stored) {
             disc.omitted = Some(Omitted::Gap(format));
@@ -181,13 +210,17 @@ impl Floppy {
         let mut image = Vec::with_capacity(format.size() + self.image.padding.len());
         let places = geometry.places(format == Format::AdfsL && self.image.sides_in_turn);
         let came_short = self.omitted.is_some_and(|omitted| omitted.is_end_of(format));
-        for &(cylinder, head) in &places {
-            match self.track(cylinder, head) {
+        let stored = 1 + places.iter().rposition(|&(cylinder, head)| self.track(cylinder, head).is_some())?;
+        for (count, &(cylinder, head)) in (1..).zip(&places) {
+            let track = self.track(cylinder, head);
+            if let Some(remnant) = track.and_then(Track::remnant) {
+                return (count == stored).then(|| [&image, remnant].concat());
+            }
+            match track {
                 None if came_short => image.resize(image.len() + geometry.track_size(), 0),
                 track => image.extend(track?.as_image(&geometry, cylinder)?),
             }
         }
-        let stored = 1 + places.iter().rposition(|&(cylinder, head)| self.track(cylinder, head).is_some())?;
         // A file may have been given space that was never written, and the image must not seem to be cut within it.
         if matches!(self.omitted, Some(Omitted::Gap(_))) || self.omitted_end(format, &places, stored).is_some() {
             image.truncate(stored * geometry.track_size());

@@ -122,15 +122,17 @@ impl Floppy {
         for &(cylinder, head) in places {
             disc.remove_track(cylinder, head);
         }
-        let mut probe = Probe { disc, bytes_read: 0, has_failed: false };
-        if let Ok(mut volume) = crate::mount(&mut probe) {
-            for (path, _) in walk_past_damage(&mut *volume).0.iter().filter(|(_, entry)| !entry.is_directory) {
-                // The probe notes the failures that matter.
-                let _ = volume.read(path, 0, u32::MAX);
-            }
-        }
+        let mut probe = Probe::new(disc);
+        probe.read_files(|_| ());
         probe.has_failed || probe.size() == 0
     }
+}
+
+/// Differs for discs whose files have different contents.
+pub(super) fn digest_of_files(disc: Floppy) -> u32 {
+    let mut digest = crc32fast::Hasher::new();
+    Probe::new(disc).read_files(|data| digest.update(data));
+    digest.finalize()
 }
 
 /// Notes whether a filing system asks for a sector that is not there.
@@ -138,6 +140,20 @@ struct Probe {
     disc: Floppy,
     bytes_read: usize,
     has_failed: bool,
+}
+
+impl Probe {
+    fn new(disc: Floppy) -> Probe {
+        Probe { disc, bytes_read: 0, has_failed: false }
+    }
+
+    fn read_files(&mut self, mut visit: impl FnMut(&[u8])) {
+        let Ok(mut volume) = crate::mount(self) else { return };
+        for (path, _) in walk_past_damage(&mut *volume).0.iter().filter(|(_, entry)| !entry.is_directory) {
+            // The failures that matter have been noted.
+            visit(&volume.read(path, 0, u32::MAX).unwrap_or_default());
+        }
+    }
 }
 
 impl Storage for Probe {

@@ -49,7 +49,7 @@ pub struct SectorData {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Recording {
-    /// A format's standard track: its sectors' data, in order.
+    /// A format's standard track: its sectors' data, in order. It stops early where an image was cut within a file.
     Plain {
         format: Format,
         cylinder: u8,
@@ -173,6 +173,12 @@ impl Track {
         let start = sector.position % cells.count() + (6 + sector.density.id_gap()) * CELLS_PER_BYTE;
         cells.overwrite(start, &writer.into_cells());
         self.clone().with_cells(sector.density, cells)
+    }
+
+    /// All that is left of a track within which an image was cut.
+    pub(super) fn remnant(&self) -> Option<&[u8]> {
+        let Recording::Plain { format, data, .. } = &self.recording else { return None };
+        (data.len() < format.geometry().track_size()).then_some(data)
     }
 
     /// Where a plain track of this geometry keeps a sector.

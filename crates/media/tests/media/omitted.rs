@@ -2,11 +2,11 @@
 
 use syracuse_media::adfs::{self, Adfs, Format};
 use syracuse_media::floppy::{Density, Floppy};
-use syracuse_media::to_hfe;
 use syracuse_media::volume::{Storage, Volume};
+use syracuse_media::{Media, mount, to_hfe};
 
 use crate::samples::{noise, words};
-use crate::{floppy, path, read};
+use crate::{floppy, open, path, read};
 
 const TRACK: usize = 5120;
 const SIZE: usize = 160 * TRACK;
@@ -73,8 +73,43 @@ fn a_file_that_an_image_is_cut_within_fails_to_read_even_after_a_save() {
         assert!(disc.read(&path("Game"), 0, u32::MAX).is_err(), "{end} bytes");
         disc.set_info(&path("Game"), 1, 2, 3).unwrap();
         let image = disc.into_storage().to_image().unwrap();
-        assert!(unreadable(&floppy(&image)).into_iter().eq(100..800), "{end} bytes");
+        assert!(unreadable(&floppy(&image)).into_iter().eq(end / 1024..800), "{end} bytes");
     }
+}
+
+#[test]
+fn an_image_that_lacks_only_the_end_of_its_last_file_has_lost_that_file() {
+    for format in [Format::S, Format::L, Format::D, Format::E, Format::F] {
+        let data = noise(1, 30_200);
+        let mut disc = adfs::format(Floppy::blank(format.floppy().unwrap()), format, "Cut").unwrap();
+        disc.save(&path("First"), 0, 0, b"whole").unwrap();
+        disc.save(&path("Last"), 0, 0, &data).unwrap();
+        let whole = disc.into_storage().to_image().unwrap();
+        let end = 16 + whole.windows(16).rposition(|bytes| bytes == &data[data.len() - 16..]).unwrap();
+
+        for lost in [0, 1, 150, 1100] {
+            let image = &whole[..end - lost];
+            let Ok(Media::Floppies(mut discs)) = open(image) else { panic!("not a floppy") };
+            let mut in_machine = Adfs::open(discs[0].floppy.clone()).unwrap();
+            in_machine.set_info(&path("First"), 1, 2, 3).unwrap();
+            let saved = in_machine.into_storage().to_image().unwrap();
+            assert_eq!(saved.len(), if lost == 0 { whole.len() } else { image.len() }, "{format:?} less {lost}");
+
+            for mut volume in [mount(discs.remove(0).into_storage()).unwrap(), mount(floppy(&saved)).unwrap()] {
+                assert_eq!(read(volume.as_mut(), "First"), b"whole");
+                let last = volume.read(&path("Last"), 0, u32::MAX).ok();
+                assert!(last.as_ref() == (lost == 0).then_some(&data), "{format:?} less {lost}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_controller_cannot_read_the_sector_that_an_image_is_cut_within() {
+    let disc = floppy(&holding(4000)[..TRACK + 2500]);
+    let track = disc.track(0, 1).unwrap();
+    let is_good = |sector| track.read_sector(sector, 1024, 0).unwrap().is_good;
+    assert_eq!(track.sectors(Density::Double).iter().map(is_good).collect::<Vec<_>>(), [true, true, false]);
 }
 
 #[test]
