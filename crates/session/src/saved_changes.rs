@@ -1,7 +1,7 @@
 //! Reading a disc or an archive as the machine would see it, saved changes and all, without writing anything anywhere.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use syracuse_media::floppy::Floppy;
@@ -12,7 +12,7 @@ use syracuse_media::volume::Storage;
 use crate::Message;
 use crate::archive::with_changes;
 use crate::error::{Error, Result};
-use crate::hard_disc::{Access, HardDisc, Opener};
+use crate::hard_disc::{Access, HardDisc, Opener, Stored};
 use crate::identify::{leaf, read_overlay};
 use crate::media::{hash_of_file, saved_floppy};
 use crate::overlay::{self, Contents, Original, Part, Shelf};
@@ -44,17 +44,20 @@ impl SavedChanges {
 
     fn take(&mut self, mut disc: HardDisc) -> Box<dyn Storage> {
         self.messages.append(&mut disc.messages);
-        Box::new(disc)
+        Box::new(Stored(disc))
+    }
+
+    /// Whether this is an overlay or a restored hard disc.
+    pub fn is_own_file(mut file: &File) -> io::Result<bool> {
+        let mut start = Vec::new();
+        file.take(32).read_to_end(&mut start)?;
+        file.rewind()?;
+        Ok(overlay::is_overlay(&start))
     }
 
     /// None if the file is of some other kind.
-    pub fn own_file(&mut self, path: &Path, mut file: &File) -> Result<Option<OwnFile>> {
-        let mut start = Vec::new();
-        file.take(32)
-            .read_to_end(&mut start)
-            .and_then(|_| file.rewind())
-            .map_err(|error| Error::reading(path, &error))?;
-        if !overlay::is_overlay(&start) {
+    pub fn own_file(&mut self, path: &Path, file: &File) -> Result<Option<OwnFile>> {
+        if !Self::is_own_file(file).map_err(|error| Error::reading(path, &error))? {
             return Ok(None);
         }
         Ok(Some(match read_overlay(path, file)? {

@@ -59,6 +59,9 @@ impl<S: Storage> Adfs<S> {
     /// Every fault in the disc's structure, each in a line. Files' contents are not read.
     pub fn check(&mut self) -> Vec<String> {
         let mut survey = self.survey();
+        if self.has_damaged_boot_block() {
+            survey.faults.push("the boot block's checksum is wrong".into());
+        }
         let lost = match self.map.clone() {
             Map::Old(map) => self.check_old_map(&map, &mut survey),
             Map::New(map) => self.check_new_map(&map, &mut survey),
@@ -70,6 +73,11 @@ impl<S: Storage> Adfs<S> {
         let overlaps = survey.claims.windows(2).filter(|pair| pair[0].0.end > pair[1].0.start).take(MAX_FAULTS);
         survey.faults.extend(overlaps.map(|pair| format!("{} overlaps {}", pair[0].1, pair[1].1)));
         survey.faults
+    }
+
+    /// Where on the disc the last of its files and directories ends.
+    pub fn end_of_contents(&mut self) -> u64 {
+        self.survey().claims.iter().map(|(range, _)| range.end).max().unwrap_or(0)
     }
 
     /// An empty file as an object of the length that is set aside for it, if any space is its alone.
@@ -181,9 +189,6 @@ impl<S: Storage> Adfs<S> {
     /// Gives the number of bytes that are lost.
     fn check_new_map(&mut self, map: &NewMap, survey: &mut Survey) -> u64 {
         let record = map.record;
-        if record.zones > 1 && self.boot_record().is_none() {
-            survey.faults.push("the boot block's checksum is wrong".into());
-        }
         if DiscRecord::parse(map.record_bytes()).is_none_or(|own| !own.has_same_map_as(&record)) {
             survey.faults.push("the map's disc record does not agree with the boot block's".into());
         }

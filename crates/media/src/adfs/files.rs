@@ -3,7 +3,6 @@
 use super::Adfs;
 use super::directory::{Directory, Kind, Object};
 use super::map::Map;
-use crate::names;
 use crate::volume::{Entry, LOCKED, READ, Storage, Volume, VolumeError, WRITE, compare};
 
 impl<S: Storage> Adfs<S> {
@@ -39,15 +38,14 @@ impl<S: Storage> Adfs<S> {
 
     /// The name for a new object, and the path of its directory.
     fn split_new<'a>(&self, path: &'a [String]) -> Result<(&'a String, &'a [String]), VolumeError> {
-        let is_good = |name: &str| names::is_valid(name) && self.kind.holds_name(name);
-        path.split_last().filter(|(name, _)| is_good(name)).ok_or(VolumeError::BadName)
+        path.split_last().filter(|(name, _)| self.holds_name(name)).ok_or(VolumeError::BadName)
     }
 
     /// The directory for a new object, with room for it, and the object's name.
     fn place_for<'a>(&mut self, path: &'a [String]) -> Result<(Directory, &'a str), VolumeError> {
         let (name, parent) = self.split_new(path)?;
         if self.look_in(parent)?.find(name).is_none() {
-            self.make_room(parent, name)?;
+            self.make_room(parent, &[name])?;
         }
         Ok((self.look_in(parent)?.clone(), name))
     }
@@ -70,14 +68,26 @@ impl<S: Storage> Adfs<S> {
             self.map.allocate_file(length, &directory)
         })?;
         self.write_object(address, 0, data)?;
-        // RISC OS writes whole sectors. A disc's last may be missing from an image that was trimmed.
-        let rest = length.wrapping_neg() % self.map.sector_size();
-        let _ = self.write_object(address, length, &vec![0; rest as usize]);
+        self.fill_last_sector(address, length);
         directory.insert(Object::new(entry, address))?;
         match old {
             Some(old) => self.write_directory_without(directory, &old),
             None => self.write_directory(&mut directory),
         }
+    }
+
+    /// RISC OS writes whole sectors. A disc's last may be missing from an image that was trimmed.
+    pub(super) fn fill_last_sector(&mut self, address: u32, length: u32) {
+        let rest = length.wrapping_neg() % self.map.sector_size();
+        let _ = self.write_object(address, length, &vec![0; rest as usize]);
+    }
+
+    /// An empty directory that has its space, and is yet to be written.
+    pub(super) fn new_directory(&mut self, name: &str, parent: u32) -> Result<Directory, VolumeError> {
+        let address = self.map.allocate_directory(self.kind.size())?;
+        // RISC OS 3.10 goes by the map, even on a D disc, whose root is marked Nick.
+        let mark = if matches!(self.map, Map::Old(_)) { b"Hugo" } else { b"Nick" };
+        Ok(Directory::new(self.kind, address, name, parent, mark))
     }
 
     /// Writes a directory that an object has left, and then frees the object.
@@ -140,10 +150,10 @@ impl<S: Storage> Adfs<S> {
         let is_directory = self.object(from)?.entry.is_directory;
         let (name, parent) = self.split_new(to)?;
         if self.kind == Kind::Big {
-            self.make_room(parent, name)?;
+            self.make_room(parent, &[name])?;
             if is_directory {
                 // It holds its own name too.
-                self.make_room(from, name)?;
+                self.make_room(from, &[name])?;
             }
         }
         let (mut source, mut object) = self.take(from)?;
@@ -234,13 +244,10 @@ impl<S: Storage> Volume for Adfs<S> {
             if let Some(index) = parent.find(name) {
                 return parent.objects[index].entry.is_directory.then_some(()).ok_or(VolumeError::AlreadyExists);
             }
-            let length = disc.kind.size();
-            let address = disc.map.allocate_directory(length)?;
-            // RISC OS 3.10 goes by the map, even on a D disc, whose root is marked Nick.
-            let mark = if matches!(disc.map, Map::Old(_)) { b"Hugo" } else { b"Nick" };
-            disc.write_directory(&mut Directory::new(disc.kind, address, name, parent.address, mark))?;
-            let entry = Entry { name: name.into(), is_directory: true, length, ..Entry::default() };
-            disc.put(parent, Object::new(entry, address))
+            let mut new = disc.new_directory(name, parent.address)?;
+            disc.write_directory(&mut new)?;
+            let entry = Entry { name: name.into(), is_directory: true, length: new.size, ..Entry::default() };
+            disc.put(parent, Object::new(entry, new.address))
         })
     }
 

@@ -81,6 +81,13 @@ impl Format {
         }
     }
 
+    /// The smallest hard disc that has `size` bytes, or else the largest. Only ST506 has sectors of 256 bytes.
+    pub(super) fn hard_disc_of(size: u64, sector_size: u32) -> Format {
+        let st506 = ST506_MEGABYTES.map(|megabytes| Format::St506 { megabytes }).filter(|_| sector_size == 256);
+        let mut formats = st506.chain(IDE_MEGABYTES.map(|megabytes| Format::Ide { megabytes }));
+        formats.find(|format| format.size() >= size).unwrap_or(Format::Ide { megabytes: *IDE_MEGABYTES.end() })
+    }
+
     /// The format of the floppy's tracks; None for a hard disc.
     pub fn floppy(self) -> Option<crate::floppy::Format> {
         use crate::floppy::Format as Tracks;

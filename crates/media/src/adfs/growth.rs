@@ -7,11 +7,11 @@ use super::{Adfs, bad_map};
 use crate::volume::{Storage, VolumeError};
 
 impl<S: Storage> Adfs<S> {
-    /// Sees that the directory at `path` can take one more name. It may move, so any copy of it, of its parent or of
+    /// Sees that the directory at `path` can take these names. It may move, so any copy of it, of its parent or of
     /// its children must be read again.
-    pub(super) fn make_room(&mut self, path: &[String], name: &str) -> Result<(), VolumeError> {
+    pub(super) fn make_room(&mut self, path: &[String], names: &[&str]) -> Result<(), VolumeError> {
         let directory = self.look_in(path)?;
-        match directory.size_with(name) {
+        match directory.size_with(names) {
             None => Err(VolumeError::DirectoryFull),
             Some(size) if size == directory.size => Ok(()),
             Some(size) => {

@@ -3,6 +3,8 @@
 //! Follows the "FileCore" chapter of the RISC OS 3 Programmer's Reference Manual. The share size of RISC OS 3.6,
 //! and the big maps and directories of RISC OS 4, are as Linux's `fs/adfs` reads them.
 
+mod batch;
+pub(crate) mod boot_block;
 mod check;
 mod defects;
 mod directory;
@@ -18,6 +20,7 @@ pub use format::{Format, format};
 
 use crate::names;
 use crate::volume::{Entry, Storage, VolumeError};
+use boot_block::{OLD_MAP_HEAD, likely_records};
 use defects::Defects;
 use directory::{Directory, Kind, NAME_LENGTH};
 use map::Map;
@@ -65,16 +68,25 @@ fn identify(storage: &mut dyn Storage) -> Result<(Map, Kind, u32), VolumeError> 
     if let Some(record) = records.iter().flatten().find(|record| record.has_new_map()) {
         return with_new_map(storage, *record);
     }
+    let likely = likely_records(&boot_block, &probe::<OLD_MAP_HEAD>(storage, 0));
+    let of_old_map = likely.iter().find(|record| !record.has_new_map());
     for (kind, root, floppy_sector_size) in [(Kind::Old, 2, 256), (Kind::New, 4, 1024)] {
         if matches!(&probe::<4>(storage, u64::from(root * old_map::UNIT) + 1), b"Hugo" | b"Nick") {
-            let sector_size = in_boot_block.map_or(floppy_sector_size, |record| record.sector_size());
-            let defects = in_boot_block.map(|_| Defects::in_boot_block(&boot_block, sector_size));
+            let sector_size = of_old_map.map_or(floppy_sector_size, |record| record.sector_size());
+            let defects = of_old_map.map(|_| Defects::in_boot_block(&boot_block, sector_size));
             let map = OldMap::load(storage, sector_size, defects.unwrap_or_default())?;
             return Ok((Map::Old(Box::new(map)), kind, root));
         }
     }
     // A boot block whose checksum is wrong may still lead to the files.
-    match DiscRecord::parse(&boot_block[RECORD_OFFSET..]).filter(DiscRecord::has_new_map) {
+    let mut records: Vec<_> = likely.into_iter().filter(DiscRecord::has_new_map).collect();
+    records.dedup_by(|a, b| a.has_same_map_as(b));
+    let leads_to_map = |record: &DiscRecord| {
+        let own = DiscRecord::parse(&probe::<64>(storage, record.map_address())[4..]);
+        own.is_some_and(|own| own.has_same_map_as(record))
+    };
+    let as_it_is = DiscRecord::parse(&boot_block[RECORD_OFFSET..]).filter(DiscRecord::has_new_map);
+    match records.into_iter().find(leads_to_map).or(as_it_is) {
         Some(record) => with_new_map(storage, record),
         None => Err(VolumeError::Other("the disc has no ADFS catalogue".into())),
     }
@@ -121,6 +133,9 @@ impl<S: Storage> Adfs<S> {
 
     /// What keeps RISC OS 3.1 from reading the disc, if anything does: it "has" this.
     pub fn foreign_feature(&mut self) -> Option<&'static str> {
+        if self.has_damaged_boot_block() {
+            return Some("a boot block with a wrong checksum");
+        }
         match &self.map {
             Map::New(map) => map.record.later_feature(),
             Map::Old(map) if map.size() <= Format::F.size() => None,
@@ -132,19 +147,54 @@ impl<S: Storage> Adfs<S> {
         self.kind == Kind::Big
     }
 
+    /// Whether an object can have this name.
+    pub fn holds_name(&self, name: &str) -> bool {
+        names::is_valid(name) && self.kind.holds_name(name)
+    }
+
+    /// The nearest format of those that can be made.
+    pub fn nearest_format(&self) -> Format {
+        let size = self.map.size();
+        match (&self.map, self.kind, size / 1024) {
+            (Map::Old(_), Kind::Old, 160) => Format::S,
+            (Map::Old(_), Kind::Old, 320) => Format::M,
+            (Map::Old(_), Kind::Old, 640) => Format::L,
+            (Map::Old(_), Kind::New, 800) => Format::D,
+            (_, Kind::Big, ..=800) => Format::EPlus,
+            (_, Kind::Big, ..=3200) => Format::FPlus,
+            (_, _, ..=800) => Format::E,
+            (_, _, ..=3200) => Format::F,
+            _ => Format::hard_disc_of(size, self.map.sector_size()),
+        }
+    }
+
+    /// In bytes, by the disc's own map.
+    pub(crate) fn size(&self) -> u64 {
+        self.map.size()
+    }
+
     /// How many objects a directory holds, if that does not depend on their names.
     pub fn directory_capacity(&self) -> Option<usize> {
         self.kind.capacity()
     }
 
-    /// The least space that an object takes.
-    pub fn space_for(&self, entry: &Entry) -> u64 {
+    /// The least space that an object takes, when its directory holds so many `others`.
+    pub fn space_for(&self, entry: &Entry, others: usize) -> u64 {
         let length = if entry.is_directory { self.kind.size() } else { entry.length };
-        u64::from(length).next_multiple_of(self.map.sector_size().into())
+        u64::from(length).next_multiple_of(self.map.sector_size().into()) + self.kind.least_growth(others)
     }
 
     fn boot_record(&mut self) -> Option<DiscRecord> {
-        DiscRecord::in_boot_block(&probe::<BOOT_BLOCK_SIZE>(&mut self.storage, BOOT_BLOCK))
+        let block = probe::<BOOT_BLOCK_SIZE>(&mut self.storage, BOOT_BLOCK);
+        likely_records(&block, &probe::<OLD_MAP_HEAD>(&mut self.storage, 0)).first().copied()
+    }
+
+    fn has_damaged_boot_block(&mut self) -> bool {
+        let has_one = match &self.map {
+            Map::New(map) => map.record.zones > 1,
+            Map::Old(map) => map.size() > Format::F.size() && self.boot_record().is_some(),
+        };
+        has_one && DiscRecord::in_boot_block(&probe::<BOOT_BLOCK_SIZE>(&mut self.storage, BOOT_BLOCK)).is_none()
     }
 
     /// What Shift-Break does with `!Boot`: 0 nothing, 1 load, 2 run, 3 exec.

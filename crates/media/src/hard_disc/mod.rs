@@ -7,10 +7,11 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
-pub use partitions::{Window, partitions};
+pub use partitions::{Window, end_of_contents, partitions};
 pub use sparse::SparseImage;
 
 use crate::adfs::Adfs;
+use crate::adfs::boot_block::likely_records;
 use crate::adfs::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord, OCTAL_DENSITY};
 use crate::bytes::number;
 use crate::volume::{Storage, VolumeError};
@@ -30,7 +31,7 @@ pub enum Interface {
     St506,
 }
 
-/// The shape of the drive, from the disc record. An image may stop short of it; the rest reads as zeros.
+/// The shape of the drive, from the disc record. An image may stop short of it; the machine reads the rest as zeros.
 ///
 /// Overlays store it, so a new field needs a default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,6 +89,10 @@ impl Layout {
     }
 }
 
+fn boot_record(head: &[u8]) -> Option<DiscRecord> {
+    likely_records(head.get(BOOT_BLOCK as usize..)?, head).first().copied()
+}
+
 /// What one disc says of itself.
 #[derive(Clone, Copy)]
 struct Shape {
@@ -104,9 +109,8 @@ impl Shape {
     }
 
     fn of_floppy_with_long_names(head: &[u8]) -> Option<Shape> {
-        let in_boot_block = || DiscRecord::in_boot_block(head.get(BOOT_BLOCK as usize..)?);
         let in_map = DiscRecord::parse(head.get(4..)?).filter(|record| record.zones == 1);
-        let record = in_map.or_else(in_boot_block).filter(|record| record.has_big_directories)?;
+        let record = in_map.or_else(|| boot_record(head)).filter(|record| record.has_big_directories)?;
         Some(Shape::in_record(record)).filter(|shape| shape.layout(0).is_floppy())
     }
 
@@ -120,7 +124,7 @@ impl Shape {
     }
 
     fn by_record(head: &[u8]) -> Option<Shape> {
-        let record = DiscRecord::in_boot_block(head.get(BOOT_BLOCK as usize..)?)?;
+        let record = boot_record(head)?;
         // Anything larger than the largest floppy is a hard disc, whatever its density says.
         let is_hard = record.size > LARGEST_FLOPPY || record.density == 0 && record.sectors_per_track > 16;
         (is_hard || record.density == OCTAL_DENSITY).then(|| Shape::in_record(record))
@@ -159,7 +163,8 @@ impl Shape {
 #[non_exhaustive]
 pub struct HardDisc {
     pub layout: Layout,
-    /// The disc, without any header, if it came out of an archive. Otherwise the file itself is the disc.
+    /// The disc, without any header, if it came out of an archive. Otherwise the file itself is the disc. Either may
+    /// stop short of the layout.
     pub unpacked: Option<SparseImage>,
 }
 
@@ -218,8 +223,9 @@ impl Loader {
     }
 
     pub fn finish(mut self) -> HardDisc {
+        self.image.shorten_to(self.position.saturating_sub(self.layout.header));
         let layout = self.layout.covering(&mut self.image);
-        self.image.set_size(layout.size());
+        self.image.shorten_to(layout.size());
         HardDisc { layout, unpacked: Some(self.image) }
     }
 }

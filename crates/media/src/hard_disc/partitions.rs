@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::{HEAD_SIZE, HEADER_SIZE, Shape};
-use crate::adfs::record::BOOT_BLOCK;
+use crate::adfs::Adfs;
+use crate::adfs::record::{BOOT_BLOCK, DiscRecord};
 use crate::bytes::{number, word};
 use crate::volume::{Storage, VolumeError, span};
 
@@ -45,7 +46,11 @@ pub fn partitions(image: &mut (impl Storage + ?Sized)) -> Vec<Range<u64>> {
         let Some(start) = starts.iter().copied().min() else { break };
         starts.retain(|&other| other != start);
         let head = head_at(image, start);
-        let Some(shape) = Shape::of(&head) else { continue };
+        let Some(mut shape) = Shape::of(&head) else { continue };
+        // The size may be the very thing that is wrong in a damaged boot block.
+        if head.get(BOOT_BLOCK as usize..).and_then(DiscRecord::in_boot_block).is_none() {
+            shape.size = Adfs::open(Window::new(&mut *image, start..u64::MAX)).map_or(shape.size, |disc| disc.size());
+        }
         let end = start + shape.size;
         starts.extend([end, end + HEADER_SIZE, start + shape.size.next_multiple_of(shape.cylinder_size())]);
         starts.extend(ROUND_SIZES.map(|size| end.next_multiple_of(size)));
@@ -53,6 +58,14 @@ pub fn partitions(image: &mut (impl Storage + ?Sized)) -> Vec<Range<u64>> {
         found.push(start..end);
     }
     found
+}
+
+/// Where the last file or directory of any partition ends. An image that is shorter has lost something.
+pub fn end_of_contents(image: &mut (impl Storage + ?Sized)) -> u64 {
+    let ends = partitions(image)
+        .into_iter()
+        .filter_map(|range| Some(range.start + Adfs::open(Window::new(&mut *image, range)).ok()?.end_of_contents()));
+    ends.max().unwrap_or(0)
 }
 
 /// What the image lacks, or cannot give, is left out.

@@ -25,8 +25,8 @@ impl SparseImage {
         SparseImage { size, pages: Vec::new() }
     }
 
-    pub(super) fn set_size(&mut self, size: u64) {
-        self.size = size;
+    pub(super) fn shorten_to(&mut self, size: u64) {
+        self.size = self.size.min(size);
         self.pages.truncate(size.div_ceil(PAGE_SIZE as u64) as usize);
     }
 

@@ -3,7 +3,7 @@
 use syracuse_media::Media;
 use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::hard_disc::{SparseImage, partitions};
-use syracuse_media::volume::{Storage, Volume, VolumeError};
+use syracuse_media::volume::{Entry, Storage, Volume, VolumeError};
 
 use crate::adfs::blank;
 use crate::adfs_old::set_checksum;
@@ -31,6 +31,58 @@ fn a_big_directory_grows_wherever_it_has_to() {
         assert_eq!((disc.check(), paths(&mut disc).len()), (vec![], 302));
         assert_eq!(disc.entry(&longest).unwrap().length, 0x3000);
         assert!(read(&mut disc, &format!("{}.{}", longest[0], name(105))) == noise(105, 1500));
+    }
+}
+
+/// Counts the bytes that are written.
+struct Counting(Vec<u8>, usize);
+
+impl Storage for Counting {
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> Result<(), VolumeError> {
+        self.0.read_at(offset, buffer)
+    }
+
+    fn write_at(&mut self, offset: u64, data: &[u8]) -> Result<(), VolumeError> {
+        self.1 += data.len();
+        self.0.write_at(offset, data)
+    }
+}
+
+#[test]
+fn many_objects_are_added_with_one_writing_of_their_directory() {
+    let entry = |number: u32| Entry {
+        name: format!("Object_{number}"),
+        is_directory: number % 300 == 1,
+        load: number,
+        length: [0, 700, 0, 0, 0, 1][number as usize % 6],
+        attributes: 8,
+        ..Entry::default()
+    };
+    let entries: Vec<Entry> = (0..1800).map(entry).collect();
+    // On E+ they fit only if the small files share fragments.
+    for format in [Format::EPlus, Format::FPlus] {
+        let mut disc = Adfs::open(Counting(disc(format), 0)).unwrap();
+        disc.reserve_all(&path("!App"), &entries).unwrap();
+        let Counting(image, written) = disc.into_storage();
+        assert!(written < 1 << 20, "{written}");
+
+        let mut disc = Adfs::open(image).unwrap();
+        assert_eq!(disc.check(), [""; 0]);
+        assert!(read(&mut disc, "!App.Code") == noise(3, 2500));
+        for entry in entries.iter().filter(|entry| !entry.is_directory) {
+            assert_eq!(&disc.entry(&path(&format!("!App.{}", entry.name))).unwrap(), entry);
+        }
+
+        let too_long = Entry { length: 2 << 20, ..entry(2001) };
+        for (last, error) in [(entry(0), VolumeError::AlreadyExists), (too_long, VolumeError::DiscFull)] {
+            let fault = (path(&format!("!App.{}", last.name)), error);
+            assert_eq!(disc.reserve_all(&path("!App"), &[entry(1), entry(2101), last]), Err(fault));
+            assert_eq!((disc.check(), paths(&mut disc).len()), (vec![], 1804));
+        }
     }
 }
 

@@ -120,3 +120,18 @@ fn the_checker_names_files_that_risc_os_cannot_load() {
     // Another territory may put this before C.
     assert_eq!(faults_after(Format::E, 0x1005, |entry| entry[0] = 0xC5), [""; 0]);
 }
+
+#[test]
+fn an_old_map_hard_disc_opens_with_a_wrong_byte_in_its_boot_block() {
+    let (mut sound, data) = (hard_disc(&[0x1000]), noise(1, 0x800));
+    Adfs::open(&mut sound).unwrap().save(&path("File"), 0, 0, &data).unwrap();
+    for at in [0xC50, 0xDC0, 0xDD2, 0xDFF] {
+        let mut image = sound.clone();
+        image[at] ^= 0x55;
+        assert!(matches!(crate::open(&image), Ok(syracuse_media::Media::HardDisc(_))), "{at:X}");
+        assert_eq!(faults(&image), ["the boot block's checksum is wrong"]);
+        let mut disc = Adfs::open(image).unwrap();
+        assert!(read(&mut disc, "File") == data);
+        assert_eq!(disc.foreign_feature(), Some("a boot block with a wrong checksum"));
+    }
+}

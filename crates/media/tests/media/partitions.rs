@@ -7,8 +7,8 @@ use syracuse_media::hard_disc::{HardDisc, Interface, Window, partitions};
 use syracuse_media::volume::{Storage, Volume};
 use syracuse_media::{Error, Media, Options};
 
-use crate::samples::{gzip, words};
-use crate::{open, path};
+use crate::samples::{disc, gzip, noise, words, zip};
+use crate::{open, path, read};
 
 const FORMAT: Format = Format::Ide { megabytes: 5 };
 
@@ -93,4 +93,40 @@ fn a_blank_hdf_is_a_drive_of_either_kind_with_no_partitions() {
     assert!(opened("zeros.bin", &image).is_err());
     image[100] = 1;
     assert!(opened("other.hdf", &image).is_err());
+}
+
+#[test]
+fn a_packed_image_that_is_cut_short_is_no_longer_for_being_packed() {
+    let mut disc = Adfs::open(disc(FORMAT)).unwrap();
+    disc.save(&path("Long"), 0, 0, &noise(1, 300_000)).unwrap();
+    let end = disc.end_of_contents() as usize;
+    let whole = disc.into_storage();
+    for (header, lost) in [(0, 0), (0, 1), (512, 0), (512, 1), (0, 200_000)] {
+        let image = [&vec![0; header], &whole[..end - lost]].concat();
+        for packed in [gzip(&image), zip(&[("a.hdf", &image)])] {
+            let found = hard_disc(open(&packed));
+            assert_eq!(found.layout.size(), FORMAT.size());
+            let mut disc = Adfs::open(found.unpacked.unwrap()).unwrap();
+            assert_eq!(disc.read(&path("Long"), 0, u32::MAX).is_ok(), lost == 0, "{header} and {lost}");
+        }
+    }
+}
+
+#[test]
+fn one_wrong_byte_in_a_boot_block_hides_no_disc() {
+    let (sound, size) = (disc(FORMAT), FORMAT.size());
+    let mut image = [&sound[..], &sound].concat();
+    for at in [0xC03, 0xC50, 0xDFD, 0xDFF].into_iter().chain(0xDC0..0xDFC) {
+        for change in [0x01, 0x55, 0x80] {
+            [at, at + sound.len()].into_iter().for_each(|at| image[at] ^= change);
+            let opened = syracuse_media::open("a", Cursor::new(&image), &Options::default());
+            assert!(hard_disc(opened).layout.size() >= 2 * size, "{change:X} at {at:X}");
+            let ranges = partitions(&mut image);
+            assert_eq!(ranges, [0..size, size..2 * size], "{change:X} at {at:X}");
+            let mut second = Adfs::open(Window::new(&mut image, size..2 * size)).unwrap();
+            assert_eq!(second.check(), ["the boot block's checksum is wrong"], "{change:X} at {at:X}");
+            assert_eq!(read(&mut second, "!App.!Run"), b"Run Code");
+            [at, at + sound.len()].into_iter().for_each(|at| image[at] ^= change);
+        }
+    }
 }

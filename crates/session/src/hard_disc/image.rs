@@ -147,6 +147,15 @@ impl Image {
         matches!(self.source, Source::Unpacked(_))
     }
 
+    /// Where the sectors that it really holds end. The rest of the disc reads as zeros.
+    pub(super) fn end(&self) -> u64 {
+        match &self.source {
+            Source::Unpacked(image) => image.size(),
+            Source::Gone => self.size,
+            _ => self.length.saturating_sub(self.header),
+        }
+    }
+
     /// Lets other instances write to the image.
     pub(super) fn release(&mut self) {
         if let Source::Owned(locked) = &self.source
@@ -212,7 +221,9 @@ impl Image {
 
     fn read_file(&mut self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         if let Source::Unpacked(image) = &mut self.source {
-            return image.read_at(offset, buffer).map_err(io::Error::other);
+            let present = image.size().saturating_sub(offset).min(buffer.len() as u64) as usize;
+            buffer[present..].fill(0);
+            return image.read_at(offset.min(image.size()), &mut buffer[..present]).map_err(io::Error::other);
         }
         self.file().ok_or_else(gone)?.read(offset, buffer, self.length)
     }

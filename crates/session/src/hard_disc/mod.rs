@@ -11,6 +11,7 @@ mod log;
 mod opening;
 mod saving;
 mod signpost;
+mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +26,7 @@ pub(crate) use difference::Difference;
 pub(crate) use fitting::{can_drive, fit_hard_discs};
 pub(crate) use going_back::Moment;
 pub(crate) use opening::{Access, Opener};
+pub(crate) use stored::Stored;
 
 use crate::Message;
 use crate::backlog::Backlog;
@@ -176,8 +178,9 @@ impl HardDisc {
             if before != after || !is_known {
                 old.push((at, sector(before)));
                 self.ahead.insert(at, sector(after));
-            } else if self.writes_to_a_restored_disc() {
-                // The files written to a restored disc must be whole even without its image.
+            } else if self.writes_to_a_restored_disc() || at + SECTOR as u64 > self.image.end() {
+                // The files written to a restored disc must be whole even without its image, and zeros that are written
+                // past an image's end must not seem to be lost.
                 self.ahead.insert(at, sector(after));
             }
         }

@@ -100,6 +100,12 @@ impl Opener<'_> {
         let mut disc = HardDisc::new(leaf(path), layout, image, home, layer, self.shelf.spare_folder());
         (disc.messages, disc.stamp_1) = (messages, Some(stamp_1));
         disc.take_in_overlay();
+        if self.access != Access::Look && disc.is_cut_short() {
+            disc.messages.push(Message::Warning(format!(
+                "{} is cut short, so parts of some files read as zeros; `syracuse disc check` names them",
+                shown(path)
+            )));
+        }
         Ok((disc, hash))
     }
 

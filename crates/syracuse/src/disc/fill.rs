@@ -61,7 +61,7 @@ impl Room<'_> {
 impl Plan {
     pub fn for_disc(disc: &mut Adfs<impl Storage>, sources: Vec<Source>) -> Result<Plan, Fault> {
         let (bytes, _) = disc.space().map_err(|error| (Vec::new(), error))?;
-        let space_for = |entry: &Entry| Some(disc.space_for(entry));
+        let space_for = |entry: &Entry| Some(disc.space_for(entry, 0));
         Room { bytes, directory_capacity: disc.directory_capacity(), space_for: &space_for }.plan(sources)
     }
 

@@ -62,3 +62,26 @@ fn a_damaged_overlay_is_named_and_left_where_it_is() {
     assert!(listed.errors.contains("saved changes are not in use") && !listed.output.contains("Saved"), "{listed:?}");
     assert_eq!(only_overlay(&bench), overlay);
 }
+
+#[test]
+fn saved_changes_do_not_hide_that_an_image_is_cut_short() {
+    for (lost, status) in [(0, 0), (1000, 1)] {
+        let (bench, data) = (Bench::new(), random_bytes(1, 300_000));
+        bench.file("source/Long,ffd", &data);
+        bench.disc(&["create", "whole.hdf", "source", "--format", "ide:5M"]);
+        let whole = fs::read(bench.path("whole.hdf")).unwrap();
+        let end = 16 + whole.windows(16).rposition(|bytes| bytes == &data[data.len() - 16..]).unwrap();
+        bench.file("packed/disc.hdf", &whole[..end - lost]);
+        assert_eq!(bench.disc(&["create", "disc.zip", "packed"]).status, Some(0));
+        assert_eq!(bench.disc(&["check", "disc.zip"]).status, Some(status));
+
+        // Unused memory is zeros, as is all that the image lacks.
+        let save = "type Save ADFS::4.$.Zeros 20000 +8000\\n";
+        let commands = ["-e", "run 500ms", "-e", save, "-e", "run 300ms"];
+        let ran = bench.run(&[&["disc.zip", "--no-autostart", "--config-dir", "kept"], &commands[..]].concat());
+        assert_eq!(ran.errors.contains("disc.zip is cut short"), lost > 0, "{ran:?}");
+        let checked = bench.disc(&["check", "disc.zip", "--config-dir", "kept"]);
+        let verdict = if lost == 0 { "no faults in 2 files" } else { "$.Long: it lies past the end of the disc image" };
+        assert_eq!((checked.status, checked.output), (Some(status), format!("disc.zip: {verdict}\n")));
+    }
+}

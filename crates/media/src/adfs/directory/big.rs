@@ -107,8 +107,15 @@ fn needed(directory: &Directory) -> usize {
     HEADER_SIZE + stored_length(&directory.name) + objects + TAIL_SIZE
 }
 
-pub(super) fn size_with(directory: &Directory, name: &str) -> Option<u32> {
-    let size = (needed(directory) + cost_of(name)).next_multiple_of(STEP);
+/// Nothing, while the entries may all lie in the size that a directory starts with.
+pub(super) fn least_growth(others: usize) -> u64 {
+    let least = cost_of("x");
+    if others * least < STEP { 0 } else { least as u64 }
+}
+
+pub(super) fn size_with(directory: &Directory, names: &[&str]) -> Option<u32> {
+    let added: usize = names.iter().map(|name| cost_of(name)).sum();
+    let size = (needed(directory) + added).next_multiple_of(STEP);
     (size <= LARGEST).then(|| directory.size.max(size as u32))
 }
 

@@ -40,6 +40,11 @@ impl Kind {
         (self != Kind::Big).then(|| fixed::capacity(self))
     }
 
+    /// The least by which an entry makes a directory grow, taking one with another, when it holds so many `others`.
+    pub fn least_growth(self, others: usize) -> u64 {
+        if self == Kind::Big { big::least_growth(others) } else { 0 }
+    }
+
     /// Old directories keep attributes in a name's top bits.
     pub fn holds_name(self, name: &str) -> bool {
         match self {
@@ -134,16 +139,16 @@ impl Directory {
         self.objects.binary_search_by(order).ok().or_else(by_search)
     }
 
-    /// The size that it needs to hold one more name. None if it can never be that large.
-    pub fn size_with(&self, name: &str) -> Option<u32> {
+    /// The size that it needs to hold these names too. None if it can never be that large.
+    pub fn size_with(&self, names: &[&str]) -> Option<u32> {
         match self.kind.capacity() {
-            Some(capacity) => (self.objects.len() < capacity).then_some(self.size),
-            None => big::size_with(self, name),
+            Some(capacity) => (self.objects.len() + names.len() <= capacity).then_some(self.size),
+            None => big::size_with(self, names),
         }
     }
 
     pub fn has_room_for(&self, name: &str) -> bool {
-        self.size_with(name) == Some(self.size)
+        self.size_with(&[name]) == Some(self.size)
     }
 
     pub fn insert(&mut self, object: Object) -> Result<(), VolumeError> {
@@ -153,6 +158,13 @@ impl Directory {
         let place = self.objects.partition_point(|other| compare(&other.entry.name, &object.entry.name).is_lt());
         self.objects.insert(place, Object { sequence: self.sequence, ..object });
         Ok(())
+    }
+
+    /// It must have room for them.
+    pub fn insert_all(&mut self, objects: Vec<Object>) {
+        let sequence = self.sequence;
+        self.objects.extend(objects.into_iter().map(|object| Object { sequence, ..object }));
+        self.objects.sort_by(|a, b| compare(&a.entry.name, &b.entry.name));
     }
 
     /// The directory as it should now be written.

@@ -89,6 +89,13 @@ impl DiscRecord {
         shape(self) == shape(other)
     }
 
+    /// Whether the disc ends in the map's last zone, or in the one before it.
+    pub(super) fn has_map_of_its_size(&self) -> bool {
+        let bits = (self.size >> self.log2_bytes_per_map_bit) + u64::from(RECORD_BITS);
+        let zones = bits.div_ceil(self.zone_bits().into());
+        (zones..=zones + 1).contains(&self.zones.into())
+    }
+
     pub(super) fn has_new_map(&self) -> bool {
         (self.log2_sector_size + 3..=LONGEST_ID).contains(&self.id_length)
             && (5..=24).contains(&self.log2_bytes_per_map_bit)
