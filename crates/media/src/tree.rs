@@ -74,6 +74,7 @@ impl Node {
 impl Tree {
     /// In bytes.
     pub const LARGEST_FILE: u64 = limits::FILE_BYTES;
+    pub const MOST_OBJECTS: usize = limits::ENTRIES;
 
     pub fn new(name: &str) -> Tree {
         Tree { name: name.into(), root: Node::directory("$"), bytes: 0, entries: 0, dropped: Arc::default() }

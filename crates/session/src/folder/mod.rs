@@ -7,6 +7,7 @@ mod aliases;
 mod changes;
 mod draft;
 mod freshness;
+mod glance;
 mod index;
 mod inf_files;
 mod links;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use syracuse_media::adfs::Adfs;
+use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::floppy::Floppy;
 use syracuse_media::hard_disc::{Interface, Layout};
 use syracuse_media::rom::Rom;
@@ -39,6 +39,8 @@ pub(super) struct Mounted {
     /// The filing system; an archive has none.
     pub format: Option<&'static str>,
     pub boot_option: Option<u8>,
+    /// What `create` would make an ADFS disc like this one in.
+    pub nearest_format: Option<Format>,
     /// What a check of the map and the directories found, if one was asked for and the format has one.
     pub faults: Option<Vec<String>>,
 }
@@ -141,6 +143,7 @@ impl Source {
             medium,
             format,
             boot_option: None,
+            nearest_format: None,
             faults: None,
         };
         match self.holder {
@@ -152,7 +155,8 @@ impl Source {
                 let mut disc = Adfs::open(storage)?;
                 let (format, boot_option) = (Some(disc.description()), Some(disc.boot_option()));
                 let faults = with_check.then(|| disc.check());
-                Ok(Mounted { volume: Box::new(disc), medium, format, boot_option, faults })
+                let nearest_format = Some(disc.nearest_format());
+                Ok(Mounted { volume: Box::new(disc), medium, format, boot_option, nearest_format, faults })
             }
         }
     }

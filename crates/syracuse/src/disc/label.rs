@@ -1,9 +1,9 @@
-//! What the `.inf` files of `disc create`'s sources say of the disc as a whole.
+//! What `disc create`'s sources say of the disc as a whole: by their `.inf` files, or by being a disc.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use syracuse_media::names::Inf;
+use syracuse_media::names::{self, Inf};
 
 use super::source::Source;
 
@@ -20,10 +20,17 @@ pub(super) struct Label {
 impl Label {
     /// The first source to say a thing is believed.
     pub fn of(sources: &mut [Source]) -> Label {
+        if let [only] = sources
+            && let Some(disc) = &only.disc
+        {
+            // Other formatters allow spaces, which RISC OS could not be given.
+            let name = disc.name.replace(' ', "\u{A0}");
+            let is_fit = names::is_valid(&name) && (SHORTEST_NAME..=LONGEST_NAME).contains(&name.chars().count());
+            return Label { name: is_fit.then_some(name), boot_option: Some(disc.boot_option) };
+        }
         let mut label = Label { name: None, boot_option: None };
         for source in sources {
-            // An application's folder becomes a directory, so its `.inf` file is not the disc's.
-            let root = source.inf(&[]).or_else(|| beside_folder(&source.path).filter(|inf| !is_application(inf)));
+            let root = source.inf(&[]).or_else(|| beside_folder(&source.path).map(|(_, inf)| inf));
             let boot_file = source.inf(&[BOOT_FILE.into()]);
             let title = root.as_ref().and_then(Inf::title).filter(|title| title.chars().count() >= SHORTEST_NAME);
             label.name = label.name.or(title.map(|title| title.chars().take(LONGEST_NAME).collect()));
@@ -37,16 +44,17 @@ fn is_application(inf: &Inf) -> bool {
     inf.name().is_some_and(|name| name.starts_with('!'))
 }
 
-fn beside_folder(path: &Path) -> Option<Inf> {
-    beside(&path.canonicalize().ok().filter(|path| path.is_dir())?)
+/// An application's folder becomes a directory, so its `.inf` file is not the disc's.
+pub(super) fn beside_folder(path: &Path) -> Option<(PathBuf, Inf)> {
+    beside(&path.canonicalize().ok().filter(|path| path.is_dir())?).filter(|(_, inf)| !is_application(inf))
 }
 
-/// The `.inf` file of a file or a folder on the host.
-pub(super) fn beside(path: &Path) -> Option<Inf> {
+/// The `.inf` file of a file or a folder on the host, and its path.
+pub(super) fn beside(path: &Path) -> Option<(PathBuf, Inf)> {
     let host_name = path.file_name()?.to_string_lossy();
     ["inf", "INF", "Inf"].into_iter().find_map(|extension| {
         let inf_path = path.with_added_extension(extension);
         inf_path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= Inf::MAX_BYTES)?;
-        Inf::parse(&fs::read(inf_path).ok()?, &host_name)
+        Inf::parse(&fs::read(&inf_path).ok()?, &host_name).map(|inf| (inf_path, inf))
     })
 }

@@ -8,6 +8,8 @@ mod fill;
 mod label;
 mod partitions;
 mod report;
+mod room;
+mod short_names;
 mod source;
 mod target;
 

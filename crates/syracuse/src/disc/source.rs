@@ -1,21 +1,51 @@
 //! What `disc create` is given to put on a disc: a folder, an archive, a disc or one file.
 
+use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use syracuse_media::adfs::Format;
 use syracuse_media::names::{self, Inf};
 use syracuse_media::volume::{Entry, READ, Volume, VolumeError, WRITE};
 use syracuse_media::{Error, Options, file_type};
-use syracuse_session::{HostFolder, Unshown};
+use syracuse_session::{HostFolder, SavedChanges, Unshown};
 
-use super::contents::{self, Contents};
+use super::contents::{self, Contents, Mounted, path_text};
+use super::room::Room;
+use super::short_names::ShortNames;
+use super::target::OldTarget;
 use super::{about, changes, label};
 
 pub(super) struct Source {
     pub path: PathBuf,
+    /// If it is an ADFS disc.
+    pub disc: Option<SourceDisc>,
     holder: Holder,
+    old_target: OldTarget,
+    /// Where the old target was found in it.
+    passed_over: BTreeSet<PathBuf>,
+    short_names: ShortNames,
+}
+
+pub(super) struct SourceDisc {
+    pub name: String,
+    pub boot_option: u8,
+    pub format: Format,
+    /// It is a restored disc or an overlay, and no image.
+    pub is_own_file: bool,
+}
+
+impl SourceDisc {
+    fn of(path: &Path, mounted: &Mounted) -> Option<SourceDisc> {
+        Some(SourceDisc {
+            name: mounted.volume.name(),
+            boot_option: mounted.boot_option?,
+            format: mounted.nearest_format?,
+            is_own_file: File::open(path).and_then(|file| SavedChanges::is_own_file(&file)).unwrap_or(false),
+        })
+    }
 }
 
 enum Holder {
@@ -33,7 +63,22 @@ pub(super) struct LeftOut {
 }
 
 impl Source {
-    pub fn open(path: &Path, options: &Options, changes: &changes::Args) -> Result<Source, String> {
+    /// A `.inf` file that describes one of them is not a source itself.
+    pub fn open_all(
+        paths: &[PathBuf],
+        options: &Options,
+        changes: &changes::Args,
+        old_target: &OldTarget,
+    ) -> Result<Vec<Source>, String> {
+        let sources = paths.iter().map(|path| Source::open(path, options, changes, old_target));
+        let mut sources = sources.collect::<Result<Vec<_>, _>>()?;
+        let infs: HashSet<PathBuf> = sources.iter().filter_map(Source::inf_in_use).collect();
+        sources.retain(|source| !source.path.canonicalize().is_ok_and(|path| infs.contains(&path)));
+        Ok(sources)
+    }
+
+    fn open(path: &Path, options: &Options, changes: &changes::Args, old_target: &OldTarget) -> Result<Source, String> {
+        let mut disc = None;
         let holder = if path.is_dir() {
             Holder::Folder(Box::new(HostFolder::open(path, "Source").map_err(|error| about(path, error))?))
         } else {
@@ -41,7 +86,9 @@ impl Source {
                 Ok(Contents::Volumes(mut set)) if set.len() == 1 => {
                     let only = set.remove(0);
                     let dropped = only.dropped_members();
-                    Holder::Volume(only.mount(false).map_err(|error| about(path, error))?.volume, dropped)
+                    let mounted = only.mount(false).map_err(|error| about(path, error))?;
+                    disc = SourceDisc::of(path, &mounted);
+                    Holder::Volume(mounted.volume, dropped)
                 }
                 Ok(Contents::Volumes(_)) => return Err(about(path, "it holds several discs; extract them first")),
                 Ok(Contents::Rom(_)) | Err(Error::Unrecognised | Error::Empty) => {
@@ -50,15 +97,68 @@ impl Source {
                 Err(error) => return Err(about(path, error)),
             }
         };
-        Ok(Source { path: path.to_owned(), holder })
+        Ok(Source {
+            path: path.to_owned(),
+            disc,
+            holder,
+            old_target: old_target.clone(),
+            passed_over: BTreeSet::new(),
+            short_names: ShortNames::default(),
+        })
     }
 
-    pub fn list(&mut self, path: &[String]) -> Result<Vec<Entry>, VolumeError> {
-        match &mut self.holder {
-            Holder::Folder(folder) => folder.list(path),
-            Holder::Volume(volume, _) => volume.list(path),
-            Holder::File(entry) => Ok(vec![entry.clone()]),
+    fn inf_in_use(&self) -> Option<PathBuf> {
+        let found = match self.holder {
+            Holder::Folder(_) => label::beside_folder(&self.path),
+            Holder::Volume(..) => None,
+            Holder::File(_) => label::beside(&self.path),
+        };
+        found?.0.canonicalize().ok()
+    }
+
+    /// A directory as it is to be stored. Paths here are those on the new disc, and each listing starts at the root.
+    pub fn list(&mut self, path: &[String], room: &Room) -> Result<Vec<Entry>, VolumeError> {
+        if path.is_empty() {
+            self.short_names = ShortNames::default();
         }
+        let own_path = self.short_names.in_source(path);
+        let mut entries = match &mut self.holder {
+            Holder::Folder(folder) => {
+                let mut entries = folder.list(&own_path)?;
+                let mut host_path =
+                    |entry: &Entry| folder.host_path(&[&own_path, std::slice::from_ref(&entry.name)].concat());
+                let is_old_target = |entry: &mut Entry| self.old_target.is(entry, || host_path(entry));
+                let old_targets: Vec<Entry> = entries.extract_if(.., is_old_target).collect();
+                self.passed_over.extend(old_targets.iter().filter_map(host_path));
+                entries
+            }
+            Holder::Volume(volume, _) => volume.list(&own_path)?,
+            Holder::File(entry) => vec![entry.clone()],
+        };
+        // A disc's names are its own, whatever they look like.
+        if self.disc.is_none() {
+            self.short_names.shorten(path, &mut entries, room);
+        }
+        Ok(entries)
+    }
+
+    /// What the user calls an object, if it is this source's.
+    pub fn describe(&mut self, path: &[String]) -> Option<String> {
+        let path = self.short_names.in_source(path);
+        match &mut self.holder {
+            Holder::Folder(folder) => folder.host_path(&path).map(|path| path.display().to_string()),
+            Holder::Volume(volume, _) => {
+                volume.entry(&path).ok().map(|_| format!("{} in {}", path_text(&path), self.path.display()))
+            }
+            Holder::File(entry) => (path == [entry.name.clone()]).then(|| self.path.display().to_string()),
+        }
+    }
+
+    /// A line for each object that is stored under a shorter name.
+    pub fn renamed(&mut self) -> Vec<String> {
+        let paths = self.short_names.paths();
+        let line = |path: Vec<String>| Some(format!("{} is stored as {}", self.describe(&path)?, path_text(&path)));
+        paths.into_iter().filter_map(line).collect()
     }
 
     pub fn inf(&mut self, path: &[String]) -> Option<Inf> {
@@ -70,6 +170,7 @@ impl Source {
     }
 
     pub fn read(&mut self, path: &[String], offset: u32, length: u32) -> Result<Vec<u8>, VolumeError> {
+        let path = &self.short_names.in_source(path);
         match &mut self.holder {
             Holder::Folder(folder) => folder.read(path, offset, length),
             Holder::Volume(volume, _) => volume.read(path, offset, length),
@@ -92,7 +193,11 @@ impl Source {
                     let problem = "these have the same RISC OS names as others beside them";
                     return Err(about(&self.path, format!("{problem}: {}; rename them", namesakes.join(", "))));
                 }
-                Ok(folder.unshown().into_iter().map(|(name, reason)| note(&name, reason)).collect())
+                let replaced = self.passed_over.iter().map(|path| LeftOut {
+                    line: about(path, "left out, because it is the file that is being replaced"),
+                    is_expected: true,
+                });
+                Ok(folder.unshown().into_iter().map(|(name, reason)| note(&name, reason)).chain(replaced).collect())
             }
             Holder::Volume(_, dropped) => {
                 // They are no part of the archive as anything else here sees it.
@@ -119,7 +224,7 @@ fn describe_file(path: &Path) -> io::Result<Entry> {
     let (load, exec) = names::addressing(&host_name).addresses(file_type::date_from_unix(age.as_secs() as i64));
     let name = names::from_host(&host_name).0;
     let mut entry = Entry { name, load, exec, attributes: READ | WRITE, ..Entry::default() };
-    label::beside(path).unwrap_or_default().apply(&mut entry);
+    label::beside(path).unwrap_or_default().1.apply(&mut entry);
     // No disc is large enough for one that is longer still.
     entry.length = u32::try_from(metadata.len()).unwrap_or(u32::MAX);
     Ok(entry)

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use syracuse_media::adfs::Format;
+use syracuse_media::volume::Entry;
 use syracuse_session::{UserFiles, Writer};
 use tempfile::NamedTempFile;
 
@@ -53,6 +54,23 @@ impl<'a> Target<'a> {
 
     fn place(&self) -> io::Result<PathBuf> {
         UserFiles::default().place(self.path, self.writer, &[])
+    }
+}
+
+/// The file that is to be replaced, if there is one, with its length. It is no part of a folder that it lies in.
+#[derive(Clone)]
+pub(super) struct OldTarget(Option<(PathBuf, u64)>);
+
+impl OldTarget {
+    pub fn at(path: &Path) -> OldTarget {
+        OldTarget(path.canonicalize().ok().zip(path.metadata().ok().map(|metadata| metadata.len())))
+    }
+
+    /// An object's host path is asked for only if its length is right.
+    pub fn is(&self, entry: &Entry, host_path: impl FnOnce() -> Option<PathBuf>) -> bool {
+        let Some((place, length)) = &self.0 else { return false };
+        u64::from(entry.length) == *length
+            && host_path().is_some_and(|path| path.canonicalize().is_ok_and(|path| path == *place))
     }
 }
 

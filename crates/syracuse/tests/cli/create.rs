@@ -72,10 +72,10 @@ fn a_source_that_cannot_fit_is_refused_by_its_listing() {
     (0..78).for_each(|number| bench.file(&format!("many/In/F{number:02}"), ""));
     bench.hollow_file("lone", 5 << 30);
     for (image, source, refusal) in [
-        ("a.adf", "large", "$.F0: disc full; choose a larger --format"),
+        ("a.adf", "large", "F0: disc full; choose a larger --format"),
         ("a.hdf", "lone", "$.lone: disc full"),
-        ("a.zip", "large", "$.F0: too large"),
-        ("a.hdf", "many", "$.In.F77: directory full"),
+        ("a.zip", "large", "F0: too large"),
+        ("a.hdf", "many", "F77: directory full"),
     ] {
         let ran = bench.disc(&["create", image, source]);
         assert!(ran.status == Some(2) && ran.errors.contains(refusal), "{ran:?}");
@@ -96,6 +96,132 @@ fn a_file_is_stored_whole_however_long_and_sources_may_share_a_directory() {
     assert!(fs::read(bench.path("out/Long,ffd")).unwrap() == data);
     assert_eq!(names_in(&bench.path("out/Dir")), ["One", "Two"]);
     assert!(bench.disc(&["create", "b.adf", "a", "a"]).errors.contains("$.Dir.One: already exists"));
+}
+
+impl Bench {
+    /// The first line of `disc ls`, and the paths.
+    fn catalogue(&self, image: &str) -> (String, Vec<String>) {
+        let listing = self.disc(&["ls", image]).output;
+        let (heading, entries) = listing.split_once('\n').unwrap();
+        (heading.into(), entries.lines().map(|line| line.rsplit(' ').next().unwrap().into()).collect())
+    }
+
+    fn create(&self, arguments: &[&str]) -> String {
+        let ran = self.disc(&[&["create"], arguments].concat());
+        assert_eq!(ran.status, Some(0), "{ran:?}");
+        ran.errors
+    }
+}
+
+#[test]
+fn a_folder_that_just_fits_is_not_refused_at_a_glance() {
+    let bench = Bench::new();
+    for number in 0..77 {
+        bench.file(&format!("full/F{number}"), "");
+        bench.file(&format!("full/F{number}.inf"), format!("F{number} 1900 8023"));
+    }
+    bench.file("full/.DS_Store", "");
+    bench.file("full/Gone/.syracuse-deleted", "");
+    for _ in 0..2 {
+        let ran = bench.disc(&["create", "full/A.adf", "full", "--force"]);
+        assert_eq!(ran.output, "Made full/A.adf: ADFS E, 77 files\n", "{ran:?}");
+    }
+}
+
+#[test]
+fn directories_with_long_names_take_many_files_from_several_sources() {
+    let bench = Bench::new();
+    for number in 0..400 {
+        let source = ["a", "b"][number % 2];
+        let directory = ["", "Shared/", "Shared/Inner/"][number % 3];
+        bench.file(&format!("{source}/{directory}File_number_{number}"), random_bytes(number as u64, number * 4));
+    }
+    for format in ["E+", "F+"] {
+        bench.create(&["a.adf", "a", "b", "--format", format, "--force"]);
+        assert_eq!(bench.disc(&["check", "a.adf"]).output, "a.adf: no faults in 400 files\n");
+        bench.disc(&["extract", "a.adf", format]);
+        for number in 0..400 {
+            let directory = ["", "Shared/", "Shared/Inner/"][number % 3];
+            let data = fs::read(bench.path(&format!("{format}/{directory}File_number_{number}"))).unwrap();
+            assert!(data == random_bytes(number as u64, number * 4), "{number}");
+        }
+    }
+    assert!(bench.disc(&["create", "b.adf", "a", "a", "--format", "F+"]).errors.contains("already exists"));
+}
+
+#[test]
+fn an_image_that_is_made_in_its_source_holds_neither_itself_nor_the_one_before() {
+    for image in ["a/in.adf", "a/Dir/in.hdf", "a/in.zip"] {
+        let bench = Bench::new();
+        bench.file("a/Dir/File", "x");
+        assert_eq!(bench.create(&[image, "a"]), "");
+        assert_eq!(bench.catalogue(image).1, ["$.Dir", "$.Dir.File"]);
+        assert!(bench.create(&[image, "./a", "--force"]).contains("it is the file that is being replaced"));
+        assert_eq!(bench.catalogue(image).1, ["$.Dir", "$.Dir.File"]);
+    }
+}
+
+#[test]
+fn a_copy_of_one_disc_has_its_name_and_boot_option_and_its_format_if_need_be() {
+    let bench = Bench::new();
+    bench.file("small/!Boot,feb", "x");
+    bench.hollow_file("large/File", 1 << 20);
+    bench.create(&["d.adf", "small", "--format", "D", "--name", "My Disc", "--boot", "off"]);
+    bench.create(&["f.adf", "large", "--format", "F", "--name", "a,fff", "--boot", "load"]);
+    bench.create(&["h.hdf", "small", "--format", "st506:20M", "--name", "HD", "--boot", "exec"]);
+    for (arguments, start, end) in [
+        (&["new.adf", "d.adf"][..], "ADFS E floppy \"My\u{A0}Disc\"", "800K, boot option off"),
+        (&["new.adf", "f.adf"], "ADFS F floppy \"a,fff\"", "1600K, boot option load"),
+        (&["new.hdf", "h.hdf"], "IDE hard disc \"HD\"", "102312K, boot option exec"),
+        (&["new.adf", "h.hdf", "--name", "Mine", "--boot", "run"], "E floppy \"Mine\"", "boot option run"),
+        (&["new.hdf", "d.adf", "f.adf"], "IDE hard disc \"new\"", "boot option run"),
+    ] {
+        bench.create(&[arguments, &["--force"]].concat());
+        let heading = bench.catalogue(arguments[0]).0.replace('\u{A0}', " ");
+        assert!(heading.contains(&start.replace('\u{A0}', " ")) && heading.ends_with(end), "{heading}");
+    }
+}
+
+#[test]
+fn a_restored_disc_is_made_whole_as_it_was() {
+    for format in ["ide:20M", "st506:5M"] {
+        let bench = Bench::new();
+        bench.create(&["d.hdf", "--format", format, "--name", "HD", "--boot", "exec"]);
+        let save = ["--no-autostart", "-e", "run 500ms", "-e", "type Create ADFS::4.$.File 10\\n", "-e", "run 300ms"];
+        bench.run(&["d.hdf", "--no-autostart", "-e", "run 500ms", "-e", "save-state early"]);
+        bench.run(&[&["d.hdf"], &save[..]].concat());
+        bench.run(&[&["early", "d.hdf"], &save[..]].concat());
+
+        bench.create(&["whole.hdf", "d (restored).hdf"]);
+        let (heading, paths) = bench.catalogue("d (restored).hdf");
+        assert_eq!(paths, ["$.File"]);
+        assert_eq!(bench.catalogue("whole.hdf"), (heading.replace("d (restored)", "whole"), paths));
+    }
+}
+
+#[test]
+fn a_inf_file_that_is_given_with_its_file_is_not_stored() {
+    let bench = Bench::new();
+    for (name, text) in [("F", "x"), ("F.inf", "F 1900 8023"), ("G", "y"), ("G.inf", "G 1900 8023")] {
+        bench.file(name, text);
+    }
+    bench.create(&["a.adf", "F.inf", "./F", "G.inf"]);
+    assert_eq!(bench.catalogue("a.adf").1, ["$.F", "$.G/inf"]);
+    assert!(bench.disc(&["ls", "a.adf"]).output.contains("&00001900 &00008023"));
+}
+
+#[test]
+fn a_tag_that_makes_a_name_too_long_is_dropped_and_a_bad_name_is_the_hosts() {
+    let bench = Bench::new();
+    bench.file("a/R&D.old/50%.txt", "half");
+    let told = bench.create(&["a.adf", "a"]);
+    assert!(told.contains("50%.txt is stored as $.R_D/old.50_/txt"), "{told}");
+    bench.disc(&["extract", "a.adf", "out"]);
+    assert_eq!(fs::read(bench.path("out/R_D.old/50_.txt")).unwrap(), b"half");
+
+    bench.file("a/R&D.old/50_.txt", "other");
+    let ran = bench.disc(&["create", "b.adf", "a"]);
+    assert!(ran.status == Some(2) && ran.errors.contains("50%.txt would be $.R_D/old.50_~"), "{ran:?}");
 }
 
 /// Files of every size, in directories of three levels, that come to about `total` bytes.
