@@ -10,7 +10,7 @@ use syracuse_media::volume::{Entry, Storage, Volume, VolumeError};
 use super::wildcard::same_name;
 use crate::{Os, Result};
 
-type VolumeResult<T> = std::result::Result<T, VolumeError>;
+pub(super) type VolumeResult<T> = std::result::Result<T, VolumeError>;
 
 /// ADFS numbers its floppy drives from 0 and its hard discs from here.
 const FIRST_HARD_DISC: u8 = 4;
@@ -109,6 +109,11 @@ impl Disc {
     /// Works on the disc, having made sure that it has not been swapped for another.
     pub(super) fn with<T>(&self, os: &mut Os, work: impl FnOnce(&mut dyn Volume) -> VolumeResult<T>) -> Result<T> {
         os.charge(CYCLES_PER_CALL);
+        super::draft::through(os, self, work)
+    }
+
+    /// The same, but with drafts as the files that they are, and in no time.
+    pub(super) fn with_bare<T>(&self, os: &mut Os, work: impl FnOnce(&mut dyn Volume) -> VolumeResult<T>) -> Result<T> {
         let is_removable = self.system == FilingSystem::Adfs && self.drive < FIRST_HARD_DISC;
         let mut drive = self.drive;
         if is_removable {

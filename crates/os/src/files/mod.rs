@@ -9,6 +9,7 @@ mod catalogue;
 mod commands;
 mod control;
 mod disc;
+mod draft;
 mod errors;
 mod object;
 mod path;
@@ -45,6 +46,8 @@ pub(crate) struct Files {
     temporary: Option<FilingSystem>,
     directories: [path::Directories; 2],
     streams: stream::Streams,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    drafts: Vec<draft::Draft>,
 }
 
 impl Files {

@@ -4,7 +4,7 @@ use syracuse_machine::FileEvent;
 use syracuse_media::volume::{Entry, Volume, VolumeError};
 
 use super::path::{self, Found, Place};
-use super::{errors, not_found};
+use super::{draft, errors, not_found};
 use crate::{Error, Os, Result};
 
 pub(super) const READABLE: u8 = 1;
@@ -98,6 +98,8 @@ pub(super) enum Part {
     Whole,
     /// The rest follows, and the host is then told that the file is closed.
     Start,
+    /// The same, but the machine runs meanwhile, with the file open.
+    Opening,
 }
 
 /// Makes or replaces a file. `name` is the caller's for it, for errors.
@@ -109,16 +111,21 @@ pub(super) fn save_at(
     data: &[u8],
     part: Part,
 ) -> Result {
-    match place.entry(os)? {
+    let old = place.entry(os)?;
+    match &old {
         Some(entry) if entry.is_directory => return Err(errors::exists_as(name, "directory")),
-        Some(entry) => check_unprotected(os, place, &entry)?,
+        Some(entry) => check_unprotected(os, place, entry)?,
         None => {}
     }
     charge_transfer(os, data.len());
-    if part == Part::Start {
+    if part != Part::Whole {
         place.notify(os, |path| FileEvent::Replacing { path });
     }
-    place.disc.with(os, |volume| volume.save(&place.path, load, exec, data))
+    if part == Part::Opening {
+        draft::start(os, place, old.map_or(0, |old| old.length));
+    }
+    let saved = place.disc.with(os, |volume| volume.save(&place.path, load, exec, data));
+    saved.or_else(|error| draft::close(os, place, false).and(Err(error)))
 }
 
 pub(super) fn save(os: &mut Os, name: &str, addresses: (u32, u32), data: &[u8]) -> Result {

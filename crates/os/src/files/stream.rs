@@ -8,7 +8,7 @@ use syracuse_machine::FileEvent;
 use super::object::{self, LOCKED, Part, READABLE, Search, WRITABLE};
 use super::path::{self, Place};
 use super::wildcard::same_name;
-use super::{errors, not_found, return_text};
+use super::{draft, errors, not_found, return_text};
 use crate::{Error, Os, Result};
 
 /// How much of a file is buffered for byte-at-a-time access.
@@ -180,6 +180,7 @@ impl Stream {
         if extent == 0 && !self.is_replacement {
             self.is_replacement = true;
             place.notify(os, |path| FileEvent::Replacing { path });
+            draft::start(os, &place, self.extent);
         }
         place.disc.with(os, |volume| {
             object::check_room(volume, self.extent, extent)?;
@@ -239,7 +240,7 @@ pub(crate) fn open(os: &mut Os, name: &str, access: Access, prefixes: &str) -> R
         match place.entry(os)? {
             Some(entry) if entry.is_directory => return Err(errors::is_a_directory(name)),
             Some(entry) if entry.attributes & WRITABLE == 0 => return Err(place.system().access_violation()),
-            _ => object::save_at(os, &place, name, object::stamp(os, object::DATA), &[], Part::Start)?,
+            _ => object::save_at(os, &place, name, object::stamp(os, object::DATA), &[], Part::Opening)?,
         }
         (Object::File(place), 0)
     } else {
@@ -284,6 +285,7 @@ pub(crate) fn close(os: &mut Os, handle: u8) -> Result {
     let flushed = stream.flush(os);
     if let (true, Object::File(place)) = (stream.is_writable, &stream.object) {
         place.notify(os, |path| FileEvent::Closed { path });
+        draft::close(os, place, flushed.is_ok())?;
     }
     flushed?;
     if let (true, Object::File(place)) = (stream.is_modified, stream.object)
