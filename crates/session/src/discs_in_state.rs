@@ -19,6 +19,9 @@ pub(crate) struct DiscsInState {
     hard_discs: Vec<Option<Moment>>,
     /// The changes to each archive, by its name as a disc and its hash.
     archives: BTreeMap<(String, String), Vec<Change>>,
+    /// The old contents of the files in each that the machine is replacing.
+    #[serde(default)]
+    old_files: BTreeMap<(String, String), Vec<Change>>,
 }
 
 fn key(volume: &Mounted) -> (String, String) {
@@ -32,11 +35,14 @@ fn hard_disc_label(media: &[Medium], index: usize) -> Option<&str> {
 impl DiscsInState {
     /// The discs as they were before the machine's call number `call`.
     pub(crate) fn of(host: &mut HostFiles, call: usize) -> Self {
-        let changes = |volume: &Mounted| Some((key(volume), volume.archive()?.changes_before(call)));
-        Self {
-            hard_discs: host.hard_discs.iter_mut().map(|disc| disc.moment(call)).collect(),
-            archives: host.volumes.iter().filter_map(changes).collect(),
+        let hard_discs = host.hard_discs.iter_mut().map(|disc| disc.moment(call)).collect();
+        let mut discs = Self { hard_discs, ..Self::default() };
+        for volume in &host.volumes {
+            let Some((changes, old_files)) = volume.archive().map(|it| it.changes_before(call)) else { continue };
+            discs.archives.insert(key(volume), changes);
+            discs.old_files.insert(key(volume), old_files);
         }
+        discs
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
@@ -59,10 +65,14 @@ impl DiscsInState {
         self.hard_discs.get(index)?.as_ref()
     }
 
+    fn old_files(&self, volume: &Mounted) -> &[Change] {
+        self.old_files.get(&key(volume)).map_or(&[], Vec::as_slice)
+    }
+
     /// Whether none of the state's discs has been given anything since.
     pub(crate) fn are_current(&self, host: &mut HostFiles, media: &[Medium]) -> bool {
         let archive_is_current = |volume: &Mounted| match (volume.archive(), self.archives.get(&key(volume))) {
-            (Some(archive), Some(changes)) => archive.is_as_at(changes),
+            (Some(archive), Some(changes)) => archive.is_as_at(changes, self.old_files(volume)),
             _ => true,
         };
         let labels = (0..).map_while(|index| Some((index, hard_disc_label(media, index)?)));
@@ -83,7 +93,8 @@ impl DiscsInState {
         }
         for volume in &mut host.volumes {
             let changes = self.archives.get(&key(volume)).map(Vec::as_slice);
-            volume.archive_mut().into_iter().for_each(|archive| archive.return_to(changes));
+            let old_files = self.old_files(volume);
+            volume.archive_mut().into_iter().for_each(|archive| archive.return_to(changes, old_files));
         }
         host.start_new_line();
     }

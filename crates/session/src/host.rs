@@ -316,9 +316,13 @@ impl Host for HostFiles {
     }
 
     fn notify(&mut self, volume: Option<u8>, event: FileEvent<'_>) {
-        match volume {
-            Some(volume) => self.folder(volume).into_iter().for_each(|folder| folder.notify(event)),
-            None => self.folders_mut().for_each(|folder| folder.notify(event)),
+        let is_meant = |(number, _): &(usize, _)| volume.is_none_or(|volume| usize::from(volume) == *number);
+        for (_, mounted) in self.volumes.iter_mut().enumerate().filter(is_meant) {
+            match &mut mounted.contents {
+                Contents::Folder(folder) => folder.notify(event),
+                Contents::Archive(archive) => archive.notify(self.next_call, event),
+                Contents::HardDisc(..) => {}
+            }
         }
     }
 }

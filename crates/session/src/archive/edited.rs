@@ -7,6 +7,7 @@ use syracuse_machine::FileRequest;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Volume, VolumeError, fold};
 
+use super::draft::{Draft, Turn};
 use crate::overlay::{self, Change};
 
 /// A path with its letter case folded.
@@ -17,10 +18,12 @@ pub(super) type Changes = BTreeMap<Key, Change>;
 /// What a changed object costs in an overlay besides its data, roughly.
 const COST_OF_A_NAME: u64 = 64;
 
-/// A request that changes something, kept so that it can be done again.
+/// A request that changes something, or a turn in a draft, kept so that it can be done again.
 pub(super) struct Edit {
     path: Vec<String>,
     act: Act,
+    /// It is the first piece of a file that is being replaced.
+    starts_draft: bool,
 }
 
 enum Act {
@@ -31,6 +34,7 @@ enum Act {
     CreateDirectory,
     Remove,
     RenameTo(Vec<String>),
+    Turn(Turn),
 }
 
 impl Edit {
@@ -46,7 +50,20 @@ impl Edit {
             FileRequest::Rename { from, to } => (from, Act::RenameTo(to.to_vec())),
             _ => return None,
         };
-        Some(Self { path: path.to_vec(), act })
+        Some(Self { path: path.to_vec(), act, starts_draft: false })
+    }
+
+    pub(super) fn turn(turn: Turn, file: Key) -> Self {
+        Self { path: file, act: Act::Turn(turn), starts_draft: false }
+    }
+
+    /// `replacing` is the file that the guest has said that it is about to replace.
+    pub(super) fn after_notice(self, replacing: Option<Key>) -> Self {
+        Self { starts_draft: replacing == Some(self.key()), ..self }
+    }
+
+    pub(super) fn key(&self) -> Key {
+        key(&self.path)
     }
 
     /// The memory that it takes, roughly.
@@ -63,9 +80,11 @@ pub(super) struct Edited {
     /// All that may differ from the archive, with what each takes in an overlay.
     touched: BTreeMap<Key, u64>,
     bytes: u64,
+    pub drafts: BTreeMap<Key, Draft>,
+    pub last_closed: Option<(Key, Draft)>,
 }
 
-fn key(path: &[String]) -> Key {
+pub(super) fn key(path: &[String]) -> Key {
     path.iter().map(|name| fold(name)).collect()
 }
 
@@ -79,7 +98,7 @@ fn cost(path: &[String], length: u64) -> u64 {
 
 impl Edited {
     pub(super) fn new(tree: Tree, changes: &Changes) -> Self {
-        let mut edited = Self { tree, touched: BTreeMap::new(), bytes: 0 };
+        let mut edited = Self { tree, touched: BTreeMap::new(), bytes: 0, drafts: BTreeMap::new(), last_closed: None };
         changes.values().for_each(|change| edited.apply(change));
         edited
     }
@@ -99,7 +118,7 @@ impl Edited {
         }
     }
 
-    fn apply(&mut self, Change { path, entry, data }: &Change) {
+    pub(super) fn apply(&mut self, Change { path, entry, data }: &Change) {
         let was_directory = self.tree.entry(path).is_ok_and(|entry| entry.is_directory);
         if !(was_directory && entry.as_ref().is_some_and(|entry| entry.is_directory)) {
             self.erase(path);
@@ -128,7 +147,7 @@ impl Edited {
     }
 
     /// How much larger an edit would make the overlay.
-    fn growth(&mut self, Edit { path, act }: &Edit) -> u64 {
+    fn growth(&mut self, Edit { path, act, .. }: &Edit) -> u64 {
         let length = match act {
             Act::Write { offset, data } => self.length(path).max(u64::from(*offset) + data.len() as u64),
             Act::Save { data, .. } => data.len() as u64,
@@ -136,6 +155,7 @@ impl Edited {
             Act::SetInfo { .. } | Act::CreateDirectory => self.length(path),
             // Deleting must always work: it is how room is made.
             Act::Remove => return 0,
+            Act::Turn(_) => return 0,
             Act::RenameTo(_) => {
                 let mut moved = self.paths_under(path);
                 moved.retain(|path| !self.touched.contains_key(&key(path)));
@@ -155,22 +175,54 @@ impl Edited {
     }
 
     /// Returns all that it has touched.
-    pub(super) fn edit(&mut self, Edit { path, act }: &Edit) -> Result<Vec<Key>, VolumeError> {
+    pub(super) fn edit(&mut self, Edit { path, act, starts_draft }: &Edit) -> Result<Vec<Key>, VolumeError> {
+        let file = key(path);
+        let draft = starts_draft.then(|| self.draft_of(&file));
+        let was_incomplete_copy = self.is_incomplete_copy(&file);
+        let mut touched = Vec::new();
         match act {
             Act::Write { offset, data } => self.tree.write(path, *offset, data)?,
-            Act::Save { load, exec, data } => self.tree.save(path, *load, *exec, data)?,
-            Act::SetLength(length) => self.tree.set_length(path, *length)?,
-            Act::SetInfo { load, exec, attributes } => self.tree.set_info(path, *load, *exec, *attributes)?,
-            Act::CreateDirectory => self.tree.create_directory(path)?,
-            Act::Remove => self.tree.remove(path)?,
-            Act::RenameTo(to) => {
-                self.tree.rename(path, to)?;
-                let with_old_path = |new: Vec<String>| [[path, &new[to.len()..]].concat(), new];
-                let moved = self.paths_under(to).into_iter().flat_map(with_old_path);
-                return Ok(moved.map(|path| self.touch(&path)).collect());
+            Act::Save { load, exec, data } => {
+                self.tree.save(path, *load, *exec, data)?;
+                self.drafts.remove(&file);
             }
+            Act::SetLength(length) => self.tree.set_length(path, *length)?,
+            Act::SetInfo { load, exec, attributes } => {
+                self.tree.set_info(path, *load, *exec, *attributes)?;
+                if was_incomplete_copy && !self.is_incomplete_copy(&file) {
+                    touched = self.finish_draft(&file);
+                }
+            }
+            Act::CreateDirectory => self.tree.create_directory(path)?,
+            Act::Remove => {
+                self.tree.remove(path)?;
+                self.discard_draft(&file, was_incomplete_copy);
+            }
+            Act::RenameTo(to) => return self.rename(path, to),
+            Act::Turn(turn) => return Ok(self.turn(*turn, &file)),
         }
-        Ok(vec![self.touch(path)])
+        if let Some(draft) = draft {
+            self.start_draft(&file, draft);
+        }
+        touched.push(self.touch(path));
+        Ok(touched)
+    }
+
+    fn rename(&mut self, from: &[String], to: &[String]) -> Result<Vec<Key>, VolumeError> {
+        self.tree.rename(from, to)?;
+        self.move_drafts(&key(from), &key(to));
+        let with_old_path = |new: Vec<String>| [[from, &new[to.len()..]].concat(), new];
+        let moved = self.paths_under(to).into_iter().flat_map(with_old_path);
+        Ok(moved.map(|path| self.touch(&path)).collect())
+    }
+
+    /// Whether an object may differ from the archive's.
+    pub(super) fn is_touched(&self, key: &Key) -> bool {
+        self.touched.contains_key(key)
+    }
+
+    pub(super) fn touched(&self) -> impl Iterator<Item = &Key> {
+        self.touched.keys()
     }
 
     pub(super) fn change_at(&mut self, key: &Key) -> Result<Change, VolumeError> {

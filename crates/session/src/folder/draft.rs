@@ -9,7 +9,7 @@ use std::path::Path;
 use syracuse_machine::FileEvent;
 use syracuse_media::file_type::INCOMPLETE;
 use syracuse_media::names;
-use syracuse_media::volume::Entry;
+use syracuse_media::volume::{Entry, fold};
 
 use super::naming::marked;
 use super::{Found, HostFolder, Result, volume_error};
@@ -35,16 +35,33 @@ impl Draft {
     }
 }
 
-fn draft_name(found: &Found, tag: &str) -> OsString {
-    names::host_name(&Entry { name: marked(&found.item.name, tag), ..found.item.object.entry.clone() }).into()
+/// The names that a file's drafts may have are numbered from 1.
+pub(crate) fn unfinished_name(name: &str, number: u32) -> String {
+    if number == 1 { marked(name, TAG) } else { marked(name, &format!("{TAG}{number}")) }
+}
+
+fn draft_name(found: &Found, number: u32) -> OsString {
+    let name = unfinished_name(&found.item.name, number);
+    names::host_name(&Entry { name, ..found.item.object.entry.clone() }).into()
+}
+
+fn folded(path: &[String]) -> Vec<String> {
+    path.iter().map(|name| fold(name)).collect()
 }
 
 impl HostFolder {
     /// Nothing is answered. A file that cannot be given a draft is written in place, and any fault shows then.
     pub(crate) fn notify(&mut self, event: FileEvent<'_>) {
+        if let FileEvent::Replacing { path } | FileEvent::WritingOver { path } = event {
+            self.started.insert(folded(path));
+        } else if let FileEvent::Closed { path } = event {
+            self.started.remove(&folded(path));
+        }
         let result = match event {
             FileEvent::Replacing { path } => self.start_draft(path),
             FileEvent::WritingOver { path } => self.start_draft_as_copy(path),
+            // If it has no draft, it was new or empty, and a draft beside it is some earlier file's.
+            FileEvent::StillReplacing { path } if self.started.contains(&folded(path)) => Ok(()),
             FileEvent::StillReplacing { path } => self.take_up_draft(path),
             FileEvent::Closed { path } => self.find_to_change(path).and_then(|found| self.close(found)),
             FileEvent::Reset => {
@@ -64,11 +81,11 @@ impl HostFolder {
             // There is nothing to keep safe.
             return Ok(());
         }
-        let host_name = draft_name(&found, TAG);
+        let host_name = draft_name(&found, 1);
         let draft_path = found.directory.join(&host_name);
         if self.root.is_taken(&draft_path) {
             // An earlier run's may be all that there is of somebody's work.
-            let mut numbered = (2..).map(|number| found.directory.join(draft_name(&found, &format!("{TAG}{number}"))));
+            let mut numbered = (2..).map(|number| found.directory.join(draft_name(&found, number)));
             let aside = numbered.find(|path| !self.root.is_taken(path)).unwrap_or_default();
             self.root.rename(&draft_path, &aside).map_err(volume_error)?;
             self.forget_names(&found.directory);
@@ -99,7 +116,7 @@ impl HostFolder {
     /// Goes on with a draft that an earlier run started.
     fn take_up_draft(&mut self, path: &[String]) -> Result<()> {
         let mut found = self.find_to_change(path)?.file()?.unlocked()?;
-        let host_name = draft_name(&found, TAG);
+        let host_name = draft_name(&found, 1);
         if found.item.draft.is_none()
             && let Ok(left) = self.root.describe(&found.directory, &host_name, None)
             && !left.is_directory
@@ -162,6 +179,7 @@ impl HostFolder {
     /// Leaves every draft as a file like any other, for when the machine has gone to another moment. If it is in the
     /// middle of the same save there, it takes the draft up again.
     pub(crate) fn leave_drafts(&mut self) {
+        self.started.clear();
         let mut drafted = Vec::new();
         for (directory, known) in &self.directories {
             let items = known.index.items().iter().filter(|item| item.draft.is_some());

@@ -30,6 +30,7 @@ use syracuse_media::names;
 use syracuse_media::volume::{Entry, LOCKED, Volume, VolumeError, fold, walk_past_damage};
 
 pub(crate) use self::aliases::Rewritten;
+pub(crate) use self::draft::unfinished_name;
 use self::freshness::{Freshness, Need};
 use self::index::{Index, Item};
 pub(crate) use self::naming::text_of;
@@ -67,6 +68,8 @@ pub struct HostFolder {
     rewritten: Rewritten,
     /// The host paths of files and their drafts, where a draft has been left and the user not yet told.
     left_drafts: BTreeSet<(PathBuf, PathBuf)>,
+    /// The guest's paths of the open files that it has been seen to start replacing.
+    started: BTreeSet<Vec<String>>,
     pub(crate) messages: Vec<Message>,
 }
 
@@ -173,6 +176,7 @@ impl HostFolder {
             volume: 0,
             rewritten: Rewritten::default(),
             left_drafts: BTreeSet::new(),
+            started: BTreeSet::new(),
             messages: Vec::new(),
         })
     }

@@ -9,6 +9,7 @@ mod mixed;
 mod opening;
 mod originals;
 mod overlays;
+mod replacing;
 mod states;
 mod stored;
 mod writing;

@@ -168,13 +168,12 @@ fn an_older_machine_sees_its_own_archive_and_costs_the_newer_nothing() {
     older.files.push(state);
     let mut session = at_prompt(older);
     star(&mut session, &format!("Copy {root}.Saved {root}.Seen ~C~V"));
-    session.flush().unwrap();
-    assert_eq!(overlays(&bench).len(), 1);
-    star(&mut session, &format!("Create {root}.Saved 40"));
     assert!(says(&close(session), "disc.1.zip (replaced).overlay"));
-    let length = |name| fetched(&bench, keeping(&bench, &file), &format!("{root}.{name}")).unwrap().len();
-    assert_eq!(["Seen", "Newer", "Saved"].map(length), [0x10, 0x30, 0x40]);
-    assert_eq!(files_in(&bench.path("overlays/disc.1.zip (replaced).overlay"))["Saved"].len(), 0x20);
+    let length = |name| fetched(&bench, keeping(&bench, &file), &format!("{root}.{name}")).map(|bytes| bytes.len());
+    assert_eq!(["Seen", "Newer", "Saved"].map(length), [Some(0x10), None, Some(0x10)]);
+    let replaced = files_in(&bench.path("overlays/disc.1.zip (replaced).overlay"));
+    assert_eq!(replaced["Newer"].len(), 0x30);
+    assert_eq!(replaced["Saved"].len(), 0x20);
 }
 
 #[test]

@@ -100,3 +100,12 @@ fn going_back_within_a_save_lets_it_finish_with_no_warning() {
     assert_eq!((guest_names(&mut folder, ""), text(&mut folder, "Doc")), (vec!["Doc".into()], "whole".into()));
     assert_eq!(folder.messages, []);
 }
+
+#[test]
+fn a_new_file_does_not_take_up_an_earlier_draft() {
+    let (_top, mut folder) = folder(&[("Doc~unfinished,feb", "the first try")]);
+    start_replacing(&mut folder, "Doc", "new");
+    folder.notify(FileEvent::StillReplacing { path: &path("Doc") });
+    folder.notify(FileEvent::Closed { path: &path("Doc") });
+    assert_eq!([text(&mut folder, "Doc"), text(&mut folder, "Doc~unfinished")], ["new", "the first try"]);
+}
