@@ -255,8 +255,7 @@ impl Archive {
         while let Some(replaced) = self.replaced.first() {
             let (name, aside) = (printable(&self.name), overlay.keep_aside(&self.name, &contents(replaced))?);
             self.messages.push(Message::Warning(format!(
-                "the machine has changed a file in {name} that had been written since the moment that it went back \
-                 to: that version is kept in {}",
+                "{name} had been written since the moment that the machine went back to: that version is kept as {}",
                 shown(&aside)
             )));
             self.replaced.remove(0);
