@@ -37,10 +37,7 @@ pub(crate) enum Packer {
 impl Kind {
     /// Whether a file's type says that it is something else, and its first bytes could well be chance.
     pub fn may_be_chance(self, name: &str, file_type: Option<u16>) -> bool {
-        let is_named = |extensions: &[&str]| {
-            let extension = name.rsplit_once('.').unwrap_or_default().1;
-            extensions.iter().any(|usual| usual.eq_ignore_ascii_case(extension))
-        };
+        let is_named = |extensions: &[&str]| has_extension(name, extensions);
         match self {
             Kind::Archive(Packer::Spark) => {
                 file_type != Some(file_type::ARCHIVE) && !is_named(&["arc", "spk", "spark"])
@@ -52,7 +49,36 @@ impl Kind {
     }
 }
 
-/// What a file is, by its first bytes and its length.
+fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    let extension = names::split_suffix(name).0.rsplit_once('.').unwrap_or_default().1;
+    extensions.iter().any(|usual| usual.eq_ignore_ascii_case(extension))
+}
+
+/// Whether a host name's extension or suffix says that it is a floppy's image.
+pub(crate) fn is_named_as_disc(name: &str) -> bool {
+    const EXTENSIONS: [&str; 17] = [
+        "adf", "adl", "adm", "ads", "add", "ade", "adz", "img", "ima", "dsk", "raw", "fcd", "fce", "hfe", "scp", "apd",
+        "jfd",
+    ];
+    /// A DOS disc's, a FileCore hard disc's and a FileCore floppy's.
+    const TYPES: [u16; 3] = [0xFC8, 0xFCD, 0xFCE];
+    match names::addressing(name) {
+        Suffix::Type(number) if TYPES.contains(&number) => true,
+        Suffix::Type(number) => !is_runnable(number) && has_extension(name, &EXTENSIONS),
+        Suffix::Addresses { .. } => false,
+    }
+}
+
+/// Whether a host name leaves it open that the file is an archive or an image: it has no type, or one that says so.
+pub(crate) fn may_be_container(name: &str) -> bool {
+    /// Zip, tar, gzip, PackDir and Squash.
+    const TYPES: [u16; 8] = [0xA91, 0xC46, 0xF89, 0x68E, 0xFCA, file_type::ARCHIVE, file_type::CFS, file_type::TEXT];
+    let is_typed = |name| matches!(names::addressing(name), Suffix::Type(number) if TYPES.contains(&number));
+    let stem = names::split_suffix(name).0;
+    is_typed(name) || stem.contains('.') && is_typed(stem) || is_named_as_disc(name)
+}
+
+/// What a file is, by its first bytes and its length. Its host name counts only where those leave a doubt.
 pub(crate) fn classify(name: &str, head: &[u8], length: u64) -> Result<Kind, Error> {
     let signed = match head {
         // A tar archive starts with a name, which may be anything.
@@ -75,21 +101,19 @@ pub(crate) fn classify(name: &str, head: &[u8], length: u64) -> Result<Kind, Err
         Some(kind) => return Ok(kind),
         None => {}
     }
-    if let Some(layout) = Layout::of(head).or_else(|| Layout::of_blank(name, head, length)) {
+    if let Some(layout) = Layout::of(head).or_else(|| Layout::of_blank(names::split_suffix(name).0, head, length)) {
         return Ok(Kind::HardDisc(layout));
     }
-    let is_program = match names::from_host(name).1 {
-        Some(Suffix::Type(number)) => is_runnable(number),
-        suffix => suffix.is_some(),
-    };
+    // A size alone says little: a screen in mode 15 is as long as an S disc.
+    let is_named = is_named_as_disc(name);
     let is_amiga = floppy::Format::of_image(head).is_err_and(|error| error == ImageError::Amiga);
-    if is_amiga || !has_catalogue && !is_program && [901_120, 1_802_240].contains(&length) {
+    if is_amiga || !has_catalogue && is_named && [901_120, 1_802_240].contains(&length) {
         Err(Error::Foreign(ImageError::Amiga.to_string()))
     } else if has_catalogue && length <= 4 << 20 {
         Ok(Kind::Sectors)
-    } else if let Some(error) = known_stranger(name, head) {
+    } else if let Some(error) = known_stranger(name, head, length) {
         Err(error)
-    } else if floppy_size(length) && !is_program {
+    } else if floppy_size(length) && is_named {
         Ok(Kind::Sectors)
     } else if rom::may_be_part(length) || rom::starts_like_risc_os_3(head) && length <= rom::MAX_SIZE {
         Ok(Kind::MaybeRom)
@@ -98,7 +122,7 @@ pub(crate) fn classify(name: &str, head: &[u8], length: u64) -> Result<Kind, Err
     }
 }
 
-fn floppy_size(length: u64) -> bool {
+pub(crate) fn floppy_size(length: u64) -> bool {
     [160, 320, 360, 640, 720, 800, 1440, 1600].map(|kilobytes| kilobytes << 10).contains(&length)
 }
 
@@ -108,7 +132,7 @@ pub(crate) fn is_runnable(number: u16) -> bool {
 }
 
 /// Formats that people may well hold, and that we do not read.
-fn known_stranger(name: &str, head: &[u8]) -> Option<Error> {
+fn known_stranger(name: &str, head: &[u8], length: u64) -> Option<Error> {
     const UNPACK: &str = "unpack it with another tool, and open what it holds";
     const STRANGERS: [(usize, &[u8], &str, &str); 3] = [
         (0, b"Rar!\x1A\x07", "a RAR archive", UNPACK),
@@ -116,7 +140,8 @@ fn known_stranger(name: &str, head: &[u8]) -> Option<Error> {
         (0, b"CAPS\0", "an IPF image", "convert it to HFE or SCP"),
     ];
     let found = STRANGERS.iter().find(|(at, mark, ..)| head.get(*at..).is_some_and(|rest| rest.starts_with(mark)));
-    let is_dfs = [".ssd", ".dsd"].iter().any(|extension| name.to_ascii_lowercase().ends_with(extension));
+    // Its catalogue takes two sectors.
+    let is_dfs = has_extension(name, &["ssd", "dsd"]) && length >= 512;
     let dfs = || Error::Foreign("this is a BBC Micro's DFS disc image: open it in a BBC Micro emulator".into());
     let unsupported = found.map(|(.., what, remedy)| format!("it is {what}, which is not supported; {remedy}"));
     unsupported.map(Error::Unsupported).or_else(|| is_dfs.then(dfs))

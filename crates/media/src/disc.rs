@@ -12,13 +12,15 @@ pub struct Disc {
     pub floppy: Floppy,
     /// Whether the file is a bare sector image, which [`Floppy::to_image`] can replace.
     pub rewritable: bool,
+    /// How many files before it in its archive version 1 took for discs, and counted in its overlay's key.
+    pub lookalikes_before: usize,
     /// The same disc with ones for what the image lacks: where the two differ, nothing was stored.
     complement: Option<Floppy>,
 }
 
 impl Disc {
     pub(crate) fn of_tracks(name: &str, floppy: Floppy) -> Disc {
-        Disc { name: name.into(), floppy, rewritable: false, complement: None }
+        Disc { name: name.into(), floppy, rewritable: false, lookalikes_before: 0, complement: None }
     }
 
     pub(crate) fn of_sectors(name: &str, mut image: Vec<u8>, rewritable: bool) -> Option<Disc> {
@@ -30,7 +32,7 @@ impl Disc {
             image.resize(size, 0xFF);
             complement = Floppy::from_image(&image).ok();
         }
-        Some(Disc { name: name.into(), floppy, rewritable, complement })
+        Some(Disc { name: name.into(), floppy, rewritable, lookalikes_before: 0, complement })
     }
 
     /// Roughly the memory that it takes, which a small image can make large.

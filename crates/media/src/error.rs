@@ -19,6 +19,9 @@ pub enum Error {
     Damaged(String),
     #[error("{0}; unpack what you need with another tool, and open that")]
     TooLarge(String),
+    /// With [`Options::room`](crate::Options::room).
+    #[error("its files come to more than the {}K that there is room for; choose a larger --format, or extract what you need", .0 >> 10)]
+    NoRoom(u64),
     #[error("{0}")]
     Unsupported(String),
     #[error("{0}")]

@@ -18,6 +18,8 @@ pub(crate) const SOURCE_BYTES: u64 = 512 << 20;
 pub(crate) const NESTED_BYTES: u64 = 64 << 20;
 /// A hard disc image inside an archive: RISC OS 3.1's largest, with some padding.
 pub(crate) const PACKED_HARD_DISC_BYTES: u64 = 520 << 20;
+/// How many files of an archive are looked into.
+pub(crate) const PROBES: usize = 4096;
 /// Archives inside archives.
 pub(crate) const NESTING: usize = 8;
 /// What is kept in memory from tar and 7-Zip archives, which cannot be read in part. Blank stretches are not counted.

@@ -1,17 +1,18 @@
 //! Opens any file, unwrapping archives until it comes to what they stand for.
 
+use std::collections::HashSet;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use crate::archive::stream::Stream;
 use crate::archive::{self, Member, Source, arcfs, cfs, packdir, seven_zip, spark, squash, tar, zip};
 use crate::budget::Budget;
-use crate::classify::{HEAD_SIZE, Kind, Packer, classify, is_runnable};
+use crate::classify::{HEAD_SIZE, Kind, Packer, classify, floppy_size, is_runnable, may_be_container};
 use crate::hard_disc::{self, HardDisc, Layout};
 use crate::names::{self, Suffix};
 use crate::rom::{self, Rom};
 use crate::tree::Tree;
-use crate::{Disc, Error, limits, text};
+use crate::{Disc, Error, Note, NoteKind, file_type, limits, room};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -21,6 +22,8 @@ pub struct Options {
     pub outer_only: bool,
     /// Open an archive in which some files are damaged: reading those is what fails.
     pub allow_damage: bool,
+    /// The bytes that there are for an archive's files. One that plainly holds far more is refused unread.
+    pub room: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,31 +39,46 @@ pub enum Media {
 
 /// How much of an archive is checked as it is opened. The rest is checked as it is read.
 const CHECKED_BYTES: u64 = 32 << 20;
-/// How many files of an archive are looked into.
-const MAX_PROBES: usize = 4096;
+/// The shortest file that is taken for a disc only because it is as long as the disc before it: no screen is so long.
+const SHORTEST_FELLOW: u64 = 640 << 10;
 
 /// Opens a disc image, an archive or a ROM, however it is wrapped. `name` is the file's, without its folder.
 ///
 /// Of a hard disc image, only the first few sectors are read.
-pub fn open(name: &str, mut source: impl Read + Seek, options: &Options) -> Result<Media, Error> {
+pub fn open(name: &str, source: impl Read + Seek, options: &Options) -> Result<Media, Error> {
+    open_with_notes(name, source, options).map(|(media, _)| media)
+}
+
+fn read_part(source: &mut (impl Read + Seek), start: u64, count: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(count as usize);
+    source.seek(SeekFrom::Start(start))?;
+    source.take(count).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// As [`open`], with a note on each member of an archive that is not given as it is.
+pub fn open_with_notes(
+    name: &str,
+    mut source: impl Read + Seek,
+    options: &Options,
+) -> Result<(Media, Vec<Note>), Error> {
     let length = source.seek(SeekFrom::End(0))?;
-    let mut read = |start: u64, count: u64| -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(count.min(length) as usize);
-        source.seek(SeekFrom::Start(start))?;
-        source.by_ref().take(count).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    let head = read(0, HEAD_SIZE as u64)?;
+    let head = read_part(&mut source, 0, HEAD_SIZE as u64)?;
     if head.is_empty() {
         return Err(Error::Empty);
     }
     let kind = classify(name, &head, length)?;
     match kind {
-        Kind::HardDisc(layout) => return Ok(Media::HardDisc(HardDisc::in_file(layout, source)?)),
+        Kind::HardDisc(layout) => return Ok((Media::HardDisc(HardDisc::in_file(layout, source)?), Vec::new())),
         _ if length > limits::SOURCE_BYTES => return Err(Error::over("the file is", limits::SOURCE_BYTES)),
-        Kind::Archive(Packer::Zip) => {
-            zip::check_count(&read(length.saturating_sub(zip::TAIL_SIZE as u64), zip::TAIL_SIZE as u64)?)?
-        }
+        Kind::Archive(Packer::Zip) => zip::check_count(&read_part(
+            &mut source,
+            length.saturating_sub(zip::TAIL_SIZE as u64),
+            zip::TAIL_SIZE as u64,
+        )?)?,
         _ => {}
+    }
+    if let Some(bytes) = options.room {
+        room::check(kind, &mut source, bytes)?;
     }
     let is_lookalike = match names::from_host(name).1 {
         Some(Suffix::Type(number)) => kind.may_be_chance(name, Some(number)),
@@ -68,20 +86,35 @@ pub fn open(name: &str, mut source: impl Read + Seek, options: &Options) -> Resu
         None => false,
     };
     let mut opener = Opener::new(options);
-    match opener.open(name, kind, read(0, length)?, 0) {
-        Err(Error::Damaged(_)) if is_lookalike => Err(Error::Unrecognised),
-        Err(error) => Err(error),
+    let media = match opener.open(name, kind, read_part(&mut source, 0, length)?, 0) {
+        Err(Error::Damaged(_)) if is_lookalike => return Err(Error::Unrecognised),
+        Err(error) => return Err(error),
         Ok(Found::Media(Media::Floppies(discs))) if discs.len() == 1 => {
-            Ok(HardDisc::of_floppy_with_long_names(&discs[0]).map_or(Media::Floppies(discs), Media::HardDisc))
+            HardDisc::of_floppy_with_long_names(&discs[0]).map_or(Media::Floppies(discs), Media::HardDisc)
         }
-        Ok(Found::Media(media)) => Ok(media),
+        Ok(Found::Media(media)) => media,
         Ok(Found::Members(members)) => {
             let stem = name.split(['.', ',']).find(|part| !part.is_empty()).unwrap_or_default();
-            let mut tree = archive::into_tree(&names::from_host(stem).0, members)?;
-            tree.dropped = opener.budget.census.dropped;
-            Ok(Media::Files(tree))
+            Media::Files(archive::into_tree(&names::from_host(stem).0, members, &mut opener.notes)?)
         }
-    }
+    };
+    let notes = tidied(opener.notes, matches!(media, Media::Files(_)));
+    Ok((media, notes))
+}
+
+/// Keeps the first thing that is said of each member. Where no files are given, their names do not matter, and nothing
+/// else will show that one is unreadable.
+fn tidied(notes: Vec<Note>, has_files: bool) -> Vec<Note> {
+    let mut seen = HashSet::new();
+    let tidy = |mut note: Note| {
+        match note.kind {
+            NoteKind::Namesake(_) => return has_files.then_some(note),
+            NoteKind::Unreadable(error) if !has_files => note.kind = NoteKind::Damaged(error),
+            _ => {}
+        }
+        seen.insert(note.member.clone()).then_some(note)
+    };
+    notes.into_iter().filter_map(tidy).collect()
 }
 
 enum Found {
@@ -96,6 +129,26 @@ enum Inside {
     Plain,
     /// It has every sign of being a disc or an archive, and does not open.
     Shut(Error),
+    /// The archive cannot give it.
+    Unreadable(Error),
+}
+
+/// The members of one archive, by what they have turned out to be.
+#[derive(Default)]
+struct Sorted {
+    discs: Vec<Disc>,
+    /// Hard discs and ROMs, with their host paths.
+    others: Vec<(String, Media)>,
+    rom_parts: Vec<Member>,
+    files: Vec<Member>,
+    /// The whole archive's fault, if no disc, ROM or program is found.
+    refusal: Option<Error>,
+    /// The same, unless there is more than another computer's discs and text.
+    foreign: Option<Error>,
+    has_more_than_text: bool,
+    /// Files that are as long as a floppy and are not one.
+    lookalikes: usize,
+    last_disc_length: u64,
 }
 
 struct Opener<'a> {
@@ -103,11 +156,12 @@ struct Opener<'a> {
     budget: Budget,
     checked_bytes: u64,
     probes: usize,
+    notes: Vec<Note>,
 }
 
 impl<'a> Opener<'a> {
     fn new(options: &'a Options) -> Self {
-        Opener { options, budget: Budget::default(), checked_bytes: 0, probes: 0 }
+        Opener { options, budget: Budget::default(), checked_bytes: 0, probes: 0, notes: Vec::new() }
     }
 
     fn open(&mut self, name: &str, kind: Kind, bytes: Vec<u8>, depth: usize) -> Result<Found, Error> {
@@ -128,7 +182,7 @@ impl<'a> Opener<'a> {
             Kind::HardDisc(_) => return Err(Error::Unrecognised),
         };
         let members = self.list(name, packer, Source(Arc::new(bytes)))?;
-        self.open_archive(name, packer, members, depth)
+        self.open_archive(packer, members, depth)
     }
 
     fn list(&mut self, name: &str, packer: Packer, source: Source) -> Result<Vec<Member>, Error> {
@@ -145,12 +199,22 @@ impl<'a> Opener<'a> {
         }
     }
 
-    fn open_archive(&mut self, name: &str, packer: Packer, members: Vec<Member>, depth: usize) -> Result<Found, Error> {
-        self.check(&members, matches!(packer, Packer::Spark | Packer::ArcFs))?;
-        if self.options.outer_only || members.iter().any(is_part_of_program) {
-            return Ok(Found::Members(members));
+    /// Damage to the members stops only an archive that stands for its files. A sound disc is given, with a note.
+    fn open_archive(&mut self, packer: Packer, members: Vec<Member>, depth: usize) -> Result<Found, Error> {
+        self.notes.append(&mut self.budget.census.notes);
+        let fault = self.check(&members, matches!(packer, Packer::Spark | Packer::ArcFs))?;
+        let found = match self.options.outer_only || members.iter().any(is_part_of_program) {
+            true => Found::Members(members),
+            false => self.look_inside(members, depth)?,
+        };
+        match (found, fault) {
+            (Found::Members(_), Some(fault)) if !self.options.allow_damage => Err(fault),
+            (found, _) => Ok(found),
         }
-        self.look_inside(name, members, depth)
+    }
+
+    fn note(&mut self, member: &Member, kind: NoteKind) {
+        self.notes.push(Note::new(member.host_path(), kind));
     }
 
     fn open_stream(&mut self, name: &str, stream: Stream, packed: &[u8], depth: usize) -> Result<Found, Error> {
@@ -160,7 +224,7 @@ impl<'a> Opener<'a> {
         stream.unpack_to(packed, &mut bytes, HEAD_SIZE as u64)?;
         if tar::is_tar(&bytes) {
             let members = tar::members(&mut stream.reader(packed), self.options, &mut self.budget.census)?;
-            return self.open_archive(name, Packer::Tar, members, depth);
+            return self.open_archive(Packer::Tar, members, depth);
         }
         if let Some(layout) = Layout::of(&bytes) {
             // The length is found by a dry run, so that a refusal costs no memory.
@@ -199,8 +263,8 @@ impl<'a> Opener<'a> {
     }
 
     /// Unpacks the first members, to find damage and passwords now. Where garbling is not marked, it shows as an
-    /// archive in which nothing is sound.
-    fn check(&mut self, members: &[Member], may_be_garbled: bool) -> Result<(), Error> {
+    /// archive in which nothing is sound. Gives the first fault.
+    fn check(&mut self, members: &[Member], may_be_garbled: bool) -> Result<Option<Error>, Error> {
         let (mut fault, mut has_sound_member) = (None, false);
         for member in members.iter().filter(|member| member.length > 0) {
             // Each member costs something, however small it is.
@@ -212,61 +276,99 @@ impl<'a> Opener<'a> {
             match member.unpack_to(&mut io::sink(), u64::MAX) {
                 Ok(()) => has_sound_member = true,
                 Err(error @ (Error::PasswordNeeded | Error::WrongPassword)) => return Err(error),
-                Err(error) => fault = fault.or(Some(error.within(&member.name()))),
+                Err(error) => {
+                    self.note(member, NoteKind::Unreadable(error.clone()));
+                    fault = fault.or(Some(error.within(&member.name())));
+                }
             }
         }
         match fault {
             Some(Error::Damaged(_)) if may_be_garbled && !has_sound_member => {
                 Err(if self.options.password.is_some() { Error::WrongPassword } else { Error::PasswordNeeded })
             }
-            Some(error) if !self.options.allow_damage => Err(error),
-            _ => Ok(()),
+            fault => Ok(fault),
         }
     }
 
     /// An archive with no program of its own stands for the discs, the ROM or the archives in it.
-    fn look_inside(&mut self, name: &str, mut members: Vec<Member>, depth: usize) -> Result<Found, Error> {
-        members.sort_by_cached_key(|member| natural_key(&member.path));
+    fn look_inside(&mut self, mut members: Vec<Member>, depth: usize) -> Result<Found, Error> {
+        // A tag would put names out of order.
+        members.sort_by_cached_key(|member| natural_key(&member.plain_path()));
         let is_lone = members.iter().filter(|member| member.data.is_some()).count() == 1;
-        let (mut discs, mut rom_parts, mut files) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut other, mut refusal, mut notes) = (None, None, Vec::new());
+        let mut sorted = Sorted::default();
         for member in members {
-            let inside = match self.open_member(&member, depth, &mut rom_parts) {
-                Err(Error::Unrecognised) => Inside::Plain,
-                Err(error @ (Error::Foreign(_) | Error::Unsupported(_))) => Inside::Shut(error),
-                Err(Error::Damaged(_)) if self.options.allow_damage => Inside::Plain,
-                result => result.map_err(|error| error.within(&member.name()))?,
-            };
+            let inside = self.open_member(&member, depth, &mut sorted).map_err(|error| error.within(&member.name()))?;
             match inside {
-                Inside::Found(_, Found::Media(Media::Floppies(found))) => discs.extend(found),
-                Inside::Found(_, Found::Media(media)) => other = other.or(Some(media)),
+                Inside::Found(_, Found::Media(Media::Floppies(mut found))) => {
+                    found.iter_mut().for_each(|disc| disc.lookalikes_before += sorted.lookalikes);
+                    sorted.discs.extend(found);
+                    sorted.last_disc_length = member.length;
+                }
+                Inside::Found(_, Found::Media(media)) => sorted.others.push((member.host_path(), media)),
                 Inside::Found(_, Found::Members(inner)) if is_lone => return Ok(Found::Members(inner)),
-                Inside::Found(kind, Found::Members(inner)) => files.extend(self.move_inside(&member, kind, inner)?),
-                Inside::Plain => files.push(member),
+                Inside::Found(kind, Found::Members(inner)) => {
+                    sorted.files.extend(self.move_inside(&member, kind, inner)?);
+                    sorted.has_more_than_text = true;
+                }
+                Inside::Plain => {
+                    sorted.lookalikes += usize::from(floppy_size(member.length));
+                    sorted.files.push(member);
+                }
+                Inside::Shut(error @ Error::Foreign(_)) => {
+                    sorted.foreign.get_or_insert(error.within(&member.name()));
+                    sorted.files.push(member);
+                }
                 Inside::Shut(error) => {
+                    let is_damaged = matches!(error, Error::Damaged(_)) && may_be_container(&member.typed_name());
                     if self.speaks_for_archive(&error, is_lone) {
-                        refusal = refusal.or(Some(error.clone().within(&member.name())));
+                        sorted.refusal.get_or_insert(error.clone().within(&member.name()));
                     }
-                    if !matches!(error, Error::Foreign(_)) {
-                        notes.push(format!("{name}: {} is left packed: {error}", member.name()));
-                    }
-                    files.push(member);
+                    self.note(&member, if is_damaged { NoteKind::Damaged(error) } else { NoteKind::LeftPacked(error) });
+                    sorted.has_more_than_text = true;
+                    sorted.files.push(member);
+                }
+                Inside::Unreadable(error) => {
+                    self.note(&member, NoteKind::Unreadable(error));
+                    sorted.has_more_than_text = true;
+                    sorted.files.push(member);
                 }
             }
         }
-        let found = match (discs.is_empty(), other) {
-            (false, _) => Found::Media(Media::Floppies(discs)),
-            (true, Some(media)) => Found::Media(media),
-            (true, None) => self.rom_or_files(&rom_parts, files, refusal)?,
+        self.choose(sorted)
+    }
+
+    /// Takes the best of what was found, and notes the rest.
+    fn choose(&mut self, mut sorted: Sorted) -> Result<Found, Error> {
+        let media = if !sorted.discs.is_empty() {
+            Media::Floppies(sorted.discs)
+        } else if !sorted.others.is_empty() {
+            sorted.others.remove(0).1
+        } else {
+            self.budget.spend(sorted.rom_parts.iter().map(|part| part.length).sum())?;
+            match rom::recognise(sorted.rom_parts.iter().filter_map(|part| part.bytes().ok()).collect()) {
+                Ok(rom) => {
+                    let used = sorted.rom_parts.iter().filter(|part| is_in_rom(part, &rom));
+                    let used: HashSet<String> = used.map(Member::host_path).collect();
+                    sorted.files.retain(|file| !used.contains(&file.host_path()));
+                    Media::Rom(rom)
+                }
+                Err(Error::Unrecognised) => {
+                    let foreign = sorted.foreign.filter(|_| !sorted.has_more_than_text);
+                    let refusal = sorted.refusal.or(foreign).filter(|_| !sorted.files.iter().any(is_part_of_program));
+                    return refusal.map_or(Ok(Found::Members(sorted.files)), Err);
+                }
+                Err(error) => return Err(error),
+            }
         };
-        notes.iter().for_each(|note| log::warn!("{}", text::printable(note)));
-        Ok(found)
+        let files = sorted.files.iter().filter(|file| file.data.is_some()).map(Member::host_path);
+        let rest = sorted.others.into_iter().map(|(host_path, _)| host_path).chain(files);
+        self.notes.extend(rest.map(|host_path| Note::new(host_path, NoteKind::PassedOver)));
+        Ok(Found::Media(media))
     }
 
     /// Whether a member's fault is the whole archive's, if no disc, ROM or program is found beside it.
     fn speaks_for_archive(&self, error: &Error, is_lone: bool) -> bool {
         match error {
-            Error::Foreign(_) => true,
             Error::Damaged(_) => is_lone && !self.options.allow_damage,
             // What is to be started is most likely in there, so its password is asked for.
             Error::PasswordNeeded | Error::WrongPassword => is_lone || !self.options.allow_damage,
@@ -276,48 +378,82 @@ impl<'a> Opener<'a> {
 
     /// An archive becomes a directory, and a squashed file becomes the file that it was.
     fn move_inside(&mut self, member: &Member, kind: Kind, mut inner: Vec<Member>) -> Result<Vec<Member>, Error> {
-        let (parent, leaf) = member.path.split_at(member.path.len() - 1);
         let is_one_file = matches!(kind, Kind::Archive(Packer::Squash | Packer::Cfs))
-            && matches!(&inner[..], [only] if only.path == leaf);
+            && matches!(&inner[..], [only] if only.path == [names::from_host(&member.name()).0]);
+        let outer = member.host_path();
         for inner in &mut inner {
-            inner.path = [if is_one_file { parent } else { &member.path }, &inner.path].concat();
+            let host_path = if is_one_file { outer.clone() } else { format!("{outer}/{}", inner.host_path()) };
+            self.budget.census.count_name(&host_path)?;
+            inner.host_path = Some(host_path.into());
+            inner.path = [&member.path[..], if is_one_file { &[][..] } else { &inner.path }].concat();
             self.budget.census.count_again(&inner.path)?;
         }
         Ok(inner)
     }
 
-    fn rom_or_files(
-        &mut self,
-        rom_parts: &[Member],
-        files: Vec<Member>,
-        refusal: Option<Error>,
-    ) -> Result<Found, Error> {
-        self.budget.spend(rom_parts.iter().map(|part| part.length).sum())?;
-        match rom::recognise(rom_parts.iter().filter_map(|part| part.bytes().ok()).collect()) {
-            Ok(rom) => Ok(Found::Media(Media::Rom(rom))),
-            Err(Error::Unrecognised) if files.iter().any(is_part_of_program) => Ok(Found::Members(files)),
-            Err(Error::Unrecognised) => refusal.map_or(Ok(Found::Members(files)), Err),
-            Err(error) => Err(error),
-        }
-    }
-
     /// An error is the outer archive's own.
-    fn open_member(&mut self, member: &Member, depth: usize, rom_parts: &mut Vec<Member>) -> Result<Inside, Error> {
-        if member.length == 0 || self.probes == MAX_PROBES {
+    fn open_member(&mut self, member: &Member, depth: usize, sorted: &mut Sorted) -> Result<Inside, Error> {
+        if member.length == 0 || self.probes == limits::PROBES {
             return Ok(Inside::Plain);
         }
         self.probes += 1;
-        match classify(&member.name(), &member.head(HEAD_SIZE)?, member.length)? {
-            kind @ Kind::HardDisc(layout) => {
-                let found = self.open_hard_disc(layout, member.length, |out| member.unpack_to(out, u64::MAX))?;
-                Ok(Inside::Found(kind, found))
+        let head = match member.head(HEAD_SIZE) {
+            Ok(head) => head,
+            Err(error) => return unreadable(error),
+        };
+        let is_untyped = member.entry.file_type() == Some(file_type::TEXT);
+        // The later discs of a set may have neither a catalogue nor an extension.
+        let is_fellow = is_untyped && member.length == sorted.last_disc_length && member.length >= SHORTEST_FELLOW;
+        let kind = match classify(&member.typed_name(), &head, member.length) {
+            Ok(kind) => kind,
+            Err(Error::Unrecognised) if is_fellow && floppy_size(member.length) => Kind::Sectors,
+            Err(Error::Unrecognised) => {
+                sorted.has_more_than_text |= !is_untyped || head.contains(&0);
+                return Ok(Inside::Plain);
+            }
+            Err(error) => return Ok(Inside::Shut(error)),
+        };
+        match kind {
+            Kind::HardDisc(layout) => {
+                let found = self.open_hard_disc(layout, member.length, |out| member.unpack_to(out, u64::MAX));
+                found.map(|found| Inside::Found(kind, found)).or_else(|error| self.lost_disc(member, error, sorted))
             }
             Kind::MaybeRom => {
-                let gathered: u64 = rom_parts.iter().map(|part| part.length).sum();
-                rom_parts.extend((gathered < limits::NESTED_BYTES / 2).then(|| member.clone()));
+                let gathered: u64 = sorted.rom_parts.iter().map(|part| part.length).sum();
+                sorted.rom_parts.extend((gathered < limits::NESTED_BYTES / 2).then(|| member.clone()));
+                sorted.has_more_than_text = true;
                 Ok(Inside::Plain)
             }
-            kind => self.try_member(member, kind, depth),
+            kind => {
+                let first_note = self.notes.len();
+                let inside = self.try_member(member, kind, depth);
+                if !matches!(inside, Ok(Inside::Found(..))) {
+                    self.notes.truncate(first_note);
+                }
+                let host_path = member.host_path();
+                for note in &mut self.notes[first_note..] {
+                    self.budget.census.count_name(&host_path)?;
+                    note.move_into(&host_path);
+                }
+                inside.or_else(|error| self.lost_disc(member, error, sorted))
+            }
+        }
+    }
+
+    /// For what is surely a disc or an archive, and cannot be had. It speaks for an archive that has nothing better.
+    fn lost_disc(&mut self, member: &Member, error: Error, sorted: &mut Sorted) -> Result<Inside, Error> {
+        match error {
+            Error::Unrecognised => Ok(Inside::Plain),
+            Error::Foreign(_) | Error::Unsupported(_) => Ok(Inside::Shut(error)),
+            Error::Damaged(_) => {
+                if !self.options.allow_damage {
+                    sorted.refusal.get_or_insert(error.clone().within(&member.name()));
+                }
+                self.note(member, NoteKind::Damaged(error));
+                sorted.has_more_than_text = true;
+                Ok(Inside::Plain)
+            }
+            _ => Err(error),
         }
     }
 
@@ -345,6 +481,24 @@ impl<'a> Opener<'a> {
             error => Inside::Shut(error),
         })
     }
+}
+
+fn unreadable(error: Error) -> Result<Inside, Error> {
+    if matches!(error, Error::Damaged(_) | Error::Unsupported(_)) { Ok(Inside::Unreadable(error)) } else { Err(error) }
+}
+
+/// Whether a file starts as the ROM does, or as a chip of it would: one of its stretches, or of its byte lanes.
+fn is_in_rom(part: &Member, rom: &Rom) -> bool {
+    let Ok(head) = part.head(HEAD_SIZE) else { return false };
+    let is_at = |start: usize, step: usize| {
+        let bytes = rom.bytes.iter().skip(start).step_by(step);
+        start < rom.bytes.len() && bytes.zip(&head).all(|(ours, its)| ours == its)
+    };
+    let is_lane = |width: usize| {
+        let mut starts = (0..rom.bytes.len()).step_by(part.length as usize * width);
+        starts.any(|start| (0..width).any(|lane| is_at(start + lane, width)))
+    };
+    [1, 4].into_iter().any(is_lane)
 }
 
 /// Whether this is in an application, or can be run by itself.

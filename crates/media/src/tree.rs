@@ -1,6 +1,6 @@
 //! Files held in memory: what an archive opens into.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,8 +15,25 @@ pub struct Tree {
     root: Node,
     bytes: u64,
     entries: usize,
-    /// The host paths of the links and litter in the archive that it came from, which are not among its files.
-    pub dropped: Arc<Vec<String>>,
+    pub(crate) former_paths: Arc<FormerPaths>,
+}
+
+/// Where an archive's objects are, by the folded paths that version 1 gave them. Empty if none has moved.
+#[derive(Default)]
+pub(crate) struct FormerPaths(HashMap<String, String>);
+
+impl FormerPaths {
+    /// Of directories that were merged, the one that has kept the name stands for all, or else the first.
+    pub fn add(&mut self, former: &[String], path: &[String]) {
+        let (former, path) = (fold(&former.join(".")), path.join("."));
+        if former == fold(&path) || !self.0.contains_key(&former) {
+            self.0.insert(former, path);
+        }
+    }
+
+    pub fn get(&self, former: &[String]) -> Option<Vec<String>> {
+        Some(self.0.get(&fold(&former.join(".")))?.split('.').map(Into::into).collect())
+    }
 }
 
 #[derive(Clone)]
@@ -77,7 +94,22 @@ impl Tree {
     pub const MOST_OBJECTS: usize = limits::ENTRIES;
 
     pub fn new(name: &str) -> Tree {
-        Tree { name: name.into(), root: Node::directory("$"), bytes: 0, entries: 0, dropped: Arc::default() }
+        Tree { name: name.into(), root: Node::directory("$"), bytes: 0, entries: 0, former_paths: Arc::default() }
+    }
+
+    /// The path for what version 1 had at `former`, by which its overlays know it. It is asked of an unchanged archive.
+    pub fn path_since_version_1(&self, former: &[String]) -> Vec<String> {
+        let known = (1..=former.len()).rev().find_map(|depth| Some((depth, self.former_paths.get(&former[..depth])?)));
+        let (depth, mut path) = known.unwrap_or_default();
+        for name in &former[depth..] {
+            path.push(name.clone());
+            // The guest made this, and one of the archive's own has since been given its name.
+            if !self.former_paths.0.is_empty() && self.node(&path).is_ok() {
+                path.pop();
+                path.push(names::tags::tagged(name, fold(name).as_bytes()));
+            }
+        }
+        path
     }
 
     /// Adds a file and the directories above it, or replaces one, even if it is locked.

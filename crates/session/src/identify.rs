@@ -9,14 +9,14 @@ use syracuse_media::floppy::Floppy;
 use syracuse_media::names::{self, Inf, Suffix};
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, READ, Storage, WRITE, walk_past_damage};
-use syracuse_media::{Disc, Media, file_type, hard_disc};
+use syracuse_media::{Disc, Media, Note, NoteKind, file_type, hard_disc};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, shown};
 use crate::folder::text_of;
 use crate::hard_disc::Difference;
 use crate::overlay::{self, Contents};
 use crate::rom::{self, AcornRom};
-use crate::{HostFolder, autostart, store};
+use crate::{HostFolder, Message, autostart, store};
 
 /// No program is larger than the largest machine's memory.
 const LARGEST_PROGRAM: u64 = 16 << 20;
@@ -44,6 +44,8 @@ pub(crate) struct FloppyImage {
     pub rewritable: bool,
     /// That file is in our own format.
     pub is_overlay: bool,
+    /// As [`Disc::lookalikes_before`].
+    pub lookalikes_before: usize,
 }
 
 pub(crate) enum Held {
@@ -61,7 +63,7 @@ pub(crate) enum Held {
 
 /// Says what a path holds, or why it cannot be opened.
 pub fn identify(path: &Path) -> Result<FileKind> {
-    Ok(match read(path, None) {
+    Ok(match read(path, None, &mut Vec::new()) {
         Err(Error::Password { .. }) => FileKind::Archive,
         Err(error) => return Err(error),
         Ok(Held::Floppies(_)) => FileKind::Floppy,
@@ -171,9 +173,13 @@ pub(crate) fn read_overlay(path: &Path, file: &File) -> Result<Contents> {
 
 fn disc_in_overlay(path: &Path, file: &File) -> Result<Held> {
     match read_overlay(path, file)? {
-        Contents::Floppy(floppy) => {
-            Ok(Held::Floppies(vec![FloppyImage { name: leaf(path), floppy, rewritable: true, is_overlay: true }]))
-        }
+        Contents::Floppy(floppy) => Ok(Held::Floppies(vec![FloppyImage {
+            name: leaf(path),
+            floppy,
+            rewritable: true,
+            is_overlay: true,
+            lookalikes_before: 0,
+        }])),
         Contents::HardDisc(difference) => Ok(Held::Difference(difference)),
         Contents::Files(_) | Contents::Blocks(_) => Err(Error::file(
             path,
@@ -182,7 +188,19 @@ fn disc_in_overlay(path: &Path, file: &File) -> Result<Held> {
     }
 }
 
-pub(crate) fn read(path: &Path, password: Option<&str>) -> Result<Held> {
+/// One message for the members of an archive that could not be had.
+fn warning(path: &Path, notes: &[Note]) -> Option<Message> {
+    let is_fault =
+        |note: &&Note| matches!(note.kind, NoteKind::Damaged(_) | NoteKind::Unreadable(_) | NoteKind::LeftPacked(_));
+    let mut faults = notes.iter().filter(is_fault);
+    let mut text = format!("{}: {}", shown(path), faults.next()?);
+    if let more @ 1.. = faults.count() {
+        text += &format!(" (`syracuse disc ls` names {more} more)");
+    }
+    Some(Message::Warning(text))
+}
+
+pub(crate) fn read(path: &Path, password: Option<&str>, messages: &mut Vec<Message>) -> Result<Held> {
     let failed = |error| Error::reading(path, &error);
     let metadata = fs::metadata(path).map_err(failed)?;
     if metadata.is_dir() {
@@ -206,7 +224,11 @@ pub(crate) fn read(path: &Path, password: Option<&str>) -> Result<Held> {
 
     let mut options = syracuse_media::Options::default();
     options.password = password.map(str::to_owned);
-    let error = match syracuse_media::open(&name, BufReader::new(&file), &options) {
+    let opened = syracuse_media::open_with_notes(&name, BufReader::new(&file), &options).map(|(media, notes)| {
+        messages.extend(warning(path, &notes));
+        media
+    });
+    let error = match opened {
         Ok(Media::Floppies(discs)) => {
             if discs.first().is_some_and(lacks_used_bytes) {
                 return Err(Error::file(path, "the disc image is cut short within its files; find another copy"));
@@ -219,6 +241,7 @@ pub(crate) fn read(path: &Path, password: Option<&str>) -> Result<Held> {
                 floppy: disc.floppy,
                 rewritable: disc.rewritable,
                 is_overlay: false,
+                lookalikes_before: disc.lookalikes_before,
             });
             return Ok(program.map_or(Held::Floppies(discs.collect()), Held::Program));
         }

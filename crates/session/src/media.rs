@@ -120,7 +120,8 @@ impl Media {
     }
 
     fn add_floppy(&mut self, path: &Path, number: usize, disc: FloppyImage, hash: &str) -> usize {
-        let FloppyImage { name, mut floppy, rewritable, is_overlay } = disc;
+        let FloppyImage { name, mut floppy, rewritable, is_overlay, lookalikes_before } = disc;
+        let number = number + lookalikes_before;
         let mut home = Home::default();
         if is_overlay {
             home.overlay = self.lock(path, |path| Overlay::at(path, true));

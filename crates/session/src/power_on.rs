@@ -40,7 +40,7 @@ struct Opened {
 
 impl Opened {
     fn add(&mut self, media: &mut Media, path: &Path, options: &Options) -> Result<()> {
-        let held = identify::read(path, options.password.as_deref())?;
+        let held = identify::read(path, options.password.as_deref(), &mut media.messages)?;
         let mut source = |place| self.sources.push(Source { file: path.to_owned(), place, is_passive: false });
         let (path, hash, is_writable) = match held {
             Held::Floppies(discs) => {

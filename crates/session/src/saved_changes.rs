@@ -85,6 +85,7 @@ impl SavedChanges {
     pub fn floppies(&mut self, path: &Path, discs: &[syracuse_media::Disc]) -> Vec<Option<Floppy>> {
         let hash = self.hash(path);
         let saved = |(number, disc): (usize, &syracuse_media::Disc)| {
+            let number = number + disc.lookalikes_before;
             saved_floppy(&self.shelf, path, number, disc.rewritable, hash.as_ref()?, &mut self.messages).1
         };
         discs.iter().enumerate().map(saved).collect()

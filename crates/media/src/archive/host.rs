@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Census, Member, Packed};
-use crate::names::{self, Inf};
+use crate::names::{self, Inf, tags};
 use crate::volume::{Entry, PUBLIC_READ, READ, WRITE, fold};
-use crate::{Error, limits};
+use crate::{Error, NoteKind, limits};
 
 const USUAL_ATTRIBUTES: u8 = READ | WRITE | PUBLIC_READ;
 
@@ -42,12 +42,14 @@ impl Listing {
     pub fn add(&mut self, item: Item, census: &mut Census) -> Result<(), Error> {
         let parts: Vec<_> = parts(item.host_path).take(limits::DEPTH + 1).collect();
         let Some(leaf) = parts.last() else { return census.count(&[], item.length) };
-        let path: Vec<_> = parts.iter().map(|part| names::from_host(part).0).collect();
+        let path: Vec<_> = parts.iter().map(|part| own_name(part)).collect();
         census.count(&path, item.length)?;
         census.count_name(item.host_path)?;
         if item.is_link || parts.iter().any(|part| names::is_litter(part)) {
             // Git's note on a whole tar archive is no file.
-            Arc::make_mut(&mut census.dropped).extend((*leaf != "pax_global_header").then(|| parts.join("/")));
+            if *leaf != "pax_global_header" {
+                census.note(parts.join("/"), NoteKind::Dropped);
+            }
             return Ok(());
         }
         let (load, exec) = match (item.addresses, names::from_host(leaf).1) {
@@ -63,6 +65,7 @@ impl Listing {
             checksum: item.checksum,
             data: item.data,
             inf: None,
+            host_path: None,
         });
         self.host_paths.push(parts.join("/"));
         Ok(())
@@ -99,9 +102,10 @@ impl Listing {
             }
             used.insert(index);
         }
-        self.rename(wishes, census)?;
-        let kept = self.members.into_iter().zip(0..).filter(|(_, index)| !used.contains(index));
-        Ok(kept.map(|(member, _)| member).collect())
+        self.rename(&wishes, &used, census)?;
+        let all = self.members.into_iter().zip(self.host_paths).zip(0..);
+        let kept = all.filter(|(_, index)| !used.contains(index));
+        Ok(kept.map(|((member, host_path), _)| Member { host_path: Some(host_path.into()), ..member }).collect())
     }
 
     /// Each file that is named as a `.inf` file is, and what it lies beside. Letter case counts only to break a tie.
@@ -142,30 +146,56 @@ impl Listing {
         let entry = Entry { is_directory: true, attributes: USUAL_ATTRIBUTES, ..Entry::default() };
         let host_parts: Vec<_> = self.host_paths[index].split('/').take(depth).collect();
         self.host_paths.push(host_parts.join("/"));
-        self.members.push(Member { path, entry, length: 0, checksum: 0, data: None, inf: None });
+        self.members.push(Member { path, entry, length: 0, checksum: 0, data: None, inf: None, host_path: None });
         self.members.len() - 1
     }
 
-    /// Where two wish for one name, as DFS's `$.Menu` and `B.Menu` do, the second keeps the name that the host gave it.
-    fn rename(&mut self, mut wishes: Vec<Wish>, census: &mut Census) -> Result<(), Error> {
-        let place = |index: usize, name: &str| (parent(&self.host_paths[index]), fold(name));
-        let wishers: HashSet<usize> = wishes.iter().map(|wish| wish.subject).collect();
-        let others = self.members.iter().enumerate().filter(|(index, _)| !wishers.contains(index));
-        let mut taken: HashSet<_> =
-            others.filter_map(|(index, member)| Some(place(index, member.path.last()?))).collect();
+    /// Gives each file and directory a name of its own, as a folder does. Where two `.inf` files wish for one name, as
+    /// DFS's `$.Menu` and `B.Menu` do, the second keeps the name that the host gave it. Any other gets a tag.
+    fn rename(&mut self, wishes: &[Wish], inf_files: &HashSet<usize>, census: &mut Census) -> Result<(), Error> {
+        let wishes: HashMap<&str, &Wish> =
+            wishes.iter().map(|wish| (self.host_paths[wish.subject].as_str(), wish)).collect();
+        let mut own_names: HashMap<&str, &str> = HashMap::new();
+        for index in (0..self.members.len()).filter(|index| !inf_files.contains(index)) {
+            let own = self.members[index].path.iter().map(String::as_str);
+            own_names.extend(prefixes(&self.host_paths[index]).zip(own));
+        }
+        let mut objects: Vec<(&str, &str)> = own_names.into_iter().collect();
+        objects.sort_by_cached_key(|&(host_path, own_name)| {
+            let wish = wishes.get(host_path);
+            let is_renamed = wish.is_some_and(|wish| fold(&wish.name) != fold(own_name));
+            let is_bare = names::split_suffix(leaf(host_path)).1.is_none();
+            (wish.is_some_and(|wish| wish.gives_way), is_renamed, is_bare, host_path)
+        });
 
-        wishes.sort_by_key(|wish| wish.gives_way);
-        wishes.retain(|wish| taken.insert(place(wish.subject, &wish.name)));
-        let new_names: HashMap<&str, &str> =
-            wishes.iter().map(|wish| (self.host_paths[wish.subject].as_str(), wish.name.as_str())).collect();
+        let (mut taken, mut new_names) = (HashSet::new(), HashMap::new());
+        let mut losers = Vec::new();
+        for (host_path, own_name) in objects {
+            let name = wishes.get(host_path).map_or(own_name, |wish| &wish.name);
+            if !name.is_empty() && !taken.insert((parent(host_path), fold(name))) {
+                losers.push((host_path, own_name, name));
+            } else if name != own_name {
+                new_names.insert(host_path, name.to_owned());
+            }
+        }
+        for (host_path, own_name, wanted) in losers {
+            let (mut name, mut seed) = (own_name.to_owned(), leaf(host_path).to_owned());
+            while !taken.insert((parent(host_path), fold(&name))) {
+                name = tags::tagged(wanted, seed.as_bytes());
+                seed.push('/');
+            }
+            if name != own_name {
+                census.note(host_path, NoteKind::Namesake(name.clone()));
+                new_names.insert(host_path, name);
+            }
+        }
 
         for (member, host_path) in self.members.iter_mut().zip(&self.host_paths) {
-            let ends = host_path.match_indices('/').map(|(at, _)| at).chain([host_path.len()]);
-            for (name, end) in member.path.iter_mut().zip(ends) {
-                if let Some(&new_name) = new_names.get(&host_path[..end]) {
+            for (name, prefix) in member.path.iter_mut().zip(prefixes(host_path)) {
+                if let Some(new_name) = new_names.get(prefix) {
                     // A directory's new name is repeated in the path of everything inside it.
                     census.count_name(new_name)?;
-                    new_name.clone_into(name);
+                    name.clone_from(new_name);
                 }
             }
             member.path.retain(|name| !name.is_empty());
@@ -188,10 +218,20 @@ struct Wish {
     gives_way: bool,
 }
 
+/// The name that a member has unless a neighbour has it first.
+fn own_name(host_name: &str) -> String {
+    tags::spelled(host_name).chars().take(255).collect()
+}
+
+/// The paths of the directories above a member, and then its own.
+fn prefixes(host_path: &str) -> impl Iterator<Item = &str> {
+    host_path.match_indices('/').map(|(at, _)| &host_path[..at]).chain([host_path])
+}
+
 fn parent(host_path: &str) -> &str {
     host_path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
-fn leaf(host_path: &str) -> &str {
+pub(super) fn leaf(host_path: &str) -> &str {
     host_path.rsplit_once('/').map_or(host_path, |(_, leaf)| leaf)
 }

@@ -12,15 +12,16 @@ pub(crate) mod spark;
 pub(crate) mod squash;
 pub(crate) mod stream;
 pub(crate) mod tar;
+mod to_tree;
 pub(crate) mod zip;
 
-use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use crate::tree::{InfReader, Tree};
-use crate::volume::{Entry, READ, Volume, VolumeError, WRITE, fold};
-use crate::{Error, limits, names};
+pub(crate) use self::to_tree::into_tree;
+use crate::tree::InfReader;
+use crate::volume::{Entry, READ, WRITE};
+use crate::{Error, Note, NoteKind, limits, names};
 
 /// An archive's bytes, shared by its members.
 #[derive(Clone)]
@@ -48,12 +49,30 @@ pub(crate) struct Member {
     /// None for a directory.
     pub data: Option<Arc<dyn Packed>>,
     pub inf: Option<InfReader>,
+    /// With one `/` between its parts. None in an archive whose names are RISC OS's own.
+    pub host_path: Option<Arc<str>>,
 }
 
 impl Member {
+    pub fn host_path(&self) -> String {
+        let made_up = || self.path.iter().map(|name| names::to_host(name)).collect::<Vec<_>>().join("/");
+        self.host_path.as_deref().map_or_else(made_up, Into::into)
+    }
+
+    /// Without tags, and without the names that `.inf` files give.
+    pub fn plain_path(&self) -> Vec<String> {
+        let plain = |host_path: &str| host_path.split('/').map(|part| names::from_host(part).0).collect();
+        self.host_path.as_deref().map_or_else(|| self.path.clone(), plain)
+    }
+
     /// For messages, and for a disc's label.
     pub fn name(&self) -> String {
-        self.path.last().map(|name| names::to_host(name)).unwrap_or_default()
+        names::split_suffix(host::leaf(&self.host_path())).0.into()
+    }
+
+    /// With the suffix that says its type.
+    pub fn typed_name(&self) -> String {
+        self.name() + &names::suffix_text(&self.entry)
     }
 
     pub fn unpack_to(&self, out: &mut dyn Write, limit: u64) -> Result<(), Error> {
@@ -85,11 +104,15 @@ pub(crate) struct Census {
     tar_header_bytes: u64,
     /// How much has really been unpacked just to list files or to load a hard disc.
     pub streamed_bytes: u64,
-    /// The host paths of links and litter. A census is copied for each member that is looked into.
-    pub dropped: Arc<Vec<String>>,
+    /// On the archive that is being listed.
+    pub notes: Vec<Note>,
 }
 
 impl Census {
+    fn note(&mut self, member: impl Into<String>, kind: NoteKind) {
+        self.notes.push(Note::new(member, kind));
+    }
+
     pub fn count(&mut self, path: &[String], length: u64) -> Result<(), Error> {
         self.entries += 1;
         self.path_bytes += path.iter().map(|name| size_of::<String>() + name.len()).sum::<usize>();
@@ -125,7 +148,7 @@ impl Census {
     }
 
     /// A host's name is kept whole for a while, and may be far longer than RISC OS's.
-    fn count_name(&mut self, host_path: &str) -> Result<(), Error> {
+    pub fn count_name(&mut self, host_path: &str) -> Result<(), Error> {
         self.host_path_bytes += host_path.len();
         if self.host_path_bytes > limits::PATH_BYTES { Err(too_many_entries()) } else { Ok(()) }
     }
@@ -175,7 +198,7 @@ fn lone_file(
     let path = vec![names::from_host(host_name).0];
     census.count(&path, length.into())?;
     let entry = Entry { load, exec, attributes: READ | WRITE, ..Entry::default() };
-    Ok(vec![Member { path, entry, length: length.into(), checksum: 0, data: Some(data), inf: None }])
+    Ok(vec![Member { path, entry, length: length.into(), checksum: 0, data: Some(data), inf: None, host_path: None }])
 }
 
 /// A name from an Acorn archive, with whatever RISC OS could not spell replaced.
@@ -202,45 +225,4 @@ fn copy_exactly(from: &mut dyn Read, to: &mut dyn Write, length: u64, limit: u64
     // Asking for a byte more than there should be checks the length, and lets the reader make its own check.
     let (asked, expected) = if limit >= length { (length.saturating_add(1), length) } else { (limit, limit) };
     if copy(from, to, asked)? == expected { Ok(()) } else { Err(std::io::ErrorKind::InvalidData.into()) }
-}
-
-/// Two different files that RISC OS would call by one name are both kept, the later as `name~2`.
-pub(crate) fn into_tree(name: &str, members: Vec<Member>) -> Result<Tree, Error> {
-    let refusal = |error| match error {
-        VolumeError::DiscFull => file_too_large(),
-        VolumeError::BadName => too_deep(),
-        _ => too_many_entries(),
-    };
-    let mut tree = Tree::new(name);
-    for Member { path, entry, data, inf, .. } in &members {
-        tree.insert_directory(&path[..path.len() - usize::from(data.is_some())]).map_err(refusal)?;
-        if data.is_none() {
-            tree.set_info(path, entry.load, entry.exec, entry.attributes).map_err(refusal)?;
-            tree.set_inf(path, inf.clone()).map_err(refusal)?;
-        }
-    }
-    let mut seen = HashMap::new();
-    for Member { mut path, entry, length, checksum, data, inf } in members {
-        let Some(data) = data else { continue };
-        let identity = (length, checksum, entry.file_type());
-        let (first, copies) = seen.entry(fold(&path.join("."))).or_insert((identity, 0));
-        if *copies > 0 && *first == identity {
-            continue;
-        }
-        *copies += 1;
-        let leaf = path.len() - 1;
-        let stem: String = path[leaf].chars().take(240).collect();
-        while tree.entry(&path).is_ok() {
-            path[leaf] = format!("{stem}~{}", (*copies).max(2));
-            *copies += usize::from(tree.entry(&path).is_ok());
-        }
-        let unpack = move || {
-            let mut bytes = Vec::new();
-            data.unpack_to(&mut bytes, u64::MAX).map(|()| bytes).map_err(|error| VolumeError::Other(error.to_string()))
-        };
-        let entry = Entry { length: u32::try_from(length).unwrap_or(u32::MAX), ..entry };
-        tree.insert_packed(&path, entry, Arc::new(unpack)).map_err(refusal)?;
-        tree.set_inf(&path, inf).map_err(refusal)?;
-    }
-    Ok(tree)
 }

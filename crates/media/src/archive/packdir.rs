@@ -88,7 +88,15 @@ impl<'a> Reader<'a> {
     fn directory(&mut self, path: Vec<String>, entry: Entry, count: u32) -> Result<(), Error> {
         self.census.count(&path, 0)?;
         let entry = Entry { is_directory: true, ..entry };
-        self.members.push(Member { path: path.clone(), entry, length: 0, checksum: 0, data: None, inf: None });
+        self.members.push(Member {
+            path: path.clone(),
+            entry,
+            length: 0,
+            checksum: 0,
+            data: None,
+            inf: None,
+            host_path: None,
+        });
         self.objects(&path, count)
     }
 
@@ -108,6 +116,7 @@ impl<'a> Reader<'a> {
             checksum,
             data: Some(Arc::new(data)),
             inf: None,
+            host_path: None,
         });
         Ok(())
     }

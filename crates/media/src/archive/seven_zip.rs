@@ -1,7 +1,7 @@
 //! 7-Zip archives, with types and addresses from a name's suffix or from a `.inf` file.
 
 use std::collections::HashSet;
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Read, Seek};
 use std::sync::Arc;
 
 use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, EncoderMethod, Error as SevenZipError, NtTime, Password};
@@ -59,11 +59,14 @@ fn damaged() -> Error {
     Error::cut_short("7-Zip archive")
 }
 
+pub(crate) fn unencrypted_catalogue(source: &mut (impl Read + Seek)) -> Result<Archive, SevenZipError> {
+    Archive::read_with_memory_limit(source, &Password::empty(), CATALOGUE_KILOBYTES)
+}
+
 fn read_catalogue(bytes: &[u8], password: &Password) -> Result<Archive, Error> {
     let read = |password| Archive::read_with_memory_limit(&mut Cursor::new(bytes), password, CATALOGUE_KILOBYTES);
-    let no_password = Password::empty();
     // Nothing but failure shows that a password is wrong, so first see whether one is wanted.
-    match read(&no_password) {
+    match unencrypted_catalogue(&mut Cursor::new(bytes)) {
         Err(SevenZipError::PasswordRequired) if password.is_empty() => Err(Error::PasswordNeeded),
         Err(SevenZipError::PasswordRequired) => read(password).map_err(|_| Error::WrongPassword),
         Err(SevenZipError::MaxMemLimited { .. }) => Err(super::too_many_entries()),

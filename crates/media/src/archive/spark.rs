@@ -80,7 +80,15 @@ impl Reader<'_> {
             let length = if entry.is_directory { 0 } else { word(header, length_at) };
             self.census.count(&path, length.into())?;
             if entry.is_directory {
-                self.members.push(Member { path: path.clone(), entry, length: 0, checksum: 0, data: None, inf: None });
+                self.members.push(Member {
+                    path: path.clone(),
+                    entry,
+                    length: 0,
+                    checksum: 0,
+                    data: None,
+                    inf: None,
+                    host_path: None,
+                });
                 self.directory(range, &path)?;
                 continue;
             }
@@ -95,6 +103,7 @@ impl Reader<'_> {
                 checksum,
                 data: Some(Arc::new(data)),
                 inf: None,
+                host_path: None,
             });
         }
         Ok(())

@@ -1,9 +1,9 @@
 //! Compressors that wrap one file, and do not say truly how long it is.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
-use bzip2::bufread::BzDecoder;
-use flate2::bufread::GzDecoder;
+use bzip2::bufread::{BzDecoder, MultiBzDecoder};
+use flate2::bufread::{GzDecoder, MultiGzDecoder};
 use lzma_rust2::XzReader;
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
@@ -67,6 +67,17 @@ impl Stream {
     /// Padding after the last stream is ignored.
     pub fn reader(self, packed: &[u8]) -> impl Read {
         Parts { stream: self, rest: packed, decoder: None, count: 0 }
+    }
+
+    /// Unpacks a file that is not in memory, though not all that [`reader`](Self::reader) can.
+    pub fn skim<'a>(self, packed: impl BufRead + 'a) -> Option<Box<dyn Read + 'a>> {
+        Some(match self {
+            Stream::Gzip => Box::new(MultiGzDecoder::new(packed)),
+            Stream::Bzip2 => Box::new(MultiBzDecoder::new(packed)),
+            Stream::Xz => Box::new(XzReader::new_mem_limit(packed, true, (limits::DICTIONARY_BYTES >> 10) as u32)),
+            Stream::Zstandard => Box::new(StreamingDecoder::new(packed).ok()?),
+            Stream::Compress => return None,
+        })
     }
 
     /// Writes out up to `limit` bytes, and says how many there were.

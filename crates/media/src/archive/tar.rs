@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::host::{self, Item, Listing};
 use super::solid::{self, Failure, Held, Lost};
 use super::{Census, Member, Packed};
-use crate::{Error, Options, file_type, limits, text};
+use crate::{Error, NoteKind, Options, file_type, limits, text};
 
 const BLOCK_SIZE: u64 = 512;
 /// The `tar` crate keeps a member's long name and extended header in memory, however long they are.
@@ -19,15 +19,20 @@ const ALL_HEADERS: u64 = 256 << 20;
 pub(crate) fn is_tar(head: &[u8]) -> bool {
     let mut archive = tar::Archive::new(head);
     let has_sound_header = archive.entries().is_ok_and(|entries| matches!(entries.raw(true).next(), Some(Ok(_))));
-    has_sound_header
-        || head.get(257..).is_some_and(|mark| mark.starts_with(b"ustar\0") || mark.starts_with(b"ustar  \0"))
+    has_sound_header || has_mark(head)
 }
 
+fn has_mark(header: &[u8]) -> bool {
+    header.get(257..).is_some_and(|mark| mark.starts_with(b"ustar\0") || mark.starts_with(b"ustar  \0"))
+}
+
+/// What comes before a cut is kept, with a note. So is what comes before other damage, if that is allowed.
 pub(crate) fn members(source: &mut dyn Read, options: &Options, census: &mut Census) -> Result<Vec<Member>, Error> {
-    let allowance = Cell::new(0);
+    let (allowance, has_run_out) = (Cell::new(0), Cell::new(false));
     let mut reader = Reader { census, listing: Listing::default(), files: HashMap::new(), allowance: &allowance };
-    match reader.read_all(source, options) {
-        Ok(()) => {}
+    match reader.read_all(Rationed { source, allowance: &allowance, has_run_out: &has_run_out }, options) {
+        Ok(None) => {}
+        Ok(Some(fault)) => reader.census.note("", NoteKind::Damaged(fault)),
         Err(Failure::Refused(error)) => return Err(error),
         Err(Failure::Reading(error)) => {
             return Err(match error.kind() {
@@ -46,6 +51,7 @@ pub(crate) fn members(source: &mut dyn Read, options: &Options, census: &mut Cen
 struct Rationed<'a> {
     source: &'a mut dyn Read,
     allowance: &'a Cell<u64>,
+    has_run_out: &'a Cell<bool>,
 }
 
 impl Read for Rationed<'_> {
@@ -53,7 +59,12 @@ impl Read for Rationed<'_> {
         if self.allowance.get() == 0 {
             return Err(io::ErrorKind::QuotaExceeded.into());
         }
-        let count = self.source.take(self.allowance.get()).read(buffer)?;
+        let result = self.source.take(self.allowance.get()).read(buffer);
+        self.has_run_out.set(match &result {
+            Ok(count) => *count == 0 && !buffer.is_empty(),
+            Err(error) => error.kind() == io::ErrorKind::UnexpectedEof,
+        });
+        let count = result?;
         self.allowance.set(self.allowance.get() - count as u64);
         Ok(count)
     }
@@ -75,17 +86,36 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read_all(&mut self, source: &mut dyn Read, options: &Options) -> Result<(), Failure> {
-        let mut archive = tar::Archive::new(Rationed { source, allowance: self.allowance });
+    /// Gives the fault at which it stopped, if the files so far can be used.
+    fn read_all(&mut self, source: Rationed, options: &Options) -> Result<Option<Error>, Failure> {
+        let has_run_out = source.has_run_out;
+        let mut archive = tar::Archive::new(source);
         let mut entries = archive.entries()?;
-        while let Some(entry) = self.between_files(LONGEST_HEADERS, || entries.next().transpose())? {
-            if !self.member(entry, options)? {
-                return Ok(());
+        let is_limit =
+            |error: &io::Error| matches!(error.kind(), io::ErrorKind::QuotaExceeded | io::ErrorKind::OutOfMemory);
+        loop {
+            let can_go_on = match self.between_files(LONGEST_HEADERS, || entries.next().transpose()) {
+                Ok(Some(entry)) => self.member(entry)?,
+                Ok(None) => break,
+                Err(error) if is_limit(&error) || self.files.is_empty() => return Err(error.into()),
+                Err(error) if !has_run_out.get() && !options.allow_damage => return Err(error.into()),
+                Err(_) => false,
+            };
+            if !can_go_on {
+                return Ok(Some(stops_early()));
             }
         }
+        if has_run_out.get() {
+            return Ok(Some(Error::Damaged("the tar archive has no closing mark, so it may lack later files".into())));
+        }
         // A compressor's check comes at its very end.
-        self.between_files(ALL_HEADERS, || io::copy(&mut archive.into_inner(), &mut io::sink()))?;
-        Ok(())
+        match self.between_files(ALL_HEADERS, || holds_another(archive.into_inner())) {
+            Err(_) if has_run_out.get() && options.allow_damage => Ok(Some(Error::cut_short("tar archive"))),
+            result => {
+                let problem = "another tar archive is joined on, and is not read; `tar --ignore-zeros` unpacks both";
+                Ok(result?.then(|| Error::Unsupported(problem.into())))
+            }
+        }
     }
 
     /// Reads what is not a file's data, of which there may be `limit` bytes.
@@ -100,7 +130,7 @@ impl Reader<'_> {
     }
 
     /// Says whether more can follow it.
-    fn member(&mut self, mut entry: tar::Entry<impl Read>, options: &Options) -> Result<bool, Failure> {
+    fn member(&mut self, mut entry: tar::Entry<impl Read>) -> Result<bool, Failure> {
         let sparse = Sparse::of(&mut entry)?;
         let host_path = sparse.as_ref().map_or_else(|| decode(&entry.path_bytes()), |sparse| sparse.host_path.clone());
         let seconds = entry.header().mtime().map_or(0, |seconds| seconds as i64);
@@ -121,11 +151,11 @@ impl Reader<'_> {
                 };
                 is_whole =
                     !matches!(&read, Err(Failure::Reading(error)) if error.kind() == io::ErrorKind::UnexpectedEof);
-                if is_whole || !options.allow_damage {
+                if is_whole {
                     read?;
                     Some(File { length, checksum: held.checksum(), data: Arc::new(held) })
                 } else {
-                    let fault = Error::Damaged("the tar archive stops within it, and lacks any later files".into());
+                    let fault = Error::Damaged("the tar archive is cut short within it".into());
                     Some(File { length, checksum: 0, data: Arc::new(Lost(fault)) })
                 }
             }
@@ -209,6 +239,20 @@ impl Sparse {
             }
         }
     }
+}
+
+/// Reads all that follows the closing mark, which may be any rubbish.
+fn holds_another(mut rest: impl Read) -> io::Result<bool> {
+    let (mut blocks, mut has_header) = (Vec::new(), false);
+    while rest.by_ref().take(128 * BLOCK_SIZE).read_to_end(&mut blocks)? > 0 {
+        has_header |= blocks.chunks(BLOCK_SIZE as usize).any(|block| block[0] != 0 && has_mark(block));
+        blocks.clear();
+    }
+    Ok(has_header)
+}
+
+fn stops_early() -> Error {
+    Error::Damaged("the tar archive is cut short or damaged, and lacks any later files".into())
 }
 
 fn invalid() -> io::Error {

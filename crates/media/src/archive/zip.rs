@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use zip::result::ZipError;
 use zip::write::FullFileOptions;
-use zip::{DateTime, ZipArchive, ZipReadOptions, ZipWriter};
+use zip::{CompressionMethod, DateTime, ZipArchive, ZipReadOptions, ZipWriter};
 
 use super::host::{Item, Listing};
 use super::{Census, Member, Packed, Source};
@@ -38,11 +38,13 @@ pub(crate) const TAIL_SIZE: usize = 0x1_0100;
 struct ZipMember {
     archive: Archive,
     index: usize,
+    method: CompressionMethod,
     password: Option<Arc<[u8]>>,
 }
 
 impl Packed for ZipMember {
     fn unpack_to(&self, out: &mut dyn Write, limit: u64) -> Result<(), Error> {
+        check_method(self.method)?;
         let mut archive = self.archive.clone();
         let options = ZipReadOptions::new().password(self.password.as_deref());
         let mut file = archive.by_index_with_options(self.index, options).map_err(|error| match error {
@@ -59,6 +61,21 @@ impl Packed for ZipMember {
             _ => Err(Error::Damaged("it fails its check".into())),
         }
     }
+}
+
+/// The `zip` crate would let xz and PPMd ask for any amount of memory, and needs a C library for Zstandard.
+fn check_method(method: CompressionMethod) -> Result<(), Error> {
+    #[expect(deprecated, reason = "nothing else tells a method that is unknown")]
+    let CompressionMethod::Unsupported(number) = method else { return Ok(()) };
+    let name = match number {
+        93 => "Zstandard".into(),
+        95 => "xz".into(),
+        96 => "WinZip's method for JPEGs".into(),
+        98 => "PPMd".into(),
+        _ => format!("method {number}"),
+    };
+    let problem = format!("it is compressed with {name}, which is not supported in a zip; unpack it with another tool");
+    Err(Error::Unsupported(problem))
 }
 
 pub(crate) fn members(mut source: Source, password: Option<&str>, census: &mut Census) -> Result<Vec<Member>, Error> {
@@ -79,7 +96,9 @@ pub(crate) fn members(mut source: Source, password: Option<&str>, census: &mut C
             Err(_) if acorn.is_some() => text::latin1(file.name_raw()),
             Err(_) => file.name().map_or_else(|_| text::latin1(file.name_raw()), |name| name.into_owned()),
         };
-        let packed = || Arc::new(ZipMember { archive: archive.clone(), index, password: password.clone() }) as _;
+        let method = file.compression();
+        let packed =
+            || Arc::new(ZipMember { archive: archive.clone(), index, method, password: password.clone() }) as _;
         let item = Item {
             host_path: &host_path,
             date: file.last_modified().map_or(0, |time| file_type::date_from_dos(time.datepart(), time.timepart())),
@@ -128,7 +147,9 @@ pub fn to_zip(volume: &mut dyn Volume) -> Result<Vec<u8>, Fault> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, entry) in walk(volume).map_err(|error| (Vec::new(), error))? {
         let mut add = || {
-            let name = path.iter().map(|name| names::to_host(name)).collect::<Vec<_>>().join("/");
+            let directory = |name: &String| names::unlike_litter(names::to_host(name)) + "/";
+            let name =
+                path[..path.len() - 1].iter().map(directory).collect::<String>() + &names::bare_host_name(&entry);
             let words = [u32::from_le_bytes(*b"ARC0"), entry.load, entry.exec, entry.attributes.into(), 0];
             let (date, time) = entry.date().map(file_type::date_to_dos).unwrap_or_default();
             let modified = DateTime::try_from_msdos(date, time).unwrap_or_default();

@@ -6,6 +6,7 @@
 
 mod extensions;
 mod inf;
+pub mod tags;
 
 pub use inf::Inf;
 
@@ -149,7 +150,20 @@ pub fn host_name(entry: &Entry) -> String {
     let name = to_host(&entry.name);
     let passes_for_text =
         addressing(&name) == Suffix::Type(file_type::TEXT) && !is_litter(&name) && inf_subject(&name).is_none();
-    if passes_for_text && entry.file_type() == Some(file_type::TEXT) { name } else { name + &suffix_text(entry) }
+    let is_bare = passes_for_text && entry.file_type() == Some(file_type::TEXT);
+    unlike_litter(if is_bare { name } else { name + &suffix_text(entry) })
+}
+
+/// The name under which a host keeps an object whose type and addresses are held elsewhere. It has a suffix only if it
+/// would otherwise pass for litter or for a `.inf` file.
+pub fn bare_host_name(entry: &Entry) -> String {
+    let name = to_host(&entry.name);
+    if is_litter(&name) || inf_subject(&name).is_some() { host_name(entry) } else { name }
+}
+
+/// The same name, spelled so that it is not dropped when it is read back.
+pub fn unlike_litter(host_name: String) -> String {
+    if is_litter(&host_name) { with_first_escaped(&host_name) } else { host_name }
 }
 
 /// Whether macOS or Windows left this behind.

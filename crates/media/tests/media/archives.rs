@@ -1,6 +1,8 @@
 //! Zip, Spark and ArcFS.
 
 use syracuse_media::adfs::{Adfs, Format};
+use syracuse_media::names::tags;
+use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Volume, VolumeError};
 use syracuse_media::{Error, Options, to_zip};
 
@@ -113,17 +115,90 @@ fn an_acorn_field_that_overstates_its_length_is_read() {
 #[test]
 fn hostile_names_stay_inside() {
     let mut tree = files(open(&zip(&[("../../up", b"1"), ("/etc/x", b"2"), ("C:\\^\\\x1B[2J", b"3")])));
-    assert_eq!(paths(&mut tree), ["C_", "C_.>", "C_.>._[2J", "etc", "etc.x", "up"]);
+    let (drive, escape) = (tags::tagged("C_", b"C:"), tags::tagged("_[2J", b"\x1B[2J"));
+    assert_eq!(paths(&mut tree).join(" "), format!("{drive} {drive}.> {drive}.>.{escape} etc etc.x up"));
     let mut tree = files(open(&["^", "$.x", ".."].map(|name| spark(name, 0xFFF, 2, b"x", b"x")).concat()));
     assert_eq!(paths(&mut tree), ["//", "</x", ">"]);
 }
 
 #[test]
-fn files_of_one_name_are_all_kept_unless_they_are_the_same() {
-    let members: [(&str, &[u8]); 5] = [("a,ffb", b"1"), ("A,ffb", b"1"), ("a", b"2"), ("a,ffd", b"3"), ("a~2/x", b"4")];
+fn names_are_kept_apart_as_in_a_folder() {
+    let members: [(&str, &[u8]); 9] = [
+        ("Игры/A", b"1"),
+        ("Демо/A", b"2"),
+        ("R&D", b"3"),
+        ("R_D", b"3"),
+        ("src/b", b"4"),
+        ("Src/a", b"5"),
+        ("Prog", b"6"),
+        ("Prog,ff8", b"7"),
+        ("./Prog,ff8", b"7"),
+    ];
     let mut tree = files(open(&zip(&members)));
-    let data: Vec<u8> = snapshot(&mut tree).into_iter().flat_map(|file| file.4).collect();
-    assert_eq!((paths(&mut tree).join(" ").as_str(), &data[..]), ("a a~2 a~2.x a~3 a~4", &b"1423"[..]));
+    let (games, demos) = (tags::spelled("Игры"), tags::spelled("Демо"));
+    for (name, data) in [
+        (format!("{games}.A"), b"1"),
+        (format!("{demos}.A"), b"2"),
+        ("R_D~XPDM".into(), b"3"),
+        ("R_D".into(), b"3"),
+        (format!("{}.b", tags::tagged("src", b"src")), b"4"),
+        ("Src.a".into(), b"5"),
+        ("Prog~3D9J".into(), b"6"),
+        ("Prog".into(), b"7"),
+    ] {
+        assert_eq!(read(&mut tree, &name), data);
+    }
+    assert_eq!(paths(&mut tree).len(), 12);
+}
+
+#[test]
+fn in_an_acorn_archive_namesakes_are_numbered() {
+    let members = [("a", b"1"), ("a", b"1"), ("A", b"1"), ("a", b"2")];
+    let mut tree = files(open(&members.map(|(name, data)| spark(name, 0xFFF, 2, data, data)).concat()));
+    assert_eq!(paths(&mut tree), ["a", "A~2", "a~3"]);
+    assert_eq!(read(&mut tree, "a~3"), b"2");
+}
+
+#[test]
+fn the_paths_of_version_1_lead_to_the_same_files() {
+    let mut tree = files(open(&zip(&[
+        ("Игры/A", b"1"),
+        ("Демо/A", b"2"),
+        ("Демо/B", b"3"),
+        ("R&D", b"4"),
+        ("R_D", b"5"),
+        ("src/b", b"6"),
+        ("Src/a", b"7"),
+        ("code.bin", b"8"),
+        ("code.bin.inf", b"$.Game 1900 8023"),
+    ])));
+    let former = ["____.A", "____.A~2", "____.B", "R_D", "R_D~2", "SRC.b", "SRC.a", "code/bin"];
+    let data = former.map(|name| tree.read(&tree.path_since_version_1(&path(name)), 0, 1).unwrap()[0]);
+    assert_eq!(&data, b"12345678");
+    assert_eq!(tree.path_since_version_1(&path("SRC.New")), path("Src.New"));
+    assert!(tree.path_since_version_1(&path("Game"))[0].starts_with("Game~"), "the guest's own is kept apart");
+}
+
+#[test]
+fn our_zips_keep_what_looks_like_litter_or_an_inf_file() {
+    let mut tree = Tree::new("a");
+    for name in ["x", "x/inf", "Thumbs/db", "/_a", "__MACOSX.b", "/Trashes.c"] {
+        tree.insert(&path(name), 0xFFFF_FF00, 0, 3, b"x 1900 8023".into()).unwrap();
+    }
+    assert_eq!(snapshot(&mut files(open(&to_zip(&mut tree).unwrap()))), snapshot(&mut tree));
+}
+
+#[test]
+fn zip_has_the_methods_of_windows_and_7_zip() {
+    let mut tree = files(open_with(include_bytes!("fixtures/methods.zip"), Some("secret")));
+    for method in ["AES", "BZip2", "Deflate64", "LZMA"] {
+        assert_eq!(read(&mut tree, method), b"Some text. ".repeat(100));
+    }
+    assert_eq!(open(include_bytes!("fixtures/methods.zip")).err(), Some(Error::PasswordNeeded));
+    assert_eq!(open_with(include_bytes!("fixtures/methods.zip"), Some("other")).err(), Some(Error::WrongPassword));
+    assert!(
+        matches!(open(include_bytes!("fixtures/ppmd.zip")), Err(Error::Unsupported(text)) if text.contains("with PPMd"))
+    );
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Files that ask for too much.
 
-use syracuse_media::Error;
+use std::io::Cursor;
+
 use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::volume::walk;
+use syracuse_media::{Error, Media, Options};
 
 use crate::samples::{disc, gzip, spark, spark_directory, words, zip};
-use crate::samples_packed::{TAR_XZ, cfs, packdir, packdir_directory, seven_zip, squash, tar_header};
+use crate::samples_packed::{TAR_XZ, cfs, packdir, packdir_directory, seven_zip, squash, tar, tar_header};
 use crate::{files, open, paths};
 
 fn refusal(bytes: &[u8]) -> String {
@@ -50,6 +52,23 @@ fn a_compressed_tar_stops_at_its_limits() {
     assert_eq!(paths(&mut files(open(&member(b'0', 60, b"aa").repeat(5)))), ["a"], "blank stretches take no memory");
     assert!(refusal(&member(b'0', 500, b"\0\0").repeat(3)).contains("1024 MB"));
     assert!(refusal(&gzip(&tar_header("a", b'0', 0).repeat(256)).repeat(256)).contains("65535"));
+}
+
+#[test]
+fn what_cannot_fit_its_room_is_refused_by_what_it_claims() {
+    let mut options = Options::default();
+    options.room = Some(800 << 10);
+    let open = |bytes: &[u8]| syracuse_media::open("a", Cursor::new(bytes), &options);
+    let (claim, big, image) =
+        ([tar_header("a", b'0', 40 << 20), vec![0; 8192]].concat(), vec![0; 33 << 20], disc(Format::S));
+    for archive in [gzip(&claim), claim, zip(&[("a", &big)]), seven_zip(&[("a", b"a")], 40 << 20)] {
+        assert_eq!(open(&archive).err(), Some(Error::NoRoom(800 << 10)));
+    }
+    let manual = &big[..2_000_000];
+    for archive in [zip(&[("a.pdf", &big), ("b", &image)]), tar(&[("a.pdf", manual), ("b", &image), ("c.pdf", &big)])] {
+        assert!(matches!(open(&archive), Ok(Media::Floppies(_))), "only the disc's files need fit");
+    }
+    assert!(matches!(open(&tar(&[("a", &disc(Format::Ide { megabytes: 40 }))])), Ok(Media::HardDisc(_))));
 }
 
 #[test]

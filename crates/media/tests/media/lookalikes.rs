@@ -85,6 +85,34 @@ fn in_a_spark_archive_it_is_not_taken_for_a_directory() {
 }
 
 #[test]
+fn a_size_alone_makes_no_disc() {
+    let (screen, blank, image) = (noise(1, 160 << 10), vec![0; 901_120], disc(Format::E));
+    let members: [(&str, &[u8]); 4] = [("m,ffd", &blank), ("Pic1,ffd", &screen), ("Pic2", &screen), ("ReadMe", b"x")];
+    assert_eq!(paths(&mut files(open(&zip(&members)))), ["m", "Pic1", "Pic2", "ReadMe"]);
+    let open_as = |name, bytes: &[u8]| syracuse_media::open(name, Cursor::new(bytes), &Options::default());
+    assert_eq!(open_as("Screen,ff9", &screen).err(), Some(Error::Unrecognised));
+    assert_eq!(open_as("m,ffd", &blank).err(), Some(Error::Unrecognised));
+    for name in ["a.ads", "a,fce", "a.ADF,ffd"] {
+        assert!(matches!(open_as(name, &screen), Ok(Media::Floppies(_))), "{name}");
+    }
+
+    let set = zip(&[("A,ffd", &screen), ("Disc1", &image), ("Disc2", &noise(2, image.len())), ("Title", &screen)]);
+    let Ok(Media::Floppies(discs)) = open(&set) else { panic!("not a set") };
+    let found: Vec<_> = discs.iter().map(|disc| (disc.name.as_str(), disc.lookalikes_before)).collect();
+    assert_eq!(found, [("Disc1", 1), ("Disc2", 1)]);
+}
+
+#[test]
+fn another_computers_disc_speaks_only_beside_text() {
+    let beeb = noise(1, 2048);
+    assert!(matches!(open(&tar(&[("beeb.ssd", &beeb), ("ReadMe", b"x")])), Err(Error::Foreign(_))));
+    assert_eq!(paths(&mut files(open(&tar(&[("beeb.ssd", b"junk\n"), ("ReadMe", b"x")])))).len(), 2);
+    for other in [("Sprites,ff9", &b"x"[..]), ("Code", b"\0\0"), ("good.zip", &zip(&[("a", b"x")]))] {
+        assert!(read(&mut files(open(&tar(&[("beeb.ssd", &beeb), other]))), "beeb/ssd") == beeb);
+    }
+}
+
+#[test]
 fn a_password_is_asked_for_when_there_is_nothing_else_to_start() {
     let archive = zip(&[("ReadMe", b"notes"), ("game.arc", GARBLED_ARC)]);
     assert_eq!(open(&archive).err(), Some(Error::PasswordNeeded));

@@ -10,6 +10,7 @@ mod discs;
 mod exercise;
 mod limits;
 mod lookalikes;
+mod notes;
 mod omitted;
 mod packers;
 mod partitions;

@@ -122,7 +122,7 @@ impl Edited {
         let beside = paths.find(|path| self.tree.entry(path).is_err())?;
         let name = entry.name.clone();
         let entry = Entry { name: beside.last()?.clone(), ..entry };
-        self.apply(&Change { path: key(&beside), entry: Some(entry), data: new.data });
+        self.apply(&Change { path: key(&beside), entry: Some(entry), data: new.data, is_from_version_1: false });
         Some(Unfinished { name, beside })
     }
 

@@ -92,6 +92,20 @@ pub(super) fn by_key(changes: Vec<Change>) -> Changes {
     changes.into_iter().map(|change| (key(&change.path), change)).collect()
 }
 
+/// An overlay's changes, by the paths that their objects have in `original`.
+pub(super) fn by_key_in(original: &Tree, mut changes: Vec<Change>) -> Changes {
+    for change in changes.iter_mut().filter(|change| change.is_from_version_1) {
+        let path = original.path_since_version_1(&change.path);
+        if let (Some(entry), Some(name)) = (&mut change.entry, path.last())
+            && fold(name) != fold(&entry.name)
+        {
+            entry.name.clone_from(name);
+        }
+        (change.path, change.is_from_version_1) = (key(&path), false);
+    }
+    by_key(changes)
+}
+
 fn cost(path: &[String], length: u64) -> u64 {
     COST_OF_A_NAME * path.len() as u64 + length
 }
@@ -118,7 +132,7 @@ impl Edited {
         }
     }
 
-    pub(super) fn apply(&mut self, Change { path, entry, data }: &Change) {
+    pub(super) fn apply(&mut self, Change { path, entry, data, .. }: &Change) {
         let was_directory = self.tree.entry(path).is_ok_and(|entry| entry.is_directory);
         if !(was_directory && entry.as_ref().is_some_and(|entry| entry.is_directory)) {
             self.erase(path);
@@ -229,12 +243,48 @@ impl Edited {
         let entry = self.tree.entry(key).ok();
         let is_file = entry.as_ref().is_some_and(|entry| !entry.is_directory);
         let data = if is_file { self.tree.read(key, 0, u32::MAX)? } else { Vec::new() };
-        Ok(Change { path: key.clone(), entry, data: ByteBuf::from(data) })
+        Ok(Change { path: key.clone(), entry, data: ByteBuf::from(data), is_from_version_1: false })
     }
 
     /// An object that cannot be unpacked is left out: it is the archive's own, and as damaged there.
     pub(super) fn changes(&mut self) -> Changes {
         let keys: Vec<Key> = self.touched.keys().cloned().collect();
         keys.into_iter().filter_map(|key| self.change_at(&key).ok().map(|change| (key, change))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use syracuse_media::Media;
+    use syracuse_media::names::tags::spelled;
+    use syracuse_media::volume::{Entry, walk};
+
+    use super::*;
+    use crate::overlay::Contents;
+
+    #[test]
+    fn the_changes_of_version_1_follow_files_whose_names_now_have_tags() {
+        // It showed `Игры/A`, `Демо/A` and `Демо/B` as `____.A`, `____.A~2` and `____.B`.
+        let zip = Cursor::new(include_bytes!("../../tests/fixtures/cyrillic.zip"));
+        let Ok(Media::Files(tree)) = syracuse_media::open("a.zip", zip, &Default::default()) else { panic!() };
+        let change = |name: &str, data: &[u8]| Change {
+            path: vec!["____".into(), fold(name)],
+            entry: (!data.is_empty()).then(|| Entry { name: name.into(), ..Entry::default() }),
+            data: ByteBuf::from(data),
+            is_from_version_1: false,
+        };
+        let changes = vec![change("A~2", b"changed"), change("B", b""), change("Score", b"new")];
+        let mut stored = b"Syracuse overlay\0\x01".to_vec();
+        ciborium::into_writer(&Contents::Files(changes), &mut stored).unwrap();
+        let Ok(Contents::Files(changes)) = overlay::read(&stored[..]) else { panic!() };
+
+        let mut tree = Edited::new(tree.clone(), &by_key_in(&tree, changes)).tree;
+        let files = walk(&mut tree).unwrap().into_iter().filter(|(_, entry)| !entry.is_directory);
+        let files: Vec<_> = files.map(|(path, _)| (path.join("."), tree.read(&path, 0, 99).unwrap())).collect();
+        let (demos, games) = (spelled("Демо"), spelled("Игры"));
+        let expected = [(demos + ".A", "changed"), (games.clone() + ".A", "1"), (games + ".Score", "new")];
+        assert_eq!(files, expected.map(|(path, data)| (path, data.into())));
     }
 }

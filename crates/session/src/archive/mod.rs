@@ -22,7 +22,7 @@ use crate::error::shown;
 use crate::overlay::{self, Change, Contents, Overlay};
 use crate::store::{self, LockedFile};
 use draft::{Turn, Unfinished};
-use edited::{Changes, Edit, Edited, Key, by_key, key};
+use edited::{Changes, Edit, Edited, Key, by_key, by_key_in, key};
 
 /// The machine's history does not reach back past this much writing.
 const LOG_BYTES: usize = 32 << 20;
@@ -68,12 +68,14 @@ fn shows(view: &mut Edited, change: &Change) -> bool {
 
 /// `tree` with an overlay's changes.
 pub(crate) fn with_changes(tree: Tree, changes: Vec<Change>) -> Tree {
-    Edited::new(tree, &by_key(changes)).tree
+    let changes = by_key_in(&tree, changes);
+    Edited::new(tree, &changes).tree
 }
 
 impl Archive {
     pub(crate) fn open(original: Tree, name: &str, overlay: Option<Overlay>, saved: Option<Contents>) -> Self {
-        let kept = if let Some(Contents::Files(changes)) = saved { by_key(changes) } else { Changes::new() };
+        let kept =
+            if let Some(Contents::Files(changes)) = saved { by_key_in(&original, changes) } else { Changes::new() };
         let view = Edited::new(original.clone(), &kept);
         Self {
             name: name.into(),

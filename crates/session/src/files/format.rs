@@ -96,7 +96,8 @@ impl Format {
     fn of_media(file: impl Read + Seek) -> Option<Self> {
         let mut options = syracuse_media::Options::default();
         options.outer_only = true;
-        match syracuse_media::open("", file, &options) {
+        // With a disc's extension, an image that has no catalogue is told by its size.
+        match syracuse_media::open("image.adf", file, &options) {
             Ok(Media::Floppies(discs)) => {
                 let is_told_by_size = |disc: &syracuse_media::Disc| {
                     disc.rewritable && syracuse_media::mount(disc.floppy.clone()).is_err()

@@ -2,20 +2,10 @@
 
 use std::ffi::{OsStr, OsString};
 
-use sha2::{Digest, Sha256};
 use syracuse_media::file_type;
+pub(super) use syracuse_media::names::tags::{LONGEST_NAME, marked, start_of_tagged, tagged};
 use syracuse_media::names::{self, Suffix};
 use syracuse_media::volume::{Entry, fold};
-
-/// Seen on RISC OS 3.10: `*Ex` and `*Info` fail at a name of 52 characters, and `*Copy` and `*Wipe` skip one of 68.
-pub(super) const LONGEST_NAME: usize = 48;
-/// What comes before a tag.
-const TAG_MARK: char = '~';
-const TAG_LENGTH: usize = 4;
-/// Without the letters that look like digits.
-const TAG_LETTERS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// With its slash.
-const LONGEST_EXTENSION: usize = 6;
 
 /// A host name as text. One that is not UTF-8 was probably copied byte for byte from a RISC OS disc.
 pub(crate) fn text_of(host_name: &OsStr) -> String {
@@ -51,58 +41,9 @@ pub(super) fn fitted(name: &str) -> String {
     if name.chars().count() <= LONGEST_NAME { name.to_owned() } else { tagged(name, fold(name).as_bytes()) }
 }
 
-/// A host name that RISC OS cannot hold is spelled as nearly as it can be, with a tag to tell it from others like it.
+/// However long it is.
 pub(super) fn full_name(host_name: &OsStr) -> String {
-    let text = text_of(host_name);
-    let stem = names::split_suffix(&text).0;
-    let mut name = String::new();
-    let mut is_exact = true;
-    for letter in names::letters_from_host(stem) {
-        match letter {
-            Ok(letter) => name.push(letter),
-            Err(foreign) => {
-                name += &in_latin_letters(foreign);
-                is_exact = false;
-            }
-        }
-    }
-    // RISC OS would take `<this>` for a variable, and act on whatever file that named.
-    if stem.split_once('<').is_some_and(|(_, rest)| rest.contains('>')) {
-        name = name.replace(['<', '>'], "_");
-        is_exact = false;
-    }
-    if is_exact { name } else { tagged(&name, stem.as_bytes()) }
-}
-
-fn in_latin_letters(foreign: char) -> String {
-    let spelling: String = any_ascii::any_ascii_char(foreign).chars().filter(char::is_ascii_alphanumeric).collect();
-    if spelling.is_empty() { "_".into() } else { spelling }
-}
-
-/// A name with a tag that is made from `seed`, before its extension. It is cut short before the tag if it must be.
-pub(super) fn tagged(name: &str, seed: &[u8]) -> String {
-    let hash = Sha256::digest(seed);
-    let letter = |byte: &u8| char::from(TAG_LETTERS[usize::from(*byte) % TAG_LETTERS.len()]);
-    let tag: String = hash.iter().take(TAG_LENGTH).map(letter).collect();
-    format!("{}{tag}{}", start_of_tagged(name), split_extension(name).1)
-}
-
-/// How every [`tagged`] form of a name starts.
-pub(super) fn start_of_tagged(name: &str) -> String {
-    let (start, extension) = split_extension(name);
-    let room = LONGEST_NAME - TAG_MARK.len_utf8() - TAG_LENGTH - extension.chars().count();
-    start.chars().take(room).chain([TAG_MARK]).collect()
-}
-
-/// `notes/txt` becomes `notes~word/txt`.
-pub(super) fn marked(name: &str, word: &str) -> String {
-    let (start, extension) = split_extension(name);
-    format!("{start}{TAG_MARK}{word}{extension}")
-}
-
-fn split_extension(name: &str) -> (&str, &str) {
-    let is_extension = |&at: &usize| at > 0 && name.len() - at <= LONGEST_EXTENSION;
-    name.split_at(name.rfind('/').filter(is_extension).unwrap_or(name.len()))
+    names::tags::spelled(&text_of(host_name))
 }
 
 /// Whether a host name, with no `.inf` file, gives a file its type or addresses.

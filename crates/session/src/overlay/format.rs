@@ -27,6 +27,9 @@ pub(crate) struct Change {
     pub path: Vec<String>,
     pub entry: Option<Entry>,
     pub data: ByteBuf,
+    /// Its path is one that version 1 gave to an archive's files, some of which now have other names.
+    #[serde(skip)]
+    pub is_from_version_1: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,7 +97,13 @@ pub(crate) fn read(source: impl Read) -> Result<Contents, &'static str> {
     const DAMAGED: &str = "is damaged";
     let mut source = std::io::BufReader::new(source.take(LARGEST as u64));
     let contents = match read_version(&mut source) {
-        Some(1) => ciborium::from_reader(source).map_err(|_| DAMAGED)?,
+        Some(1) => {
+            let mut contents = ciborium::from_reader(source).map_err(|_| DAMAGED)?;
+            if let Contents::Files(changes) = &mut contents {
+                changes.iter_mut().for_each(|change| change.is_from_version_1 = true);
+            }
+            contents
+        }
         Some(VERSION) => {
             frame::read::<Option<Original>>(&mut source, LARGEST_ORIGINAL).map_err(|_| DAMAGED)?;
             frame::read(&mut source, LARGEST).map_err(|_| DAMAGED)?

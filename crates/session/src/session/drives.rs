@@ -39,7 +39,7 @@ impl Session {
         self.media.floppies.forget_if_stale(path, &mut self.media.messages);
         let mut indexes = self.media.floppies_from(path);
         if indexes.is_empty() {
-            let discs = match identify::read(path, self.options.password.as_deref())? {
+            let discs = match identify::read(path, self.options.password.as_deref(), &mut self.media.messages)? {
                 Held::Floppies(discs) => discs,
                 Held::HardDisc(disc, _) if disc.layout.is_floppy() => {
                     let problem = "its format is too late for an Archimedes' drive; open it, as a HostFS disc";

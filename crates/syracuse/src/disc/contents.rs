@@ -10,7 +10,7 @@ use syracuse_media::hard_disc::{Interface, Layout};
 use syracuse_media::rom::Rom;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, walk_past_damage};
-use syracuse_media::{Disc, Error, Media, Options, mount, names};
+use syracuse_media::{Disc, Error, Media, Note, Options, mount, names};
 use syracuse_session::{OwnFile, SavedChanges};
 
 use super::{Input, about, partitions};
@@ -45,14 +45,18 @@ pub(super) struct Mounted {
     pub faults: Option<Vec<String>>,
 }
 
-pub(super) fn open(input: &Input) -> Result<Contents, String> {
+pub(super) fn open(input: &Input) -> Result<(Contents, Vec<Note>), String> {
     let mut options = Options::default();
     (options.password, options.outer_only, options.allow_damage) = (input.password.clone(), input.outer, true);
     let contents = input.changes.with(&options, |changes| open_with(&input.file, &options, changes));
     contents.map_err(|error| about(&input.file, error))
 }
 
-pub(super) fn open_with(path: &Path, options: &Options, changes: &mut SavedChanges) -> Result<Contents, Error> {
+pub(super) fn open_with(
+    path: &Path,
+    options: &Options,
+    changes: &mut SavedChanges,
+) -> Result<(Contents, Vec<Note>), Error> {
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Error::Io("there is no such file or folder; check the name".into()),
         io::ErrorKind::PermissionDenied => Error::Io("you may not read it; check its permissions".into()),
@@ -64,13 +68,15 @@ pub(super) fn open_with(path: &Path, options: &Options, changes: &mut SavedChang
     let file = File::open(path).map_err(unreadable)?;
     let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if let Some(own) = changes.own_file(path, &file).map_err(unusable)? {
-        return Ok(Contents::Volumes(match own {
+        let sources = match own {
             OwnFile::Floppy(floppy) => vec![Source::floppy(label, Box::new(floppy))],
             OwnFile::HardDisc(layout, storage) => Source::partitions(&label, layout, storage),
             OwnFile::Files(tree) => vec![Source::archive(label, tree)],
-        }));
+        };
+        return Ok((Contents::Volumes(sources), Vec::new()));
     }
-    Ok(Contents::Volumes(match syracuse_media::open(&label, &file, options)? {
+    let (media, notes) = syracuse_media::open_with_notes(&label, &file, options)?;
+    let sources = match media {
         Media::Floppies(set) => {
             let changed = changes.floppies(path, &set);
             let source = |(disc, changed): (Disc, Option<Floppy>)| match changed {
@@ -96,9 +102,10 @@ pub(super) fn open_with(path: &Path, options: &Options, changes: &mut SavedChang
             Source::partitions(&label, layout, storage)
         }
         Media::Files(tree) => vec![Source::archive(label, changes.files(path, tree))],
-        Media::Rom(rom) => return Ok(Contents::Rom(rom)),
+        Media::Rom(rom) => return Ok((Contents::Rom(rom), notes)),
         _ => return Err(Error::Unrecognised),
-    }))
+    };
+    Ok((Contents::Volumes(sources), notes))
 }
 
 /// The cause alone, since the caller names the file.
@@ -131,10 +138,6 @@ impl Source {
 
     fn archive(label: String, tree: Tree) -> Source {
         Source { label, holder: Holder::Archive(Box::new(tree)) }
-    }
-
-    pub fn dropped_members(&self) -> Vec<String> {
-        if let Holder::Archive(tree) = &self.holder { tree.dropped.to_vec() } else { Vec::new() }
     }
 
     pub fn mount(self, with_check: bool) -> Result<Mounted, VolumeError> {

@@ -67,6 +67,7 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
     }
     let mut options = Options::default();
     options.password.clone_from(&args.password);
+    options.room = format.map(|format| format.size());
     let sources = Source::open_all(&args.sources, &options, &args.changes, &old_target)?;
     let (format, second_choice) = match (&sources[..], format) {
         ([Source { disc: Some(disc), .. }], Some(usual)) if stated.is_none() => formats_for(disc, usual),

@@ -14,6 +14,7 @@ use syracuse_session::{UserFiles, Writer};
 
 use super::contents::{self, Contents, Mounted, Source, path_text};
 use super::label::BOOT_FILE;
+use super::notes::{self, Command};
 use super::{Input, Outcome, about, report};
 
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ struct Extraction<'a> {
 }
 
 pub(super) fn extract(args: &Args) -> Result<Outcome, String> {
-    let contents = contents::open(&args.input)?;
+    let (contents, notes) = contents::open(&args.input)?;
     let authority = cap_std::ambient_authority();
     let root = Dir::create_ambient_dir_all(&args.folder, authority)
         .and_then(|()| Dir::open_ambient_dir(&args.folder, authority))
@@ -70,7 +71,8 @@ pub(super) fn extract(args: &Args) -> Result<Outcome, String> {
     let Extraction { written, problems, .. } = extraction;
     let line = format!("Extracted {} to {}", report::count(written.len(), "file"), args.folder.display());
     let json = json!({ "folder": args.folder.to_string_lossy(), "files": written });
-    Ok(Outcome::new(&args.input.file, vec![line], json, problems))
+    let outcome = Outcome::new(&args.input.file, vec![line], json, problems);
+    Ok(notes::add(outcome, Command::Extract, &args.input.file, &notes))
 }
 
 impl Extraction<'_> {
@@ -125,14 +127,12 @@ impl Extraction<'_> {
     }
 
     fn file_name(&self, entry: &Entry) -> String {
-        let bare_name = names::to_host(&entry.name);
-        let is_misleading = names::is_litter(&bare_name) || names::inf_subject(&bare_name).is_some();
-        if self.args.inf && !is_misleading { bare_name } else { names::host_name(entry) }
+        if self.args.inf { names::bare_host_name(entry) } else { names::host_name(entry) }
     }
 
     /// A directory called `x/inf` must not take the place of the `.inf` file for `x`.
     fn directory_name(&self, name: &str) -> String {
-        let host_name = names::to_host(name);
+        let host_name = names::unlike_litter(names::to_host(name));
         match names::inf_subject(&host_name) {
             Some(stem) if self.args.inf => format!("{stem}%2E{}", &host_name[stem.len() + 1..]),
             _ => host_name,

@@ -6,6 +6,7 @@ mod create;
 mod extract;
 mod fill;
 mod label;
+mod notes;
 mod partitions;
 mod report;
 mod room;

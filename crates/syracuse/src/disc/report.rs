@@ -3,17 +3,29 @@
 use serde_json::{Value, json};
 use syracuse_media::rom::Rom;
 use syracuse_media::volume::{Entry, access_text};
-use syracuse_media::{file_type, names};
+use syracuse_media::{NoteKind, file_type, names};
 
 use super::contents::{self, Contents, Mounted, path_text};
+use super::notes::{self, Command};
 use super::{FAULTY, Input, Outcome, about};
 
 pub(super) const BOOT_OPTIONS: [&str; 4] = ["off", "load", "run", "exec"];
 
 pub(super) fn list(input: &Input) -> Result<Outcome, String> {
-    let sources = match contents::open(input)? {
+    let (contents, notes) = contents::open(input)?;
+    Ok(notes::add(list_contents(input, contents), Command::Ls, &input.file, &notes))
+}
+
+pub(super) fn check(input: &Input) -> Result<Outcome, String> {
+    let (contents, notes) = contents::open(input)?;
+    let is_whole = !notes.iter().any(|note| matches!(note.kind, NoteKind::Damaged(_)));
+    Ok(notes::add(check_contents(input, contents, is_whole)?, Command::Check, &input.file, &notes))
+}
+
+fn list_contents(input: &Input, contents: Contents) -> Outcome {
+    let sources = match contents {
         Contents::Volumes(sources) => sources,
-        Contents::Rom(rom) => return Ok(describe_rom(input, &rom)),
+        Contents::Rom(rom) => return describe_rom(input, &rom),
     };
     let (mut lines, mut volumes, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for source in sources {
@@ -34,11 +46,12 @@ pub(super) fn list(input: &Input) -> Result<Outcome, String> {
         volumes.push(json);
         problems.extend(faults.iter().map(|fault| format!("{label}: {fault}")));
     }
-    Ok(Outcome::new(&input.file, lines, json!({ "volumes": Value::Array(volumes) }), problems))
+    Outcome::new(&input.file, lines, json!({ "volumes": Value::Array(volumes) }), problems)
 }
 
-pub(super) fn check(input: &Input) -> Result<Outcome, String> {
-    let sources = match contents::open(input)? {
+/// An archive that is not whole is not said to have no faults, though the discs in it may be.
+fn check_contents(input: &Input, contents: Contents, is_whole: bool) -> Result<Outcome, String> {
+    let sources = match contents {
         Contents::Volumes(sources) => sources,
         Contents::Rom(rom) => {
             let mut outcome = describe_rom(input, &rom);
@@ -56,7 +69,8 @@ pub(super) fn check(input: &Input) -> Result<Outcome, String> {
             Err(error) => (json!({ "image": label }), (0, vec![error.to_string()])),
         };
         lines.extend(faults.iter().map(|fault| format!("{label}: {fault}")));
-        lines.extend(faults.is_empty().then(|| format!("{label}: no faults in {}", count(files, "file"))));
+        let is_faultless = faults.is_empty() && (is_whole || !json["format"].is_null());
+        lines.extend(is_faultless.then(|| format!("{label}: no faults in {}", count(files, "file"))));
         is_sound &= faults.is_empty();
         (json["files"], json["faults"]) = (json!(files), json!(faults));
         volumes.push(json);

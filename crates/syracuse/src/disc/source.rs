@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use syracuse_media::adfs::Format;
 use syracuse_media::names::{self, Inf};
 use syracuse_media::volume::{Entry, READ, Volume, VolumeError, WRITE};
-use syracuse_media::{Error, Options, file_type};
+use syracuse_media::{Error, Note, NoteKind, Options, file_type};
 use syracuse_session::{HostFolder, SavedChanges, Unshown};
 
 use super::contents::{self, Contents, Mounted, path_text};
@@ -17,6 +17,8 @@ use super::room::Room;
 use super::short_names::ShortNames;
 use super::target::OldTarget;
 use super::{about, changes, label};
+
+const NAMESAKES: &str = "these have the same RISC OS names as others beside them";
 
 pub(super) struct Source {
     pub path: PathBuf,
@@ -50,8 +52,8 @@ impl SourceDisc {
 
 enum Holder {
     Folder(Box<HostFolder>),
-    /// With the host paths of an archive's members that are not among its files.
-    Volume(Box<dyn Volume>, Vec<String>),
+    /// With the notes on an archive's members.
+    Volume(Box<dyn Volume>, Vec<Note>),
     File(Entry),
 }
 
@@ -83,15 +85,14 @@ impl Source {
             Holder::Folder(Box::new(HostFolder::open(path, "Source").map_err(|error| about(path, error))?))
         } else {
             match changes.with(options, |changes| contents::open_with(path, options, changes)) {
-                Ok(Contents::Volumes(mut set)) if set.len() == 1 => {
+                Ok((Contents::Volumes(mut set), notes)) if set.len() == 1 => {
                     let only = set.remove(0);
-                    let dropped = only.dropped_members();
                     let mounted = only.mount(false).map_err(|error| about(path, error))?;
                     disc = SourceDisc::of(path, &mounted);
-                    Holder::Volume(mounted.volume, dropped)
+                    Holder::Volume(mounted.volume, notes)
                 }
-                Ok(Contents::Volumes(_)) => return Err(about(path, "it holds several discs; extract them first")),
-                Ok(Contents::Rom(_)) | Err(Error::Unrecognised | Error::Empty) => {
+                Ok((Contents::Volumes(_), _)) => return Err(about(path, "it holds several discs; extract them first")),
+                Ok((Contents::Rom(_), _)) | Err(Error::Unrecognised | Error::Empty) => {
                     Holder::File(describe_file(path).map_err(|error| about(path, error))?)
                 }
                 Err(error) => return Err(about(path, error)),
@@ -190,8 +191,7 @@ impl Source {
             Holder::Folder(folder) => {
                 let namesakes: Vec<String> = folder.namesakes().iter().map(|name| name.display().to_string()).collect();
                 if !namesakes.is_empty() {
-                    let problem = "these have the same RISC OS names as others beside them";
-                    return Err(about(&self.path, format!("{problem}: {}; rename them", namesakes.join(", "))));
+                    return Err(about(&self.path, format!("{NAMESAKES}: {}; rename them", namesakes.join(", "))));
                 }
                 let replaced = self.passed_over.iter().map(|path| LeftOut {
                     line: about(path, "left out, because it is the file that is being replaced"),
@@ -199,13 +199,18 @@ impl Source {
                 });
                 Ok(folder.unshown().into_iter().map(|(name, reason)| note(&name, reason)).chain(replaced).collect())
             }
-            Holder::Volume(_, dropped) => {
-                // They are no part of the archive as anything else here sees it.
-                let describe = |name: &String| {
-                    let reason = "left out, because it is a link, a device or the host system's own housekeeping";
-                    LeftOut { line: about(&self.path.join(name), reason), is_expected: true }
+            Holder::Volume(_, notes) => {
+                let namesakes = notes.iter().filter(|note| matches!(note.kind, NoteKind::Namesake(_)));
+                let namesakes: Vec<&str> = namesakes.map(|note| note.member.as_str()).collect();
+                if !namesakes.is_empty() {
+                    let remedy = "`syracuse disc extract` gives them other names";
+                    return Err(about(&self.path, format!("{NAMESAKES}: {}; {remedy}", namesakes.join(", "))));
+                }
+                let describe = |note: &Note| LeftOut {
+                    line: about(&self.path, note),
+                    is_expected: !matches!(note.kind, NoteKind::Damaged(_)),
                 };
-                Ok(dropped.iter().map(describe).collect())
+                Ok(notes.iter().map(describe).collect())
             }
             Holder::File(_) => Ok(Vec::new()),
         }

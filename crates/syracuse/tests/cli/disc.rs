@@ -65,7 +65,7 @@ fn tar(files: &[(&str, &str)]) -> Vec<u8> {
         archive.extend(header(&format!("{sum:06o}")).bytes().chain(data.bytes()));
         archive.resize(archive.len().next_multiple_of(512), 0);
     }
-    archive
+    [archive, vec![0; 1024]].concat()
 }
 
 #[test]
@@ -148,8 +148,12 @@ fn a_member_that_does_not_open_is_named_and_kept() {
     bench.file("level,ffd", "\x1A\x09Level\0 of a game, and no archive");
     assert_eq!(bench.disc(&["create", "a.zip", "Files", "level,ffd"]).status, Some(0));
     let ran = bench.disc(&["extract", "a.zip", "out"]);
-    assert_eq!(ran.status, Some(0));
-    assert!(ran.errors.contains("broken.zip is left packed") && !ran.errors.contains("level"), "{}", ran.errors);
+    assert_eq!(ran.status, Some(2));
+    assert!(
+        ran.errors.contains("broken.zip: the zip file is cut short") && !ran.errors.contains("level"),
+        "{}",
+        ran.errors
+    );
     assert_eq!(fs::read(bench.path("out/level,ffd")).unwrap(), fs::read(bench.path("level,ffd")).unwrap());
 }
 

@@ -7,6 +7,7 @@ mod create;
 mod disc;
 #[cfg(unix)]
 mod endings;
+mod members;
 mod outputs;
 mod saved_changes;
 

@@ -72,7 +72,30 @@ pub(super) fn parse(bytes: &[u8], subject: &str) -> Option<Inf> {
         [load] => is_acorn_name || is_like_address(load),
         _ => is_marked || is_like_access(fields.letters),
     };
-    looks_the_part.then_some(inf)
+
+    // People write decimal numbers after a word, as in `Size 640 480`, so those need more in their favour.
+    let is_disc_name = is_from_tape || inf.is_root() || inf.directory.contains('$');
+    let is_beyond_doubt = is_disc_name || has_upper_case_key || fields.has_hexadecimal || !fields.letters.is_empty();
+    let is_like_program = inf.addresses.is_some_and(is_like_program);
+    let is_not_prose = match fields.addresses[..] {
+        [] => true,
+        _ if is_beyond_doubt => true,
+        [_, _] if !remark.is_empty() || !later_lines.is_empty() => is_subject && is_like_program,
+        [load, exec] => is_subject || is_quoted || is_like_program || load.len() == 8 && exec.len() == 8,
+        _ => false,
+    };
+    (looks_the_part && is_not_prose).then_some(inf)
+}
+
+/// A program loads at the start of a page, and is not entered below that.
+fn is_like_program((load, exec): (u32, u32)) -> bool {
+    load.is_multiple_of(0x100) && (exec >= load || exec == 0)
+}
+
+/// Whether no one would write this number in decimal.
+fn is_plainly_hexadecimal(field: &str) -> bool {
+    let is_padded = field.starts_with('0') && field.len() >= 6 && field.len().is_multiple_of(2);
+    is_padded || field.len() >= 3 && !field.bytes().all(|digit| digit.is_ascii_digit())
 }
 
 /// An editor on the host may have saved one of Acorn's own characters in Unicode.
@@ -135,6 +158,8 @@ fn address(field: &str) -> Option<u32> {
 struct Fields<'a> {
     addresses: Vec<&'a str>,
     letters: &'a str,
+    /// Whether any number is plainly so.
+    has_hexadecimal: bool,
 }
 
 /// What is left to read.
@@ -192,6 +217,7 @@ impl<'a> Line<'a> {
                 fields.letters = field;
                 place = ACCESS_PLACE;
             } else if let Some(value) = number(field) {
+                fields.has_hexadecimal |= is_plainly_hexadecimal(field);
                 match place {
                     0 | 1 => fields.addresses.push(field),
                     2 => inf.length = Some(value),

@@ -76,6 +76,7 @@ fn access_is_a_byte_or_letters() {
 #[test]
 fn addresses_may_be_short_or_missing() {
     let addresses = |text| Inf::parse(str::as_bytes(text), "Host").unwrap().addresses();
+    assert_eq!(["Host 1234 1230", "$.A 1234 1230\nmore", "A 1234 1230 L"].map(addresses), [Some((0x1234, 0x1230)); 3]);
     assert_eq!(addresses("A FF1900"), Some((0xFFFF_1900, 0xFFFF_1900)));
     assert_eq!(addresses("A 00FF1900 E00"), Some((0xFF_1900, 0xE00)));
     assert_eq!(["$.A", "host", "A D", "A OPT=3"].map(addresses), [None; 4]);
@@ -100,6 +101,17 @@ fn other_text_is_not_taken_for_one() {
         "Host is a game for 2 players",
         "Windows 95 98\nare supported.",
         "Copyright 1994 1995 Acorn Computers",
+        "Size 640 480\nColours 256\nDrawn by me\n",
+        "Size 640 480",
+        "Size 800 600 256",
+        "Released 1992 1993\nby somebody",
+        "Host 1992 1993\nby somebody",
+        "Years 2000 2001\nwere good.",
+        "Scores 100000 250000 to beat",
+        "Tel 01223 254254\nfor help",
+        "Game 1994",
+        "Host 2000",
+        "\"Zarch\" 1987",
         "set path=c:",
         "\"Unfinished 1900 8023",
     ] {
