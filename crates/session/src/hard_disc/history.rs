@@ -164,7 +164,9 @@ impl History {
     /// Brings the file to an image's side. If it cannot be moved there, it is used where it is.
     pub(super) fn move_beside(&mut self, image: &Path) {
         let path = image.with_added_extension(EXTENSION);
-        if path != self.path && !path.exists() && (!self.exists() || fs::rename(&self.path, &path).is_ok()) {
+        // With a second name, the image is still beside it.
+        let is_beside = FileId::at(&self.path.with_extension("")) == FileId::at(image);
+        if !is_beside && !path.exists() && (!self.exists() || fs::rename(&self.path, &path).is_ok()) {
             self.path = path;
         }
     }

@@ -258,6 +258,7 @@ fn a_restored_disc_outlasts_a_write_to_its_image_under_another_name() {
             fs::rename(other, disc).unwrap();
         }
         assert!(contents(&restored, "Before") == before, "{name}");
+        assert_eq!(bench.path("disc.hdf.history").exists(), is_link);
     }
 }
 
