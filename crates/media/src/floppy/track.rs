@@ -217,7 +217,8 @@ impl Track {
         let (data, range) = self.plain_range(geometry, number).filter(|(_, range)| range.len() == new.len())?;
         let mut data = data.to_vec();
         data[range].copy_from_slice(new);
-        Some(Self::plain(format, cylinder, head, data))
+        // No data can pass for an address mark, so the sectors are where they were.
+        Some(Self { sectors: self.sectors.clone(), ..Self::plain(format, cylinder, head, data) })
     }
 
     pub(super) fn is_formatted(&self) -> bool {

@@ -298,7 +298,9 @@ fn compare_with_risc_os(cases: &[Case]) {
         } else {
             bench.file(&theirs, vec![0; ours.len()]);
             let command = format!("Format 0 {format} Fresh Y");
-            bench.on_risc_os(model, &files, &[(&command, 130), ("Copy HostFS::in.$.* ADFS::0.$.* R~C~V", 400)]);
+            bench.on_risc_os(model, &files, &[(&command, 130)]);
+            // Until it is opened again, a formatted disc is bit cells, and every save has to decode them all.
+            bench.on_risc_os(model, &files, &[("Copy HostFS::in.$.* ADFS::0.$.* R~C~V", 400)]);
         }
         let [ours, theirs] =
             [ours, fs::read(bench.path(&theirs)).unwrap()].map(|image| without_identity(image, new_map));
