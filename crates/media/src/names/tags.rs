@@ -47,6 +47,14 @@ pub fn tagged(name: &str, seed: &[u8]) -> String {
     format!("{}{tag}{}", start_of_tagged(name), split_extension(name).1)
 }
 
+/// A name without its tag, if it has what looks like one.
+pub fn untagged(name: &str) -> Option<String> {
+    let (stem, extension) = split_extension(name);
+    let (start, tag) = stem.rsplit_once(TAG_MARK)?;
+    let is_tag = tag.len() == TAG_LENGTH && tag.bytes().all(|letter| TAG_LETTERS.contains(&letter));
+    is_tag.then(|| format!("{start}{extension}"))
+}
+
 /// How every [`tagged`] form of a name starts.
 pub fn start_of_tagged(name: &str) -> String {
     let (start, extension) = split_extension(name);

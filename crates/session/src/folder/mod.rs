@@ -27,7 +27,7 @@ use std::time::Instant;
 use cap_std::fs::Dir;
 use syracuse_machine::{FileRequest, Reply};
 use syracuse_media::names;
-use syracuse_media::volume::{Entry, LOCKED, Volume, VolumeError, fold, walk_past_damage};
+use syracuse_media::volume::{Entry, LOCKED, Volume, VolumeError, fold, walk_by};
 
 pub(crate) use self::aliases::Rewritten;
 pub(crate) use self::draft::unfinished_name;
@@ -190,9 +190,21 @@ impl HostFolder {
         self
     }
 
+    /// Reads every directory whose names are not known already.
+    fn index_all(&mut self) {
+        walk_by(|path| {
+            if path.is_empty() && self.application.is_some() {
+                return self.list(path);
+            }
+            let directory = self.directory(path)?;
+            let items = self.index(&directory, Need::Names)?.items();
+            Ok(items.iter().filter(|item| item.object.entry.is_directory).map(Item::entry).collect())
+        });
+    }
+
     /// Everything in the folder that is neither shown nor a `.inf` file in use, by its path in the folder, and why.
     pub fn unshown(&mut self) -> Vec<(PathBuf, Unshown)> {
-        walk_past_damage(self);
+        self.index_all();
         let mut unshown = Vec::new();
         for (directory, known) in &self.directories {
             let directory = without_dot(directory);
@@ -204,7 +216,7 @@ impl HostFolder {
 
     /// The objects that are shown with a tag because a neighbour has their name, by their paths in the folder.
     pub fn namesakes(&mut self) -> Vec<PathBuf> {
-        walk_past_damage(self);
+        self.index_all();
         let mut namesakes = Vec::new();
         for (directory, known) in &self.directories {
             let items = known.index.items().iter().filter(|item| item.is_namesake());

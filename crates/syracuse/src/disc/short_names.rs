@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use syracuse_media::names::tags::untagged;
 use syracuse_media::volume::{Entry, fold};
 
 use super::room::Room;
-
-const TAG_MARK: char = '~';
-const TAG_LENGTH: usize = 4;
 
 /// The names in a source that have lost their tags, by their paths on the new disc.
 #[derive(Default)]
@@ -38,11 +36,4 @@ impl ShortNames {
     pub fn paths(&self) -> Vec<Vec<String>> {
         self.0.keys().cloned().collect()
     }
-}
-
-fn untagged(name: &str) -> Option<String> {
-    let (start, rest) = name.rsplit_once(TAG_MARK)?;
-    let (tag, extension) = rest.split_at_checked(TAG_LENGTH)?;
-    let is_tag = tag.bytes().all(|letter| letter.is_ascii_digit() || letter.is_ascii_uppercase());
-    (is_tag && (extension.is_empty() || extension.starts_with('/'))).then(|| format!("{start}{extension}"))
 }

@@ -219,6 +219,10 @@ fn a_tag_that_makes_a_name_too_long_is_dropped_and_a_bad_name_is_the_hosts() {
     bench.disc(&["extract", "a.adf", "out"]);
     assert_eq!(fs::read(bench.path("out/R_D.old/50_.txt")).unwrap(), b"half");
 
+    bench.create(&["a.zip", "a"]);
+    bench.create(&["zipped.adf", "a.zip"]);
+    assert_eq!(bench.catalogue("zipped.adf").1, bench.catalogue("a.adf").1);
+
     bench.file("a/R&D.old/50_.txt", "other");
     let ran = bench.disc(&["create", "b.adf", "a"]);
     assert!(ran.status == Some(2) && ran.errors.contains("50%.txt would be $.R_D/old.50_~"), "{ran:?}");
