@@ -45,6 +45,11 @@ impl Disc {
         layers.map(|cells| cells.map_or(1024, |cells| cells.bits().len() + cells.weak().len()) as u64).sum()
     }
 
+    /// For an image that is shorter than its disc, the disc with something in place of all that it lacks.
+    pub fn filled_out(&self) -> Option<Floppy> {
+        self.complement.clone()
+    }
+
     /// The disc to read files from: unlike the floppy, it fails where the image was cut short.
     pub fn into_storage(self) -> impl Storage + use<> {
         Stored(self)

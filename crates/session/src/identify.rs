@@ -153,7 +153,7 @@ fn program(path: &Path) -> Result<Option<Tree>> {
     Ok(Some(tree))
 }
 
-/// Whether an image stops before the last byte that its disc uses: one that can be read only with zeros for the rest.
+/// Whether an image stops before the last byte that its disc uses: one that can be read only if the rest is made up.
 fn lacks_used_bytes(disc: &Disc) -> bool {
     fn faults(storage: impl Storage) -> usize {
         let Ok(mut volume) = syracuse_media::mount(storage) else { return usize::MAX };
@@ -161,10 +161,7 @@ fn lacks_used_bytes(disc: &Disc) -> bool {
         let files = objects.iter().filter(|(_, entry)| !entry.is_directory);
         faults.len() + files.filter(|(path, _)| volume.read(path, 0, u32::MAX).is_err()).count()
     }
-    let mut stored = disc.clone().into_storage();
-    let mut whole = vec![0; stored.size() as usize];
-    let is_short = stored.read_at(0, &mut whole).is_err();
-    is_short && faults(stored) > faults(disc.floppy.clone())
+    disc.filled_out().is_some_and(|whole| faults(disc.clone().into_storage()) > faults(whole))
 }
 
 pub(crate) fn read_overlay(path: &Path, file: &File) -> Result<Contents> {

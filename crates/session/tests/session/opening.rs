@@ -92,8 +92,10 @@ fn an_image_that_stops_within_a_file_is_refused() {
     let image = fs::read(disc_of(&bench, &bench.path("Files"), "whole.adf", 0)).unwrap();
     let end = image.iter().rposition(|&byte| byte == 1).unwrap() + 1;
     assert!(identify(&bench.file("enough.adf", &image[..end])).is_ok());
-    let error = identify(&bench.file("short.adf", &image[..end - 2000])).unwrap_err().to_string();
-    assert!(error.contains("cut short"), "{error}");
+    for missing in [1, 2000, 8000] {
+        let error = identify(&bench.file("short.adf", &image[..end - missing])).unwrap_err().to_string();
+        assert!(error.contains("cut short"), "{error}");
+    }
 }
 
 #[test]
