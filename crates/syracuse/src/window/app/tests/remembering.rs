@@ -79,10 +79,10 @@ fn a_title_can_do_without_the_folder_that_others_share() {
 #[test]
 fn where_changes_went_on_quitting_is_told_once_at_the_next_start() {
     let mut desk = Desk::new();
-    let (stick, unplugged) = (desk.folder.path().join("stick"), desk.folder.path().join("unplugged"));
+    let stick = desk.folder.path().join("stick");
     std::fs::create_dir(&stick).unwrap();
     desk.open_idle(vec![disc(&desk, "stick/disc.adf", Format::E)]);
-    std::fs::rename(stick, unplugged).unwrap();
+    std::fs::remove_dir_all(stick).unwrap();
     desk.app().emulator.act(|session| session.debugger_mut().type_text("  CDir ADFS::0.$.Made\n").unwrap());
     desk.until(|app| matches!(app.dialogs.front(), Some(Dialog::Unsaved(_))));
     let desk = desk.restart();
