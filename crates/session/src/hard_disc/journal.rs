@@ -13,11 +13,12 @@ use twox_hash::XxHash3_128;
 use crate::sectors::{SECTOR, Sectors};
 use crate::store::frame;
 
-/// With the format's version. The footer is this, then the image's own length and the journal's offset.
+/// With the format's version. The footer is this, then the image's own length, the journal's offset and the footer's.
+/// The last of those keeps a copy of a footer, among the files of another disc, from being taken for that disc's.
 const MAGIC: &[u8; 16] = b"Syracuse undo 1\n";
-const FOOTER: u64 = 32;
-/// The footer starts on a multiple of this. So it reaches the host's disc in one piece, and a guest, which writes only
-/// whole sectors, cannot leave a file with the length that one gives it.
+const FOOTER: u64 = 40;
+/// The footer ends on a multiple of this. So it reaches the host's disc in one piece, and the file is still whole
+/// sectors, without which other programs refuse it.
 const ALIGNMENT: u64 = 512;
 /// The most that one step may change.
 pub(super) const LARGEST_STEP: u64 = 1 << 30;
@@ -108,9 +109,10 @@ impl ImageFile<'_> {
         let length = self.file.metadata()?.len();
         let start = self.length_with(new, length);
         let body = frame::encode(&Journal { old: old.clone(), new: new.iter().map(|(_, data)| hash(data)).collect() });
-        let footer = [&MAGIC[..], &length.to_le_bytes(), &start.to_le_bytes()].concat();
+        let footer_at = (start + body.len() as u64 + FOOTER).next_multiple_of(ALIGNMENT) - FOOTER;
+        let footer = [&MAGIC[..], &length.to_le_bytes(), &start.to_le_bytes(), &footer_at.to_le_bytes()].concat();
         // The footer goes first, so that the file is never longer with no sign of why.
-        self.write((start + body.len() as u64).next_multiple_of(ALIGNMENT), &footer)?;
+        self.write(footer_at, &footer)?;
         self.write(start, &body)?;
         self.file.sync_data()?;
         self.write_sectors(new)?;
@@ -120,15 +122,15 @@ impl ImageFile<'_> {
 
     pub(super) fn interrupted(mut self) -> io::Result<Option<Interrupted>> {
         let end = self.file.metadata()?.len();
-        if end % ALIGNMENT != FOOTER {
+        if end == 0 || !end.is_multiple_of(ALIGNMENT) {
             return Ok(None);
         }
         let mut footer = [0; FOOTER as usize];
         self.file.seek(SeekFrom::Start(end - FOOTER))?;
         self.file.read_exact(&mut footer)?;
         let Some(numbers) = footer.strip_prefix(MAGIC) else { return Ok(None) };
-        let [length, start] = [0, 1].map(|index| u64::from_le_bytes(numbers.as_chunks().0[index]));
-        if length > start || start > end {
+        let [length, start, footer_at] = [0, 1, 2].map(|index| u64::from_le_bytes(numbers.as_chunks().0[index]));
+        if footer_at != end - FOOTER || length > start || start > footer_at {
             return Ok(None);
         }
         self.file.seek(SeekFrom::Start(start))?;

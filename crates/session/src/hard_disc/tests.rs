@@ -64,6 +64,7 @@ fn an_interrupted_write_leaves_the_disc_as_before_or_after() {
                 break;
             }
             let left = fs::read(&path).unwrap();
+            assert_eq!(left.len() % 512, 0, "other programs refuse an image that ends within a sector");
             let seen = all_of(open(&path, Access::Look));
             assert!(seen == before || seen == after, "after {pieces} pieces");
             assert!(fs::read(&path).unwrap() == left, "looking changed the file");
@@ -94,6 +95,22 @@ fn a_journal_is_not_undone_over_another_programs_work() {
     let mut disc = Adfs::open(open(&path, Access::Write)).unwrap();
     assert_eq!(disc.list(&[]).unwrap().iter().map(|entry| &entry.name).collect::<Vec<_>>(), ["New", "Old", "Theirs"]);
     assert_eq!(fs::metadata(&path).unwrap().len(), before.len() as u64);
+}
+
+#[test]
+fn the_end_of_an_interrupted_image_is_only_data_on_another_disc() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut disc) = (folder.path().join("disc.hdf"), disc_before());
+    let used = disc.iter().rposition(|&byte| byte != 0).unwrap().next_multiple_of(512);
+    fs::write(&path, &disc[..used]).unwrap();
+    assert!(!change_and_die_after(1, &path));
+    let interrupted = fs::read(&path).unwrap();
+    let last_sector = disc.len() - 512;
+    disc[last_sector..].copy_from_slice(&interrupted[interrupted.len() - 512..]);
+    fs::write(&path, &disc).unwrap();
+
+    assert!(all_of(open(&path, Access::Write)) == disc);
+    assert!(fs::read(&path).unwrap() == disc);
 }
 
 #[test]
