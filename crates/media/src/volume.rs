@@ -38,6 +38,12 @@ impl Entry {
         self.is_stamped().then_some(u64::from(self.load & 0xFF) << 32 | u64::from(self.exec))
     }
 
+    /// Whether the two are of one type, whatever their dates, or else have the same addresses.
+    pub fn is_run_like(&self, other: &Self) -> bool {
+        let has_same_addresses = (self.load, self.exec) == (other.load, other.exec);
+        self.file_type() == other.file_type() && (self.file_type().is_some() || has_same_addresses)
+    }
+
     fn is_stamped(&self) -> bool {
         self.load >> 20 == 0xFFF
     }

@@ -101,6 +101,18 @@ pub(crate) fn last_program(volume: &mut dyn Volume, paths: &[Vec<String>]) -> Op
     })
 }
 
+/// Whether two files are the same program in the same directory, so that it makes no difference which is started.
+fn is_copy(volume: &mut dyn Volume, first: &Target, second: &Target) -> bool {
+    let are_neighbours = first.path[..first.path.len() - 1] == second.path[..second.path.len() - 1];
+    let length = first.entry.length;
+    let are_alike = length == second.entry.length && first.entry.is_run_like(&second.entry);
+    if first.entry.is_directory || !are_neighbours || !are_alike || length > APPLICATION_SPACE.end {
+        return false;
+    }
+    let [first, second] = [first, second].map(|target| volume.read(&target.path, 0, length));
+    first.is_ok() && first == second
+}
+
 /// What could be started: one program if the choice is plain, else all that the user should choose from.
 pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Target> {
     // A root that holds a !Run is the inside of an application, whose !Boot only sets it up.
@@ -134,8 +146,8 @@ pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Target> {
     let all = if applications.is_empty() { programs } else { applications };
     let best = all.iter().map(standing).min();
     let mut leaders = all.iter().filter(|target| Some(standing(target)) == best);
-    match (leaders.next(), leaders.next()) {
-        (Some(only), None) => vec![only.clone()],
+    match leaders.next() {
+        Some(first) if leaders.all(|other| is_copy(volume, first, other)) => vec![first.clone()],
         _ => all,
     }
 }
@@ -150,10 +162,10 @@ mod tests {
     /// Takes host paths, and gives RISC OS ones.
     fn check(files: &[&str], expected: &[&str]) {
         let mut tree = Tree::new("Test");
-        for file in files {
+        for (file, byte) in files.iter().zip(0..) {
             let (path, suffixes): (Vec<_>, Vec<_>) = file.split('/').map(names::from_host).unzip();
             let (load, exec) = suffixes[path.len() - 1].unwrap_or(names::Suffix::Type(file_type::TEXT)).addresses(0);
-            tree.insert(&path, load, exec, 3, vec![0; 256]).unwrap();
+            tree.insert(&path, load, exec, 3, vec![byte; 256]).unwrap();
         }
         let found: Vec<String> = candidates(&mut tree).iter().map(|target| target.path.join(".")).collect();
         assert_eq!(found, expected, "among {files:?}");
@@ -178,6 +190,22 @@ mod tests {
         check(&["Game/Code,8000-8010", "Game/Loader,ffb", "Game/Notes"], &["Game.Code"]);
         check(&["Start,feb", "Code,ff8"], &["Start"]);
         check(&["Demo,ffb", "Picture,1fd8000-1fd8000", "Level,0-0"], &["Demo"]);
+    }
+
+    #[test]
+    fn copies_of_one_program_side_by_side_are_no_choice() {
+        let count = |files: [(&str, u32, u8); 2]| {
+            let mut tree = Tree::new("Test");
+            for (path, exec, byte) in files {
+                let path: Vec<String> = path.split('.').map(String::from).collect();
+                tree.insert(&path, 0x8000, exec, 3, vec![byte; 256]).unwrap();
+            }
+            candidates(&mut tree).len()
+        };
+        assert_eq!(count([("Code", 0x8000, 1), ("Copy", 0x8000, 1)]), 1);
+        assert_eq!(count([("Code", 0x8000, 1), ("Copy", 0x8000, 2)]), 2);
+        assert_eq!(count([("Code", 0x8000, 1), ("Copy", 0x8004, 1)]), 2);
+        assert_eq!(count([("A.Code", 0x8000, 1), ("B.Code", 0x8000, 1)]), 2);
     }
 
     #[test]

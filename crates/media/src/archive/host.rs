@@ -102,6 +102,7 @@ impl Listing {
             }
             used.insert(index);
         }
+        used.extend(self.second_notations(&wishes));
         self.rename(&wishes, &used, census)?;
         let all = self.members.into_iter().zip(self.host_paths).zip(0..);
         let kept = all.filter(|(_, index)| !used.contains(index));
@@ -150,13 +151,31 @@ impl Listing {
         self.members.len() - 1
     }
 
+    /// Some archives give a file twice, for the sake of different tools: beside a `.inf` file, and with a suffix.
+    /// These are the ones with the suffix.
+    fn second_notations(&self, wishes: &[Wish]) -> Vec<usize> {
+        let described: HashMap<&str, &Wish> =
+            wishes.iter().map(|wish| (self.host_paths[wish.subject].as_str(), wish)).collect();
+        let is_second = |&index: &usize| {
+            let (member, host_path) = (&self.members[index], &self.host_paths[index]);
+            let Some(wish) = described.get(names::split_suffix(host_path).0) else { return false };
+            let first = &self.members[wish.subject];
+            // Directories and the files of an AES zip have no checksum to tell them apart.
+            let has_same_data =
+                member.checksum != 0 && (member.checksum, member.length) == (first.checksum, first.length);
+            let has_same_name = member.path.last().is_some_and(|name| fold(name) == fold(&wish.name));
+            member.inf.is_none() && has_same_data && has_same_name && member.entry.is_run_like(&first.entry)
+        };
+        (0..self.members.len()).filter(is_second).collect()
+    }
+
     /// Gives each file and directory a name of its own, as a folder does. Where two `.inf` files wish for one name, as
     /// DFS's `$.Menu` and `B.Menu` do, the second keeps the name that the host gave it. Any other gets a tag.
-    fn rename(&mut self, wishes: &[Wish], inf_files: &HashSet<usize>, census: &mut Census) -> Result<(), Error> {
+    fn rename(&mut self, wishes: &[Wish], dropped: &HashSet<usize>, census: &mut Census) -> Result<(), Error> {
         let wishes: HashMap<&str, &Wish> =
             wishes.iter().map(|wish| (self.host_paths[wish.subject].as_str(), wish)).collect();
         let mut own_names: HashMap<&str, &str> = HashMap::new();
-        for index in (0..self.members.len()).filter(|index| !inf_files.contains(index)) {
+        for index in (0..self.members.len()).filter(|index| !dropped.contains(index)) {
             let own = self.members[index].path.iter().map(String::as_str);
             own_names.extend(prefixes(&self.host_paths[index]).zip(own));
         }

@@ -160,6 +160,20 @@ fn in_an_acorn_archive_namesakes_are_numbered() {
 }
 
 #[test]
+fn a_file_given_both_with_a_suffix_and_with_an_inf_is_one_file() {
+    let count = |suffixed: &str, data: &[u8], inf: &[u8]| {
+        paths(&mut files(open(&zip(&[("Code", b"1234"), ("Code.inf", inf), (suffixed, data)])))).len()
+    };
+    assert_eq!(count("Code,8000-A614", b"1234", b"$.code 008000 00A614"), 1);
+    assert_eq!(count("Code,ffb", b"1234", b"$.Code FFFFFB12 34567890"), 1);
+
+    assert_eq!(count("Code,8000-A614", b"4321", b"$.Code 008000 00A614"), 2);
+    assert_eq!(count("Code,8000-8000", b"1234", b"$.Code 008000 00A614"), 2);
+    assert_eq!(count("Code,ffd", b"1234", b"$.Code FFFFFB12 34567890"), 2);
+    assert_eq!(count("Code,8000-A614", b"1234", b"$.Other 008000 00A614"), 2);
+}
+
+#[test]
 fn the_paths_of_version_1_lead_to_the_same_files() {
     let mut tree = files(open(&zip(&[
         ("Игры/A", b"1"),
