@@ -161,7 +161,7 @@ impl HardDisc {
         } else if self.standing == Standing::Current && point < self.progress.saved {
             self.standing = Standing::Behind;
         }
-        (self.progress.saved, self.progress.tried) = (self.progress.saved.min(point), self.progress.tried.min(point));
+        self.progress.cut_at(point);
         if was_waiting && point > self.progress.saved {
             self.backlog.add();
             self.progress.has_written = true;

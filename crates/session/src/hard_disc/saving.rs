@@ -34,11 +34,24 @@ pub(super) struct Progress {
     pub saved: usize,
     /// No point up to this one is a good one to save at.
     pub tried: usize,
+    /// The point at which the guest last paused.
+    pub paused: usize,
     /// The point that must be saved before the session ends.
     awaited: Option<usize>,
     pub has_written: bool,
     pub last_write: Time,
+    /// Since when there have been writes to save, with no save and no pause.
     pub waiting_since: Option<Time>,
+}
+
+impl Progress {
+    /// Follows the log when that is cut.
+    pub(super) fn cut_at(&mut self, point: usize) {
+        (self.saved, self.tried) = (self.saved.min(point), self.tried.min(point));
+        if self.paused > point {
+            self.paused = 0;
+        }
+    }
 }
 
 /// The disc at a moment between two changes.
@@ -63,12 +76,17 @@ impl HardDisc {
         if std::mem::take(&mut self.progress.has_written) {
             self.progress.last_write = self.now();
             self.progress.waiting_since.get_or_insert(guest.now);
+        } else if self.survey.discs > 0 && self.progress.waiting_since.is_some() && self.has_paused_for(PAUSE) {
+            (self.progress.paused, self.progress.waiting_since) = (self.log.end(), Some(guest.now));
         }
     }
 
     fn has_paused_for(&self, span: Time) -> bool {
-        let is_endless = self.progress.waiting_since.is_some_and(|since| self.now() - since >= LONGEST_SAVE);
-        is_endless || (!self.progress.has_written && self.now() - self.progress.last_write >= span)
+        !self.progress.has_written && self.now() - self.progress.last_write >= span
+    }
+
+    fn writes_without_end(&self) -> bool {
+        self.progress.waiting_since.is_some_and(|since| self.now() - since >= LONGEST_SAVE)
     }
 
     fn as_it_was_at(&mut self, point: usize) -> Settled {
@@ -91,25 +109,44 @@ impl HardDisc {
 
     /// The latest moment at which the disc was fit to be saved, and else the disc as it is.
     ///
-    /// A sound catalogue is not enough, since a file may be half overwritten. So unless the guest has paused, the
-    /// moment must be just after a write to the catalogue, which is what ends each change.
+    /// A sound catalogue is not enough, since a file may be half overwritten. So the moment must be a pause, or just
+    /// after a write to the catalogue, which is what ends each change. Only a guest that gives neither for a long time
+    /// is saved as it stands.
     fn settled(&mut self) -> Result<Settled, Settled> {
         let present = self.as_it_was_at(self.log.end());
         if self.is_finished(&present.survey) {
             return Ok(present);
         }
-        let mut catalogue = self.survey.catalogue.clone();
-        catalogue.cover_with(&present.survey.catalogue);
         let after = self.progress.saved.max(self.progress.tried);
-        let points: Vec<usize> = self.log.points_after_writes_to(&catalogue, after).take(MOST_TRIES).collect();
-        for point in points {
-            let then = self.as_it_was_at(point);
-            if then.survey.discs > 0 && then.survey.is_as_sound_as(&self.survey) {
+        let paused = self.progress.paused;
+        if let Some(then) = self.end_of_last_change(&present.survey, after.max(paused)) {
+            return Ok(then);
+        }
+        if paused > after {
+            let then = self.as_it_was_at(paused);
+            if then.survey.is_as_sound_as(&self.survey) {
                 return Ok(then);
             }
         }
         self.progress.tried = self.log.end();
-        Err(present)
+        let has_no_new_fault = present.survey.faults.is_subset(&self.survey.faults);
+        if has_no_new_fault && self.writes_without_end() { Ok(present) } else { Err(present) }
+    }
+
+    /// The latest moment since the point `after` at which a write to the catalogue left the disc sound.
+    fn end_of_last_change(&mut self, present: &Survey, after: usize) -> Option<Settled> {
+        let mut catalogue = present.catalogue.clone();
+        if present.discs == 0 || !present.is_as_sound_as(&self.survey) {
+            // A broken disc may not lead to all of its directories.
+            catalogue.cover_with(&self.survey.catalogue);
+        }
+        let points: Vec<usize> = self.log.points_after_writes_to(&catalogue, after).take(MOST_TRIES).collect();
+        points.into_iter().find_map(|point| {
+            let then = self.as_it_was_at(point);
+            // What is a directory at one time may be part of a file at another.
+            let ends_change = self.log.points_after_writes_to(&then.survey.catalogue, point - 1).last() == Some(point);
+            (ends_change && then.survey.discs > 0 && then.survey.is_as_sound_as(&self.survey)).then_some(then)
+        })
     }
 
     /// Saves what is due, or with `at_once` all that is fit to be saved.
@@ -121,7 +158,7 @@ impl HardDisc {
         let started = Instant::now();
         let result = match self.settled() {
             Ok(settled) => self.save(settled, at_once),
-            Err(present) if self.has_paused_for(QUIET) => self.keep_unfinished(present),
+            Err(present) if self.has_paused_for(QUIET) || self.writes_without_end() => self.keep_unfinished(present),
             Err(_) => return self.backlog.put_off(started.elapsed()),
         };
         let (is_saved, place) = (result.is_ok(), self.place());
@@ -343,7 +380,8 @@ impl HardDisc {
         if is_interrupted && !self.as_it_was_at(self.log.end()).survey.is_as_sound_as(&self.survey) {
             self.ahead.cover_with(&self.log.sectors_at(self.progress.saved));
             self.log.cut_at(self.progress.saved);
-            (self.progress.tried, self.progress.waiting_since) = (self.log.end(), None);
+            self.progress.cut_at(self.log.end());
+            self.progress.waiting_since = None;
             self.backlog.clear();
             self.power_cycles_needed = power_cycles;
         }

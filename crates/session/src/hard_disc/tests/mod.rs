@@ -1,5 +1,7 @@
 //! A process that dies at any point of a write to an image.
 
+mod moments;
+
 use std::fs::{self, File};
 use std::path::Path;
 
