@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::io;
+use std::ops::Range;
 
-use syracuse_media::adfs::Adfs;
+use syracuse_media::adfs::{Adfs, Inspection};
 use syracuse_media::floppy::Floppy;
 use syracuse_media::hard_disc::{Window, partitions};
 use syracuse_media::volume::{Storage, VolumeError};
 
 use crate::folder::volume_error;
-use crate::sectors::{Sectors, check_bounds, whole_sectors};
+use crate::sectors::{Sectors, check_bounds, offsets_in, whole_sectors};
 
 /// Reads whole sectors.
 pub(crate) type Reader<'a> = &'a mut dyn FnMut(u64, &mut [u8]) -> io::Result<()>;
@@ -19,33 +20,52 @@ pub(crate) struct Survey {
     /// How many partitions are ADFS discs, broken or not.
     pub discs: usize,
     pub faults: BTreeSet<String>,
-    /// The boot blocks, maps and directories.
+    /// The boot blocks, maps and directories, and whatever else was read in the search for them.
     pub catalogue: Sectors,
+    pub maps: Sectors,
+    pub directories: Sectors,
 }
 
 impl Survey {
     pub(crate) fn of_hard_disc(size: u64, read: Reader) -> Self {
         let mut disc = Watched { size, read, seen: Sectors::default() };
-        let (ranges, mut faults) = (partitions(&mut disc), BTreeSet::new());
+        let ranges = partitions(&mut disc);
+        let mut survey = Self { discs: ranges.len(), ..Self::default() };
         // The search for more partitions looks at sectors that may hold anything.
         disc.seen.retain(|offset, _| ranges.iter().any(|range| range.contains(&offset)));
         for range in &ranges {
-            let found = match Adfs::open(Window::new(&mut disc, range.clone())) {
-                Ok(mut partition) => partition.check(),
-                Err(error) => vec![error.to_string()],
-            };
-            faults.extend(found.into_iter().map(|fault| format!("{}: {fault}", range.start)));
+            match Adfs::open(Window::new(&mut disc, range.clone())).map(|mut partition| partition.inspect()) {
+                Ok(inspection) => survey.add(inspection, range.start, &disc.seen),
+                Err(error) => survey.faults.extend([format!("{}: {error}", range.start)]),
+            }
         }
-        Self { discs: ranges.len(), faults, catalogue: disc.seen }
+        Self { catalogue: disc.seen, ..survey }
     }
 
     pub(crate) fn of_floppy(floppy: &Floppy) -> Self {
         let (size, mut floppy) = (floppy.size(), floppy.clone());
         let mut read = |offset, buffer: &mut [u8]| floppy.read_at(offset, buffer).map_err(io::Error::other);
         let mut disc = Watched { size, read: &mut read, seen: Sectors::default() };
-        match Adfs::open(&mut disc).map(|mut disc| disc.check()) {
-            Ok(faults) => Self { discs: 1, faults: faults.into_iter().collect(), catalogue: disc.seen },
-            Err(_) => Self::default(),
+        let mut survey = Self::default();
+        let Ok(inspection) = Adfs::open(&mut disc).map(|mut disc| disc.inspect()) else { return survey };
+        survey.add(inspection, 0, &disc.seen);
+        Self { discs: 1, catalogue: disc.seen, ..survey }
+    }
+
+    /// Takes in a partition that begins at `start`, given the sectors that were read to inspect it.
+    fn add(&mut self, inspection: Inspection, start: u64, seen: &Sectors) {
+        self.faults.extend(inspection.faults.iter().map(|fault| format!("{start}: {fault}")));
+        let copy = |place: &Range<u64>, to: &mut Sectors| {
+            let (first, length) = whole_sectors(start + place.start, (place.end - place.start) as usize);
+            for offset in offsets_in(first, length) {
+                if let Some(data) = seen.get(offset) {
+                    to.insert(offset, data.clone());
+                }
+            }
+        };
+        copy(&inspection.map, &mut self.maps);
+        for directory in &inspection.directories {
+            copy(directory, &mut self.directories);
         }
     }
 

@@ -17,6 +17,14 @@ const MAX_FAULTS: usize = 1000;
 /// A formatter may round the boot block's end up to this.
 const SYSTEM_AREA_END: u64 = 0x1000;
 
+/// A disc's faults, and where its catalogue lies.
+pub struct Inspection {
+    pub faults: Vec<String>,
+    /// With its second copy, if it has one.
+    pub map: Range<u64>,
+    pub directories: Vec<Range<u64>>,
+}
+
 /// What the walk of the directories has found.
 #[derive(Default)]
 struct Survey {
@@ -25,6 +33,7 @@ struct Survey {
     is_partial: bool,
     /// Space in use, and by what.
     claims: Vec<(Range<u64>, String)>,
+    directories: Vec<Range<u64>>,
     ids: HashSet<u32>,
     /// How many empty files have each address. One that is open may have space there that it does not yet claim.
     empty_files: HashMap<u32, usize>,
@@ -58,6 +67,10 @@ impl Survey {
 impl<S: Storage> Adfs<S> {
     /// Every fault in the disc's structure, each in a line. Files' contents are not read.
     pub fn check(&mut self) -> Vec<String> {
+        self.inspect().faults
+    }
+
+    pub fn inspect(&mut self) -> Inspection {
         let mut survey = self.survey();
         if self.has_damaged_boot_block() {
             survey.faults.push("the boot block's checksum is wrong".into());
@@ -72,7 +85,7 @@ impl<S: Storage> Adfs<S> {
         survey.sort_claims();
         let overlaps = survey.claims.windows(2).filter(|pair| pair[0].0.end > pair[1].0.start).take(MAX_FAULTS);
         survey.faults.extend(overlaps.map(|pair| format!("{} overlaps {}", pair[0].1, pair[1].1)));
-        survey.faults
+        Inspection { faults: survey.faults, map: self.map.place(), directories: survey.directories }
     }
 
     /// Where on the disc the last of its files and directories ends.
@@ -133,6 +146,7 @@ impl<S: Storage> Adfs<S> {
                 break;
             }
             self.claim(&mut survey, &path, address, directory.size);
+            survey.directories.extend(self.map.extents(address, 0..directory.size.into()).unwrap_or_default());
             survey.faults.extend(directory_faults(&directory, parent).map(|fault| format!("{path}: {fault}")));
             for object in directory.objects {
                 let path = format!("{path}.{}", names::display(&object.entry.name));
@@ -200,8 +214,7 @@ impl<S: Storage> Adfs<S> {
                 Err(error) => survey.faults.push(format!("the map's {name} copy: {error}")),
             }
         }
-        let both_copies = record.map_address()..record.map_address() + u64::from(2 * record.map_size());
-        survey.claims.push((both_copies, "the map".into()));
+        survey.claims.push((self.map.place(), "the map".into()));
         survey.ids.extend(survey.empty_files.keys().map(|&address| fragment_id(address)));
         let mut lost = 0;
         for zone in 0..record.zones {

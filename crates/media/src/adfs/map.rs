@@ -43,6 +43,14 @@ impl Map {
         }
     }
 
+    /// Where it lies on the disc, with its second copy if it has one.
+    pub fn place(&self) -> Range<u64> {
+        match self {
+            Map::Old(_) => 0..u64::from(2 * UNIT),
+            Map::New(map) => map.record.map_address()..map.record.map_address() + u64::from(2 * map.record.map_size()),
+        }
+    }
+
     /// Whether the map can be trusted to say which space is free.
     pub fn is_sound(&self) -> bool {
         match self {

@@ -16,6 +16,7 @@ mod new_map;
 mod old_map;
 pub(crate) mod record;
 
+pub use check::Inspection;
 pub use format::{Format, format};
 
 use crate::names;

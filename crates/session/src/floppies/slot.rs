@@ -99,8 +99,8 @@ impl Slot {
         if let Some(floppy) = floppy.filter(|floppy| floppy.writes() != self.floppy.writes()) {
             let (now, before) =
                 (Survey::of_floppy(floppy), self.survey.get_or_insert_with(|| Survey::of_floppy(&self.saved)));
-            // A file may be half overwritten under a sound catalogue. It is a write to the catalogue that ends a change.
-            let has_ended = !guest.has_own_filing_system || now.catalogue != before.catalogue;
+            // A file may be half overwritten under a sound catalogue. It is a write to a directory that ends a change.
+            let has_ended = !guest.has_own_filing_system || now.directories != before.directories;
             let is_fit = has_ended && now.discs > 0 && now.is_as_sound_as(before);
             (self.floppy, self.last_write, self.is_mid_change) = (floppy.clone(), guest.now, true);
             self.backlog.add();

@@ -14,6 +14,12 @@ struct Write {
     old: Vec<(u64, Sector)>,
 }
 
+impl Write {
+    fn touches(&self, sectors: &Sectors) -> bool {
+        self.old.iter().any(|(offset, _)| sectors.holds(*offset))
+    }
+}
+
 /// A point in it is a count of writes, from the very first.
 #[derive(Default)]
 pub(super) struct Log {
@@ -61,8 +67,14 @@ impl Log {
     /// The points just after each write since `point` that changed one of `sectors`, latest first.
     pub(super) fn points_after_writes_to(&self, sectors: &Sectors, point: usize) -> impl Iterator<Item = usize> {
         let latest_first = (0..=self.end()).rev().zip(self.since(point).rev());
-        let touches = |write: &Write| write.old.iter().any(|(offset, _)| sectors.holds(*offset));
-        latest_first.filter(move |(_, write)| touches(write)).map(|(point, _)| point)
+        latest_first.filter(move |(_, write)| write.touches(sectors)).map(|(point, _)| point)
+    }
+
+    /// Whether the last write before `point`, leaving aside those to `ignored`, changed one of `sectors`.
+    pub(super) fn last_write_was_to(&self, sectors: &Sectors, ignored: &Sectors, point: usize) -> bool {
+        let earlier = self.writes.range(..point.clamp(self.forgotten, self.end()) - self.forgotten);
+        let last = earlier.rev().find(|write| write.touches(sectors) || !write.touches(ignored));
+        last.is_none_or(|write| write.touches(sectors))
     }
 
     pub(super) fn cut_at(&mut self, point: usize) {

@@ -143,8 +143,8 @@ impl HardDisc {
         let points: Vec<usize> = self.log.points_after_writes_to(&catalogue, after).take(MOST_TRIES).collect();
         points.into_iter().find_map(|point| {
             let then = self.as_it_was_at(point);
-            // What is a directory at one time may be part of a file at another.
-            let ends_change = self.log.points_after_writes_to(&then.survey.catalogue, point - 1).last() == Some(point);
+            // A file that grows has its contents written, then the map, and only then its new length.
+            let ends_change = self.log.last_write_was_to(&then.survey.directories, &then.survey.maps, point);
             (ends_change && then.survey.discs > 0 && then.survey.is_as_sound_as(&self.survey)).then_some(then)
         })
     }
@@ -265,7 +265,9 @@ impl HardDisc {
     }
 
     fn note_saved(&mut self, settled: Settled) {
-        self.ahead.drop_those_in(&settled.changes);
+        // What has been written since may yet be saved as it was in between, so the machine must keep its own copy.
+        let written_since = self.log.sectors_at(settled.point);
+        self.ahead.retain(|offset, _| written_since.holds(offset));
         (self.survey, self.standing, self.stamp_1) = (settled.survey, Standing::Current, None);
         self.progress.saved = settled.point;
         self.progress.waiting_since = (settled.point < self.log.end()).then_some(self.now());

@@ -1,5 +1,7 @@
 //! HostFS, autostart and the discs as RISC OS 3.10 itself uses them.
 
+use std::ops::Range;
+
 use syracuse_machine::Model;
 use syracuse_session::RomChoice;
 
@@ -205,23 +207,33 @@ fn booted_as(model: Model, files: &[&Path]) -> Session {
 #[ignore = "needs the corpus"]
 fn a_file_is_never_saved_half_overwritten() {
     let rom = fs::read(corpus("roms/riscos-3.10.rom")).unwrap();
-    for (model, format, root) in DRIVES {
+    // The file grows where it is, stays the same length, and shrinks.
+    let parts = [0..0x3000, 0x1_0000..0x1_5000, 0x2_0000..0x2_5000, 0x3_0000..0x3_2000];
+    // A D disc's first file lies where a boot block would.
+    for (model, format, root) in DRIVES.into_iter().chain([(Model::A3000, Format::D, "ADFS::0.$")]) {
         let bench = Bench::new();
         let disc = bench.disc("disc", format);
         let mut session = booted_as(model, &[&disc]);
-        slowly(&mut session, &format!("Save {root}.File 3800000 +10000"));
-        run(&mut session, "run 4s");
-        run(&mut session, &format!("type Save {root}.File 3810000 +10000"));
-        run(&mut session, "key Return down");
-        let mut seen = Vec::new();
-        for _ in 0..600 {
-            run(&mut session, "run 10ms");
-            session.flush().unwrap();
-            let file = files_in(&disc).remove("File").unwrap();
-            seen.push(rom.chunks(0x1_0000).position(|part| part == file));
+        let save = |part: &Range<usize>| format!("Save {root}.File {:X} +{:X}", 0x380_0000 + part.start, part.len());
+        let (step, steps_held) = if root.contains('4') { ("run 2ms", 20) } else { ("run 20ms", 2) };
+        slowly(&mut session, &save(&parts[0]));
+        let (mut image, mut seen) = (Vec::new(), Vec::new());
+        for part in &parts[1..] {
+            run(&mut session, &format!("type {}", save(part)));
+            run(&mut session, "key Return down");
+            for count in 0..200 {
+                run(&mut session, if count == steps_held { "key Return up" } else { step });
+                session.flush().unwrap();
+                let now = fs::read(&disc).unwrap();
+                if now != image {
+                    let file = files_in(&disc).remove("File").unwrap();
+                    seen.push(parts.iter().position(|part| rom[part.clone()] == file));
+                    image = now;
+                }
+            }
         }
         seen.dedup();
-        assert_eq!(seen, [Some(0), Some(1)], "on the {model}");
+        assert_eq!(seen, [Some(0), Some(1), Some(2), Some(3)], "{format:?} on the {model}");
     }
 }
 

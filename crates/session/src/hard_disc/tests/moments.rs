@@ -101,6 +101,19 @@ fn a_write_to_where_a_directory_used_to_be_ends_no_change() {
 }
 
 #[test]
+fn a_write_to_the_map_ends_a_change_only_after_one_to_a_directory() {
+    let mut rig = Rig::new();
+    let place = rig.save(7);
+    rig.adfs().set_boot_option(1).unwrap();
+    // When a file grows, RISC OS writes its contents, then the map, and then its new length.
+    rig.overwrite(place, 8, FILE_LENGTH);
+    rig.adfs().set_boot_option(2).unwrap();
+    rig.tick();
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    assert_eq!(Adfs::open(fs::read(rig.folder.path().join("disc.hdf")).unwrap()).unwrap().boot_option(), 1);
+}
+
+#[test]
 fn a_guest_that_never_pauses_is_saved_after_a_minute() {
     let mut rig = Rig::new();
     let place = rig.save(7);
