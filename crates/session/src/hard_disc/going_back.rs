@@ -9,7 +9,7 @@ use syracuse_media::text::printable;
 
 use super::history::Need;
 use super::log::Log;
-use super::saving::Progress;
+use super::moments::Progress;
 use super::{HardDisc, Standing};
 use crate::Message;
 use crate::error::cause;

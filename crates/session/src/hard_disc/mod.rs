@@ -8,6 +8,7 @@ mod history;
 mod image;
 mod journal;
 mod log;
+mod moments;
 mod opening;
 mod saving;
 mod signpost;
@@ -83,7 +84,7 @@ pub(crate) struct HardDisc {
     ahead: Sectors,
     standing: Standing,
     log: Log,
-    progress: saving::Progress,
+    progress: moments::Progress,
     backlog: Backlog,
     /// The disc as the guest has left it, while that is not sound enough for its home.
     unfinished: Option<Overlay>,
@@ -119,7 +120,7 @@ impl HardDisc {
             ahead: Sectors::default(),
             standing: Standing::Current,
             log: Log::default(),
-            progress: saving::Progress::default(),
+            progress: moments::Progress::default(),
             backlog: Backlog::default(),
             unfinished: None,
             stranded: Vec::new(),
