@@ -160,9 +160,10 @@ impl Listing {
             let (member, host_path) = (&self.members[index], &self.host_paths[index]);
             let Some(wish) = described.get(names::split_suffix(host_path).0) else { return false };
             let first = &self.members[wish.subject];
-            // Directories and the files of an AES zip have no checksum to tell them apart.
-            let has_same_data =
-                member.checksum != 0 && (member.checksum, member.length) == (first.checksum, first.length);
+            // The files of an AES zip have no checksum to tell them apart.
+            let can_be_compared =
+                member.data.is_some() && first.data.is_some() && (member.checksum != 0 || member.length == 0);
+            let has_same_data = can_be_compared && (member.checksum, member.length) == (first.checksum, first.length);
             let has_same_name = member.path.last().is_some_and(|name| fold(name) == fold(&wish.name));
             member.inf.is_none() && has_same_data && has_same_name && member.entry.is_run_like(&first.entry)
         };

@@ -166,6 +166,8 @@ fn a_file_given_both_with_a_suffix_and_with_an_inf_is_one_file() {
     };
     assert_eq!(count("Code,8000-A614", b"1234", b"$.code 008000 00A614"), 1);
     assert_eq!(count("Code,ffb", b"1234", b"$.Code FFFFFB12 34567890"), 1);
+    let empty = zip(&[("Code", b""), ("Code.inf", b"$.Code 008000 00A614"), ("Code,8000-A614", b"")]);
+    assert_eq!(paths(&mut files(open(&empty))), ["Code"]);
 
     assert_eq!(count("Code,8000-A614", b"4321", b"$.Code 008000 00A614"), 2);
     assert_eq!(count("Code,8000-8000", b"1234", b"$.Code 008000 00A614"), 2);

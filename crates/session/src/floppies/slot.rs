@@ -97,8 +97,12 @@ impl Slot {
     /// Takes note of the disc as the machine has it.
     pub(super) fn observe(&mut self, floppy: Option<&Floppy>, guest: Guest) {
         if let Some(floppy) = floppy.filter(|floppy| floppy.writes() != self.floppy.writes()) {
-            let (now, before) =
-                (Survey::of_floppy(floppy), self.survey.get_or_insert_with(|| Survey::of_floppy(&self.saved)));
+            let now = Survey::of_floppy(floppy);
+            // A machine that has gone back starts from other directories than the host holds.
+            let before = self.survey.get_or_insert_with(|| Survey {
+                directories: Survey::of_floppy(&self.floppy).directories,
+                ..Survey::of_floppy(&self.saved)
+            });
             // A file may be half overwritten under a sound catalogue. It is a write to a directory that ends a change.
             let has_ended = !guest.has_own_filing_system || now.directories != before.directories;
             let is_fit = has_ended && now.discs > 0 && now.is_as_sound_as(before);
@@ -294,5 +298,35 @@ impl Slot {
     pub(super) fn locked_files(&self) -> impl Iterator<Item = &LockedFile> {
         let image = self.home.image.iter().map(|(image, _)| image);
         image.chain(self.home.overlay.as_ref().and_then(Overlay::locked_file))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use syracuse_media::adfs::{self, Adfs, Format};
+    use syracuse_media::volume::Volume;
+
+    use super::*;
+
+    #[test]
+    fn after_going_back_a_write_to_a_file_ends_no_change() {
+        let mut disc = adfs::format(vec![0; Format::E.size() as usize], Format::E, "Disc").unwrap();
+        disc.save(&["File".into()], 0, 0, &[1; 0x2000]).unwrap();
+        let image = disc.into_storage();
+        let mut older = Floppy::from_image(&image).unwrap();
+        let mut newer = older.clone();
+        Adfs::open(&mut newer).unwrap().create_directory(&["New".into()]).unwrap();
+        let mut slot = Slot::new("disc.adf".into(), PathBuf::new(), newer);
+        slot.follow(&older, false);
+        let guest = Guest { has_own_filing_system: true, ..Guest::default() };
+
+        let place = image.chunks(0x400).position(|sector| sector == [1; 0x400]).unwrap() * 0x400;
+        older.write_at(place as u64, &[2; 0x400]).unwrap();
+        slot.observe(Some(&older), guest);
+        assert!(slot.is_mid_change && slot.settled.is_none());
+
+        Adfs::open(&mut older).unwrap().set_info(&["File".into()], 1, 1, 3).unwrap();
+        slot.observe(Some(&older), guest);
+        assert!(slot.settled.is_some());
     }
 }

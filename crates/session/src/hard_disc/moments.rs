@@ -25,11 +25,12 @@ pub(super) struct Progress {
     pub tried: usize,
     /// The point at which the guest last paused.
     pub paused: usize,
+    last_pause: Time,
     /// The point that must be saved before the session ends.
     pub awaited: Option<usize>,
     pub has_written: bool,
     pub last_write: Time,
-    /// Since when there have been writes to save, with no save and no pause.
+    /// Since when there have been writes to save, with no save.
     pub waiting_since: Option<Time>,
 }
 
@@ -37,6 +38,7 @@ impl Progress {
     /// Follows the log when that is cut.
     pub(super) fn cut_at(&mut self, point: usize) {
         (self.saved, self.tried) = (self.saved.min(point), self.tried.min(point));
+        self.last_pause = Time::ZERO;
         if self.paused > point {
             self.paused = 0;
         }
@@ -66,7 +68,11 @@ impl HardDisc {
             self.progress.last_write = self.now();
             self.progress.waiting_since.get_or_insert(guest.now);
         } else if self.survey.discs > 0 && self.progress.waiting_since.is_some() && self.has_paused_for(PAUSE) {
-            (self.progress.paused, self.progress.waiting_since) = (self.log.end(), Some(guest.now));
+            (self.progress.paused, self.progress.last_pause) = (self.log.end(), guest.now);
+            if self.progress.paused == self.progress.saved {
+                // Its writes changed nothing.
+                self.progress.waiting_since = None;
+            }
         }
     }
 
@@ -74,8 +80,12 @@ impl HardDisc {
         !self.progress.has_written && self.now() - self.progress.last_write >= span
     }
 
-    pub(super) fn writes_without_end(&self) -> bool {
+    pub(super) fn is_overdue(&self) -> bool {
         self.progress.waiting_since.is_some_and(|since| self.now() - since >= LONGEST_SAVE)
+    }
+
+    fn writes_without_end(&self) -> bool {
+        self.is_overdue() && self.now() - self.progress.last_pause >= LONGEST_SAVE
     }
 
     pub(super) fn as_it_was_at(&mut self, point: usize) -> Settled {
@@ -111,7 +121,7 @@ impl HardDisc {
         if let Some(then) = self.end_of_last_change(&present.survey, after.max(paused)) {
             return Ok(then);
         }
-        if paused > after {
+        if paused > self.progress.saved && paused >= self.progress.tried {
             let then = self.as_it_was_at(paused);
             if then.survey.is_as_sound_as(&self.survey) {
                 return Ok(then);

@@ -26,7 +26,7 @@ impl HardDisc {
         let started = Instant::now();
         let result = match self.settled() {
             Ok(settled) => self.save(settled, at_once),
-            Err(present) if self.has_paused_for(QUIET) || self.writes_without_end() => self.keep_unfinished(*present),
+            Err(present) if self.has_paused_for(QUIET) || self.is_overdue() => self.keep_unfinished(*present),
             Err(_) => return self.backlog.put_off(started.elapsed()),
         };
         let (is_saved, place) = (result.is_ok(), self.place());
@@ -247,7 +247,9 @@ impl HardDisc {
     pub(super) fn drop_interrupted_change(&mut self, power_cycles: u32) {
         self.write_back(true);
         let is_interrupted = self.is_mid_change() && self.unfinished.is_none();
-        if is_interrupted && !self.as_it_was_at(self.log.end()).survey.is_as_sound_as(&self.survey) {
+        // On a disc with no map that we know, nothing says that the last writes were not the end of a change.
+        let has_map = self.survey.discs > 0;
+        if is_interrupted && (has_map || !self.as_it_was_at(self.log.end()).survey.is_as_sound_as(&self.survey)) {
             self.ahead.cover_with(&self.log.sectors_at(self.progress.saved));
             self.log.cut_at(self.progress.saved);
             self.progress.cut_at(self.log.end());

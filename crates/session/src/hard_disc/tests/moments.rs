@@ -10,7 +10,7 @@ const TICK: Time = Time::from_millis(100);
 struct Rig {
     folder: TempDir,
     disc: HardDisc,
-    now: Time,
+    guest: Guest,
 }
 
 impl Rig {
@@ -18,14 +18,14 @@ impl Rig {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("disc.hdf"), disc_before()).unwrap();
         let disc = open(&folder.path().join("disc.hdf"), Access::Write);
-        let mut rig = Self { folder, disc, now: Time::ZERO };
+        let mut rig = Self { folder, disc, guest: Guest { has_own_filing_system: true, ..Guest::default() } };
         rig.tick();
         rig
     }
 
     fn tick(&mut self) {
-        self.now += TICK;
-        self.disc.follow(Guest { now: self.now, power_cycles: 0, has_own_filing_system: true });
+        self.guest.now += TICK;
+        self.disc.follow(self.guest);
     }
 
     fn adfs(&mut self) -> Adfs<&mut HardDisc> {
@@ -122,4 +122,54 @@ fn a_guest_that_never_pauses_is_saved_after_a_minute() {
         rig.overwrite(place, 8 + (round % 2) as u8, FILE_LENGTH);
     }
     assert_eq!(rig.bytes_after_a_kill(), [9]);
+}
+
+#[test]
+fn a_pause_counts_although_a_save_was_tried_just_before_it() {
+    let mut rig = Rig::new();
+    let place = rig.save(7);
+    rig.overwrite(place, 8, FILE_LENGTH);
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    (0..3).for_each(|_| rig.tick());
+    rig.overwrite(place, 9, FILE_LENGTH / 2);
+    assert_eq!(rig.bytes_after_a_kill(), [8]);
+}
+
+#[test]
+fn a_reset_drops_a_half_overwritten_file() {
+    let mut rig = Rig::new();
+    let place = rig.save(7);
+    rig.overwrite(place, 8, FILE_LENGTH / 2);
+    rig.guest.power_cycles += 1;
+    (0..20).for_each(|_| rig.tick());
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    assert!(rig.adfs().read(&["File".into()], 0, FILE_LENGTH as u32).unwrap() == [7; FILE_LENGTH]);
+}
+
+#[test]
+fn an_unsound_disc_that_is_never_quiet_is_kept_aside_after_a_minute() {
+    let mut rig = Rig::new();
+    let place = rig.save(7);
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    let root = rig.disc.survey.directories.offsets().next().unwrap();
+    rig.overwrite(root, 0, 512);
+    for round in 0..130 {
+        (0..4).for_each(|_| rig.tick());
+        rig.overwrite(place, 8 + (round % 2) as u8, 512);
+    }
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    assert!(rig.folder.path().join("disc (unfinished).hdf").exists());
+}
+
+#[test]
+fn a_write_that_changes_nothing_makes_no_later_one_overdue() {
+    let mut rig = Rig::new();
+    let place = rig.save(7);
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    rig.overwrite(place, 7, 512);
+    (0..700).for_each(|_| rig.tick());
+    rig.overwrite(place, 8, FILE_LENGTH / 2);
+    assert_eq!(rig.bytes_after_a_kill(), [7]);
+    assert!(!rig.folder.path().join("disc (unfinished).hdf").exists());
 }
