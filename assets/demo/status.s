@@ -1,8 +1,7 @@
-; The status line. Each bank remembers what it shows, and a few characters change each frame.
+; The status line. Each bank remembers what it shows, and only what has changed is drawn.
 
 Columns         * 40
 StatusTop       * ViewHeight + 3
-ChangesAFrame   * 4
 
 messages
         DCB     "      CLICK THE MOUSE TO FLY            "
@@ -22,15 +21,12 @@ DrawStatus ROUT
         MOV     r1, #Columns
         MLA     r9, r1, r0, r10
         MOV     r8, #0
-        MOV     r7, #ChangesAFrame
 10      LDRB    r0, [r10, r8]
         LDRB    r1, [r9, r8]
         TEQ     r0, r1
         BEQ     %20
         STRB    r0, [r9, r8]
         BL      DrawCharacter
-        SUBS    r7, r7, #1
-        POPEQ   {pc}
 20      ADD     r8, r8, #1
         CMP     r8, #Columns
         BLO     %10

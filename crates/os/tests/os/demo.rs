@@ -73,6 +73,24 @@ fn attract_mode_runs_at_25_frames_a_second_with_sound_until_a_rock_hits() {
 }
 
 #[test]
+fn a_bank_never_shows_parts_of_two_captions() {
+    let mut rig = start(System::BuiltIn, Model::A3000);
+    rig.machine.set_drawing(false);
+    let columns = symbol("Columns") as usize;
+    let captions = rig.bytes(symbol("messages"), columns * 4);
+    let mut seen = Vec::new();
+    frames(&mut rig, 2);
+    for _ in 0..150 {
+        frames(&mut rig, 1);
+        for shown in rig.bytes(symbol("statusText"), columns * 3).chunks(columns).skip(1) {
+            let caption = captions.chunks(columns).position(|caption| caption == shown);
+            seen.push(caption.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(shown))));
+        }
+    }
+    assert_ne!(seen.first(), seen.last());
+}
+
+#[test]
 fn the_mouse_flies_the_ship() {
     let mut rig = playing();
     let before = ["shipX", "shipY", "shipZ"].map(|name| read(&rig, name));
