@@ -50,6 +50,10 @@ impl Pcf8583 {
         self.epoch.saturating_add((now.0 / CENTISECOND) as i64)
     }
 
+    pub fn set_centiseconds(&mut self, centiseconds: i64, now: Time) {
+        self.epoch = centiseconds.saturating_sub((now.0 / CENTISECOND) as i64);
+    }
+
     /// The chip counts only four years; this is the whole of it.
     pub fn year(&self, now: Time) -> i32 {
         self.date_and_time(now).year()
@@ -99,7 +103,7 @@ impl Pcf8583 {
         let month = Month::try_from(from_bcd(weekday_month & 0x1F)).ok()?;
         let date = Date::from_calendar_date(year, month, from_bcd(year_date & 0x3F)).ok()?;
         let time = date.with_hms(from_bcd(hour & 0x3F), from_bcd(minute), from_bcd(second)).ok()?.as_utc();
-        self.epoch = time.unix_timestamp() * 100 + i64::from(from_bcd(hundredths)) - (now.0 / CENTISECOND) as i64;
+        self.set_centiseconds(time.unix_timestamp() * 100 + i64::from(from_bcd(hundredths)), now);
         Some(())
     }
 }

@@ -19,6 +19,8 @@ pub trait Podule: Any + Send {
     /// Returns true to have [`Self::serve`] called when the instruction ends.
     fn write(&mut self, offset: u32, value: u16) -> bool;
     fn serve(&mut self, machine: &mut Machine, host: &mut dyn Host);
+    /// See [`Input::Wheel`](crate::Input::Wheel).
+    fn turn_wheel(&mut self, _dx: i32, _dy: i32, _now: Time) {}
     fn irq(&self) -> bool;
     fn reset(&mut self);
     fn clone_box(&self) -> Box<dyn Podule>;

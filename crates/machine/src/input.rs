@@ -16,6 +16,11 @@ pub enum Input {
         dx: i32,
         dy: i32,
     },
+    /// Notches of a mouse's wheel, up and right positive. The machine has none, so they go to its expansion cards.
+    Wheel {
+        dx: i32,
+        dy: i32,
+    },
     /// `state` has a set bit for each closed switch: 0 up, 1 down, 2 left, 3 right, 4 to 7 the fire buttons.
     Joystick {
         port: u8,
@@ -34,6 +39,8 @@ pub enum Input {
     Reset,
     /// A reset that the machine takes for having been switched on, so that its system trusts nothing in memory.
     PowerCycle,
+    /// Sets the real-time clock, in centiseconds since 1970.
+    Clock(i64),
     /// Changes [`Config::turbo_cpu`](crate::Config::turbo_cpu).
     TurboCpu(u32),
     /// Changes [`Config::sound_filter`](crate::Config::sound_filter).

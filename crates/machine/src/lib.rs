@@ -30,7 +30,7 @@ pub use input::{Input, Notice};
 pub use lockstep::{Divergence, lockstep};
 pub use machine::Machine;
 pub use model::{HardDiscKind, IoKind, MemcKind, Model, Processor, Spec};
-pub use probes::{Chip, ChipWrite, LogEntry, Logged, Stop, Stops, Watch};
+pub use probes::{Chip, ChipWrite, LogEntry, Logged, NotedCall, Stop, Stops, Watch};
 pub use snapshot::SnapshotError;
 pub use syracuse_arm::{Cpu, Exception, Mode, psr};
 pub use syracuse_chips::keyboard::Key;

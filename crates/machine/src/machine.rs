@@ -11,7 +11,7 @@ use crate::engine::Fast;
 use crate::hardware::Hardware;
 use crate::hardware::memory::{ADDRESS_SPACE, HIGH_ROM};
 use crate::{Cmos, Config, ConfigError, Cpu, Engine, Firmware, Frame, Input, LogEntry, Notice, Podule, Processor};
-use crate::{Stop, Stops, Time};
+use crate::{NotedCall, Stop, Stops, Time};
 
 /// Notices that nobody takes are dropped past this many.
 const NOTICE_LIMIT: usize = 1024;
@@ -77,6 +77,10 @@ impl Machine {
         match input {
             Input::Key { key, down } => hardware.chips.keyboard.set_key(key, down),
             Input::MouseMove { dx, dy } => hardware.chips.keyboard.move_mouse(dx, dy),
+            Input::Wheel { dx, dy } => {
+                hardware.podules.iter_mut().flatten().for_each(|podule| podule.turn_wheel(dx, dy, now));
+            }
+            Input::Clock(centiseconds) => hardware.chips.rtc.set_centiseconds(centiseconds, now),
             Input::TurboCpu(multiple) => {
                 hardware.chips.config.turbo_cpu = multiple;
                 hardware.reprice();
@@ -197,6 +201,17 @@ impl Machine {
         let log = &mut self.hardware.probes.log;
         self.hardware.memory.changes.setup |= logging != log.is_some();
         *log = logging.then(|| log.take().unwrap_or_default());
+    }
+
+    /// From now on the SWIs that pass `is_wanted`, which is given a number, are kept for [`Self::take_calls`].
+    pub fn note_calls(&mut self, is_wanted: fn(u32) -> bool) {
+        self.hardware.probes.is_noted = Some(is_wanted);
+        self.hardware.memory.changes.setup = true;
+    }
+
+    /// The different calls that have been noted since the last time, oldest first.
+    pub fn take_calls(&mut self) -> Vec<NotedCall> {
+        std::mem::take(&mut self.hardware.probes.calls)
     }
 
     pub fn take_log(&mut self) -> Vec<LogEntry> {

@@ -6,6 +6,8 @@ use crate::{Exception, Time};
 const LOG_LIMIT: usize = 1 << 16;
 /// More than any instruction can meet, though a firmware service can.
 const FURTHER_HITS_LIMIT: usize = 256;
+/// Noted calls past this many different ones, between two calls to take them, are dropped.
+const CALLS_LIMIT: usize = 32;
 
 /// Why [`Machine::run`](crate::Machine::run) returned. It is always between two instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +98,16 @@ pub struct LogEntry {
     pub what: Logged,
 }
 
+/// A SWI, as it was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotedCall {
+    pub number: u32,
+    /// R0 to R2.
+    pub arguments: [u32; 3],
+    /// The caller's R15: where it goes on, and in which mode.
+    pub link: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Probes {
     /// With the breakpoints sorted.
@@ -107,6 +119,11 @@ pub(crate) struct Probes {
     pub further_hits: Vec<Stop>,
     /// The address of the instruction being interpreted.
     pub executing: u32,
+    /// Picks the SWIs that are noted, by their numbers.
+    pub is_noted: Option<fn(u32) -> bool>,
+    /// The number of the one that has just ended the slice, so that its registers can be read.
+    pub calling: Option<u32>,
+    pub calls: Vec<NotedCall>,
 }
 
 impl Probes {
@@ -122,6 +139,16 @@ impl Probes {
     /// Whether an exception must be reported to the bus.
     pub fn hears_of(&self, exception: Exception) -> bool {
         self.log.is_some() || self.stops_for(exception)
+    }
+
+    pub fn notes(&self, number: u32) -> bool {
+        self.is_noted.is_some_and(|is_noted| is_noted(number))
+    }
+
+    pub fn note(&mut self, call: NotedCall) {
+        if self.calls.len() < CALLS_LIMIT && !self.calls.contains(&call) {
+            self.calls.push(call);
+        }
     }
 
     pub fn meet(&mut self, stop: Stop) {

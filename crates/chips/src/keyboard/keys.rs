@@ -77,6 +77,12 @@ impl Key {
         NAMES.iter().find(|(key, _)| *key == self).map_or("Unknown", |(_, name)| name)
     }
 
+    /// Whether it is a Shift, a Ctrl or an Alt.
+    pub fn is_modifier(self) -> bool {
+        [Self::LEFT_SHIFT, Self::RIGHT_SHIFT, Self::LEFT_CTRL, Self::RIGHT_CTRL, Self::LEFT_ALT, Self::RIGHT_ALT]
+            .contains(&self)
+    }
+
     /// The key that types a character, and whether it needs Shift when Caps Lock is off.
     pub fn for_char(character: char) -> Option<(Self, bool)> {
         if character.is_ascii_alphabetic() {

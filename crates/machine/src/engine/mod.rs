@@ -11,7 +11,7 @@ use syracuse_arm::decode::{Condition, Instruction, decode};
 use syracuse_arm::psr;
 
 use crate::extension::Service;
-use crate::{Host, Machine, Stop, Time};
+use crate::{Host, Machine, Mode, NotedCall, Stop, Time};
 pub(crate) use fast::Fast;
 
 /// How instructions are executed. All give the same run, to the tick.
@@ -87,6 +87,9 @@ impl Machine {
                 Engine::Portable => portable::run_slice(&mut self.cpu, &mut self.hardware, &limit),
                 Engine::Fast => self.fast.run_slice(&mut self.cpu, &mut self.hardware, &limit),
             }
+            if let Some(number) = self.hardware.probes.calling.take() {
+                self.note_call(number);
+            }
             if self.hardware.service.is_some() {
                 self.serve(host);
             }
@@ -115,6 +118,15 @@ impl Machine {
                 hardware.sense_board();
             }
             hardware.catch_up();
+        }
+    }
+
+    #[cold]
+    fn note_call(&mut self, number: u32) {
+        // A fast interrupt that came at once has hidden the caller.
+        if self.cpu.mode() == Mode::Supervisor {
+            let arguments = [0, 1, 2].map(|register| self.cpu.reg(register));
+            self.hardware.probes.note(NotedCall { number, arguments, link: self.cpu.reg(14) });
         }
     }
 

@@ -1,5 +1,6 @@
 //! The processor's view: the page tables first, and the whole address decoder behind them.
 
+use syracuse_arm::decode::{Instruction, decode};
 use syracuse_arm::{Abort, Access, Bus, Cache, Exception};
 
 use super::Hardware;
@@ -87,6 +88,9 @@ impl Bus for Hardware {
 
     #[inline]
     fn exception_taken(&mut self, exception: Exception, address: u32) {
+        if exception == Exception::Swi && self.probes.is_noted.is_some() {
+            self.notice_call(address);
+        }
         if self.probes.hears_of(exception) {
             self.log(address, Logged::Exception(exception));
             if self.probes.stops_for(exception) {
@@ -183,6 +187,16 @@ impl Hardware {
     pub fn stop(&mut self, stop: Stop) {
         self.probes.meet(stop);
         self.chips.clock.end_slice();
+    }
+
+    #[inline(never)]
+    fn notice_call(&mut self, address: u32) {
+        if let Some(Instruction::Swi { number }) = self.instruction_at(address, true).map(decode)
+            && self.probes.notes(number)
+        {
+            self.probes.calling = Some(number);
+            self.chips.clock.end_slice();
+        }
     }
 
     pub fn request(&mut self, service: Service) {

@@ -54,7 +54,7 @@ fn is_translatable(word: u32, hardware: &Hardware) -> bool {
                     && block.rn != 15
                     && (!block.psr_or_user || block.load && block.registers >> 15 != 0)
             }
-            Instruction::Swi { .. } => !hardware.probes.hears_of(Exception::Swi),
+            Instruction::Swi { number } => !hardware.probes.hears_of(Exception::Swi) && !hardware.probes.notes(number),
             _ => false,
         }
 }
