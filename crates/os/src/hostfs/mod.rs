@@ -12,6 +12,7 @@ mod request;
 #[cfg(test)]
 mod tests;
 mod watch;
+mod wheel;
 
 use std::sync::LazyLock;
 
@@ -26,6 +27,8 @@ const SLOT_ADDRESS: u32 = 0x33C_0000;
 /// The last of the 4096 bytes that the card shows is not ROM: it says whether the module is waiting for the desktop.
 const STATUS_OFFSET: u32 = 0x3FFC;
 const STATUS_WAITING: u16 = 0x5A;
+/// Nor is the one before it, which the Wimp watches for the module: it says whether the wheel has turned.
+const WHEEL_OFFSET: u32 = 0x3FF8;
 
 const REQUEST_OPEN: u8 = 1;
 const REQUEST_GET_BYTES: u8 = 2;
@@ -40,6 +43,7 @@ const REQUEST_AUTOSTART: u8 = 10;
 const REQUEST_BOOT: u8 = 11;
 const REQUEST_FREE: u8 = 12;
 const REQUEST_CHANGED: u8 = 13;
+const REQUEST_SCROLL: u8 = 14;
 
 /// A state keeps the card that it was saved with. A recording plays only if the module takes the time that it took
 /// then, and the card asks the host just what it asked then.
@@ -47,7 +51,7 @@ const REQUEST_CHANGED: u8 = 13;
 enum Revision {
     #[default]
     First,
-    /// Adds booting, `*Free`, and following the host's changes.
+    /// Adds booting, `*Free`, the wheel, and following the host's changes.
     Second,
 }
 
@@ -112,6 +116,7 @@ pub struct HostFs {
     /// The file that was last made afresh while closed, which a program may now open and fill.
     created: Option<request::Place>,
     watched: watch::Watched,
+    wheel: wheel::Wheel,
     /// The host has yet to hear of a reset.
     was_reset: bool,
 }
@@ -146,13 +151,17 @@ impl HostFs {
             REQUEST_BOOT => commands::boot(call),
             REQUEST_FREE => commands::free(call),
             REQUEST_CHANGED => self.watched.next_change(call),
+            REQUEST_SCROLL => self.wheel.scroll(call),
             _ => Err(Failure::unsupported()),
         }
     }
 }
 
 impl Podule for HostFs {
-    fn read(&self, offset: u32, _now: Time) -> u16 {
+    fn read(&self, offset: u32, now: Time) -> u16 {
+        if offset == WHEEL_OFFSET {
+            return self.wheel.has_turned(now).into();
+        }
         if offset == STATUS_OFFSET && self.asked < self.autostart.len().max(1) {
             return STATUS_WAITING;
         }
@@ -161,7 +170,7 @@ impl Podule for HostFs {
 
     fn write(&mut self, offset: u32, value: u16) -> bool {
         self.request = value as u8;
-        offset == 0 && (REQUEST_OPEN..=REQUEST_CHANGED).contains(&self.request)
+        offset == 0 && (REQUEST_OPEN..=REQUEST_SCROLL).contains(&self.request)
     }
 
     fn serve(&mut self, machine: &mut Machine, host: &mut dyn Host) {
@@ -171,6 +180,12 @@ impl Podule for HostFs {
         let mut call = Call::new(machine, host);
         let result = self.dispatch(&mut call);
         call.finish(result);
+    }
+
+    fn turn_wheel(&mut self, dx: i32, dy: i32, now: Time) {
+        if self.revision != Revision::First {
+            self.wheel.turn([dx, dy], now);
+        }
     }
 
     fn irq(&self) -> bool {

@@ -7,6 +7,7 @@
 ; It is assembled once for each REVISION of the card. A revision that has been released must not change by a byte.
 
 PODULE                  EQU &33C0000
+WHEEL_WORD              EQU PODULE + &3FF8 ; Not zero while the host's wheel has turns to give
 V_FLAG                  EQU 1 << 28
 FS_NUMBER               EQU &99
 FS_CANONICAL_PATHS      EQU 1 << 23
@@ -30,17 +31,21 @@ REQUEST_AUTOSTART       EQU 10
 REQUEST_BOOT            EQU 11
 REQUEST_FREE            EQU 12
 REQUEST_CHANGED         EQU 13
+REQUEST_SCROLL          EQU 14
 
 FUNC_BOOT               EQU 10
 FS_COMMAND              EQU 1 << 31     ; A command that is ours only while HostFS is the filing system
 UpCall_ModifyingFile    EQU 3
 MODIFYING_CREATE        EQU 7
 WATCH_INTERVAL          EQU 50          ; Centiseconds between looks at the directories that the Filer shows
+POLL_WORD               EQU 1 << 22     ; In the poll mask
+PollWord_NonZero        EQU 13
 
 TASK                    EQU 0           ; Our Wimp task: 0 none, -1 asked to start
 ICON_HANDLES            EQU 4           ; A word for each disc
 FILER_TASK              EQU &80
 CALLING_TASK            EQU &84         ; The task that FSEntry_Func was last called for
+WIMP_VERSION            EQU &88
 WIMP_BLOCK              EQU &100
 CURRENT_DIRECTORY       EQU &700
 PATH_SIZE               EQU &100
@@ -284,12 +289,23 @@ task_start
         LDR     r0, [r12, #TASK]
         CMP     r0, #0
         SWIGT   OS_Exit
+        IF      REVISION > 1
+        MOV     r0, #300                ; The first Wimp with poll words
+        LDR     r1, task_word
+        ADR     r2, task_name
+        MOV     r3, #0
+        SWI     XWimp_Initialise
+        BVC     %F05
+        ENDIF
         MOV     r0, #200
         LDR     r1, task_word
         ADR     r2, task_name
         SWI     XWimp_Initialise
         SWIVS   OS_Exit
-        STR     r1, [r12, #TASK]
+05      STR     r1, [r12, #TASK]
+        IF      REVISION > 1
+        STR     r0, [r12, #WIMP_VERSION]
+        ENDIF
 
         MOV     r8, #0                  ; How many discs have icons
 10      MOV     r0, r8
@@ -314,12 +330,18 @@ poll    MOV     r0, r7
         ELSE
         MOV     r6, #0                  ; When the next is wanted
 poll    BIC     r0, r7, #1
+        LDR     r3, [r12, #WIMP_VERSION]
+        CMP     r3, #300
+        ORRHS   r0, r0, #POLL_WORD
+        LDR     r3, wheel_word
         ADD     r1, r12, #WIMP_BLOCK
         MOV     r2, r6
         SWI     XWimp_PollIdle
         BVS     quit
         TEQ     r0, #0
         BEQ     idle
+        TEQ     r0, #PollWord_NonZero
+        BEQ     scroll
         ENDIF
         TEQ     r0, #6
         BEQ     click
@@ -353,6 +375,23 @@ click   LDR     r0, [r1, #8]
         B       poll
 
         IF      REVISION > 1
+wheel_word
+        DCD     WHEEL_WORD
+
+; Asks the owner of the window under the pointer to scroll it, as its scroll bar would.
+scroll  SWI     XWimp_GetPointerInfo
+        LDR     r0, [r1, #12]
+        STR     r0, [r1]
+        SWI     XWimp_GetWindowState
+        MVNVS   r0, #0
+        STRVS   r0, [r1]
+        MOV     r10, #REQUEST_SCROLL    ; Makes the state at r1 an event's block. r0 := the event, or 0 for none
+        BL      task_request
+        LDR     r2, [r1]
+        TEQ     r0, #0
+        SWINE   XWimp_SendMessage
+        B       poll
+
 ; Tells the Filer of each directory that has changed on the host, as FileSwitch would of a file made in it.
 idle    TST     r7, #1
         BEQ     autostart
