@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
-use syracuse_machine::{Engine, Input, Key, Limit, Machine, Notice, Stop, Stops, Time};
+use syracuse_machine::{Engine, Input, Key, Limit, Machine, NotedCall, Notice, Stop, Stops, Time};
 use syracuse_media::floppy::Floppy;
 
 use crate::breakpoints::Breakpoints;
@@ -50,6 +50,7 @@ pub struct Debugger {
     pub(crate) profile: Profile,
     pub(crate) hit: Option<String>,
     pub(crate) jumps: u64,
+    has_had_input: bool,
     pub(crate) travel: Travel,
     switches: Switches,
     audio: Vec<[i16; 2]>,
@@ -63,6 +64,7 @@ struct Switches {
     engine: Option<Engine>,
     drawing: bool,
     listening: bool,
+    is_noted: Option<fn(u32) -> bool>,
 }
 
 impl Debugger {
@@ -87,8 +89,9 @@ impl Debugger {
             profile: Profile::default(),
             hit: None,
             jumps: 0,
+            has_had_input: false,
             travel: Travel::default(),
-            switches: Switches { engine: None, drawing: true, listening: false },
+            switches: Switches { engine: None, drawing: true, listening: false, is_noted: None },
             audio: Vec::new(),
             notices: Vec::new(),
             output: Vec::new(),
@@ -121,6 +124,11 @@ impl Debugger {
     /// A number that changes whenever the machine is swapped for an earlier or another one, floppies and all.
     pub fn jumps(&self) -> u64 {
         self.jumps
+    }
+
+    /// Whether the machine has been given a key, a click or a disc, or has been swapped for another.
+    pub fn has_been_used(&self) -> bool {
+        self.has_had_input || self.jumps > 0
     }
 
     pub(crate) fn jumped(&mut self) {
@@ -159,6 +167,11 @@ impl Debugger {
             Change::Input(Input::Reset) if self.reset_cycles_power => Change::Input(Input::PowerCycle),
             other => other,
         };
+        self.has_had_input |= match &change {
+            // These come with the host's own shortcuts too.
+            Change::Input(Input::Key { key, .. }) => !key.is_modifier(),
+            change => matches!(change, Change::Input(Input::InsertFloppy { .. })),
+        };
         let alters_memory = matches!(change, Change::Poke { .. });
         self.journal.make(change, &mut self.machine);
         if alters_memory {
@@ -180,7 +193,7 @@ impl Debugger {
     }
 
     /// Writes all of the bytes or none.
-    pub(crate) fn poke(&mut self, address: u32, bytes: Vec<u8>) -> Result<()> {
+    pub fn poke(&mut self, address: u32, bytes: Vec<u8>) -> Result<()> {
         const RAM_END: u64 = 0x0300_0000;
         self.read_bytes(address, bytes.len())?;
         if u64::from(address) + bytes.len() as u64 > RAM_END {
@@ -273,7 +286,10 @@ impl Debugger {
     }
 
     pub(crate) fn apply_switches(&mut self) {
-        let Switches { engine, drawing, listening } = self.switches;
+        let Switches { engine, drawing, listening, is_noted } = self.switches;
+        if let Some(is_noted) = is_noted {
+            self.machine.note_calls(is_noted);
+        }
         if let Some(engine) = engine {
             self.machine.set_engine(engine);
         }
@@ -296,6 +312,16 @@ impl Debugger {
     pub fn set_listening(&mut self, listening: bool) {
         self.switches.listening = listening;
         self.machine.set_listening(listening || self.sound_file.is_some());
+    }
+
+    /// As [`Machine::note_calls`], for this machine and any that takes its place.
+    pub fn note_calls(&mut self, is_wanted: fn(u32) -> bool) {
+        self.switches.is_noted = Some(is_wanted);
+        self.machine.note_calls(is_wanted);
+    }
+
+    pub fn take_calls(&mut self) -> Vec<NotedCall> {
+        self.machine.take_calls()
     }
 
     /// Appends the sound made since the last call.

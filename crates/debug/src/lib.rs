@@ -46,3 +46,4 @@ pub use rewindable::Rewindable;
 pub use state::{Labels, Medium, State};
 pub use symbols::{SourceLine, Symbols};
 pub use text::decode_text;
+pub use typing::Keystroke;

@@ -1,6 +1,7 @@
 //! Text and key presses, as timed changes of the keyboard's switches.
 
 use syracuse_machine::{Input, Key, Time};
+use syracuse_media::charset;
 
 use crate::debugger::Debugger;
 use crate::error::{Result, refuse};
@@ -11,8 +12,46 @@ const STROKE: Time = Time::from_millis(40);
 const PRESS: Time = Time::from_millis(150);
 
 const CAPS_LOCK_LED: u8 = 1;
+#[rustfmt::skip]
+const KEYPAD: [Key; 10] = [
+    Key::KEYPAD_0, Key::KEYPAD_1, Key::KEYPAD_2, Key::KEYPAD_3, Key::KEYPAD_4,
+    Key::KEYPAD_5, Key::KEYPAD_6, Key::KEYPAD_7, Key::KEYPAD_8, Key::KEYPAD_9,
+];
+
+/// How a character is typed on the Archimedes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keystroke {
+    Key {
+        key: Key,
+        shifted: bool,
+    },
+    /// One that is on no key: its code is given on the keypad, with Alt held.
+    Code([Key; 3]),
+}
+
+impl Keystroke {
+    pub fn of(character: char) -> Option<Self> {
+        if let Some((key, shifted)) = Key::for_char(character) {
+            return Some(Self::Key { key, shifted });
+        }
+        let code = usize::from(charset::code_of(character)?);
+        Some(Self::Code([code / 100, code / 10 % 10, code % 10].map(|digit| KEYPAD[digit])))
+    }
+
+    /// The key to hold, if any, and those to press in turn meanwhile.
+    fn keys(&self) -> (Option<Key>, &[Key]) {
+        match self {
+            Self::Key { key, shifted } => (shifted.then_some(Key::LEFT_SHIFT), std::slice::from_ref(key)),
+            Self::Code(digits) => (Some(Key::LEFT_ALT), digits),
+        }
+    }
+}
 
 impl Debugger {
+    pub fn has_caps_lock_on(&self) -> bool {
+        self.machine.keyboard().leds() & CAPS_LOCK_LED != 0
+    }
+
     /// Queues key strokes for the text, after any that are waiting. If a character has no key, nothing is typed.
     pub fn type_text(&mut self, text: &str) -> Result<()> {
         self.queue_text(text).map(drop)
@@ -32,28 +71,29 @@ impl Debugger {
     /// Returns when the last key will have been seen.
     pub(crate) fn queue_text(&mut self, text: &str) -> Result<Time> {
         let mut strokes = Vec::new();
-        for character in text.chars() {
-            let Some(stroke) = Key::for_char(character) else {
+        for character in charset::composed(text).chars() {
+            let Some(stroke) = Keystroke::of(character) else {
                 refuse!("the Archimedes keyboard has no key for {character:?}: leave it out");
             };
             strokes.push(stroke);
         }
         // With Caps Lock on, as it is after a start, no key gives a small letter.
-        if self.machine.keyboard().leds() & CAPS_LOCK_LED != 0
-            && text.contains(|character: char| character.is_ascii_lowercase())
-        {
-            strokes.insert(0, (Key::CAPS_LOCK, false));
-            strokes.push((Key::CAPS_LOCK, false));
+        if self.has_caps_lock_on() && text.contains(|character: char| character.is_ascii_lowercase()) {
+            let caps_lock = Keystroke::Key { key: Key::CAPS_LOCK, shifted: false };
+            strokes.insert(0, caps_lock);
+            strokes.push(caps_lock);
         }
         let mut time = self.keyboard_free();
-        for (key, shifted) in strokes {
-            if shifted {
-                self.schedule(time, Input::Key { key: Key::LEFT_SHIFT, down: true });
+        for (held, keys) in strokes.iter().map(Keystroke::keys) {
+            if let Some(key) = held {
+                self.schedule(time, Input::Key { key, down: true });
                 time += STROKE;
             }
-            time = self.queue_stroke(key, time, STROKE);
-            if shifted {
-                self.schedule(time - STROKE, Input::Key { key: Key::LEFT_SHIFT, down: false });
+            for &key in keys {
+                time = self.queue_stroke(key, time, STROKE);
+            }
+            if let Some(key) = held {
+                self.schedule(time - STROKE, Input::Key { key, down: false });
             }
         }
         Ok(time)

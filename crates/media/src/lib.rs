@@ -6,6 +6,7 @@ pub mod adfs;
 mod archive;
 mod budget;
 mod bytes;
+pub mod charset;
 mod classify;
 mod disc;
 mod dos;

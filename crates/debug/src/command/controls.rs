@@ -124,12 +124,14 @@ pub(super) fn key(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
 pub(super) fn mouse(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
     if let Some(button) = [Key::SELECT, Key::MENU, Key::ADJUST].into_iter().find(|key| words.keyword(key.name())) {
         return press(debugger, words, button);
-    } else if !words.keyword("move") {
+    }
+    let is_wheel = words.keyword("wheel");
+    if !is_wheel && !words.keyword("move") {
         return Err(words.misuse("say what the mouse should do"));
     }
     let (dx, dy) = (debugger.value(words, "DX")?.cast_signed(), debugger.value(words, "DY")?.cast_signed());
     words.end()?;
-    debugger.change(Change::Input(Input::MouseMove { dx, dy }));
+    debugger.change(Change::Input(if is_wheel { Input::Wheel { dx, dy } } else { Input::MouseMove { dx, dy } }));
     Ok(())
 }
 

@@ -113,7 +113,7 @@ const COMMANDS: &[Command] = commands! {
     "records FILE | lander | demo", "Load a description of records", controls::records, files;
     "type TEXT", "Type through the keyboard; \\n is Return", controls::type_text;
     "key NAME [down|up]", "Press a key", controls::key;
-    "mouse move DX DY | select|menu|adjust [down|up]", "Move the mouse, or press a button", controls::mouse;
+    "mouse move|wheel DX DY | select|menu|adjust [down|up]", "Move the mouse, turn its wheel, or press a button", controls::mouse;
     "insert DRIVE FILE", "Put a disc in a drive", controls::insert;
     "eject DRIVE", "Take a disc out", controls::eject;
     "reset", "Press the reset button", controls::reset;

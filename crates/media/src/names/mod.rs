@@ -32,15 +32,8 @@ impl Suffix {
     }
 }
 
-/// RISC OS's character, then the host's. The last twenty-five are Acorn's additions to Latin-1.
-const SWAPS: [(&str, &str); 2] = [
-    ("/?<>\u{A0}", ".#$^ "),
-    (
-        "\u{80}\u{81}\u{82}\u{85}\u{86}\u{8C}\u{8D}\u{8E}\u{8F}\u{90}\u{91}\u{92}\u{93}\u{94}\u{95}\u{96}\u{97}\u{98}\
-         \u{99}\u{9A}\u{9B}\u{9C}\u{9D}\u{9E}\u{9F}",
-        "€ŴŵŶŷ…™‰•‘’‹›“”„–—−Œœ†‡ﬁﬂ",
-    ),
-];
+/// RISC OS's characters, then the host's.
+const SWAPS: [(&str, &str); 2] = [("/?<>\u{A0}", ".#$^ "), crate::charset::ADDITIONS];
 
 fn swaps() -> impl Iterator<Item = (char, char)> {
     SWAPS.iter().flat_map(|(ours, hosts)| ours.chars().zip(hosts.chars()))

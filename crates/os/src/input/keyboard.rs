@@ -44,6 +44,9 @@ pub(super) struct Keyboard {
     down: Vec<u8>,
     /// The key that will repeat, and the centiseconds until it does.
     repeating: Option<(u8, u8)>,
+    /// What has been given on the keypad while Alt has been held.
+    #[serde(default)]
+    code: Option<u8>,
 }
 
 pub(super) fn start(os: &mut Os) {
@@ -149,6 +152,9 @@ fn key_changed(os: &mut Os, key: u8, down: bool) {
     if lock != 0 {
         update_lights(os);
     }
+    if take_part_of_code(os, key, down) {
+        return;
+    }
     if down && key == keymap::BREAK {
         insert_checking_escape(os, KEYBOARD, os.byte_variable(variable::ESCAPE_CHARACTER));
     } else if down && keymap::character(key, false).is_some() {
@@ -156,6 +162,26 @@ fn key_changed(os: &mut Os, key: u8, down: bool) {
             (key != keymap::ESCAPE).then(|| (key, os.byte_variable(variable::REPEAT_DELAY)));
         type_key(os, key);
     }
+}
+
+/// With Alt held the keypad gives a character's code, which is typed when Alt is let go. Returns whether `key` was a digit.
+fn take_part_of_code(os: &mut Os, key: u8, down: bool) -> bool {
+    let is_alt_down = is_down(os, keymap::ALT);
+    let code = &mut os.state.input.keyboard.code;
+    if let Some(digit) = keymap::keypad_digit(key).filter(|_| down && is_alt_down) {
+        *code = Some(code.unwrap_or(0).wrapping_mul(10).wrapping_add(digit));
+        return true;
+    }
+    if let Some(character @ 1..) = code.take_if(|_| !is_alt_down)
+        && os.byte_variable(variable::KEYBOARD_DISABLED) == 0
+    {
+        // Without a zero before it, it would be a function key.
+        if character >= 0x80 {
+            buffers::insert(os, KEYBOARD, 0);
+        }
+        insert_checking_escape(os, KEYBOARD, character);
+    }
+    false
 }
 
 fn type_key(os: &mut Os, key: u8) {

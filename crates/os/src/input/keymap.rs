@@ -46,6 +46,7 @@ pub const MOUSE_ROW: u8 = 7;
 // Internal key numbers that stand for either of two keys.
 pub const SHIFT: u8 = 0;
 pub const CTRL: u8 = 1;
+pub const ALT: u8 = 2;
 
 fn look_up(table: &[[u8; 16]], key: u8) -> Option<u8> {
     table.as_flattened().get(usize::from(key)).copied()
@@ -66,6 +67,11 @@ pub fn answers_to(key: u8, wanted: u8) -> bool {
         only => only,
     };
     wanted != 255 && (wanted == number(key) || wanted == second)
+}
+
+pub fn keypad_digit(key: u8) -> Option<u8> {
+    const KEYS: [u8; 10] = [0x65, 0x5A, 0x5B, 0x5C, 0x48, 0x49, 0x4A, 0x37, 0x38, 0x39];
+    KEYS.iter().position(|&digit| digit == key).map(|digit| digit as u8)
 }
 
 pub fn character(key: u8, shift: bool) -> Option<u8> {

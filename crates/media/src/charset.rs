@@ -1,0 +1,36 @@
+//! RISC OS's character set: Latin-1, with Acorn's additions in the places of its upper controls.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// RISC OS's characters, then the host's.
+pub(crate) const ADDITIONS: (&str, &str) = (
+    "\u{80}\u{81}\u{82}\u{85}\u{86}\u{8C}\u{8D}\u{8E}\u{8F}\u{90}\u{91}\u{92}\u{93}\u{94}\u{95}\u{96}\u{97}\u{98}\
+     \u{99}\u{9A}\u{9B}\u{9C}\u{9D}\u{9E}\u{9F}",
+    "€ŴŵŶŷ…™‰•‘’‹›“”„–—−Œœ†‡ﬁﬂ",
+);
+
+/// The code of a printable character on an Archimedes.
+pub fn code_of(character: char) -> Option<u8> {
+    // The euro came after the last of them.
+    if character.is_control() || character == '€' {
+        return None;
+    }
+    let added = ADDITIONS.1.chars().zip(ADDITIONS.0.chars()).find(|&(hosts, _)| hosts == character);
+    u8::try_from(added.map_or(character, |(_, ours)| ours)).ok()
+}
+
+/// Joins accents to their letters, which macOS keeps apart.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn latin_1_and_acorns_additions_have_codes() {
+        let codes = ['a', 'ß', 'ÿ', '…', 'œ', '€', '\u{85}', 'я'].map(code_of);
+        assert_eq!(codes, [Some(97), Some(223), Some(255), Some(0x8C), Some(0x9B), None, None, None]);
+    }
+}
