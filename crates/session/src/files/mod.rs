@@ -132,10 +132,8 @@ impl Files for UserFiles {
             Destination::Device => File::create(path).map_err(with_remedy)?,
             Destination::File(target) => {
                 let file = File::create(target).map_err(with_remedy)?;
-                // The lock keeps other writers off while the file grows. On Windows it would keep readers off too.
-                if cfg!(unix) {
-                    let _ = file.try_lock();
-                }
+                // The lock keeps other writers off while the file grows.
+                let _ = store::lock_until_closed(&file);
                 file
             }
         };

@@ -1,6 +1,6 @@
 //! Who may write under what name, and over what.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use syracuse_debug::Output;
 use super::format::Format;
 use crate::error::cause;
 use crate::identify::read_state;
+use crate::store::Lock;
 
 const SMALLEST_ROM: usize = 64 << 10;
 
@@ -115,10 +116,9 @@ impl Writer {
         if metadata.permissions().readonly() {
             return Err(self.refusal("it is read-only"));
         }
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if Lock::take(&file).is_err() {
             return Err(self.refusal("it is in use by a running Syracuse or another program"));
         }
-        let _ = file.unlock();
 
         let is_as_long = metadata.len() == bytes.len() as u64;
         if metadata.len() == 0 || (is_as_long && holds(&file, bytes)?) {

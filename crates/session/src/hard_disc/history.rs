@@ -4,7 +4,7 @@
 //! is checked against the version that was wanted, so a history that has missed a write is useless but never harmful.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -95,10 +95,10 @@ impl Index {
 
     /// Reads on from where it had got to, as far as the records are whole.
     fn catch_up(&mut self, file: &File) -> io::Result<()> {
-        let metadata = file.metadata()?;
+        let (metadata, id) = (file.metadata()?, FileId::of(file)?);
         let mut source = BufReader::new(file);
-        if self.id != FileId::of(&metadata) || metadata.len() < self.length {
-            *self = Self { id: FileId::of(&metadata), ..Self::default() };
+        if self.id != id || metadata.len() < self.length {
+            *self = Self { id, ..Self::default() };
         }
         source.seek(SeekFrom::Start(self.length))?;
         if self.length == 0 && metadata.len() > 0 {
@@ -188,7 +188,7 @@ impl History {
             let opened = File::options().read(true).append(true).create(true).open(&self.path);
             let file = opened.or_else(|error| File::open(&self.path).map_err(|_| error))?;
             // The holder may have replaced the file between our opening it and our locking it.
-            if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && store::is_at(&file, &self.path) {
+            if store::lock_until_closed(&file).is_ok() && store::is_at(&file, &self.path) {
                 self.index.catch_up(&file)?;
                 return Ok(Held { file, path: &self.path, index: &mut self.index });
             } else if started.elapsed() > LONGEST_WAIT {
@@ -313,9 +313,18 @@ impl Held<'_> {
             new.write_all(&frame::encode(&Record::Head(head)))?;
         }
         new.as_file().sync_all()?;
-        new.persist(self.path)?;
-        self.file = File::options().read(true).append(true).open(self.path)?;
-        let _ = self.file.try_lock();
+        let new = new.into_temp_path();
+        let open = |path: &Path| {
+            let file = File::options().read(true).append(true).open(path)?;
+            let _ = store::lock_until_closed(&file);
+            Ok::<File, io::Error>(file)
+        };
+        // Windows cannot rename over an open file on every file system, so there the old one is closed first.
+        let old = Some(std::mem::replace(&mut self.file, open(&new)?)).filter(|_| !cfg!(windows));
+        if let Err(error) = new.persist(self.path) {
+            self.file = old.map_or_else(|| open(self.path), Ok)?;
+            return Err(error.into());
+        }
         *self.index = Index::default();
         self.index.catch_up(&self.file)
     }

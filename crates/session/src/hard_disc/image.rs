@@ -59,7 +59,7 @@ impl Image {
         let metadata = path.metadata()?;
         let mut image = Self {
             source,
-            id: FileId::of(&metadata),
+            id: FileId::at(&path).unwrap_or_default(),
             stamp: Stamp::of(&metadata),
             history: History::of(&path),
             ..Self::gone(path, layout, None, Sectors::default())

@@ -102,7 +102,8 @@ impl Opener<'_> {
         disc.take_in_overlay();
         if self.access != Access::Look && disc.is_cut_short() {
             disc.messages.push(Message::Warning(format!(
-                "{} is cut short, so parts of some files read as zeros; `syracuse disc check` names them",
+                "{} is cut short, so parts of some files read as zeros (on the command line: \
+                 `syracuse disc check` names them)",
                 shown(path)
             )));
         }
@@ -132,7 +133,7 @@ impl Opener<'_> {
                 let _ = image.keep(Need::Disc);
             }
             messages.push(Message::Info(format!(
-                "the changes made to {} under --read-only are not in use; they are in {}",
+                "the changes made to {} while it was not to be written are not in use; they are in {}",
                 shown(path),
                 shown(&trial)
             )));

@@ -108,8 +108,8 @@ impl Overlay {
             let name = leaf(&self.path);
             let file = LockedFile::create(folder, &name, "overlay", bytes)?;
             messages.push(Message::Warning(format!(
-                "{} is never written, so its changes are in {}, which no later run will use; give --config-dir to \
-                 have them again",
+                "{} is never written, so its changes are in {}, which no later run will use (on the command line: give \
+                 --config-dir to have them again)",
                 shown(Path::new(&name)),
                 shown(file.path())
             )));
@@ -117,9 +117,7 @@ impl Overlay {
         }
         fs::create_dir_all(folder)?;
         let file = File::options().read(true).write(true).create_new(true).open(&self.path)?;
-        let mut file = LockedFile::adopt(self.path.clone(), file).map_err(|_| io::ErrorKind::AlreadyExists)?;
-        file.replace(bytes).inspect_err(|_| drop(fs::remove_file(&self.path)))?;
-        Ok(file)
+        LockedFile::adopt(self.path.clone(), file).map_err(|_| io::ErrorKind::AlreadyExists)?.fill(bytes)
     }
 
     /// Leaves its file alone, and goes on as a disc of its own beside it.

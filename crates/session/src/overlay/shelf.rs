@@ -103,8 +103,8 @@ impl Listed {
 
 fn not_in_use(file: &Path, made_to: &str, overlay: &Path) -> Message {
     Message::Warning(format!(
-        "{}: the changes made to {made_to} are not in use; `syracuse disc extract` gets them out of {}, which you may \
-         then delete",
+        "{}: the changes made to {made_to} are not in use; they are kept in {} (on the command line: \
+         `syracuse disc extract` gets them out, and you may then delete it)",
         shown(file),
         shown(overlay)
     ))
@@ -272,6 +272,8 @@ impl Shelf {
         match file.map_or(Err("cannot be read"), read) {
             Ok(contents) => (locked, contents),
             Err(fault) => {
+                // Windows will not move a file that we hold.
+                drop(locked);
                 let aside = if may_move { store::keep_aside(path, "damaged").ok() } else { None };
                 let kept = shown(aside.as_deref().unwrap_or(path));
                 messages.push(Message::Warning(format!("the title's saved changes are not in use: {kept} {fault}")));

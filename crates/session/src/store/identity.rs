@@ -1,6 +1,6 @@
 //! Telling one host file from another, and one moment of a file from the next.
 
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -14,24 +14,46 @@ fn nanoseconds(time: io::Result<SystemTime>) -> u64 {
 }
 
 /// What a file keeps when it is renamed, moved within its volume, touched or written, and what a copy does not share.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Eq, Serialize, Deserialize)]
 pub(crate) struct FileId {
-    /// Hosts give a deleted file's number to the next new one, so it is not enough alone.
     number: u64,
     created: u64,
 }
 
+impl PartialEq for FileId {
+    /// Unix gives a deleted file's number to the next new one, so it is not enough alone. NTFS never does, while Windows
+    /// gives a new file the date of one that has just had its name.
+    fn eq(&self, other: &Self) -> bool {
+        let is_number_enough = cfg!(windows) && self.number != 0;
+        self.number == other.number && (is_number_enough || self.created == other.created)
+    }
+}
+
 impl FileId {
-    pub(crate) fn of(metadata: &Metadata) -> Self {
-        #[cfg(unix)]
-        let number = std::os::unix::fs::MetadataExt::ino(metadata);
-        #[cfg(not(unix))]
-        let number = 0;
-        Self { number, created: nanoseconds(metadata.created()) }
+    #[cfg(unix)]
+    fn of_metadata(metadata: &Metadata) -> Self {
+        Self { number: std::os::unix::fs::MetadataExt::ino(metadata), created: nanoseconds(metadata.created()) }
     }
 
+    #[cfg(unix)]
+    pub(crate) fn of(file: &File) -> io::Result<Self> {
+        Ok(Self::of_metadata(&file.metadata()?))
+    }
+
+    #[cfg(unix)]
     pub(crate) fn at(path: &Path) -> Option<Self> {
-        fs::metadata(path).ok().map(|metadata| Self::of(&metadata))
+        Some(Self::of_metadata(&path.metadata().ok()?))
+    }
+
+    #[cfg(windows)]
+    pub(crate) fn of(file: &File) -> io::Result<Self> {
+        let number = winapi_util::file::information(file)?.file_index();
+        Ok(Self { number, created: nanoseconds(file.metadata()?.created()) })
+    }
+
+    #[cfg(windows)]
+    pub(crate) fn at(path: &Path) -> Option<Self> {
+        Self::of(winapi_util::Handle::from_path_any(path).ok()?.as_file()).ok()
     }
 
     /// The name that the file has in `folder`, if it is there.

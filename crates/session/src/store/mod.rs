@@ -2,9 +2,11 @@
 
 pub(crate) mod frame;
 mod identity;
+mod lock;
 
+use std::cell::RefCell;
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -12,6 +14,7 @@ use filepath::FilePath;
 use sha2::{Digest, Sha256};
 
 pub(crate) use identity::{FileId, Stamp};
+pub(crate) use lock::{Lock, lock_until_closed};
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
@@ -23,8 +26,9 @@ pub(crate) fn sha256_of(mut source: impl Read) -> io::Result<String> {
     Ok(format!("{:x}", hasher.finalize()))
 }
 
+/// On Windows, without the `\\?\` that nobody writes, wherever it can be done without.
 pub(crate) fn full(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
@@ -113,13 +117,14 @@ pub(crate) enum Unwritable {
 pub(crate) struct LockedFile {
     path: PathBuf,
     file: File,
+    lock: RefCell<Option<Lock>>,
 }
 
 impl LockedFile {
     pub(crate) fn open(path: &Path) -> Result<Self, Unwritable> {
         // A link must go on pointing at the image after it has been replaced.
-        let path = fs::canonicalize(path).map_err(|_| Unwritable::ReadOnly)?;
-        let file = File::options().read(true).write(true).open(&path).map_err(|_| Unwritable::ReadOnly)?;
+        let path = dunce::canonicalize(path).map_err(|_| Unwritable::ReadOnly)?;
+        let file = open_to_hold(&path).map_err(|_| Unwritable::ReadOnly)?;
         if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
             return Err(Unwritable::ReadOnly);
         }
@@ -131,24 +136,36 @@ impl LockedFile {
     /// Makes a file with an unused name, as [`create_unused`] does. After an error there is none.
     pub(crate) fn create(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> io::Result<Self> {
         let (path, file) = create_unused(folder, &stem.replace(['/', '\\', ':'], "-"), extension)?;
-        let mut locked = Self::adopt(full(&path), file).map_err(|_| io::Error::other("it is in use"))?;
-        locked.replace(bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
-        Ok(locked)
+        let locked = Self::adopt(full(&path), file).map_err(|_| io::Error::other("it is in use"))?;
+        locked.fill(bytes)
+    }
+
+    /// Gives a file that has just been created its first contents. After an error it is gone.
+    pub(crate) fn fill(mut self, bytes: &[u8]) -> io::Result<Self> {
+        let Err(error) = self.replace(bytes) else { return Ok(self) };
+        let path = self.path.clone();
+        drop(self);
+        let _ = fs::remove_file(path);
+        Err(error)
     }
 
     /// Locks a file that has just been created.
     pub(crate) fn adopt(path: PathBuf, file: File) -> Result<Self, Unwritable> {
-        let locked = Self { path, file };
+        let locked = Self { path, file, lock: RefCell::default() };
         if locked.lock() { Ok(locked) } else { Err(Unwritable::InUse) }
     }
 
-    /// False if someone else holds the file. A file system with no locks is no reason to refuse to write.
+    /// False if someone else holds the file.
     pub(crate) fn lock(&self) -> bool {
-        !matches!(self.file.try_lock(), Err(TryLockError::WouldBlock))
+        let mut lock = self.lock.borrow_mut();
+        if lock.is_none() {
+            *lock = Lock::take(&self.file).ok();
+        }
+        lock.is_some()
     }
 
     pub(crate) fn unlock(&self) {
-        let _ = self.file.unlock();
+        self.lock.take();
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -163,7 +180,6 @@ impl LockedFile {
         self.file.metadata().map(|metadata| Stamp::of(&metadata)).unwrap_or_default()
     }
 
-    /// Reads through the handle that holds the lock, which on Windows is the only one that can.
     pub(crate) fn read(&self) -> io::Result<Vec<u8>> {
         let (mut file, mut bytes) = (&self.file, Vec::new());
         file.rewind()?;
@@ -195,17 +211,46 @@ impl LockedFile {
         let _ = fs::remove_file(&temporary);
         let write = || {
             let mut file = File::options().read(true).write(true).create_new(true).open(&temporary)?;
-            let _ = file.try_lock();
+            let lock = Lock::take(&file).ok();
             let _ = self.file.metadata().and_then(|metadata| file.set_permissions(metadata.permissions()));
             file.write_all(bytes)?;
             file.sync_all()?;
-            fs::rename(&temporary, &self.path)?;
-            Ok(file)
+            Ok(Self { path: self.path.clone(), file, lock: RefCell::new(lock) })
         };
-        self.file = write().inspect_err(|_: &io::Error| drop(fs::remove_file(&temporary)))?;
+        let replaced = write().and_then(|new| self.become_new(new, &temporary));
+        replaced.inspect_err(|_| drop(fs::remove_file(&temporary)))?;
         sync_folder_of(&self.path);
         Ok(())
     }
+
+    /// Gives our name to `new`, which is at `temporary`. After an error we still have the old file.
+    fn become_new(&mut self, new: Self, temporary: &Path) -> io::Result<()> {
+        if !cfg!(windows) {
+            return fs::rename(temporary, &self.path).map(|()| *self = new);
+        }
+        // Windows renames over an open file only on NTFS: on FAT, exFAT and many shares it must be closed first.
+        *self = new;
+        let renamed = fs::rename(temporary, &self.path);
+        // Whichever file now has the name is opened by it, since there a file's number may go with its name.
+        if let Ok(file) = open_to_hold(&self.path) {
+            self.unlock();
+            self.file = file;
+            self.lock();
+        }
+        renamed
+    }
+}
+
+/// On Windows nobody may move, delete or replace the file meanwhile, as is usual there. Some of its file systems go on
+/// showing a deleted file until it is closed, and all that was written to it would then be lost.
+fn open_to_hold(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(windows)]
+    {
+        const SHARE_READ_AND_WRITE: u32 = 1 | 2;
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, SHARE_READ_AND_WRITE);
+    }
+    options.read(true).write(true).open(path)
 }
 
 /// Takes an open file's new name, if it has been moved and nothing has taken its old one.
