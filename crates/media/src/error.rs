@@ -8,7 +8,9 @@ pub enum Error {
     Unrecognised,
     #[error("the file is empty; fetch it again")]
     Empty,
-    #[error("the archive is garbled with a password (or else damaged); give the password with --password")]
+    #[error(
+        "the archive is garbled with a password (or else damaged); give the password (on the command line: --password)"
+    )]
     PasswordNeeded,
     #[error("the password is wrong; letter case matters")]
     WrongPassword,
@@ -20,7 +22,7 @@ pub enum Error {
     #[error("{0}; unpack what you need with another tool, and open that")]
     TooLarge(String),
     /// With [`Options::room`](crate::Options::room).
-    #[error("its files come to more than the {}K that there is room for; choose a larger --format, or extract what you need", .0 >> 10)]
+    #[error("its files come to more than the {}K that there is room for; extract what you need (on the command line: or choose a larger --format)", .0 >> 10)]
     NoRoom(u64),
     #[error("{0}")]
     Unsupported(String),

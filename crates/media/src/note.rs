@@ -49,7 +49,7 @@ impl fmt::Display for Note {
             NoteKind::Damaged(error) | NoteKind::Unreadable(error) => write!(f, "{error}"),
             NoteKind::LeftPacked(error) => write!(f, "left packed, because {error}"),
             NoteKind::PassedOver => {
-                f.write_str("left out, because it lies beside a disc or a ROM; `syracuse disc extract --outer` gets it")
+                f.write_str("left out, because it lies beside a disc or a ROM (on the command line: `syracuse disc extract --outer` gets it)")
             }
             NoteKind::Dropped => {
                 f.write_str("left out, because it is a link, a device or the host system's own housekeeping")

@@ -11,6 +11,8 @@ const MOST_ENTRIES: usize = 50_000;
 /// Applications that come with a program and are not one.
 const SUPPORT: [&str; 10] =
     ["!System", "!Fonts", "!Scrap", "!Boot", "!ArmBoot", "!SysMerge", "!Help", "!ReadMe", "!Read_Me", "!Info"];
+/// A program whose name has one of these in it puts another in order, and is never the title itself.
+const INSTALLER_WORDS: [&str; 5] = ["instal", "setup", "config", "upgrade", "hdinst"];
 const APPLICATION_SPACE: std::ops::Range<u32> = 0x8000..0x100_0000;
 
 /// A program that could be started.
@@ -21,6 +23,7 @@ pub struct Program {
     pub path: String,
     pub name: String,
     pub icon: Option<Picture>,
+    pub is_installer: bool,
 }
 
 /// An object on a disc.
@@ -34,7 +37,19 @@ impl Target {
     pub(crate) fn describe(&self, volume: &mut dyn Volume) -> Program {
         let icon = self.entry.is_directory.then(|| sprite::application_icon(volume, &self.path)).flatten();
         let icon = icon.map(|icon| Picture { width: icon.width, height: icon.height, rgba: icon.rgba });
-        Program { path: self.path.join("."), name: self.entry.name.clone(), icon }
+        Program { path: self.path.join("."), name: self.entry.name.clone(), icon, is_installer: self.is_installer() }
+    }
+
+    pub(crate) fn is_installer(&self) -> bool {
+        // So is all that lies in a directory called `Install`, but not all that lies in one called `Installed`.
+        let (name, directories) = (letters(&self.entry.name), &self.path[..self.path.len().saturating_sub(1)]);
+        INSTALLER_WORDS.iter().any(|word| name.contains(word))
+            || directories.iter().any(|directory| matches!(letters(directory).as_str(), "install" | "installer"))
+    }
+
+    /// The least is the likeliest, by its place and kind alone.
+    fn standing(&self) -> (bool, bool, usize, Option<u8>) {
+        (self.is_installer(), !self.entry.is_directory, self.path.len(), rank(&self.entry))
     }
 
     /// The `!Boot` files of the shared resources beside the program, and its own.
@@ -113,16 +128,55 @@ fn is_copy(volume: &mut dyn Volume, first: &Target, second: &Target) -> bool {
     first.is_ok() && first == second
 }
 
+fn letters(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
+/// The disc's own way in. A root that holds a !Run is the inside of an application, whose !Boot only sets it up.
+fn entrance(volume: &mut dyn Volume) -> Option<Target> {
+    ["!Run", "!Boot"].into_iter().find_map(|name| {
+        let found = find(volume, &[name.to_owned()])?;
+        (rank(&found.entry).is_some() || is_application(volume, &found)).then_some(found)
+    })
+}
+
 /// What could be started: one program if the choice is plain, else all that the user should choose from.
 pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Target> {
-    // A root that holds a !Run is the inside of an application, whose !Boot only sets it up.
-    for name in ["!Run", "!Boot"] {
-        let found = find(volume, &[name.to_owned()]);
-        if let Some(found) = found.filter(|found| rank(&found.entry).is_some() || is_application(volume, found)) {
-            return vec![found];
-        }
+    if let Some(entrance) = entrance(volume) {
+        return vec![entrance];
     }
+    let all = programs(volume);
+    let best = all.iter().map(Target::standing).min();
+    let mut leaders = all.iter().filter(|target| Some(target.standing()) == best);
+    match leaders.next() {
+        Some(first) if leaders.all(|other| is_copy(volume, first, other)) => vec![first.clone()],
+        _ => all,
+    }
+}
 
+/// All that the user might want to start, even where one stands out.
+pub(crate) fn every_choice(volume: &mut dyn Volume) -> Vec<Target> {
+    let entrance = entrance(volume);
+    let is_another = |target: &Target| entrance.as_ref().is_none_or(|entrance| entrance.path != target.path);
+    let others: Vec<Target> = programs(volume).into_iter().filter(is_another).collect();
+    entrance.into_iter().chain(others).collect()
+}
+
+/// Of programs that stand alike, the likeliest is named as its disc or its file is, or else is the largest.
+pub(crate) fn put_likeliest_first(volume: &mut dyn Volume, targets: &mut [Target], file_name: &str) {
+    const SHORTEST_LIKENESS: usize = 3;
+    let titles = [letters(file_name), letters(&volume.name())];
+    targets.sort_by_cached_key(|target| {
+        let name = letters(&target.entry.name);
+        let is_named_alike = name.len() >= SHORTEST_LIKENESS && titles.iter().any(|title| title.contains(&name));
+        let files = if target.entry.is_directory { volume.list(&target.path) } else { Ok(vec![target.entry.clone()]) };
+        let size: u64 = files.unwrap_or_default().iter().map(|file| u64::from(file.length)).sum();
+        (target.standing(), !is_named_alike, std::cmp::Reverse(size))
+    });
+}
+
+/// The applications on a disc, and its other programs too if those are no more than installers.
+fn programs(volume: &mut dyn Volume) -> Vec<Target> {
     let (mut applications, mut programs) = (Vec::new(), Vec::new());
     let mut directories = std::collections::VecDeque::from([Vec::new()]);
     let mut seen = 0;
@@ -141,15 +195,10 @@ pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Target> {
             }
         }
     }
-
-    let standing = |target: &Target| (target.path.len(), rank(&target.entry));
-    let all = if applications.is_empty() { programs } else { applications };
-    let best = all.iter().map(standing).min();
-    let mut leaders = all.iter().filter(|target| Some(standing(target)) == best);
-    match leaders.next() {
-        Some(first) if leaders.all(|other| is_copy(volume, first, other)) => vec![first.clone()],
-        _ => all,
+    if applications.iter().all(Target::is_installer) {
+        applications.append(&mut programs);
     }
+    applications
 }
 
 #[cfg(test)]
@@ -183,6 +232,18 @@ mod tests {
         check(&["!Game/!Run,feb", "!Game/!RunImage,ff8", "!System/!Run,feb", "!ReadMe", "Tool,ff8"], &["!Game"]);
         check(&["Download/Disc/!Game/!Run,feb"], &["Download.Disc.!Game"]);
         check(&["!Game/!Run,feb", "Extras/!Editor/!Run,feb"], &["!Game"]);
+    }
+
+    #[test]
+    fn an_installer_never_ties_with_the_game() {
+        for installer in ["!Install", "!HDInstall", "!InstallHD", "!SetUp", "!Configure", "Install/!Copier"] {
+            let run = format!("{installer}/!Run,feb");
+            check(&["!Game/!Run,feb", &run], &["!Game"]);
+            check(&["Games/Disc/!Game/!Run,feb", &run], &["Games.Disc.!Game"]);
+            check(&["Game,ff8", &run], &["Game"]);
+        }
+        check(&["Game,ff8", "Install,feb"], &["Game"]);
+        check(&["!Install/!Run,feb"], &["!Install"]);
     }
 
     #[test]

@@ -13,11 +13,14 @@ use crate::Program;
 #[non_exhaustive]
 pub enum Error {
     /// Several programs could start: open again with [`Start::Program`](crate::Start::Program).
-    #[error("{} holds several programs; name one with --start, or use --no-autostart", shown(file))]
+    #[error(
+        "{} holds several programs; choose one (on the command line: --start, or --no-autostart for none)",
+        shown(file)
+    )]
     Choose { file: PathBuf, programs: Vec<Program> },
     /// Open again with [`Options::password`](crate::Options::password).
     #[error(
-        "{}: {}; give the archive's password with --password",
+        "{}: {}; give the archive's password (on the command line: --password)",
         shown(file),
         if *wrong { "that password is wrong" } else { "the archive is garbled" }
     )]
@@ -36,6 +39,13 @@ pub enum Error {
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A message for someone who has no terminal. Whatever needs one is written as `(on the command line: …)`.
+pub fn without_terminal_hints(message: &str) -> String {
+    let mut pieces = message.split(" (on the command line: ");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |kept, piece| kept + piece.split_once(')').map_or("", |(_, rest)| rest))
+}
 
 /// A path as it is safe to print.
 pub(crate) fn shown(path: &Path) -> String {

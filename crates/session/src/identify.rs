@@ -180,7 +180,8 @@ fn disc_in_overlay(path: &Path, file: &File) -> Result<Held> {
         Contents::HardDisc(difference) => Ok(Held::Difference(difference)),
         Contents::Files(_) | Contents::Blocks(_) => Err(Error::file(
             path,
-            "this holds only the changes to another file; open that file, or get them out with `syracuse disc extract`",
+            "this holds only the changes to another file; open that file (on the command line: \
+             `syracuse disc extract` gets them out)",
         )),
     }
 }
@@ -192,7 +193,7 @@ fn warning(path: &Path, notes: &[Note]) -> Option<Message> {
     let mut faults = notes.iter().filter(is_fault);
     let mut text = format!("{}: {}", shown(path), faults.next()?);
     if let more @ 1.. = faults.count() {
-        text += &format!(" (`syracuse disc ls` names {more} more)");
+        text += &format!(", and {more} more (on the command line: `syracuse disc ls` names them)");
     }
     Some(Message::Warning(text))
 }
@@ -256,7 +257,7 @@ pub(crate) fn read(path: &Path, password: Option<&str>, messages: &mut Vec<Messa
     }
 
     // A file dialog cannot pick a folder, so an application is opened by its !Run, and a program by its .inf too.
-    let folder = path.canonicalize().ok().and_then(|path| path.parent().map(Path::to_owned));
+    let folder = dunce::canonicalize(path).ok().and_then(|path| path.parent().map(Path::to_owned));
     if let Some(folder) = folder.filter(|folder| leaf(folder).starts_with('!'))
         && names::from_host(&name).0.eq_ignore_ascii_case("!Run")
     {

@@ -8,6 +8,7 @@ use syracuse_media::volume::{Volume, fold};
 
 use crate::autostart::{self, Target};
 use crate::error::{Error, Result, shown};
+use crate::identify::leaf;
 use crate::media::Media;
 use crate::{Message, Start};
 
@@ -61,7 +62,7 @@ fn check_readable(file: &Path, floppy: &Floppy) -> Result<()> {
         Err(fault) if !is_blank => Err(Error::CannotStart {
             file: file.to_owned(),
             problem: format!("the disc cannot be read ({fault})"),
-            remedy: "to insert it anyway, use --no-autostart",
+            remedy: "it can be inserted all the same (on the command line: --no-autostart)",
         }),
         _ => Ok(()),
     }
@@ -140,9 +141,11 @@ impl Media {
         };
         let others = self.look_in(source.place, autostart::candidates).unwrap_or_default();
         let others: Vec<String> = others.iter().take(8).map(|target| target.path.join(".")).collect();
-        let remedy =
-            if others.is_empty() { "see `syracuse disc ls`".to_owned() } else { format!("try {}", others.join(", ")) };
-        Err(Error::file(&source.file, format!("it holds no program called {path}; {remedy}")))
+        let remedy = match others.is_empty() {
+            true => " (on the command line: `syracuse disc ls` lists its files)".to_owned(),
+            false => format!("; try {}", others.join(", ")),
+        };
+        Err(Error::file(&source.file, format!("it holds no program called {path}{remedy}")))
     }
 
     fn automatic(&mut self, file: &Path, place: Place) -> Result<Option<Launch>> {
@@ -171,11 +174,28 @@ impl Media {
         match &targets[..] {
             [] => Ok(None),
             [only] => Ok(Some(self.launch(place, only, ""))),
-            _ => {
-                let programs = self.look_in(place, |volume| targets.iter().map(|it| it.describe(volume)).collect());
-                Err(Error::Choose { file: file.to_owned(), programs: programs.unwrap_or_default() })
-            }
+            _ => Err(self.question(file, place, targets)),
         }
+    }
+
+    fn question(&mut self, file: &Path, place: Place, mut targets: Vec<Target>) -> Error {
+        let programs = self.look_in(place, |volume| {
+            autostart::put_likeliest_first(volume, &mut targets, &leaf(file));
+            targets.iter().map(|target| target.describe(volume)).collect()
+        });
+        Error::Choose { file: file.to_owned(), programs: programs.unwrap_or_default() }
+    }
+
+    /// Whether a later disc of a set has an application, or a typed program in its root, that the first disc has not.
+    pub(crate) fn has_own_program(&mut self, later: Place, first: Place) -> bool {
+        let [own, firsts] =
+            [later, first].map(|place| self.look_in(place, autostart::every_choice).unwrap_or_default());
+        let is_on_first =
+            |target: &Target| firsts.iter().any(|other| fold(&other.entry.name) == fold(&target.entry.name));
+        let is_prominent = |target: &Target| {
+            target.entry.is_directory || (target.path.len() == 1 && target.entry.file_type().is_some())
+        };
+        own.iter().any(|target| is_prominent(target) && !target.is_installer() && !is_on_first(target))
     }
 
     /// The code that a launch runs, by which the debugger may know the program before it is loaded.
@@ -201,18 +221,23 @@ impl Media {
         match start {
             Start::Nothing => return Ok(None),
             Start::Program(wanted) => return self.named(sources, wanted).map(Some),
-            Start::Auto | Start::Demo => {}
+            Start::Auto | Start::Ask | Start::Demo => {}
         }
         let mut active = sources.iter().filter(|source| !source.is_passive).peekable();
         let first = active.peek().copied();
         for source in active {
+            if *start == Start::Ask
+                && let Some(targets) = self.look_in(source.place, autostart::every_choice).filter(|all| !all.is_empty())
+            {
+                return Err(self.question(&source.file, source.place, targets));
+            }
             if let Some(launch) = self.automatic(&source.file, source.place)? {
                 return Ok(Some(launch));
             }
         }
         let Some(Source { file, place, .. }) = first else { return Ok(None) };
         if sources.iter().all(|source| source.is_passive || self.is_empty_folder(source.place)) {
-            let remedy = "to use it as a disc, add --no-autostart or give it with --hostfs";
+            let remedy = "it can be used as a disc (on the command line: --no-autostart or --hostfs)";
             return Err(Error::CannotStart { file: file.clone(), problem: "the folder is empty".into(), remedy });
         }
         if let Place::Floppy { index, .. } = *place {

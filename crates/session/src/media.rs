@@ -31,7 +31,8 @@ pub(crate) struct Media {
     pub hard_disc_files: Vec<PathBuf>,
     pub shelf: Shelf,
     read_only: bool,
-    utc_offset: i64,
+    /// In seconds. It stays as it was at the start, so that the guest and its folders agree.
+    pub utc_offset: i64,
 }
 
 pub(crate) fn hash_of_file(path: &Path) -> Result<String> {
@@ -193,7 +194,10 @@ impl Media {
     /// Returns the volume's number, and a hash that names it. `is_file` tells a `FILE` from a `--hostfs` folder.
     pub(crate) fn add_folder(&mut self, path: &Path, is_file: bool) -> Result<(usize, String)> {
         if path.is_file() {
-            return Err(Error::file(path, "this is a file, not a folder; open it without --hostfs"));
+            return Err(Error::file(
+                path,
+                "this is a file, not a folder; open it instead (on the command line: without --hostfs)",
+            ));
         }
         let name = leaf(&full(path));
         let folder = HostFolder::open(path, &name).map_err(|error| Error::reading(path, &error))?;

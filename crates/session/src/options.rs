@@ -32,11 +32,20 @@ pub struct Options {
     pub overlays: Option<PathBuf>,
     /// Carry on from where the title was last closed, if that was kept, with the files that were then open.
     pub resume: bool,
-    /// On closing, keep a state to carry on from.
+    /// The machine with no file of its own, such as the desktop, that is to be resumed.
+    pub bare_title: Option<Title>,
+    /// On closing, keep a state to carry on from; and on loading one, keep the way back.
     pub keep_resume: bool,
 }
 
 impl Options {
+    /// Asks for a title from the recent list, as it was left.
+    pub fn resume_title(&mut self, title: &Title) {
+        self.files = title.path.iter().cloned().collect();
+        self.bare_title = title.path.is_none().then(|| title.clone());
+        self.resume = true;
+    }
+
     /// The machine that these options and the settings ask for. A save state may bring another.
     pub fn chosen_machine(&self, title: &Title) -> MachineSettings {
         let remembered = self.profile.as_ref().map(|profile| {
@@ -50,11 +59,13 @@ impl Options {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Start {
-    /// `!Boot`, the one application or the one program.
+    /// `!Boot`, the one application or the one program; or with a profile, the one that was last chosen.
     #[default]
     Auto,
     /// A RISC OS path inside one of the files or host folders, with any arguments.
     Program(String),
+    /// As `Auto` does with a tie, but with every program that there is.
+    Ask,
     /// The bundled demo, whatever the ROM.
     Demo,
     Nothing,

@@ -70,7 +70,10 @@ impl Ports {
             Some(SerialPort::File(path)) => (Some(append_to(path)?), None),
             Some(SerialPort::Terminal) => {
                 let (sink, terminal) = pseudo_terminal().map_err(|error| {
-                    Error::Other(format!("no pseudo-terminal is to be had: {}; give --serial a file", cause(&error)))
+                    Error::Other(format!(
+                        "no pseudo-terminal is to be had: {}; send the serial port to a file",
+                        cause(&error)
+                    ))
                 })?;
                 media.messages.push(Message::Info(format!("the serial port is {}", shown(&sink.path))));
                 (Some(sink), Some(terminal))

@@ -1,114 +1,25 @@
-//! Opening the user's files, choosing the machine, and switching it on.
+//! Choosing the machine for what has been opened, and switching it on.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use syracuse_debug::{Debugger, State};
 use syracuse_machine::{
     Config, ConfigError, Input, IoKind, Machine, Model, Monitor, OsVersion, default_cmos, fit_cmos,
 };
-use syracuse_media::file_type;
-use syracuse_media::tree::Tree;
-use syracuse_media::volume::READ;
 use syracuse_os::{Autostart, Boot, HostFs};
 
 use crate::cmos::{self, CmosFile};
 use crate::error::{Error, Result};
-use crate::floppies::DRIVES;
 use crate::hard_disc::{HardDisc, can_drive, fit_hard_discs};
-use crate::identify::{self, Held, leaf};
 use crate::launch::{Launch, Place, Source};
-use crate::media::{Media, hash_of_file};
+use crate::media::Media;
+use crate::opened::Opened;
 use crate::ports::Ports;
 use crate::rom::{self, AcornRom, model_list};
-use crate::{MachineSettings, Message, Options, RomChoice, RomInfo, Session, Start, Title, advice, states, store};
+use crate::{MachineSettings, Message, Options, RomChoice, RomInfo, Session, Start, Title, advice, states};
 
 /// As many as HostFS has icons for.
 const MOST_VOLUMES: usize = 16;
-
-/// What has been learnt from the files so far.
-#[derive(Default)]
-struct Opened {
-    sources: Vec<Source>,
-    software: Vec<PathBuf>,
-    /// The disc for each floppy drive.
-    drives: Vec<usize>,
-    /// The first file that holds software, its content's hash, and whether the guest can change that.
-    title: Option<(PathBuf, String, bool)>,
-    rom: Option<AcornRom>,
-    state: Option<(PathBuf, Box<State>)>,
-}
-
-impl Opened {
-    fn add(&mut self, media: &mut Media, path: &Path, options: &Options) -> Result<()> {
-        let held = identify::read(path, options.password.as_deref(), &mut media.messages)?;
-        let mut source = |place| self.sources.push(Source { file: path.to_owned(), place, is_passive: false });
-        let (path, hash, is_writable) = match held {
-            Held::Floppies(discs) => {
-                let (hash, is_writable) = (hash_of_file(path)?, discs.iter().any(|disc| disc.rewritable));
-                let indexes = media.add_floppies(path, discs, &hash);
-                let drive = self.drives.len() as u8;
-                // The discs of one file take turns in one drive.
-                if let Some(&first) = indexes.first().filter(|first| drive < DRIVES && !self.drives.contains(first)) {
-                    indexes.into_iter().for_each(|index| source(Place::Floppy { index, drive }));
-                    self.drives.push(first);
-                }
-                (path.to_owned(), hash, is_writable)
-            }
-            Held::HardDisc(disc, file) => {
-                let (index, hash) = media.add_image(path, disc, file, options)?;
-                source(Place::HardDisc { index, drive: 0 });
-                (path.to_owned(), hash, true)
-            }
-            Held::Difference(difference) => {
-                let (index, hash) = media.add_difference(path, *difference, options);
-                source(Place::HardDisc { index, drive: 0 });
-                (path.to_owned(), hash, true)
-            }
-            Held::Archive(tree) | Held::Program(tree) => {
-                let hash = hash_of_file(path)?;
-                source(Place::Volume(media.add_files(path, tree, &hash)));
-                (path.to_owned(), hash, false)
-            }
-            Held::Folder(folder) => {
-                let (number, hash) = media.add_folder(&folder, true)?;
-                source(Place::Volume(number));
-                (folder, hash, true)
-            }
-            Held::Rom(rom) => {
-                self.rom = Some(rom);
-                return Ok(());
-            }
-            Held::State(_) if self.state.is_some() => {
-                return Err(Error::file(path, "only one save state can be opened at a time; leave one out"));
-            }
-            Held::State(state) => {
-                self.state = Some((path.to_owned(), state));
-                return Ok(());
-            }
-        };
-        self.software.push(path.clone());
-        self.title.get_or_insert((path, hash, is_writable));
-        Ok(())
-    }
-
-    fn add_demo(&mut self, media: &mut Media) {
-        let (mut tree, program) = (Tree::new("Demo"), syracuse_os::demo().to_vec());
-        let (load, exec) = file_type::stamp(file_type::ABSOLUTE, 0);
-        tree.insert(&["Demo".to_owned()], load, exec, READ, program).expect("an empty disc has room for the demo");
-        let place = Place::Volume(media.add_demo(tree, DEMO));
-        self.sources.insert(0, Source { file: "the demo".into(), place, is_passive: false });
-    }
-
-    /// The title, and the hash of what its file now holds.
-    fn title(&self, options: &Options) -> (Title, String) {
-        let Some((path, hash, is_writable)) = &self.title else { return (Title::default(), String::new()) };
-        let (path, content) = (store::full(path), hash[..16].to_owned());
-        let known = options.profile.as_ref().map(|profile| profile.first_hash(&content, &path, *is_writable));
-        let name = leaf(&path);
-        let name = name.split([',', '.']).find(|part| !part.is_empty()).unwrap_or(&name).to_owned();
-        (Title { name, hash: known.unwrap_or_else(|| content.clone()), path: Some(path) }, content)
-    }
-}
 
 /// What stands for the bundled demo's hash, which changes from one version to the next.
 pub(crate) const DEMO: &str = "demo";
@@ -238,7 +149,14 @@ fn chosen_rom(options: &Options, settings: &MachineSettings, messages: &mut Vec<
     }
 }
 
-pub(crate) fn power_on(options: Options) -> Result<Session> {
+/// The program that the user chose the last time that they were asked, if it is still there.
+fn remembered_launch(media: &mut Media, sources: &[Source], options: &Options, title: &Title) -> Option<Launch> {
+    let program = options.profile.as_ref()?.chosen_program(title)?;
+    media.plan(sources, &Start::Program(program)).ok()?
+}
+
+/// `preferred` comes before the settings, though not before what the options ask for.
+pub(crate) fn power_on(options: Options, preferred: &MachineSettings) -> Result<Session> {
     let now = options.profile.as_ref().map(|_| chrono::Local::now());
     let utc_offset = now.map_or(0, |now| now.offset().local_minus_utc().into());
     let (mut media, mut opened) = (Media::new(&options, utc_offset), Opened::default());
@@ -247,16 +165,14 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
         Ok(Source { file: folder.clone(), place, is_passive: true })
     };
     let mut folders = options.hostfs.iter().map(|folder| passive(&mut media, folder)).collect::<Result<Vec<_>>>()?;
-    for path in &options.files {
-        opened.add(&mut media, path, &options)?;
-    }
+    opened.add_files(&mut media, &options)?;
     let missing = opened.state.as_ref().map(|(path, state)| states::find_archives(&options, &media, path, state));
     for path in missing.unwrap_or_default() {
         opened.add(&mut media, &path, &options)?;
     }
 
     let (mut title, content) = opened.title(&options);
-    let mut settings = options.chosen_machine(&title);
+    let mut settings = options.machine.clone().over(preferred.clone().over(options.chosen_machine(&title)));
     let is_another_folder = |folder: &&PathBuf| !folder.as_os_str().is_empty() && !options.hostfs.contains(folder);
     if let Some(folder) = settings.hostfs.as_ref().filter(is_another_folder) {
         match passive(&mut media, folder) {
@@ -294,14 +210,20 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
         opened.add_demo(&mut media);
     }
     if title.path.is_none() {
-        let (name, hash) = if has_demo { ("Demo", DEMO) } else { ("Desktop", "desktop") };
+        let bare_name = if rom.is_some() { "Desktop" } else { "Command line" };
+        let (name, hash) = if has_demo { ("Demo", DEMO) } else { (bare_name, "desktop") };
         title = Title { name: name.into(), hash: hash.into(), path: None };
     }
     if media.host.volumes.len() > MOST_VOLUMES {
         return Err(Error::Other(format!("HostFS shows at most {MOST_VOLUMES} archives and folders; leave some out")));
     }
     opened.sources.append(&mut folders);
-    let launch = media.plan(&opened.sources, if opened.state.is_some() { &Start::Nothing } else { &options.start })?;
+    let start = if opened.state.is_some() { &Start::Nothing } else { &options.start };
+    let may_remember = *start == Start::Auto && title.path.is_some();
+    let launch = match may_remember.then(|| remembered_launch(&mut media, &opened.sources, &options, &title)) {
+        Some(Some(launch)) => Some(launch),
+        _ => media.plan(&opened.sources, start)?,
+    };
     if let Some(Launch { place: Place::Floppy { index, drive }, .. }) = launch {
         opened.drives[usize::from(drive)] = index;
     }
@@ -327,6 +249,7 @@ pub(crate) fn power_on(options: Options) -> Result<Session> {
 
     let ports = Ports::open(&options, &mut media)?;
     let mut session = Session::assemble(options, debugger, media, ports, rom, cmos_file, (title, content));
+    session.fellows = opened.fellows(&session.options);
     session.software = opened.software;
     match opened.state {
         Some((path, state)) => session.adopt_state(&path, &state)?,

@@ -4,28 +4,65 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use syracuse_debug::{Medium, State};
-use syracuse_machine::Time;
 
 use crate::discs_in_state::DiscsInState;
 use crate::error::{Error, Result};
 use crate::identify::{identify, read_state};
 use crate::media::hash_of_file;
-use crate::profile::Company;
+use crate::power_on::{DEMO, power_on};
+use crate::profile::{Company, MachineSection};
 use crate::states::VOLUME;
-use crate::{MachineSettings, Message, Options, Profile, Session, Slot, Start, store};
+use crate::{MachineSettings, Message, Options, RomChoice, Session, Start, store};
 
-/// A run shorter than this was perhaps a slip, and does not push a longer one out of the slot for the last time.
-const BRIEF: Time = Time::from_secs(120);
-
-/// For a title that is to be resumed: the options with the files that were open with it, and the choice of its program.
-pub(crate) fn with_company(options: &Options) -> Option<Options> {
-    let (true, Some(profile), [file]) = (options.resume, &options.profile, &options.files[..]) else { return None };
-    let (company, mut options) = (profile.company(file)?, options.clone());
-    options.files.extend(company.files.into_iter().filter(|file| identify(file).is_ok()));
-    if let (Start::Auto, Some(start)) = (&options.start, company.start) {
-        options.start = if start.is_empty() { Start::Nothing } else { Start::Program(start) };
+/// Switches a machine on. One that is to be resumed gets the files, folders and model that it had.
+pub(crate) fn open(options: Options) -> Result<Session> {
+    let usual = MachineSettings::default();
+    let Some(company) = company_of(&options) else { return power_on(options, &usual) };
+    let accompanied = accompanied(&options, &company);
+    if let Some(session) = resumed(&accompanied, company) {
+        return Ok(session);
     }
-    Some(options)
+    // What the user did not ask for must not stand in the way of what they did.
+    power_on(accompanied, &usual).or_else(|_| power_on(options, &usual))
+}
+
+fn company_of(options: &Options) -> Option<Company> {
+    let profile = options.profile.as_ref().filter(|_| options.resume)?;
+    match (&options.bare_title, &options.files[..]) {
+        (Some(title), _) => profile.company_of_bare(title),
+        (None, [file]) => profile.company(file),
+        _ => None,
+    }
+}
+
+/// The options with the files that were open with the title, and the choice of its program.
+fn accompanied(options: &Options, company: &Company) -> Options {
+    let mut options = options.clone();
+    options.files.extend(company.files.iter().filter(|file| identify(file).is_ok()).cloned());
+    options.start = match (&options.start, &options.bare_title, company.start.clone()) {
+        (_, Some(title), _) if title.hash == DEMO => Start::Demo,
+        (_, Some(_), _) => Start::Nothing,
+        (Start::Auto, _, Some(start)) if start.is_empty() => Start::Nothing,
+        (Start::Auto, _, Some(start)) => Start::Program(start),
+        (start, ..) => start.clone(),
+    };
+    options
+}
+
+/// Tries the state on the machine that it was left on, whatever the settings have come to say.
+fn resumed(options: &Options, company: Company) -> Option<Session> {
+    let (mut as_left, mut machine) = (options.clone(), company.machine.unwrap_or_default().0);
+    machine.rom.take_if(|rom| matches!(rom, RomChoice::Path(path) if !path.exists()));
+    if options.machine != MachineSettings::default() {
+        machine = MachineSettings::default();
+    }
+    as_left.hostfs = company.folders.into_iter().filter(|folder| folder.is_dir()).collect();
+    let others: Vec<_> =
+        options.hostfs.iter().filter(|folder| !as_left.hostfs.contains(&store::full(folder))).collect();
+    as_left.hostfs.extend(others.into_iter().cloned());
+    let mut session = power_on(as_left, &machine).ok().filter(|session| session.has_resumed)?;
+    session.options.hostfs.clone_from(&options.hostfs);
+    Some(session)
 }
 
 impl Session {
@@ -55,25 +92,22 @@ impl Session {
     pub(crate) fn resume(&mut self) {
         let Some(profile) = self.options.profile.clone() else { return };
         let path = profile.resume_path(&self.title);
-        if !path.exists() || (self.options.resume && self.resume_from(&path)) {
+        if !path.exists() {
             return;
         }
-        if self.options.keep_resume
-            && let Err(error) = self.copy_to_last_time(&profile)
-        {
-            self.media.messages.push(Message::Warning(error.to_string()));
+        self.has_resumed = self.options.resume && self.resume_from(&path);
+        if self.has_resumed || !self.options.keep_resume {
+            return;
+        }
+        match self.keep_unresumed(&profile) {
+            Ok(slot) => self.unresumed_slot = slot.filter(|_| self.options.resume),
+            Err(error) => self.media.messages.push(Message::Warning(error.to_string())),
         }
     }
 
-    /// Keeps within reach a state that will no longer be resumed.
-    fn copy_to_last_time(&self, profile: &Profile) -> Result<()> {
-        let (path, slot) = (profile.resume_path(&self.title), profile.slot_path(&self.title, Slot::LAST_TIME));
-        let Some(state) = self.title.path.as_ref().and_then(|_| fs::read(path).ok()) else { return Ok(()) };
-        let time = State::from_bytes(&state).map_or(Time::ZERO, |state| state.time());
-        if time < BRIEF && read_state(&slot).is_ok_and(|kept| kept.time() > time) {
-            return Ok(());
-        }
-        store::write_atomically(&slot, &state).map_err(|error| Error::writing(&slot, &error))
+    /// If the title was to be resumed but has started afresh, the slot from which it can be loaded all the same.
+    pub fn unresumed_slot(&self) -> Option<u8> {
+        self.unresumed_slot
     }
 
     /// Says how it went, and returns whether it did.
@@ -93,40 +127,48 @@ impl Session {
     fn company(&self) -> Company {
         let floppies = self.media.floppies.slots.iter().map(|slot| &slot.source);
         let mut files: Vec<PathBuf> = Vec::new();
-        for file in self.software.iter().skip(1).chain(floppies).filter_map(|file| file.canonicalize().ok()) {
-            if file.to_str().is_some() && Some(&file) != self.title.path.as_ref() && !files.contains(&file) {
+        for file in self.software.iter().chain(floppies).filter_map(|file| dunce::canonicalize(file).ok()) {
+            let comes_anyway = Some(&file) == self.title.path.as_ref() || self.fellows.contains(&file);
+            if file.to_str().is_some() && !comes_anyway && !files.contains(&file) {
                 files.push(file);
             }
         }
         let start = match &self.options.start {
             Start::Program(path) => Some(path.clone()),
             Start::Nothing => Some(String::new()),
-            Start::Auto | Start::Demo => None,
+            Start::Auto | Start::Ask | Start::Demo => None,
         };
-        Company { files, start }
+        // TOML has no way to hold a path that is not text.
+        let as_text = |path: &PathBuf| Some(store::full(path)).filter(|path| path.to_str().is_some());
+        let rom = self.rom_info.path.as_ref().map_or(Some(RomChoice::Builtin), |rom| as_text(rom).map(RomChoice::Path));
+        let machine = MachineSettings { model: Some(self.machine().config().model), rom, ..Default::default() };
+        let folders = self.folders.iter().filter_map(as_text).collect();
+        Company { files, start, folders, machine: Some(MachineSection(machine)) }
     }
 
     /// Keeps what the next start of this title needs: its picture, and its state if it is to be resumed.
     pub(crate) fn keep_for_next_time(&mut self) -> Result<()> {
         let Some(profile) = self.options.profile.clone() else { return Ok(()) };
+        // The demo or the desktop that came up by itself must not take the place of one that was worked on.
+        if self.title.path.is_none() && !(self.options.keep_resume && self.debugger.has_been_used()) {
+            return Ok(());
+        }
         let (state, keeps_state) = (self.state(), self.options.keep_resume && !self.has_halted);
         let path = profile.resume_path(&self.title);
         if keeps_state {
             store::write_with_folder(&path, &state.to_bytes()).map_err(|error| Error::writing(&path, &error))?;
         } else if self.options.keep_resume {
             // The older state knows nothing of the files that this run has saved.
-            self.copy_to_last_time(&profile)?;
+            self.keep_unresumed(&profile)?;
             let _ = fs::remove_file(path);
         }
-        if let Some(path) = &self.title.path {
-            let is_floppy = self.media.floppies.slots.iter().any(|slot| slot.source == *path);
-            let content = is_floppy.then(|| hash_of_file(path).ok()).flatten();
-            profile.remember(&self.title, content.as_ref().map_or(&self.content, |hash| &hash[..16]))?;
-            profile.set_thumbnail(&self.title, state.thumbnail_png())?;
-            if keeps_state {
-                profile.set_company(&self.title, self.company())?;
-            }
+        let is_floppy = |path: &&PathBuf| self.media.floppies.slots.iter().any(|slot| slot.source == **path);
+        let content = self.title.path.as_ref().filter(is_floppy).and_then(|path| hash_of_file(path).ok());
+        profile.remember(&self.title, content.as_ref().map_or(&self.content, |hash| &hash[..16]))?;
+        profile.set_thumbnail(&self.title, state.thumbnail_png())?;
+        if keeps_state {
+            profile.set_company(&self.title, self.company())?;
         }
-        Ok(())
+        self.keep_before_load(&profile)
     }
 }

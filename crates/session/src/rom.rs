@@ -50,12 +50,12 @@ impl RomInfo {
     }
 }
 
-/// Such as "the A5000 or A4 (--model a5000)".
+/// Such as "the A5000 or A4 (on the command line: --model a5000)".
 pub(crate) fn model_list(models: &[Model]) -> String {
     let mut names: Vec<String> = models.iter().map(Model::to_string).collect();
     let last = names.pop().unwrap_or_default();
     let list = if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) };
-    format!("the {list} (--model {})", models.first().copied().unwrap_or_default().name())
+    format!("the {list} (on the command line: --model {})", models.first().copied().unwrap_or_default().name())
 }
 
 /// One of Acorn's ROMs, or anything else that the user has put in their sockets.

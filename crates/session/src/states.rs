@@ -28,8 +28,8 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// The slot that takes a title's state to resume from when the title is started afresh.
-    pub const LAST_TIME: u8 = 0;
+    /// The slots that take machines which were left and then not resumed. The user's own are 1 to 9.
+    pub const EARLIER: [u8; 8] = [0, 10, 11, 12, 13, 14, 15, 16];
 }
 
 pub(crate) const VOLUME: &str = "HostFS::";
@@ -79,7 +79,7 @@ pub(crate) fn find_rom(
     found.map(Some).ok_or_else(|| {
         let (name, hash) = (&state.labels().rom_name, state.rom_sha256());
         format!(
-            "the save state needs another ROM, {name} (SHA-256 {hash:.16}...); install that ROM, or give it with --rom"
+            "the save state needs another ROM, {name} (SHA-256 {hash:.16}...); install that ROM (on the command line: --rom)"
         )
     })
 }
@@ -113,7 +113,8 @@ impl Session {
 
     /// Loads a state, or starts to replay a recording. After an error the machine is as it was.
     pub fn load_state(&mut self, path: &Path) -> Result<()> {
-        self.adopt_state(path, &read_state(path)?)
+        let state = read_state(path)?;
+        if self.options.keep_resume { self.load_undoably(path, &state) } else { self.adopt_state(path, &state) }
     }
 
     pub(crate) fn adopt_state(&mut self, path: &Path, state: &State) -> Result<()> {

@@ -112,7 +112,7 @@ impl Reader<'_> {
         match self.between_files(ALL_HEADERS, || holds_another(archive.into_inner())) {
             Err(_) if has_run_out.get() && options.allow_damage => Ok(Some(Error::cut_short("tar archive"))),
             result => {
-                let problem = "another tar archive is joined on, and is not read; `tar --ignore-zeros` unpacks both";
+                let problem = "another tar archive is joined on, and is not read (on the command line: `tar --ignore-zeros` unpacks both)";
                 Ok(result?.then(|| Error::Unsupported(problem.into())))
             }
         }

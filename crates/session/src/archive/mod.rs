@@ -195,8 +195,8 @@ impl Archive {
     fn tell_of_limit(&mut self) {
         if !std::mem::replace(&mut self.has_told_of_limit, true) {
             self.messages.push(Message::Warning(format!(
-                "{} can take no more than {} MB of changes; extract it to a folder with `syracuse disc extract`, and \
-                 open that",
+                "{} can take no more than {} MB of changes; extract it to a folder, and open that (on the command \
+                 line: `syracuse disc extract`)",
                 printable(&self.name),
                 overlay::LIMIT >> 20
             )));

@@ -60,7 +60,7 @@ impl Floppies {
 
     /// Lets go of a disc whose image another program has changed, so that inserting that file again reads it afresh.
     pub(crate) fn forget_if_stale(&mut self, path: &Path, messages: &mut Vec<Message>) {
-        let Ok(path) = path.canonicalize() else { return };
+        let Ok(path) = dunce::canonicalize(path) else { return };
         for slot in self.slots.iter_mut().filter(|slot| slot.source == path) {
             slot.write_back(true, &self.spare_folder, messages);
             slot.forget_if_stale();

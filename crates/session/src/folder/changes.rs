@@ -53,7 +53,14 @@ impl HostFolder {
             return Err(VolumeError::DiscFull);
         }
         let found = self.find_to_change(path)?.file()?.unlocked()?;
-        self.change_contents(found, length, |file| file.set_len(length.into()))
+        self.change_contents(found, length, |file| {
+            // The host would date the file by its own clock, where the guest has given it one.
+            let file = file.try_clone()?.into_std();
+            let date = file.metadata()?.modified()?;
+            file.set_len(length.into())?;
+            let _ = file.set_modified(date);
+            Ok(())
+        })
     }
 
     /// Works on a file in place, or on its draft, and leaves it `length` bytes long.

@@ -22,7 +22,7 @@ struct Words {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(try_from = "Words", into = "Words")]
-pub(super) struct MachineSection(pub MachineSettings);
+pub(crate) struct MachineSection(pub MachineSettings);
 
 fn read<T>(word: Option<String>, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
     word.map(|word| parse(word.trim()).ok_or(word)).transpose()

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::machine::MachineSection;
+pub(crate) use self::machine::MachineSection;
 pub use self::recent::Recent;
 pub(crate) use self::recent::{Company, decode_thumbnail};
 pub(crate) use self::settings::SettingsFile;

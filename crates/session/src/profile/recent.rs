@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Title};
+use super::{MachineSection, Profile, SettingsFile, Title};
 use crate::Picture;
 use crate::error::{Error, Result};
 use crate::store;
@@ -33,6 +33,7 @@ struct List {
 #[serde(default)]
 struct Record {
     name: String,
+    /// Empty for the demo and the bare machine.
     path: PathBuf,
     hash: String,
     /// The hash of what the file held when it was last closed.
@@ -42,6 +43,9 @@ struct Record {
     hidden: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     resume: Option<Company>,
+    /// The one of its several programs that the user chose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    program: Option<String>,
 }
 
 /// What was open with a title when its state to resume from was kept.
@@ -51,11 +55,25 @@ pub(crate) struct Company {
     pub files: Vec<PathBuf>,
     /// The program that was chosen, or nothing at all for none.
     pub start: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub folders: Vec<PathBuf>,
+    /// Its model and ROM.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine: Option<MachineSection>,
+}
+
+impl List {
+    fn read(file: &SettingsFile, warnings: &mut Vec<String>) -> Self {
+        let mut list = file.apply("recent", Self::default(), warnings);
+        // The first release wrote Windows paths in their long form.
+        list.titles.iter_mut().for_each(|record| record.path = dunce::simplified(&record.path).to_owned());
+        list
+    }
 }
 
 impl Record {
     fn title(self) -> Title {
-        Title { name: self.name, hash: self.hash, path: Some(self.path) }
+        Title { name: self.name, hash: self.hash, path: Some(self.path).filter(|path| !path.as_os_str().is_empty()) }
     }
 }
 
@@ -71,12 +89,12 @@ pub(crate) fn decode_thumbnail(png: &[u8]) -> Option<Picture> {
 impl Profile {
     fn records(&self) -> Vec<Record> {
         let path = self.folder.join("recent.toml");
-        self.with_file(&path, |file, warnings| file.apply("recent", List::default(), warnings)).titles
+        self.with_file(&path, |file, warnings| List::read(&file, warnings)).titles
     }
 
     fn change_records(&self, change: impl FnOnce(&mut Vec<Record>)) -> Result<()> {
         self.with_file(&self.folder.join("recent.toml"), |file, warnings| {
-            let mut list = file.apply("recent", List::default(), warnings);
+            let mut list = List::read(&file, warnings);
             change(&mut list.titles);
             list.titles.truncate(KEPT);
             file.write("recent", &list)
@@ -96,14 +114,14 @@ impl Profile {
     /// The files of the titles on the list, and those that were open with them.
     pub(crate) fn known_files(&self) -> Vec<PathBuf> {
         let files = |record: Record| record.resume.into_iter().flat_map(|company| company.files).chain([record.path]);
-        self.records().into_iter().take(SHOWN).flat_map(files).collect()
+        self.records().into_iter().take(SHOWN).flat_map(files).filter(|file| !file.as_os_str().is_empty()).collect()
     }
 
     /// Tells what is remembered of the file at a path, if it has ever been opened. The list is read only once.
     pub fn remembered(&self) -> impl Fn(&Path) -> Option<Recent> {
         let records = self.records();
         move |path| {
-            let path = path.canonicalize().ok()?;
+            let path = dunce::canonicalize(path).ok()?;
             records.iter().find(|record| record.path == path).map(|record| self.as_recent(record.clone().title()))
         }
     }
@@ -120,31 +138,47 @@ impl Profile {
     }
 
     pub(crate) fn company(&self, path: &Path) -> Option<Company> {
-        let path = path.canonicalize().ok()?;
+        let path = dunce::canonicalize(path).ok()?;
         self.records().into_iter().find(|record| record.path == path)?.resume
+    }
+
+    pub(crate) fn company_of_bare(&self, title: &Title) -> Option<Company> {
+        self.records().into_iter().find(|record| record.hash == title.hash)?.resume
+    }
+
+    pub(crate) fn chosen_program(&self, title: &Title) -> Option<String> {
+        self.records().into_iter().find(|record| record.hash == title.hash)?.program
+    }
+
+    /// Makes a [`Program`](crate::Program)'s path the one that a title starts from now on.
+    pub fn set_chosen_program(&self, title: &Title, path: &str) -> Result<()> {
+        self.change_record(title, |record| record.program = Some(path.to_owned()))
     }
 
     pub(crate) fn set_company(&self, title: &Title, company: Company) -> Result<()> {
         self.change_record(title, |record| record.resume = Some(company))
     }
 
-    /// The hash under which a title with this content was first known.
-    pub(crate) fn first_hash(&self, content: &str, path: &Path, is_writable: bool) -> String {
+    /// The hash under which a title with this content was first known, if it has been.
+    pub(crate) fn first_hash(&self, content: &str, path: &Path, is_writable: bool) -> Option<String> {
         let records = self.records();
         let same_content = records.iter().find(|record| record.content == content || record.hash == content);
         // A disc that was being written when the process was killed has content that was never noted.
         let same_place = || records.iter().find(|record| is_writable && record.path == path);
-        same_content.or_else(same_place).map_or(content, |record| &record.hash).to_owned()
+        same_content.or_else(same_place).map(|record| record.hash.clone())
     }
 
     pub(crate) fn remember(&self, title: &Title, content: &str) -> Result<()> {
+        let path = title.path.clone().unwrap_or_default();
         // TOML has no way to hold a path that is not text.
-        let Some(path) = title.path.clone().filter(|path| path.to_str().is_some()) else { return Ok(()) };
+        if path.to_str().is_none() {
+            return Ok(());
+        }
         let (name, hash, content) = (title.name.clone(), title.hash.clone(), content.to_owned());
         self.change_records(|records| {
-            let resume = records.iter().find(|old| old.hash == hash).and_then(|old| old.resume.clone());
-            let record = Record { name, path, hash, content, hidden: false, resume };
-            records.retain(|old| old.hash != record.hash && old.path != record.path);
+            let old = records.iter().find(|old| old.hash == hash).cloned().unwrap_or_default();
+            let record = Record { name, path, hash, content, hidden: false, ..old };
+            records.retain(|old| old.hash != record.hash && (title.path.is_none() || old.path != record.path));
             records.insert(0, record);
         })
     }

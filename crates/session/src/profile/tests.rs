@@ -110,9 +110,9 @@ fn a_title_is_known_again_when_moved_or_written_to() {
     let title = |hash: &str, path: &str| Title { name: "Game".into(), hash: hash.into(), path: Some(path.into()) };
     profile.remember(&title("aaaa", "/discs/game.adf"), "bbbb").unwrap();
     profile.remember(&title("cccc", "/discs/other.adf"), "cccc").unwrap();
-    assert_eq!(profile.first_hash("bbbb", Path::new("/moved/game.adf"), true), "aaaa");
-    assert_eq!(profile.first_hash("dddd", Path::new("/discs/game.adf"), true), "aaaa");
-    assert_eq!(profile.first_hash("dddd", Path::new("/discs/game.adf"), false), "dddd");
+    assert_eq!(profile.first_hash("bbbb", Path::new("/moved/game.adf"), true).unwrap(), "aaaa");
+    assert_eq!(profile.first_hash("dddd", Path::new("/discs/game.adf"), true).unwrap(), "aaaa");
+    assert_eq!(profile.first_hash("dddd", Path::new("/discs/game.adf"), false), None);
     profile.forget_recent(&title("cccc", ""));
     assert_eq!(
         profile.recent().into_iter().map(|recent| recent.title).collect::<Vec<_>>(),
@@ -120,7 +120,7 @@ fn a_title_is_known_again_when_moved_or_written_to() {
     );
     profile.forget_recent(&title("aaaa", ""));
     assert!(profile.recent().is_empty());
-    assert_eq!(profile.first_hash("bbbb", Path::new("/moved/game.adf"), true), "aaaa");
+    assert_eq!(profile.first_hash("bbbb", Path::new("/moved/game.adf"), true).unwrap(), "aaaa");
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn a_recent_list_of_version_1_is_read_whole_and_written_alike() {
         profile.recent().into_iter().map(|recent| recent.title).collect::<Vec<_>>(),
         std::slice::from_ref(&game)
     );
-    assert_eq!(profile.first_hash("1111111111111111", Path::new("/moved.zip"), false), "1111111111111111");
+    assert_eq!(profile.first_hash("1111111111111111", Path::new("/moved.zip"), false).unwrap(), "1111111111111111");
     assert!(profile.known_files().contains(&"/discs/hard.hdf".into()));
 
     profile.remember(&game, "fedcba9876543210").unwrap();

@@ -1,6 +1,6 @@
 //! The floppy drives, as the user works them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use syracuse_machine::Input;
 
@@ -35,6 +35,17 @@ impl Session {
 
     /// Adds a file's discs to the set, and puts the first into a drive.
     pub fn insert_file(&mut self, drive: u8, path: &Path) -> Result<()> {
+        self.insert_files(drive, &[path.to_owned()]).map(drop)
+    }
+
+    /// As [`insert_file`](Self::insert_file), for several. Returns the place in the set of the disc that went in.
+    pub fn insert_files(&mut self, drive: u8, paths: &[PathBuf]) -> Result<usize> {
+        let indexes = paths.iter().map(|path| self.add_discs(path)).collect::<Result<Vec<_>>>()?.concat();
+        let first = *indexes.first().ok_or_else(|| Error::Other("there is no disc to insert".into()))?;
+        self.insert(drive, first).map(|()| first)
+    }
+
+    fn add_discs(&mut self, path: &Path) -> Result<Vec<usize>> {
         self.observe();
         self.media.floppies.forget_if_stale(path, &mut self.media.messages);
         let mut indexes = self.media.floppies_from(path);
@@ -49,7 +60,7 @@ impl Session {
             };
             indexes = self.media.add_floppies(path, discs, &hash_of_file(path)?);
         }
-        indexes.first().map_or(Ok(()), |&index| self.insert(drive, index))
+        Ok(indexes)
     }
 
     pub fn eject(&mut self, drive: u8) {

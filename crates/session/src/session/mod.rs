@@ -12,13 +12,15 @@ use syracuse_machine::{Engine, Input, Limit, Machine, Notice, OsVersion, Time, d
 use syracuse_media::text::printable;
 use syracuse_os::HostFs;
 
+use crate::clock::Clock;
 use crate::cmos::{BOOT, BOOT_FLAGS, CmosFile, LANGUAGE};
+use crate::earlier::BeforeLoad;
 use crate::error::{Error, Result, cause};
 use crate::files::UserFiles;
 use crate::floppies::DRIVES;
+use crate::keyboard_use::KeyboardUse;
 use crate::media::Media;
 use crate::ports::Ports;
-use crate::power_on::power_on;
 use crate::rom::AcornRom;
 use crate::{Options, RomInfo, Slot, Title};
 
@@ -72,6 +74,15 @@ pub struct Session {
     pub(crate) content: String,
     /// The discs, archives and folders that were opened, the title's first.
     pub(crate) software: Vec<PathBuf>,
+    /// The discs that came unasked, as the rest of the title's set.
+    pub(crate) fellows: Vec<PathBuf>,
+    /// The folders that are shared. A resumed machine has its own, which must not pass through `options` to the next.
+    pub(crate) folders: Vec<PathBuf>,
+    pub(crate) has_resumed: bool,
+    pub(crate) unresumed_slot: Option<u8>,
+    pub(crate) before_load: Option<BeforeLoad>,
+    pub(crate) clock: Clock,
+    pub(crate) keyboard_use: KeyboardUse,
     /// The debugger's count of jumps in time, as far as we have followed them.
     pub(crate) jumps: u64,
     /// The program has crashed or cannot go on, so this is no moment to resume from.
@@ -95,12 +106,10 @@ fn printable_lines(text: &str) -> String {
 impl Session {
     /// Opens the files and switches the machine on, paused.
     pub fn open(options: Options) -> Result<Self> {
-        // What the user did not ask for must not stand in the way of what they did.
-        let accompanied = crate::resume::with_company(&options).and_then(|options| power_on(options).ok());
-        let mut session = accompanied.map_or_else(|| power_on(options), Ok)?;
-        if let Some(Err(error)) =
-            session.options.profile.as_ref().map(|it| it.remember(&session.title, &session.content))
-        {
+        let mut session = crate::resume::open(options)?;
+        // A bare machine joins the list only when it is left with something done on it.
+        let profile = session.options.profile.as_ref().filter(|_| session.title.path.is_some());
+        if let Some(Err(error)) = profile.map(|profile| profile.remember(&session.title, &session.content)) {
             session.media.messages.push(Message::Warning(error.to_string()));
         }
         Ok(session)
@@ -120,6 +129,13 @@ impl Session {
             jumps: debugger.jumps(),
             has_halted: false,
             software: Vec::new(),
+            fellows: Vec::new(),
+            folders: options.hostfs.clone(),
+            has_resumed: false,
+            unresumed_slot: None,
+            before_load: None,
+            clock: Clock::default(),
+            keyboard_use: KeyboardUse::default(),
             known_slots: RefCell::default(),
             is_closed: false,
             gdb: None,
@@ -191,6 +207,11 @@ impl Session {
             self.has_halted = false;
         }
         self.debugger.input(input);
+    }
+
+    /// Whether the program has crashed, or needs what the built-in system lacks.
+    pub fn has_halted(&self) -> bool {
+        self.has_halted
     }
 
     /// Lets the machine run on after a [`Message::Crash`] or [`Message::Unsupported`].

@@ -183,11 +183,11 @@ fn changes_follow_an_image_that_is_touched_or_moved_while_in_use() {
         star(&mut session, &format!("CDir ADFS::{drive}.$.Touched"));
         session.flush().unwrap();
         let moved = bench.file(&format!("elsewhere/moved.{extension}"), "");
-        fs::rename(&disc, &moved).unwrap();
+        let has_moved = is_allowed(fs::rename(&disc, &moved));
         star(&mut session, &format!("CDir ADFS::{drive}.$.Moved"));
         assert_eq!(close(session), []);
-        assert_eq!(catalogue(&moved), ["Moved", "Touched"]);
-        assert!(!disc.exists());
+        assert_eq!(catalogue(if has_moved { &moved } else { &disc }), ["Moved", "Touched"]);
+        assert_eq!(disc.exists(), !has_moved);
     }
 }
 
@@ -198,10 +198,10 @@ fn a_deleted_image_is_made_again_whole() {
     let mut session = at_prompt(idle(&[&disc]));
     make(&mut session, "Before");
     session.flush().unwrap();
-    fs::remove_file(&disc).unwrap();
+    let place = if is_allowed(fs::remove_file(&disc)) { bench.path("disc (restored).hdf") } else { disc };
     make(&mut session, "After");
     close(session);
-    let mut copy = Adfs::open(fs::read(bench.path("disc (restored).hdf")).unwrap()).unwrap();
+    let mut copy = Adfs::open(fs::read(place).unwrap()).unwrap();
     assert_eq!(copy.list(&[]).unwrap().len(), 2);
 }
 
@@ -300,8 +300,8 @@ fn a_restored_disc_that_another_program_replaces_is_left_alone() {
         assert_eq!(session.take_messages(), []);
         if is_in_place {
             fs::copy(&theirs, &restored).unwrap();
-        } else {
-            fs::rename(&theirs, &restored).unwrap();
+        } else if !is_allowed(fs::rename(&theirs, &restored)) {
+            continue;
         }
         make(&mut session, "Ours");
         assert!(says(&close(session), "by another program"));

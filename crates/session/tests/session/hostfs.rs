@@ -58,7 +58,8 @@ fn text(bench: &Bench, name: &str) -> String {
 fn a_move_keeps_every_file(system: System) {
     let bench = Bench::new();
     let (long_a, long_b) = ("x".repeat(240) + "a", "x".repeat(240) + "b");
-    let names = ["Prog", "Prog,ff8", "a<b>", "picture.png", &long_a, &long_b, "Привет.txt", "Прощай.txt"];
+    let odd = if cfg!(windows) { "a^b$" } else { "a<b>" };
+    let names = ["Prog", "Prog,ff8", odd, "picture.png", &long_a, &long_b, "Привет.txt", "Прощай.txt"];
     for name in names {
         bench.file(&format!("Work/src/{name}"), name);
     }

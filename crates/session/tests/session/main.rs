@@ -2,9 +2,13 @@
 
 mod acorn;
 mod arclibre;
+mod clock;
+mod disc_sets;
 mod foreign_discs;
 mod hard_discs;
 mod hostfs;
+mod keyboard;
+mod leaving;
 mod mixed;
 mod opening;
 mod originals;
@@ -12,6 +16,7 @@ mod overlays;
 mod replacing;
 mod states;
 mod stored;
+mod wording;
 mod writing;
 
 use std::collections::BTreeMap;
@@ -65,6 +70,12 @@ fn options(files: &[&Path]) -> Options {
 fn idle(files: &[&Path]) -> Options {
     let mut options = options(files);
     options.start = Start::Nothing;
+    options
+}
+
+fn resuming(bench: &Bench, files: &[&Path]) -> Options {
+    let mut options = options(files);
+    (options.profile, options.resume, options.keep_resume) = (bench.profile(), true, true);
     options
 }
 
@@ -124,6 +135,13 @@ fn files_in(path: &Path) -> BTreeMap<String, Vec<u8>> {
     };
     let files = volume.list(&[]).unwrap().into_iter().filter(|entry| !entry.is_directory);
     files.map(|file| (file.name.clone(), volume.read(&[file.name], 0, u32::MAX).unwrap())).collect()
+}
+
+/// Whether another program got to move, replace or delete a file that is in use. Windows must refuse it.
+#[track_caller]
+fn is_allowed(attempt: std::io::Result<()>) -> bool {
+    assert_eq!(attempt.is_ok(), !cfg!(windows), "{attempt:?}");
+    attempt.is_ok()
 }
 
 fn set_date(path: &Path, date: std::time::SystemTime) {

@@ -186,7 +186,13 @@ impl Play {
             "move" => {
                 let name = format!("disc.{}.{}", self.count, self.file.extension().unwrap().display());
                 let moved = self.file.with_file_name(name);
-                fs::rename(std::mem::replace(&mut self.file, moved), &self.file).unwrap();
+                match fs::rename(&self.file, &moved) {
+                    Ok(()) => self.file = moved,
+                    Err(error) if cfg!(windows) => {
+                        println!("Windows keeps an image that is in use in its place: {error}")
+                    }
+                    Err(error) => panic!("{error}"),
+                }
             }
             "restart" => {
                 self.check_nothing_is_lost();

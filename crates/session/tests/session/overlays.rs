@@ -103,7 +103,7 @@ fn changes_made_under_read_only_never_reach_the_image() {
     set_date(&disc, SystemTime::now() - Duration::from_secs(600));
     assert_eq!(fetched(&bench, trial.clone(), "ADFS::4.$.Tried").map(|bytes| bytes.len()), Some(0x100));
 
-    assert!(says(&save(&bench, &disc, "ADFS::4.$", 16), "under --read-only are not in use"));
+    assert!(says(&save(&bench, &disc, "ADFS::4.$", 16), "while it was not to be written are not in use"));
     assert_eq!(catalogue(&disc), ["Saved"]);
     assert!(says(&close(at_prompt(trial)), "an earlier version of it are not in use"));
     assert_eq!(catalogue(&overlays(&bench)[0]), ["Tried"]);

@@ -99,12 +99,6 @@ fn a_state_finds_its_archive_but_is_never_handed_a_folder() {
     assert!(matches!(&messages[..], [only] if only.text().contains("was using Private")), "{messages:?}");
 }
 
-fn resuming(bench: &Bench, files: &[&Path]) -> Options {
-    let mut options = options(files);
-    (options.profile, options.resume, options.keep_resume) = (bench.profile(), true, true);
-    options
-}
-
 #[test]
 fn a_title_resumes_on_its_own_machine_and_with_its_other_discs() {
     let bench = Bench::new();
@@ -139,7 +133,7 @@ fn starting_afresh_keeps_the_state_that_was_not_resumed() {
     close(session);
     let mut session = Session::open(options.clone()).unwrap();
     session.reopen(options).unwrap();
-    session.load_slot(Slot::LAST_TIME).unwrap();
+    session.load_slot(Slot::EARLIER[0]).unwrap();
     assert_eq!(session.machine().now(), at_close);
 }
 
@@ -162,7 +156,7 @@ fn a_crash_is_not_resumed_but_what_is_played_after_one_is() {
     close(session);
     assert!(!bench.profile().unwrap().recent()[0].can_resume);
     let mut session = Session::open(options).unwrap();
-    session.load_slot(Slot::LAST_TIME).unwrap();
+    session.load_slot(Slot::EARLIER[0]).unwrap();
     assert_eq!(session.machine().now(), before);
 }
 

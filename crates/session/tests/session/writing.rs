@@ -130,6 +130,7 @@ fn swapped_discs_with_one_name_each_keep_their_own() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows lets nobody remove the folder of an image that is in use")]
 fn changes_that_cannot_be_saved_are_kept_until_they_can() {
     let bench = Bench::new();
     fs::create_dir(bench.path("stick")).unwrap();
@@ -150,7 +151,9 @@ fn an_image_that_another_program_has_replaced_is_left_alone() {
         let bench = Bench::new();
         let disc = bench.disc(&format!("disc.{extension}"), format);
         let mut session = at_prompt(idle(&[&disc]));
-        fs::rename(bench.file("new", "rebuilt"), &disc).unwrap();
+        if !is_allowed(fs::rename(bench.file("new", "rebuilt"), &disc)) {
+            fs::write(&disc, "rebuilt").unwrap();
+        }
         star(&mut session, &format!("Create ADFS::{drive}.$.Saved 100"));
         assert!(says(&close(session), "by another program"));
         assert_eq!(fs::read(&disc).unwrap(), b"rebuilt");

@@ -89,7 +89,7 @@ fn several_programs_are_listed() {
     bench.file("Games/!One/!Run,feb", "Echo\n");
     bench.file("Games/!Two/!Run,feb", "Echo\n");
     let ran = bench.run(&["Games"]);
-    assert!(ran.status == Some(2) && ran.errors.ends_with("--no-autostart\n  !One\n  !Two\n"), "{ran:?}");
+    assert!(ran.status == Some(2) && ran.errors.ends_with("--no-autostart for none)\n  !One\n  !Two\n"), "{ran:?}");
     assert_eq!(bench.run(&["Games", "--start", "!Two"]).status, Some(0));
     assert_eq!(bench.run(&["Games", "--no-autostart"]).status, Some(0));
 }

@@ -110,11 +110,7 @@ fn a_full_host_disc_is_reported_and_the_image_left_whole() {
     let bench = bench_with_discs();
     let mut shell = bench.prepare("sh");
     shell.env("TMPDIR", bench.0.path());
-    shell.args([
-        "-c",
-        "ulimit -f 100 && exec \"$0\" disc.adf --no-autostart --headless",
-        env!("CARGO_BIN_EXE_syracuse"),
-    ]);
+    shell.args(["-c", "ulimit -f 100 && exec \"$0\" disc.adf --no-autostart --headless", program()]);
     let ran = finish(&mut shell, b"run 500ms\ntype CDir ADFS::0.$.Made\\n\nrun 100ms\n");
     assert!(ran.status == Some(2) && ran.errors.contains("the changes to disc.adf cannot be saved"), "{ran:?}");
     assert_eq!(read_floppy(&bench.path("disc.adf")), (0, Vec::new()));
@@ -129,7 +125,7 @@ fn a_hard_disc_that_the_host_has_no_room_for_is_left_sound() {
     shell.env("TMPDIR", bench.0.path());
     // In blocks of 512 bytes: the sectors are within the limit, but the journal after them is not.
     let script = format!("ulimit -f {} && exec \"$0\" disc.hdf --no-autostart --headless", before.len() / 512);
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_syracuse")]);
+    shell.args(["-c", &script, program()]);
     let ran = finish(&mut shell, b"run 500ms\ntype CDir ADFS::4.$.Made\\n\nrun 100ms\n");
     assert!(ran.errors.contains("the changes to disc.hdf cannot be saved"), "{ran:?}");
     assert!(fs::read(bench.path("disc.hdf")).unwrap() == before);

@@ -16,8 +16,15 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
+
+/// A build for another processor is started through a script that names its emulator.
+fn program() -> &'static str {
+    static SCRIPT: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("SYRACUSE_TEST_PROGRAM").ok());
+    SCRIPT.as_deref().unwrap_or(env!("CARGO_BIN_EXE_syracuse"))
+}
 
 /// A folder that is the program's working folder and its home.
 struct Bench(TempDir);
@@ -51,7 +58,7 @@ impl Bench {
     }
 
     fn headless(&self, arguments: &[&str]) -> Command {
-        let mut command = self.prepare(env!("CARGO_BIN_EXE_syracuse"));
+        let mut command = self.prepare(program());
         command.arg("--headless").args(arguments);
         command
     }
@@ -61,7 +68,7 @@ impl Bench {
     }
 
     fn disc(&self, arguments: &[&str]) -> Ran {
-        finish(self.prepare(env!("CARGO_BIN_EXE_syracuse")).arg("disc").args(arguments), b"")
+        finish(self.prepare(program()).arg("disc").args(arguments), b"")
     }
 }
 

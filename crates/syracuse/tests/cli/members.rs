@@ -56,7 +56,7 @@ fn what_is_passed_over_is_named() {
         bench.disc_says(
             arguments,
             0,
-            "Manual: left out, because it lies beside a disc or a ROM; `syracuse disc extract --outer`",
+            "Manual: left out, because it lies beside a disc or a ROM (on the command line: `syracuse disc extract --outer`",
         );
     }
     bench.disc_says(&["extract", "a.tar", "outer", "--outer"], 0, "link: left out, because it is a link");

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use syracuse_media::adfs::Format;
 
-use crate::{Bench, Ran, finish, random_bytes};
+use crate::{Bench, Ran, finish, program, random_bytes};
 
 /// Each command that writes a file, and a usual name for it.
 const WRITERS: [(&str, &str); 7] = [
@@ -23,7 +23,7 @@ impl Bench {
     }
 
     fn tool(&self, arguments: &[&str]) -> Ran {
-        finish(self.prepare(env!("CARGO_BIN_EXE_syracuse")).args(arguments), b"")
+        finish(self.prepare(program()).args(arguments), b"")
     }
 
     fn read(&self, name: &str) -> Vec<u8> {

@@ -1,0 +1,139 @@
+//! Keeping the guest's time of day with the host's, however fast or slowly the machine runs.
+//!
+//! Each correction is an input like any other, so rewinds and recordings have it too.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use syracuse_debug::Debugger;
+use syracuse_machine::{Input, Machine, Time, psr};
+
+use crate::Session;
+
+// Times of day are in centiseconds since 1970.
+const CENTISECOND: Time = Time::from_millis(10);
+/// More than the window ever lets a machine get ahead or behind at real speed.
+const TOLERANCE: i64 = 100;
+const YEAR: i64 = 365 * 8_640_000;
+/// RISC OS counts from 1900.
+const RISC_OS_EPOCH: i64 = -25_567 * 8_640_000;
+
+/// Acorn's systems read the clock chip once, and then count in five bytes somewhere among the kernel's variables.
+const KERNEL_VARIABLES: usize = 0x4000;
+const COUNTER_BYTES: usize = 5;
+/// A system that has none yet is looked at this often.
+const SEARCH_INTERVAL: Time = Time::from_millis(40);
+/// OS_ReadMonotonicTime's word, which counts at the same rate.
+const MONOTONIC_TIME: u32 = 0x10C;
+
+#[derive(Default)]
+pub(crate) struct Clock {
+    /// The debugger's count of jumps, and what the chip made of power-on, at the last look.
+    seen: Option<(u64, i64)>,
+    /// How far the guest has put its own clock forward.
+    guests_offset: i64,
+    /// Where the system counts.
+    counter: Option<u32>,
+    /// The last search for that: when it was, and each place that held a likely date, with the date.
+    search: Option<(Time, Vec<(u32, i64)>)>,
+}
+
+fn centiseconds(span: Time) -> i64 {
+    (span.0 / CENTISECOND.0) as i64
+}
+
+fn power_on_time(machine: &Machine) -> i64 {
+    machine.clock().saturating_sub(centiseconds(machine.now()))
+}
+
+fn date_in(bytes: &[u8]) -> i64 {
+    bytes.iter().rev().fold(0, |date, &byte| date << 8 | i64::from(byte)) + RISC_OS_EPOCH
+}
+
+fn date_at(machine: &Machine, address: u32) -> Option<i64> {
+    let mut bytes = [0; COUNTER_BYTES];
+    let date = machine.peek_bytes(address, &mut bytes).then(|| date_in(&bytes));
+    date.filter(|&date| is_likely(date))
+}
+
+fn is_likely(date: i64) -> bool {
+    (0..130 * YEAR).contains(&date)
+}
+
+impl Clock {
+    /// Finds the system's counter by watching, since each ROM has its own place: it is the date that keeps time.
+    fn search(&mut self, machine: &Machine) {
+        let now = machine.now();
+        if self.search.as_ref().is_some_and(|(then, _)| now < *then + SEARCH_INTERVAL) {
+            return;
+        }
+        if let Some((then, dates)) = self.search.take() {
+            let passed = centiseconds(now - then);
+            let keeps_time = |&(address, date): &(u32, i64)| {
+                date_at(machine, address).is_some_and(|later| (later - date - passed).abs() <= 1)
+            };
+            self.counter = dates.into_iter().find(keeps_time).map(|(address, _)| address);
+        }
+        let mut variables = [0; KERNEL_VARIABLES];
+        if self.counter.is_none() && machine.peek_bytes(0, &mut variables) {
+            let dates = (0..).zip(variables.windows(COUNTER_BYTES).map(date_in));
+            let dates = dates.filter(|&(address, date)| is_likely(date) && address != MONOTONIC_TIME);
+            self.search = Some((now, dates.collect()));
+        }
+    }
+
+    fn notice_changes(&mut self, debugger: &Debugger) {
+        match self.seen {
+            Some((jumps, before)) if jumps == debugger.jumps() => {
+                self.guests_offset += power_on_time(debugger.machine()) - before;
+            }
+            _ => *self = Self::default(),
+        }
+    }
+
+    fn follow(&mut self, debugger: &mut Debugger, host_time: i64, has_counter: bool) {
+        self.notice_changes(debugger);
+        if has_counter && self.counter.is_none() {
+            self.search(debugger.machine());
+        }
+        // The system changes its counter with interrupts off.
+        if self.counter.is_none() || debugger.machine().cpu().psr() & psr::I == 0 {
+            self.correct(debugger, host_time);
+        }
+        self.seen = Some((debugger.jumps(), power_on_time(debugger.machine())));
+    }
+
+    fn correct(&mut self, debugger: &mut Debugger, host_time: i64) {
+        let wanted = host_time + self.guests_offset;
+        let chip_error = wanted.saturating_sub(debugger.machine().clock());
+        if chip_error.abs() > TOLERANCE {
+            debugger.input(Input::Clock(wanted));
+        }
+        let Some(address) = self.counter else { return };
+        let Some(date) = date_at(debugger.machine(), address) else {
+            self.counter = None;
+            return;
+        };
+        // The chip cannot hold the year of a date that the guest has set, so its counter moves only as the chip does.
+        let error = if self.guests_offset.abs() > TOLERANCE { chip_error } else { host_time - date };
+        if error.abs() > TOLERANCE {
+            let bytes = date.saturating_add(error).saturating_sub(RISC_OS_EPOCH).to_le_bytes();
+            self.counter.take_if(|_| debugger.poke(address, bytes[..COUNTER_BYTES].to_vec()).is_err());
+        }
+    }
+}
+
+impl Session {
+    /// Sets the guest's clock if it has strayed from `now`. Call it before each [`run`](Self::run).
+    ///
+    /// It does nothing while the machine goes over its past, plays a recording or carries out a command: an input there
+    /// would make another run of it.
+    pub fn follow_host_clock(&mut self, now: SystemTime) {
+        let debugger = &mut self.debugger;
+        if debugger.is_repeating() || debugger.is_busy() || self.options.time_of_day.is_some() {
+            return;
+        }
+        let since_1970 = now.duration_since(UNIX_EPOCH).unwrap_or_default();
+        let local_time = (since_1970.as_millis() / 10) as i64 + self.media.utc_offset * 100;
+        self.clock.follow(debugger, local_time, self.rom.is_some());
+    }
+}
