@@ -3,8 +3,9 @@
 struct Picture {
     // Where the picture goes, in the window's pixels: x, y, width, height.
     shown: vec4<f32>,
-    // The size of one frame. The texture holds the newest frame, with the one before it below.
+    // The frame's size.
     size: vec2<f32>,
+    curvature: vec2<f32>,
     newer_share: f32,
     style: u32,
 }
@@ -13,8 +14,10 @@ const SMOOTH = 1u;
 const CRT = 2u;
 
 @group(0) @binding(0) var<uniform> picture: Picture;
-@group(0) @binding(1) var frames: texture_2d<f32>;
-@group(0) @binding(2) var bilinear: sampler;
+// The `pixels` buffer, and the frame that it held before.
+@group(0) @binding(1) var newer_frame: texture_2d<f32>;
+@group(0) @binding(2) var older_frame: texture_2d<f32>;
+@group(0) @binding(3) var bilinear: sampler;
 
 @vertex
 fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4<f32> {
@@ -23,12 +26,12 @@ fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4<f32> {
 
 // The light at a position given in frame pixels. Mixing light, not signal, keeps brightness steady.
 fn light(at: vec2<f32>) -> vec3<f32> {
-    let uv = clamp(at, vec2(0.5), picture.size - 0.5) / (picture.size * vec2(1.0, 2.0));
-    let newer = textureSampleLevel(frames, bilinear, uv, 0.0).rgb;
+    let uv = clamp(at, vec2(0.5), picture.size - 0.5) / picture.size;
+    let newer = textureSampleLevel(newer_frame, bilinear, uv, 0.0).rgb;
     if picture.newer_share >= 1.0 {
         return newer;
     }
-    return mix(textureSampleLevel(frames, bilinear, uv + vec2(0.0, 0.5), 0.0).rgb, newer, picture.newer_share);
+    return mix(textureSampleLevel(older_frame, bilinear, uv, 0.0).rgb, newer, picture.newer_share);
 }
 
 // Moves a position so that bilinear sampling blends over only 1/scale of a pixel at each edge.
@@ -39,7 +42,7 @@ fn sharpen(at: vec2<f32>, scale: vec2<f32>) -> vec2<f32> {
 
 fn crt(unit: vec2<f32>, window_x: f32, scale: vec2<f32>) -> vec3<f32> {
     let centred = unit * 2.0 - 1.0;
-    let curved = centred * (1.0 + centred.yx * centred.yx * vec2(0.018, 0.026));
+    let curved = centred * (1.0 + centred.yx * centred.yx * picture.curvature);
     let at = (curved * 0.5 + 0.5) * picture.size;
 
     // Each of the two nearest lines is a beam that widens with its brightness.
@@ -61,8 +64,9 @@ fn crt(unit: vec2<f32>, window_x: f32, scale: vec2<f32>) -> vec3<f32> {
     grille[u32(window_x) % 3u] = 1.26;
     colour = colour * grille + halo * 0.015;
 
-    let corner = 0.025 * picture.shown.w;
-    let outside = length(max((abs(curved) - 1.0) * picture.shown.zw * 0.5 + corner, vec2(0.0))) - corner;
+    // In window pixels. The corners stay square: programs put scores and close icons there.
+    let beyond = (abs(curved) - 1.0) * picture.shown.zw * 0.5;
+    let outside = max(beyond.x, beyond.y);
     return colour * (1.0 - 0.12 * dot(centred, centred)) * clamp(0.5 - outside, 0.0, 1.0);
 }
 

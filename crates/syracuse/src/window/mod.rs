@@ -13,6 +13,7 @@ mod icon;
 mod input;
 mod picture;
 mod prefs;
+mod remark;
 mod render;
 mod shell;
 mod ui;
@@ -56,8 +57,8 @@ fn open_window(mut launch: Launch) -> Result<u8, String> {
     let prefs = Prefs::load(&profile, None).app;
     (options.keep_resume, options.read_only) = (true, options.read_only || prefs.read_only);
     if prefs.resume_on_start && launch.commands.is_empty() {
-        if options.files.is_empty() {
-            options.files.extend(profile.recent().into_iter().take(1).filter_map(|recent| recent.title.path));
+        if let Some(last) = profile.recent().first().filter(|_| options.files.is_empty()) {
+            options.resume_title(&last.title);
         }
         options.resume = true;
     }
@@ -79,9 +80,7 @@ fn open_window(mut launch: Launch) -> Result<u8, String> {
     if let Some((options, error)) = setback {
         app.not_opened(options, error);
     }
-    let (app, outcome) = shell::run(event_loop, app, started);
-    let status = app.close().map_err(|error| error.to_string())?;
-    outcome.map(|()| status)
+    shell::run(event_loop, app, started)
 }
 
 /// A bad file named on a command line is refused there. Questions, and faults in the settings, need the window.

@@ -8,6 +8,16 @@ use syracuse_machine::Frame;
 
 use super::prefs::{Filter, Scaling};
 
+/// How far the CRT look draws the corners in, across and down, as a share of their distance from the middle.
+pub(super) const CURVATURE: Vec2 = vec2(0.018, 0.026);
+
+/// The place on a flat picture that the CRT look shows at `point`. The shader bends it in the same way.
+pub(super) fn flatten(shown: Rect, point: Pos2) -> Pos2 {
+    let half = shown.size() / 2.0;
+    let centred = (point - shown.center()) / half;
+    shown.center() + centred * (Vec2::splat(1.0) + centred.yx() * centred.yx() * CURVATURE) * half
+}
+
 /// A rectangle of a frame's pixels, never empty and never outside the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Crop {

@@ -28,7 +28,7 @@ choice!(Scaling { Fit: "Fit the window", Integer: "Whole multiples", Stretch: "S
 choice!(Filter { Sharp: "Sharp", Smooth: "Smooth", Crt: "CRT" });
 choice!(Backend { Auto: "Automatic", Gpu: "Graphics card", Software: "Processor" });
 choice!(MouseMode { Auto: "Automatic", Follow: "Follow my pointer", Capture: "Capture on a click" });
-choice!(KeyMode { Position: "By position", Symbol: "By symbol" });
+choice!(KeyMode { Auto: "Automatic", Position: "By position", Symbol: "By symbol" });
 choice!(StickUse {
     Auto: "Automatic",
     Joystick: "Joystick",
@@ -83,13 +83,7 @@ pub(super) struct InputPrefs {
 
 impl Default for InputPrefs {
     fn default() -> Self {
-        Self {
-            mouse: MouseMode::Auto,
-            sensitivity: 100,
-            trackpad: false,
-            keys: KeyMode::Position,
-            keys_as_joystick: false,
-        }
+        Self { mouse: MouseMode::Auto, sensitivity: 100, trackpad: false, keys: KeyMode::Auto, keys_as_joystick: false }
     }
 }
 

@@ -2,17 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{PointerButton, Vec2};
+use egui::{MouseWheelUnit, PointerButton, Vec2};
 use syracuse_machine::{Input, Key, Time};
-use winit::keyboard::{KeyCode, ModifiersState};
+use winit::keyboard::KeyCode;
 
 use super::App;
 use crate::window::emulator::Command;
 use crate::window::input::hotkeys::{Action, Chord};
-use crate::window::input::keys::{KeyMap, Switch};
+use crate::window::input::keys::{HostKey, KeyMap, Reading, Switch};
+use crate::window::input::pointer::Pointer;
+use crate::window::prefs::KeyMode;
 
 /// The machine's counts for one of the host's, at 100% sensitivity. Mice have become much finer since 1987.
 const COUNTS_PER_HOST_COUNT: f32 = 0.25;
+/// A trackpad's scrolling is measured in points.
+const POINTS_PER_NOTCH: f32 = 60.0;
 
 /// Keys pressed this soon after a dialog has interrupted a game were meant for the game.
 const REACTION_TIME: Duration = Duration::from_millis(600);
@@ -24,22 +28,13 @@ const MODIFIERS: [KeyCode; 8] = {
     [ShiftLeft, ShiftRight, ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]
 };
 
-pub(in crate::window) struct HostKey {
-    pub code: KeyCode,
-    /// What is printed on the key.
-    pub legend: Option<egui::Key>,
-    /// What it types, with the modifiers held.
-    pub symbol: Option<char>,
-    pub pressed: bool,
-    pub repeat: bool,
-    pub modifiers: ModifiersState,
-}
-
 #[derive(Default)]
 pub(in crate::window) struct Keyboard {
     pub map: KeyMap,
     /// The action whose new chord is the next one pressed.
     pub rebinding: Option<Action>,
+    /// The chord that was last pressed for it, and the action that has that already.
+    pub taken: Option<(Chord, Action)>,
     /// With the debugger open, the picture has been clicked.
     pub on_picture: bool,
     /// When a dialog last came up that the user had not asked for.
@@ -57,6 +52,7 @@ impl Keyboard {
 #[derive(Default)]
 pub(in crate::window) struct Mouse {
     pub captured: bool,
+    pub device: Pointer,
     /// Where the guest's pointer was last sent.
     pub followed_to: Option<egui::Pos2>,
     /// Each button that is down, and what it was pressed as.
@@ -111,8 +107,8 @@ impl App {
             return true;
         }
         if let Some(action) = chord.and_then(|chord| Action::for_chord(chord, &self.prefs.hotkeys))
-            // A text field keeps its own Copy and Paste.
-            && !(matches!(action, Action::Paste | Action::Copy) && self.ctx.text_edit_focused())
+            // A text field keeps its own Copy, Paste and Undo.
+            && !(matches!(action, Action::Paste | Action::Copy | Action::UndoLoad) && self.is_editing_text())
         {
             if !key.repeat || action == Action::NextFrame {
                 // The machine has seen the chord's modifiers go down. Other keys may be held through a frame.
@@ -135,20 +131,44 @@ impl App {
         // The system's own shortcuts often swallow the release.
         if !key.repeat && !key.modifiers.super_key() {
             self.views.invited &= is_modifier;
-            let changes = self.keyboard.map.press(key.code, key.symbol, &self.prefs.input);
+            let reading = self.key_reading();
+            let changes = self.keyboard.map.press(key, reading);
             self.send_switches(changes);
+            let untypeable = std::mem::take(&mut self.keyboard.map.untypeable);
+            self.report_untypeable(&untypeable);
         }
         true
     }
 
+    fn is_editing_text(&self) -> bool {
+        let focused = self.ctx.memory(|memory| memory.focused());
+        focused.is_some_and(|id| egui::TextEdit::load_state(&self.ctx, id).is_some())
+    }
+
+    fn key_reading(&self) -> Reading {
+        let by_symbol = match self.prefs.input.keys {
+            KeyMode::Auto => self.emulator.status().gauges.takes_text,
+            KeyMode::Position => false,
+            KeyMode::Symbol => true,
+        };
+        Reading { by_symbol, as_joystick: self.prefs.input.keys_as_joystick }
+    }
+
     fn rebind(&mut self, action: Action, chord: Chord) {
+        // One that is taken has to be pressed twice.
+        let owner = Action::for_chord(chord, &self.prefs.hotkeys).filter(|&owner| owner != action);
+        let taken = owner.map(|owner| (chord, owner));
+        self.keyboard.taken = taken.filter(|_| self.keyboard.taken != taken);
+        self.ctx.request_repaint();
+        if self.keyboard.taken.is_some() {
+            return;
+        }
         match (chord.modifiers.is_empty(), chord.key) {
             (true, egui::Key::Escape) => {}
             (true, egui::Key::Backspace | egui::Key::Delete) => action.bind(None, &mut self.prefs.hotkeys),
             _ => action.bind(Some(chord), &mut self.prefs.hotkeys),
         }
         self.keyboard.rebinding = None;
-        self.ctx.request_repaint();
     }
 
     fn send_switches(&self, switches: Vec<Switch>) {
@@ -201,11 +221,21 @@ impl App {
         self.mouse.captured &= is_machines;
     }
 
-    pub(in crate::window) fn raw_mouse_motion(&self, host_counts: Vec2) {
+    pub(in crate::window) fn raw_mouse_motion(&mut self, report: Vec2) {
+        let host_counts = self.mouse.device.distance(report);
         if self.mouse.captured {
             let scale = COUNTS_PER_HOST_COUNT * self.prefs.input.sensitivity.min(1000) as f32 / 100.0;
             self.emulator.move_mouse(host_counts * scale);
         }
+    }
+
+    /// `delta` is the way that a document would move, as winit and egui give it.
+    pub(in crate::window) fn turn_wheel(&self, unit: MouseWheelUnit, delta: Vec2) {
+        let notches = match unit {
+            MouseWheelUnit::Point => delta / POINTS_PER_NOTCH,
+            MouseWheelUnit::Line | MouseWheelUnit::Page => delta,
+        };
+        self.emulator.send(Command::Wheel(-notches));
     }
 
     pub(in crate::window) fn mouse_button(&mut self, button: PointerButton, pressed: bool, shift: bool) {

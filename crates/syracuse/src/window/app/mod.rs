@@ -2,24 +2,31 @@
 
 mod actions;
 mod controls;
+mod discs;
 mod opening;
+mod picking;
+mod roms;
+mod states;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use syracuse_session::{Error, MachineSettings, Message, Profile, Session, Title};
 
-pub(super) use self::actions::Purpose;
-pub(super) use self::controls::HostKey;
 use self::controls::{Clipboard, Keyboard, Mouse};
+pub(super) use self::discs::NOT_INSERTED;
 pub(super) use self::opening::TriedMachine;
+pub(super) use self::picking::Purpose;
 use super::audio;
 use super::emulator::{Command, Controls, Details, Devices, Emulator, Report, Status};
 use super::file_dialog::FileDialog;
+use super::input::hotkeys::Action;
 use super::prefs::{AppPrefs, Layers, Prefs, SpeedPrefs};
-use super::ui::{self, Dialog, Views};
+use super::remark::Remark;
+use super::ui::{self, Dialog, RomQuestion, Views};
 use crate::cli::{ScriptLine, say};
 
 const HEALTH_INTERVAL: Duration = Duration::from_secs(10);
@@ -64,6 +71,8 @@ pub(super) struct App {
     pub tried_machine: Option<TriedMachine>,
     /// The command line has asked for an unlimited processor, for this run only.
     pub is_cpu_limit_lifted: bool,
+    /// The program that has been chosen from a list, to be remembered once it has started.
+    pub tried_program: Option<String>,
     stored_prefs: Prefs,
     sent_controls: Option<Controls>,
     exit_status: Option<u8>,
@@ -91,8 +100,9 @@ impl App {
             painted: 0,
             frames_shown: 0,
         };
+        let is_idle = details.options.files.is_empty() && details.options.bare_title.is_none() && script.is_empty();
         let mut app = Self {
-            views: Views::new(&profile, details.options.files.is_empty() && script.is_empty()),
+            views: Views::new(&profile, is_idle),
             emulator: Emulator::start(session, script, ctx.clone(), devices),
             title_only: own_title(&details).is_some_and(|title| profile.has_own_settings(title)),
             ctx,
@@ -100,6 +110,7 @@ impl App {
             stored_prefs: prefs.clone(),
             prefs,
             tried_machine: None,
+            tried_program: None,
             is_cpu_limit_lifted: false,
             typed_machine: MachineSettings::default(),
             details,
@@ -111,7 +122,7 @@ impl App {
             turbo: false,
             slot: 1,
             dialogs: VecDeque::new(),
-            file_dialog: FileDialog::new(),
+            file_dialog: FileDialog::new(devices == Devices::Host),
             output: Vec::new(),
             sent_controls: None,
             exit_status: None,
@@ -121,6 +132,7 @@ impl App {
         if !unread.is_empty() {
             app.ask(Dialog::LastWords(unread));
         }
+        Action::clashes(&app.prefs.hotkeys).into_iter().for_each(|clash| app.warn(clash));
         app.send_controls();
         app
     }
@@ -186,20 +198,24 @@ impl App {
         closed.map(|()| self.exit_status.unwrap_or(0))
     }
 
-    pub(super) fn note(&mut self, text: String) {
-        self.views.toasts.add(text, false);
+    pub(super) fn remark(&mut self, remark: Remark) {
+        self.views.toasts.add(remark);
         self.ctx.request_repaint();
+    }
+
+    /// Says that something has been done.
+    pub(super) fn note(&mut self, text: String) {
+        self.remark(Remark::done(text));
     }
 
     pub(super) fn warn(&mut self, text: String) {
         log::warn!("{text}");
-        self.views.toasts.add(text, true);
-        self.ctx.request_repaint();
+        self.remark(Remark::warning(text));
     }
 
-    pub(super) fn fail(&mut self, text: String) {
+    pub(super) fn fail(&mut self, heading: &str, text: String) {
         log::error!("{text}");
-        self.ask(Dialog::Error(text));
+        self.ask(Dialog::Error { heading: heading.to_owned(), text });
     }
 
     pub(super) fn ask(&mut self, dialog: Dialog) {
@@ -243,7 +259,8 @@ impl App {
             Report::Opened => self.opened(),
             Report::NotOpened(options, error) => self.not_opened(*options, error),
             Report::Message(message) => self.show_message(message),
-            Report::Failed(text) => self.fail(text),
+            Report::Remark(remark) => self.remark(remark),
+            Report::Failed(heading, text) => self.fail(heading, text),
             Report::Output(lines) => {
                 self.output.extend(lines);
                 self.output.drain(..self.output.len().saturating_sub(MAX_OUTPUT));
@@ -262,10 +279,10 @@ impl App {
                 if text == audio::DEVICE_FOUND {
                     self.views.toasts.withdraw(audio::NO_DEVICE);
                 }
-                self.note(text);
+                self.remark(Remark::news(text));
             }
             Message::Unsaved(text) => self.ask(Dialog::Unsaved(text)),
-            Message::Unsupported(text) => self.ask(Dialog::Unsupported { text, roms: self.profile.roms() }),
+            Message::Unsupported(text) => self.ask_for_rom(RomQuestion { wanted_by: Some(text), problem: None }),
             Message::Crash(text) => self.ask(Dialog::Crash(text)),
             Message::Warning(text) => self.warn(text),
             _ => {}
@@ -292,6 +309,7 @@ impl App {
             turbo: self.turbo,
             rewinding: self.keyboard.is_rewinding() || self.views.rewind_button_held,
             suspended: is_unwatched || self.views.library.is_open || self.file_dialog.is_open(),
+            covered: self.views.settings.is_open || !self.dialogs.is_empty(),
         };
         if self.sent_controls.as_ref() != Some(&controls) {
             self.emulator.send(Command::Controls(self.sent_controls.insert(controls).clone()));

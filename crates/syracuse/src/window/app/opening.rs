@@ -1,11 +1,12 @@
 //! Opening files and restarting the machine, and the questions that come of it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use syracuse_media::text::printable;
-use syracuse_session::{Error, FileKind, MachineSettings, Options, RomChoice, Start, Title};
+use syracuse_session::{Error, MachineSettings, Options, Start, Title};
 
 use super::App;
+use super::roms::is_acorn_rom;
 use crate::window::emulator::Command;
 use crate::window::ui::Dialog;
 
@@ -23,6 +24,7 @@ impl App {
         let mut options = self.details.options.clone();
         (options.files, options.machine, options.start) = (files, self.typed_machine.clone(), Start::Auto);
         (options.password, options.resume, options.keep_resume) = (None, false, true);
+        options.bare_title = None;
         options.profile = Some(self.profile.clone());
         options.read_only |= self.prefs.app.read_only;
         options
@@ -36,7 +38,7 @@ impl App {
     pub(in crate::window) fn open_files(&mut self, mut files: Vec<PathBuf>) {
         files.sort();
         match files.as_slice() {
-            [file] if is_acorn_rom(file) => self.install_rom(file),
+            [file] if is_acorn_rom(file) => self.install_opened_rom(file),
             _ => self.open(self.fresh_options(files)),
         }
     }
@@ -44,43 +46,28 @@ impl App {
     /// Switches the machine off and on, with a change.
     pub(in crate::window) fn restart_with(&mut self, change: impl FnOnce(&mut Options)) {
         let mut options = self.details.options.clone();
-        (options.resume, options.profile) = (false, Some(self.profile.clone()));
+        (options.resume, options.bare_title, options.profile) = (false, None, Some(self.profile.clone()));
         change(&mut options);
         self.open(options);
     }
 
-    /// Any file of a ROM's size would do as one, and would then be used for everything.
-    pub(super) fn install_chosen_rom(&mut self, path: PathBuf) {
-        if is_acorn_rom(&path) || !path.metadata().is_ok_and(|file| file.is_file() && file.len().is_power_of_two()) {
-            return self.install_rom(&path);
-        }
-        self.ask(Dialog::Doubt {
-            text: printable(&format!("{} does not look like one of Acorn's ROMs", path.display())),
-            answer: "Install it anyway",
-            go_ahead: Box::new(move |app| app.install_rom(&path)),
-        });
-    }
-
-    fn install_rom(&mut self, path: &Path) {
-        match self.profile.install_rom(path) {
-            Ok(rom) => {
-                self.note(format!("{} is installed, and is now the usual ROM", rom.name));
-                self.typed_machine.rom = None;
-                let rom = rom.path.map(RomChoice::Path);
-                // A program that stopped for want of the ROM gets it. Otherwise, the desktop shows what it brings.
-                if std::mem::take(&mut self.views.title_wants_rom) {
-                    self.restart_with(|options| options.machine.rom = rom);
-                } else {
-                    self.open(self.fresh_options(Vec::new()));
-                }
-            }
-            Err(error) => self.fail(error.to_string()),
-        }
+    /// Carries on with a title from the recent list, on the machine that it was left on.
+    pub(in crate::window) fn resume(&mut self, title: &Title) {
+        let mut options = self.fresh_options(Vec::new());
+        options.resume_title(title);
+        options.machine = MachineSettings::default();
+        self.open(options);
     }
 
     pub(super) fn opened(&mut self) {
         self.turbo = false;
         self.views.machine_opened();
+        self.dialogs.retain(|dialog| !dialog.is_about_the_machine());
+        if let Some(program) = self.tried_program.take()
+            && let Err(error) = self.profile.set_chosen_program(&self.details.title, &program)
+        {
+            self.warn(format!("The choice of program is not kept: {error}"));
+        }
         let Some(tried) = self.tried_machine.take() else { return };
         self.typed_machine = MachineSettings::default();
         self.prefs.app.read_only = tried.read_only.unwrap_or(self.prefs.app.read_only);
@@ -91,7 +78,7 @@ impl App {
 
     pub(in crate::window) fn not_opened(&mut self, options: Options, error: Error) {
         let mut options = Box::new(options);
-        self.tried_machine = None;
+        (self.tried_machine, self.tried_program) = (None, None);
         match error {
             Error::Choose { programs, .. } => self.ask(Dialog::choose(options, programs, &self.ctx)),
             Error::Password { wrong, .. } => self.ask(Dialog::Password { options, wrong, text: String::new() }),
@@ -101,13 +88,18 @@ impl App {
                     text: printable(&format!("{}: {problem}", file.display())),
                     answer: "Open it anyway",
                     go_ahead: Box::new(move |app| app.open((*options).clone())),
+                    cancel: Box::new(|_| {}),
                 });
             }
-            error => self.fail(error.to_string()),
+            error => self.fail(&what_failed(&options, &self.details.options), error.to_string()),
         }
     }
 }
 
-fn is_acorn_rom(file: &Path) -> bool {
-    matches!(syracuse_session::identify(file), Ok(FileKind::Rom))
+/// The heading for a failure to open something.
+fn what_failed(options: &Options, running: &Options) -> String {
+    match options.files.iter().find(|file| !running.files.contains(file)).and_then(|file| file.file_name()) {
+        Some(name) => printable(&format!("{} could not be opened", name.display())),
+        None => "The machine could not be started".to_owned(),
+    }
 }

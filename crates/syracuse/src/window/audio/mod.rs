@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
+use cpal::{BufferSize, ErrorKind, FromSample, I24, SampleFormat, SizedSample, StreamConfig, U24};
 use syracuse_machine::AUDIO_RATE;
 
 use self::ring::{Drain, Feed, Meter};
@@ -193,16 +193,24 @@ fn open(host: &cpal::Host, period_ms: u32, meter: &Arc<Meter>) -> Result<(Output
         let config = StreamConfig { buffer_size, ..usual.config() };
         let (feed, drain) = ring::new(config.sample_rate, meter.clone())?;
         let health = Arc::<Health>::default();
-        let start = match usual.sample_format() {
-            SampleFormat::I16 => start::<i16>,
-            SampleFormat::I32 => start::<i32>,
-            SampleFormat::U16 => start::<u16>,
-            _ => start::<f32>,
-        };
+        let (_, start) = starter(usual.sample_format());
         let stream = start(&device, config, drain, meter.clone(), health.clone()).map_err(|error| error.to_string())?;
         Ok((Output { _stream: stream, device: device.id().ok(), health }, feed))
     };
     attempt(BufferSize::Fixed(usual.sample_rate() * period_ms / 1000)).or_else(|_| attempt(BufferSize::Default))
+}
+
+type Starter = fn(&cpal::Device, StreamConfig, Drain, Arc<Meter>, Arc<Health>) -> Result<cpal::Stream, cpal::Error>;
+
+/// The way to play to a device that usually takes `format`, and the format that it will be given.
+fn starter(format: SampleFormat) -> (SampleFormat, Starter) {
+    fn of<T: SizedSample + FromSample<f32>>() -> (SampleFormat, Starter) {
+        (T::FORMAT, start::<T>)
+    }
+    let integers = [of::<i8>(), of::<i16>(), of::<I24>(), of::<i32>(), of::<i64>()];
+    let unsigned = [of::<u8>(), of::<u16>(), of::<U24>(), of::<u32>(), of::<u64>()];
+    let mut all = integers.into_iter().chain(unsigned).chain([of::<f64>()]);
+    all.find(|starter| starter.0 == format).unwrap_or_else(of::<f32>)
 }
 
 fn start<T: SizedSample + FromSample<f32>>(
@@ -242,4 +250,17 @@ fn start<T: SizedSample + FromSample<f32>>(
     let stream = device.build_output_stream(config, fill, on_error, None)?;
     stream.play()?;
     Ok(stream)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_is_given_the_samples_that_it_takes() {
+        use SampleFormat::*;
+        for format in [I8, I16, I24, I32, I64, U8, U16, U24, U32, U64, F32, F64] {
+            assert_eq!(starter(format).0, format);
+        }
+    }
 }

@@ -17,7 +17,8 @@ pub(super) struct Console {
     history: Vec<String>,
     /// How far back in the history the input came from.
     recalled: usize,
-    has_been_shown: bool,
+    /// It has had the keyboard since the debugger was last entered.
+    pub has_had_focus: bool,
 }
 
 impl Console {
@@ -44,7 +45,7 @@ impl Console {
         self.add(line.to_owned(), FAULT);
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, has_keyboard: bool) {
         let height = (ui.available_height() - ui.spacing().interact_size.y - 8.0).max(0.0);
         ScrollArea::vertical().auto_shrink(false).max_height(height).stick_to_bottom(true).show(ui, |ui| {
             desk::tighten(ui);
@@ -54,6 +55,7 @@ impl Console {
         // With nothing to complete, Tab moves on as it does elsewhere.
         let completes = !self.input.is_empty();
         if ui.memory(|memory| memory.has_focus(id)) {
+            self.has_had_focus = true;
             self.special_keys(ui, id, desk.debugger);
         }
         let field = TextEdit::singleline(&mut self.input).id(id).font(TextStyle::Monospace).lock_focus(completes);
@@ -66,7 +68,8 @@ impl Console {
             self.recalled = 0;
             desk.command(line);
         }
-        if !std::mem::replace(&mut self.has_been_shown, true) || is_entered {
+        // A menu or a dialog that is closing may take it back, so it is asked for until it stays.
+        if (!self.has_had_focus && has_keyboard) || is_entered {
             response.request_focus();
         }
     }

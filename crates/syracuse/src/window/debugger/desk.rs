@@ -4,7 +4,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, Id, Key, Label, Popup, Response, RichText, Sense, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
 
-use super::Tab;
+use super::{DebuggerFile, Tab};
 
 pub(super) const CHANGED: Color32 = Color32::from_rgb(255, 190, 70);
 pub(super) const FAULT: Color32 = Color32::from_rgb(255, 110, 100);
@@ -21,6 +21,8 @@ pub(super) struct Shared {
     /// What the last command said was wrong.
     pub error: Option<String>,
     pub wanted_tab: Option<Tab>,
+    /// The user wants to choose one.
+    pub wanted_file: Option<DebuggerFile>,
     /// The panel that the keyboard was last in, and whether it has yet to be taken there.
     pub keyboard_tab: Option<Tab>,
     pub moves_keyboard: bool,
@@ -53,6 +55,16 @@ pub(super) struct Desk<'a> {
 impl Desk<'_> {
     pub(super) fn command(&mut self, line: impl Into<String>) {
         self.shared.commands.push(line.into());
+    }
+
+    /// A field for a file's name, and a button that asks for the file in a dialog.
+    pub(super) fn loader(&mut self, ui: &mut Ui, file: DebuggerFile, path: &mut String, hint: &str, width: f32) {
+        if ui.button("Load…").clicked() {
+            self.shared.wanted_file = Some(file);
+        }
+        if entry(ui, path, hint, width) {
+            self.command(file.command(path.trim().trim_matches('"')));
+        }
     }
 
     pub(super) fn show_code(&mut self, address: u32) {

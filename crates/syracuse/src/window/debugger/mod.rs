@@ -20,6 +20,8 @@ mod timeline;
 mod toolbar;
 mod watches;
 
+use std::path::Path;
+
 use egui::{Id, Key, Modifiers, RichText, Sense, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 
@@ -64,6 +66,22 @@ const TABS: [(Tab, &str); 16] = [
     (Tab::Vidc, "VIDC"),
     (Tab::Ioc, "IOC"),
 ];
+
+/// A kind of file that a panel loads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum DebuggerFile {
+    Symbols,
+    Records,
+}
+
+impl DebuggerFile {
+    fn command(self, path: &str) -> String {
+        match self {
+            Self::Symbols => format!("symbols \"{path}\""),
+            Self::Records => format!("records \"{path}\""),
+        }
+    }
+}
 
 pub(super) struct Panels {
     /// The console has been told to.
@@ -137,12 +155,22 @@ fn welcome_keyboard(ui: &Ui, tab: Tab, shared: &mut Shared) {
 }
 
 impl Panels {
+    pub(super) fn focus_console(&mut self) {
+        (self.shared.wanted_tab, self.views.console.has_had_focus) = (Some(Tab::Console), false);
+    }
+
+    /// The kind of file that the user has asked to choose. The answer goes to [`load`](Self::load).
+    pub(super) fn take_wanted_file(&mut self) -> Option<DebuggerFile> {
+        self.shared.wanted_file.take()
+    }
+
+    pub(super) fn load(&mut self, file: DebuggerFile, path: &Path) {
+        self.shared.commands.push(file.command(&path.to_string_lossy()));
+    }
+
     /// Fills the space between the menu bar and the status bar.
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         bench.output.drain(..).for_each(|line| self.views.console.add_output(line));
-        // Rows that scroll take each other's places, which a debug build of egui would outline in red.
-        #[cfg(debug_assertions)]
-        ui.ctx().global_style_mut(|style| style.debug.warn_if_rect_changes_id = false);
         let debugger = bench.session.debugger_mut();
         debugger.recognise_program();
         self.shared.follow(debugger);
@@ -159,7 +187,10 @@ impl Panels {
             .show_leaf_collapse_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_close_buttons(false)
-            .show_inside(ui, &mut Viewer { desk, views: &mut self.views, picture: bench.picture });
+            .show_inside(
+                ui,
+                &mut Viewer { desk, views: &mut self.views, picture: bench.picture, has_keyboard: bench.has_keyboard },
+            );
         self.carry_out(ui, bench);
     }
 
@@ -209,6 +240,7 @@ struct Viewer<'a> {
     desk: Desk<'a>,
     views: &'a mut Views,
     picture: &'a mut dyn FnMut(&mut Ui),
+    has_keyboard: bool,
 }
 
 impl TabViewer for Viewer<'_> {
@@ -230,7 +262,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Stack => stack::show(ui, desk),
             Tab::Watches => views.watches.show(ui, desk),
             Tab::Breakpoints => views.breakpoints.show(ui, desk),
-            Tab::Console => views.console.show(ui, desk),
+            Tab::Console => views.console.show(ui, desk, self.has_keyboard),
             Tab::Tables => views.tables.show(ui, desk),
             Tab::Memory => views.memory.show(ui, desk),
             Tab::Picture => views.picture.show(ui, desk),

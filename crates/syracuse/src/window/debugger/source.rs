@@ -2,6 +2,7 @@
 
 use egui::{Label, ScrollArea, Sense, Ui};
 
+use super::DebuggerFile;
 use super::desk::{self, AT_PC, CODE, Desk, FAINT, SELECTED, cell, mono};
 
 #[derive(Default)]
@@ -14,11 +15,7 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        ui.horizontal(|ui| {
-            if desk::entry(ui, &mut self.path, "Listing or symbol file", 320.0) | ui.button("Load").clicked() {
-                desk.command(format!("symbols \"{}\"", self.path.trim().trim_matches('"')));
-            }
-        });
+        ui.horizontal(|ui| desk.loader(ui, DebuggerFile::Symbols, &mut self.path, "Listing or symbol file", 320.0));
         let symbols = desk.debugger.symbols();
         let (count, here) = (symbols.source().len(), symbols.line_containing(desk.debugger.machine().cpu().pc()));
         if count == 0 {

@@ -3,6 +3,7 @@
 use egui::{Color32, ScrollArea, Ui};
 use syracuse_debug::{Row, Table};
 
+use super::DebuggerFile;
 use super::desk::{self, CHANGED, CODE, Desk, FAINT, FAULT, NAME, cell, mono};
 
 const MARKED: Color32 = Color32::from_rgb(85, 40, 35);
@@ -38,9 +39,7 @@ impl Tables {
                 ui.weak(format!("Rows: {}", table.rows.len()));
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                if ui.button("Load").clicked() | desk::entry(ui, &mut self.path, "Description file", 200.0) {
-                    desk.command(format!("records \"{}\"", self.path.trim().trim_matches('"')));
-                }
+                desk.loader(ui, DebuggerFile::Records, &mut self.path, "Description file", 200.0);
             });
         });
         match table {

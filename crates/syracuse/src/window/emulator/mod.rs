@@ -22,14 +22,17 @@ use super::audio::Speaker;
 use super::input::gamepad::{self, PadEvent};
 use super::input::keys::Switch;
 use super::prefs::{GamepadPrefs, SoundPrefs, SpeedPrefs};
+use super::remark::Remark;
 use crate::cli::ScriptLine;
 
-/// Work for the emulation thread. It may return a word of confirmation for the user.
-pub(super) type Job = Box<dyn FnOnce(&mut Session) -> Result<Option<String>, Error> + Send>;
+/// What work on the emulation thread comes to: perhaps a word for the user.
+pub(super) type Outcome = Result<Option<Remark>, Error>;
+pub(super) type Job = Box<dyn FnOnce(&mut Session) -> Outcome + Send>;
 
 pub(super) enum Command {
     Open(Box<Options>),
-    Job(Job),
+    /// With what to call its failure.
+    Job(&'static str, Job),
     SaveSlot(u8),
     Controls(Controls),
     Switch(Switch),
@@ -37,6 +40,8 @@ pub(super) enum Command {
     ReleaseAll,
     /// The frame pixel that the guest's pointer should follow to.
     Follow(Option<egui::Pos2>),
+    /// Notches of the wheel, right and down positive.
+    Wheel(egui::Vec2),
     Pad(usize, PadEvent),
     StartMovie {
         folder: PathBuf,
@@ -58,6 +63,8 @@ pub(super) struct Controls {
     pub rewinding: bool,
     /// Stopped for the window's own reasons, apart from the user's pause.
     pub suspended: bool,
+    /// The settings or a dialog have the keyboard. Only a script goes on meanwhile.
+    pub covered: bool,
 }
 
 pub(super) enum Report {
@@ -66,7 +73,9 @@ pub(super) enum Report {
     Opened,
     NotOpened(Box<Options>, Error),
     Message(Message),
-    Failed(String),
+    Remark(Remark),
+    /// What failed, and why.
+    Failed(&'static str, String),
     /// Lines for the debugger's console.
     Output(Vec<String>),
     /// A breakpoint has stopped the machine.
@@ -84,6 +93,7 @@ pub(super) struct Details {
     pub slots: Vec<Slot>,
     pub engine: Engine,
     pub serves_gdb: bool,
+    pub can_undo_load: bool,
 }
 
 impl Details {
@@ -97,6 +107,7 @@ impl Details {
             slots: session.slots(),
             engine: session.machine().engine(),
             serves_gdb: session.gdb_status().is_some(),
+            can_undo_load: session.can_undo_load(),
         }
     }
 }
@@ -130,6 +141,9 @@ pub(super) struct Gauges {
     pub filming: bool,
     pub recording_input: bool,
     pub replaying: bool,
+    pub has_halted: bool,
+    /// The guest wants characters, and not the keys in certain places.
+    pub takes_text: bool,
     pub no_sound: bool,
     pub underruns: u32,
     pub sound_latency: Option<Duration>,
@@ -223,13 +237,14 @@ impl Emulator {
         }
     }
 
-    pub(super) fn job(&self, job: impl FnOnce(&mut Session) -> Result<Option<String>, Error> + Send + 'static) {
-        self.send(Command::Job(Box::new(job)));
+    /// `failure` is the heading that an error gets, such as "The state could not be loaded".
+    pub(super) fn job(&self, failure: &'static str, job: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
+        self.send(Command::Job(failure, Box::new(job)));
     }
 
     /// A job that cannot fail and has nothing to say.
     pub(super) fn act(&self, act: impl FnOnce(&mut Session) + Send + 'static) {
-        self.job(|session| {
+        self.job("", |session| {
             act(session);
             Ok(None)
         });
@@ -251,7 +266,7 @@ impl Emulator {
     pub(super) fn close(self, unread: &mut Vec<String>) -> Result<(), Error> {
         drop(self.thread);
         let mut hear = |report| match report {
-            Report::Failed(text) | Report::Message(Message::Warning(text) | Message::Unsaved(text)) => {
+            Report::Failed(_, text) | Report::Message(Message::Warning(text) | Message::Unsaved(text)) => {
                 unread.push(text)
             }
             _ => {}

@@ -31,6 +31,8 @@ pub(super) struct Peripherals {
     /// Mouse counts that have yet to be sent, y downwards.
     movement: Vec2,
     counts: Counts,
+    /// Notches that have yet to be sent, right and down positive. A trackpad gives parts of one.
+    wheel: Vec2,
     /// The joystick switches that keys are holding.
     key_stick: u8,
     joysticks: [u8; 2],
@@ -46,6 +48,8 @@ impl Peripherals {
                 self.held.extend(down.then_some(key));
                 self.strokes.push(key, down);
             }
+            Switch::Pause => self.strokes.pause(),
+            Switch::CapsLock(_) => [true, false].into_iter().for_each(|down| self.strokes.push(Key::CAPS_LOCK, down)),
             Switch::Joystick(bit, true) => self.key_stick |= bit,
             Switch::Joystick(bit, false) => self.key_stick &= !bit,
         }
@@ -61,6 +65,11 @@ impl Peripherals {
     /// For a paused machine, which would otherwise get every click and key at once when it went on.
     pub(super) fn forget_taps(&mut self) {
         self.strokes.forget_taps();
+        self.wheel = Vec2::ZERO;
+    }
+
+    pub(super) fn turn_wheel(&mut self, notches: Vec2) {
+        self.wheel += notches;
     }
 
     pub(super) fn move_mouse(&mut self, counts: Vec2) {
@@ -93,6 +102,11 @@ impl Peripherals {
         }
         if let Some(movement) = self.counts.take(std::mem::take(&mut self.movement) + effect.mouse) {
             session.input(movement);
+        }
+        let notches = vec2(self.wheel.x.trunc(), self.wheel.y.trunc());
+        if notches != Vec2::ZERO && !self.follower.is_on_its_way() {
+            self.wheel -= notches;
+            session.input(Input::Wheel { dx: notches.x as i32, dy: -notches.y as i32 });
         }
         while let Some((key, down)) = self.strokes.next(now, self.follower.is_on_its_way()) {
             session.input(Input::Key { key, down });

@@ -32,6 +32,7 @@ actions! {
     Reset "reset" "Press the reset button" None,
     SaveState "save-state" "Save state" Some(Key::S),
     LoadState "load-state" "Load state" Some(Key::L),
+    UndoLoad "undo-load" "Undo loading a state" Some(Key::Z),
     NextDisc "next-disc" "Next disc of the set" Some(Key::E),
     Screenshot "screenshot" "Take a screenshot" Some(Key::X),
     Record "record" "Record video" Some(Key::W),
@@ -54,9 +55,15 @@ impl Action {
         Self::DETAILS[self as usize].1
     }
 
+    pub(in crate::window) fn plain_label(self) -> &'static str {
+        self.label().trim_end_matches('…')
+    }
+
     /// The user's chord, which may be none at all. One that cannot be read leaves the usual one in force.
     pub(in crate::window) fn chord(self, bindings: &Bindings) -> Option<Chord> {
-        let usual = Self::DETAILS[self as usize].2.map(Chord::usual);
+        // One that the user has given to another action is theirs, though a later version has a use for it.
+        let is_given_away = |usual: &Chord| bindings.values().any(|text| Chord::parse(text) == Some(*usual));
+        let usual = Self::DETAILS[self as usize].2.map(Chord::usual).filter(|usual| !is_given_away(usual));
         match bindings.get(self.name()) {
             Some(text) if text.is_empty() => None,
             Some(text) => Chord::parse(text).or(usual),
@@ -66,6 +73,16 @@ impl Action {
 
     pub(in crate::window) fn for_chord(chord: Chord, bindings: &Bindings) -> Option<Self> {
         Self::ALL.iter().copied().find(|action| action.chord(bindings) == Some(chord))
+    }
+
+    /// A sentence for each action whose chord another has taken, as can happen in a settings file.
+    pub(in crate::window) fn clashes(bindings: &Bindings) -> Vec<String> {
+        let clash = |&action: &Self| {
+            let chord = Chord::parse(bindings.get(action.name())?)?;
+            let owner = Self::for_chord(chord, bindings).filter(|&owner| owner != action)?;
+            Some(format!("{chord} is taken by “{}”, so “{}” has no hotkey", owner.plain_label(), action.plain_label()))
+        };
+        Self::ALL.iter().filter_map(clash).collect()
     }
 
     /// Gives this action a chord, taking it from any other.

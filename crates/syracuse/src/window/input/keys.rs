@@ -1,61 +1,40 @@
-//! The host's keys as the Archimedes's: by where they are, or by what is printed on them.
+//! The host's keys as the Archimedes's: by where they are, or by what they type.
 
+use syracuse_debug::Keystroke;
 use syracuse_machine::Key;
-use winit::keyboard::KeyCode;
+use winit::keyboard::{KeyCode, ModifiersState};
 
-use super::stick;
-use crate::window::prefs::{InputPrefs, KeyMode};
-
-/// A run of keys whose numbers on the Archimedes go up by one, from the number given.
-#[rustfmt::skip]
-const POSITIONS: &[(Key, &[KeyCode])] = {
-    use KeyCode::*;
-    &[
-        (Key::ESCAPE, &[Escape, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12, PrintScreen, ScrollLock, Pause]),
-        (Key::BACKQUOTE, &[Backquote, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0]),
-        (Key::MINUS, &[Minus, Equal, IntlBackslash, Backspace, Insert, Home, PageUp]),
-        (Key::NUM_LOCK, &[NumLock, NumpadDivide, NumpadMultiply, NumpadEqual]),
-        (Key::TAB, &[Tab, KeyQ, KeyW, KeyE, KeyR, KeyT, KeyY, KeyU, KeyI, KeyO, KeyP, BracketLeft, BracketRight]),
-        (Key::BACKSLASH, &[Backslash, Delete, End, PageDown, Numpad7, Numpad8, Numpad9, NumpadSubtract]),
-        (Key::LEFT_CTRL, &[ControlLeft, KeyA, KeyS, KeyD, KeyF, KeyG, KeyH, KeyJ, KeyK, KeyL, Semicolon, Quote, Enter]),
-        (Key::KEYPAD_4, &[Numpad4, Numpad5, Numpad6, NumpadAdd, ShiftLeft]),
-        (Key::Z, &[KeyZ, KeyX, KeyC, KeyV, KeyB, KeyN, KeyM, Comma, Period, Slash, ShiftRight, ArrowUp]),
-        (Key::KEYPAD_1, &[Numpad1, Numpad2, Numpad3, CapsLock, AltLeft, Space, AltRight, ControlRight]),
-        (Key::LEFT, &[ArrowLeft, ArrowDown, ArrowRight, Numpad0, NumpadDecimal, NumpadEnter]),
-        (Key::POUND, &[IntlYen]),
-        (Key::MENU, &[ContextMenu]),
-    ]
-};
-
-/// The keypad that laptops lay over the keys under the right hand.
-#[rustfmt::skip]
-const LAPTOP_KEYPAD: &[(Key, Key)] = &[
-    (Key::DIGIT_7, Key::KEYPAD_7), (Key::DIGIT_8, Key::KEYPAD_8), (Key::DIGIT_9, Key::KEYPAD_9),
-    (Key::DIGIT_0, Key::KEYPAD_STAR), (Key::MINUS, Key::KEYPAD_HASH),
-    (Key::U, Key::KEYPAD_4), (Key::I, Key::KEYPAD_5), (Key::O, Key::KEYPAD_6), (Key::P, Key::KEYPAD_MINUS),
-    (Key::J, Key::KEYPAD_1), (Key::K, Key::KEYPAD_2), (Key::L, Key::KEYPAD_3), (Key::SEMICOLON, Key::KEYPAD_PLUS),
-    (Key::M, Key::KEYPAD_0), (Key::PERIOD, Key::KEYPAD_PERIOD), (Key::SLASH, Key::KEYPAD_SLASH),
-    (Key::RETURN, Key::KEYPAD_ENTER),
-];
-
-const JOYSTICK_KEYS: &[(Key, u8)] = &[
-    (Key::UP, stick::UP),
-    (Key::DOWN, stick::DOWN),
-    (Key::LEFT, stick::LEFT),
-    (Key::RIGHT, stick::RIGHT),
-    (Key::SPACE, stick::FIRE_1),
-];
+use super::places::{as_joystick, by_position, on_laptop_keypad};
 
 const SHIFTS: [Key; 2] = [Key::LEFT_SHIFT, Key::RIGHT_SHIFT];
 
-fn by_position(code: KeyCode) -> Option<Key> {
-    POSITIONS.iter().find_map(|(first, run)| Some(Key(first.0 + run.iter().position(|&key| key == code)? as u8)))
+pub(in crate::window) struct HostKey {
+    pub code: KeyCode,
+    /// What is printed on the key.
+    pub legend: Option<egui::Key>,
+    /// What it types, with the modifiers held. That is empty for an accent that waits for its letter, and `None` for a
+    /// key such as Return.
+    pub text: Option<String>,
+    pub pressed: bool,
+    pub repeat: bool,
+    pub modifiers: ModifiersState,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::window) enum Switch {
     Key(Key, bool),
+    /// What follows must wait until the guest has seen what came before.
+    Pause,
+    /// The guest's Caps Lock should be on, or off.
+    CapsLock(bool),
     Joystick(u8, bool),
+}
+
+/// How keys are to be taken just now.
+#[derive(Clone, Copy, Default)]
+pub(in crate::window) struct Reading {
+    pub by_symbol: bool,
+    pub as_joystick: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,21 +48,41 @@ enum Role {
 #[derive(Default)]
 pub(in crate::window) struct KeyMap {
     pub laptop_keypad: bool,
+    /// The characters that were pressed and that the Archimedes does not have, until the user has been told.
+    pub untypeable: String,
     held: Vec<(KeyCode, Role)>,
     down: Vec<Key>,
+    /// The last key went by symbol, so Shift must not change under a key that the guest has yet to see.
+    is_typing: bool,
+    hosts_caps_lock: bool,
 }
 
 impl KeyMap {
-    /// `symbol` is what the key would type on the host, with the modifiers held.
-    pub(in crate::window) fn press(&mut self, code: KeyCode, symbol: Option<char>, prefs: &InputPrefs) -> Vec<Switch> {
-        let Some(role) = self.role(code, symbol, prefs).filter(|_| self.held.iter().all(|held| held.0 != code)) else {
+    pub(in crate::window) fn press(&mut self, key: &HostKey, reading: Reading) -> Vec<Switch> {
+        if self.held.iter().any(|held| held.0 == key.code) {
             return Vec::new();
-        };
-        self.held.push((code, role));
-        match role {
-            Role::Joystick(switch) => vec![Switch::Joystick(switch, true)],
-            Role::Key(..) => self.settle(),
         }
+        self.is_typing = reading.by_symbol;
+        let mut switches = Vec::from_iter(self.follow_caps_lock(key));
+        let placed = by_position(key.code);
+        let joystick = placed.and_then(as_joystick).filter(|_| reading.as_joystick);
+        let keypad = placed.and_then(on_laptop_keypad).filter(|_| self.laptop_keypad);
+        let is_on_keypad = keypad.is_some() || placed.is_some_and(|key| key.name().starts_with("Keypad"));
+        // These have done their work on the host, in choosing the symbol.
+        let chooses_symbols =
+            key.code == KeyCode::AltRight || (cfg!(target_os = "macos") && key.code == KeyCode::AltLeft);
+        match (joystick, key.text.as_deref().filter(|text| !is_on_keypad && !is_shortcut(key, text))) {
+            (Some(switch), _) => {
+                self.held.push((key.code, Role::Joystick(switch)));
+                switches.push(Switch::Joystick(switch, true));
+            }
+            _ if reading.by_symbol && chooses_symbols => {}
+            (_, Some(text)) if reading.by_symbol => {
+                text.chars().for_each(|character| switches.extend(self.type_character(key.code, character)));
+            }
+            _ => switches.extend(keypad.or(placed).into_iter().flat_map(|placed| self.hold(key.code, placed, None))),
+        }
+        switches
     }
 
     pub(in crate::window) fn release(&mut self, code: KeyCode) -> Vec<Switch> {
@@ -99,28 +98,55 @@ impl KeyMap {
         self.down.clear();
     }
 
-    fn role(&self, code: KeyCode, symbol: Option<char>, prefs: &InputPrefs) -> Option<Role> {
-        let placed = by_position(code);
-        let find = |table: &[(Key, Key)]| table.iter().find(|entry| Some(entry.0) == placed).map(|entry| entry.1);
-        if let Some(key) = find(LAPTOP_KEYPAD).filter(|_| self.laptop_keypad) {
-            return Some(Role::Key(key, None));
+    /// macOS never reports Caps Lock, and no system does while another window has the keys. A letter's case tells.
+    /// Only a change is passed on, since a program may have set the guest's as it needs it.
+    fn follow_caps_lock(&mut self, key: &HostKey) -> Option<Switch> {
+        self.hosts_caps_lock ^= key.code == KeyCode::CapsLock;
+        let letter = key.text.as_deref()?.chars().next().filter(char::is_ascii_alphabetic)?;
+        if !key.modifiers.is_empty() || letter.is_ascii_uppercase() == self.hosts_caps_lock {
+            return None;
         }
-        if let Some(entry) = JOYSTICK_KEYS.iter().find(|entry| prefs.keys_as_joystick && Some(entry.0) == placed) {
-            return Some(Role::Joystick(entry.1));
-        }
-        if prefs.keys == KeyMode::Symbol && !placed.is_some_and(|key| key.name().starts_with("Keypad")) {
-            // AltGr has done its work on the host, in choosing the symbol.
-            if code == KeyCode::AltRight {
-                return None;
+        self.hosts_caps_lock = letter.is_ascii_uppercase();
+        Some(Switch::CapsLock(self.hosts_caps_lock))
+    }
+
+    fn type_character(&mut self, code: KeyCode, character: char) -> Vec<Switch> {
+        match Keystroke::of(character) {
+            // Shift and Caps Lock give a letter its case on both machines alike.
+            Some(Keystroke::Key { key, .. }) if character.is_ascii_alphabetic() => self.hold(code, key, None),
+            Some(Keystroke::Key { key, shifted }) => self.hold(code, key, Some(shifted)),
+            Some(Keystroke::Code(digits)) => self.type_code(digits),
+            None => {
+                self.untypeable.push(character);
+                Vec::new()
             }
-            match symbol.map(|symbol| (symbol, Key::for_char(symbol))) {
-                Some((symbol, Some((key, _)))) if symbol.is_ascii_alphabetic() => return Some(Role::Key(key, None)),
-                Some((_, Some((key, shifted)))) => return Some(Role::Key(key, Some(shifted))),
-                // A letter of another alphabet or with an accent: its place is the best guess.
-                _ => {}
-            }
         }
-        placed.map(|key| Role::Key(key, None))
+    }
+
+    fn hold(&mut self, code: KeyCode, key: Key, shift: Option<bool>) -> Vec<Switch> {
+        // Two of the host's keys may share one of ours, as those for ' and " often do, and one may type two characters.
+        let is_in_the_way =
+            |&(other, role): &(KeyCode, Role)| other == code || matches!(role, Role::Key(it, _) if it == key);
+        let mut switches = Vec::new();
+        if self.is_typing && self.held.iter().any(is_in_the_way) {
+            self.held.retain(|held| !is_in_the_way(held));
+            switches = self.settle();
+        }
+        self.held.push((code, Role::Key(key, shift)));
+        switches.extend(self.settle());
+        switches
+    }
+
+    /// Nothing else may be down meanwhile. Only the modifiers come back, since any other key would type again.
+    fn type_code(&mut self, digits: [Key; 3]) -> Vec<Switch> {
+        let mut switches = vec![Switch::Pause];
+        switches.extend(self.down.drain(..).rev().map(|key| Switch::Key(key, false)));
+        switches.push(Switch::Key(Key::LEFT_ALT, true));
+        switches.extend(digits.into_iter().flat_map(|digit| [Switch::Key(digit, true), Switch::Key(digit, false)]));
+        switches.extend([Switch::Key(Key::LEFT_ALT, false), Switch::Pause]);
+        self.held.retain(|held| !matches!(held.1, Role::Key(key, _) if !key.is_modifier()));
+        switches.extend(self.settle());
+        switches
     }
 
     /// The changes that bring the machine's keys into line with the host's: releases first, then Shift.
@@ -135,40 +161,39 @@ impl KeyMap {
             Some(true) if !wanted.iter().any(|key| SHIFTS.contains(key)) => wanted.insert(0, Key::LEFT_SHIFT),
             _ => {}
         }
+        let has_shift = |keys: &[Key]| keys.iter().any(|key| SHIFTS.contains(key));
+        let is_key_down = self.down.iter().any(|key| !key.is_modifier() && wanted.contains(key));
+        let pause =
+            (self.is_typing && is_key_down && has_shift(&wanted) != has_shift(&self.down)).then_some(Switch::Pause);
         let released = self.down.iter().rev().filter(|key| !wanted.contains(key)).map(|&key| Switch::Key(key, false));
         let pressed = wanted.iter().filter(|key| !self.down.contains(key)).map(|&key| Switch::Key(key, true));
-        let changes = released.chain(pressed).collect();
+        let changes = pause.into_iter().chain(released).chain(pressed).collect();
         self.down = wanted;
         changes
     }
+}
+
+/// Ctrl with a letter of another alphabet means the Latin letter in its place, as it does on the host.
+fn is_shortcut(key: &HostKey, text: &str) -> bool {
+    key.modifiers.control_key() && !text.is_ascii()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn by_symbol() -> InputPrefs {
-        InputPrefs { keys: KeyMode::Symbol, ..InputPrefs::default() }
-    }
+    const BY_SYMBOL: Reading = Reading { by_symbol: true, as_joystick: false };
 
-    #[test]
-    fn every_key_but_the_mouse_buttons_has_a_place() {
-        let codes = POSITIONS.iter().flat_map(|(_, run)| run.iter());
-        let reached: Vec<_> = codes.clone().filter_map(|&code| by_position(code)).collect();
-        assert_eq!(Key::all().filter(|key| !reached.contains(key)).collect::<Vec<_>>(), [Key::SELECT, Key::ADJUST]);
-        for &code in codes {
-            let name = format!("{code:?}");
-            if let Some(legend) = name.strip_prefix("Key").or(name.strip_prefix("Digit")) {
-                assert_eq!(by_position(code).unwrap().name(), legend);
-            }
-        }
+    fn key(code: KeyCode, text: Option<&str>) -> HostKey {
+        let (text, modifiers) = (text.map(str::to_owned), ModifiersState::empty());
+        HostKey { code, legend: None, text, pressed: true, repeat: false, modifiers }
     }
 
     #[test]
     fn a_symbol_gets_the_shift_that_the_archimedes_needs() {
         // A French keyboard's colon needs no Shift.
         let mut map = KeyMap::default();
-        let pressed = map.press(KeyCode::Period, Some(':'), &by_symbol());
+        let pressed = map.press(&key(KeyCode::Period, Some(":")), BY_SYMBOL);
         assert_eq!(pressed, [Switch::Key(Key::LEFT_SHIFT, true), Switch::Key(Key::SEMICOLON, true)]);
         assert_eq!(
             map.release(KeyCode::Period),
@@ -180,8 +205,8 @@ mod tests {
     fn a_symbol_loses_the_shift_that_the_host_needed() {
         // A British keyboard's pound sign is Shift and 3.
         let mut map = KeyMap::default();
-        map.press(KeyCode::ShiftRight, None, &by_symbol());
-        let pressed = map.press(KeyCode::Digit3, Some('£'), &by_symbol());
+        map.press(&key(KeyCode::ShiftRight, None), BY_SYMBOL);
+        let pressed = map.press(&key(KeyCode::Digit3, Some("£")), BY_SYMBOL);
         assert_eq!(pressed, [Switch::Key(Key::RIGHT_SHIFT, false), Switch::Key(Key::POUND, true)]);
         assert_eq!(map.release(KeyCode::ShiftRight), []);
         assert_eq!(map.release(KeyCode::Digit3), [Switch::Key(Key::POUND, false)]);
@@ -190,8 +215,24 @@ mod tests {
     #[test]
     fn a_key_is_released_as_what_it_was_pressed_as() {
         let mut map = KeyMap { laptop_keypad: true, ..KeyMap::default() };
-        assert_eq!(map.press(KeyCode::KeyJ, Some('j'), &InputPrefs::default()), [Switch::Key(Key::KEYPAD_1, true)]);
+        assert_eq!(map.press(&key(KeyCode::KeyJ, Some("j")), Reading::default()), [Switch::Key(Key::KEYPAD_1, true)]);
         map.laptop_keypad = false;
         assert_eq!(map.release(KeyCode::KeyJ), [Switch::Key(Key::KEYPAD_1, false)]);
+    }
+
+    #[test]
+    fn a_caps_lock_that_the_host_does_not_report_is_told_from_the_letters() {
+        let mut map = KeyMap::default();
+        let mut first_switch = |code, text| {
+            let switches = map.press(&key(code, text), BY_SYMBOL);
+            map.release(code);
+            switches[0]
+        };
+        assert_eq!(first_switch(KeyCode::KeyA, Some("A")), Switch::CapsLock(true));
+        assert_eq!(first_switch(KeyCode::KeyA, Some("A")), Switch::Key(Key::A, true));
+        assert_eq!(first_switch(KeyCode::KeyA, Some("a")), Switch::CapsLock(false));
+        // One that it does report is not pressed twice.
+        assert_eq!(first_switch(KeyCode::CapsLock, None), Switch::Key(Key::CAPS_LOCK, true));
+        assert_eq!(first_switch(KeyCode::KeyA, Some("A")), Switch::Key(Key::A, true));
     }
 }

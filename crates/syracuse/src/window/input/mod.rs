@@ -4,6 +4,8 @@ pub(super) mod follow;
 pub(super) mod gamepad;
 pub(super) mod hotkeys;
 pub(super) mod keys;
+mod places;
+pub(super) mod pointer;
 pub(super) mod strokes;
 
 /// The bits of a joystick's state.

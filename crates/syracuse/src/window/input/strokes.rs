@@ -12,25 +12,39 @@ const DEBOUNCE: Time = Time::from_millis(35);
 /// More than a person can get ahead of the machine: beyond it, presses are dropped.
 const MAX_WAITING: usize = 256;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stroke {
+    Change(Key, bool),
+    /// What follows waits until the guest has seen all that came before.
+    Pause,
+}
+
 #[derive(Default)]
 pub(in crate::window) struct Strokes {
-    waiting: VecDeque<(Key, bool)>,
+    waiting: VecDeque<Stroke>,
     recent: Vec<(Key, Time)>,
 }
 
 impl Strokes {
     pub(in crate::window) fn push(&mut self, key: Key, down: bool) {
         if !down || self.waiting.len() < MAX_WAITING {
-            self.waiting.push_back((key, down));
+            self.waiting.push_back(Stroke::Change(key, down));
+        }
+    }
+
+    pub(in crate::window) fn pause(&mut self) {
+        if self.waiting.len() < MAX_WAITING {
+            self.waiting.push_back(Stroke::Pause);
         }
     }
 
     /// Drops each press that has been released again.
     pub(in crate::window) fn forget_taps(&mut self) {
-        for (key, down) in std::mem::take(&mut self.waiting) {
-            match self.waiting.iter().rposition(|&waiting| waiting == (key, true)).filter(|_| !down) {
+        for stroke in std::mem::take(&mut self.waiting) {
+            let Stroke::Change(key, down) = stroke else { continue };
+            match self.waiting.iter().rposition(|&waiting| waiting == Stroke::Change(key, true)).filter(|_| !down) {
                 Some(press) => _ = self.waiting.remove(press),
-                None => self.waiting.push_back((key, down)),
+                None => self.waiting.push_back(stroke),
             }
         }
     }
@@ -39,10 +53,15 @@ impl Strokes {
     pub(in crate::window) fn next(&mut self, now: Time, pointer_on_its_way: bool) -> Option<(Key, bool)> {
         // After a rewind, some of these are in the future.
         self.recent.retain(|&(_, changed)| changed <= now && now < changed + DEBOUNCE);
-        let (key, down) = self.waiting.pop_front_if(|&mut (key, down)| {
-            let is_click = down && [Key::SELECT, Key::MENU, Key::ADJUST].contains(&key);
-            !(is_click && pointer_on_its_way) && self.recent.iter().all(|recent| recent.0 != key)
-        })?;
+        while self.recent.is_empty() && self.waiting.front() == Some(&Stroke::Pause) {
+            self.waiting.pop_front();
+        }
+        let Stroke::Change(key, down) = *self.waiting.front()? else { return None };
+        let is_click = down && [Key::SELECT, Key::MENU, Key::ADJUST].contains(&key);
+        if (is_click && pointer_on_its_way) || self.recent.iter().any(|recent| recent.0 == key) {
+            return None;
+        }
+        self.waiting.pop_front();
         self.recent.push((key, now));
         Some((key, down))
     }
@@ -73,7 +92,7 @@ mod tests {
             strokes.push(key, down);
         }
         strokes.forget_taps();
-        assert_eq!(strokes.waiting, [(Key::A, false), (Key::B, true)]);
+        assert_eq!(strokes.waiting, [Stroke::Change(Key::A, false), Stroke::Change(Key::B, true)]);
     }
 
     #[test]

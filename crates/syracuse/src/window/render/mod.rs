@@ -3,6 +3,7 @@
 mod gpu;
 mod raster;
 mod scale;
+mod shader;
 mod software;
 mod surface;
 

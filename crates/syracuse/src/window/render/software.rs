@@ -41,6 +41,7 @@ impl CachedLayer {
 
 pub(super) struct Software {
     surface: Surface<Arc<Window>, Arc<Window>>,
+    window: Arc<Window>,
     under: CachedLayer,
     over: CachedLayer,
 }
@@ -48,7 +49,7 @@ pub(super) struct Software {
 impl Software {
     pub(super) fn new(window: &Arc<Window>) -> Result<Self, SoftBufferError> {
         let surface = Surface::new(&Context::new(window.clone())?, window.clone())?;
-        Ok(Self { surface, under: CachedLayer::default(), over: CachedLayer::default() })
+        Ok(Self { surface, window: window.clone(), under: CachedLayer::default(), over: CachedLayer::default() })
     }
 
     pub(super) fn draw(&mut self, mut scene: Scene, textures: &Textures, stale: bool) -> Result<(), SoftBufferError> {
@@ -69,6 +70,7 @@ impl Software {
             scale::draw(picture, shown, clip, &mut screen, width.get() as usize);
         }
         self.over.layer.lay_over(&mut screen);
+        self.window.pre_present_notify();
         screen.present()
     }
 }

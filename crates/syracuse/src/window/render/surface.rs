@@ -1,77 +1,97 @@
-//! The graphics card, and the window's surface on it.
-//!
-//! The `pixels` crate is not used for this. It retries for ever, at the old size, when the window is resized in the
-//! middle of a frame, and it does not give OpenGL the display.
+//! The `pixels` surface: the graphics card, the window's place on it, and the buffer that holds the VIDC's frame.
 
 use std::sync::Arc;
 
-use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use pixels::wgpu::{self, SurfaceError, TextureFormat};
+use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
+use syracuse_machine::Frame;
 use winit::window::Window;
 
-/// egui blends in gamma space, so the surface must not convert.
-const FORMATS: [TextureFormat; 2] = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
+use crate::window::picture::Crop;
+
+/// egui blends in gamma space, so the surface must not convert. wgpu promises this format on every backend.
+pub(super) const FORMAT: TextureFormat = TextureFormat::Bgra8Unorm;
 
 pub(super) struct Surface {
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
-    target: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
-    /// The surface must be configured before it is next used.
-    is_stale: bool,
+    pixels: Pixels<'static>,
+    size: [u32; 2],
     window: Arc<Window>,
 }
 
-fn no_driver(error: impl std::fmt::Display) -> String {
-    log::info!("no graphics card: {error}");
-    "no driver was found".to_owned()
+/// Copies the part of a frame that is shown into a buffer of exactly that size.
+pub(super) fn copy_crop(frame: &Frame, crop: Crop, buffer: &mut [u8]) {
+    for (row, target) in buffer.chunks_exact_mut(crop.width * size_of::<u32>()).enumerate() {
+        target.copy_from_slice(bytemuck::cast_slice(crop.row(frame, row)));
+    }
 }
 
 impl Surface {
     /// Unless `insist`, refuses a driver that only imitates a card: our own software backend is much cheaper.
     pub(super) fn new(window: &Arc<Window>, insist: bool) -> Result<Self, String> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(window.clone())));
-        let target = instance.create_surface(window.clone()).map_err(no_driver)?;
-        let adapter = wgpu::util::initialize_adapter_from_env_or_default(&instance, Some(&target));
-        let adapter = pollster::block_on(adapter).map_err(no_driver)?;
-        let info = adapter.get_info();
+        let inner = window.inner_size();
+        let size = [inner.width.max(1), inner.height.max(1)];
+        let target = SurfaceTexture::new(size[0], size[1], window.clone());
+        let pixels = PixelsBuilder::new(1, 1, target).surface_texture_format(FORMAT).build().map_err(|error| {
+            log::info!("no graphics card: {error}");
+            "no driver was found"
+        })?;
+        let info = pixels.adapter().get_info();
         log::info!("graphics: {} through {}", info.name, info.backend);
         if info.device_type == wgpu::DeviceType::Cpu && !insist {
             return Err("only a simulated one was found".to_owned());
         }
-        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).map_err(no_driver)?;
-        let format = target.get_capabilities(&adapter).formats.into_iter().find(|format| FORMATS.contains(format));
-        let (format, usual) =
-            format.zip(target.get_default_config(&adapter, 1, 1)).ok_or("it cannot draw in this window")?;
-        let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..usual };
-        Ok(Self { device, queue, target, config, is_stale: true, window: window.clone() })
+        Ok(Self { pixels, size, window: window.clone() })
     }
 
-    pub(super) fn format(&self) -> TextureFormat {
-        self.config.format
+    pub(super) fn device(&self) -> &wgpu::Device {
+        self.pixels.device()
     }
 
-    /// The texture to draw the next frame in, or `None` if this frame must be skipped.
-    pub(super) fn acquire(&mut self, [width, height]: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>, String> {
-        if std::mem::take(&mut self.is_stale) || [self.config.width, self.config.height] != [width, height] {
-            (self.config.width, self.config.height) = (width, height);
-            self.target.configure(&self.device, &self.config);
+    pub(super) fn queue(&self) -> &wgpu::Queue {
+        self.pixels.queue()
+    }
+
+    /// Where the buffer goes at each paint. It is made anew when the frame changes size.
+    pub(super) fn frame_texture(&self) -> &wgpu::Texture {
+        self.pixels.texture()
+    }
+
+    pub(super) fn set_frame(&mut self, frame: &Frame, crop: Crop) -> Result<(), String> {
+        let (width, height) = (crop.width as u32, crop.height as u32);
+        if (self.frame_texture().width(), self.frame_texture().height()) != (width, height) {
+            self.pixels.resize_buffer(width, height).map_err(|_| "the machine's picture is too large for it")?;
         }
-        match self.target.get_current_texture() {
-            CurrentSurfaceTexture::Success(texture) => Ok(Some(texture)),
-            CurrentSurfaceTexture::Suboptimal(texture) => {
-                self.is_stale = true;
-                Ok(Some(texture))
-            }
+        copy_crop(frame, crop, self.pixels.frame_mut());
+        Ok(())
+    }
+
+    /// Shows what `draw` draws. It is not called if the window cannot take a frame just now.
+    pub(super) fn paint(
+        &mut self,
+        size: [u32; 2],
+        draw: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::TextureView, &pixels::PixelsContext),
+    ) -> Result<(), String> {
+        if self.size != size {
+            self.pixels.resize_surface(size[0], size[1]).map_err(|_| "the window is too large for it")?;
+            self.size = size;
+        }
+        let outcome = self.pixels.render_with(|encoder, target, context| {
+            draw(encoder, target, context);
+            // Only here is a frame sure to follow. Wayland allows no further paint until one has.
+            self.window.pre_present_notify();
+            Ok(())
+        });
+        match outcome {
+            Ok(()) => Ok(()),
             // Only the event loop can learn the window's new size, so the next try must wait for it.
-            CurrentSurfaceTexture::Outdated => {
-                self.is_stale = true;
+            Err(pixels::Error::Surface(SurfaceError::Outdated | SurfaceError::Timeout)) => {
                 self.window.request_redraw();
-                Ok(None)
+                Ok(())
             }
-            CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Timeout => Ok(None),
-            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => Err("it lost the window".to_owned()),
+            Err(error) => {
+                log::info!("the graphics card has failed: {error:?}");
+                Err("it lost the window".to_owned())
+            }
         }
     }
 }

@@ -1,18 +1,19 @@
 //! Errors and questions, one at a time.
 
 use egui::{Align, Button, Id, Layout, Modal, RichText, ScrollArea, TextureHandle, TextureOptions, Ui, vec2};
-use syracuse_session::{Options, Program, RomChoice, RomInfo, Session, Start};
+use syracuse_session::{Options, Program, RomInfo, Session, Start};
 
-use super::theme;
 use super::widgets::{self, button, focus_if_none, hint, primary_button};
+use super::{RomQuestion, theme};
 use crate::window::app::{App, Purpose};
 use crate::window::input::hotkeys::Action;
 
-const WHERE_ROMS_COME_FROM: &str = "Acorn's RISC OS cannot be shipped with Syracuse. If you have a ROM image (one \
-    file, a zip or a set of chips), choose it here. RISC OS 3.1 is the one to have.";
-
 pub(in crate::window) enum Dialog {
-    Error(String),
+    Error {
+        /// What failed.
+        heading: String,
+        text: String,
+    },
     Choose {
         options: Box<Options>,
         programs: Vec<(Program, Option<TextureHandle>)>,
@@ -22,19 +23,18 @@ pub(in crate::window) enum Dialog {
         wrong: bool,
         text: String,
     },
-    /// The built-in system lacks something; these ROMs are installed.
-    Unsupported {
-        text: String,
-        roms: Vec<RomInfo>,
+    Rom {
+        question: RomQuestion,
+        installed: Vec<RomInfo>,
     },
     /// What was asked for looks like a mistake, but can be done.
     Doubt {
         text: String,
         answer: &'static str,
         go_ahead: Box<dyn Fn(&mut App)>,
+        cancel: Box<dyn Fn(&mut App)>,
     },
     LastWords(Vec<String>),
-    NeedsRom,
     Crash(String),
     Unsaved(String),
     Help,
@@ -54,15 +54,19 @@ impl Dialog {
         }
     }
 
-    fn heading(&self) -> &'static str {
+    /// Whether it means nothing once another machine has started.
+    pub(in crate::window) fn is_about_the_machine(&self) -> bool {
+        matches!(self, Self::Choose { .. } | Self::Password { .. } | Self::Rom { .. } | Self::Crash(_))
+    }
+
+    fn heading(&self) -> &str {
         match self {
-            Self::Error(_) => "That did not work",
+            Self::Error { heading, .. } => heading,
             Self::Choose { .. } => "Which program should start?",
             Self::Password { .. } => "This archive has a password",
-            Self::Unsupported { .. } => "This program needs Acorn's RISC OS",
+            Self::Rom { question, .. } => question.heading(),
             Self::Doubt { .. } => "Is this the right file?",
             Self::LastWords(_) => "When Syracuse last closed",
-            Self::NeedsRom => "The desktop needs an Acorn ROM",
             Self::Crash(_) => "The program has crashed",
             Self::Unsaved(_) => "Changes to a disc are not saved yet",
             Self::Help => "Getting started",
@@ -72,7 +76,7 @@ impl Dialog {
 }
 
 /// A row of buttons from the right, the first of which is the usual answer. Returns the one pressed.
-fn answers(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+pub(super) fn answers(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     ui.add_space(8.0);
     let row = vec2(ui.available_width(), 30.0);
     let pressed = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
@@ -85,8 +89,8 @@ fn answers(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     pressed.inner
 }
 
-fn sentence(text: &str) -> String {
-    let mut sentence = widgets::capitalised(text.trim_end());
+pub(super) fn sentence(text: &str) -> String {
+    let mut sentence = widgets::for_the_window(text.trim_end());
     if sentence.ends_with(char::is_alphanumeric) {
         sentence.push('.');
     }
@@ -96,7 +100,7 @@ fn sentence(text: &str) -> String {
 impl App {
     pub(super) fn dialog(&mut self, ctx: &egui::Context) {
         let Some(mut dialog) = self.dialogs.pop_front() else { return };
-        let frame = egui::Frame::window(&ctx.global_style()).inner_margin(20);
+        let frame = egui::Frame::window(&ctx.style()).inner_margin(20);
         let modal = Modal::new(Id::new(dialog.heading())).frame(frame).show(ctx, |ui| {
             ui.set_width((ctx.content_rect().width() - 60.0).min(500.0));
             ui.spacing_mut().item_spacing = vec2(8.0, 8.0);
@@ -114,7 +118,7 @@ impl App {
     /// Returns whether the dialog is done with.
     fn dialog_body(&mut self, ui: &mut Ui, dialog: &mut Dialog) -> bool {
         let answer = match dialog {
-            Dialog::Error(text) => {
+            Dialog::Error { text, .. } => {
                 ui.add(egui::Label::new(sentence(text)).selectable(true));
                 answers(ui, &["OK"])
             }
@@ -134,26 +138,15 @@ impl App {
                 }
                 answer
             }
-            Dialog::Unsupported { text, roms } => return self.offer_rom(ui, text, roms),
-            Dialog::Doubt { text, answer, go_ahead } => {
+            Dialog::Rom { question, installed } => return self.rom_question(ui, question, installed),
+            Dialog::Doubt { text, answer, go_ahead, cancel } => {
                 ui.label(sentence(text));
-                answers(ui, &["Cancel", answer]).inspect(|&answer| {
-                    if answer == 1 {
-                        go_ahead(self);
-                    }
-                })
+                answers(ui, &["Cancel", answer])
+                    .inspect(|&answer| if answer == 1 { go_ahead(self) } else { cancel(self) })
             }
             Dialog::LastWords(texts) => {
                 texts.iter().for_each(|text| _ = ui.add(egui::Label::new(sentence(text)).selectable(true)));
                 answers(ui, &["OK"])
-            }
-            Dialog::NeedsRom => {
-                ui.label(WHERE_ROMS_COME_FROM);
-                answers(ui, &["Choose a ROM…", "Not now"]).inspect(|&answer| {
-                    if answer == 0 {
-                        self.pick(Purpose::InstallRom);
-                    }
-                })
             }
             Dialog::Crash(text) => {
                 egui::Frame::new().fill(theme::PAGE).corner_radius(6).inner_margin(10).show(ui, |ui| {
@@ -201,7 +194,7 @@ impl App {
         options: &mut Options,
         programs: &[(Program, Option<TextureHandle>)],
     ) -> bool {
-        let mut start = None;
+        let mut chosen = None;
         let height = (ui.ctx().content_rect().height() - 180.0).clamp(60.0, 380.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(56.0 * programs.len() as f32)).show(
             ui,
@@ -212,45 +205,34 @@ impl App {
                         || egui::Atom::custom(ui.next_auto_id(), size),
                         |icon| egui::Image::new(icon).fit_to_exact_size(size).into(),
                     );
-                    let row = Button::new((icon, program.name.as_str()))
+                    let row = Button::new((icon, format!(" {}", program.name)))
                         .shortcut_text(if program.path == program.name { "" } else { &program.path })
                         .truncate();
-                    let row = focus_if_none(ui.add(row.gap(10.0).min_size(vec2(ui.available_width(), 48.0))));
+                    let row = ui.add(row.min_size(vec2(ui.available_width(), 48.0)));
                     if row.gained_focus() {
                         row.scroll_to_me(None);
                     }
                     if row.clicked() {
-                        start = Some(Start::Program(program.path.clone()));
+                        chosen = Some(program);
                     }
                 }
             },
         );
-        let answer = answers(ui, &["Start none of them", "Cancel"]);
-        let Some(start) = start.or((answer == Some(0)).then_some(Start::Nothing)) else { return answer.is_some() };
-        options.start = start;
+        let Some((likeliest, _)) = programs.first() else { return true };
+        hint(ui, "Your choice is remembered. The Machine menu lets you choose again.");
+        let start_likeliest = format!("Start {}", likeliest.name.chars().take(20).collect::<String>());
+        match answers(ui, &[&start_likeliest, "Start none of them", "Cancel"]) {
+            Some(0) => chosen = Some(likeliest),
+            Some(1) => {}
+            Some(_) => return true,
+            None if chosen.is_none() => return false,
+            None => {}
+        }
+        options.start = chosen.map_or(Start::Nothing, |program| Start::Program(program.path.clone()));
+        // An installer is wanted once.
+        self.tried_program = chosen.filter(|program| !program.is_installer).map(|program| program.path.clone());
         self.open(options.clone());
         true
-    }
-
-    fn offer_rom(&mut self, ui: &mut Ui, text: &str, roms: &[RomInfo]) -> bool {
-        ui.label(sentence(text));
-        let newest = roms.last().and_then(|rom| Some((format!("Run it on {}", rom.name), rom.path.clone()?)));
-        if newest.is_none() {
-            hint(ui, WHERE_ROMS_COME_FROM);
-        }
-        let answer = answers(ui, &[newest.as_ref().map_or("Choose a ROM…", |rom| &rom.0), "Not now"]);
-        match (answer, newest) {
-            (Some(0), Some((_, path))) => {
-                self.restart_with(|options| options.machine.rom = Some(RomChoice::Path(path)))
-            }
-            (Some(0), None) => {
-                self.views.title_wants_rom = true;
-                self.pick(Purpose::InstallRom);
-            }
-            (Some(_), _) => self.emulator.act(Session::carry_on),
-            (None, _) => {}
-        }
-        answer.is_some()
     }
 
     fn help(&self, ui: &mut Ui) {
@@ -276,9 +258,10 @@ impl App {
             (
                 "Second chances",
                 format!(
-                    "{} saves, {} loads, and holding {} rewinds.",
+                    "{} saves, {} loads, {} undoes a load, and holding {} rewinds.",
                     key(Action::SaveState),
                     key(Action::LoadState),
+                    key(Action::UndoLoad),
                     key(Action::Rewind)
                 ),
             ),

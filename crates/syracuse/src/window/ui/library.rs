@@ -1,5 +1,6 @@
 //! The library: recent titles, and those in a folder of the user's.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use egui::{
     Align, Align2, Color32, FontId, Layout, Rect, RichText, ScrollArea, Sense, TextureHandle, TextureOptions, Ui, pos2,
     vec2,
 };
-use syracuse_session::{FileKind, Profile, Recent};
+use syracuse_session::{DiscSet, FileKind, Profile, Recent};
 
 use super::{theme, widgets};
 use crate::window::app::{App, Purpose};
@@ -22,15 +23,16 @@ const MAX_TITLES: usize = 10_000;
 
 pub(super) struct Tile {
     pub name: String,
-    pub path: PathBuf,
+    /// `None` for the demo and the bare machine.
+    path: Option<PathBuf>,
     pub picture: Option<TextureHandle>,
     recent: Option<Recent>,
 }
 
 impl Tile {
-    fn new(path: PathBuf, recent: Option<Recent>, ctx: &egui::Context) -> Self {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = stem.split(',').next().unwrap_or_default().trim_start_matches('!').replace(char::is_control, "");
+    /// `name` is for a title that has never been opened.
+    fn new(name: &str, path: Option<PathBuf>, recent: Option<Recent>, ctx: &egui::Context) -> Self {
+        let name = name.trim_start_matches('!').replace(char::is_control, "");
         let thumbnail = recent.as_ref().and_then(|recent| recent.thumbnail.as_ref());
         let picture = thumbnail.and_then(|picture| widgets::texture(ctx, picture, TextureOptions::LINEAR));
         Self { name: recent.as_ref().map_or(name, |recent| recent.title.name.clone()), path, picture, recent }
@@ -57,8 +59,9 @@ impl Library {
     pub(super) fn recent(&mut self, profile: &Profile, ctx: &egui::Context) -> Rc<[Tile]> {
         let pass = ctx.cumulative_pass_nr();
         let read = || {
-            let tile = |recent: Recent| Some(Tile::new(recent.title.path.clone()?, Some(recent), ctx));
-            profile.recent().into_iter().filter_map(tile).collect()
+            let can_open = |recent: &Recent| recent.title.path.is_some() || recent.can_resume;
+            let tile = |recent: Recent| Tile::new("", recent.title.path.clone(), Some(recent), ctx);
+            profile.recent().into_iter().filter(can_open).map(tile).collect()
         };
         let tiles = self.recent.take().filter(|(_, shown)| shown + 1 >= pass).map_or_else(read, |(tiles, _)| tiles);
         self.recent.insert((tiles, pass)).0.clone()
@@ -99,25 +102,37 @@ fn search(
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
-    for path in paths {
+    let sets = DiscSet::all_among(&paths);
+    let set_of: HashMap<&PathBuf, &DiscSet> =
+        sets.iter().flat_map(|set| set.files.iter().map(move |file| (file, set))).collect();
+    for path in &paths {
+        let mut set = None;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_title = match (name.chars().next(), path.is_dir()) {
             (Some('.'), _) => false,
             (Some('!'), true) => true,
             (_, true) => {
                 if depth > 0 {
-                    search(&path, depth - 1, found, remembered, ctx)?;
+                    search(path, depth - 1, found, remembered, ctx)?;
                 }
                 false
             }
             (_, false) => {
                 use FileKind::{Archive, Floppy, HardDisc, Program};
-                path.is_file() && matches!(syracuse_session::identify(&path), Ok(Floppy | HardDisc | Archive | Program))
+                let kind = |path: &Path| path.is_file().then(|| syracuse_session::identify(path).ok()).flatten();
+                let own_kind = kind(path);
+                set = set_of.get(path).filter(|set| own_kind == Some(Floppy) && kind(&set.files[0]) == Some(Floppy));
+                // A set's first disc stands for the rest.
+                matches!(own_kind, Some(Floppy | HardDisc | Archive | Program))
+                    && set.is_none_or(|set| set.files[0] == *path)
             }
         };
         if is_title {
-            let recent = remembered(&path);
-            found.send(Tile::new(path, recent, ctx)).ok()?;
+            let files = set.map_or(std::slice::from_ref(path), |set| &set.files);
+            let recent = files.iter().find_map(|file| remembered(file));
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let name = set.map_or_else(|| stem.split(',').next().unwrap_or_default(), |set| &set.name);
+            found.send(Tile::new(name, Some(path.clone()), recent, ctx)).ok()?;
             ctx.request_repaint_after(std::time::Duration::from_millis(100));
         }
     }
@@ -167,7 +182,7 @@ fn tile_button(ui: &mut Ui, tile: &Tile) -> egui::Response {
         egui::TextStyle::Body,
     );
     ui.painter().galley(pos2(rect.left() + 2.0, picture.bottom() + 6.0), caption, theme::TEXT);
-    response.on_hover_text(tile.path.display().to_string())
+    response.on_hover_text(tile.path.as_ref().map_or("As you left it".to_owned(), |path| path.display().to_string()))
 }
 
 impl App {
@@ -176,10 +191,13 @@ impl App {
         (library.is_open, library.folder) = (!library.is_open, None);
     }
 
-    pub(super) fn open_recent(&mut self, recent: &Recent, resume: bool) {
-        let mut options = self.fresh_options(recent.title.path.iter().cloned().collect());
-        options.resume = resume;
-        self.open(options);
+    /// Starts a title afresh. A machine with no file can only be resumed.
+    pub(super) fn open_tile(&mut self, tile: &Tile) {
+        match (&tile.path, &tile.recent) {
+            (Some(path), _) => self.open_files(vec![path.clone()]),
+            (None, Some(recent)) => self.resume(&recent.title),
+            (None, None) => {}
+        }
     }
 
     pub(super) fn library(&mut self, ui: &mut Ui) {
@@ -187,7 +205,7 @@ impl App {
         if self.dialogs.is_empty()
             && !self.views.settings.is_open
             && !self.file_dialog.is_open()
-            && !ui.ctx().any_popup_open()
+            && !egui::Popup::is_any_open(ui.ctx())
         {
             self.views.library.is_open &= !ui.input(|input| input.key_pressed(egui::Key::Escape));
         }
@@ -253,14 +271,14 @@ impl App {
     fn tile(&mut self, ui: &mut Ui, tile: &Tile) {
         let response = tile_button(ui, tile);
         if response.clicked() {
-            self.open_files(vec![tile.path.clone()]);
+            self.open_tile(tile);
         }
         let Some(recent) = &tile.recent else { return };
         if recent.can_resume {
             let corner = Rect::from_min_size(response.rect.min + PICTURE - vec2(76.0, 30.0), vec2(70.0, 24.0));
             let resume = egui::Button::new(RichText::new("Resume").color(Color32::WHITE)).fill(theme::ACCENT_FILL);
             if ui.place(corner, resume).clicked() {
-                self.open_recent(recent, true);
+                self.resume(&recent.title);
             }
         }
         let mut forget = response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Delete));

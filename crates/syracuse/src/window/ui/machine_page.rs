@@ -173,6 +173,7 @@ impl App {
                 ui,
                 "No Acorn ROM is installed. With one you get the desktop, BASIC and all the software that needs them.",
             );
+            super::rom_question::link_to_a_free_rom(ui);
         }
         ui.horizontal(|ui| {
             for (label, purpose) in

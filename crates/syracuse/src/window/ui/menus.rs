@@ -2,23 +2,23 @@
 
 use std::path::Path;
 
-use egui::{Align, Button, Layout, Response, Sense, TextureOptions, Ui, vec2};
+use egui::{Align, Button, Layout, Response, Sense, Ui, vec2};
 use syracuse_machine::{Engine, Key};
 use syracuse_media::adfs::Format;
-use syracuse_session::{RomChoice, Session, Slot, Start};
+use syracuse_session::{RomChoice, Session, Start};
 
 use super::settings::Page;
-use super::{Dialog, MenuFocus, widgets};
-use crate::window::app::{App, Purpose};
-use crate::window::emulator::Motion;
+use super::{Dialog, MenuFocus, RomQuestion};
+use crate::window::app::{App, NOT_INSERTED, Purpose};
+use crate::window::emulator::{Motion, Outcome};
 use crate::window::input::hotkeys::Action;
 use crate::window::prefs::{Filter, KeyMode, MouseMode, Scaling};
+use crate::window::remark::Remark;
 
 pub(super) const BAR_ID: &str = "menu bar";
 const ENGINES: [(Engine, &str); 3] =
     [(Engine::Fast, "Fast"), (Engine::Portable, "Portable"), (Engine::Reference, "Reference")];
 const GDB_PORT: u16 = 3333;
-const SLOTS: std::ops::RangeInclusive<u8> = 1..=9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::window) struct NewDisc(Format);
@@ -36,10 +36,6 @@ impl NewDisc {
         self.0.floppy().is_some()
     }
 
-    pub(in crate::window) fn file_name(self) -> &'static str {
-        if self.is_floppy() { "Blank.adf" } else { "HardDisc.hdf" }
-    }
-
     pub(in crate::window) fn create(self, path: &Path) -> Result<(), syracuse_session::Error> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name: String = stem.chars().filter(char::is_ascii_alphanumeric).take(10).collect();
@@ -48,7 +44,7 @@ impl NewDisc {
 }
 
 /// A menu item with room for a tick at its left.
-fn entry(ui: &mut Ui, label: &str, ticked: bool, shortcut: &str) -> Response {
+pub(super) fn entry(ui: &mut Ui, label: &str, ticked: bool, shortcut: &str) -> Response {
     let tick = egui::Atom::custom(ui.next_auto_id(), vec2(14.0, 14.0));
     let response = ui.add(Button::new((tick, label)).shortcut_text(shortcut));
     if ticked {
@@ -64,7 +60,7 @@ fn entry(ui: &mut Ui, label: &str, ticked: bool, shortcut: &str) -> Response {
     response
 }
 
-fn item(ui: &mut Ui, label: &str) -> bool {
+pub(super) fn item(ui: &mut Ui, label: &str) -> bool {
     entry(ui, label, false, "").clicked()
 }
 
@@ -72,7 +68,7 @@ fn toggle(ui: &mut Ui, label: &str, value: &mut bool) {
     *value ^= entry(ui, label, *value, "").clicked();
 }
 
-fn submenu(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui)) {
+pub(super) fn submenu(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui)) {
     ui.menu_button((egui::Atom::custom(ui.next_auto_id(), vec2(14.0, 14.0)), label), content);
 }
 
@@ -157,7 +153,7 @@ impl App {
         action.chord(&self.prefs.hotkeys).map(|chord| chord.to_string()).unwrap_or_default()
     }
 
-    fn action(&mut self, ui: &mut Ui, action: Action) {
+    pub(super) fn action(&mut self, ui: &mut Ui, action: Action) {
         let ticked = match action {
             Action::Pause => self.status.gauges.motion == Motion::Paused,
             Action::Library => self.views.library.is_open,
@@ -174,7 +170,7 @@ impl App {
         }
     }
 
-    fn picker(&mut self, ui: &mut Ui, label: &str, purpose: Purpose) {
+    pub(super) fn picker(&mut self, ui: &mut Ui, label: &str, purpose: Purpose) {
         if item(ui, label) {
             self.pick(purpose);
         }
@@ -206,7 +202,7 @@ impl App {
                     egui::Image::new((picture.id(), vec2(50.0, 40.0))).corner_radius(3).into()
                 });
             if ui.button((picture, format!(" {}", tile.name))).clicked() {
-                self.open_files(vec![tile.path.clone()]);
+                self.open_tile(tile);
                 self.views.menu_focus = MenuFocus::Off;
                 egui::Popup::close_all(ui.ctx());
             }
@@ -228,6 +224,9 @@ impl App {
         self.action(ui, Action::Reset);
         if item(ui, "Switch off and on") {
             self.restart_with(|_| {});
+        }
+        if self.own_title().is_some() && item(ui, "Restart with another program…") {
+            self.restart_with(|options| options.start = Start::Ask);
         }
         if self.own_title().is_some() && item(ui, "Restart without starting the program") {
             self.restart_with(|options| options.start = Start::Nothing);
@@ -259,7 +258,7 @@ impl App {
                 options.machine.rom = Some(rom);
                 self.open(options);
             }
-            None => self.ask(Dialog::NeedsRom),
+            None => self.ask_for_rom(RomQuestion::default()),
         }
     }
 
@@ -316,54 +315,8 @@ impl App {
         }
         for (index, disc) in self.details.discs.iter().enumerate() {
             if entry(ui, &disc.name, inserted == Some(index), "").clicked() {
-                self.emulator.job(move |session| session.insert(drive, index).map(|()| None));
+                self.emulator.job(NOT_INSERTED, move |session| session.insert(drive, index).map(|()| None));
             }
-        }
-    }
-
-    fn states_menu(&mut self, ui: &mut Ui) {
-        self.action(ui, Action::SaveState);
-        self.action(ui, Action::LoadState);
-        if self.details.slots.iter().any(|slot| slot.number == Slot::LAST_TIME)
-            && item(ui, "Go back to before the last fresh start")
-        {
-            self.emulator.job(|session| session.load_slot(Slot::LAST_TIME).map(|()| None));
-        }
-        ui.separator();
-        for number in SLOTS {
-            let saved = self.details.slots.iter().find(|slot| slot.number == number);
-            let age = saved.map_or_else(|| "empty".to_owned(), |slot| widgets::age(slot.saved));
-            let response = entry(ui, &format!("Slot {number}"), self.slot == number, &age);
-            if let Some(thumbnail) = saved.and_then(|slot| slot.thumbnail.as_ref())
-                && (response.hovered() || response.has_focus())
-            {
-                if !self.views.slot_pictures.contains_key(&number) {
-                    let texture = widgets::texture(ui.ctx(), thumbnail, TextureOptions::LINEAR);
-                    self.views.slot_pictures.extend(texture.map(|texture| (number, texture)));
-                }
-                if let Some(texture) = self.views.slot_pictures.get(&number) {
-                    let beside = egui::Popup::from_response(&response)
-                        .kind(egui::PopupKind::Tooltip)
-                        .align(egui::RectAlign::RIGHT);
-                    beside.gap(12.0).show(|ui| ui.image((texture.id(), vec2(200.0, 160.0))));
-                }
-            }
-            if response.clicked() {
-                self.slot = number;
-                self.note(format!("Saving and loading now use slot {number} ({age})"));
-            }
-        }
-        ui.separator();
-        self.picker(ui, "Save to a file…", Purpose::SaveState);
-        self.picker(ui, "Load a state or replay a recording…", Purpose::LoadState);
-        if !self.status.gauges.recording_input {
-            self.picker(ui, "Record input…", Purpose::RecordInput);
-        } else if item(ui, "Stop recording input") {
-            self.emulator
-                .job(|session| Ok(session.debugger_mut().stop_recording().map(|()| Some("Recording saved".into()))?));
-        }
-        if self.status.gauges.replaying && item(ui, "Take over from the recording") {
-            self.emulator.act(|session| session.debugger_mut().stop_replaying());
         }
     }
 
@@ -395,6 +348,7 @@ impl App {
             for (key, label) in [
                 (Key::F12, "F12 (the command line)"),
                 (Key::PRINT, "Print"),
+                (Key::CAPS_LOCK, "Caps Lock"),
                 (Key::SCROLL_LOCK, "Scroll Lock"),
                 (Key::NUM_LOCK, "Num Lock"),
                 (Key::INSERT, "Insert"),
@@ -429,7 +383,7 @@ impl App {
             self.emulator.act(move |session| session.set_engine(engine));
         }
         if entry(ui, "Listen for GDB", self.details.serves_gdb, "").clicked() {
-            self.emulator.job(toggle_gdb);
+            self.emulator.job("GDB cannot be listened for", toggle_gdb);
         }
         if self.debugger_is_open() {
             ui.separator();
@@ -448,12 +402,12 @@ impl App {
     }
 }
 
-fn toggle_gdb(session: &mut Session) -> Result<Option<String>, syracuse_session::Error> {
+fn toggle_gdb(session: &mut Session) -> Outcome {
     if session.gdb_status().is_some() {
-        return Ok((!session.stop_serving_gdb()).then(|| "GDB is connected: detach it first".to_owned()));
+        return Ok((!session.stop_serving_gdb()).then(|| Remark::warning("GDB is connected: detach it first")));
     }
     let port = session.listen_for_gdb(GDB_PORT).or_else(|_| session.listen_for_gdb(0))?;
-    Ok(Some(format!("GDB can connect with: target remote 127.0.0.1:{port}")))
+    Ok(Some(Remark::done(format!("GDB can connect with: target remote 127.0.0.1:{port}"))))
 }
 
 /// With one menu open, pointing at another's title, or moving the focus to it, opens that one instead.

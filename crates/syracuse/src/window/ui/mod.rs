@@ -4,8 +4,10 @@ mod dialogs;
 mod library;
 mod machine_page;
 mod menus;
+mod rom_question;
 mod screen;
 mod settings;
+mod states_menu;
 mod status_bar;
 mod theme;
 mod toasts;
@@ -14,12 +16,13 @@ mod widgets;
 use std::collections::HashMap;
 use std::time::Instant;
 
-use egui::{CentralPanel, Color32, Frame, Margin, Panel, TextureHandle, Ui};
+use egui::{CentralPanel, Color32, Frame, Margin, TextureHandle, TopBottomPanel, Ui};
 use syracuse_session::{Profile, Recent};
 
 pub(super) use self::dialogs::Dialog;
 use self::library::Library;
 pub(super) use self::menus::NewDisc;
+pub(super) use self::rom_question::RomQuestion;
 use self::settings::Settings;
 pub(super) use self::theme::apply_theme;
 use self::toasts::Toasts;
@@ -55,10 +58,10 @@ pub(super) struct Views {
     /// The first start's invitation is showing.
     pub invited: bool,
     pub rewind_button_held: bool,
-    /// The ROM being chosen is for a program that the built-in system could not run.
-    pub title_wants_rom: bool,
+    /// What led to the file dialog for a ROM, to be asked again unless that brings one.
+    pub rom_question: Option<RomQuestion>,
     pub slot_pictures: HashMap<u8, TextureHandle>,
-    panels: super::debugger::Panels,
+    pub panels: super::debugger::Panels,
     menu_focus: MenuFocus,
     last_played: Option<Recent>,
     captured_at: Option<Instant>,
@@ -78,8 +81,8 @@ impl Views {
     }
 
     pub(super) fn machine_opened(&mut self) {
-        (self.invited, self.library.is_open, self.settings.is_open, self.title_wants_rom) =
-            (false, false, false, false);
+        (self.invited, self.library.is_open, self.settings.is_open) = (false, false, false);
+        self.toasts.withdraw_offers();
     }
 
     pub(super) fn toggle_menu_focus(&mut self) {
@@ -100,31 +103,32 @@ impl Views {
 }
 
 impl App {
-    pub(super) fn ui(&mut self, ui: &mut Ui) {
-        let ctx = ui.ctx().clone();
-        steer_in_menus(&ctx);
+    pub(super) fn ui(&mut self, ctx: &egui::Context) {
+        steer_in_menus(ctx);
         self.update();
         self.status = self.emulator.status();
         let dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().filter_map(|file| file.path.clone()).collect());
         if !dropped.is_empty() {
-            self.open_files(dropped);
+            self.take_dropped(dropped);
         }
 
         let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 0));
         let shows_bars = !self.display.full_screen || self.debugger_is_open() || self.views.library.is_open;
         self.views.rewind_button_held = false;
-        if shows_bars || self.wants_menus_in_full_screen(&ctx) {
-            let panel = Panel::top("menus").exact_size(MENU_BAR_HEIGHT).frame(bar).show_separator_line(false);
-            panel.show(ui, |ui| self.menu_bar(ui));
+        if shows_bars || self.wants_menus_in_full_screen(ctx) {
+            let panel =
+                TopBottomPanel::top("menus").exact_height(MENU_BAR_HEIGHT).frame(bar).show_separator_line(false);
+            panel.show(ctx, |ui| self.menu_bar(ui));
         }
         if shows_bars && self.prefs.app.status_bar {
-            let panel = Panel::bottom("status").exact_size(STATUS_BAR_HEIGHT).frame(bar).show_separator_line(false);
-            panel.show(ui, |ui| self.status_bar(ui));
+            let panel =
+                TopBottomPanel::bottom("status").exact_height(STATUS_BAR_HEIGHT).frame(bar).show_separator_line(false);
+            panel.show(ctx, |ui| self.status_bar(ui));
         }
-        let stage = ui.available_rect_before_wrap();
+        let stage = ctx.available_rect();
         let fill = if self.views.library.is_open || self.debugger_is_open() { theme::PAGE } else { Color32::BLACK };
-        CentralPanel::no_frame().frame(Frame::new().fill(fill)).show(ui, |ui| {
+        CentralPanel::default().frame(Frame::new().fill(fill)).show(ctx, |ui| {
             if self.views.library.is_open {
                 self.library(ui);
             } else if self.debugger_is_open() {
@@ -133,23 +137,19 @@ impl App {
                 self.screen(ui);
             }
         });
-        self.overlays(&ctx, stage);
-        match self.file_dialog.update(&ctx) {
-            Some((Purpose::Open, paths)) => self.open_files(paths),
-            Some((purpose, paths)) => paths.into_iter().for_each(|path| self.picked(purpose, path)),
-            None => {}
+        self.overlays(ctx, stage);
+        if let Some((purpose, paths)) = self.file_dialog.update(ctx) {
+            self.picked(purpose, paths);
+            // The key that answered it must not answer what it leads to as well.
+            ctx.input_mut(|input| input.events.clear());
         }
         if !self.file_dialog.is_open() {
-            self.settings(&ctx);
-            self.dialog(&ctx);
+            self.settings(ctx);
+            self.dialog(ctx);
         }
-        // Clear of the invitation, or of the hint about the mouse.
-        let taken = match (self.views.invited, self.mouse.captured) {
-            (true, _) => self.invitation_lift(stage) + 60.0,
-            (_, true) => 50.0,
-            _ => 0.0,
-        };
-        self.views.toasts.show(&ctx, stage.with_max_y(stage.max.y - taken));
+        if let Some(offer) = self.views.toasts.show(ctx, stage) {
+            self.take_up(offer);
+        }
         self.update();
     }
 
@@ -161,13 +161,17 @@ impl App {
 
     fn with_workbench(&mut self, work: impl FnOnce(&mut super::debugger::Panels, &mut Workbench<'_>)) {
         let shared = self.emulator.shared();
-        let has_keyboard = !self.keyboard.on_picture && self.dialogs.is_empty() && !self.views.covers_machine();
+        let is_covered = !self.dialogs.is_empty() || self.file_dialog.is_open() || self.views.covers_machine();
+        let has_keyboard = !self.keyboard.on_picture && !is_covered;
         let (mut panels, mut output) = (std::mem::take(&mut self.views.panels), std::mem::take(&mut self.output));
         let mut picture = |ui: &mut Ui| self.screen(ui);
         work(
             &mut panels,
             &mut Workbench { session: &mut shared.session(), output: &mut output, picture: &mut picture, has_keyboard },
         );
+        if let Some(file) = panels.take_wanted_file() {
+            self.pick(Purpose::Debugger(file));
+        }
         if panels.wants_to_quit {
             self.quit(0);
         }

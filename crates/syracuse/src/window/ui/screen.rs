@@ -12,13 +12,13 @@ use crate::window::emulator::pacing::duration;
 use crate::window::emulator::{Command, Motion};
 use crate::window::input::hotkeys::Action;
 use crate::window::picture::{self, Crop, PicturePaint};
-use crate::window::prefs::MouseMode;
+use crate::window::prefs::{Filter, MouseMode};
 
 const HINT_TIME: Duration = Duration::from_secs(4);
 
 impl App {
     /// How far up the invitation stands, to leave the desktop's icon bar or the demo's own caption showing.
-    pub(super) fn invitation_lift(&self, stage: Rect) -> f32 {
+    fn invitation_lift(&self, stage: Rect) -> f32 {
         stage.height() * if self.details.rom.path.is_some() { 0.15 } else { 0.07 }
     }
 
@@ -73,7 +73,9 @@ impl App {
         let is_ours = !self.is_covered() && (is_over || self.machine_holds_a_button());
         let follows = self.pointer_follows();
         let pointer = ui.ctx().pointer_latest_pos().filter(|_| is_ours && follows);
-        let target = pointer.map(|pointer| crop.pixel_at(shown, pointer));
+        let is_curved = self.prefs.picture.filter == Filter::Crt && self.display.has_gpu;
+        let flattened = pointer.map(|pointer| if is_curved { picture::flatten(shown, pointer) } else { pointer });
+        let target = flattened.map(|pointer| crop.pixel_at(shown, pointer));
         let last = std::mem::replace(&mut self.mouse.followed_to, target);
         match (last, target) {
             _ if last == target => {}
@@ -88,6 +90,12 @@ impl App {
             ui.ctx().set_cursor_icon(CursorIcon::None);
         }
         for event in ui.input(|input| input.events.clone()) {
+            if let Event::MouseWheel { unit, delta, .. } = event
+                && is_ours
+                && guest_has_pointer
+            {
+                self.turn_wheel(unit, delta);
+            }
             let Event::PointerButton { button, pressed, modifiers, .. } = event else { continue };
             if pressed {
                 self.keyboard.on_picture = is_ours;
@@ -102,15 +110,17 @@ impl App {
     }
 
     pub(super) fn overlays(&mut self, ctx: &egui::Context, stage: Rect) {
+        let clear_of_icon_bar = stage.with_max_y(stage.max.y - self.invitation_lift(stage)).shrink(14.0);
         let banner = |id: &str, pivot: Align2, text: RichText| {
             let area = Area::new(Id::new(id)).order(Order::Middle).interactable(false).pivot(pivot);
-            area.fixed_pos(pivot.pos_in_rect(&stage.shrink(14.0))).show(ctx, |ui| {
+            area.fixed_pos(pivot.pos_in_rect(&clear_of_icon_bar)).show(ctx, |ui| {
                 theme::card().show(ui, |ui| ui.add(egui::Label::new(text).extend()));
             });
         };
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             ctx.layer_painter(egui::LayerId::background()).rect_filled(stage, 0.0, Color32::from_black_alpha(150));
-            banner("drop", Align2::CENTER_CENTER, RichText::new("Drop to open").heading());
+            let words = if self.is_playing_a_title() { "Drop to open, or to insert a floppy" } else { "Drop to open" };
+            banner("drop", Align2::CENTER_CENTER, RichText::new(words).heading());
         }
         let hint_left = self.views.captured_at.and_then(|at| HINT_TIME.checked_sub(at.elapsed()));
         if let Some(left) = hint_left.filter(|_| self.mouse.captured) {
@@ -121,13 +131,15 @@ impl App {
             return;
         }
         let sign = match self.status.gauges.motion {
-            Motion::Paused if self.status.frame.is_some() && !self.file_dialog.is_open() => "⏸ Paused",
+            Motion::Paused if self.status.frame.is_some() && !self.file_dialog.is_open() && self.dialogs.is_empty() => {
+                "⏸ Paused"
+            }
             Motion::Turbo => "⏩ Turbo",
             Motion::Rewinding => "⏪ Rewinding",
             _ => "",
         };
         if !sign.is_empty() {
-            banner("motion", Align2::RIGHT_BOTTOM, RichText::new(sign));
+            banner("motion", Align2::LEFT_TOP, RichText::new(sign));
         }
         if self.views.invited && !self.views.settings.is_open {
             let area = Area::new(Id::new("invitation")).pivot(Align2::CENTER_BOTTOM);
@@ -167,7 +179,7 @@ impl App {
             if let Some(recent) = &resumable {
                 let name: String = recent.title.name.chars().take(20).collect();
                 if widgets::primary_button(ui, &format!("Resume {name}")).clicked() {
-                    self.open_recent(recent, true);
+                    self.resume(&recent.title);
                 }
             }
             let open = if resumable.is_some() { widgets::button } else { widgets::primary_button };

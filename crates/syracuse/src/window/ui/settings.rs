@@ -79,11 +79,11 @@ impl App {
 
     pub(super) fn settings(&mut self, ctx: &egui::Context) {
         if !self.views.settings.is_open {
-            self.keyboard.rebinding = None;
+            (self.keyboard.rebinding, self.keyboard.taken) = (None, None);
             return;
         }
         let size = (ctx.content_rect().size() - vec2(56.0, 56.0)).min(vec2(740.0, 520.0));
-        let frame = egui::Frame::window(&ctx.global_style()).inner_margin(16);
+        let frame = egui::Frame::window(&ctx.style()).inner_margin(16);
         let modal = Modal::new(Id::new("settings")).frame(frame).backdrop_color(Color32::from_black_alpha(70));
         let modal = modal.show(ctx, |ui| {
             ui.set_width(size.x);
@@ -231,7 +231,7 @@ impl App {
         row(
             ui,
             "Keys",
-            "By position suits games. By symbol types what is printed on your keys, on any layout.",
+            "Automatic types what is printed on your keys while the machine takes text, and goes by position in games.",
             |ui| {
                 choice(ui, &mut input.keys, KeyMode::CHOICES);
             },
@@ -288,10 +288,17 @@ impl App {
                 let shortcut = Some(self.shortcut(action)).filter(|shortcut| !shortcut.is_empty());
                 let text = if is_waiting { "Press the keys…" } else { shortcut.as_deref().unwrap_or("None") };
                 if ui.add_sized([150.0, 24.0], Button::new(text).selected(is_waiting)).clicked() {
-                    self.keyboard.rebinding = (!is_waiting).then_some(action);
+                    (self.keyboard.rebinding, self.keyboard.taken) = ((!is_waiting).then_some(action), None);
                 }
-                ui.label(action.label().trim_end_matches('…'));
+                ui.label(action.plain_label());
             });
+            if let Some((chord, owner)) = self.keyboard.taken.filter(|_| self.keyboard.rebinding == Some(action)) {
+                let advice = "Press other keys, or these again to move it here.";
+                ui.colored_label(
+                    super::theme::AMBER,
+                    format!("{chord} is taken by “{}”. {advice}", owner.plain_label()),
+                );
+            }
             widgets::follow_focus(ui, area.response.rect);
         }
         let reset = widgets::button(ui, "Use the usual keys");

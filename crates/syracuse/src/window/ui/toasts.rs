@@ -1,56 +1,94 @@
-//! Short messages that show over the picture for a while.
+//! Short messages that show over the picture for a while. They are at its top, since the icon bar is at its foot.
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Id, Order, Rect, RichText, vec2};
+use egui::{Align2, Area, Color32, Id, Order, Rect, RichText, Ui, vec2};
 
-use super::theme;
+use super::{theme, widgets};
+use crate::window::remark::{Offer, Remark, Tone};
 
 const MAX_SHOWN: usize = 4;
+/// On top of the time to read it, for one that has a button.
+const DECIDING_TIME: Duration = Duration::from_secs(5);
 
 struct Toast {
-    text: String,
-    is_warning: bool,
+    remark: Remark,
     /// Set when it is first seen, which in a minimised window may be much later.
     until: Option<Instant>,
+}
+
+impl Toast {
+    fn lifetime(&self) -> Duration {
+        let reading_time = Duration::from_millis(2000 + 45 * self.remark.text.len().min(300) as u64);
+        if self.remark.offer.is_some() { reading_time + DECIDING_TIME } else { reading_time }
+    }
+
+    /// Returns whether its offer has been taken up.
+    fn show(&self, ui: &mut Ui) -> bool {
+        let (sign, colour) = sign(self.remark.tone);
+        let line = ui.horizontal_top(|ui| {
+            ui.label(RichText::new(sign).color(colour));
+            let words = ui.vertical(|ui| {
+                ui.add(egui::Label::new(&self.remark.text).wrap());
+                self.remark.offer.as_ref().is_some_and(|offer| widgets::button(ui, offer.label()).clicked())
+            });
+            words.inner
+        });
+        line.inner
+    }
+}
+
+fn sign(tone: Tone) -> (&'static str, Color32) {
+    match tone {
+        Tone::Done => ("✔", theme::ACCENT),
+        Tone::News => ("ℹ", theme::MUTED),
+        Tone::Warning => ("⚠", theme::AMBER),
+    }
 }
 
 #[derive(Default)]
 pub(in crate::window) struct Toasts(Vec<Toast>);
 
 impl Toasts {
-    pub(in crate::window) fn add(&mut self, text: String, is_warning: bool) {
-        let text = super::widgets::capitalised(&text);
-        self.withdraw(&text);
-        self.0.push(Toast { text, is_warning, until: None });
+    pub(in crate::window) fn add(&mut self, remark: Remark) {
+        let remark = Remark { text: widgets::for_the_window(&remark.text), ..remark };
+        self.withdraw(&remark.text);
+        // An older offer was about a machine that has moved on.
+        if remark.offer.is_some() {
+            self.withdraw_offers();
+        }
+        self.0.push(Toast { remark, until: None });
         self.0.drain(..self.0.len().saturating_sub(MAX_SHOWN));
     }
 
     pub(in crate::window) fn withdraw(&mut self, text: &str) {
-        self.0.retain(|toast| toast.text != text);
+        self.0.retain(|toast| toast.remark.text != text);
     }
 
-    pub(super) fn show(&mut self, ctx: &egui::Context, stage: Rect) {
+    pub(super) fn withdraw_offers(&mut self) {
+        self.0.retain(|toast| toast.remark.offer.is_none());
+    }
+
+    /// Returns the offer that has been taken up.
+    pub(super) fn show(&mut self, ctx: &egui::Context, stage: Rect) -> Option<Offer> {
         let now = Instant::now();
         self.0.retain(|toast| toast.until.is_none_or(|until| until > now));
-        if self.0.is_empty() {
-            return;
+        let mut taken = None;
+        let mut corner = stage.right_top() + vec2(-12.0, 12.0);
+        // In front of a dialog, but never in the way of a menu.
+        let order = if egui::Popup::is_any_open(ctx) { Order::Middle } else { Order::Tooltip };
+        for (number, toast) in self.0.iter_mut().enumerate() {
+            let lifetime = toast.lifetime();
+            ctx.request_repaint_after(*toast.until.get_or_insert(now + lifetime) - now);
+            // Clicks pass through one that has no button.
+            let area = Area::new(Id::new(("toast", &toast.remark.text))).interactable(toast.remark.offer.is_some());
+            let shown = area.order(order).pivot(Align2::RIGHT_TOP).fade_in(false).fixed_pos(corner).show(ctx, |ui| {
+                ui.set_max_width((stage.width() - 24.0).clamp(100.0, 480.0));
+                theme::card().show(ui, |ui| toast.show(ui)).inner
+            });
+            corner.y = shown.response.rect.bottom() + 6.0;
+            taken = taken.or(shown.inner.then_some(number));
         }
-        let area = Area::new(Id::new("toasts")).order(Order::Tooltip).interactable(false).fade_in(false);
-        area.pivot(Align2::LEFT_BOTTOM).fixed_pos(stage.left_bottom() + vec2(12.0, -12.0)).show(ctx, |ui| {
-            ui.set_max_width((stage.width() - 24.0).clamp(100.0, 480.0));
-            for toast in &mut self.0 {
-                let reading_time = Duration::from_millis(2000 + 45 * toast.text.len().min(300) as u64);
-                ctx.request_repaint_after(*toast.until.get_or_insert(now + reading_time) - now);
-                theme::card().show(ui, |ui| {
-                    ui.horizontal_top(|ui| {
-                        let (sign, colour) =
-                            if toast.is_warning { ("⚠", theme::AMBER) } else { ("✔", theme::ACCENT) };
-                        ui.label(RichText::new(sign).color(colour));
-                        ui.add(egui::Label::new(&toast.text).wrap());
-                    });
-                });
-            }
-        });
+        self.0.remove(taken?).remark.offer
     }
 }

@@ -125,10 +125,10 @@ pub(super) fn texture(ctx: &egui::Context, picture: &Picture, options: TextureOp
     is_sound.then(|| ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, &picture.rgba), options))
 }
 
-/// A message's first letter is small, to suit a terminal. A file's name is left as it is.
-pub(super) fn capitalised(message: &str) -> String {
+/// A message is written to suit a terminal, with a small first letter. A file's name is left as it is.
+pub(super) fn for_the_window(message: &str) -> String {
     let first_word = message.split(' ').next().unwrap_or_default();
-    let mut message = message.to_owned();
+    let mut message = syracuse_session::without_terminal_hints(message);
     if !first_word.is_empty() && first_word.chars().all(|letter| letter.is_ascii_lowercase()) {
         message[..1].make_ascii_uppercase();
     }

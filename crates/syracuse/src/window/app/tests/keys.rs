@@ -55,7 +55,7 @@ fn a_state_comes_back_without_its_joystick_held() {
     desk.until(|app| app.details.config.joystick == JoystickInterface::A3010);
     let switches = |app: &mut App| app.emulator.shared().session().machine().peek(JOYSTICK_0);
     let centred = switches(desk.app());
-    desk.app().emulator.job(move |session| {
+    desk.app().emulator.job("", move |session| {
         session.input(Input::Joystick { port: 0, state: 1 });
         assert_ne!(session.machine().peek(JOYSTICK_0), centred);
         session.save_slot(1).and_then(|()| session.load_slot(1)).map(|()| None)
@@ -98,7 +98,7 @@ fn a_key_that_was_meant_for_the_game_does_not_answer_a_dialog() {
     let mut desk = Desk::new();
     desk.app().hear(Report::Message(Message::Crash("It broke".into())));
     let (code, legend, modifiers) = (KeyCode::Space, Some(egui::Key::Space), ModifiersState::empty());
-    let space = |repeat| HostKey { code, legend, symbol: Some(' '), pressed: true, repeat, modifiers };
+    let space = |repeat| HostKey { code, legend, text: None, pressed: true, repeat, modifiers };
     // A moment to come stays recent, however slow the host.
     assert!(desk.app().keyboard.interrupted.replace(Instant::now() + Duration::from_secs(600)).is_some());
     assert!(desk.app().key(&space(false)));

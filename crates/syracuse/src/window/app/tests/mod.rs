@@ -1,7 +1,11 @@
 //! The whole app, on the built-in system, driven through its controls with no window or device.
 
+mod dead_ends;
 mod keys;
+mod leaving;
 mod remembering;
+mod sets;
+mod typing;
 
 use std::time::{Duration, Instant};
 
@@ -12,9 +16,10 @@ use syracuse_session::{MachineSettings, Options, Profile, RomChoice, Session};
 use tempfile::TempDir;
 use winit::keyboard::{KeyCode, ModifiersState};
 
-use super::{App, HostKey};
+use super::App;
 use crate::window::emulator::{Devices, Motion};
 use crate::window::input::hotkeys::{Action, Chord};
+use crate::window::input::keys::HostKey;
 use crate::window::prefs::{Filter, Prefs};
 use crate::window::ui::Dialog;
 
@@ -30,17 +35,17 @@ impl Desk {
 
     fn in_folder(folder: TempDir) -> Self {
         let profile = Profile::open(Some(folder.path()));
-        let show = move |ui: &mut egui::Ui, app: &mut Option<App>| {
+        let show = move |ctx: &egui::Context, app: &mut Option<App>| {
             let start = || {
                 let mut options = Options::default();
-                options.profile = Some(profile.clone());
-                App::new(Session::open(options).unwrap(), profile.clone(), Vec::new(), ui.ctx().clone(), Devices::None)
+                (options.profile, options.keep_resume) = (Some(profile.clone()), true);
+                App::new(Session::open(options).unwrap(), profile.clone(), Vec::new(), ctx.clone(), Devices::None)
             };
-            app.get_or_insert_with(start).ui(ui);
+            app.get_or_insert_with(start).ui(ctx);
         };
-        let harness = Harness::builder().with_size([1000.0, 820.0]).with_max_steps(u64::MAX).build_ui_state(show, None);
+        let harness = Harness::builder().with_size([1000.0, 820.0]).with_max_steps(u64::MAX).build_state(show, None);
         let mut desk = Self { harness, folder };
-        desk.until(|app| app.status.gauges.motion != Motion::Paused);
+        desk.until(|app| app.status.gauges.motion != Motion::Paused || !app.dialogs.is_empty());
         desk
     }
 
@@ -53,7 +58,7 @@ impl Desk {
     fn until(&mut self, is_done: impl Fn(&mut App) -> bool) {
         let started = Instant::now();
         while !is_done(self.app()) {
-            assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+            assert!(started.elapsed() < Duration::from_secs(15), "it never happened");
             std::thread::sleep(Duration::from_millis(10));
             self.harness.step();
         }
@@ -77,7 +82,7 @@ impl Desk {
         let used = self.app().key(&HostKey {
             code,
             legend: Some(legend),
-            symbol: None,
+            text: None,
             pressed: true,
             repeat: false,
             modifiers,
@@ -112,6 +117,27 @@ impl Desk {
             is_done.recv().unwrap();
             drop(self.app().emulator.shared().session());
         }
+    }
+
+    fn drop_files(&mut self, files: &[&std::path::Path]) {
+        let dropped = files.iter().map(|file| egui::DroppedFile { path: Some(file.into()), ..Default::default() });
+        self.harness.input_mut().dropped_files.extend(dropped);
+        self.harness.step();
+    }
+
+    fn now(&mut self) -> Time {
+        self.app().emulator.shared().session().machine().now()
+    }
+
+    /// Waits until the window has heard of all that it has asked for.
+    fn catch_up(&mut self) {
+        self.settle();
+        self.harness.run_steps(4);
+    }
+
+    fn pause(&mut self) {
+        self.app().emulator.act(|session| session.debugger_mut().pause());
+        self.catch_up();
     }
 
     fn profile(&self) -> Profile {
@@ -291,9 +317,9 @@ fn a_bad_file_gets_a_dialog_and_the_game_goes_on() {
     let mut desk = Desk::new();
     let file = desk.folder.path().join("empty.adf");
     std::fs::write(&file, "").unwrap();
-    desk.harness.input_mut().dropped_files.push(egui::DroppedFile { path: Some(file), ..Default::default() });
+    desk.drop_files(&[&file]);
     desk.until(|app| !app.dialogs.is_empty());
-    assert!(desk.shows("empty.adf"));
+    assert!(desk.shows("empty.adf could not be opened"));
     desk.harness.key_press(egui::Key::Enter);
     desk.until(|app| app.dialogs.is_empty() && app.status.gauges.motion == Motion::RealTime);
 }

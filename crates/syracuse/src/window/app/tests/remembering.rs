@@ -77,6 +77,7 @@ fn a_title_can_do_without_the_folder_that_others_share() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Windows lets nobody remove the folder of an image that is in use")]
 fn where_changes_went_on_quitting_is_told_once_at_the_next_start() {
     let mut desk = Desk::new();
     let stick = desk.folder.path().join("stick");
@@ -93,7 +94,7 @@ fn where_changes_went_on_quitting_is_told_once_at_the_next_start() {
 #[test]
 fn a_state_does_not_bring_back_an_unlimited_processor() {
     let mut desk = Desk::new();
-    desk.app().emulator.job(|session| {
+    desk.app().emulator.job("", |session| {
         session.input(Input::TurboCpu(150));
         session.save_slot(1).and_then(|()| session.load_slot(1)).map(|()| None)
     });
@@ -139,10 +140,10 @@ fn a_doubtful_file_is_used_only_if_the_user_insists() {
     desk.until(|app| app.details.title.name == "Empty");
 
     std::fs::write(&junk, (0..512 << 10).map(|at: u32| (at / 4099) as u8).collect::<Vec<_>>()).unwrap();
-    for (answer, installed) in [("Cancel", 0), ("Install it anyway", 1)] {
-        desk.app().picked(Purpose::InstallRom, junk.clone());
+    for (answer, installed) in [(&["Cancel", "Not now"][..], 0), (&["Install it anyway"], 1)] {
+        desk.app().picked(Purpose::InstallRom, vec![junk.clone()]);
         desk.harness.run_steps(3);
-        desk.click(&[answer]);
+        desk.click(answer);
         assert_eq!(desk.profile().roms().len(), installed);
     }
 }

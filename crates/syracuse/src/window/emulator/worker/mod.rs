@@ -24,6 +24,7 @@ use crate::window::audio::Speaker;
 use crate::window::audio::drive_noise::DriveNoise;
 use crate::window::capture::Movie;
 use crate::window::input::keys::Switch;
+use crate::window::remark::{Offer, Remark};
 
 /// How often a paused machine's discs, signals and GDB connection are seen to.
 const IDLE_TICK: Duration = Duration::from_millis(100);
@@ -41,6 +42,8 @@ const SOUND_HOLD: Time = Time::from_millis(250);
 /// the host's work, so with a budget that was seldom reached, the program's size would follow the host's load.
 const HISTORY_BYTES: usize = 24 << 20;
 const HISTORY_COPIES_OF_RAM: usize = 4;
+
+const NOT_SAVED: &str = "The state could not be saved";
 
 pub(super) struct Worker {
     shared: Arc<Shared>,
@@ -128,6 +131,7 @@ impl Worker {
     pub(super) fn run(mut self, inbox: &Receiver<Command>) {
         let shared = self.shared.clone();
         self.adopt(&mut lock(&shared.session));
+        self.offer_unresumed(&lock(&shared.session));
         loop {
             let wait = match self.motion {
                 Motion::Paused if self.serves_gdb => GDB_TICK,
@@ -162,9 +166,10 @@ impl Worker {
             Ok(()) => "Your discs and settings have been saved.".to_owned(),
             Err(error) => error.to_string(),
         };
-        self.report(Report::Failed(format!(
-            "The emulator met a fault of its own and has paused. {saved} Restart the machine to carry on."
-        )));
+        self.report(Report::Failed(
+            "Syracuse met a fault of its own",
+            format!("The machine has paused. {saved} Restart it to carry on."),
+        ));
     }
 
     fn report(&self, report: Report) {
@@ -173,7 +178,7 @@ impl Worker {
     }
 
     fn note(&self, text: String) {
-        self.report(Report::Message(Message::Info(text)));
+        self.report(Report::Remark(Remark::done(text)));
     }
 
     /// Returns false when it is time to stop.
@@ -230,22 +235,23 @@ impl Worker {
 
     fn obey(&mut self, command: Command, session: &mut Session) -> bool {
         match command {
-            Command::Switch(_) | Command::Pad(..) => self.oversleep = Duration::ZERO,
+            Command::Switch(_) | Command::Wheel(_) | Command::Pad(..) => self.oversleep = Duration::ZERO,
             // These may want the state that is being saved.
-            Command::Open(_) | Command::Job(_) | Command::SaveSlot(_) => self.finish_saving(session),
+            Command::Open(_) | Command::Job(..) | Command::SaveSlot(_) => self.finish_saving(session),
             _ => {}
         }
         match command {
             Command::Open(options) => self.open(*options, session),
-            Command::Job(job) => {
+            Command::Job(failure, job) => {
                 match job(session) {
-                    Ok(note) => note.into_iter().for_each(|note| self.note(note)),
-                    Err(error) => self.report(Report::Failed(error.to_string())),
+                    Ok(remark) => remark.into_iter().for_each(|remark| self.report(Report::Remark(remark))),
+                    Err(error) => self.report(Report::Failed(failure, error.to_string())),
                 }
                 self.report(Report::Details(Box::new(Details::of(session))));
             }
             Command::SaveSlot(number) => self.wanted_slot = Some((number, Instant::now())),
             Command::Controls(controls) => self.controls = controls,
+            Command::Switch(Switch::CapsLock(on)) if on == session.debugger().has_caps_lock_on() => {}
             Command::Switch(switch) => {
                 if switch == Switch::Key(Key::ESCAPE, true) {
                     session.debugger_mut().stop_typing();
@@ -254,6 +260,7 @@ impl Worker {
             }
             Command::ReleaseAll => self.peripherals.release_all(),
             Command::Follow(target) => self.peripherals.follow(target),
+            Command::Wheel(notches) => self.peripherals.turn_wheel(notches),
             Command::Pad(id, event) => self.peripherals.pads.handle(id, event),
             Command::StartMovie { folder, border } => self.start_movie(session, &folder, border),
             Command::StopMovie => self.stop_movie(),
@@ -267,7 +274,7 @@ impl Worker {
         let Some((number, _)) = self.wanted_slot.take() else { return };
         match session.slot_saver(number) {
             Ok(save) => self.saving = Some((number, crate::window::spawn("saving", save))),
-            Err(error) => self.report(Report::Failed(error.to_string())),
+            Err(error) => self.report(Report::Failed(NOT_SAVED, error.to_string())),
         }
     }
 
@@ -276,14 +283,18 @@ impl Worker {
         let Some((number, saving)) = self.saving.take() else { return };
         match saving.join() {
             Ok(Ok(())) => self.note(format!("State saved in slot {number}")),
-            Ok(Err(error)) => self.report(Report::Failed(error.to_string())),
-            Err(_) => self.report(Report::Failed(format!("The state was not saved in slot {number}. Try again."))),
+            Ok(Err(error)) => self.report(Report::Failed(NOT_SAVED, error.to_string())),
+            Err(_) => self.report(Report::Failed(NOT_SAVED, format!("Slot {number} is as it was. Try again."))),
         }
         self.report(Report::Details(Box::new(Details::of(session))));
     }
 
     fn open(&mut self, options: Options, session: &mut Session) {
         self.speaker.interrupt();
+        // A title is in the library for all to see, but nobody expects the plain desktop to be.
+        let is_worked_on =
+            session.title().path.is_none() && session.debugger().has_been_used() && !session.has_halted();
+        let left = is_worked_on.then(|| session.title().clone());
         match session.reopen(options.clone()) {
             Ok(()) => {
                 self.stop_movie();
@@ -291,8 +302,20 @@ impl Worker {
                 session.debugger_mut().resume();
                 self.report(Report::Details(Box::new(Details::of(session))));
                 self.report(Report::Opened);
+                if let Some(left) = left.filter(|left| left.hash != session.title().hash) {
+                    let text = format!("The {} is kept in the library, as you left it", left.name.to_lowercase());
+                    self.report(Report::Remark(Remark::news(text).offering(Offer::Resume(left))));
+                }
+                self.offer_unresumed(session);
             }
             Err(error) => self.report(Report::NotOpened(Box::new(options), error)),
+        }
+    }
+
+    fn offer_unresumed(&self, session: &Session) {
+        if let Some(slot) = session.unresumed_slot() {
+            let remark = Remark::news("The machine that you left is kept, with its discs as they were then");
+            self.report(Report::Remark(remark.offering(Offer::ResumeAnyway(slot))));
         }
     }
 
@@ -356,6 +379,7 @@ impl Worker {
         let is_sounding = self.last_sound.is_some_and(|last| last <= time && time < last + SOUND_HOLD);
         let motion = match &self.controls {
             Controls { suspended: true, .. } => Motion::Paused,
+            Controls { covered: true, .. } if self.script.is_none() => Motion::Paused,
             Controls { rewinding: true, .. } => Motion::Rewinding,
             _ if !session.debugger().is_running() => Motion::Paused,
             Controls { turbo: true, .. } => Motion::Turbo,
@@ -374,7 +398,7 @@ impl Worker {
         match Movie::start(session.machine().frame(), border, folder, &session.title().name) {
             Ok(movie) => self.movie = Some(movie),
             Err(error) => {
-                self.report(Report::Failed(format!("A video cannot be made in {}: {error}.", folder.display())))
+                self.report(Report::Failed("The video could not be started", format!("{}: {error}.", folder.display())))
             }
         }
     }
@@ -382,10 +406,10 @@ impl Worker {
     fn stop_movie(&mut self) {
         match self.movie.take().map(Movie::finish) {
             Some((path, Ok(()))) => self.note(format!("Video saved as {}", path.display())),
-            Some((path, Err(error))) => self.report(Report::Failed(format!(
-                "The video {} was cut short: {error}. Make room on that disc and record again.",
-                path.display()
-            ))),
+            Some((path, Err(error))) => self.report(Report::Failed(
+                "The video was cut short",
+                format!("{}: {error}. Make room on that disc and record again.", path.display()),
+            )),
             None => {}
         }
     }

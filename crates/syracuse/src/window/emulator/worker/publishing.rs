@@ -28,7 +28,7 @@ impl Worker {
         messages.into_iter().for_each(|message| self.report(Report::Message(message)));
         match self.speaker.poll() {
             Some(news) if self.speaker.is_missing() => self.report(Report::Message(Message::Warning(news))),
-            news => news.into_iter().for_each(|news| self.note(news)),
+            news => news.into_iter().for_each(|news| self.report(Report::Message(Message::Info(news)))),
         }
         let now = Instant::now();
         let is_racing = matches!(self.motion, Motion::Loading | Motion::Turbo);
@@ -96,6 +96,7 @@ impl Worker {
             filming: self.movie.is_some(),
             recording_input: debugger.is_recording(),
             replaying: debugger.is_replaying(),
+            has_halted: session.has_halted(),
             no_sound: self.speaker.is_missing(),
             underruns: self.speaker.underruns(),
             gamepads: self.peripherals.pads.names(),

@@ -3,13 +3,14 @@
 //! Each waking finds the host's caches cold, and costs several times the slice's own work. So the thread oversleeps
 //! whenever nobody could tell, and then runs the slices that it owes in one go.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use syracuse_machine::{AUDIO_RATE, Input, Machine};
 use syracuse_session::Session;
 
 use super::Worker;
 use crate::window::emulator::pacing::{Pacer, Slice, duration, next_cpu_multiple};
+use crate::window::emulator::peripherals::pointer_tip;
 use crate::window::emulator::{Motion, lock};
 
 /// The least swing in a slice's samples that counts as a sound.
@@ -109,11 +110,13 @@ impl Worker {
         }
         self.peripherals.move_mouse(std::mem::take(&mut lock(&self.shared.mouse)));
         self.peripherals.deliver(session, &self.controls.gamepad, duration(slice));
+        session.follow_host_clock(SystemTime::now());
 
         let time = session.machine().now();
         if let Err(error) = session.run(time + slice) {
             self.fail(session, &error, "");
         }
+        self.gauges.takes_text = session.is_taking_text(pointer_tip(session.machine()).is_some());
         let (ran, now) = (duration(session.machine().now() - time), Instant::now());
         self.adapt_cpu(session, (now - started).div_duration_f32(duration(slice)));
         self.take_sound(session);

@@ -1,55 +1,29 @@
-//! The native window: winit's events go in to the [`App`], and its wishes and pictures come out.
+//! The window itself: painting it, making it what the app wants, and sorting its events.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::ViewportId;
-use winit::application::ApplicationHandler;
+use egui::{MouseWheelUnit, ViewportId};
 use winit::dpi::LogicalSize;
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::{Key, ModifiersState, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
-use winit::window::{CursorGrabMode, Fullscreen, Icon, Window, WindowId};
+use winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
 
-use super::app::{App, HostKey};
-use super::prefs::Backend;
-use super::render::{Renderer, Scene};
-use super::{icon, ui};
+use crate::window::app::App;
+use crate::window::input::keys::HostKey;
+use crate::window::prefs::Backend;
+use crate::window::remark::Remark;
+use crate::window::render::{Renderer, Scene};
+use crate::window::{icon, ui};
 
-/// Not every system says when a window is minimised, so one without the focus is asked.
-const MINIMISED_POLL: Duration = Duration::from_millis(500);
 const DEBUGGER_SIZE: LogicalSize<f64> = LogicalSize::new(1440.0, 920.0);
 
-/// Asks for a paint at this time.
-pub(super) struct Repaint(Instant);
-
-/// Returns when the user has quit, or the display has failed.
-pub(super) fn run(event_loop: EventLoop<Repaint>, app: App, started: Instant) -> (App, Result<(), String>) {
-    let proxy = event_loop.create_proxy();
-    app.ctx.set_request_repaint_callback(move |request| {
-        if let Some(when) = Instant::now().checked_add(request.delay) {
-            let _ = proxy.send_event(Repaint(when));
-        }
-    });
-    let mut shell = Shell { app, native: None, next_paint: None, started: Some(started), failure: None };
-    let ended = event_loop.run_app(&mut shell).map_err(|error| format!("the display failed: {error}"));
-    (shell.app, shell.failure.map_or(ended, Err))
-}
-
-struct Shell {
-    app: App,
-    native: Option<Native>,
-    next_paint: Option<Instant>,
-    /// When the program started, until the machine's first frame has been shown.
-    started: Option<Instant>,
-    failure: Option<String>,
-}
-
-struct Native {
+pub(super) struct Native {
     renderer: Renderer,
-    egui: egui_winit::State,
-    window: Arc<Window>,
+    pub egui: egui_winit::State,
+    pub window: Arc<Window>,
     modifiers: ModifiersState,
     backend: Backend,
     title: String,
@@ -57,13 +31,13 @@ struct Native {
     full_screen: bool,
     /// The size to go back to when the debugger closes.
     size_without_debugger: Option<LogicalSize<f64>>,
-    graphics_set_up: Duration,
-    last_paint: Instant,
-    last_minimised_poll: Instant,
+    pub graphics_set_up: Duration,
+    pub last_paint: Instant,
+    pub last_minimised_poll: Instant,
 }
 
 impl Native {
-    fn new(event_loop: &ActiveEventLoop, app: &App) -> Result<Self, String> {
+    pub(super) fn new(event_loop: &ActiveEventLoop, app: &App) -> Result<Self, String> {
         let [width, height] = app.prefs.app.size.map(|length| f64::from(length.clamp(240, 8192)));
         let size = LogicalSize::new(width, height + f64::from(ui::bars_height(&app.prefs)));
         let icon = Icon::from_rgba(icon::rgba(128), 128, 128).ok();
@@ -98,13 +72,15 @@ impl Native {
         })
     }
 
-    fn paint(&mut self, app: &mut App) -> Result<(), String> {
+    pub(super) fn paint(&mut self, app: &mut App) -> Result<(), String> {
         self.last_paint = Instant::now();
         app.display.has_gpu = self.renderer.is_gpu();
-        let mut output = app.ctx.clone().run_ui(self.egui.take_egui_input(&self.window), |ui| app.ui(ui));
-        for command in &output.platform_output.commands {
-            if let egui::OutputCommand::CopyText(text) = command {
-                app.clipboard.write(text);
+        let mut output = app.ctx.clone().run(self.egui.take_egui_input(&self.window), |ctx| app.ui(ctx));
+        for command in std::mem::take(&mut output.platform_output.commands) {
+            match command {
+                egui::OutputCommand::CopyText(text) => app.clipboard.write(&text),
+                egui::OutputCommand::OpenUrl(link) => follow_link(app, &link.url),
+                egui::OutputCommand::CopyImage(_) => {}
             }
         }
         if app.mouse.captured {
@@ -117,7 +93,6 @@ impl Native {
             pixels_per_point: output.pixels_per_point,
             size: [size.width.max(1), size.height.max(1)],
         };
-        self.window.pre_present_notify();
         self.renderer.draw(scene, &output.textures_delta).map_err(|error| {
             format!("the display will not show the window ({error}); use --headless to run without one")
         })?;
@@ -129,7 +104,7 @@ impl Native {
     }
 
     /// Makes the window what the app wants it to be.
-    fn comply(&mut self, app: &mut App) {
+    pub(super) fn comply(&mut self, app: &mut App) {
         if self.title != app.title() {
             self.title = app.title();
             self.window.set_title(&self.title);
@@ -176,12 +151,12 @@ impl Native {
         captured
     }
 
-    fn measure_display(&self, app: &mut App) {
+    pub(super) fn measure_display(&self, app: &mut App) {
         let millihertz = self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         app.display.refresh = Duration::from_secs(1000) / millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000);
     }
 
-    fn remember_size(&self, app: &mut App) {
+    pub(super) fn remember_size(&self, app: &mut App) {
         let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
         if !self.full_screen && !self.window.is_maximized() && self.size_without_debugger.is_none() && size.width > 0.0
         {
@@ -190,7 +165,7 @@ impl Native {
     }
 
     /// Gives the app first refusal of an event. Returns whether egui should see it too.
-    fn offer(&mut self, app: &mut App, event: &WindowEvent) -> bool {
+    pub(super) fn offer(&mut self, app: &mut App, event: &WindowEvent) -> bool {
         match event {
             WindowEvent::CloseRequested => app.quit(0),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
@@ -208,7 +183,7 @@ impl Native {
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => {}
             WindowEvent::KeyboardInput { event, .. } => {
                 let Some(key) = host_key(event, self.modifiers) else { return true };
-                if key.pressed && key.legend == Some(egui::Key::V) && app.ctx.egui_wants_keyboard_input() {
+                if key.pressed && key.legend == Some(egui::Key::V) && app.ctx.wants_keyboard_input() {
                     self.egui.set_clipboard_text(app.clipboard.read().unwrap_or_default());
                 }
                 return !app.key(&key);
@@ -224,10 +199,35 @@ impl Native {
                 // egui saw the press that captured the mouse, so it must see a release.
                 return !state.is_pressed();
             }
-            WindowEvent::CursorMoved { .. } | WindowEvent::MouseWheel { .. } => return !self.captured,
+            WindowEvent::CursorMoved { position, .. } if !self.captured => {
+                app.mouse.device.see_cursor(egui::pos2(position.x as f32, position.y as f32));
+            }
+            WindowEvent::CursorMoved { .. } | WindowEvent::CursorLeft { .. } => {
+                app.mouse.device.lose_cursor();
+                return !self.captured || matches!(event, WindowEvent::CursorLeft { .. });
+            }
+            WindowEvent::MouseWheel { delta, .. } if self.captured => {
+                match *delta {
+                    MouseScrollDelta::LineDelta(x, y) => app.turn_wheel(MouseWheelUnit::Line, egui::vec2(x, y)),
+                    MouseScrollDelta::PixelDelta(pixels) => {
+                        let points = pixels.to_logical::<f32>(self.window.scale_factor());
+                        app.turn_wheel(MouseWheelUnit::Point, egui::vec2(points.x, points.y));
+                    }
+                }
+                return false;
+            }
             _ => {}
         }
         true
+    }
+}
+
+fn follow_link(app: &mut App, url: &str) {
+    // Not every system says whether a browser came up, so the address is always to be had.
+    app.clipboard.write(url);
+    match open::that_detached(url) {
+        Ok(()) => app.remark(Remark::news(format!("Opening {url}. It is on the clipboard too"))),
+        Err(_) => app.warn(format!("No browser could be started. {url} is on the clipboard")),
     }
 }
 
@@ -247,89 +247,15 @@ fn host_key(event: &KeyEvent, modifiers: ModifiersState) -> Option<HostKey> {
     };
     // egui names keys much as winit names their places, which also serves for layouts with no Latin letters.
     let by_place = || egui::Key::from_name(format!("{code:?}").trim_start_matches("Key"));
-    let symbol = match &event.logical_key {
-        Key::Character(text) => text.chars().next(),
-        Key::Dead(accent) => *accent,
+    // `text` has what accents and compose sequences come to, but with Ctrl or Alt it may be missing or a control code.
+    let is_shortcut = modifiers.control_key() || modifiers.alt_key();
+    let composed = event.text.as_ref().filter(|text| !text.chars().any(|letter| letter.is_control() || letter == ' '));
+    let text = match (composed, &event.logical_key) {
+        (Some(text), _) => Some(text.to_string()),
+        (None, Key::Character(text)) if is_shortcut => Some(text.to_string()),
+        (None, Key::Character(_) | Key::Dead(_)) if event.text.is_none() => Some(String::new()),
         _ => None,
     };
     let pressed = event.state.is_pressed();
-    Some(HostKey { code, legend: printed.or_else(by_place), symbol, pressed, repeat: event.repeat, modifiers })
-}
-
-impl Shell {
-    fn paint_at(&mut self, when: Instant) {
-        self.next_paint = Some(self.next_paint.map_or(when, |next| next.min(when)));
-    }
-}
-
-impl ApplicationHandler<Repaint> for Shell {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        #[cfg(target_os = "linux")]
-        {
-            self.app.display.takes_drops = !winit::platform::wayland::ActiveEventLoopExtWayland::is_wayland(event_loop);
-        }
-        if self.native.is_none() {
-            match Native::new(event_loop, &self.app) {
-                Ok(native) => self.native.insert(native).measure_display(&mut self.app),
-                Err(failure) => self.failure = Some(failure),
-            }
-            self.paint_at(Instant::now());
-        }
-    }
-
-    fn user_event(&mut self, _: &ActiveEventLoop, Repaint(when): Repaint) {
-        self.paint_at(when);
-    }
-
-    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta: (x, y) } = event {
-            self.app.raw_mouse_motion(egui::vec2(x as f32, y as f32));
-        }
-    }
-
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(native) = &mut self.native else { return };
-        if event != WindowEvent::RedrawRequested {
-            if native.offer(&mut self.app, &event) && native.egui.on_window_event(&native.window, &event).repaint {
-                self.paint_at(Instant::now());
-            }
-            return;
-        }
-        self.failure = native.paint(&mut self.app).err().or(self.failure.take());
-        if let Some(started) = self.started.take_if(|_| self.app.status.frame.is_some()) {
-            let (total, graphics) = (started.elapsed().as_millis(), native.graphics_set_up.as_millis());
-            log::info!("first frame after {total} ms, of which {graphics} ms set up graphics");
-        }
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        // Here and not only in a paint, since a hidden window may never be asked for one.
-        self.app.update();
-        let Some(native) = self.native.as_mut().filter(|_| self.failure.is_none() && !self.app.is_quitting()) else {
-            return event_loop.exit();
-        };
-        native.comply(&mut self.app);
-        let (now, focused) = (Instant::now(), self.app.display.focused);
-        if !focused && now - native.last_minimised_poll >= MINIMISED_POLL {
-            native.last_minimised_poll = now;
-            self.app.display.minimised = native.window.is_minimized() == Some(true);
-            self.app.update();
-        }
-        // Without this, a display with no vertical sync would be painted without end.
-        let earliest = native.last_paint + self.app.display.refresh.mul_f32(0.7);
-        let mut wake = self.next_paint.filter(|_| !self.app.display.minimised).map(|next| next.max(earliest));
-        if wake.take_if(|wake| *wake <= now).is_some() {
-            self.next_paint = None;
-            native.window.request_redraw();
-        }
-        let wake = wake.into_iter().chain((!focused).then(|| native.last_minimised_poll + MINIMISED_POLL)).min();
-        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // Surfaces must go while the display is still connected.
-        if let Some(native) = self.native.take() {
-            native.remember_size(&mut self.app);
-        }
-    }
+    Some(HostKey { code, legend: printed.or_else(by_place), text, pressed, repeat: event.repeat, modifiers })
 }

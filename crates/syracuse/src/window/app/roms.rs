@@ -1,0 +1,59 @@
+//! Asking for a ROM, and installing it.
+
+use std::path::{Path, PathBuf};
+
+use syracuse_media::text::printable;
+use syracuse_session::{FileKind, RomChoice};
+
+use super::App;
+use crate::window::ui::{Dialog, RomQuestion};
+
+pub(super) fn is_acorn_rom(file: &Path) -> bool {
+    matches!(syracuse_session::identify(file), Ok(FileKind::Rom))
+}
+
+impl App {
+    pub(in crate::window) fn ask_for_rom(&mut self, question: RomQuestion) {
+        self.ask(Dialog::Rom { question, installed: self.profile.roms() });
+    }
+
+    /// Any file of a ROM's size would do as one, and would then be used for everything.
+    pub(super) fn install_chosen_rom(&mut self, path: PathBuf) {
+        let question = self.views.rom_question.take().unwrap_or_default();
+        if is_acorn_rom(&path) || !path.metadata().is_ok_and(|file| file.is_file() && file.len().is_power_of_two()) {
+            return self.install_rom(&path, question);
+        }
+        let text = printable(&format!("{} does not look like one of Acorn's ROMs", path.display()));
+        let again = RomQuestion { problem: Some(text.clone()), ..question.clone() };
+        self.ask(Dialog::Doubt {
+            text,
+            answer: "Install it anyway",
+            go_ahead: Box::new(move |app| app.install_rom(&path, question.clone())),
+            cancel: Box::new(move |app| app.ask_for_rom(again.clone())),
+        });
+    }
+
+    /// A ROM that is dropped or opened answers the question, if that is showing.
+    pub(super) fn install_opened_rom(&mut self, path: &Path) {
+        let asked = self.dialogs.iter().position(|dialog| matches!(dialog, Dialog::Rom { .. }));
+        match asked.and_then(|at| self.dialogs.remove(at)) {
+            Some(Dialog::Rom { question, .. }) => self.install_rom(path, question),
+            _ => self.install_rom(path, RomQuestion::default()),
+        }
+    }
+
+    fn install_rom(&mut self, path: &Path, question: RomQuestion) {
+        let rom = match self.profile.install_rom(path) {
+            Ok(rom) => rom,
+            Err(error) => return self.ask_for_rom(RomQuestion { problem: Some(error.to_string()), ..question }),
+        };
+        self.note(format!("{} is installed, and is now the usual ROM", rom.name));
+        self.typed_machine.rom = None;
+        // A program that stopped for want of the ROM gets it. Otherwise, the desktop shows what it brings.
+        if question.wanted_by.is_some() {
+            self.restart_with(|options| options.machine.rom = rom.path.map(RomChoice::Path));
+        } else {
+            self.open(self.fresh_options(Vec::new()));
+        }
+    }
+}
