@@ -6,6 +6,7 @@ mod bench_debugger;
 mod bench_files;
 mod chores;
 mod corpus;
+mod cross;
 mod desktop;
 mod dist;
 mod setup;
@@ -47,6 +48,8 @@ enum Task {
     BenchWindow(desktop::bench::Args),
     /// Build this system's packages, in target/dist
     Dist(dist::Args),
+    /// Build for Windows or AArch64 on Linux, and run the tests and Lander there under Wine or qemu
+    Cross(cross::Args),
     /// Use the .deb as a newcomer would, on a virtual display, with a screenshot of every step
     Walk(desktop::walk::Args),
     /// Play for a long time on a virtual display, watching memory, speed and sound
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
         Task::BenchFiles(args) => bench_files::run(&args),
         Task::BenchWindow(args) => desktop::bench::run(&args),
         Task::Dist(args) => dist::run(&args),
+        Task::Cross(args) => cross::run(&args),
         Task::Walk(args) => desktop::walk::run(&args),
         Task::Soak(args) => desktop::soak::run(&args),
     };

@@ -15,6 +15,8 @@ pub enum Need {
     Window,
     /// A display, a hand and an eye for `walk` and `soak`.
     VirtualDesktop,
+    /// Mesa's Vulkan and OpenGL drivers that need no graphics card, for `walk`.
+    VirtualCard,
     /// A sound server for `soak`.
     VirtualSpeaker,
 }
@@ -50,7 +52,10 @@ const PACKAGES: &[(Need, Probe, [&str; 4])] = {
         (VirtualDesktop, Program("Xvfb"), ["xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb", "xorg-x11-server-Xvfb"]),
         (VirtualDesktop, Program("openbox"), ["openbox"; 4]),
         (VirtualDesktop, Program("xdotool"), ["xdotool"; 4]),
-        (VirtualDesktop, Program("zenity"), ["zenity"; 4]),
+        (VirtualDesktop, Program("setxkbmap"), ["x11-xkb-utils", "setxkbmap", "xorg-setxkbmap", "setxkbmap"]),
+        (VirtualCard, Library("libvulkan_lvp.so"), ["mesa-vulkan-drivers", "mesa-vulkan-drivers", "vulkan-swrast", "libvulkan_lvp"]),
+        (VirtualCard, Library("libEGL.so.1"), ["libegl1", "mesa-libEGL", "mesa", "Mesa-libEGL1"]),
+        (VirtualCard, Library("dri/swrast_dri.so"), ["libgl1-mesa-dri", "mesa-dri-drivers", "mesa", "Mesa-dri"]),
         (VirtualDesktop, Program("import"), ["imagemagick", "ImageMagick", "imagemagick", "ImageMagick"]),
         (VirtualSpeaker, Program("pulseaudio"), ["pulseaudio"; 4]),
         (VirtualSpeaker, Library("alsa-lib/libasound_module_pcm_pulse.so"), ["libasound2-plugins", "alsa-plugins-pulseaudio", "alsa-plugins", "alsa-plugins-pulse"]),
@@ -86,6 +91,23 @@ pub fn as_root(program: &str) -> Result<Command> {
     Ok(command)
 }
 
+/// Installs those of Debian's packages whose files are missing. One that is named `NAME:arm64` brings that architecture.
+pub fn install_debians(packages: &[(&str, &str)]) -> Result {
+    let missing: Vec<_> =
+        packages.iter().filter(|(file, _)| !Path::new(file).exists()).map(|(_, name)| *name).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let (program, arguments) = MANAGERS[0];
+    if !has_program(program) {
+        return Err(format!("this needs Debian or Ubuntu, for {}", missing.join(" ")).into());
+    }
+    if let Some((_, architecture)) = missing.iter().find_map(|name| name.split_once(':')) {
+        chores::run(as_root("dpkg")?.args(["--add-architecture", architecture]))?;
+    }
+    install_with(program, arguments, &missing)
+}
+
 pub fn install(need: Need) -> Result {
     let missing: Vec<_> = PACKAGES.iter().filter(|(wanted, probe, _)| *wanted == need && !probe.is_met()).collect();
     if !cfg!(target_os = "linux") || missing.is_empty() {
@@ -93,17 +115,21 @@ pub fn install(need: Need) -> Result {
     }
     let manager = MANAGERS.iter().position(|(program, _)| has_program(program));
     let names: Vec<_> = missing.iter().map(|(.., names)| names[manager.unwrap_or(0)]).collect();
-    let list = names.join(" ");
     let Some((program, arguments)) = manager.map(|manager| MANAGERS[manager]) else {
-        return Err(format!("install your system's equivalents of Debian's {list}, then try again").into());
+        return Err(format!("install your system's equivalents of Debian's {}, then try again", names.join(" ")).into());
     };
+    install_with(program, arguments, &names)
+}
+
+fn install_with(program: &str, arguments: &[&str], names: &[&str]) -> Result {
+    let list = names.join(" ");
     eprintln!("xtask: installing system packages: {program} {} {list}", arguments.join(" "));
     if program == "apt-get" {
         // A fresh system has no package lists. One broken source is no reason to stop.
         let _ = as_root(program)?.arg("update").stdout(Stdio::null()).status();
     }
     let mut command = as_root(program)?;
-    command.args(arguments).args(&names).env("DEBIAN_FRONTEND", "noninteractive").stdout(std::io::stderr());
+    command.args(arguments).args(names).env("DEBIAN_FRONTEND", "noninteractive").stdout(std::io::stderr());
     match command.status() {
         Ok(status) if status.success() => Ok(()),
         _ => Err(format!("{program} failed; install {list} yourself, then try again").into()),

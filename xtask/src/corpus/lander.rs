@@ -9,23 +9,25 @@ use syracuse_machine::{Model, Processor};
 use super::driver::{Corpus, Driver, System};
 use super::{Check, Result};
 
-const ENTRY: u32 = 0xA614;
+pub(crate) const ENTRY: u32 = 0xA614;
 const MAIN_LOOP: u32 = 0xA850;
-const SWITCH_SCREEN_BANK: u32 = 0x9D3C;
+pub(crate) const SWITCH_SCREEN_BANK: u32 = 0x9D3C;
 const LOSE_LIFE_FROM_PARTICLE_LOOP: u32 = 0x86C4;
 const PARTICLE_END: u32 = 0x12308;
 const PARTICLE_COUNT: u32 = 0x1230C;
 const MAIN_LOOP_COUNT: u32 = 0x12318;
-const CURRENT_SCORE: u32 = 0x12324;
+pub(crate) const CURRENT_SCORE: u32 = 0x12324;
 const PLAYING_GAME: u32 = 0x12330;
 const REMAINING_LIVES: u32 = 0x12334;
 const PARTICLE_DATA: u32 = 0x12900;
 
-const PLAY_AREAS: [u32; 2] = [0x1FD_9400, 0x1FE_D400];
-const PLAY_AREA_BYTES: usize = 76_800;
+pub(crate) const PLAY_AREAS: [u32; 2] = [0x1FD_9400, 0x1FE_D400];
+pub(crate) const PLAY_AREA_BYTES: usize = 76_800;
 const SHIP: [i32; 3] = [0x400_0000, 0x2EC_0000, 0x400_0000];
 const TILE: i32 = 0x100_0000;
-const SCORE_WITH_ROCKS: u32 = 4000;
+pub(crate) const SCORE_WITH_ROCKS: u32 = 4000;
+/// The arrival at which the frames' check sets that score.
+pub(crate) const ROCKS_FROM: u32 = 10;
 
 const BUILDS: [(&str, &str); 3] = [
     ("rebuilt", "lander/rebuilt/!Lander"),
@@ -34,7 +36,7 @@ const BUILDS: [(&str, &str); 3] = [
 ];
 
 /// The nth arrival at SwitchScreenBank, the hash of both play areas, and the count of particles.
-const FRAMES: [(u32, &str, u32); 5] = [
+pub(crate) const FRAMES: [(u32, &str, u32); 5] = [
     (2, "0bae12e62ce64712", 0),
     (10, "1c6b778e8f559e40", 0),
     (50, "500f09301f3d172c", 8),
@@ -97,7 +99,7 @@ impl Lander {
             self.arrive(arrival)?;
             expect(&format!("the hash at arrival {arrival}"), self.hash().as_str(), hash)?;
             expect(&format!("particleCount at arrival {arrival}"), self.driver.word(PARTICLE_COUNT)?, particles)?;
-            if arrival == 10 {
+            if arrival == ROCKS_FROM {
                 self.let_rocks_fall()?;
             }
         }

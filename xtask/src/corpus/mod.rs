@@ -1,7 +1,7 @@
 //! Checks against real software and Acorn's ROM, which are not ours to ship and so are not in the ordinary tests.
 
 mod driver;
-mod lander;
+pub(crate) mod lander;
 mod packaging;
 mod sheet;
 mod titles;

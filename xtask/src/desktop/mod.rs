@@ -18,7 +18,7 @@ use crate::setup::{self, Need};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A program that ends when this is dropped.
-struct Running(Child);
+pub struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -30,11 +30,11 @@ impl Drop for Running {
     }
 }
 
-fn pause(seconds: f32) {
+pub fn pause(seconds: f32) {
     sleep(Duration::from_secs_f32(seconds));
 }
 
-fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> Result<T> {
+pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> Result<T> {
     let started = Instant::now();
     loop {
         match look() {
@@ -45,7 +45,7 @@ fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> Result<T> {
     }
 }
 
-struct Desktop {
+pub struct Desktop {
     /// Screenshots, logs and the home folder.
     folder: PathBuf,
     display: String,
@@ -54,7 +54,7 @@ struct Desktop {
 }
 
 impl Desktop {
-    fn start(name: &str, screen: &str) -> Result<Self> {
+    pub fn start(name: &str, screen: &str) -> Result<Self> {
         if !cfg!(target_os = "linux") {
             return Err("this needs Linux, for Xvfb".into());
         }
@@ -74,12 +74,12 @@ impl Desktop {
         Ok(desktop)
     }
 
-    fn home(&self) -> PathBuf {
+    pub fn home(&self) -> PathBuf {
         self.folder.join("home")
     }
 
     /// A program that sees this desktop and nothing of the user's own.
-    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path))).current_dir(self.home());
         command.env("HOME", self.home()).env("DISPLAY", &self.display).env("LANG", "C.UTF-8");
@@ -87,7 +87,7 @@ impl Desktop {
         command
     }
 
-    fn spawn(&self, command: &mut Command, log: &str) -> Result<Running> {
+    pub fn spawn(&self, command: &mut Command, log: &str) -> Result<Running> {
         let log = File::options().create(true).append(true).open(self.folder.join(log))?;
         let child = command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).spawn();
         Ok(Running(child.map_err(|error| format!("{} cannot be run: {error}", command.get_program().display()))?))
@@ -101,26 +101,31 @@ impl Desktop {
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
-    fn xdotool(&self, line: &str) -> Result<String> {
+    pub fn xdotool(&self, line: &str) -> Result<String> {
         self.xdotool_with(&line.split(' ').collect::<Vec<_>>())
     }
 
     /// Waits until the window in front has `title` in its own, and returns it.
-    fn front_window(&self, title: &str) -> Result<String> {
+    pub fn front_window(&self, title: &str) -> Result<String> {
         wait_for(&format!("a window called {title:?}"), || {
             let window = self.xdotool("getactivewindow").ok()?;
             self.xdotool(&format!("getwindowname {window}")).ok()?.contains(title).then_some(window)
         })
     }
 
-    fn click(&self, window: &str, [x, y]: [usize; 2]) -> Result {
+    pub fn click(&self, window: &str, [x, y]: [usize; 2]) -> Result {
         self.xdotool(&format!("mousemove --window {window} {x} {y} sleep 0.2 click 1 sleep 0.3")).map(drop)
     }
 
-    fn screenshot(&self, name: &str) -> Result<PathBuf> {
+    pub fn screenshot(&self, name: &str) -> Result<PathBuf> {
         let path = self.folder.join(format!("{name}.png"));
         chores::run(self.command("import").args(["-silent", "-window", "root"]).arg(&path))?;
         Ok(path)
+    }
+
+    /// Waits until a window's picture passes `test`.
+    pub fn see(&self, window: &str, what: &str, test: impl Fn(&Picture) -> bool) -> Result<Picture> {
+        wait_for(what, || self.look(window).ok().filter(&test))
     }
 
     fn look(&self, window: &str) -> Result<Picture> {
@@ -131,7 +136,7 @@ impl Desktop {
     }
 }
 
-struct Picture {
+pub struct Picture {
     width: usize,
     pixels: Vec<[u8; 3]>,
 }
@@ -148,12 +153,12 @@ impl Picture {
         places.map(|[x, y]| ([x, y], self.pixels[y * self.width + x]))
     }
 
-    fn count(&self, area: [usize; 4], test: impl Fn([u8; 3]) -> bool) -> usize {
+    pub fn count(&self, area: [usize; 4], test: impl Fn([u8; 3]) -> bool) -> usize {
         self.area(area).filter(|&(_, colour)| test(colour)).count()
     }
 }
 
-fn find_file(folder: &Path, test: &impl Fn(&str) -> bool) -> Option<PathBuf> {
+pub fn find_file(folder: &Path, test: &impl Fn(&str) -> bool) -> Option<PathBuf> {
     fs::read_dir(folder).ok()?.flatten().find_map(|entry| {
         let is_it = entry.file_name().to_str().is_some_and(test);
         if is_it { Some(entry.path()) } else { find_file(&entry.path(), test) }

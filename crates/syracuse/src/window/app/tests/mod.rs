@@ -58,7 +58,7 @@ impl Desk {
     fn until(&mut self, is_done: impl Fn(&mut App) -> bool) {
         let started = Instant::now();
         while !is_done(self.app()) {
-            assert!(started.elapsed() < Duration::from_secs(15), "it never happened");
+            assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
             std::thread::sleep(Duration::from_millis(10));
             self.harness.step();
         }
