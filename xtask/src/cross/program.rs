@@ -46,7 +46,7 @@ pub(super) fn check_lander(build: &Build, lander: &Path, rom: &Path) -> Result {
 pub(super) fn check_saving(build: &Build) -> Result {
     chores::write(&build.folder.join("files/Note"), "Hello")?;
     fs::create_dir(build.folder.join("out"))?;
-    for (disc, format, drive) in [("disc.adf", "e", 0), ("disc.hdf", "ide:4M", 4)] {
+    for (disc, format, drive) in [("disc.adf", "e", 0), ("disc.hdf", "ide:5M", 4)] {
         chores::output(build.command().args(["disc", "create", disc, "files", "--format", format]))?;
         let make = |name: &str| format!("run 500ms\ntype CDir ADFS::{drive}.$.{name}\\n\nrun 2s\n");
         let start = |errors: Stdio| {

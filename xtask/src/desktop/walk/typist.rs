@@ -11,7 +11,7 @@ const BRITISH: &str = "\"it costs £5\" #@~\\|";
 /// By X's key codes: z y ö ä ü ß, Shift with ö, and then the acute accent before e.
 const GERMAN: (&str, &str) = ("29 52 47 48 34 20 shift+47 21 26", "zyöäüßÖé");
 /// On the icon bar, and then in the window that it opens.
-const HOSTFS_ICON: [usize; 2] = [120, 735];
+const HOSTFS_ICON: [usize; 2] = [443, 750];
 const FILER: [usize; 4] = [100, 250, 500, 450];
 
 impl Walk {

@@ -13,7 +13,8 @@ fn undoable(text: String) -> Option<Remark> {
 
 impl App {
     /// `done` is what to say afterwards.
-    pub(in crate::window) fn load_slot(&self, number: u8, done: String) {
+    pub(in crate::window) fn load_slot(&mut self, number: u8, done: String) {
+        self.views.invited = false;
         self.emulator.job(NOT_LOADED, move |session| {
             if session.slots().iter().all(|saved| saved.number != number) {
                 return Ok(Some(Remark::warning(format!("Slot {number} is empty"))));
@@ -22,7 +23,8 @@ impl App {
         });
     }
 
-    pub(super) fn load_state(&self, path: PathBuf) {
+    pub(super) fn load_state(&mut self, path: PathBuf) {
+        self.views.invited = false;
         let name = path.file_name().unwrap_or_default().display().to_string();
         self.emulator
             .job(NOT_LOADED, move |session| session.load_state(&path).map(|()| undoable(format!("Loaded {name}"))));

@@ -34,6 +34,7 @@ use super::workbench::Workbench;
 
 const MENU_BAR_HEIGHT: f32 = 30.0;
 const STATUS_BAR_HEIGHT: f32 = 26.0;
+const CARD_HEIGHT: f32 = 60.0;
 
 pub(super) fn bars_height(prefs: &Prefs) -> f32 {
     MENU_BAR_HEIGHT + if prefs.app.status_bar { STATUS_BAR_HEIGHT } else { 0.0 }
@@ -67,6 +68,8 @@ pub(super) struct Views {
     captured_at: Option<Instant>,
     /// When the frame that was last shown was made.
     shown_frame: Option<Instant>,
+    /// Where it was shown.
+    picture_place: Option<egui::Rect>,
     logo: Option<TextureHandle>,
 }
 
@@ -147,7 +150,10 @@ impl App {
             self.settings(ctx);
             self.dialog(ctx);
         }
-        if let Some(offer) = self.views.toasts.show(ctx, stage) {
+        // Clear of the invitation, or of the hint about the mouse.
+        let taken = if self.views.invited || self.mouse.captured { CARD_HEIGHT } else { 0.0 };
+        let room = self.floating_room(stage);
+        if let Some(offer) = self.views.toasts.show(ctx, room.with_max_y(room.max.y - taken)) {
             self.take_up(offer);
         }
         self.update();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Align2, Area, Color32, CursorIcon, Event, Id, Order, PaintCallback, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align2, Area, Color32, CursorIcon, Event, Id, Order, PaintCallback, Rect, RichText, Sense, Ui};
 use syracuse_machine::Frame;
 
 use super::{theme, widgets};
@@ -15,11 +15,18 @@ use crate::window::picture::{self, Crop, PicturePaint};
 use crate::window::prefs::{Filter, MouseMode};
 
 const HINT_TIME: Duration = Duration::from_secs(4);
+/// Of the picture's height. The icon bar is 132 of the 960 units in the shortest desktop modes.
+const ICON_BAR_SHARE: f32 = 0.15;
+const CAPTION_SHARE: f32 = 0.07;
 
 impl App {
-    /// How far up the invitation stands, to leave the desktop's icon bar or the demo's own caption showing.
-    fn invitation_lift(&self, stage: Rect) -> f32 {
-        stage.height() * if self.details.rom.path.is_some() { 0.15 } else { 0.07 }
+    /// The part of the stage in which things may float. It leaves the desktop's icon bar, or a caption, showing.
+    pub(super) fn floating_room(&self, stage: Rect) -> Rect {
+        let picture = self.views.picture_place.filter(|_| !self.views.library.is_open && !self.debugger_is_open());
+        let Some(picture) = picture else { return stage };
+        let share = if self.details.rom.path.is_some() { ICON_BAR_SHARE } else { CAPTION_SHARE };
+        // A tall window has room under the picture, but what is there is easily missed.
+        stage.with_max_y(picture.bottom() - picture.height() * share)
     }
 
     /// Whether the guest's pointer follows the host's. If not, a click captures the mouse.
@@ -44,6 +51,7 @@ impl App {
         let shown =
             picture::place(crop.size(), picture::pixel_aspect(&frame), self.prefs.picture.scaling, area * scale)
                 / scale;
+        self.views.picture_place = Some(shown);
         let blend = self.blend(&frame, made.elapsed());
         if blend.is_some() {
             ui.ctx().request_repaint();
@@ -110,10 +118,10 @@ impl App {
     }
 
     pub(super) fn overlays(&mut self, ctx: &egui::Context, stage: Rect) {
-        let clear_of_icon_bar = stage.with_max_y(stage.max.y - self.invitation_lift(stage)).shrink(14.0);
+        let room = self.floating_room(stage);
         let banner = |id: &str, pivot: Align2, text: RichText| {
             let area = Area::new(Id::new(id)).order(Order::Middle).interactable(false).pivot(pivot);
-            area.fixed_pos(pivot.pos_in_rect(&clear_of_icon_bar)).show(ctx, |ui| {
+            area.fixed_pos(pivot.pos_in_rect(&room.shrink(12.0))).show(ctx, |ui| {
                 theme::card().show(ui, |ui| ui.add(egui::Label::new(text).extend()));
             });
         };
@@ -139,11 +147,11 @@ impl App {
             _ => "",
         };
         if !sign.is_empty() {
-            banner("motion", Align2::LEFT_TOP, RichText::new(sign));
+            banner("motion", Align2::RIGHT_BOTTOM, RichText::new(sign));
         }
         if self.views.invited && !self.views.settings.is_open {
             let area = Area::new(Id::new("invitation")).pivot(Align2::CENTER_BOTTOM);
-            area.fixed_pos(stage.center_bottom() - vec2(0.0, self.invitation_lift(stage))).show(ctx, |ui| {
+            area.fixed_pos(room.center_bottom()).show(ctx, |ui| {
                 theme::card().show(ui, |ui| self.invitation(ui));
             });
         }

@@ -1,6 +1,6 @@
 //! The States menu.
 
-use egui::{Response, TextureOptions, Ui, vec2};
+use egui::{Align2, Area, Frame, Id, Order, Response, TextureOptions, Ui, vec2};
 use syracuse_session::Slot;
 
 use super::menus::{entry, item, submenu};
@@ -10,6 +10,7 @@ use crate::window::input::hotkeys::Action;
 use crate::window::remark::Remark;
 
 const SLOTS: std::ops::RangeInclusive<u8> = 1..=9;
+const PICTURE: egui::Vec2 = vec2(200.0, 160.0);
 
 impl App {
     pub(super) fn states_menu(&mut self, ui: &mut Ui) {
@@ -70,8 +71,10 @@ impl App {
             self.views.slot_pictures.extend(texture.map(|texture| (number, texture)));
         }
         if let Some(texture) = self.views.slot_pictures.get(&number) {
-            let beside = egui::Popup::from_response(item).kind(egui::PopupKind::Tooltip).align(egui::RectAlign::RIGHT);
-            beside.gap(12.0).show(|ui| ui.image((texture.id(), vec2(200.0, 160.0))));
+            // In a narrow window it lies over the menu, and must let the click through.
+            let beside = Area::new(Id::new("slot picture")).order(Order::Tooltip).interactable(false);
+            let beside = beside.pivot(Align2::LEFT_CENTER).fixed_pos(item.rect.right_center() + vec2(12.0, 0.0));
+            beside.show(&item.ctx, |ui| Frame::popup(ui.style()).show(ui, |ui| ui.image((texture.id(), PICTURE))));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Short messages that show over the picture for a while. They are at its top, since the icon bar is at its foot.
+//! Short messages that show over the picture for a while.
 
 use std::time::{Duration, Instant};
 
@@ -74,19 +74,19 @@ impl Toasts {
         let now = Instant::now();
         self.0.retain(|toast| toast.until.is_none_or(|until| until > now));
         let mut taken = None;
-        let mut corner = stage.right_top() + vec2(-12.0, 12.0);
+        let mut corner = stage.left_bottom() + vec2(12.0, -12.0);
         // In front of a dialog, but never in the way of a menu.
         let order = if egui::Popup::is_any_open(ctx) { Order::Middle } else { Order::Tooltip };
-        for (number, toast) in self.0.iter_mut().enumerate() {
+        for (number, toast) in self.0.iter_mut().enumerate().rev() {
             let lifetime = toast.lifetime();
             ctx.request_repaint_after(*toast.until.get_or_insert(now + lifetime) - now);
             // Clicks pass through one that has no button.
             let area = Area::new(Id::new(("toast", &toast.remark.text))).interactable(toast.remark.offer.is_some());
-            let shown = area.order(order).pivot(Align2::RIGHT_TOP).fade_in(false).fixed_pos(corner).show(ctx, |ui| {
+            let shown = area.order(order).pivot(Align2::LEFT_BOTTOM).fade_in(false).fixed_pos(corner).show(ctx, |ui| {
                 ui.set_max_width((stage.width() - 24.0).clamp(100.0, 480.0));
                 theme::card().show(ui, |ui| toast.show(ui)).inner
             });
-            corner.y = shown.response.rect.bottom() + 6.0;
+            corner.y = shown.response.rect.top() - 6.0;
             taken = taken.or(shown.inner.then_some(number));
         }
         self.0.remove(taken?).remark.offer

@@ -94,18 +94,29 @@ fn the_debugger_loads_a_file_that_is_chosen_in_a_dialog() {
     assert_eq!(desk.app().emulator.shared().session().debugger().evaluate("Somewhere"), Ok(0x9000));
 }
 
+fn pretend_to_have_a_rom(desk: &mut Desk) {
+    desk.app().details.rom.path = Some("riscos.rom".into());
+    desk.harness.run_steps(2);
+}
+
 #[test]
 fn a_refusal_has_no_tick_and_keeps_off_the_icon_bar() {
     let mut desk = Desk::new();
+    desk.until(|app| app.status.frame.as_ref().is_some_and(|(frame, _)| frame.display.width == 320));
+    desk.app().views.invited = false;
+    let stage = desk.harness.get_by_label("The machine's screen").rect();
+    let icon_bar = stage.bottom() - stage.height() * 132.0 / 1024.0;
     for (key, words) in [(egui::Key::L, "is empty"), (egui::Key::E, "no other disc"), (egui::Key::Z, "nothing to undo")]
     {
         desk.hotkey(key);
         desk.catch_up();
-        assert!(desk.harness.get_by_label_contains(words).rect().bottom() < 400.0);
+        pretend_to_have_a_rom(&mut desk);
+        assert!(desk.harness.get_by_label_contains(words).rect().bottom() < icon_bar);
         assert!(!desk.shows("✔"));
     }
     desk.pause();
-    assert!(desk.harness.get_by_label("⏸ Paused").rect().bottom() < 400.0);
+    pretend_to_have_a_rom(&mut desk);
+    assert!(desk.harness.get_by_label("⏸ Paused").rect().bottom() < icon_bar);
 }
 
 #[test]
