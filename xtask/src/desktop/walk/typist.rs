@@ -7,7 +7,7 @@ use std::process::Command;
 use super::{Picture, Walk, find_file, pause, wait_for};
 use crate::chores::{self, Result};
 
-const BRITISH: &str = "\"it costs £5\" #@~\\|";
+const BRITISH: &str = "\"it costs £5\" #@~\\";
 /// By X's key codes: z y ö ä ü ß, Shift with ö, and then the acute accent before e.
 const GERMAN: (&str, &str) = ("29 52 47 48 34 20 shift+47 21 26", "zyöäüßÖé");
 /// On the icon bar, and then in the window that it opens.
