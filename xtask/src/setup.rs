@@ -17,6 +17,8 @@ pub enum Need {
     VirtualDesktop,
     /// Mesa's Vulkan and OpenGL drivers that need no graphics card, for `walk`.
     VirtualCard,
+    /// Weston, for `walk`.
+    Compositor,
     /// A sound server for `soak`.
     VirtualSpeaker,
 }
@@ -57,6 +59,7 @@ const PACKAGES: &[(Need, Probe, [&str; 4])] = {
         (VirtualCard, Library("libEGL.so.1"), ["libegl1", "mesa-libEGL", "mesa", "Mesa-libEGL1"]),
         (VirtualCard, Library("dri/swrast_dri.so"), ["libgl1-mesa-dri", "mesa-dri-drivers", "mesa", "Mesa-dri"]),
         (VirtualDesktop, Program("import"), ["imagemagick", "ImageMagick", "imagemagick", "ImageMagick"]),
+        (Compositor, Program("weston"), ["weston"; 4]),
         (VirtualSpeaker, Program("pulseaudio"), ["pulseaudio"; 4]),
         (VirtualSpeaker, Library("alsa-lib/libasound_module_pcm_pulse.so"), ["libasound2-plugins", "alsa-plugins-pulseaudio", "alsa-plugins", "alsa-plugins-pulse"]),
     ]

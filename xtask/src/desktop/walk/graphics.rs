@@ -41,6 +41,16 @@ impl Walk {
         Ok(())
     }
 
+    pub(super) fn see_the_demo_move(&self, window: &str) -> Result {
+        const FRAMES: usize = 5;
+        let middle = |picture: &Picture| picture.area([200, 300, 760, 500]).collect::<Vec<_>>();
+        let mut last = Vec::new();
+        for _ in 0..FRAMES {
+            last = middle(&self.see(window, "the demo's next frame", |picture| middle(picture) != last)?);
+        }
+        Ok(())
+    }
+
     fn resize_over_and_over(&mut self, backend: &str) -> Result {
         let window = self.launch_with(|command| _ = command.env("WGPU_BACKEND", backend))?;
         pause(2.0);
@@ -51,9 +61,8 @@ impl Walk {
         self.desktop.xdotool(&format!("windowsize {window} 960 824"))?;
         // The status bar's dark grey, in the last corner that is drawn.
         let is_whole = |picture: &Picture| picture.count([950, 815, 960, 824], |colour| colour != [0; 3]) == 90;
-        let before = self.see(&window, "the whole window after the resizes", is_whole)?;
-        let middle = |picture: &Picture| picture.area([0, 300, 960, 600]).collect::<Vec<_>>();
-        self.see(&window, "the demo going on after the resizes", |picture| middle(picture) != middle(&before))?;
+        self.see(&window, "the whole window after the resizes", is_whole)?;
+        self.see_the_demo_move(&window)?;
         self.step(&format!("resized-on-{backend}"))?;
         self.quit()
     }

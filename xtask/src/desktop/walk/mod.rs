@@ -3,6 +3,7 @@
 mod graphics;
 mod newcomer;
 mod typist;
+mod wayland;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,8 @@ enum Part {
     Typist,
     /// 400 resizes and the CRT look, on Vulkan and on OpenGL
     Graphics,
+    /// In and out of full screen under Weston, with and without a graphics card
+    Wayland,
 }
 
 #[derive(clap::Args)]
@@ -72,7 +75,7 @@ pub fn run(args: &Args) -> Result {
     let root = if args.install { PathBuf::from("/") } else { desktop.folder.join("root") };
     unpack(args, &root)?;
     let mut walk = Walk { app: None, desktop, root, steps: 0 };
-    let all = [Part::Newcomer, Part::Typist, Part::Graphics];
+    let all = [Part::Newcomer, Part::Typist, Part::Graphics, Part::Wayland];
     let mut parts = all.into_iter().filter(|part| args.parts.is_empty() || args.parts.contains(part));
     let outcome = parts.try_for_each(|part| {
         let _ = fs::remove_dir_all(walk.desktop.home().join(".config"));
@@ -80,6 +83,7 @@ pub fn run(args: &Args) -> Result {
             Part::Newcomer => walk.as_newcomer(&lander, &rom),
             Part::Typist => walk.as_typist(&rom),
             Part::Graphics => walk.on_each_driver(&rom),
+            Part::Wayland => walk.under_wayland(),
         }
     });
     if outcome.is_err() {

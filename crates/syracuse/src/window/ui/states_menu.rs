@@ -1,10 +1,10 @@
 //! The States menu.
 
-use egui::{Align2, Area, Frame, Id, Order, Response, TextureOptions, Ui, vec2};
+use egui::{Align2, Color32, Id, LayerId, Order, Pos2, Rect, Response, TextureOptions, Ui, pos2, vec2};
 use syracuse_session::Slot;
 
 use super::menus::{entry, item, submenu};
-use super::widgets;
+use super::{theme, widgets};
 use crate::window::app::{App, Purpose};
 use crate::window::input::hotkeys::Action;
 use crate::window::remark::Remark;
@@ -71,10 +71,12 @@ impl App {
             self.views.slot_pictures.extend(texture.map(|texture| (number, texture)));
         }
         if let Some(texture) = self.views.slot_pictures.get(&number) {
-            // In a narrow window it lies over the menu, and must let the click through.
-            let beside = Area::new(Id::new("slot picture")).order(Order::Tooltip).interactable(false);
-            let beside = beside.pivot(Align2::LEFT_CENTER).fixed_pos(item.rect.right_center() + vec2(12.0, 0.0));
-            beside.show(&item.ctx, |ui| Frame::popup(ui.style()).show(ui, |ui| ui.image((texture.id(), PICTURE))));
+            // Only painted, since in a narrow window it lies over the menu and must let the click through.
+            let beside = Align2::LEFT_CENTER.anchor_size(item.rect.right_center() + vec2(18.0, 0.0), PICTURE);
+            let place = beside.translate(vec2((item.ctx.content_rect().right() - beside.right()).min(0.0), 0.0));
+            let painter = item.ctx.layer_painter(LayerId::new(Order::Tooltip, Id::new("slot picture")));
+            painter.rect_filled(place.expand(4.0), 4.0, theme::CONTROL);
+            painter.image(texture.id(), place, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         }
     }
 }

@@ -80,7 +80,6 @@ impl Toasts {
         for (number, toast) in self.0.iter_mut().enumerate().rev() {
             let lifetime = toast.lifetime();
             ctx.request_repaint_after(*toast.until.get_or_insert(now + lifetime) - now);
-            // Clicks pass through one that has no button.
             let area = Area::new(Id::new(("toast", &toast.remark.text))).interactable(toast.remark.offer.is_some());
             let shown = area.order(order).pivot(Align2::LEFT_BOTTOM).fade_in(false).fixed_pos(corner).show(ctx, |ui| {
                 ui.set_max_width((stage.width() - 24.0).clamp(100.0, 480.0));
