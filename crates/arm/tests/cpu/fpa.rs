@@ -50,22 +50,23 @@ proptest! {
     }
 
     #[test]
-    fn functions_agree_with_the_host(a in 0.001..50_f64, b in -20.0..20_f64) {
+    fn functions_agree_with_another_library(a in 0.001..50_f64, b in -20.0..20_f64) {
+        // Not the host's own, since MinGW's is less exact than this.
         for (operation, expected) in [
-            ("LOGD f0, f1", a.log10()),
-            ("LGND f0, f1", a.ln()),
-            ("EXPD f0, f2", b.exp()),
-            ("SIND f0, f2", b.sin()),
-            ("COSD f0, f2", b.cos()),
-            ("TAND f0, f2", b.tan()),
-            ("ATND f0, f2", b.atan()),
-            ("POWD f0, f1, f2", a.powf(b)),
-            ("POLD f0, f2, f1", a.atan2(b)),
+            ("LOGD f0, f1", libm::log10(a)),
+            ("LGND f0, f1", libm::log(a)),
+            ("EXPD f0, f2", libm::exp(b)),
+            ("SIND f0, f2", libm::sin(b)),
+            ("COSD f0, f2", libm::cos(b)),
+            ("TAND f0, f2", libm::tan(b)),
+            ("ATND f0, f2", libm::atan(b)),
+            ("POWD f0, f1, f2", libm::pow(a, b)),
+            ("POLD f0, f2, f1", libm::atan2(a, b)),
         ] {
             prop_assert!((double(operation, a, b) / expected - 1.0).abs() < 1e-15, "{operation}");
         }
-        prop_assert!((double("ASND f0, f1", b / 20.0, 0.0) - (b / 20.0).asin()).abs() < 1e-15);
-        prop_assert!((double("ACSD f0, f1", b / 20.0, 0.0) - (b / 20.0).acos()).abs() < 1e-15);
+        prop_assert!((double("ASND f0, f1", b / 20.0, 0.0) - libm::asin(b / 20.0)).abs() < 1e-15);
+        prop_assert!((double("ACSD f0, f1", b / 20.0, 0.0) - libm::acos(b / 20.0)).abs() < 1e-15);
     }
 
     #[test]

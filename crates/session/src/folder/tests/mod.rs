@@ -173,7 +173,11 @@ fn retyping_and_renaming_leave_one_file() {
     folder.set_info(&path("Old"), 0x3000, 0x3004, 3).unwrap();
     folder.create_directory(&path("Dir")).unwrap();
     folder.rename(&path("Old"), &path("Dir.New")).unwrap();
-    assert_eq!(host_names(&top.path().join("given")), ["Dir", "fILE,8000-8004"]);
+    // Wine 8 leaves a name as it is when only its case is changed.
+    fs::write(top.path().join("probe"), "").unwrap();
+    fs::rename(top.path().join("probe"), top.path().join("PROBE")).unwrap();
+    let file = if host_names(top.path()).contains(&"PROBE".into()) { "fILE,8000-8004" } else { "File,8000-8004" };
+    assert_eq!(host_names(&top.path().join("given")), ["Dir", file]);
     assert_eq!(host_names(&top.path().join("given/Dir")), ["New", "New.inf"]);
     assert_eq!(folder.entry(&path("dir.new")).unwrap().exec, 0x3004);
     assert_eq!(folder.rename(&path("Dir.New"), &path("File")), Err(VolumeError::AlreadyExists));

@@ -112,7 +112,8 @@ impl App {
         self.status = self.emulator.status();
         let dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().filter_map(|file| file.path.clone()).collect());
-        if !dropped.is_empty() {
+        // Our own file dialog takes a drop as its choice.
+        if !dropped.is_empty() && !self.file_dialog.is_open() {
             self.take_dropped(dropped);
         }
 
