@@ -77,8 +77,8 @@ impl Opener<'_> {
             Some(unpacked) => Source::Unpacked(unpacked),
             None => match lock() {
                 Ok(locked) => Source::Owned(locked),
-                Err(Unwritable::InUse) => Source::Shared(file),
-                Err(Unwritable::ReadOnly) => Source::ReadOnly(file),
+                Err(Unwritable::InUse) => Source::Shared(store::held_to_read(file, path)),
+                Err(Unwritable::ReadOnly) => Source::ReadOnly(store::held_to_read(file, path)),
             },
         };
         let is_taken = matches!(source, Source::Shared(_));

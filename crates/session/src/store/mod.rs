@@ -6,7 +6,7 @@ mod lock;
 
 use std::cell::RefCell;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -243,14 +243,24 @@ impl LockedFile {
 
 /// On Windows nobody may move, delete or replace the file meanwhile, as is usual there. Some of its file systems go on
 /// showing a deleted file until it is closed, and all that was written to it would then be lost.
-fn open_to_hold(path: &Path) -> io::Result<File> {
+fn holding() -> OpenOptions {
     let mut options = File::options();
+    options.read(true);
     #[cfg(windows)]
     {
         const SHARE_READ_AND_WRITE: u32 = 1 | 2;
         std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, SHARE_READ_AND_WRITE);
     }
-    options.read(true).write(true).open(path)
+    options
+}
+
+fn open_to_hold(path: &Path) -> io::Result<File> {
+    holding().write(true).open(path)
+}
+
+/// The same file, for reading for as long as a machine runs.
+pub(crate) fn held_to_read(file: File, path: &Path) -> File {
+    if cfg!(windows) { holding().open(path).unwrap_or(file) } else { file }
 }
 
 /// Takes an open file's new name, if it has been moved and nothing has taken its old one.

@@ -76,7 +76,7 @@ fn changes_follow_their_file() {
 
         // As a move to another volume does it.
         let far = sibling(&file, 4);
-        fs::copy(&moved, &far).unwrap();
+        fs::write(&far, fs::read(&moved).unwrap()).unwrap();
         fs::remove_file(&moved).unwrap();
         assert_eq!(saved(&bench, &far, root), Some(256), "{file:?} copied and deleted");
 
