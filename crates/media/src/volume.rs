@@ -168,6 +168,11 @@ pub fn fold(name: &str) -> String {
     name.chars().map(upper_case).collect()
 }
 
+/// As [`fold`], for each name of a path.
+pub fn fold_path(path: &[String]) -> Vec<String> {
+    path.iter().map(|name| fold(name)).collect()
+}
+
 /// The order of a catalogue.
 pub fn compare(a: &str, b: &str) -> Ordering {
     a.chars().map(upper_case).cmp(b.chars().map(upper_case))

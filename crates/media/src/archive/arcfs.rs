@@ -38,7 +38,7 @@ pub(crate) fn members(source: Source, password: Option<&str>, census: &mut Censu
         census.count(&path, if entry.is_directory { 0 } else { length.into() })?;
         if entry.is_directory {
             directory.clone_from(&path);
-            members.push(Member { path, entry, length: 0, checksum: 0, data: None, inf: None, host_path: None });
+            members.push(Member::directory(path, entry));
             continue;
         }
         let start = (word(bytes, 12) as usize).saturating_add(place as usize);
@@ -54,15 +54,7 @@ pub(crate) fn members(source: Source, password: Option<&str>, census: &mut Censu
             password: password.clone(),
         };
         let checksum = data.crc.map_or(place, u32::from);
-        members.push(Member {
-            path,
-            entry,
-            length: length.into(),
-            checksum,
-            data: Some(Arc::new(data)),
-            inf: None,
-            host_path: None,
-        });
+        members.push(Member::file(path, entry, length.into(), checksum, Arc::new(data)));
     }
     Ok(members)
 }

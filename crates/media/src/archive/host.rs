@@ -59,13 +59,10 @@ impl Listing {
         let attributes = item.attributes.unwrap_or(USUAL_ATTRIBUTES);
         let entry = Entry { is_directory: item.data.is_none(), load, exec, attributes, ..Entry::default() };
         self.members.push(Member {
-            path,
-            entry,
             length: item.length,
             checksum: item.checksum,
             data: item.data,
-            inf: None,
-            host_path: None,
+            ..Member::directory(path, entry)
         });
         self.host_paths.push(parts.join("/"));
         Ok(())
@@ -147,7 +144,7 @@ impl Listing {
         let entry = Entry { is_directory: true, attributes: USUAL_ATTRIBUTES, ..Entry::default() };
         let host_parts: Vec<_> = self.host_paths[index].split('/').take(depth).collect();
         self.host_paths.push(host_parts.join("/"));
-        self.members.push(Member { path, entry, length: 0, checksum: 0, data: None, inf: None, host_path: None });
+        self.members.push(Member::directory(path, entry));
         self.members.len() - 1
     }
 

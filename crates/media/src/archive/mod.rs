@@ -54,6 +54,14 @@ pub(crate) struct Member {
 }
 
 impl Member {
+    pub fn directory(path: Vec<String>, entry: Entry) -> Self {
+        Self { path, entry, length: 0, checksum: 0, data: None, inf: None, host_path: None }
+    }
+
+    pub fn file(path: Vec<String>, entry: Entry, length: u64, checksum: u32, data: Arc<dyn Packed>) -> Self {
+        Self { length, checksum, data: Some(data), ..Self::directory(path, entry) }
+    }
+
     pub fn host_path(&self) -> String {
         let made_up = || self.path.iter().map(|name| names::to_host(name)).collect::<Vec<_>>().join("/");
         self.host_path.as_deref().map_or_else(made_up, Into::into)
@@ -198,7 +206,7 @@ fn lone_file(
     let path = vec![names::from_host(host_name).0];
     census.count(&path, length.into())?;
     let entry = Entry { load, exec, attributes: READ | WRITE, ..Entry::default() };
-    Ok(vec![Member { path, entry, length: length.into(), checksum: 0, data: Some(data), inf: None, host_path: None }])
+    Ok(vec![Member::file(path, entry, length.into(), 0, data)])
 }
 
 /// A name from an Acorn archive, with whatever RISC OS could not spell replaced.

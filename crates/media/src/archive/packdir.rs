@@ -88,15 +88,7 @@ impl<'a> Reader<'a> {
     fn directory(&mut self, path: Vec<String>, entry: Entry, count: u32) -> Result<(), Error> {
         self.census.count(&path, 0)?;
         let entry = Entry { is_directory: true, ..entry };
-        self.members.push(Member {
-            path: path.clone(),
-            entry,
-            length: 0,
-            checksum: 0,
-            data: None,
-            inf: None,
-            host_path: None,
-        });
+        self.members.push(Member::directory(path.clone(), entry));
         self.objects(&path, count)
     }
 
@@ -109,15 +101,7 @@ impl<'a> Reader<'a> {
         let checksum = range.start as u32;
         let code_bits = (!is_stored).then(|| LEAST_CODE_BITS + self.source.as_ref()[5]);
         let data = Data { source: self.source.clone(), range, code_bits, length: length.into() };
-        self.members.push(Member {
-            path,
-            entry,
-            length: length.into(),
-            checksum,
-            data: Some(Arc::new(data)),
-            inf: None,
-            host_path: None,
-        });
+        self.members.push(Member::file(path, entry, length.into(), checksum, Arc::new(data)));
         Ok(())
     }
 }

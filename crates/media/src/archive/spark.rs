@@ -80,15 +80,7 @@ impl Reader<'_> {
             let length = if entry.is_directory { 0 } else { word(header, length_at) };
             self.census.count(&path, length.into())?;
             if entry.is_directory {
-                self.members.push(Member {
-                    path: path.clone(),
-                    entry,
-                    length: 0,
-                    checksum: 0,
-                    data: None,
-                    inf: None,
-                    host_path: None,
-                });
+                self.members.push(Member::directory(path.clone(), entry));
                 self.directory(range, &path)?;
                 continue;
             }
@@ -96,15 +88,7 @@ impl Reader<'_> {
             let (source, password) = (self.source.clone(), self.password.clone());
             let data = Compressed { source, range, method, code_bits: None, length, crc: Some(crc), password };
             let checksum = crc.into();
-            self.members.push(Member {
-                path,
-                entry,
-                length: length.into(),
-                checksum,
-                data: Some(Arc::new(data)),
-                inf: None,
-                host_path: None,
-            });
+            self.members.push(Member::file(path, entry, length.into(), checksum, Arc::new(data)));
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use syracuse_machine::{FileEvent, FileRequest, Host, Machine, Reply, Request, Time};
-use syracuse_media::volume::{Entry, VolumeError, fold};
+use syracuse_media::volume::{Entry, VolumeError, fold, fold_path};
 
 /// As many discs as have room on the icon bar and in the module's workspace.
 pub(super) const MAX_DISCS: u8 = 16;
@@ -60,8 +60,7 @@ pub(super) struct Place {
 
 impl Place {
     pub(super) fn is(&self, other: &Self) -> bool {
-        self.volume == other.volume
-            && self.path.iter().map(|name| fold(name)).eq(other.path.iter().map(|name| fold(name)))
+        self.volume == other.volume && fold_path(&self.path) == fold_path(&other.path)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_bytes::ByteBuf;
 use syracuse_machine::FileRequest;
 use syracuse_media::tree::Tree;
-use syracuse_media::volume::{Volume, VolumeError, fold};
+use syracuse_media::volume::{Volume, VolumeError, fold, fold_path};
 
 use super::draft::{Draft, Turn};
 use crate::overlay::{self, Change};
@@ -85,7 +85,7 @@ pub(super) struct Edited {
 }
 
 pub(super) fn key(path: &[String]) -> Key {
-    path.iter().map(|name| fold(name)).collect()
+    fold_path(path)
 }
 
 pub(super) fn by_key(changes: Vec<Change>) -> Changes {

@@ -9,7 +9,7 @@ use std::path::Path;
 use syracuse_machine::FileEvent;
 use syracuse_media::file_type::INCOMPLETE;
 use syracuse_media::names;
-use syracuse_media::volume::{Entry, fold};
+use syracuse_media::volume::{Entry, fold_path};
 
 use super::naming::marked;
 use super::{Found, HostFolder, Result, volume_error};
@@ -45,23 +45,19 @@ fn draft_name(found: &Found, number: u32) -> OsString {
     names::host_name(&Entry { name, ..found.item.object.entry.clone() }).into()
 }
 
-fn folded(path: &[String]) -> Vec<String> {
-    path.iter().map(|name| fold(name)).collect()
-}
-
 impl HostFolder {
     /// Nothing is answered. A file that cannot be given a draft is written in place, and any fault shows then.
     pub(crate) fn notify(&mut self, event: FileEvent<'_>) {
         if let FileEvent::Replacing { path } | FileEvent::WritingOver { path } = event {
-            self.started.insert(folded(path));
+            self.started.insert(fold_path(path));
         } else if let FileEvent::Closed { path } = event {
-            self.started.remove(&folded(path));
+            self.started.remove(&fold_path(path));
         }
         let result = match event {
             FileEvent::Replacing { path } => self.start_draft(path),
             FileEvent::WritingOver { path } => self.start_draft_as_copy(path),
             // If it has no draft, it was new or empty, and a draft beside it is some earlier file's.
-            FileEvent::StillReplacing { path } if self.started.contains(&folded(path)) => Ok(()),
+            FileEvent::StillReplacing { path } if self.started.contains(&fold_path(path)) => Ok(()),
             FileEvent::StillReplacing { path } => self.take_up_draft(path),
             FileEvent::Closed { path } => self.find_to_change(path).and_then(|found| self.close(found)),
             FileEvent::Reset => {
