@@ -20,8 +20,10 @@ const RISC_OS_EPOCH: i64 = -25_567 * 8_640_000;
 /// Acorn's systems read the clock chip once, and then count in five bytes somewhere among the kernel's variables.
 const KERNEL_VARIABLES: usize = 0x4000;
 const COUNTER_BYTES: usize = 5;
-/// A system that has none yet is looked at this often.
-const SEARCH_INTERVAL: Time = Time::from_millis(40);
+/// It is written to only when it has just been seen to keep time for this long.
+const WATCHED_FOR: Time = Time::from_millis(40);
+/// A machine that had no such counter is searched again after this.
+const SEARCH_AGAIN_AFTER: Time = Time::from_millis(400);
 /// OS_ReadMonotonicTime's word, which counts at the same rate.
 const MONOTONIC_TIME: u32 = 0x10C;
 
@@ -31,10 +33,12 @@ pub(crate) struct Clock {
     seen: Option<(u64, i64)>,
     /// How far the guest has put its own clock forward.
     guests_offset: i64,
-    /// Where the system counts.
-    counter: Option<u32>,
-    /// The last search for that: when it was, and each place that held a likely date, with the date.
-    search: Option<(Time, Vec<(u32, i64)>)>,
+    /// How far we have moved the chip since the system's counter was last seen to.
+    owed_to_counter: i64,
+    /// Each place that may be the system's counter, with the date that it held when we last looked.
+    candidates: Vec<(u32, i64)>,
+    last_look: Time,
+    next_search: Time,
 }
 
 fn centiseconds(span: Time) -> i64 {
@@ -61,23 +65,36 @@ fn is_likely(date: i64) -> bool {
 
 impl Clock {
     /// Finds the system's counter by watching, since each ROM has its own place: it is the date that keeps time.
+    /// A program that takes over the machine may put anything there, so it has to prove itself again at every look.
+    fn find_counter(&mut self, machine: &Machine) -> Option<(u32, i64)> {
+        let now = machine.now();
+        if self.candidates.is_empty() {
+            self.search(machine);
+            return None;
+        }
+        // The system changes its counter with interrupts off.
+        if now < self.last_look + WATCHED_FOR || machine.cpu().psr() & psr::I != 0 {
+            return None;
+        }
+        let passed = centiseconds(now - std::mem::replace(&mut self.last_look, now));
+        let if_it_keeps_time = |&(address, date): &(u32, i64)| {
+            date_at(machine, address).filter(|later| (later - date - passed).abs() <= 1).map(|later| (address, later))
+        };
+        let counter = self.candidates.iter().find_map(if_it_keeps_time);
+        self.candidates = Vec::from_iter(counter);
+        counter
+    }
+
     fn search(&mut self, machine: &Machine) {
         let now = machine.now();
-        if self.search.as_ref().is_some_and(|(then, _)| now < *then + SEARCH_INTERVAL) {
+        if now < self.next_search {
             return;
         }
-        if let Some((then, dates)) = self.search.take() {
-            let passed = centiseconds(now - then);
-            let keeps_time = |&(address, date): &(u32, i64)| {
-                date_at(machine, address).is_some_and(|later| (later - date - passed).abs() <= 1)
-            };
-            self.counter = dates.into_iter().find(keeps_time).map(|(address, _)| address);
-        }
+        (self.last_look, self.next_search) = (now, now + SEARCH_AGAIN_AFTER);
         let mut variables = [0; KERNEL_VARIABLES];
-        if self.counter.is_none() && machine.peek_bytes(0, &mut variables) {
+        if machine.peek_bytes(0, &mut variables) {
             let dates = (0..).zip(variables.windows(COUNTER_BYTES).map(date_in));
-            let dates = dates.filter(|&(address, date)| is_likely(date) && address != MONOTONIC_TIME);
-            self.search = Some((now, dates.collect()));
+            self.candidates = dates.filter(|&(address, date)| is_likely(date) && address != MONOTONIC_TIME).collect();
         }
     }
 
@@ -92,32 +109,27 @@ impl Clock {
 
     fn follow(&mut self, debugger: &mut Debugger, host_time: i64, has_counter: bool) {
         self.notice_changes(debugger);
-        if has_counter && self.counter.is_none() {
-            self.search(debugger.machine());
-        }
-        // The system changes its counter with interrupts off.
-        if self.counter.is_none() || debugger.machine().cpu().psr() & psr::I == 0 {
-            self.correct(debugger, host_time);
-        }
-        self.seen = Some((debugger.jumps(), power_on_time(debugger.machine())));
-    }
-
-    fn correct(&mut self, debugger: &mut Debugger, host_time: i64) {
         let wanted = host_time + self.guests_offset;
         let chip_error = wanted.saturating_sub(debugger.machine().clock());
         if chip_error.abs() > TOLERANCE {
             debugger.input(Input::Clock(wanted));
+            self.owed_to_counter = self.owed_to_counter.saturating_add(chip_error);
         }
-        let Some(address) = self.counter else { return };
-        let Some(date) = date_at(debugger.machine(), address) else {
-            self.counter = None;
-            return;
-        };
-        // The chip cannot hold the year of a date that the guest has set, so its counter moves only as the chip does.
-        let error = if self.guests_offset.abs() > TOLERANCE { chip_error } else { host_time - date };
-        if error.abs() > TOLERANCE {
-            let bytes = date.saturating_add(error).saturating_sub(RISC_OS_EPOCH).to_le_bytes();
-            self.counter.take_if(|_| debugger.poke(address, bytes[..COUNTER_BYTES].to_vec()).is_err());
+        self.seen = Some((debugger.jumps(), power_on_time(debugger.machine())));
+        if has_counter && let Some((address, date)) = self.find_counter(debugger.machine()) {
+            // The chip cannot hold the year of a date that the guest has set, so its counter moves only as the chip does.
+            let owed = std::mem::take(&mut self.owed_to_counter);
+            let error = if self.guests_offset.abs() > TOLERANCE { owed } else { host_time - date };
+            if error.abs() > TOLERANCE {
+                self.set_counter(debugger, address, date.saturating_add(error));
+            }
+        }
+    }
+
+    fn set_counter(&mut self, debugger: &mut Debugger, address: u32, date: i64) {
+        let bytes = date.saturating_sub(RISC_OS_EPOCH).to_le_bytes();
+        if debugger.poke(address, bytes[..COUNTER_BYTES].to_vec()).is_ok() {
+            self.candidates = vec![(address, date)];
         }
     }
 }

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
+use syracuse_media::volume::fold;
 
-use crate::identify::leaf;
+use crate::autostart::{self, Target};
+use crate::identify::{self, Held, leaf};
 use crate::store;
 
 /// A longer run of numbered discs is a collection, such as a magazine's.
@@ -73,7 +75,7 @@ pub struct DiscSet {
     /// In order, and at least two.
     pub files: Vec<PathBuf>,
     /// The names say how many there are, so these are surely not separate titles.
-    pub(crate) is_counted: bool,
+    is_counted: bool,
 }
 
 impl DiscSet {
@@ -100,6 +102,20 @@ impl DiscSet {
         by_title.values().filter_map(set).collect()
     }
 
+    /// Whether a later disc is a title in itself, with an application or a typed program that the first has not.
+    pub fn stands_alone(&self, file: &Path) -> bool {
+        if self.is_counted || file == self.files[0] {
+            return false;
+        }
+        let (own, firsts) = (programs_on(file), programs_on(&self.files[0]));
+        let is_on_first =
+            |target: &Target| firsts.iter().any(|first| fold(&first.entry.name) == fold(&target.entry.name));
+        let is_in_root = |target: &Target| target.path.len() == 1 && target.entry.file_type().is_some();
+        let is_prominent =
+            |target: &Target| (target.entry.is_directory || is_in_root(target)) && !target.is_installer();
+        own.iter().any(|target| is_prominent(target) && !is_on_first(target))
+    }
+
     fn of(own: &Marked, path: &Path, others: impl Iterator<Item = (Marked, PathBuf)>) -> Option<Self> {
         let mut others: Vec<_> = others.collect();
         others.sort_by_cached_key(|(other, file)| (own.unlikeness(other), file.clone()));
@@ -116,6 +132,12 @@ impl DiscSet {
         let name = if own.title.is_empty() { leaf(store::folder_of(&store::full(path))) } else { own.title.clone() };
         Some(Self { name, files: by_number.into_values().collect(), is_counted: own.count.is_some() })
     }
+}
+
+fn programs_on(file: &Path) -> Vec<Target> {
+    let Ok(Held::Floppies(discs)) = identify::read(file, None, &mut Vec::new()) else { return Vec::new() };
+    let volume = discs.into_iter().next().and_then(|disc| syracuse_media::mount(disc.floppy).ok());
+    volume.map(|mut volume| autostart::every_choice(&mut *volume)).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use syracuse_machine::Time;
 
 use crate::error::{Error, Result};
 use crate::identify::read_state;
-use crate::{Profile, Session, Slot, store};
+use crate::{Message, Profile, Session, Slot, store};
 
 /// A run shorter than this was perhaps a slip, and is the first to make room.
 const BRIEF: Time = Time::from_secs(120);
@@ -20,8 +20,17 @@ pub(crate) struct BeforeLoad {
     state: State,
     left: SystemTime,
     had_halted: bool,
-    /// The debugger's count of jumps, and the machine's time, just after the load.
-    loaded: (u64, Time),
+    /// It is more than a short try from the state before, so it is kept when another load takes its place.
+    is_worth_keeping: bool,
+    /// `None` once the load has been undone, since what was undone must not stand in for the machine that came back.
+    loaded: Option<Loaded>,
+}
+
+/// The moment just after a load.
+#[derive(Clone, Copy)]
+struct Loaded {
+    jumps: u64,
+    time: Time,
 }
 
 impl Session {
@@ -60,19 +69,34 @@ impl Session {
         self.keep_as_earlier(profile, &before.state.to_bytes(), before.left).map(drop)
     }
 
+    /// Whether the machine has run for `span` since the load that `before` is the way back from, if there is one.
+    fn has_run_since(&self, before: Option<&BeforeLoad>, span: Time) -> bool {
+        let loaded = before.and_then(|before| before.loaded).filter(|loaded| loaded.jumps == self.debugger.jumps());
+        loaded.is_none_or(|loaded| self.machine().now() >= loaded.time + span)
+    }
+
     pub(crate) fn load_undoably(&mut self, path: &Path, state: &State) -> Result<()> {
-        let (jumps, now, had_halted) = (self.debugger.jumps(), self.machine().now(), self.has_halted);
-        let is_fresh = |before: &BeforeLoad| before.loaded.0 == jumps && now < before.loaded.1 + SECOND_THOUGHTS;
-        let present = if self.before_load.as_ref().is_some_and(is_fresh) { None } else { Some(self.state()) };
+        let is_new = self.has_run_since(self.before_load.as_ref(), SECOND_THOUGHTS);
+        let is_worth_keeping = self.has_run_since(self.before_load.as_ref(), BRIEF);
+        let had_halted = self.has_halted;
+        let present = is_new.then(|| self.state());
         self.adopt_state(path, state)?;
-        let loaded = (self.debugger.jumps(), self.machine().now());
-        match (present, &mut self.before_load) {
-            (Some(state), _) => {
-                self.before_load = Some(BeforeLoad { state, left: SystemTime::now(), had_halted, loaded })
-            }
-            (None, before) => before.iter_mut().for_each(|before| before.loaded = loaded),
+        if let Some(state) = present {
+            self.let_go_of_before_load();
+            let left = SystemTime::now();
+            self.before_load = Some(BeforeLoad { state, left, had_halted, is_worth_keeping, loaded: None });
         }
+        let loaded = Loaded { jumps: self.debugger.jumps(), time: self.machine().now() };
+        self.before_load.iter_mut().for_each(|before| before.loaded = Some(loaded));
         Ok(())
+    }
+
+    fn let_go_of_before_load(&mut self) {
+        if self.before_load.as_ref().is_some_and(|before| before.is_worth_keeping)
+            && let Some(Err(error)) = self.options.profile.as_ref().map(|profile| self.keep_before_load(profile))
+        {
+            self.media.messages.push(Message::Warning(error.to_string()));
+        }
     }
 
     pub fn can_undo_load(&self) -> bool {
@@ -82,10 +106,13 @@ impl Session {
     /// Goes back to the machine as it was before the last load. That is a load too, so a second call comes forward again.
     pub fn undo_load(&mut self) -> Result<()> {
         let before = self.before_load.take().ok_or_else(|| Error::Other("no state has been loaded".into()))?;
+        let is_worth_keeping = self.has_run_since(Some(&before), BRIEF);
         let undone = self.load_undoably(Path::new("the machine before the load"), &before.state);
         match (&undone, &mut self.before_load) {
-            // What was undone must not stand in for this machine if another state is loaded at once.
-            (Ok(()), Some(undone)) => undone.loaded.0 = 0,
+            (Ok(()), Some(undone)) => {
+                undone.loaded = None;
+                undone.is_worth_keeping = is_worth_keeping;
+            }
             _ => self.before_load = Some(before),
         }
         undone

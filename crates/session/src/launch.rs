@@ -33,6 +33,7 @@ pub(crate) enum Place {
 }
 
 /// Somewhere to look for a program.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub file: PathBuf,
     pub place: Place,
@@ -184,18 +185,6 @@ impl Media {
             targets.iter().map(|target| target.describe(volume)).collect()
         });
         Error::Choose { file: file.to_owned(), programs: programs.unwrap_or_default() }
-    }
-
-    /// Whether a later disc of a set has an application, or a typed program in its root, that the first disc has not.
-    pub(crate) fn has_own_program(&mut self, later: Place, first: Place) -> bool {
-        let [own, firsts] =
-            [later, first].map(|place| self.look_in(place, autostart::every_choice).unwrap_or_default());
-        let is_on_first =
-            |target: &Target| firsts.iter().any(|other| fold(&other.entry.name) == fold(&target.entry.name));
-        let is_prominent = |target: &Target| {
-            target.entry.is_directory || (target.path.len() == 1 && target.entry.file_type().is_some())
-        };
-        own.iter().any(|target| is_prominent(target) && !target.is_installer() && !is_on_first(target))
     }
 
     /// The code that a launch runs, by which the debugger may know the program before it is loaded.

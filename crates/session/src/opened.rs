@@ -29,6 +29,7 @@ pub(crate) struct Opened {
     pub state: Option<(PathBuf, Box<State>)>,
     /// The set that the first file is a disc of.
     set: Option<DiscSet>,
+    stands_alone: bool,
 }
 
 impl Opened {
@@ -37,6 +38,7 @@ impl Opened {
         let Some(first) = options.files.first() else { return Ok(()) };
         let set = options.profile.as_ref().and_then(|_| DiscSet::around(first));
         self.set = set.and_then(|set| attach(set, first, media, options));
+        self.stands_alone = self.set.as_ref().is_some_and(|set| set.stands_alone(first));
         for path in &options.files {
             self.add(media, path, options)?;
         }
@@ -51,16 +53,20 @@ impl Opened {
         files.map(|file| store::full(file)).filter(|file| !given.contains(file)).collect()
     }
 
-    /// A set starts from its first disc, unless the one that was opened looks like a title in itself.
+    /// The set, unless the disc that was opened is a title in itself.
+    fn set_as_title(&self) -> Option<&DiscSet> {
+        self.set.as_ref().filter(|_| !self.stands_alone)
+    }
+
+    /// A set starts from its first disc.
     fn add_fellows(&mut self, media: &mut Media, options: &Options) {
-        let (Some(set), Some(opened)) = (&self.set, self.sources.first().map(|source| source.place)) else { return };
-        let (first, is_counted) = (store::full(&set.files[0]), set.is_counted);
+        let first = self.set_as_title().map(|set| store::full(&set.files[0]));
         for file in self.fellows(options) {
             let Some(&index) = media.floppies_from(&file).first() else { continue };
-            let place = Place::Floppy { index, drive: 0 };
-            let leads = file == first && (is_counted || !media.has_own_program(opened, place));
+            let leads = Some(&file) == first.as_ref();
             let position = if leads { 0 } else { self.sources.len() };
-            self.sources.insert(position, Source { file, place, is_passive: !leads });
+            self.sources
+                .insert(position, Source { file, place: Place::Floppy { index, drive: 0 }, is_passive: !leads });
         }
     }
 
@@ -131,11 +137,11 @@ impl Opened {
         };
         let (path, content) = (store::full(path), hash[..16].to_owned());
         let known = options.profile.as_ref().and_then(|profile| {
-            profile.first_hash(&content, &path, *is_writable).or_else(|| hash_of_set(self.set.as_ref()?, profile))
+            profile.first_hash(&content, &path, *is_writable).or_else(|| hash_of_set(self.set_as_title()?, profile))
         });
         let file_name = leaf(&path);
         let stem = file_name.split([',', '.']).find(|part| !part.is_empty()).unwrap_or(&file_name);
-        let name = self.set.as_ref().map_or(stem, |set| &set.name).to_owned();
+        let name = self.set_as_title().map_or(stem, |set| &set.name).to_owned();
         (Title { name, hash: known.unwrap_or_else(|| content.clone()), path: Some(path) }, content)
     }
 }
@@ -163,6 +169,10 @@ fn attach(mut set: DiscSet, opened: &Path, media: &mut Media, options: &Options)
 /// A set is the title that any of its discs has been, or else is known by its first.
 fn hash_of_set(set: &DiscSet, profile: &Profile) -> Option<String> {
     let content = |file: &Path| hash_of_file(file).ok().map(|hash| hash[..16].to_owned());
-    let known = set.files.iter().find_map(|file| profile.first_hash(&content(file)?, &store::full(file), true));
+    let known = set
+        .files
+        .iter()
+        .filter(|file| !set.stands_alone(file))
+        .find_map(|file| profile.first_hash(&content(file)?, &store::full(file), true));
     known.or_else(|| content(&set.files[0]))
 }

@@ -152,7 +152,8 @@ fn chosen_rom(options: &Options, settings: &MachineSettings, messages: &mut Vec<
 /// The program that the user chose the last time that they were asked, if it is still there.
 fn remembered_launch(media: &mut Media, sources: &[Source], options: &Options, title: &Title) -> Option<Launch> {
     let program = options.profile.as_ref()?.chosen_program(title)?;
-    media.plan(sources, &Start::Program(program)).ok()?
+    let own: Vec<Source> = sources.iter().filter(|source| !source.is_passive).cloned().collect();
+    media.plan(&own, &Start::Program(program)).ok()?
 }
 
 /// `preferred` comes before the settings, though not before what the options ask for.
@@ -252,7 +253,10 @@ pub(crate) fn power_on(options: Options, preferred: &MachineSettings) -> Result<
     session.fellows = opened.fellows(&session.options);
     session.software = opened.software;
     match opened.state {
-        Some((path, state)) => session.adopt_state(&path, &state)?,
+        Some((path, state)) => {
+            session.adopt_state(&path, &state)?;
+            session.pass_over_last_state();
+        }
         None => session.resume(),
     }
     Ok(session)

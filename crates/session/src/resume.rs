@@ -60,7 +60,7 @@ fn resumed(options: &Options, company: Company) -> Option<Session> {
     let others: Vec<_> =
         options.hostfs.iter().filter(|folder| !as_left.hostfs.contains(&store::full(folder))).collect();
     as_left.hostfs.extend(others.into_iter().cloned());
-    let mut session = power_on(as_left, &machine).ok().filter(|session| session.has_resumed)?;
+    let mut session = power_on(as_left, &machine).ok().filter(|session| session.own_resume_state.is_some())?;
     session.options.hostfs.clone_from(&options.hostfs);
     Some(session)
 }
@@ -89,25 +89,38 @@ impl Session {
                 .is_ok_and(|discs| discs.are_current(&mut self.media.host, media))
     }
 
+    /// Carries on from the title's last state, if that is wanted and can be done.
     pub(crate) fn resume(&mut self) {
-        let Some(profile) = self.options.profile.clone() else { return };
-        let path = profile.resume_path(&self.title);
-        if !path.exists() {
-            return;
+        let Some(path) = self.options.profile.as_ref().map(|profile| profile.resume_path(&self.title)) else { return };
+        if self.options.resume && path.exists() && self.resume_from(&path) {
+            self.own_resume_state = hash_of_file(&path).ok();
+        } else {
+            self.pass_over_last_state();
         }
-        self.has_resumed = self.options.resume && self.resume_from(&path);
-        if self.has_resumed || !self.options.keep_resume {
-            return;
-        }
-        match self.keep_unresumed(&profile) {
-            Ok(slot) => self.unresumed_slot = slot.filter(|_| self.options.resume),
+    }
+
+    /// For a machine that does not follow from the title's last state.
+    pub(crate) fn pass_over_last_state(&mut self) {
+        let Some(profile) = self.options.profile.as_ref().filter(|_| self.options.keep_resume) else { return };
+        match self.keep_unresumed(profile) {
+            Ok(slot) => self.unresumed_slot = slot,
             Err(error) => self.media.messages.push(Message::Warning(error.to_string())),
         }
     }
 
-    /// If the title was to be resumed but has started afresh, the slot from which it can be loaded all the same.
+    /// If the title had a last state and did not carry on from it, the slot from which it can be loaded.
     pub fn unresumed_slot(&self) -> Option<u8> {
         self.unresumed_slot
+    }
+
+    /// Whether leaving the machine now would keep a state to resume from. The demo or the desktop that came up by itself
+    /// must not take the place of one that was worked on.
+    pub fn will_be_kept(&self) -> bool {
+        self.options.profile.is_some() && self.options.keep_resume && !self.has_halted && self.is_worth_remembering()
+    }
+
+    fn is_worth_remembering(&self) -> bool {
+        self.title.path.is_some() || (self.options.keep_resume && self.debugger.has_been_used())
     }
 
     /// Says how it went, and returns whether it did.
@@ -149,17 +162,22 @@ impl Session {
     /// Keeps what the next start of this title needs: its picture, and its state if it is to be resumed.
     pub(crate) fn keep_for_next_time(&mut self) -> Result<()> {
         let Some(profile) = self.options.profile.clone() else { return Ok(()) };
-        // The demo or the desktop that came up by itself must not take the place of one that was worked on.
-        if self.title.path.is_none() && !(self.options.keep_resume && self.debugger.has_been_used()) {
+        if !self.is_worth_remembering() {
             return Ok(());
         }
-        let (state, keeps_state) = (self.state(), self.options.keep_resume && !self.has_halted);
+        let (state, keeps_state) = (self.state(), self.will_be_kept());
         let path = profile.resume_path(&self.title);
+        // Another instance may have left a machine there since this one started.
+        let follows_on = keeps_state && self.own_resume_state == hash_of_file(&path).ok();
+        if self.options.keep_resume && !follows_on {
+            self.keep_unresumed(&profile)?;
+        }
         if keeps_state {
-            store::write_with_folder(&path, &state.to_bytes()).map_err(|error| Error::writing(&path, &error))?;
+            let bytes = state.to_bytes();
+            store::write_with_folder(&path, &bytes).map_err(|error| Error::writing(&path, &error))?;
+            self.own_resume_state = Some(store::sha256(&bytes));
         } else if self.options.keep_resume {
             // The older state knows nothing of the files that this run has saved.
-            self.keep_unresumed(&profile)?;
             let _ = fs::remove_file(path);
         }
         let is_floppy = |path: &&PathBuf| self.media.floppies.slots.iter().any(|slot| slot.source == **path);

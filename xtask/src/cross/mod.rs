@@ -31,8 +31,6 @@ pub struct Args {
     no_tests: bool,
 }
 
-const QEMU: [&str; 3] = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"];
-
 impl Host {
     fn triple(self) -> &'static str {
         match self {
@@ -72,14 +70,16 @@ struct Build {
 }
 
 impl Build {
-    fn emulator(&self) -> &'static [&'static str] {
-        if self.host == Host::Windows { &["wine"] } else { &QEMU }
+    /// qemu is left to find the libraries of Debian's arm64 packages. With the cross compiler's loader, which is of
+    /// another build, a program hangs at its first thread.
+    fn emulator(&self) -> &'static str {
+        if self.host == Host::Windows { "wine" } else { "qemu-aarch64" }
     }
 
     /// The program, in the checks' folder.
     fn command(&self) -> Command {
-        let mut command = Command::new(self.emulator()[0]);
-        command.args(&self.emulator()[1..]).arg(&self.program).envs(self.environment.clone()).current_dir(&self.folder);
+        let mut command = Command::new(self.emulator());
+        command.arg(&self.program).envs(self.environment.clone()).current_dir(&self.folder);
         command
     }
 
@@ -88,7 +88,7 @@ impl Build {
         let setting = |name: &str| format!("CARGO_TARGET_{}_{name}", triple.to_uppercase());
         let mut cargo = toolchain.cargo(subcommand);
         cargo.args(["--workspace", "--exclude", "xtask", "--tests"]).envs(self.environment.clone());
-        cargo.env(setting("RUNNER"), self.emulator().join(" "));
+        cargo.env(setting("RUNNER"), self.emulator());
         if self.host == Host::Aarch64 {
             cargo.env(setting("LINKER"), "aarch64-linux-gnu-gcc");
             cargo.env(format!("PKG_CONFIG_{triple}"), "aarch64-linux-gnu-pkg-config");
@@ -102,7 +102,7 @@ impl Build {
             return Ok(None);
         }
         let script = self.folder.join("syracuse");
-        chores::write(&script, format!("#!/bin/sh\nexec {} '{}' \"$@\"\n", QEMU.join(" "), self.program.display()))?;
+        chores::write(&script, format!("#!/bin/sh\nexec {} '{}' \"$@\"\n", self.emulator(), self.program.display()))?;
         chores::run(Command::new("chmod").arg("+x").arg(&script))?;
         Ok(Some(script))
     }

@@ -78,7 +78,8 @@ pub struct Session {
     pub(crate) fellows: Vec<PathBuf>,
     /// The folders that are shared. A resumed machine has its own, which must not pass through `options` to the next.
     pub(crate) folders: Vec<PathBuf>,
-    pub(crate) has_resumed: bool,
+    /// The SHA-256 of the state that this machine was resumed from, or last left.
+    pub(crate) own_resume_state: Option<String>,
     pub(crate) unresumed_slot: Option<u8>,
     pub(crate) before_load: Option<BeforeLoad>,
     pub(crate) clock: Clock,
@@ -131,7 +132,7 @@ impl Session {
             software: Vec::new(),
             fellows: Vec::new(),
             folders: options.hostfs.clone(),
-            has_resumed: false,
+            own_resume_state: None,
             unresumed_slot: None,
             before_load: None,
             clock: Clock::default(),
@@ -183,6 +184,11 @@ impl Session {
 
     pub fn title(&self) -> &Title {
         &self.title
+    }
+
+    /// The folders that are shared besides the settings' own.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
     }
 
     pub fn rom(&self) -> &RomInfo {

@@ -22,7 +22,8 @@ pub(crate) struct FileId {
 
 impl PartialEq for FileId {
     /// Unix gives a deleted file's number to the next new one, so it is not enough alone. NTFS never does, while Windows
-    /// gives a new file the date of one that has just had its name.
+    /// gives a new file the date of one that has just had its name. On FAT neither is sure, so what goes by this
+    /// checks contents as well.
     fn eq(&self, other: &Self) -> bool {
         let is_number_enough = cfg!(windows) && self.number != 0;
         self.number == other.number && (is_number_enough || self.created == other.created)

@@ -203,6 +203,9 @@ impl LockedFile {
     /// Replaces the contents in one step. The new file is locked before it takes the name.
     pub(crate) fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.follow_move();
+        if !self.lock() {
+            return Err(io::Error::other("another Syracuse has taken it"));
+        }
         // Only the holder of the lock uses this name, so what a kill leaves behind is cleared by the next write.
         let mut name = OsString::from(".");
         name.push(&sha256(self.path.as_os_str().as_encoded_bytes())[..16]);

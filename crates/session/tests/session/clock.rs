@@ -68,6 +68,35 @@ fn a_clock_that_the_guest_has_set_keeps_its_distance() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
+fn memory_that_is_no_longer_the_systems_clock_is_left_alone() {
+    let takes_over = "
+        MOV r4, #150
+wait    MOV r0, #19
+        SWI OS_Byte
+        SUBS r4, r4, #1
+        BNE wait
+        SWI OS_EnterOS
+        MOV r0, #&3200000
+        MOV r1, #0
+        STRB r1, [r0, #&18]
+        STRB r1, [r0, #&28]
+        MOV r0, #&100
+        MOV r1, #&55
+fill    STRB r1, [r0], #1
+        CMP r0, #&4000
+        BLO fill
+        TEQP pc, #3
+end     B end";
+    let (bench, now) = (Bench::new(), SystemTime::now());
+    let program = bench.file("Demo,ff8", syracuse_asm::assemble(takes_over, 0x8000).unwrap().bytes);
+    let mut session = Session::open(acorn::on_acorn(resuming(&bench, &[&program]))).unwrap();
+    attend(&mut session, 22, now);
+    let mut memory = [0; 0x3F00];
+    assert!(session.machine().peek_bytes(0x100, &mut memory) && memory == [0x55; 0x3F00]);
+}
+
+#[test]
 fn a_recording_of_it_plays_back_exactly_at_another_time() {
     let (bench, now) = (Bench::new(), SystemTime::now());
     let mut session = at_prompt(sharing(&bench));

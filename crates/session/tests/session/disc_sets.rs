@@ -71,6 +71,20 @@ fn a_later_disc_with_its_own_program_starts_that_unless_the_names_count_the_disc
 }
 
 #[test]
+fn a_later_disc_with_its_own_program_has_its_own_choice_and_states() {
+    let bench = Bench::new();
+    let (first, second) = (disc(&bench, "Games-1.adf", &["Alpha"]), disc(&bench, "Games-2.adf", &["Gamma"]));
+    close(fresh(&bench, &second));
+    let mut session = fresh(&bench, &first);
+    session.save_slot(1).unwrap();
+    bench.profile().unwrap().set_chosen_program(session.title(), "Alpha").unwrap();
+    close(session);
+    let session = fresh(&bench, &second);
+    assert_eq!((session.title().name.as_str(), drives(&session)), ("Games-2", vec![None, Some(0)]));
+    assert!(session.slots().iter().all(|slot| slot.number != 1));
+}
+
+#[test]
 fn a_disc_that_was_a_title_by_itself_keeps_its_states_and_a_bad_fellow_is_passed_over() {
     let bench = Bench::new();
     let second = disc(&bench, "Quest-2.adf", &[]);

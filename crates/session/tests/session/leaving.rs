@@ -130,3 +130,55 @@ fn a_load_is_undone_with_its_discs_even_after_a_second_slip_or_a_restart() {
     session.load_slot(Slot::EARLIER[0]).unwrap();
     assert_eq!(session.machine().now(), before);
 }
+
+/// The bare machine's prompt, with something typed at it for `millis`.
+fn worked_on(bench: &Bench, millis: u32) -> Session {
+    let mut options = resuming(bench, &[]);
+    (options.resume, options.start) = (false, Start::Nothing);
+    let mut session = at_prompt(options);
+    run(&mut session, "type precious");
+    run(&mut session, &format!("run {millis}ms"));
+    session
+}
+
+/// Whether the bare machine that was left at `time` can be had.
+fn is_kept(bench: &Bench, time: Time) -> bool {
+    let mut session = worked_on(bench, 1);
+    let slots = session.slots();
+    slots.iter().any(|slot| session.load_slot(slot.number).is_ok() && session.machine().now() == time)
+}
+
+#[test]
+fn two_instances_each_keep_their_machine() {
+    let bench = Bench::new();
+    let sessions = [10, 20].map(|millis| worked_on(&bench, millis));
+    let times = sessions.each_ref().map(|session| session.machine().now());
+    sessions.into_iter().for_each(|session| _ = close(session));
+    assert_eq!(times.map(|time| is_kept(&bench, time)), [true; 2]);
+}
+
+#[test]
+fn a_state_that_is_opened_as_a_file_does_not_push_out_the_machine_that_was_left() {
+    let bench = Bench::new();
+    at_prompt(idle(&[])).save_state(&bench.path("other.systate")).unwrap();
+    let mut session = worked_on(&bench, 10);
+    let left = session.machine().now();
+    session.reopen(resuming(&bench, &[&bench.path("other.systate")])).unwrap();
+    assert!(session.unresumed_slot().is_some());
+    close(session);
+    assert!(is_kept(&bench, left));
+}
+
+#[test]
+fn trying_one_state_after_another_keeps_the_machine_from_before_them_but_not_each_try() {
+    let bench = Bench::new();
+    at_prompt(idle(&[])).save_state(&bench.path("other.systate")).unwrap();
+    let mut session = worked_on(&bench, 10);
+    let left = session.machine().now();
+    for _ in 0..Slot::EARLIER.len() + 2 {
+        session.load_state(&bench.path("other.systate")).unwrap();
+        run(&mut session, "run 4s");
+    }
+    close(session);
+    assert!(is_kept(&bench, left));
+}

@@ -97,7 +97,7 @@ fn open_demo(profile: &Profile) -> Result<Session, Error> {
     options.machine.rom = Some(RomChoice::Builtin);
     let with_profile = {
         let mut options = options.clone();
-        options.profile = Some(profile.clone());
+        (options.profile, options.keep_resume) = (Some(profile.clone()), true);
         Session::open(options)
     };
     with_profile.or_else(|_| Session::open(options))

@@ -24,6 +24,8 @@ pub(super) enum Offer {
     Resume(Title),
     /// Load this slot, which holds a machine that was not resumed.
     ResumeAnyway(u8),
+    /// The same, for one that nobody has asked to resume.
+    GoBack(u8),
 }
 
 impl Offer {
@@ -31,7 +33,7 @@ impl Offer {
         match self {
             Self::Start { .. } => "Start it instead",
             Self::UndoLoad => "Undo",
-            Self::Resume(_) => "Go back to it",
+            Self::Resume(_) | Self::GoBack(_) => "Go back to it",
             Self::ResumeAnyway(_) => "Resume it anyway",
         }
     }

@@ -112,7 +112,9 @@ impl App {
             Offer::Start { files, put_back } => self.start_instead(files, put_back),
             Offer::UndoLoad => self.undo_load(),
             Offer::Resume(title) => self.resume(&title),
-            Offer::ResumeAnyway(slot) => self.load_slot(slot, "This is the machine as you left it".to_owned()),
+            Offer::ResumeAnyway(slot) | Offer::GoBack(slot) => {
+                self.load_slot(slot, "This is the machine as you left it".to_owned())
+            }
         }
     }
 }

@@ -47,6 +47,7 @@ impl App {
     pub(in crate::window) fn restart_with(&mut self, change: impl FnOnce(&mut Options)) {
         let mut options = self.details.options.clone();
         (options.resume, options.bare_title, options.profile) = (false, None, Some(self.profile.clone()));
+        options.hostfs.clone_from(&self.details.folders);
         change(&mut options);
         self.open(options);
     }

@@ -228,7 +228,7 @@ impl Panels {
         }
         if let Some(tab) = self.shared.wanted_tab.take() {
             match self.dock.find_tab(&tab) {
-                Some(place) => _ = self.dock.set_active_tab(place),
+                Some(place) => self.dock.set_active_tab(place),
                 None => self.dock.push_to_focused_leaf(tab),
             }
             ui.ctx().request_repaint();

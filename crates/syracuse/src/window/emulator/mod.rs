@@ -87,6 +87,8 @@ pub(super) enum Report {
 pub(super) struct Details {
     pub options: Options,
     pub title: Title,
+    /// A resumed machine may have more than its options name.
+    pub folders: Vec<PathBuf>,
     pub rom: RomInfo,
     pub config: Config,
     pub discs: Vec<Disc>,
@@ -101,6 +103,7 @@ impl Details {
         Self {
             options: session.options().clone(),
             title: session.title().clone(),
+            folders: session.folders().to_vec(),
             rom: session.rom().clone(),
             config: session.machine().config().clone(),
             discs: session.discs(),

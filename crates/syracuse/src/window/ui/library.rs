@@ -121,7 +121,9 @@ fn search(
                 use FileKind::{Archive, Floppy, HardDisc, Program};
                 let kind = |path: &Path| path.is_file().then(|| syracuse_session::identify(path).ok()).flatten();
                 let own_kind = kind(path);
-                set = set_of.get(path).filter(|set| own_kind == Some(Floppy) && kind(&set.files[0]) == Some(Floppy));
+                set = set_of.get(path).filter(|set| {
+                    own_kind == Some(Floppy) && kind(&set.files[0]) == Some(Floppy) && !set.stands_alone(path)
+                });
                 // A set's first disc stands for the rest.
                 matches!(own_kind, Some(Floppy | HardDisc | Archive | Program))
                     && set.is_none_or(|set| set.files[0] == *path)
@@ -129,7 +131,10 @@ fn search(
         };
         if is_title {
             let files = set.map_or(std::slice::from_ref(path), |set| &set.files);
-            let recent = files.iter().find_map(|file| remembered(file));
+            let recent = files
+                .iter()
+                .filter(|file| set.is_none_or(|set| !set.stands_alone(file)))
+                .find_map(|file| remembered(file));
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let name = set.map_or_else(|| stem.split(',').next().unwrap_or_default(), |set| &set.name);
             found.send(Tile::new(name, Some(path.clone()), recent, ctx)).ok()?;

@@ -82,7 +82,7 @@ impl App {
         let (draft, options) = (&self.views.settings, &self.details.options);
         draft.machine != draft.running
             || (&draft.printer, &draft.serial, draft.read_only, &draft.folders)
-                != (&options.printer, &options.serial, options.read_only, &options.hostfs)
+                != (&options.printer, &options.serial, options.read_only, &self.details.folders)
     }
 
     /// Starts the machine just as the same choices would from the command line. What was changed is then remembered.
@@ -192,7 +192,7 @@ impl App {
         row(ui, "Shared folder", "The machine sees it as a disc, HostFS, and can reach nothing outside it.", |ui| {
             wanted = path_setting(ui, &mut settings.machine.hostfs, "Choose a folder…").then_some(Purpose::HostFolder);
         });
-        row(ui, "More folders", UNTIL_QUITTING, |ui| {
+        row(ui, "More folders", "Until you quit, and again if this machine is resumed.", |ui| {
             settings.folders.retain(|folder| {
                 let line = ui.horizontal(|ui| {
                     let is_kept = !ui.button("Remove").clicked();

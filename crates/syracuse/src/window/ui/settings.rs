@@ -68,7 +68,7 @@ impl App {
             is_open: true,
             running: machine.clone(),
             machine,
-            folders: options.hostfs.clone(),
+            folders: self.details.folders.clone(),
             printer: options.printer.clone(),
             serial: options.serial.clone(),
             read_only: options.read_only,

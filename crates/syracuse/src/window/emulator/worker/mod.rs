@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use syracuse_debug::GdbStatus;
 use syracuse_machine::{Key, Time};
-use syracuse_session::{Error, Flow, Message, Options, Session};
+use syracuse_session::{Error, Flow, Message, Options, Session, Title};
 
 use super::pacing::{Pacer, Speedometer};
 use super::peripherals::Peripherals;
@@ -131,7 +131,7 @@ impl Worker {
     pub(super) fn run(mut self, inbox: &Receiver<Command>) {
         let shared = self.shared.clone();
         self.adopt(&mut lock(&shared.session));
-        self.offer_unresumed(&lock(&shared.session));
+        self.offer_way_back(&lock(&shared.session), None);
         loop {
             let wait = match self.motion {
                 Motion::Paused if self.serves_gdb => GDB_TICK,
@@ -292,9 +292,7 @@ impl Worker {
     fn open(&mut self, options: Options, session: &mut Session) {
         self.speaker.interrupt();
         // A title is in the library for all to see, but nobody expects the plain desktop to be.
-        let is_worked_on =
-            session.title().path.is_none() && session.debugger().has_been_used() && !session.has_halted();
-        let left = is_worked_on.then(|| session.title().clone());
+        let left = (session.title().path.is_none() && session.will_be_kept()).then(|| session.title().clone());
         match session.reopen(options.clone()) {
             Ok(()) => {
                 self.stop_movie();
@@ -302,21 +300,29 @@ impl Worker {
                 session.debugger_mut().resume();
                 self.report(Report::Details(Box::new(Details::of(session))));
                 self.report(Report::Opened);
-                if let Some(left) = left.filter(|left| left.hash != session.title().hash) {
-                    let text = format!("The {} is kept in the library, as you left it", left.name.to_lowercase());
-                    self.report(Report::Remark(Remark::news(text).offering(Offer::Resume(left))));
-                }
-                self.offer_unresumed(session);
+                self.offer_way_back(session, left);
             }
             Err(error) => self.report(Report::NotOpened(Box::new(options), error)),
         }
     }
 
-    fn offer_unresumed(&self, session: &Session) {
-        if let Some(slot) = session.unresumed_slot() {
-            let remark = Remark::news("The machine that you left is kept, with its discs as they were then");
-            self.report(Report::Remark(remark.offering(Offer::ResumeAnyway(slot))));
-        }
+    /// Offers the bare machine that has just been `left`, or a state that was to be resumed and has not been.
+    fn offer_way_back(&self, session: &Session, left: Option<Title>) {
+        let remark = match (left, session.unresumed_slot()) {
+            (_, Some(slot)) if session.options().resume => {
+                let text = "The machine that you left is kept, with its discs as they were then";
+                Remark::news(text).offering(Offer::ResumeAnyway(slot))
+            }
+            (Some(left), _) if left.hash != session.title().hash => {
+                let text = format!("The {} is kept in the library, as you left it", left.name.to_lowercase());
+                Remark::news(text).offering(Offer::Resume(left))
+            }
+            (Some(_), Some(slot)) => {
+                Remark::news("The machine that you left is kept in the States menu").offering(Offer::GoBack(slot))
+            }
+            _ => return,
+        };
+        self.report(Report::Remark(remark));
     }
 
     fn adopt(&mut self, session: &mut Session) {
