@@ -37,6 +37,7 @@ pub struct Debugger {
     pub(crate) reset_cycles_power: bool,
     /// Inputs that are still to come, soonest first.
     pub(crate) scheduled: VecDeque<(Time, Input)>,
+    pub(crate) pasting_until: Time,
     pub(crate) task: Option<Task>,
     pub(crate) breakpoints: Breakpoints,
     /// What the machine was last told to stop at.
@@ -78,6 +79,7 @@ impl Debugger {
             turn: None,
             reset_cycles_power: false,
             scheduled: VecDeque::new(),
+            pasting_until: Time::ZERO,
             task: None,
             breakpoints: Breakpoints::default(),
             armed: None,
@@ -115,6 +117,7 @@ impl Debugger {
         self.history.clear();
         self.turn = None;
         self.scheduled.clear();
+        self.pasting_until = Time::ZERO;
         self.replay = None;
         self.armed = None;
         self.apply_switches();

@@ -12,6 +12,7 @@ const STROKE: Time = Time::from_millis(40);
 const PRESS: Time = Time::from_millis(150);
 
 const CAPS_LOCK_LED: u8 = 1;
+const NUM_LOCK_LED: u8 = 2;
 #[rustfmt::skip]
 const KEYPAD: [Key; 10] = [
     Key::KEYPAD_0, Key::KEYPAD_1, Key::KEYPAD_2, Key::KEYPAD_3, Key::KEYPAD_4,
@@ -48,17 +49,25 @@ impl Keystroke {
 }
 
 impl Debugger {
-    pub fn has_caps_lock_on(&self) -> bool {
-        self.machine.keyboard().leds() & CAPS_LOCK_LED != 0
+    /// Whether the light of Caps Lock or Num Lock is on.
+    pub fn is_locked(&self, lock: Key) -> bool {
+        self.machine.keyboard().leds() & if lock == Key::NUM_LOCK { NUM_LOCK_LED } else { CAPS_LOCK_LED } != 0
     }
 
     /// Queues key strokes for the text, after any that are waiting. If a character has no key, nothing is typed.
     pub fn type_text(&mut self, text: &str) -> Result<()> {
-        self.queue_text(text).map(drop)
+        self.pasting_until = self.queue_text(text)?;
+        Ok(())
+    }
+
+    /// Whether some of what was given to [`type_text`](Self::type_text) has yet to be typed.
+    pub fn is_pasting(&self) -> bool {
+        self.machine.now() < self.pasting_until && !self.scheduled.is_empty()
     }
 
     /// Drops the key strokes that are waiting, and lets go of the keys that they were holding.
     pub fn stop_typing(&mut self) {
+        self.pasting_until = Time::ZERO;
         let (mut held, mut released) = (self.held_keys(), Vec::new());
         self.scheduled.retain(|(_, input)| {
             let Input::Key { key, .. } = input else { return true };
@@ -78,7 +87,7 @@ impl Debugger {
             strokes.push(stroke);
         }
         // With Caps Lock on, as it is after a start, no key gives a small letter.
-        if self.has_caps_lock_on() && text.contains(|character: char| character.is_ascii_lowercase()) {
+        if self.is_locked(Key::CAPS_LOCK) && text.contains(|character: char| character.is_ascii_lowercase()) {
             let caps_lock = Keystroke::Key { key: Key::CAPS_LOCK, shifted: false };
             strokes.insert(0, caps_lock);
             strokes.push(caps_lock);

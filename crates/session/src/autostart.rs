@@ -175,7 +175,7 @@ pub(crate) fn put_likeliest_first(volume: &mut dyn Volume, targets: &mut [Target
     });
 }
 
-/// The applications on a disc, and its other programs too if those are no more than installers.
+/// The applications on a disc and the programs in its root; or all of its programs, if the former are only installers.
 fn programs(volume: &mut dyn Volume) -> Vec<Target> {
     let (mut applications, mut programs) = (Vec::new(), Vec::new());
     let mut directories = std::collections::VecDeque::from([Vec::new()]);
@@ -195,9 +195,10 @@ fn programs(volume: &mut dyn Volume) -> Vec<Target> {
             }
         }
     }
-    if applications.iter().all(Target::is_installer) {
-        applications.append(&mut programs);
+    if !applications.iter().all(Target::is_installer) {
+        programs.retain(|program| program.path.len() == 1 && program.entry.file_type() != Some(file_type::MODULE));
     }
+    applications.append(&mut programs);
     applications
 }
 
@@ -272,6 +273,7 @@ mod tests {
     #[test]
     fn offers_all_when_none_stands_out() {
         check(&["!A/!Run,feb", "!B/!Run,feb", "More/!C/!Run,feb"], &["!A", "!B", "More.!C"]);
+        check(&["!A/!Run,feb", "!B/!Run,feb", "!C,ff8", "Data/Code,ff8"], &["!A", "!B", "!C"]);
         check(&["One,ff8", "Two,ff8", "Three,ffb"], &["One", "Three", "Two"]);
         check(&["Notes", "Bbc,ffff1900-ffff8023"], &[]);
     }

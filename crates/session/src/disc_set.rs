@@ -15,10 +15,9 @@ use crate::store;
 /// A longer run of numbered discs is a collection, such as a magazine's.
 const MOST_DISCS: u32 = 12;
 
-/// `Game (Disc 1 of 2)`, `Game disk A`, `GameDisc1`.
+/// `Game (Disc 1 of 2)`, `Game disk A`, `GameDisc1`, `Game - Disc One`.
 static WORDED: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(?i)^(.*?)[-_ ,(\[]*(?:dis[ck]|side)[-_ ]?(\d{1,2}|[a-l])(?:[-_ ]?of[-_ ]?(\d{1,2}))?((?:[^a-z\d].*)?)$";
+    let pattern = r"(?i)^(.*?)[-_ ,(\[]*(?:dis[ck]|side)[-_ ]?(\d{1,2}|one|two|three|four|five|six|[a-l])(?:[-_ ]?of[-_ ]?(\d{1,2}|two|three|four|five|six))?((?:[^a-z\d].*)?)$";
     Regex::new(pattern).expect("the pattern is valid")
 });
 /// `Game (1 of 2)`.
@@ -41,11 +40,18 @@ struct Marked {
     has_words: bool,
 }
 
+/// What figures, a word or a letter stand for.
+fn number(mark: &str) -> Option<u32> {
+    const WORDS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
+    let as_word = || (1..).zip(WORDS).find(|(_, word)| word.eq_ignore_ascii_case(mark)).map(|(number, _)| number);
+    let as_letter = || Some(u32::from(mark.bytes().next()?.to_ascii_lowercase().checked_sub(b'a')?) + 1);
+    mark.parse().ok().or_else(as_word).or_else(as_letter)
+}
+
 impl Marked {
     fn of(name: &str) -> Option<Self> {
-        let number = |mark: &str| mark.parse().ok().or_else(|| Some(mark.chars().next()?.to_digit(36)? - 9));
         if let Some(parts) = WORDED.captures(name).or_else(|| COUNTED.captures(name)) {
-            let count = parts.get(3).and_then(|count| count.as_str().parse().ok());
+            let count = parts.get(3).and_then(|count| number(count.as_str()));
             let (title, rest) = (parts[1].to_owned(), parts[4].to_lowercase());
             return Some(Self { title, number: number(&parts[2])?, count, rest, has_words: true });
         }
@@ -110,7 +116,9 @@ impl DiscSet {
         let (own, firsts) = (programs_on(file), programs_on(&self.files[0]));
         let is_on_first =
             |target: &Target| firsts.iter().any(|first| fold(&first.entry.name) == fold(&target.entry.name));
-        let is_in_root = |target: &Target| target.path.len() == 1 && target.entry.file_type().is_some();
+        let has_application = own.iter().any(|target| target.entry.is_directory && !target.is_installer());
+        let is_in_root =
+            |target: &Target| !has_application && target.path.len() == 1 && target.entry.file_type().is_some();
         let is_prominent =
             |target: &Target| (target.entry.is_directory || is_in_root(target)) && !target.is_installer();
         own.iter().any(|target| is_prominent(target) && !is_on_first(target))
@@ -132,6 +140,11 @@ impl DiscSet {
         let name = if own.title.is_empty() { leaf(store::folder_of(&store::full(path))) } else { own.title.clone() };
         Some(Self { name, files: by_number.into_values().collect(), is_counted: own.count.is_some() })
     }
+}
+
+/// Whether a file's first floppy has anything that could be started.
+pub fn holds_a_program(file: &Path) -> bool {
+    !programs_on(file).is_empty()
 }
 
 fn programs_on(file: &Path) -> Vec<Target> {
@@ -158,6 +171,7 @@ mod tests {
             &["Game (Disc 1 of 2).adf", "Game (Disc 2 of 2).adf"][..],
             &["Game (Disk 1 of 3)(Program).adf", "Game (Disk 3 of 3)(Data).apd"],
             &["Game - Disk A.adf", "Game - disk B.ADF"],
+            &["Game - Disc One.adf", "Game - Disc Two.adf", "Game - Disc Three.adf"],
             &["GameDisc1.adf", "GameDisc2.adf"],
             &["Game_1of2.zip", "Game_2of2.zip"],
             &["Game-1.jfd", "Game-2.jfd", "Game-3.JFD"],

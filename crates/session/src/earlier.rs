@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use syracuse_debug::State;
-use syracuse_machine::Time;
+use syracuse_machine::{Input, Time};
 
 use crate::error::{Error, Result};
 use crate::identify::read_state;
@@ -20,8 +20,8 @@ pub(crate) struct BeforeLoad {
     state: State,
     left: SystemTime,
     had_halted: bool,
-    /// It is more than a short try from the state before, so it is kept when another load takes its place.
-    is_worth_keeping: bool,
+    /// It ran only briefly after the load before.
+    is_a_try: bool,
     /// `None` once the load has been undone, since what was undone must not stand in for the machine that came back.
     loaded: Option<Loaded>,
 }
@@ -35,8 +35,8 @@ struct Loaded {
 
 impl Session {
     /// Puts a state in an empty slot, or in place of the oldest brief run, or of the oldest. Returns which.
-    fn keep_as_earlier(&self, profile: &Profile, state: &[u8], left: SystemTime) -> Result<u8> {
-        let places = Slot::EARLIER.map(|number| (number, profile.slot_path(&self.title, number)));
+    fn keep_among(&self, slots: &[u8], profile: &Profile, state: &[u8], left: SystemTime) -> Result<u8> {
+        let places: Vec<_> = slots.iter().map(|&number| (number, profile.slot_path(&self.title, number))).collect();
         let holds_it = |(_, path): &&(u8, PathBuf)| {
             let is_as_long = fs::metadata(path).is_ok_and(|file| file.len() == state.len() as u64);
             is_as_long && fs::read(path).is_ok_and(|kept| kept == state)
@@ -60,13 +60,14 @@ impl Session {
         let path = profile.resume_path(&self.title);
         let Ok(state) = fs::read(&path) else { return Ok(None) };
         let left = fs::metadata(&path).and_then(|file| file.modified()).unwrap_or_else(|_| SystemTime::now());
-        self.keep_as_earlier(profile, &state, left).map(Some)
+        self.keep_among(&Slot::EARLIER, profile, &state, left).map(Some)
     }
 
-    /// Lets the way back from a load outlast the session.
+    /// Lets the way back from a load outlast the next load, or the session.
     pub(crate) fn keep_before_load(&self, profile: &Profile) -> Result<()> {
         let Some(before) = self.before_load.as_ref().filter(|before| !before.had_halted) else { return Ok(()) };
-        self.keep_as_earlier(profile, &before.state.to_bytes(), before.left).map(drop)
+        let slots = if before.is_a_try { &Slot::TRIES[..] } else { &Slot::EARLIER };
+        self.keep_among(slots, profile, &before.state.to_bytes(), before.left).map(drop)
     }
 
     /// Whether the machine has run for `span` since the load that `before` is the way back from, if there is one.
@@ -75,16 +76,25 @@ impl Session {
         loaded.is_none_or(|loaded| self.machine().now() >= loaded.time + span)
     }
 
-    pub(crate) fn load_undoably(&mut self, path: &Path, state: &State) -> Result<()> {
+    /// Presses the reset button, and keeps the way back as for a load.
+    pub fn reset_undoably(&mut self) -> Result<()> {
+        self.undoably(|session| {
+            session.input(Input::Reset);
+            Ok(())
+        })
+    }
+
+    /// Does something that puts an end to the machine as it is.
+    pub(crate) fn undoably(&mut self, load: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let is_new = self.has_run_since(self.before_load.as_ref(), SECOND_THOUGHTS);
-        let is_worth_keeping = self.has_run_since(self.before_load.as_ref(), BRIEF);
+        let is_a_try = !self.has_run_since(self.before_load.as_ref(), BRIEF);
         let had_halted = self.has_halted;
         let present = is_new.then(|| self.state());
-        self.adopt_state(path, state)?;
+        load(self)?;
         if let Some(state) = present {
             self.let_go_of_before_load();
             let left = SystemTime::now();
-            self.before_load = Some(BeforeLoad { state, left, had_halted, is_worth_keeping, loaded: None });
+            self.before_load = Some(BeforeLoad { state, left, had_halted, is_a_try, loaded: None });
         }
         let loaded = Loaded { jumps: self.debugger.jumps(), time: self.machine().now() };
         self.before_load.iter_mut().for_each(|before| before.loaded = Some(loaded));
@@ -92,9 +102,7 @@ impl Session {
     }
 
     fn let_go_of_before_load(&mut self) {
-        if self.before_load.as_ref().is_some_and(|before| before.is_worth_keeping)
-            && let Some(Err(error)) = self.options.profile.as_ref().map(|profile| self.keep_before_load(profile))
-        {
+        if let Some(Err(error)) = self.options.profile.as_ref().map(|profile| self.keep_before_load(profile)) {
             self.media.messages.push(Message::Warning(error.to_string()));
         }
     }
@@ -106,12 +114,13 @@ impl Session {
     /// Goes back to the machine as it was before the last load. That is a load too, so a second call comes forward again.
     pub fn undo_load(&mut self) -> Result<()> {
         let before = self.before_load.take().ok_or_else(|| Error::Other("no state has been loaded".into()))?;
-        let is_worth_keeping = self.has_run_since(Some(&before), BRIEF);
-        let undone = self.load_undoably(Path::new("the machine before the load"), &before.state);
+        let is_a_try = !self.has_run_since(Some(&before), BRIEF);
+        let undone =
+            self.undoably(|session| session.adopt_state(Path::new("the machine before the load"), &before.state));
         match (&undone, &mut self.before_load) {
             (Ok(()), Some(undone)) => {
                 undone.loaded = None;
-                undone.is_worth_keeping = is_worth_keeping;
+                undone.is_a_try = is_a_try;
             }
             _ => self.before_load = Some(before),
         }

@@ -23,6 +23,8 @@ const ESCAPE_KEY: u8 = 112;
 const ROM: u32 = 0x340_0000;
 /// Long enough for a program to act on one key and come back for the next.
 const READING_LASTS: Time = Time::from_secs(2);
+/// A desktop that is not busy polls far more often than this.
+const POLLING_LASTS: Time = Time::from_millis(150);
 /// Longer than the slowest game's frame.
 const PLAYING_LASTS: Time = Time::from_millis(500);
 /// A program that has been out of sight for this long is waiting in the system, as it does for a character or a line.
@@ -91,7 +93,7 @@ impl KeyboardUse {
 
     fn takes_text(&self, now: Time, shows_pointer: bool) -> bool {
         let is_within = |sign: Option<Time>, span: Time| sign.is_some_and(|seen| now < seen + span);
-        if !is_within(self.program_ran, WAITING_AFTER) || is_within(self.system_read, PLAYING_LASTS) {
+        if !is_within(self.program_ran, WAITING_AFTER) || is_within(self.system_read, POLLING_LASTS) {
             return true;
         }
         // A busy desktop reads nothing for a while, but what is typed meanwhile is still text.

@@ -39,7 +39,7 @@ mod store;
 mod survey;
 
 pub use autostart::Program;
-pub use disc_set::DiscSet;
+pub use disc_set::{DiscSet, holds_a_program};
 pub use error::{Error, without_terminal_hints};
 pub use files::{UserFiles, Writer};
 pub use floppies::Disc;

@@ -30,6 +30,13 @@ pub struct Slot {
 impl Slot {
     /// The slots that take machines which were left and then not resumed. The user's own are 1 to 9.
     pub const EARLIER: [u8; 8] = [0, 10, 11, 12, 13, 14, 15, 16];
+    /// Those that take short tries between two loads, which would soon push every other machine out.
+    pub const TRIES: [u8; 3] = [17, 18, 19];
+
+    /// Whether it holds a machine that was left, and not one that the user saved.
+    pub fn was_left(&self) -> bool {
+        Self::EARLIER.contains(&self.number) || Self::TRIES.contains(&self.number)
+    }
 }
 
 pub(crate) const VOLUME: &str = "HostFS::";
@@ -114,7 +121,11 @@ impl Session {
     /// Loads a state, or starts to replay a recording. After an error the machine is as it was.
     pub fn load_state(&mut self, path: &Path) -> Result<()> {
         let state = read_state(path)?;
-        if self.options.keep_resume { self.load_undoably(path, &state) } else { self.adopt_state(path, &state) }
+        if self.options.keep_resume {
+            self.undoably(|session| session.adopt_state(path, &state))
+        } else {
+            self.adopt_state(path, &state)
+        }
     }
 
     pub(crate) fn adopt_state(&mut self, path: &Path, state: &State) -> Result<()> {

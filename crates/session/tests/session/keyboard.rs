@@ -148,8 +148,9 @@ poll    MOV r0, #1
         BEQ open
         TEQ r0, #10
         BNE poll
-        LDR r2, [r1, #24]
         LDR r3, [r1, #36]
+        SWI Wimp_GetWindowState         ; Like Edit, it does not trust the place in the request
+        LDR r2, [r1, #24]
         ADD r2, r2, r3, LSL #5
         STR r2, [r1, #24]
         B open
@@ -177,7 +178,7 @@ fn the_wheel_scrolls_the_window_under_the_pointer() {
         run(&mut session, "run 16s");
         for (dx, dy) in [(0, -3), (1, 2)] {
             session.input(Input::Wheel { dx, dy });
-            run(&mut session, "run 200ms");
+            run(&mut session, "run 600ms");
         }
         let offsets = fs::read(bench.path("Host/Scroll,ffd")).unwrap();
         assert_eq!(offsets, after.map(i32::to_le_bytes).concat(), "{flags:x}");

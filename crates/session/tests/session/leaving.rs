@@ -143,7 +143,11 @@ fn worked_on(bench: &Bench, millis: u32) -> Session {
 
 /// Whether the bare machine that was left at `time` can be had.
 fn is_kept(bench: &Bench, time: Time) -> bool {
-    let mut session = worked_on(bench, 1);
+    // This keeps the last of them in a slot, and the other looks without disturbing any.
+    drop(worked_on(bench, 1));
+    let mut options = idle(&[]);
+    options.profile = bench.profile();
+    let mut session = Session::open(options).unwrap();
     let slots = session.slots();
     slots.iter().any(|slot| session.load_slot(slot.number).is_ok() && session.machine().now() == time)
 }
@@ -170,15 +174,17 @@ fn a_state_that_is_opened_as_a_file_does_not_push_out_the_machine_that_was_left(
 }
 
 #[test]
-fn trying_one_state_after_another_keeps_the_machine_from_before_them_but_not_each_try() {
+fn trying_one_state_after_another_keeps_the_machine_from_before_them_and_the_last_tries() {
     let bench = Bench::new();
     at_prompt(idle(&[])).save_state(&bench.path("other.systate")).unwrap();
     let mut session = worked_on(&bench, 10);
     let left = session.machine().now();
-    for _ in 0..Slot::EARLIER.len() + 2 {
+    let mut tries = Vec::new();
+    for millis in 4000..4012 {
         session.load_state(&bench.path("other.systate")).unwrap();
-        run(&mut session, "run 4s");
+        run(&mut session, &format!("run {millis}ms"));
+        tries.push(session.machine().now());
     }
     close(session);
-    assert!(is_kept(&bench, left));
+    assert_eq!([left, tries[8], tries[7]].map(|time| is_kept(&bench, time)), [true, true, false]);
 }

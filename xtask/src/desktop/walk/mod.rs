@@ -147,7 +147,8 @@ impl Walk {
         let download = self.desktop.home().join("Downloads").join(file.file_name().unwrap_or_default());
         chores::copy(file, &download)?;
         pause(1.5);
-        self.keys("ctrl+l ctrl+a")?;
+        self.keys("ctrl+l")?;
+        pause(1.0);
         self.desktop.xdotool_with(&["type", "--delay", "40", &download.to_string_lossy()])?;
         pause(1.0);
         self.step("file-dialog")?;

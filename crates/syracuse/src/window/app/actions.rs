@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
-use syracuse_machine::{Input, Key};
+use syracuse_machine::Key;
 
 use super::{App, Purpose};
 use crate::window::capture;
@@ -31,11 +31,7 @@ impl App {
             Action::Turbo => self.turbo = !self.turbo,
             // It lasts as long as its key or button is held.
             Action::Rewind => {}
-            Action::Reset => self.emulator.act(|session| {
-                session.debugger_mut().stop_typing();
-                session.input(Input::Reset);
-                session.debugger_mut().resume();
-            }),
+            Action::Reset => self.reset(),
             Action::SaveState => self.emulator.send(Command::SaveSlot(slot)),
             Action::LoadState => self.load_slot(slot, format!("State loaded from slot {slot}")),
             Action::UndoLoad => self.undo_load(),

@@ -33,8 +33,8 @@ pub(in crate::window) struct Keyboard {
     pub map: KeyMap,
     /// The action whose new chord is the next one pressed.
     pub rebinding: Option<Action>,
-    /// The chord that was last pressed for it, and the action that has that already.
-    pub taken: Option<(Chord, Action)>,
+    /// The chord that was last pressed for it, and the action that has that already, or else the machine.
+    pub taken: Option<(Chord, Option<Action>)>,
     /// With the debugger open, the picture has been clicked.
     pub on_picture: bool,
     /// When a dialog last came up that the user had not asked for.
@@ -129,7 +129,7 @@ impl App {
             return !self.dialogs.is_empty() && would_answer && is_unmeant;
         }
         // The system's own shortcuts often swallow the release.
-        if !key.repeat && !key.modifiers.super_key() {
+        if (!key.repeat || self.keyboard.map.repeats_now(key)) && !key.modifiers.super_key() {
             self.views.invited &= is_modifier;
             let reading = self.key_reading();
             let changes = self.keyboard.map.press(key, reading);
@@ -157,7 +157,9 @@ impl App {
     fn rebind(&mut self, action: Action, chord: Chord) {
         // One that is taken has to be pressed twice.
         let owner = Action::for_chord(chord, &self.prefs.hotkeys).filter(|&owner| owner != action);
-        let taken = owner.map(|owner| (chord, owner));
+        let is_answer = chord.modifiers.is_empty()
+            && [egui::Key::Escape, egui::Key::Backspace, egui::Key::Delete].contains(&chord.key);
+        let taken = (owner.is_some() || (chord.is_plain() && !is_answer)).then_some((chord, owner));
         self.keyboard.taken = taken.filter(|_| self.keyboard.taken != taken);
         self.ctx.request_repaint();
         if self.keyboard.taken.is_some() {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use syracuse_session::{FileKind, Session, identify};
+use syracuse_session::{FileKind, Session, holds_a_program, identify};
 
 use super::App;
 use crate::window::emulator::Outcome;
@@ -19,9 +19,16 @@ impl App {
         self.own_title().is_some() && !self.status.gauges.has_halted && !self.views.library.is_open
     }
 
-    /// A title that asks for another disc must not lose its game for getting one. Anything else is opened.
+    /// A title that asks for another disc must not lose its game for getting one, nor the desktop its work for getting a
+    /// disc to save it on.
+    fn would_insert(&self, files: &[PathBuf]) -> bool {
+        let is_desktop = self.own_title().is_none() && self.details.rom.path.is_some() && !self.views.library.is_open;
+        (self.is_playing_a_title() || (is_desktop && !files.iter().any(|file| holds_a_program(file))))
+            && files.iter().all(|file| matches!(identify(file), Ok(FileKind::Floppy)))
+    }
+
     pub(in crate::window) fn take_dropped(&mut self, mut files: Vec<PathBuf>) {
-        if !self.is_playing_a_title() || !files.iter().all(|file| matches!(identify(file), Ok(FileKind::Floppy))) {
+        if !self.would_insert(&files) {
             return self.open_files(files);
         }
         files.sort();

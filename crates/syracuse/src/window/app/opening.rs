@@ -6,7 +6,6 @@ use syracuse_media::text::printable;
 use syracuse_session::{Error, MachineSettings, Options, Start, Title};
 
 use super::App;
-use super::roms::is_acorn_rom;
 use crate::window::emulator::Command;
 use crate::window::ui::Dialog;
 
@@ -38,7 +37,7 @@ impl App {
     pub(in crate::window) fn open_files(&mut self, mut files: Vec<PathBuf>) {
         files.sort();
         match files.as_slice() {
-            [file] if is_acorn_rom(file) => self.install_opened_rom(file),
+            [file] if self.is_meant_as_rom(file) => self.install_opened_rom(file),
             _ => self.open(self.fresh_options(files)),
         }
     }
@@ -91,6 +90,13 @@ impl App {
                     go_ahead: Box::new(move |app| app.open((*options).clone())),
                     cancel: Box::new(|_| {}),
                 });
+            }
+            Error::File { file, .. } if options.resume && !file.exists() => {
+                let remedy = "Open it from its new place: the machine that you left will be in the States menu";
+                self.fail(
+                    "The title's file has gone",
+                    printable(&format!("{} is not there. {remedy}", file.display())),
+                );
             }
             error => self.fail(&what_failed(&options, &self.details.options), error.to_string()),
         }

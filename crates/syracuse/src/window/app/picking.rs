@@ -55,6 +55,8 @@ impl App {
             Purpose::Debugger(DebuggerFile::Symbols) => ("Load a listing or symbols", Want::File(Filter::SYMBOLS)),
             Purpose::Debugger(DebuggerFile::Records) => ("Load a description", Want::File(Filter::DESCRIPTIONS)),
         };
+        // A field behind the dialog must not get what is typed in it.
+        self.ctx.memory_mut(egui::Memory::stop_text_input);
         self.file_dialog.ask(purpose, title, want, &self.ctx);
     }
 

@@ -8,7 +8,7 @@ use syracuse_session::{FileKind, RomChoice};
 use super::App;
 use crate::window::ui::{Dialog, RomQuestion};
 
-pub(super) fn is_acorn_rom(file: &Path) -> bool {
+fn is_acorn_rom(file: &Path) -> bool {
     matches!(syracuse_session::identify(file), Ok(FileKind::Rom))
 }
 
@@ -33,13 +33,18 @@ impl App {
         });
     }
 
-    /// A ROM that is dropped or opened answers the question, if that is showing.
+    /// Whether a file that is dropped or opened is meant as a ROM: it is one, or one is asked for and it is nothing else.
+    pub(super) fn is_meant_as_rom(&self, path: &Path) -> bool {
+        let is_asked_for = matches!(self.dialogs.front(), Some(Dialog::Rom { .. }));
+        syracuse_session::identify(path).map_or(is_asked_for, |kind| kind == FileKind::Rom)
+    }
+
+    /// It answers the question, if that is showing.
     pub(super) fn install_opened_rom(&mut self, path: &Path) {
-        let asked = self.dialogs.iter().position(|dialog| matches!(dialog, Dialog::Rom { .. }));
-        match asked.and_then(|at| self.dialogs.remove(at)) {
-            Some(Dialog::Rom { question, .. }) => self.install_rom(path, question),
-            _ => self.install_rom(path, RomQuestion::default()),
+        if let Some(Dialog::Rom { question, .. }) = self.dialogs.pop_front_if(|it| matches!(it, Dialog::Rom { .. })) {
+            self.views.rom_question = Some(question);
         }
+        self.install_chosen_rom(path.to_owned());
     }
 
     fn install_rom(&mut self, path: &Path, question: RomQuestion) {

@@ -1,4 +1,4 @@
-//! Loading states, and going back on it.
+//! Loading states and resetting, and going back on either.
 
 use std::path::PathBuf;
 
@@ -30,9 +30,18 @@ impl App {
             .job(NOT_LOADED, move |session| session.load_state(&path).map(|()| undoable(format!("Loaded {name}"))));
     }
 
+    pub(super) fn reset(&self) {
+        self.emulator.job("The machine could not be reset", |session| {
+            session.debugger_mut().stop_typing();
+            session.reset_undoably()?;
+            session.debugger_mut().resume();
+            Ok(undoable("The machine has been reset".to_owned()))
+        });
+    }
+
     pub(super) fn undo_load(&self) {
         self.emulator.job("The load could not be undone", |session| match session.can_undo_load() {
-            true => session.undo_load().map(|()| undoable("Back to before the load".to_owned())),
+            true => session.undo_load().map(|()| undoable("The machine is back as it was".to_owned())),
             false => Ok(Some(Remark::warning("No state has been loaded, so there is nothing to undo"))),
         });
     }

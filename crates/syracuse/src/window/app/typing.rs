@@ -7,10 +7,12 @@ use syracuse_media::text::printable;
 use super::App;
 use crate::window::remark::Remark;
 
-/// Typing runs at a dozen characters a second, so more than this is surely a mistake.
+/// Typing runs at a dozen characters to each of the machine's seconds, so more than this is surely a mistake.
 const MAX_PASTE: usize = 20_000;
-const SHORT_PASTE: usize = 40;
 const MOST_NAMED: usize = 8;
+const TAB_STOP: usize = 8;
+/// The window's font has Latin, Greek and Cyrillic, and little beyond.
+const LAST_SHOWN: char = '\u{52F}';
 
 impl App {
     pub(super) fn paste(&mut self, text: &str) {
@@ -21,9 +23,9 @@ impl App {
                 let remedy = "Put the text in a host folder as a file.";
                 return self.warn(format!("{length} characters are too many to type. {remedy}"));
             }
-            length => self.emulator.job("The text could not be typed", move |session| {
+            _ => self.emulator.job("The text could not be typed", move |session| {
                 session.debugger_mut().type_text(&text)?;
-                Ok((length > SHORT_PASTE).then(|| Remark::news(format!("Typing {length} characters. Escape stops it"))))
+                Ok(None)
             }),
         }
         self.report_untypeable(&untypeable);
@@ -33,7 +35,7 @@ impl App {
         let mut different: Vec<char> = characters.chars().collect();
         different.sort_unstable();
         different.dedup();
-        let named: Vec<String> = different.iter().take(MOST_NAMED).map(|it| printable(&it.to_string())).collect();
+        let named: Vec<String> = different.iter().take(MOST_NAMED).map(|&character| name_of(character)).collect();
         let more = if different.len() > MOST_NAMED { " and others" } else { "" };
         if !named.is_empty() {
             self.remark(Remark::warning(format!(
@@ -42,6 +44,24 @@ impl App {
             )));
         }
     }
+}
+
+fn name_of(character: char) -> String {
+    match character {
+        '€' | ..=LAST_SHOWN => printable(&character.to_string()),
+        _ => format!("U+{:04X}", u32::from(character)),
+    }
+}
+
+/// In Edit and in dialogue boxes the Tab key moves the caret, and types nothing.
+fn without_tabs(text: &str) -> String {
+    let (mut spaced, mut column) = (String::new(), 0);
+    for character in text.chars() {
+        let count = if character == '\t' { TAB_STOP - column % TAB_STOP } else { 1 };
+        spaced.extend(std::iter::repeat_n(if character == '\t' { ' ' } else { character }, count));
+        column = if matches!(character, '\n' | '\r') { 0 } else { column + count };
+    }
+    spaced
 }
 
 /// Text as a word processor leaves it, made fit for the Archimedes's keyboard; and what had to be left out.
@@ -54,14 +74,19 @@ fn typeable(text: &str) -> (String, String) {
         other => other,
     };
     let is_typeable = |&character: &char| {
-        Keystroke::of(character).is_some() && (!character.is_control() || "\n\r\t".contains(character))
+        Keystroke::of(character).is_some() && (!character.is_control() || "\n\r".contains(character))
     };
     let text = charset::composed(text.trim_start_matches('\u{FEFF}')).replace("\r\n", "\n");
-    text.chars().map(plain).partition(is_typeable)
+    without_tabs(&text).chars().map(plain).partition(is_typeable)
 }
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn tabs_become_the_spaces_that_they_stood_for() {
+        assert_eq!(super::typeable("\tif\nName\tAge").0, "        if\nName    Age");
+    }
+
     #[test]
     fn pasted_text_loses_only_what_the_archimedes_does_not_have() {
         let (typed, left_out) = super::typeable("PRINT “£1”\r\n\u{1b}日 cafe\u{301} Œß…");

@@ -144,6 +144,7 @@ pub(super) struct Gauges {
     pub filming: bool,
     pub recording_input: bool,
     pub replaying: bool,
+    pub pasting: bool,
     pub has_halted: bool,
     /// The guest wants characters, and not the keys in certain places.
     pub takes_text: bool,

@@ -49,7 +49,7 @@ impl Peripherals {
                 self.strokes.push(key, down);
             }
             Switch::Pause => self.strokes.pause(),
-            Switch::CapsLock(_) => [true, false].into_iter().for_each(|down| self.strokes.push(Key::CAPS_LOCK, down)),
+            Switch::Lock(key, _) => [true, false].into_iter().for_each(|down| self.strokes.push(key, down)),
             Switch::Joystick(bit, true) => self.key_stick |= bit,
             Switch::Joystick(bit, false) => self.key_stick &= !bit,
         }

@@ -56,6 +56,19 @@ fn system_has_dialog() -> bool {
     has_one
 }
 
+/// Ctrl+L opens the path for editing, and people then type over it. The dialog would add what they type to its end.
+fn select_path_on_request(ctx: &egui::Context) {
+    let id = egui::Id::new("the path is to be selected");
+    if ctx.input(|input| input.modifiers.command && input.key_pressed(Key::L)) {
+        ctx.data_mut(|data| data.insert_temp(id, true));
+        ctx.request_repaint();
+    } else if ctx.wants_keyboard_input() && ctx.data_mut(|data| data.remove_temp::<bool>(id)).is_some() {
+        let (key, modifiers) = (Key::A, Modifiers::COMMAND);
+        let select_all = egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        ctx.input_mut(|input| input.events.insert(0, select_all));
+    }
+}
+
 impl<P> FileDialog<P> {
     pub(super) fn new(may_use_system: bool) -> Self {
         let system_has_one = Arc::new(OnceLock::new());
@@ -73,7 +86,7 @@ impl<P> FileDialog<P> {
     pub(super) fn ask(&mut self, purpose: P, title: &str, want: Want, ctx: &egui::Context) {
         if self.question.is_none() {
             let asking =
-                if *self.system_has_one.wait() { self.system(title, want, ctx) } else { self.ours(title, want) };
+                if *self.system_has_one.wait() { self.system(title, want, ctx) } else { self.ours(title, want, ctx) };
             self.question = Some((purpose, asking));
             ctx.request_repaint();
         }
@@ -108,8 +121,10 @@ impl<P> FileDialog<P> {
         Asking::System(answer)
     }
 
-    fn ours(&self, title: &str, want: Want) -> Asking {
+    fn ours(&self, title: &str, want: Want, ctx: &egui::Context) -> Asking {
         let mut dialog = egui_file_dialog::FileDialog::new().title(title).anchor(egui::Align2::CENTER_CENTER, [0.0; 2]);
+        // With a name of its own, it does not keep the size that a small window once forced on another.
+        dialog = dialog.id(egui::Id::new(("file dialog", ctx.cumulative_pass_nr())));
         dialog.config_mut().keybindings.edit_path.push(KeyBinding::keyboard_shortcut(Modifiers::COMMAND, Key::L));
         let home = directories::UserDirs::new().map(|user| user.home_dir().to_owned());
         if let Some(folder) = self.folder.clone().or(home) {
@@ -139,6 +154,7 @@ impl<P> FileDialog<P> {
                 answer => answer.ok().flatten(),
             },
             Asking::Ours(dialog) => {
+                select_path_on_request(ctx);
                 dialog.update(ctx);
                 if matches!(dialog.state(), egui_file_dialog::DialogState::Open) {
                     return None;

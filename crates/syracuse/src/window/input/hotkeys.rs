@@ -32,7 +32,7 @@ actions! {
     Reset "reset" "Press the reset button" None,
     SaveState "save-state" "Save state" Some(Key::S),
     LoadState "load-state" "Load state" Some(Key::L),
-    UndoLoad "undo-load" "Undo loading a state" Some(Key::Z),
+    UndoLoad "undo-load" "Undo a load or a reset" Some(Key::Z),
     NextDisc "next-disc" "Next disc of the set" Some(Key::E),
     Screenshot "screenshot" "Take a screenshot" Some(Key::X),
     Record "record" "Record video" Some(Key::W),
@@ -127,6 +127,11 @@ impl Chord {
             (false, _) => ModifiersState::CONTROL | ModifiersState::SHIFT,
         };
         Self { modifiers, key }
+    }
+
+    /// Whether the machine would otherwise get it as typing.
+    pub(in crate::window) fn is_plain(self) -> bool {
+        (self.modifiers - ModifiersState::SHIFT).is_empty()
     }
 
     fn parse(text: &str) -> Option<Self> {

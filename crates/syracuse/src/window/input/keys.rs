@@ -1,5 +1,7 @@
 //! The host's keys as the Archimedes's: by where they are, or by what they type.
 
+use std::time::{Duration, Instant};
+
 use syracuse_debug::Keystroke;
 use syracuse_machine::Key;
 use winit::keyboard::{KeyCode, ModifiersState};
@@ -7,6 +9,7 @@ use winit::keyboard::{KeyCode, ModifiersState};
 use super::places::{as_joystick, by_position, on_laptop_keypad};
 
 const SHIFTS: [Key; 2] = [Key::LEFT_SHIFT, Key::RIGHT_SHIFT];
+const TIME_FOR_A_CODE: Duration = Duration::from_millis(220);
 
 pub(in crate::window) struct HostKey {
     pub code: KeyCode,
@@ -25,8 +28,8 @@ pub(in crate::window) enum Switch {
     Key(Key, bool),
     /// What follows must wait until the guest has seen what came before.
     Pause,
-    /// The guest's Caps Lock should be on, or off.
-    CapsLock(bool),
+    /// The guest's Caps Lock or Num Lock should be on, or off.
+    Lock(Key, bool),
     Joystick(u8, bool),
 }
 
@@ -55,6 +58,10 @@ pub(in crate::window) struct KeyMap {
     /// The last key went by symbol, so Shift must not change under a key that the guest has yet to see.
     is_typing: bool,
     hosts_caps_lock: bool,
+    /// The machine starts with its own on.
+    hosts_num_lock_is_off: bool,
+    /// When a character was last typed by its code.
+    last_code: Option<Instant>,
 }
 
 impl KeyMap {
@@ -63,7 +70,7 @@ impl KeyMap {
             return Vec::new();
         }
         self.is_typing = reading.by_symbol;
-        let mut switches = Vec::from_iter(self.follow_caps_lock(key));
+        let mut switches = Vec::from_iter(self.follow_caps_lock(key).or(self.follow_num_lock(key)));
         let placed = by_position(key.code);
         let joystick = placed.and_then(as_joystick).filter(|_| reading.as_joystick);
         let keypad = placed.and_then(on_laptop_keypad).filter(|_| self.laptop_keypad);
@@ -107,7 +114,27 @@ impl KeyMap {
             return None;
         }
         self.hosts_caps_lock = letter.is_ascii_uppercase();
-        Some(Switch::CapsLock(self.hosts_caps_lock))
+        Some(Switch::Lock(Key::CAPS_LOCK, self.hosts_caps_lock))
+    }
+
+    /// Likewise, a key of the keypad tells by typing a digit or not. A game has its digits whatever the host's lock says.
+    fn follow_num_lock(&mut self, key: &HostKey) -> Option<Switch> {
+        self.hosts_num_lock_is_off ^= key.code == KeyCode::NumLock;
+        let is_digit_key = by_position(key.code)?.name().strip_prefix("Keypad")?.parse::<u8>().is_ok();
+        let is_off = key.text.as_deref().is_none_or(str::is_empty);
+        if !is_digit_key || !self.is_typing || !key.modifiers.is_empty() || is_off == self.hosts_num_lock_is_off {
+            return None;
+        }
+        self.hosts_num_lock_is_off = is_off;
+        Some(Switch::Lock(Key::NUM_LOCK, !is_off))
+    }
+
+    /// The guest repeats a key that is held, but a character that goes by its code has none. So the host's repeats are
+    /// passed on, as fast as they can be typed.
+    pub(in crate::window) fn repeats_now(&self, key: &HostKey) -> bool {
+        let character = key.text.as_deref().and_then(|text| text.parse().ok());
+        let has_code = matches!(character.and_then(Keystroke::of), Some(Keystroke::Code(_)));
+        has_code && self.is_typing && self.last_code.is_some_and(|last| last.elapsed() >= TIME_FOR_A_CODE)
     }
 
     fn type_character(&mut self, code: KeyCode, character: char) -> Vec<Switch> {
@@ -139,6 +166,7 @@ impl KeyMap {
 
     /// Nothing else may be down meanwhile. Only the modifiers come back, since any other key would type again.
     fn type_code(&mut self, digits: [Key; 3]) -> Vec<Switch> {
+        self.last_code = Some(Instant::now());
         let mut switches = vec![Switch::Pause];
         switches.extend(self.down.drain(..).rev().map(|key| Switch::Key(key, false)));
         switches.push(Switch::Key(Key::LEFT_ALT, true));
@@ -221,6 +249,24 @@ mod tests {
     }
 
     #[test]
+    fn a_character_that_goes_by_its_code_repeats_as_fast_as_it_can_be_typed() {
+        let (mut map, umlaut) = (KeyMap::default(), key(KeyCode::Quote, Some("ä")));
+        map.press(&umlaut, BY_SYMBOL);
+        map.last_code = Some(Instant::now() + Duration::from_secs(600));
+        assert!(!map.repeats_now(&umlaut));
+        map.last_code = Instant::now().checked_sub(TIME_FOR_A_CODE);
+        assert!(map.repeats_now(&umlaut) && !map.repeats_now(&key(KeyCode::KeyX, Some("x"))));
+    }
+
+    #[test]
+    fn a_num_lock_that_started_the_other_way_is_told_from_the_keypad() {
+        let mut map = KeyMap::default();
+        map.press(&key(KeyCode::NumLock, None), BY_SYMBOL);
+        assert_eq!(map.press(&key(KeyCode::Numpad1, Some("1")), BY_SYMBOL)[0], Switch::Lock(Key::NUM_LOCK, true));
+        assert_eq!(map.press(&key(KeyCode::Numpad2, None), Reading::default()), [Switch::Key(Key::KEYPAD_2, true)]);
+    }
+
+    #[test]
     fn a_caps_lock_that_the_host_does_not_report_is_told_from_the_letters() {
         let mut map = KeyMap::default();
         let mut first_switch = |code, text| {
@@ -228,9 +274,9 @@ mod tests {
             map.release(code);
             switches[0]
         };
-        assert_eq!(first_switch(KeyCode::KeyA, Some("A")), Switch::CapsLock(true));
+        assert_eq!(first_switch(KeyCode::KeyA, Some("A")), Switch::Lock(Key::CAPS_LOCK, true));
         assert_eq!(first_switch(KeyCode::KeyA, Some("A")), Switch::Key(Key::A, true));
-        assert_eq!(first_switch(KeyCode::KeyA, Some("a")), Switch::CapsLock(false));
+        assert_eq!(first_switch(KeyCode::KeyA, Some("a")), Switch::Lock(Key::CAPS_LOCK, false));
         // One that it does report is not pressed twice.
         assert_eq!(first_switch(KeyCode::CapsLock, None), Switch::Key(Key::CAPS_LOCK, true));
         assert_eq!(first_switch(KeyCode::KeyA, Some("A")), Switch::Key(Key::A, true));

@@ -194,6 +194,7 @@ impl App {
     pub(in crate::window) fn toggle_library(&mut self) {
         let library = &mut self.views.library;
         (library.is_open, library.folder) = (!library.is_open, None);
+        library.search.clear();
     }
 
     /// Starts a title afresh. A machine with no file can only be resumed.
@@ -264,9 +265,13 @@ impl App {
         ui.label(RichText::new(heading).small().color(theme::MUTED));
         ui.add_space(4.0);
         let search = self.views.library.search.to_lowercase();
+        let is_match = |tile: &&Tile| tile.name.to_lowercase().contains(&search);
+        if !search.is_empty() && !tiles.iter().any(|tile| is_match(&tile)) {
+            widgets::hint(ui, "Nothing here matches the search.");
+        }
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(GAP, GAP / 2.0);
-            for tile in tiles.iter().filter(|tile| tile.name.to_lowercase().contains(&search)) {
+            for tile in tiles.iter().filter(is_match) {
                 self.tile(ui, tile);
             }
         });

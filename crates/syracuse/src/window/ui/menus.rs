@@ -52,10 +52,14 @@ pub(super) fn entry(ui: &mut Ui, label: &str, ticked: bool, shortcut: &str) -> R
         let points = vec![at + vec2(-4.5, 0.0), at + vec2(-1.5, 3.5), at + vec2(4.5, -4.0)];
         ui.painter().line(points, (1.8, super::theme::ACCENT));
     }
-    // egui closes a menu for the mouse, but not for the keyboard.
+    close_on_click(response)
+}
+
+/// egui closes a menu for the mouse, but not for the keyboard.
+pub(super) fn close_on_click(response: Response) -> Response {
     if response.clicked() {
-        egui::Popup::close_all(ui.ctx());
-        ui.data_mut(|data| data.insert_temp(egui::Id::new(BAR_ID), true));
+        egui::Popup::close_all(&response.ctx);
+        response.ctx.data_mut(|data| data.insert_temp(egui::Id::new(BAR_ID), true));
     }
     response
 }

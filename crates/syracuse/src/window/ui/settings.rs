@@ -293,11 +293,10 @@ impl App {
                 ui.label(action.plain_label());
             });
             if let Some((chord, owner)) = self.keyboard.taken.filter(|_| self.keyboard.rebinding == Some(action)) {
+                let owner =
+                    owner.map_or("the machine's keyboard".to_owned(), |owner| format!("“{}”", owner.plain_label()));
                 let advice = "Press other keys, or these again to move it here.";
-                ui.colored_label(
-                    super::theme::AMBER,
-                    format!("{chord} is taken by “{}”. {advice}", owner.plain_label()),
-                );
+                ui.colored_label(super::theme::AMBER, format!("{chord} is taken by {owner}. {advice}"));
             }
             widgets::follow_focus(ui, area.response.rect);
         }

@@ -10,6 +10,17 @@ fn text(ui: &mut Ui, text: impl Into<String>, colour: Color32) -> egui::Response
     ui.add(egui::Label::new(RichText::new(text).size(12.5).color(colour)).truncate())
 }
 
+/// Keeps the end of a long name, where a disc's number is.
+fn shortened(name: &str) -> String {
+    const HEAD: usize = 10;
+    const TAIL: usize = 17;
+    let letters: Vec<char> = name.chars().collect();
+    match letters.len().checked_sub(TAIL).filter(|&cut| cut > HEAD + 1) {
+        Some(cut) => letters[..HEAD].iter().chain(&['…']).chain(&letters[cut..]).collect(),
+        None => name.to_owned(),
+    }
+}
+
 fn light(ui: &mut Ui, is_lit: bool, colour: Color32, label: String) {
     let (rect, _) = ui.allocate_exact_size(vec2(14.0, 6.0), Sense::hover());
     ui.painter().rect_filled(rect, 2.0, if is_lit { colour } else { theme::CONTROL });
@@ -35,7 +46,7 @@ impl App {
         for (drive, &is_lit) in (0..).zip(&gauges.floppy_lights) {
             let disc = self.details.discs.iter().find(|disc| disc.drive == Some(drive));
             if drive == 0 || disc.is_some() {
-                let name: String = disc.map_or("empty", |disc| &disc.name).chars().take(22).collect();
+                let name = shortened(disc.map_or("empty", |disc| &disc.name));
                 light(ui, is_lit, theme::AMBER, format!("{drive}: {name}"));
             }
         }
@@ -79,6 +90,7 @@ impl App {
             (self.prefs.sound.mute, "Muted", theme::AMBER),
             (self.keyboard.map.laptop_keypad, "Keypad", theme::ACCENT),
             (!gauges.gamepads.is_empty(), "🎮", theme::MUTED),
+            (gauges.pasting, "Typing: Escape stops it", theme::ACCENT),
             (gauges.replaying, "▶ Replaying", theme::ACCENT),
             (gauges.recording_input, "⏺ Input", theme::RED),
             (gauges.filming, "⏺ Video", theme::RED),

@@ -25,11 +25,8 @@ fn a_wrong_rom_or_none_asks_again_and_the_right_one_runs_the_program() {
     let mut desk = Desk::new();
     desk.drop_files(&[&desk.program("Zap")]);
     desk.until(|app| app.details.title.name == "Zap");
-    let (wrong, right) = (desk.folder.path().join("notes.txt"), desk.folder.path().join("own.rom"));
+    let (wrong, right) = (desk.folder.path().join("notes.txt"), desk.own_rom());
     std::fs::write(&wrong, "Not a ROM").unwrap();
-    let mut rom = syracuse_asm::assemble("again ADD r0, r0, #1\n B again", 0).unwrap().bytes;
-    rom.resize(512 << 10, 0);
-    std::fs::write(&right, rom).unwrap();
     let answer = |desk: &mut Desk, button: &str, files: Vec<std::path::PathBuf>| {
         desk.click(&[button]);
         assert!(desk.app().file_dialog.is_open());
@@ -47,8 +44,13 @@ fn a_wrong_rom_or_none_asks_again_and_the_right_one_runs_the_program() {
     });
     assert!(matches!(link, Some(egui::OutputCommand::OpenUrl(link)) if link.url.ends_with("arclibre/releases")));
     answer(&mut desk, "Choose a ROM…", Vec::new());
-    answer(&mut desk, "Choose a ROM…", vec![wrong]);
+    answer(&mut desk, "Choose a ROM…", vec![wrong.clone()]);
     assert!(desk.shows("notes.txt") && desk.shows("It needs BASIC") && desk.shows("ArcLibre"));
+    let dropped = wrong.with_file_name("dropped.txt");
+    std::fs::rename(wrong, &dropped).unwrap();
+    desk.drop_files(&[&dropped]);
+    desk.harness.run_steps(3);
+    assert!(desk.shows("dropped.txt") && desk.app().dialogs.len() == 1);
     answer(&mut desk, "Choose another…", vec![right]);
     desk.click(&["Install it anyway"]);
     desk.until(|app| app.details.rom.path.is_some());
@@ -120,6 +122,21 @@ fn a_refusal_has_no_tick_and_keeps_off_the_icon_bar() {
 }
 
 #[test]
+fn a_path_typed_in_the_file_dialog_replaces_the_old_one_and_stays_out_of_the_librarys_search() {
+    let mut desk = Desk::new();
+    let program = desk.program("Zap");
+    desk.hotkey(egui::Key::G);
+    desk.hotkey(egui::Key::O);
+    desk.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::L);
+    desk.harness.run_steps(4);
+    desk.harness.event(egui::Event::Text(program.display().to_string()));
+    desk.harness.key_press(egui::Key::Enter);
+    desk.harness.run_steps(4);
+    assert!(!desk.app().file_dialog.is_open());
+    desk.until(|app| app.details.title.name == "Zap");
+}
+
+#[test]
 fn a_failure_says_what_failed() {
     let mut desk = Desk::new();
     let junk = desk.folder.path().join("junk");
@@ -147,6 +164,9 @@ fn a_hotkey_that_is_taken_says_so_and_moves_only_when_it_is_pressed_again() {
     assert!(desk.shows("is taken by “Open”") && owner(&mut desk) == Some(Action::Open));
     desk.hotkey(egui::Key::O);
     assert!(!desk.shows("is taken") && owner(&mut desk) == Some(Action::Pause));
+    desk.click(&[&chord.to_string()]);
+    desk.press(KeyCode::KeyA, egui::Key::A, ModifiersState::empty());
+    assert!(desk.shows("A is taken by the machine's keyboard"));
 
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("settings.toml"), "[hotkeys]\npause = 'F9'\nturbo = 'f9'").unwrap();

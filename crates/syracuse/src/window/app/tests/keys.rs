@@ -81,6 +81,7 @@ fn a_paused_machine_gets_the_keys_that_are_held_but_not_those_that_were_tapped()
 #[test]
 fn escape_stops_a_paste() {
     let mut desk = Desk::new();
+    desk.app().prefs.speed.fast_loading = false;
     desk.open_idle(Vec::new());
     desk.app().emulator.act(|session| session.debugger_mut().type_text(&"#".repeat(5000)).unwrap());
     desk.until(|app| held_keys(app).contains(&Key::LEFT_SHIFT));

@@ -86,6 +86,21 @@ fn a_load_is_undone_by_its_hotkey_and_by_its_button() {
 }
 
 #[test]
+fn a_reset_can_be_undone() {
+    let mut desk = Desk::new();
+    work_on_the_bare_machine(&mut desk);
+    desk.click(&["Machine", "Press the reset button"]);
+    desk.app().emulator.act(|session| {
+        session.run(session.machine().now() + Time::from_millis(200)).unwrap();
+        session.command(&format!("poke {} 0", MARK.0)).unwrap();
+    });
+    desk.catch_up();
+    assert!(!is_marked(desk.app()));
+    desk.click(&["Undo"]);
+    desk.until(is_marked);
+}
+
+#[test]
 fn closing_saves_at_once_and_only_once() {
     let mut desk = Desk::new();
     work_on_the_bare_machine(&mut desk);

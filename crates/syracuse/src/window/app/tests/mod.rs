@@ -144,6 +144,14 @@ impl Desk {
         Profile::open(Some(self.folder.path()))
     }
 
+    /// A ROM that counts for ever.
+    fn own_rom(&self) -> std::path::PathBuf {
+        let mut rom = syracuse_asm::assemble("again ADD r0, r0, #1\n B again", 0).unwrap().bytes;
+        rom.resize(512 << 10, 0);
+        std::fs::write(self.folder.path().join("own.rom"), rom).unwrap();
+        self.folder.path().join("own.rom")
+    }
+
     /// A program that loops for ever.
     fn program(&self, name: &str) -> std::path::PathBuf {
         let path = self.folder.path().join("games").join(format!("{name},ff8"));

@@ -62,6 +62,19 @@ fn a_floppy_that_the_drive_cannot_read_says_so_in_the_windows_words_and_can_stil
 }
 
 #[test]
+fn the_desktop_takes_a_disc_to_save_on_and_starts_one_with_a_program() {
+    let mut desk = Desk::new();
+    let rom = desk.own_rom();
+    desk.app().restart_with(|options| options.machine.rom = Some(RomChoice::Path(rom)));
+    desk.until(|app| app.details.rom.path.is_some());
+    desk.drop_files(&[&disc(&desk, "Letters.adf", Format::E, &[])]);
+    desk.until(|app| in_drive(app).starts_with("Letters"));
+    assert_eq!(desk.app().details.title.name, "Desktop");
+    desk.drop_files(&[&disc(&desk, "Game.adf", Format::E, &["Game"])]);
+    desk.until(|app| app.details.title.name == "Game");
+}
+
+#[test]
 fn a_set_is_one_tile_and_the_hotkey_goes_through_its_discs() {
     let mut desk = Desk::new();
     let first = disc(&desk, "Quest (Disc 1 of 2).adf", Format::E, &["Quest"]);

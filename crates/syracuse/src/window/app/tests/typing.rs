@@ -92,6 +92,21 @@ fn a_paste_brings_its_accents_and_names_what_it_leaves_out() {
 }
 
 #[test]
+fn a_key_does_not_land_in_the_middle_of_a_paste() {
+    let mut desk = running(READS_CHARACTERS, true);
+    // Held still, so that the paste cannot be over before the key comes.
+    desk.pause();
+    desk.app().paste("one two\n");
+    change(&mut desk, KeyCode::KeyX, Some("x"), true, ModifiersState::empty());
+    desk.catch_up();
+    assert!(desk.shows("Escape stops it"));
+    desk.hotkey(egui::Key::N);
+    desk.catch_up();
+    desk.app().emulator.act(|session| session.debugger_mut().resume());
+    assert_eq!(line(&mut desk), "one two");
+}
+
+#[test]
 fn a_game_gets_the_key_in_that_place() {
     let scans = "again MOV r0, #129\n MOV r1, #256 - 98\n MOV r2, #255\n SWI OS_Byte\n B again";
     let mut desk = running(scans, false);

@@ -251,7 +251,10 @@ impl Worker {
             }
             Command::SaveSlot(number) => self.wanted_slot = Some((number, Instant::now())),
             Command::Controls(controls) => self.controls = controls,
-            Command::Switch(Switch::CapsLock(on)) if on == session.debugger().has_caps_lock_on() => {}
+            Command::Switch(Switch::Lock(key, on)) if on == session.debugger().is_locked(key) => {}
+            // They would land in the middle of it.
+            Command::Switch(Switch::Key(key, true)) if key != Key::ESCAPE && session.debugger().is_pasting() => {}
+            Command::Switch(Switch::Lock(..)) | Command::Wheel(_) if session.debugger().is_pasting() => {}
             Command::Switch(switch) => {
                 if switch == Switch::Key(Key::ESCAPE, true) {
                     session.debugger_mut().stop_typing();
@@ -383,13 +386,14 @@ impl Worker {
     fn choose_motion(&mut self, session: &Session, now: Instant) {
         let time = session.machine().now();
         let is_sounding = self.last_sound.is_some_and(|last| last <= time && time < last + SOUND_HOLD);
+        let is_waited_for = session.is_loading() || session.debugger().is_pasting();
         let motion = match &self.controls {
             Controls { suspended: true, .. } => Motion::Paused,
             Controls { covered: true, .. } if self.script.is_none() => Motion::Paused,
             Controls { rewinding: true, .. } => Motion::Rewinding,
             _ if !session.debugger().is_running() => Motion::Paused,
             Controls { turbo: true, .. } => Motion::Turbo,
-            Controls { speed, .. } if speed.fast_loading && !is_sounding && session.is_loading() => Motion::Loading,
+            Controls { speed, .. } if speed.fast_loading && !is_sounding && is_waited_for => Motion::Loading,
             _ => Motion::RealTime,
         };
         if std::mem::replace(&mut self.motion, motion) != motion {

@@ -96,6 +96,7 @@ impl Worker {
             filming: self.movie.is_some(),
             recording_input: debugger.is_recording(),
             replaying: debugger.is_replaying(),
+            pasting: debugger.is_pasting(),
             has_halted: session.has_halted(),
             no_sound: self.speaker.is_missing(),
             underruns: self.speaker.underruns(),
