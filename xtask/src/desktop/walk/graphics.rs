@@ -55,7 +55,7 @@ impl Walk {
         let window = self.launch_with(|command| _ = command.env("WGPU_BACKEND", backend))?;
         pause(2.0);
         for number in 0..RESIZES {
-            let (width, height) = (400 + number * 37 % 500, 320 + number * 53 % 400);
+            let (width, height) = (480 + number * 37 % 500, 360 + number * 53 % 400);
             self.desktop.xdotool(&format!("windowsize {window} {width} {height} sleep 0.02"))?;
         }
         self.desktop.xdotool(&format!("windowsize {window} 960 824"))?;

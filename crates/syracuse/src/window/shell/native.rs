@@ -19,6 +19,8 @@ use crate::window::render::{Renderer, Scene};
 use crate::window::{icon, ui};
 
 const DEBUGGER_SIZE: LogicalSize<f64> = LogicalSize::new(1440.0, 920.0);
+/// Every menu and the file dialog still fit.
+const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 360.0);
 
 pub(super) struct Native {
     renderer: Renderer,
@@ -44,7 +46,7 @@ impl Native {
         let attributes = Window::default_attributes()
             .with_title(app.title())
             .with_inner_size(within_monitor(size, event_loop.primary_monitor()))
-            .with_min_inner_size(LogicalSize::new(320.0, 240.0))
+            .with_min_inner_size(SMALLEST_SIZE)
             .with_theme(Some(winit::window::Theme::Dark))
             .with_window_icon(icon);
         // Ties the window to its desktop entry, on X11 as well as Wayland.
