@@ -77,6 +77,7 @@ fn changes_follow_their_file() {
         // As a move to another volume does it.
         let far = sibling(&file, 4);
         fs::write(&far, fs::read(&moved).unwrap()).unwrap();
+        set_read_only(&moved, false);
         fs::remove_file(&moved).unwrap();
         assert_eq!(saved(&bench, &far, root), Some(256), "{file:?} copied and deleted");
 

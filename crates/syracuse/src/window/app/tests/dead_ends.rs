@@ -176,7 +176,9 @@ fn a_hotkey_that_is_taken_says_so_and_moves_only_when_it_is_pressed_again() {
 #[test]
 fn the_pointer_goes_to_the_pixel_that_the_crt_look_shows_under_it() {
     let mut desk = Desk::new();
-    desk.until(|app| app.status.frame.as_ref().is_some_and(|(frame, _)| frame.display.width == 320));
+    // The blank picture at power-on is as wide as the demo's, but has no border. A wider mode comes between them.
+    let is_the_demos = |frame: &syracuse_machine::Frame| frame.display.width == 320 && frame.display.x > 0;
+    desk.until(|app| app.status.frame.as_ref().is_some_and(|(frame, _)| is_the_demos(frame)));
     desk.pause();
     let app = desk.app();
     (app.prefs.picture.filter, app.display.has_gpu) = (Filter::Crt, true);

@@ -116,7 +116,9 @@ fn the_command_lines_unlimited_processor_is_not_saved() {
 fn a_chosen_speed_and_engine_outlast_a_restart_and_a_file_can_be_detached() {
     let mut desk = Desk::new();
     desk.open_idle(vec![desk.program("Zap"), disc(&desk, "spare.adf", Format::E)]);
-    desk.click(&["Debug", "Engine", "Reference", "File", "Settings…"]);
+    desk.click(&["Debug", "Engine", "Reference"]);
+    desk.until(|app| app.details.engine == Engine::Reference);
+    desk.click(&["File", "Settings…"]);
     desk.app().views.settings.machine.turbo_cpu = Some(2);
     desk.harness.run_steps(2);
     desk.click(&["Apply and restart"]);
