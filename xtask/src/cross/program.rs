@@ -13,7 +13,7 @@ use crate::corpus::lander::{
     CURRENT_SCORE, ENTRY, FRAMES, PLAY_AREA_BYTES, PLAY_AREAS, ROCKS_FROM, SCORE_WITH_ROCKS, SWITCH_SCREEN_BANK,
 };
 
-/// Plays Lander on both systems, and compares its frames with those of the real machine.
+/// Plays Lander on both systems, and compares its frames with the hashes that the corpus checks expect.
 pub(super) fn check_lander(build: &Build, lander: &Path, rom: &Path) -> Result {
     let (mut script, mut arrivals) = (vec![format!("until {ENTRY}")], 0);
     for (arrival, ..) in FRAMES {

@@ -7,6 +7,7 @@ use syracuse_session::SerialPort;
 use super::App;
 use super::discs::NOT_INSERTED;
 use crate::window::debugger::DebuggerFile;
+use crate::window::emulator::NOT_SAVED;
 use crate::window::file_dialog::{Filter, Want};
 use crate::window::remark::Remark;
 use crate::window::ui::NewDisc;
@@ -84,7 +85,7 @@ impl App {
             Purpose::Printer => self.views.settings.printer = Some(path),
             Purpose::Serial => self.views.settings.serial = Some(SerialPort::File(path)),
             Purpose::Library => self.prefs.app.library = Some(path),
-            Purpose::SaveState => self.emulator.job("The state could not be saved", move |session| {
+            Purpose::SaveState => self.emulator.job(NOT_SAVED, move |session| {
                 session.save_state(&path)?;
                 Ok(Some(Remark::done(format!("State saved as {}", path.display()))))
             }),

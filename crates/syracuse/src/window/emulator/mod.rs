@@ -25,6 +25,8 @@ use super::prefs::{GamepadPrefs, SoundPrefs, SpeedPrefs};
 use super::remark::Remark;
 use crate::cli::ScriptLine;
 
+pub(super) const NOT_SAVED: &str = "The state could not be saved";
+
 /// What work on the emulation thread comes to: perhaps a word for the user.
 pub(super) type Outcome = Result<Option<Remark>, Error>;
 pub(super) type Job = Box<dyn FnOnce(&mut Session) -> Outcome + Send>;

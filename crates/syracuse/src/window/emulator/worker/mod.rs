@@ -18,7 +18,7 @@ use syracuse_session::{Error, Flow, Message, Options, Session, Title};
 
 use super::pacing::{Pacer, Speedometer};
 use super::peripherals::Peripherals;
-use super::{Command, Controls, Details, Gauges, Motion, Report, Shared, lock};
+use super::{Command, Controls, Details, Gauges, Motion, NOT_SAVED, Report, Shared, lock};
 use crate::cli::ScriptLine;
 use crate::window::audio::Speaker;
 use crate::window::audio::drive_noise::DriveNoise;
@@ -42,8 +42,6 @@ const SOUND_HOLD: Time = Time::from_millis(250);
 /// the host's work, so with a budget that was seldom reached, the program's size would follow the host's load.
 const HISTORY_BYTES: usize = 24 << 20;
 const HISTORY_COPIES_OF_RAM: usize = 4;
-
-const NOT_SAVED: &str = "The state could not be saved";
 
 pub(super) struct Worker {
     shared: Arc<Shared>,
