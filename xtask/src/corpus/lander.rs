@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
-use syracuse_machine::{Model, Processor};
+use syracuse_machine::Model;
 
 use super::driver::{Corpus, Driver, System};
 use super::{Check, Result};
@@ -52,6 +52,10 @@ const TIMINGS: [(Model, f64, f64); 5] = [
     (Model::A5000, 19.6, 8.15),
     (Model::A540, 19.0, 8.02),
 ];
+/// The README's claim.
+const PERCENT_FROM_ARCULATOR: f64 = 1.5;
+/// The claim in `docs/accuracy.md`.
+const PERCENT_BETWEEN_SYSTEMS: f64 = 0.8;
 
 fn expect<T: PartialEq + Debug>(what: &str, found: T, expected: T) -> Result<()> {
     if found == expected { Ok(()) } else { Err(format!("{what} is {found:x?}, not {expected:x?}").into()) }
@@ -179,21 +183,27 @@ fn measure(corpus: &Corpus, model: Model, system: System) -> Result<[f64; 2]> {
     Ok([(lander.driver.now() - start).as_secs_f64() * 1000.0, with_rocks.as_secs_f64()])
 }
 
-/// On Acorn's ROM the figures are held against the reference's; on ours, against our own on Acorn's.
-fn timing(corpus: &Corpus, model: Model, reference: [f64; 2], system: System) -> Result<String> {
-    let is_cached = matches!(model.spec().processor, Processor::Arm3 { .. });
-    let (expected, tolerance) = match system {
-        System::RiscOs => (reference, if is_cached { 8.0 } else { 3.0 }),
-        System::Builtin => (measure(corpus, model, System::RiscOs)?, 3.0),
-    };
-    let [busy, run] = measure(corpus, model, system)?;
-    let [busy_off, run_off] = [busy / expected[0], run / expected[1]].map(|ratio| (ratio - 1.0) * 100.0);
-    let figures = format!("busy {busy:.1} ms ({busy_off:+.1}%), with rocks {run:.2} s ({run_off:+.1}%)");
-    if busy_off.abs().max(run_off.abs()) <= tolerance {
-        Ok(figures)
+/// Says how far the two timings are from those of `source`, and fails if either is out by more than `percent`.
+fn compare(found: [f64; 2], source: &str, expected: [f64; 2], percent: f64) -> Result<String> {
+    let [busy_off, run_off] = [0, 1].map(|n| (found[n] / expected[n] - 1.0) * 100.0);
+    let offsets = format!("{busy_off:+.2}% and {run_off:+.2}% from {source}");
+    if busy_off.abs() <= percent && run_off.abs() <= percent {
+        Ok(offsets)
     } else {
-        Err(format!("{figures}: over {tolerance}%").into())
+        Err(format!("{found:.2?} are {offsets}: over {percent}%").into())
     }
+}
+
+/// Both systems are held to Arculator's figures, and the built-in one also to our own on Acorn's ROM.
+fn timing(corpus: &Corpus, model: Model, arculator: [f64; 2], system: System) -> Result<String> {
+    let found = measure(corpus, model, system)?;
+    let mut offsets = vec![compare(found, "Arculator", arculator, PERCENT_FROM_ARCULATOR)?];
+    if system == System::Builtin {
+        let on_risc_os = measure(corpus, model, System::RiscOs)?;
+        offsets.push(compare(found, "RISC OS", on_risc_os, PERCENT_BETWEEN_SYSTEMS)?);
+    }
+    let [busy, run] = found;
+    Ok(format!("busy {busy:.1} ms, with rocks {run:.2} s: {}", offsets.join(", ")))
 }
 
 pub(super) fn checks() -> Vec<Check> {
