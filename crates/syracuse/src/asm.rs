@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use syracuse_asm::Assembler;
 use syracuse_session::{UserFiles, Writer};
 
-use crate::cli::{UNUSABLE, say};
+use crate::terminal::{UNUSABLE, say};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -10,8 +10,8 @@ use syracuse_machine::{Engine, JoystickInterface, Model, Monitor};
 use syracuse_media::text::{decode, printable};
 use syracuse_session::{Error, MachineSettings, Options, Profile, RomChoice, SerialPort, Session, Start};
 
-/// The exit status for bad arguments, a bad command or a file that cannot be used.
-pub(crate) const UNUSABLE: u8 = 2;
+use crate::terminal::{UNUSABLE, say};
+
 /// What a bare `--turbo-cpu` gives a headless run, which must not depend on the host's speed, and starts a window at.
 const USUAL_TURBO: u32 = 16;
 const LONGEST_SCRIPT: u64 = 64 << 20;
@@ -184,11 +184,6 @@ pub(crate) enum Job {
     Window(Launch),
 }
 
-/// Writes a line to standard error, which unlike `eprintln!` cannot panic.
-pub(crate) fn say(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "syracuse: {text}");
-}
-
 fn read_script(path: &std::path::Path) -> Result<Vec<ScriptLine>, String> {
     use std::io::Read;
 
@@ -246,9 +241,13 @@ impl Cli {
     fn options(self) -> Options {
         let mut options = Options::default();
         let machine = &mut options.machine;
-        (machine.model, machine.ram, machine.rom) = (self.model, self.ram, self.rom.map(RomChoice::from));
-        (machine.arm3, machine.fpa) = (self.arm3.then_some(true), self.fpa.then_some(true));
-        (machine.monitor, machine.joystick) = (self.monitor, self.joystick);
+        machine.model = self.model;
+        machine.ram = self.ram;
+        machine.rom = self.rom.map(RomChoice::from);
+        machine.arm3 = self.arm3.then_some(true);
+        machine.fpa = self.fpa.then_some(true);
+        machine.monitor = self.monitor;
+        machine.joystick = self.joystick;
         machine.turbo_cpu = self.turbo_cpu.map(|multiple| multiple.unwrap_or(USUAL_TURBO));
         machine.sound_filter = self.no_sound_filter.then_some(false);
         options.start = match self.start {
@@ -257,8 +256,12 @@ impl Cli {
             None if self.demo => Start::Demo,
             None => Start::Auto,
         };
-        (options.files, options.hostfs, options.password) = (self.files, self.hostfs, self.password);
-        (options.read_only, options.engine, options.printer) = (self.read_only, self.engine, self.printer);
+        options.files = self.files;
+        options.hostfs = self.hostfs;
+        options.password = self.password;
+        options.read_only = self.read_only;
+        options.engine = self.engine;
+        options.printer = self.printer;
         options.serial = self
             .serial
             .map(|path| if path.as_os_str() == "pty" { SerialPort::Terminal } else { SerialPort::File(path) });

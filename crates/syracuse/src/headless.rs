@@ -10,7 +10,8 @@ use syracuse_machine::Time;
 use syracuse_media::text::{decode, printable};
 use syracuse_session::{Error, Flow, Message, Session, quit_requested};
 
-use crate::cli::{Launch, ScriptLine, UNUSABLE, say};
+use crate::cli::{Launch, ScriptLine};
+use crate::terminal::{UNUSABLE, say};
 
 /// How long the machine runs between looks at the discs and at signals.
 const SLICE: Time = Time::from_millis(40);

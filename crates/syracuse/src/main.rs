@@ -4,12 +4,14 @@ mod asm;
 mod cli;
 mod disc;
 mod headless;
+mod terminal;
 #[cfg(feature = "window")]
 mod window;
 
 use std::process::ExitCode;
 
-use cli::{Cli, Job, Launch, Tool, UNUSABLE, say};
+use cli::{Cli, Job, Launch, Tool};
+use terminal::{UNUSABLE, say};
 #[cfg(feature = "window")]
 use window::run as open_window;
 

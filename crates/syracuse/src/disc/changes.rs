@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use syracuse_media::text::printable;
 use syracuse_session::{Profile, SavedChanges};
 
-use crate::cli::say;
+use crate::terminal::say;
 
 #[derive(clap::Args)]
 #[group(id = "changes")]

@@ -13,15 +13,19 @@ use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, walk_past_dama
 use syracuse_media::{Disc, Error, Media, Note, Options, mount, names};
 use syracuse_session::{OwnFile, SavedChanges};
 
-use super::{Input, about, partitions};
+use super::input::Input;
+use super::outcome::about;
+use super::partitions;
+
+pub(super) const BOOT_FILE: &str = "!Boot";
 
 pub(super) enum Contents {
-    Volumes(Vec<Source>),
+    Volumes(Vec<Unmounted>),
     Rom(Rom),
 }
 
 /// A disc or an archive, not yet mounted.
-pub(super) struct Source {
+pub(super) struct Unmounted {
     /// The name of the image, which tells the discs of a set apart.
     pub label: String,
     holder: Holder,
@@ -47,7 +51,9 @@ pub(super) struct Mounted {
 
 pub(super) fn open(input: &Input) -> Result<(Contents, Vec<Note>), String> {
     let mut options = Options::default();
-    (options.password, options.outer_only, options.allow_damage) = (input.password.clone(), input.outer, true);
+    options.password = input.password.clone();
+    options.outer_only = input.outer;
+    options.allow_damage = true;
     let contents = input.changes.with(&options, |changes| open_with(&input.file, &options, changes));
     contents.map_err(|error| about(&input.file, error))
 }
@@ -69,9 +75,9 @@ pub(super) fn open_with(
     let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if let Some(own) = changes.own_file(path, &file).map_err(unusable)? {
         let sources = match own {
-            OwnFile::Floppy(floppy) => vec![Source::floppy(label, Box::new(floppy))],
-            OwnFile::HardDisc(layout, storage) => Source::partitions(&label, layout, storage),
-            OwnFile::Files(tree) => vec![Source::archive(label, tree)],
+            OwnFile::Floppy(floppy) => vec![Unmounted::floppy(label, Box::new(floppy))],
+            OwnFile::HardDisc(layout, storage) => Unmounted::partitions(&label, layout, storage),
+            OwnFile::Files(tree) => vec![Unmounted::archive(label, tree)],
         };
         return Ok((Contents::Volumes(sources), Vec::new()));
     }
@@ -80,8 +86,8 @@ pub(super) fn open_with(
         Media::Floppies(set) => {
             let changed = changes.floppies(path, &set);
             let source = |(disc, changed): (Disc, Option<Floppy>)| match changed {
-                Some(floppy) => Source::floppy(disc.name, Box::new(floppy)),
-                None => Source::floppy(disc.name.clone(), Box::new(disc.into_storage())),
+                Some(floppy) => Unmounted::floppy(disc.name, Box::new(floppy)),
+                None => Unmounted::floppy(disc.name.clone(), Box::new(disc.into_storage())),
             };
             set.into_iter().zip(changed).map(source).collect()
         }
@@ -99,9 +105,9 @@ pub(super) fn open_with(
                     Box::new(ImageFile { file, start: layout.header, size })
                 }
             };
-            Source::partitions(&label, layout, storage)
+            Unmounted::partitions(&label, layout, storage)
         }
-        Media::Files(tree) => vec![Source::archive(label, changes.files(path, tree))],
+        Media::Files(tree) => vec![Unmounted::archive(label, changes.files(path, tree))],
         Media::Rom(rom) => return Ok((Contents::Rom(rom), notes)),
         _ => return Err(Error::Unrecognised),
     };
@@ -116,12 +122,12 @@ fn unusable(error: syracuse_session::Error) -> Error {
     }
 }
 
-impl Source {
-    fn floppy(label: String, storage: Box<dyn Storage>) -> Source {
-        Source { label, holder: Holder::Disc { storage, medium: "floppy" } }
+impl Unmounted {
+    fn floppy(label: String, storage: Box<dyn Storage>) -> Unmounted {
+        Unmounted { label, holder: Holder::Disc { storage, medium: "floppy" } }
     }
 
-    fn partitions(label: &str, layout: Layout, image: Box<dyn Storage>) -> Vec<Source> {
+    fn partitions(label: &str, layout: Layout, image: Box<dyn Storage>) -> Vec<Unmounted> {
         let medium = match layout.interface {
             _ if layout.is_floppy() => "floppy",
             Interface::Ide => "IDE hard disc",
@@ -131,13 +137,13 @@ impl Source {
         let is_lone = parts.len() == 1;
         let source = |(number, storage)| {
             let label = if is_lone { label.to_owned() } else { format!("{label} partition {number}") };
-            Source { label, holder: Holder::Disc { storage, medium } }
+            Unmounted { label, holder: Holder::Disc { storage, medium } }
         };
         (1..).zip(parts).map(source).collect()
     }
 
-    fn archive(label: String, tree: Tree) -> Source {
-        Source { label, holder: Holder::Archive(Box::new(tree)) }
+    fn archive(label: String, tree: Tree) -> Unmounted {
+        Unmounted { label, holder: Holder::Archive(Box::new(tree)) }
     }
 
     pub fn mount(self, with_check: bool) -> Result<Mounted, VolumeError> {

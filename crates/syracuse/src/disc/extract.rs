@@ -12,10 +12,11 @@ use syracuse_media::names::{self, Inf};
 use syracuse_media::volume::Entry;
 use syracuse_session::{UserFiles, Writer};
 
-use super::contents::{self, Contents, Mounted, Source, path_text};
-use super::label::BOOT_FILE;
-use super::notes::{self, Command};
-use super::{Input, Outcome, about, report};
+use super::contents::{self, BOOT_FILE, Contents, Mounted, Unmounted, path_text};
+use super::input::Input;
+use super::notes::{self, Reader};
+use super::outcome::{Outcome, about};
+use super::report;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -72,11 +73,11 @@ pub(super) fn extract(args: &Args) -> Result<Outcome, String> {
     let line = format!("Extracted {} to {}", report::count(written.len(), "file"), args.folder.display());
     let json = json!({ "folder": args.folder.to_string_lossy(), "files": written });
     let outcome = Outcome::new(&args.input.file, vec![line], json, problems);
-    Ok(notes::add(outcome, Command::Extract, &args.input.file, &notes))
+    Ok(notes::add(outcome, Reader::Extract, &args.input.file, &notes))
 }
 
 impl Extraction<'_> {
-    fn volume(&mut self, source: Source, base: &Path) -> Result<(), String> {
+    fn volume(&mut self, source: Unmounted, base: &Path) -> Result<(), String> {
         let label = source.label.clone();
         let mut mounted = source.mount(false).map_err(|error| error.to_string())?;
         let (objects, faults) = mounted.objects();

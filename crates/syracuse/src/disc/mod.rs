@@ -4,40 +4,33 @@ mod changes;
 mod contents;
 mod create;
 mod extract;
-mod fill;
-mod label;
+mod input;
 mod notes;
+mod outcome;
 mod partitions;
 mod report;
-mod room;
-mod short_names;
-mod source;
-mod target;
 
-use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use syracuse_media::text::printable;
 
-use crate::cli::{UNUSABLE, say};
-
-/// `check` found something wrong.
-const FAULTY: u8 = 1;
+use self::input::Input;
+use self::outcome::Outcome;
+use crate::terminal::{UNUSABLE, say};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    command: DiscCommand,
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum DiscCommand {
     /// List every file on a disc image or in an archive
     #[command(visible_alias = "list")]
     Ls(Input),
@@ -49,47 +42,12 @@ enum Action {
     Check(Input),
 }
 
-#[derive(clap::Args)]
-struct Input {
-    /// A disc image, an archive or a ROM set
-    file: PathBuf,
-    /// The password of a garbled or encrypted archive
-    #[arg(long)]
-    password: Option<String>,
-    /// Take an archive's own files, without opening the disc images or archives among them
-    #[arg(long)]
-    outer: bool,
-    #[command(flatten)]
-    changes: changes::Args,
-}
-
-/// What a command has to say, in both forms.
-struct Outcome {
-    lines: Vec<String>,
-    json: Value,
-    /// What it could not do. These go to standard error.
-    problems: Vec<String>,
-    status: u8,
-}
-
-impl Outcome {
-    fn new(file: &Path, lines: Vec<String>, mut json: Value, problems: Vec<String>) -> Outcome {
-        json["file"] = json!(file.to_string_lossy());
-        json["problems"] = json!(problems);
-        Outcome { lines, json, status: if problems.is_empty() { 0 } else { UNUSABLE }, problems }
-    }
-}
-
-fn about(path: &Path, cause: impl Display) -> String {
-    format!("{}: {cause}", path.display())
-}
-
 pub(crate) fn run(args: Args) -> ExitCode {
-    let outcome = match args.action {
-        Action::Ls(input) => report::list(&input),
-        Action::Extract(args) => extract::extract(&args),
-        Action::Create(args) => create::create(&args),
-        Action::Check(input) => report::check(&input),
+    let outcome = match args.command {
+        DiscCommand::Ls(input) => report::list(&input),
+        DiscCommand::Extract(args) => extract::extract(&args),
+        DiscCommand::Create(args) => create::create(&args),
+        DiscCommand::Check(input) => report::check(&input),
     };
     let outcome = outcome.unwrap_or_else(|problem| Outcome {
         lines: Vec::new(),

@@ -6,24 +6,24 @@ use serde_json::json;
 use syracuse_media::text::printable;
 use syracuse_media::{Note, NoteKind};
 
-use super::{FAULTY, Outcome, UNUSABLE, about};
-use crate::cli::say;
+use super::outcome::{FAULTY, Outcome, about};
+use crate::terminal::{UNUSABLE, say};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Command {
+pub(super) enum Reader {
     Ls,
     Extract,
     Check,
 }
 
-pub(super) fn add(mut outcome: Outcome, command: Command, file: &Path, notes: &[Note]) -> Outcome {
+pub(super) fn add(mut outcome: Outcome, command: Reader, file: &Path, notes: &[Note]) -> Outcome {
     let (mut faults, mut remarks) = (Vec::new(), Vec::new());
     for note in notes {
         let lines = match (&note.kind, command) {
-            (NoteKind::Damaged(_), _) | (NoteKind::Unreadable(_), Command::Ls) => &mut faults,
+            (NoteKind::Damaged(_), _) | (NoteKind::Unreadable(_), Reader::Ls) => &mut faults,
             (NoteKind::LeftPacked(_), _)
-            | (NoteKind::PassedOver | NoteKind::Namesake(_), Command::Ls | Command::Extract)
-            | (NoteKind::Dropped, Command::Extract) => &mut remarks,
+            | (NoteKind::PassedOver | NoteKind::Namesake(_), Reader::Ls | Reader::Extract)
+            | (NoteKind::Dropped, Reader::Extract) => &mut remarks,
             // `extract` and `check` read every file, and so come upon the unreadable themselves.
             _ => continue,
         };
@@ -34,8 +34,9 @@ pub(super) fn add(mut outcome: Outcome, command: Command, file: &Path, notes: &[
     if faults.is_empty() {
         return outcome;
     }
-    if command == Command::Check {
-        (outcome.json["ok"], outcome.json["problems"]) = (json!(false), json!(faults));
+    if command == Reader::Check {
+        outcome.json["ok"] = json!(false);
+        outcome.json["problems"] = json!(faults);
         outcome.lines.extend(faults);
         return Outcome { status: FAULTY, ..outcome };
     }

@@ -6,20 +6,21 @@ use syracuse_media::volume::{Entry, access_text};
 use syracuse_media::{NoteKind, file_type, names};
 
 use super::contents::{self, Contents, Mounted, path_text};
-use super::notes::{self, Command};
-use super::{FAULTY, Input, Outcome, about};
+use super::input::Input;
+use super::notes::{self, Reader};
+use super::outcome::{FAULTY, Outcome, about};
 
 pub(super) const BOOT_OPTIONS: [&str; 4] = ["off", "load", "run", "exec"];
 
 pub(super) fn list(input: &Input) -> Result<Outcome, String> {
     let (contents, notes) = contents::open(input)?;
-    Ok(notes::add(list_contents(input, contents), Command::Ls, &input.file, &notes))
+    Ok(notes::add(list_contents(input, contents), Reader::Ls, &input.file, &notes))
 }
 
 pub(super) fn check(input: &Input) -> Result<Outcome, String> {
     let (contents, notes) = contents::open(input)?;
     let is_whole = !notes.iter().any(|note| matches!(note.kind, NoteKind::Damaged(_)));
-    Ok(notes::add(check_contents(input, contents, is_whole)?, Command::Check, &input.file, &notes))
+    Ok(notes::add(check_contents(input, contents, is_whole)?, Reader::Check, &input.file, &notes))
 }
 
 fn list_contents(input: &Input, contents: Contents) -> Outcome {
@@ -59,7 +60,7 @@ fn check_contents(input: &Input, contents: Contents, is_whole: bool) -> Result<O
             return Ok(Outcome { status: if rom.is_recognised() { 0 } else { FAULTY }, ..outcome });
         }
     };
-    let (mut lines, mut volumes, mut is_sound) = (Vec::new(), Vec::new(), true);
+    let (mut lines, mut volumes, mut is_valid) = (Vec::new(), Vec::new(), true);
     let is_lone = sources.len() == 1;
     for source in sources {
         let label = source.label.clone();
@@ -71,12 +72,13 @@ fn check_contents(input: &Input, contents: Contents, is_whole: bool) -> Result<O
         lines.extend(faults.iter().map(|fault| format!("{label}: {fault}")));
         let is_faultless = faults.is_empty() && (is_whole || !json["format"].is_null());
         lines.extend(is_faultless.then(|| format!("{label}: no faults in {}", count(files, "file"))));
-        is_sound &= faults.is_empty();
-        (json["files"], json["faults"]) = (json!(files), json!(faults));
+        is_valid &= faults.is_empty();
+        json["files"] = json!(files);
+        json["faults"] = json!(faults);
         volumes.push(json);
     }
-    let outcome = Outcome::new(&input.file, lines, json!({ "ok": is_sound, "volumes": volumes }), Vec::new());
-    Ok(Outcome { status: if is_sound { 0 } else { FAULTY }, ..outcome })
+    let outcome = Outcome::new(&input.file, lines, json!({ "ok": is_valid, "volumes": volumes }), Vec::new());
+    Ok(Outcome { status: if is_valid { 0 } else { FAULTY }, ..outcome })
 }
 
 pub(super) fn count(number: usize, noun: &str) -> String {

@@ -4,23 +4,18 @@
 //! event loop, so tests drive it as it is. [`emulator`] is the thread that runs the machine.
 
 mod app;
-mod audio;
-mod capture;
 mod debugger;
 mod emulator;
-mod file_dialog;
+mod host;
 mod icon;
 mod input;
 mod picture;
 mod prefs;
 mod remark;
-mod render;
 mod shell;
 mod ui;
-mod workbench;
 
 use std::process::ExitCode;
-use std::thread::JoinHandle;
 use std::time::Instant;
 
 use syracuse_session::{Error, Options, Profile, RomChoice, Session};
@@ -29,14 +24,11 @@ use winit::event_loop::EventLoop;
 use self::app::App;
 use self::emulator::Devices;
 use self::prefs::Prefs;
-use crate::cli::{Launch, UNUSABLE, say};
+use crate::cli::Launch;
+use crate::terminal::{UNUSABLE, say};
 
 /// Set by the desktop entry. Someone who double-clicked a file has no terminal in which to read an error.
 const FROM_DESKTOP: &str = "SYRACUSE_FROM_DESKTOP";
-
-fn spawn<T: Send + 'static>(name: &str, work: impl FnOnce() -> T + Send + 'static) -> JoinHandle<T> {
-    std::thread::Builder::new().name(name.to_owned()).spawn(work).expect("the system allows a few threads")
-}
 
 pub(crate) fn run(launch: Launch) -> ExitCode {
     open_window(launch).map_or_else(
@@ -55,7 +47,8 @@ fn open_window(mut launch: Launch) -> Result<u8, String> {
     let mut options = launch.options.clone();
     let profile = options.profile.get_or_insert_with(|| Profile::open(None)).clone();
     let prefs = Prefs::load(&profile, None).app;
-    (options.keep_resume, options.read_only) = (true, options.read_only || prefs.read_only);
+    options.keep_resume = true;
+    options.read_only = options.read_only || prefs.read_only;
     if prefs.resume_on_start && launch.commands.is_empty() {
         if let Some(last) = profile.recent().first().filter(|_| options.files.is_empty()) {
             options.resume_title(&last.title);
@@ -97,7 +90,8 @@ fn open_demo(profile: &Profile) -> Result<Session, Error> {
     options.machine.rom = Some(RomChoice::Builtin);
     let with_profile = {
         let mut options = options.clone();
-        (options.profile, options.keep_resume) = (Some(profile.clone()), true);
+        options.profile = Some(profile.clone());
+        options.keep_resume = true;
         Session::open(options)
     };
     with_profile.or_else(|_| Session::open(options))

@@ -9,10 +9,10 @@ use syracuse_machine::Frame;
 use super::prefs::{Filter, Scaling};
 
 /// How far the CRT look draws the corners in, across and down, as a share of their distance from the middle.
-pub(super) const CURVATURE: Vec2 = vec2(0.018, 0.026);
+pub const CURVATURE: Vec2 = vec2(0.018, 0.026);
 
 /// The place on a flat picture that the CRT look shows at `point`. The shader bends it in the same way.
-pub(super) fn flatten(shown: Rect, point: Pos2) -> Pos2 {
+pub fn flatten(shown: Rect, point: Pos2) -> Pos2 {
     let half = shown.size() / 2.0;
     let centred = (point - shown.center()) / half;
     shown.center() + centred * (Vec2::splat(1.0) + centred.yx() * centred.yx() * CURVATURE) * half
@@ -20,7 +20,7 @@ pub(super) fn flatten(shown: Rect, point: Pos2) -> Pos2 {
 
 /// A rectangle of a frame's pixels, never empty and never outside the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Crop {
+pub struct Crop {
     pub x: usize,
     pub y: usize,
     pub width: usize,
@@ -29,7 +29,7 @@ pub(super) struct Crop {
 
 impl Crop {
     /// `None` if the frame has no pixels. A display area too small to be a picture is shown with its border.
-    pub(super) fn of(frame: &Frame, border: bool) -> Option<Self> {
+    pub fn of(frame: &Frame, border: bool) -> Option<Self> {
         let (width, height) = (frame.width as usize, frame.height as usize);
         if width == 0 || height == 0 || frame.pixels.len() < width * height {
             return None;
@@ -42,28 +42,28 @@ impl Crop {
         Some(if usable && !border { display } else { Self { x: 0, y: 0, width, height } })
     }
 
-    pub(super) fn row(self, frame: &Frame, row: usize) -> &[u32] {
+    pub fn row(self, frame: &Frame, row: usize) -> &[u32] {
         &frame.pixels[(self.y + row) * frame.width as usize + self.x..][..self.width]
     }
 
-    pub(super) fn size(self) -> Vec2 {
+    pub fn size(self) -> Vec2 {
         vec2(self.width as f32, self.height as f32)
     }
 
     /// The frame pixel under `point`, when the crop is shown in `shown`.
-    pub(super) fn pixel_at(self, shown: Rect, point: Pos2) -> Pos2 {
+    pub fn pixel_at(self, shown: Rect, point: Pos2) -> Pos2 {
         let pixel = (point - shown.min) / shown.size() * self.size();
         pos2(self.x as f32, self.y as f32) + pixel.clamp(Vec2::ZERO, self.size() - Vec2::splat(1.0)).floor()
     }
 }
 
 /// A pixel's width over its height.
-pub(super) fn pixel_aspect(frame: &Frame) -> f32 {
+pub fn pixel_aspect(frame: &Frame) -> f32 {
     (frame.pixel_aspect.0.max(1) as f32 / frame.pixel_aspect.1.max(1) as f32).clamp(0.125, 8.0)
 }
 
 /// Where a picture of `size` pixels goes in `area`. Both rectangles are in the screen's own pixels.
-pub(super) fn place(size: Vec2, pixel_aspect: f32, scaling: Scaling, area: Rect) -> Rect {
+pub fn place(size: Vec2, pixel_aspect: f32, scaling: Scaling, area: Rect) -> Rect {
     let shape = vec2(size.x * pixel_aspect, size.y);
     let fitted = shape * (area.size() / shape).min_elem();
     let shown = match scaling {
@@ -87,19 +87,19 @@ fn whole_multiple(size: Vec2, pixel_aspect: f32, room: Vec2) -> Option<Vec2> {
 }
 
 /// Whether frames of `period` would be held for uneven numbers of the display's refreshes.
-pub(super) fn judders(period: Duration, refresh: Duration) -> bool {
+pub fn judders(period: Duration, refresh: Duration) -> bool {
     let refreshes = period.as_secs_f32() / refresh.as_secs_f32();
     refreshes > 1.0 && (refreshes - refreshes.round()).abs() > 0.02
 }
 
 /// How much of a refresh belongs to a frame that arrived `age` before its end; the rest is the previous frame's.
 /// Sharing refreshes in this way gives every frame the same time on screen.
-pub(super) fn newer_share(age: Duration, refresh: Duration) -> f32 {
+pub fn newer_share(age: Duration, refresh: Duration) -> f32 {
     (age.as_secs_f32() / refresh.as_secs_f32()).min(1.0)
 }
 
 /// The paint callback that stands for the machine's picture among egui's shapes.
-pub(super) struct PicturePaint {
+pub struct PicturePaint {
     pub frame: Arc<Frame>,
     /// The frame before, of the same size, and the share of the mix that `frame` has.
     pub blend: Option<(Arc<Frame>, f32)>,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use syracuse_session::Title;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tone {
+pub enum Tone {
     /// What was asked for has been done.
     Done,
     News,
@@ -14,7 +14,7 @@ pub(super) enum Tone {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Offer {
+pub enum Offer {
     /// Start these floppies as a title, after giving drive 0 back the disc that they took the place of.
     Start {
         files: Vec<PathBuf>,
@@ -29,7 +29,7 @@ pub(super) enum Offer {
 }
 
 impl Offer {
-    pub(super) fn label(&self) -> &'static str {
+    pub fn label(&self) -> &'static str {
         match self {
             Self::Start { .. } => "Start it instead",
             Self::UndoLoad => "Undo",
@@ -40,26 +40,26 @@ impl Offer {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Remark {
+pub struct Remark {
     pub tone: Tone,
     pub text: String,
     pub offer: Option<Offer>,
 }
 
 impl Remark {
-    pub(super) fn done(text: impl Into<String>) -> Self {
+    pub fn done(text: impl Into<String>) -> Self {
         Self { tone: Tone::Done, text: text.into(), offer: None }
     }
 
-    pub(super) fn news(text: impl Into<String>) -> Self {
+    pub fn news(text: impl Into<String>) -> Self {
         Self { tone: Tone::News, ..Self::done(text) }
     }
 
-    pub(super) fn warning(text: impl Into<String>) -> Self {
+    pub fn warning(text: impl Into<String>) -> Self {
         Self { tone: Tone::Warning, ..Self::done(text) }
     }
 
-    pub(super) fn offering(self, offer: Offer) -> Self {
+    pub fn offering(self, offer: Offer) -> Self {
         Self { offer: Some(offer), ..self }
     }
 }

@@ -6,13 +6,13 @@ use directories::UserDirs;
 use syracuse_machine::Key;
 
 use super::{App, Purpose};
-use crate::window::capture;
 use crate::window::emulator::Command;
-use crate::window::input::hotkeys::Action;
+use crate::window::host::capture;
+use crate::window::prefs::hotkeys::Action;
 use crate::window::remark::Offer;
 
 impl App {
-    pub(in crate::window) fn perform(&mut self, action: Action) {
+    pub fn perform(&mut self, action: Action) {
         let slot = self.slot;
         match action {
             Action::Menu => self.views.toggle_menu_focus(),
@@ -74,16 +74,20 @@ impl App {
         self.ctx.request_repaint();
     }
 
-    pub(in crate::window) fn enter_debugger(&mut self) {
+    pub fn enter_debugger(&mut self) {
         // A breakpoint must not take the keyboard from a panel that has it.
         if !self.debugger_is_open() || self.keyboard.on_picture || self.is_covered() {
             self.views.panels.focus_console();
         }
-        (self.views.debugger_open, self.views.invited, self.keyboard.on_picture) = (true, false, false);
+        self.views.debugger_open = true;
+        self.views.invited = false;
+        self.keyboard.on_picture = false;
     }
 
-    pub(in crate::window) fn capture_mouse(&mut self) {
-        (self.mouse.captured, self.keyboard.on_picture, self.views.invited) = (true, true, false);
+    pub fn capture_mouse(&mut self) {
+        self.mouse.captured = true;
+        self.keyboard.on_picture = true;
+        self.views.invited = false;
         self.views.hint_at_freeing_the_mouse();
     }
 
@@ -103,7 +107,7 @@ impl App {
         }
     }
 
-    pub(in crate::window) fn take_up(&mut self, offer: Offer) {
+    pub fn take_up(&mut self, offer: Offer) {
         match offer {
             Offer::Start { files, put_back } => self.start_instead(files, put_back),
             Offer::UndoLoad => self.undo_load(),

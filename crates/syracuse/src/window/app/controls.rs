@@ -8,10 +8,10 @@ use winit::keyboard::KeyCode;
 
 use super::App;
 use crate::window::emulator::Command;
-use crate::window::input::hotkeys::{Action, Chord};
 use crate::window::input::keys::{HostKey, KeyMap, Reading, Switch};
 use crate::window::input::pointer::Pointer;
 use crate::window::prefs::KeyMode;
+use crate::window::prefs::hotkeys::{Action, Chord};
 
 /// The machine's counts for one of the host's, at 100% sensitivity. Mice have become much finer since 1987.
 const COUNTS_PER_HOST_COUNT: f32 = 0.25;
@@ -29,7 +29,7 @@ const MODIFIERS: [KeyCode; 8] = {
 };
 
 #[derive(Default)]
-pub(in crate::window) struct Keyboard {
+pub struct Keyboard {
     pub map: KeyMap,
     /// The action whose new chord is the next one pressed.
     pub rebinding: Option<Action>,
@@ -50,7 +50,7 @@ impl Keyboard {
 }
 
 #[derive(Default)]
-pub(in crate::window) struct Mouse {
+pub struct Mouse {
     pub captured: bool,
     pub device: Pointer,
     /// Where the guest's pointer was last sent.
@@ -61,7 +61,7 @@ pub(in crate::window) struct Mouse {
 
 /// Opened on first use, and then kept: on X11, what was copied lasts only as long as its owner.
 #[derive(Default)]
-pub(in crate::window) struct Clipboard(Option<arboard::Clipboard>);
+pub struct Clipboard(Option<arboard::Clipboard>);
 
 impl Clipboard {
     fn open(&mut self) -> Option<&mut arboard::Clipboard> {
@@ -71,30 +71,30 @@ impl Clipboard {
         self.0.as_mut()
     }
 
-    pub(in crate::window) fn read(&mut self) -> Option<String> {
+    pub fn read(&mut self) -> Option<String> {
         self.open()?.get_text().ok()
     }
 
-    pub(in crate::window) fn write(&mut self, text: &str) {
+    pub fn write(&mut self, text: &str) {
         let _ = self.open().map(|clipboard| clipboard.set_text(text));
     }
 }
 
 impl App {
     /// Whether something of the app's own stands in front of the machine.
-    pub(in crate::window) fn is_covered(&self) -> bool {
+    pub fn is_covered(&self) -> bool {
         !self.dialogs.is_empty()
             || self.file_dialog.is_open()
             || self.views.covers_machine()
             || egui::Popup::is_any_open(&self.ctx)
     }
 
-    pub(in crate::window) fn machine_has_keyboard(&self) -> bool {
+    pub fn machine_has_keyboard(&self) -> bool {
         !self.is_covered() && (!self.debugger_is_open() || self.keyboard.on_picture)
     }
 
     /// Returns whether the key has been used up; if not, it is egui's.
-    pub(in crate::window) fn key(&mut self, key: &HostKey) -> bool {
+    pub fn key(&mut self, key: &HostKey) -> bool {
         if !key.pressed {
             self.keyboard.rewind_key.take_if(|code| *code == key.code);
             self.release(&[key.code]);
@@ -177,11 +177,11 @@ impl App {
         switches.into_iter().for_each(|switch| self.emulator.send(Command::Switch(switch)));
     }
 
-    pub(in crate::window) fn tap(&self, key: Key) {
+    pub fn tap(&self, key: Key) {
         self.send_switches(vec![Switch::Key(key, true), Switch::Key(key, false)]);
     }
 
-    pub(in crate::window) fn press_break_with(&self, modifier: Key) {
+    pub fn press_break_with(&self, modifier: Key) {
         self.emulator.act(move |session| {
             let now = session.machine().now();
             for (after, key, down) in [
@@ -206,10 +206,11 @@ impl App {
         self.emulator.send(Command::ReleaseAll);
     }
 
-    pub(in crate::window) fn set_focused(&mut self, focused: bool) {
+    pub fn set_focused(&mut self, focused: bool) {
         self.display.focused = focused;
         if !focused {
-            (self.mouse.captured, self.keyboard.rewind_key) = (false, None);
+            self.mouse.captured = false;
+            self.keyboard.rewind_key = None;
             self.release_everything();
         }
     }
@@ -223,7 +224,7 @@ impl App {
         self.mouse.captured &= is_machines;
     }
 
-    pub(in crate::window) fn raw_mouse_motion(&mut self, report: Vec2) {
+    pub fn raw_mouse_motion(&mut self, report: Vec2) {
         let host_counts = self.mouse.device.distance(report);
         if self.mouse.captured {
             let scale = COUNTS_PER_HOST_COUNT * self.prefs.input.sensitivity.min(1000) as f32 / 100.0;
@@ -232,7 +233,7 @@ impl App {
     }
 
     /// `delta` is the way that a document would move, as winit and egui give it.
-    pub(in crate::window) fn turn_wheel(&self, unit: MouseWheelUnit, delta: Vec2) {
+    pub fn turn_wheel(&self, unit: MouseWheelUnit, delta: Vec2) {
         let notches = match unit {
             MouseWheelUnit::Point => delta / POINTS_PER_NOTCH,
             MouseWheelUnit::Line | MouseWheelUnit::Page => delta,
@@ -240,7 +241,7 @@ impl App {
         self.emulator.send(Command::Wheel(-notches));
     }
 
-    pub(in crate::window) fn mouse_button(&mut self, button: PointerButton, pressed: bool, shift: bool) {
+    pub fn mouse_button(&mut self, button: PointerButton, pressed: bool, shift: bool) {
         if let Some(at) = self.mouse.held.iter().position(|held| held.0 == button) {
             let (_, key) = self.mouse.held.remove(at);
             self.send_switches(vec![Switch::Key(key, false)]);
@@ -261,7 +262,7 @@ impl App {
         self.send_switches(vec![Switch::Key(key, true)]);
     }
 
-    pub(in crate::window) fn machine_holds_a_button(&self) -> bool {
+    pub fn machine_holds_a_button(&self) -> bool {
         !self.mouse.held.is_empty()
     }
 }

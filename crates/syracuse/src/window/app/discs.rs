@@ -8,14 +8,14 @@ use super::App;
 use crate::window::emulator::Outcome;
 use crate::window::remark::{Offer, Remark};
 
-pub(in crate::window) const NOT_INSERTED: &str = "The disc could not be inserted";
+pub const NOT_INSERTED: &str = "The disc could not be inserted";
 
 fn in_first_drive(session: &Session) -> Option<usize> {
     session.discs().iter().position(|disc| disc.drive == Some(0))
 }
 
 impl App {
-    pub(in crate::window) fn is_playing_a_title(&self) -> bool {
+    pub fn is_playing_a_title(&self) -> bool {
         self.own_title().is_some() && !self.status.gauges.has_halted && !self.views.library.is_open
     }
 
@@ -27,7 +27,7 @@ impl App {
             && files.iter().all(|file| matches!(identify(file), Ok(FileKind::Floppy)))
     }
 
-    pub(in crate::window) fn take_dropped(&mut self, mut files: Vec<PathBuf>) {
+    pub fn take_dropped(&mut self, mut files: Vec<PathBuf>) {
         if !self.would_insert(&files) {
             return self.open_files(files);
         }

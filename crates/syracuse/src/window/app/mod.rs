@@ -20,14 +20,15 @@ use self::controls::{Clipboard, Keyboard, Mouse};
 pub(super) use self::discs::NOT_INSERTED;
 pub(super) use self::opening::TriedMachine;
 pub(super) use self::picking::Purpose;
-use super::audio;
 use super::emulator::{Command, Controls, Details, Devices, Emulator, Report, Status};
-use super::file_dialog::FileDialog;
-use super::input::hotkeys::Action;
+use super::host::audio;
+use super::host::file_dialog::FileDialog;
+use super::prefs::hotkeys::Action;
 use super::prefs::{AppPrefs, Layers, Prefs, SpeedPrefs};
 use super::remark::Remark;
 use super::ui::{self, Dialog, RomQuestion, Views};
-use crate::cli::{ScriptLine, say};
+use crate::cli::ScriptLine;
+use crate::terminal::say;
 
 const HEALTH_INTERVAL: Duration = Duration::from_secs(10);
 /// Console lines kept while the debugger is closed.
@@ -143,7 +144,8 @@ impl App {
         let mut wanted = before;
         control(&mut wanted);
         if wanted != before {
-            (self.prefs.speed.unlimited_cpu, self.is_cpu_limit_lifted) = (wanted, false);
+            self.prefs.speed.unlimited_cpu = wanted;
+            self.is_cpu_limit_lifted = false;
         }
     }
 

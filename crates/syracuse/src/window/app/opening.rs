@@ -10,7 +10,7 @@ use crate::window::emulator::Command;
 use crate::window::ui::Dialog;
 
 /// Choices from the settings window, which are kept only once the machine has started with them.
-pub(in crate::window) struct TriedMachine {
+pub struct TriedMachine {
     /// Whose settings they are, if not everyone's.
     pub title: Option<Title>,
     pub settings: MachineSettings,
@@ -19,22 +19,26 @@ pub(in crate::window) struct TriedMachine {
 
 impl App {
     /// Options for something new: the ports and folders stay as they are, and the machine is the title's own.
-    pub(in crate::window) fn fresh_options(&self, files: Vec<PathBuf>) -> Options {
+    pub fn fresh_options(&self, files: Vec<PathBuf>) -> Options {
         let mut options = self.details.options.clone();
-        (options.files, options.machine, options.start) = (files, self.typed_machine.clone(), Start::Auto);
-        (options.password, options.resume, options.keep_resume) = (None, false, true);
+        options.files = files;
+        options.machine = self.typed_machine.clone();
+        options.start = Start::Auto;
+        options.password = None;
+        options.resume = false;
+        options.keep_resume = true;
         options.bare_title = None;
         options.profile = Some(self.profile.clone());
         options.read_only |= self.prefs.app.read_only;
         options
     }
 
-    pub(in crate::window) fn open(&mut self, options: Options) {
+    pub fn open(&mut self, options: Options) {
         self.emulator.send(Command::Open(Box::new(options)));
     }
 
     /// Opens what was chosen or dropped. A ROM is installed instead.
-    pub(in crate::window) fn open_files(&mut self, mut files: Vec<PathBuf>) {
+    pub fn open_files(&mut self, mut files: Vec<PathBuf>) {
         files.sort();
         match files.as_slice() {
             [file] if self.is_meant_as_rom(file) => self.install_opened_rom(file),
@@ -43,16 +47,18 @@ impl App {
     }
 
     /// Switches the machine off and on, with a change.
-    pub(in crate::window) fn restart_with(&mut self, change: impl FnOnce(&mut Options)) {
+    pub fn restart_with(&mut self, change: impl FnOnce(&mut Options)) {
         let mut options = self.details.options.clone();
-        (options.resume, options.bare_title, options.profile) = (false, None, Some(self.profile.clone()));
+        options.resume = false;
+        options.bare_title = None;
+        options.profile = Some(self.profile.clone());
         options.hostfs.clone_from(&self.details.folders);
         change(&mut options);
         self.open(options);
     }
 
     /// Carries on with a title from the recent list, on the machine that it was left on.
-    pub(in crate::window) fn resume(&mut self, title: &Title) {
+    pub fn resume(&mut self, title: &Title) {
         let mut options = self.fresh_options(Vec::new());
         options.resume_title(title);
         options.machine = MachineSettings::default();
@@ -76,9 +82,10 @@ impl App {
         }
     }
 
-    pub(in crate::window) fn not_opened(&mut self, options: Options, error: Error) {
+    pub fn not_opened(&mut self, options: Options, error: Error) {
         let mut options = Box::new(options);
-        (self.tried_machine, self.tried_program) = (None, None);
+        self.tried_machine = None;
+        self.tried_program = None;
         match error {
             Error::Choose { programs, .. } => self.ask(Dialog::choose(options, programs, &self.ctx)),
             Error::Password { wrong, .. } => self.ask(Dialog::Password { options, wrong, text: String::new() }),

@@ -8,13 +8,13 @@ use super::App;
 use super::discs::NOT_INSERTED;
 use crate::window::debugger::DebuggerFile;
 use crate::window::emulator::NOT_SAVED;
-use crate::window::file_dialog::{Filter, Want};
+use crate::window::host::file_dialog::{FileFilter, Want};
 use crate::window::remark::Remark;
 use crate::window::ui::NewDisc;
 
 /// What a file is being asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::window) enum Purpose {
+pub enum Purpose {
     Open,
     OpenFolder,
     Insert(u8),
@@ -35,26 +35,28 @@ pub(in crate::window) enum Purpose {
 }
 
 impl App {
-    pub(in crate::window) fn pick(&mut self, purpose: Purpose) {
+    pub fn pick(&mut self, purpose: Purpose) {
         let (title, want) = match purpose {
-            Purpose::Open => ("Open a disc, archive, program or ROM", Want::Files(Filter::SOFTWARE)),
+            Purpose::Open => ("Open a disc, archive, program or ROM", Want::Files(FileFilter::SOFTWARE)),
             Purpose::OpenFolder => ("Open an application or a folder", Want::Folder),
-            Purpose::Insert(_) => ("Insert a floppy disc", Want::File(Filter::FLOPPIES)),
-            Purpose::AttachHardDisc => ("Attach a hard disc", Want::File(Filter::HARD_DISCS)),
-            Purpose::NewDisc(kind) if kind.is_floppy() => ("New floppy", Want::NewFile(Filter::FLOPPIES, "Blank.adf")),
-            Purpose::NewDisc(_) => ("New hard disc", Want::NewFile(Filter::HARD_DISCS, "HardDisc.hdf")),
-            Purpose::InstallRom => ("Choose a ROM", Want::File(Filter::ROMS)),
+            Purpose::Insert(_) => ("Insert a floppy disc", Want::File(FileFilter::FLOPPIES)),
+            Purpose::AttachHardDisc => ("Attach a hard disc", Want::File(FileFilter::HARD_DISCS)),
+            Purpose::NewDisc(kind) if kind.is_floppy() => {
+                ("New floppy", Want::NewFile(FileFilter::FLOPPIES, "Blank.adf"))
+            }
+            Purpose::NewDisc(_) => ("New hard disc", Want::NewFile(FileFilter::HARD_DISCS, "HardDisc.hdf")),
+            Purpose::InstallRom => ("Choose a ROM", Want::File(FileFilter::ROMS)),
             Purpose::InstallRomFolder => ("Choose a folder of ROM chips", Want::Folder),
             Purpose::HostFolder | Purpose::AnotherHostFolder => ("Share a folder with the machine", Want::Folder),
             Purpose::Library => ("Choose the library's folder", Want::Folder),
-            Purpose::SaveState => ("Save the state", Want::NewFile(Filter::STATES, "Saved.systate")),
-            Purpose::LoadState => ("Load a state or a recording", Want::File(Filter::STATES)),
-            Purpose::RecordInput => ("Record input", Want::NewFile(Filter::STATES, "Recording.systate")),
+            Purpose::SaveState => ("Save the state", Want::NewFile(FileFilter::STATES, "Saved.systate")),
+            Purpose::LoadState => ("Load a state or a recording", Want::File(FileFilter::STATES)),
+            Purpose::RecordInput => ("Record input", Want::NewFile(FileFilter::STATES, "Recording.systate")),
             Purpose::RescueChanges => ("Save the changed discs in a folder", Want::Folder),
-            Purpose::Printer => ("Print to a file", Want::NewFile(Filter::TEXT, "Printer.txt")),
-            Purpose::Serial => ("Send the serial port to a file", Want::NewFile(Filter::TEXT, "Serial.txt")),
-            Purpose::Debugger(DebuggerFile::Symbols) => ("Load a listing or symbols", Want::File(Filter::SYMBOLS)),
-            Purpose::Debugger(DebuggerFile::Records) => ("Load a description", Want::File(Filter::DESCRIPTIONS)),
+            Purpose::Printer => ("Print to a file", Want::NewFile(FileFilter::TEXT, "Printer.txt")),
+            Purpose::Serial => ("Send the serial port to a file", Want::NewFile(FileFilter::TEXT, "Serial.txt")),
+            Purpose::Debugger(DebuggerFile::Symbols) => ("Load a listing or symbols", Want::File(FileFilter::SYMBOLS)),
+            Purpose::Debugger(DebuggerFile::Records) => ("Load a description", Want::File(FileFilter::DESCRIPTIONS)),
         };
         // A field behind the dialog must not get what is typed in it.
         self.ctx.memory_mut(egui::Memory::stop_text_input);
@@ -62,7 +64,7 @@ impl App {
     }
 
     /// Acts on a file dialog's answer, which has no files if it was cancelled.
-    pub(in crate::window) fn picked(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
+    pub fn picked(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
         let Some(path) = paths.first().cloned() else {
             // The question that led to the dialog has not been answered.
             return self.views.rom_question.take().into_iter().for_each(|question| self.ask_for_rom(question));

@@ -13,7 +13,7 @@ fn is_acorn_rom(file: &Path) -> bool {
 }
 
 impl App {
-    pub(in crate::window) fn ask_for_rom(&mut self, question: RomQuestion) {
+    pub fn ask_for_rom(&mut self, question: RomQuestion) {
         self.ask(Dialog::Rom { question, installed: self.profile.roms() });
     }
 

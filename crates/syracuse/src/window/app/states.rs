@@ -13,7 +13,7 @@ fn undoable(text: String) -> Option<Remark> {
 
 impl App {
     /// `done` is what to say afterwards.
-    pub(in crate::window) fn load_slot(&mut self, number: u8, done: String) {
+    pub fn load_slot(&mut self, number: u8, done: String) {
         self.views.invited = false;
         self.emulator.job(NOT_LOADED, move |session| {
             if session.slots().iter().all(|saved| saved.number != number) {

@@ -4,18 +4,19 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, Id, Key, Label, Popup, Response, RichText, Sense, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
 
-use super::{DebuggerFile, Tab};
+use super::file::DebuggerFile;
+use super::tab::Tab;
 
-pub(super) const CHANGED: Color32 = Color32::from_rgb(255, 190, 70);
-pub(super) const FAULT: Color32 = Color32::from_rgb(255, 110, 100);
-pub(super) const NAME: Color32 = Color32::from_rgb(120, 190, 255);
-pub(super) const CODE: Color32 = Color32::from_gray(220);
-pub(super) const FAINT: Color32 = Color32::from_gray(135);
-pub(super) const AT_PC: Color32 = Color32::from_rgb(80, 72, 20);
-pub(super) const SELECTED: Color32 = Color32::from_rgb(35, 55, 85);
+pub const CHANGED: Color32 = Color32::from_rgb(255, 190, 70);
+pub const FAULT: Color32 = Color32::from_rgb(255, 110, 100);
+pub const NAME: Color32 = Color32::from_rgb(120, 190, 255);
+pub const CODE: Color32 = Color32::from_gray(220);
+pub const FAINT: Color32 = Color32::from_gray(135);
+pub const AT_PC: Color32 = Color32::from_rgb(80, 72, 20);
+pub const SELECTED: Color32 = Color32::from_rgb(35, 55, 85);
 
 #[derive(Default)]
-pub(super) struct Shared {
+pub struct DeskState {
     /// To be carried out once the panels are drawn.
     pub commands: Vec<String>,
     /// What the last command said was wrong.
@@ -38,8 +39,8 @@ pub(super) struct Shared {
     wants_focus: bool,
 }
 
-impl Shared {
-    pub(super) fn follow(&mut self, debugger: &Debugger) {
+impl DeskState {
+    pub fn follow(&mut self, debugger: &Debugger) {
         let moment = (debugger.machine().instructions(), debugger.machine().cpu().pc());
         if std::mem::replace(&mut self.moment, moment) != moment && !debugger.is_running() {
             self.cursor = None;
@@ -47,18 +48,18 @@ impl Shared {
     }
 }
 
-pub(super) struct Desk<'a> {
+pub struct Desk<'a> {
     pub debugger: &'a mut Debugger,
-    pub shared: &'a mut Shared,
+    pub shared: &'a mut DeskState,
 }
 
 impl Desk<'_> {
-    pub(super) fn command(&mut self, line: impl Into<String>) {
+    pub fn command(&mut self, line: impl Into<String>) {
         self.shared.commands.push(line.into());
     }
 
     /// A field for a file's name, and a button that asks for the file in a dialog.
-    pub(super) fn loader(&mut self, ui: &mut Ui, file: DebuggerFile, path: &mut String, hint: &str, width: f32) {
+    pub fn loader(&mut self, ui: &mut Ui, file: DebuggerFile, path: &mut String, hint: &str, width: f32) {
         if ui.button("Load…").clicked() {
             self.shared.wanted_file = Some(file);
         }
@@ -67,22 +68,24 @@ impl Desk<'_> {
         }
     }
 
-    pub(super) fn show_code(&mut self, address: u32) {
-        (self.shared.wanted_code, self.shared.wanted_tab) = (Some(address), Some(Tab::Disassembly));
+    pub fn show_code(&mut self, address: u32) {
+        self.shared.wanted_code = Some(address);
+        self.shared.wanted_tab = Some(Tab::Disassembly);
     }
 
-    pub(super) fn show_memory(&mut self, address: u32) {
-        (self.shared.wanted_memory, self.shared.wanted_tab) = (Some(address), Some(Tab::Memory));
+    pub fn show_memory(&mut self, address: u32) {
+        self.shared.wanted_memory = Some(address);
+        self.shared.wanted_tab = Some(Tab::Memory);
     }
 
     /// The value of what the user typed; if it has none, the toolbar says why.
-    pub(super) fn evaluate(&mut self, text: &str) -> Option<u32> {
+    pub fn evaluate(&mut self, text: &str) -> Option<u32> {
         let value = self.debugger.evaluate(text);
         self.shared.error = value.as_ref().err().map(ToString::to_string);
         value.ok()
     }
 
-    pub(super) fn toggle_breakpoint(&mut self, address: u32) {
+    pub fn toggle_breakpoint(&mut self, address: u32) {
         let here = self.debugger.breakpoints().iter().filter(|breakpoint| breakpoint.address() == Some(address));
         let deletions: Vec<_> = here.map(|breakpoint| format!("delete {}", breakpoint.number)).collect();
         if deletions.is_empty() {
@@ -94,7 +97,7 @@ impl Desk<'_> {
     }
 
     /// The margin beside an instruction, which shows its breakpoint and toggles it.
-    pub(super) fn gutter(&mut self, ui: &mut Ui, address: Option<u32>) {
+    pub fn gutter(&mut self, ui: &mut Ui, address: Option<u32>) {
         let (rect, response) = ui.allocate_exact_size(egui::vec2(14.0, row_height(ui)), Sense::CLICK);
         let Some(address) = address else { return };
         response.widget_info(|| {
@@ -112,18 +115,19 @@ impl Desk<'_> {
     }
 
     /// Opens a value for editing, with all of its text selected.
-    pub(super) fn start_editing(&mut self, ui: &Ui, id: Id, text: String) {
+    pub fn start_editing(&mut self, ui: &Ui, id: Id, text: String) {
         select(ui, id, 0, text.chars().count());
-        (self.shared.editing, self.shared.wants_focus) = (Some((id, text)), true);
+        self.shared.editing = Some((id, text));
+        self.shared.wants_focus = true;
         ui.ctx().request_repaint();
     }
 
-    pub(super) fn is_editing(&self, id: Id) -> bool {
+    pub fn is_editing(&self, id: Id) -> bool {
         self.shared.editing.as_ref().is_some_and(|(editing, _)| *editing == id)
     }
 
     /// The field of the value that is being edited. Return gives its text; leaving it any other way gives up.
-    pub(super) fn edit(&mut self, ui: &mut Ui, width: f32) -> Option<String> {
+    pub fn edit(&mut self, ui: &mut Ui, width: f32) -> Option<String> {
         let (id, text) = self.shared.editing.as_mut()?;
         if std::mem::take(&mut self.shared.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(*id));
@@ -137,7 +141,7 @@ impl Desk<'_> {
     }
 
     /// A value that a click opens for editing. The new text goes after `command`.
-    pub(super) fn editable(&mut self, ui: &mut Ui, shown: RichText, command: &str) -> Option<Response> {
+    pub fn editable(&mut self, ui: &mut Ui, shown: RichText, command: &str) -> Option<Response> {
         let (id, text) = (Id::new(command), shown.text().trim().to_owned());
         if self.is_editing(id) {
             if let Some(value) = self.edit(ui, character_width(ui) * shown.text().len().max(3) as f32) {
@@ -153,7 +157,7 @@ impl Desk<'_> {
     }
 
     /// The items of the menu on a word of memory.
-    pub(super) fn word_menu(&mut self, ui: &mut Ui, address: u32) {
+    pub fn word_menu(&mut self, ui: &mut Ui, address: u32) {
         for (title, command) in [
             ("Who last wrote this?", format!("who &{address:X}")),
             ("Go back to the last write", format!("who &{address:X} go")),
@@ -168,7 +172,7 @@ impl Desk<'_> {
     }
 
     /// An address that leads to the disassembly.
-    pub(super) fn code_link(&mut self, ui: &mut Ui, text: String, address: u32) {
+    pub fn code_link(&mut self, ui: &mut Ui, text: String, address: u32) {
         if ui.link(mono(text, NAME)).clicked() {
             self.show_code(address);
         }
@@ -180,7 +184,7 @@ fn asks_for_menu(response: &Response) -> bool {
 }
 
 /// The menu that a right click opens, or Shift+Return.
-pub(super) fn context_menu(response: &Response, items: impl FnOnce(&mut Ui)) {
+pub fn context_menu(response: &Response, items: impl FnOnce(&mut Ui)) {
     let (ctx, mut popup) = (&response.ctx, Popup::context_menu(response));
     let (id, is_opening) = (popup.get_id(), asks_for_menu(response));
     if is_opening {
@@ -206,43 +210,43 @@ pub(super) fn context_menu(response: &Response, items: impl FnOnce(&mut Ui)) {
 }
 
 /// Whether the control that has the keyboard is in this panel.
-pub(super) fn has_keyboard(ui: &Ui) -> bool {
+pub fn has_keyboard(ui: &Ui) -> bool {
     let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
     focused.is_some_and(|focused| ui.clip_rect().contains(focused.rect.left_center()))
 }
 
 /// The pages down that the paging keys ask of this panel, which has the pointer or the keyboard.
-pub(super) fn pages(ui: &Ui) -> f32 {
+pub fn pages(ui: &Ui) -> f32 {
     let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
     let pages = presses(Key::PageDown) - presses(Key::PageUp);
     if pages != 0.0 && (ui.rect_contains_pointer(ui.max_rect()) || has_keyboard(ui)) { pages } else { 0.0 }
 }
 
-pub(super) fn mono(text: impl Into<String>, colour: Color32) -> RichText {
+pub fn mono(text: impl Into<String>, colour: Color32) -> RichText {
     RichText::new(text).monospace().color(colour)
 }
 
-pub(super) fn cell(ui: &mut Ui, text: impl Into<String>, colour: Color32) -> Response {
+pub fn cell(ui: &mut Ui, text: impl Into<String>, colour: Color32) -> Response {
     ui.add(Label::new(mono(text, colour)).extend())
 }
 
-pub(super) fn row_height(ui: &Ui) -> f32 {
+pub fn row_height(ui: &Ui) -> f32 {
     ui.text_style_height(&TextStyle::Monospace).ceil() + 1.0
 }
 
-pub(super) fn character_width(ui: &Ui) -> f32 {
+pub fn character_width(ui: &Ui) -> f32 {
     let font = TextStyle::Monospace.resolve(ui.style());
     ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'))
 }
 
 /// Packs rows of text as tightly as a terminal does.
-pub(super) fn tighten(ui: &mut Ui) {
+pub fn tighten(ui: &mut Ui) {
     ui.spacing_mut().item_spacing = egui::vec2(character_width(ui), 0.0);
     ui.spacing_mut().interact_size.y = row_height(ui);
 }
 
 /// One row, over a background if it has one.
-pub(super) fn row(ui: &mut Ui, background: Option<Color32>, contents: impl FnOnce(&mut Ui)) {
+pub fn row(ui: &mut Ui, background: Option<Color32>, contents: impl FnOnce(&mut Ui)) {
     if let Some(colour) = background {
         let top = ui.cursor().top();
         ui.painter().rect_filled(
@@ -255,19 +259,19 @@ pub(super) fn row(ui: &mut Ui, background: Option<Color32>, contents: impl FnOnc
 }
 
 /// A one-line field that says whether Return was pressed in it.
-pub(super) fn entry(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> bool {
+pub fn entry(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> bool {
     let response = ui.add(TextEdit::singleline(text).font(TextStyle::Monospace).hint_text(hint).desired_width(width));
     response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !text.trim().is_empty()
 }
 
-pub(super) fn select(ui: &Ui, id: Id, from: usize, to: usize) {
+pub fn select(ui: &Ui, id: Id, from: usize, to: usize) {
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(from), CCursor::new(to))));
     state.store(ui.ctx(), id);
 }
 
 /// How many rows the wheel and the paging keys have moved an endless list; `remainder` keeps the part of a row.
-pub(super) fn scrolled_rows(ui: &Ui, remainder: &mut f32) -> i32 {
+pub fn scrolled_rows(ui: &Ui, remainder: &mut f32) -> i32 {
     *remainder += pages(ui) * (ui.available_height() - row_height(ui));
     if ui.rect_contains_pointer(ui.max_rect()) {
         *remainder -= ui.input(|input| input.smooth_scroll_delta.y);

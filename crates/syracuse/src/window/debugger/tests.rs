@@ -7,7 +7,8 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use syracuse_machine::Time;
 use syracuse_session::{Options, Session};
 
-use super::{Panels, TABS, Tab, Workbench};
+use super::tab::{TABS, Tab};
+use super::{Panels, Workbench};
 
 struct Window {
     panels: Panels,

@@ -4,7 +4,7 @@
 //! keeps away from it: it sends [`Command`]s, reads a [`Status`] and is sent [`Report`]s. Only the debugger's panels
 //! borrow the session itself.
 
-pub(super) mod pacing;
+pub mod pacing;
 mod peripherals;
 mod worker;
 
@@ -18,20 +18,21 @@ use std::time::{Duration, Instant};
 use syracuse_machine::{Config, Engine, Frame};
 use syracuse_session::{Disc, Error, Message, Options, RomInfo, Session, Slot, Title};
 
-use super::audio::Speaker;
+use super::host::audio::Speaker;
 use super::input::gamepad::{self, PadEvent};
 use super::input::keys::Switch;
 use super::prefs::{GamepadPrefs, SoundPrefs, SpeedPrefs};
 use super::remark::Remark;
 use crate::cli::ScriptLine;
+use crate::window::host::threads;
 
-pub(super) const NOT_SAVED: &str = "The state could not be saved";
+pub const NOT_SAVED: &str = "The state could not be saved";
 
 /// What work on the emulation thread comes to: perhaps a word for the user.
-pub(super) type Outcome = Result<Option<Remark>, Error>;
-pub(super) type Job = Box<dyn FnOnce(&mut Session) -> Outcome + Send>;
+pub type Outcome = Result<Option<Remark>, Error>;
+pub type Job = Box<dyn FnOnce(&mut Session) -> Outcome + Send>;
 
-pub(super) enum Command {
+pub enum Command {
     Open(Box<Options>),
     /// With what to call its failure.
     Job(&'static str, Job),
@@ -57,7 +58,7 @@ pub(super) enum Command {
 
 /// How the window wants the machine run.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Controls {
+pub struct Controls {
     pub sound: SoundPrefs,
     pub speed: SpeedPrefs,
     pub gamepad: GamepadPrefs,
@@ -69,7 +70,7 @@ pub(super) struct Controls {
     pub covered: bool,
 }
 
-pub(super) enum Report {
+pub enum Report {
     /// Something that menus show may have changed.
     Details(Box<Details>),
     Opened,
@@ -86,7 +87,7 @@ pub(super) enum Report {
     Quit(u8),
 }
 
-pub(super) struct Details {
+pub struct Details {
     pub options: Options,
     pub title: Title,
     /// A resumed machine may have more than its options name.
@@ -101,7 +102,7 @@ pub(super) struct Details {
 }
 
 impl Details {
-    pub(super) fn of(session: &Session) -> Self {
+    pub fn of(session: &Session) -> Self {
         Self {
             options: session.options().clone(),
             title: session.title().clone(),
@@ -118,7 +119,7 @@ impl Details {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Motion {
+pub enum Motion {
     #[default]
     Paused,
     RealTime,
@@ -128,7 +129,7 @@ pub(super) enum Motion {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Status {
+pub struct Status {
     /// The newest frame, and when it was made.
     pub frame: Option<(Arc<Frame>, Instant)>,
     pub previous_frame: Option<Arc<Frame>>,
@@ -136,7 +137,7 @@ pub(super) struct Status {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Gauges {
+pub struct Gauges {
     pub motion: Motion,
     /// Emulated seconds and frames per host second.
     pub speed: Option<(f32, f32)>,
@@ -160,7 +161,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) struct Shared {
+pub struct Shared {
     session: Mutex<Session>,
     /// A mutex is not fair, and a thread in turbo would otherwise never let go for long enough.
     window_is_waiting: AtomicBool,
@@ -170,7 +171,7 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub(super) fn session(&self) -> MutexGuard<'_, Session> {
+    pub fn session(&self) -> MutexGuard<'_, Session> {
         self.window_is_waiting.store(true, Ordering::Relaxed);
         let session = lock(&self.session);
         self.window_is_waiting.store(false, Ordering::Relaxed);
@@ -193,13 +194,13 @@ impl Drop for Thread {
 
 /// Whether the host's sound device and gamepads are used. Tests do without.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Devices {
+pub enum Devices {
     Host,
     #[cfg(test)]
     None,
 }
 
-pub(super) struct Emulator {
+pub struct Emulator {
     thread: Thread,
     shared: Arc<Shared>,
     reports: Receiver<Report>,
@@ -207,7 +208,7 @@ pub(super) struct Emulator {
 
 impl Emulator {
     /// Runs the session, after the script if there is one. `ctx` is asked to repaint whenever there is news.
-    pub(super) fn start(session: Session, script: Vec<ScriptLine>, ctx: egui::Context, devices: Devices) -> Self {
+    pub fn start(session: Session, script: Vec<ScriptLine>, ctx: egui::Context, devices: Devices) -> Self {
         let (commands, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
         let shared = Arc::new(Shared {
@@ -219,21 +220,21 @@ impl Emulator {
         let speaker = (devices == Devices::Host).then(Speaker::new);
         if devices == Devices::Host {
             let commands = commands.clone();
-            super::spawn("gamepads", move || {
+            threads::spawn("gamepads", move || {
                 gamepad::watch(|id, event| commands.send(Command::Pad(id, event)).is_ok())
             });
         }
         let worker = worker::Worker::new(shared.clone(), outbox, ctx, speaker.unwrap_or_else(Speaker::silent), script);
-        let handle = super::spawn("emulation", move || worker.run(&inbox));
+        let handle = threads::spawn("emulation", move || worker.run(&inbox));
         Self { thread: Thread { commands, handle: Some(handle) }, shared, reports }
     }
 
-    pub(super) fn send(&self, command: Command) {
+    pub fn send(&self, command: Command) {
         let _ = self.thread.commands.send(command);
     }
 
     /// A mouse may report a thousand times a second, so only a slice's first movement wakes the thread.
-    pub(super) fn move_mouse(&self, counts: egui::Vec2) {
+    pub fn move_mouse(&self, counts: egui::Vec2) {
         let mut waiting = lock(&self.shared.mouse);
         let is_first = *waiting == egui::Vec2::ZERO;
         *waiting += counts;
@@ -244,32 +245,32 @@ impl Emulator {
     }
 
     /// `failure` is the heading that an error gets, such as "The state could not be loaded".
-    pub(super) fn job(&self, failure: &'static str, job: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
+    pub fn job(&self, failure: &'static str, job: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
         self.send(Command::Job(failure, Box::new(job)));
     }
 
     /// A job that cannot fail and has nothing to say.
-    pub(super) fn act(&self, act: impl FnOnce(&mut Session) + Send + 'static) {
+    pub fn act(&self, act: impl FnOnce(&mut Session) + Send + 'static) {
         self.job("", |session| {
             act(session);
             Ok(None)
         });
     }
 
-    pub(super) fn next_report(&self) -> Option<Report> {
+    pub fn next_report(&self) -> Option<Report> {
         self.reports.try_recv().ok()
     }
 
-    pub(super) fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         lock(&self.shared.status).clone()
     }
 
-    pub(super) fn shared(&self) -> Arc<Shared> {
+    pub fn shared(&self) -> Arc<Shared> {
         self.shared.clone()
     }
 
     /// Stops the thread and saves everything. The warnings and failures that nobody has heard go into `unread`.
-    pub(super) fn close(self, unread: &mut Vec<String>) -> Result<(), Error> {
+    pub fn close(self, unread: &mut Vec<String>) -> Result<(), Error> {
         drop(self.thread);
         let mut hear = |report| match report {
             Report::Failed(_, text) | Report::Message(Message::Warning(text) | Message::Unsaved(text)) => {

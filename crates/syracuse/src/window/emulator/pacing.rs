@@ -9,7 +9,7 @@ const MAX_DEBT: Duration = Duration::from_millis(120);
 const SPEED_WINDOW: Duration = Duration::from_secs(1);
 const MAX_CPU_MULTIPLE: u32 = 200;
 
-pub(in crate::window) fn duration(time: Time) -> Duration {
+pub fn duration(time: Time) -> Duration {
     Duration::from_secs_f64(time.as_secs_f64())
 }
 

@@ -16,7 +16,7 @@ const USUAL_COUNTS: Vec2 = vec2(640.0, 512.0);
 const SHORT: f32 = 10.0;
 
 #[derive(Default)]
-pub(in crate::window) struct Follower {
+pub struct Follower {
     target: Option<Pos2>,
     /// Where the cursor was last seen at rest.
     rest: Option<Pos2>,
@@ -32,21 +32,24 @@ pub(in crate::window) struct Follower {
 
 impl Follower {
     /// The host's pointer is over this frame pixel, or has left. Returns the counts to send, y downwards.
-    pub(in crate::window) fn aim(&mut self, target: Option<Pos2>) -> Vec2 {
+    pub fn aim(&mut self, target: Option<Pos2>) -> Vec2 {
         self.target = target;
         self.corrections_left = CORRECTIONS;
         self.chase()
     }
 
     /// Looks at a new frame, whose display area is `display`. Returns the counts to send.
-    pub(in crate::window) fn observe(&mut self, cursor: Option<Pos2>, display: egui::Rect) -> Vec2 {
+    pub fn observe(&mut self, cursor: Option<Pos2>, display: egui::Rect) -> Vec2 {
         let Some(cursor) = cursor.filter(|_| display.is_positive()) else {
-            (self.rest, self.sent) = (None, Vec2::ZERO);
+            self.rest = None;
+            self.sent = Vec2::ZERO;
             return Vec2::ZERO;
         };
         if self.display != display.size() {
-            (self.display, self.pixels_per_count) = (display.size(), display.size() / USUAL_COUNTS);
-            (self.rest, self.sent) = (None, Vec2::ZERO);
+            self.display = display.size();
+            self.pixels_per_count = display.size() / USUAL_COUNTS;
+            self.rest = None;
+            self.sent = Vec2::ZERO;
         }
         // A long movement takes many reports, so rest is when the cursor has stopped too.
         let moving = std::mem::replace(&mut self.cursor, cursor) != cursor && self.sent != Vec2::ZERO;
@@ -58,7 +61,8 @@ impl Follower {
         if let Some(rest) = self.rest {
             self.learn(cursor - rest, cursor, display);
         }
-        (self.rest, self.sent) = (Some(cursor), Vec2::ZERO);
+        self.rest = Some(cursor);
+        self.sent = Vec2::ZERO;
         if self.corrections_left == 0 {
             return Vec2::ZERO;
         }
@@ -67,7 +71,7 @@ impl Follower {
     }
 
     /// Whether a click now would land well away from the host's pointer.
-    pub(in crate::window) fn is_on_its_way(&self) -> bool {
+    pub fn is_on_its_way(&self) -> bool {
         self.sent != Vec2::ZERO && self.target.is_some_and(|target| target.distance(self.cursor) > SHORT)
     }
 

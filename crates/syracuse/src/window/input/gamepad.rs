@@ -18,7 +18,7 @@ const SWITCH_POINT: f32 = 0.45;
 const MAX_PADS: usize = 4;
 
 /// Each button that can be given a job: its name in the settings, its usual job, and its job with a joystick port.
-pub(in crate::window) const BUTTONS: &[(Button, &str, &str, &str)] = &[
+pub const BUTTONS: &[(Button, &str, &str, &str)] = &[
     (Button::South, "south", "Select", "Fire1"),
     (Button::East, "east", "Adjust", "Fire2"),
     (Button::West, "west", "Menu", "Fire3"),
@@ -30,10 +30,10 @@ pub(in crate::window) const BUTTONS: &[(Button, &str, &str, &str)] = &[
     (Button::Select, "back", "Escape", "Escape"),
     (Button::Start, "start", "Return", "Return"),
 ];
-pub(in crate::window) const FIRE_BUTTONS: [&str; 4] = ["Fire1", "Fire2", "Fire3", "Fire4"];
+pub const FIRE_BUTTONS: [&str; 4] = ["Fire1", "Fire2", "Fire3", "Fire4"];
 
 #[derive(Clone, Debug)]
-pub(in crate::window) enum PadEvent {
+pub enum PadEvent {
     Connected(String),
     Disconnected,
     Button(Button, bool),
@@ -41,7 +41,7 @@ pub(in crate::window) enum PadEvent {
 }
 
 /// Passes on every pad's events, hot-plugging included, until `send` refuses one.
-pub(in crate::window) fn watch(mut send: impl FnMut(usize, PadEvent) -> bool) {
+pub fn watch(mut send: impl FnMut(usize, PadEvent) -> bool) {
     let mut gilrs = match Gilrs::new() {
         Ok(gilrs) => gilrs,
         Err(error) => return log::info!("no gamepads: {error}"),
@@ -78,14 +78,14 @@ struct Pad {
 
 /// What the machine offers a gamepad, which settles the automatic choices.
 #[derive(Clone, Copy)]
-pub(in crate::window) struct Guest {
+pub struct Guest {
     pub has_joystick: bool,
     pub shows_pointer: bool,
 }
 
 /// What the pads are doing to the machine.
 #[derive(Debug, Default, PartialEq)]
-pub(in crate::window) struct Effect {
+pub struct Effect {
     pub keys: Vec<(Key, bool)>,
     /// In counts, y downwards.
     pub mouse: Vec2,
@@ -93,14 +93,14 @@ pub(in crate::window) struct Effect {
 }
 
 #[derive(Default)]
-pub(in crate::window) struct Pads {
+pub struct Pads {
     pads: BTreeMap<usize, Pad>,
     keys_down: Vec<Key>,
     offset: Vec2,
 }
 
 impl Pads {
-    pub(in crate::window) fn handle(&mut self, id: usize, event: PadEvent) {
+    pub fn handle(&mut self, id: usize, event: PadEvent) {
         let pad = self.pads.entry(id).or_default();
         match event {
             PadEvent::Connected(name) => pad.name = name,
@@ -117,12 +117,12 @@ impl Pads {
         }
     }
 
-    pub(in crate::window) fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         self.pads.values().map(|pad| pad.name.clone()).collect()
     }
 
     /// What has changed over `elapsed`. The first two pads have a joystick port each.
-    pub(in crate::window) fn effect(&mut self, prefs: &GamepadPrefs, guest: Guest, elapsed: Duration) -> Effect {
+    pub fn effect(&mut self, prefs: &GamepadPrefs, guest: Guest, elapsed: Duration) -> Effect {
         let (mut effect, mut keys, mut offset) = (Effect::default(), Vec::new(), Vec2::ZERO);
         let mouse = if guest.shows_pointer { StickUse::MouseSpeed } else { StickUse::MouseOffset };
         let joystick_or = |other| if guest.has_joystick { StickUse::Joystick } else { other };
@@ -163,7 +163,8 @@ impl Pads {
         effect.keys.extend(self.keys_down.iter().filter(|key| !keys.contains(key)).map(|&key| (key, false)));
         effect.keys.extend(keys.iter().filter(|key| !self.keys_down.contains(key)).map(|&key| (key, true)));
         effect.mouse += offset - self.offset;
-        (self.keys_down, self.offset) = (keys, offset);
+        self.keys_down = keys;
+        self.offset = offset;
         effect
     }
 }

@@ -11,7 +11,7 @@ use super::places::{as_joystick, by_position, on_laptop_keypad};
 const SHIFTS: [Key; 2] = [Key::LEFT_SHIFT, Key::RIGHT_SHIFT];
 const TIME_FOR_A_CODE: Duration = Duration::from_millis(220);
 
-pub(in crate::window) struct HostKey {
+pub struct HostKey {
     pub code: KeyCode,
     /// What is printed on the key.
     pub legend: Option<egui::Key>,
@@ -24,7 +24,7 @@ pub(in crate::window) struct HostKey {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::window) enum Switch {
+pub enum Switch {
     Key(Key, bool),
     /// What follows must wait until the guest has seen what came before.
     Pause,
@@ -35,7 +35,7 @@ pub(in crate::window) enum Switch {
 
 /// How keys are to be taken just now.
 #[derive(Clone, Copy, Default)]
-pub(in crate::window) struct Reading {
+pub struct Reading {
     pub by_symbol: bool,
     pub as_joystick: bool,
 }
@@ -49,7 +49,7 @@ enum Role {
 
 /// Remembers what each held key was pressed as, so that it is released as the same whatever has changed meanwhile.
 #[derive(Default)]
-pub(in crate::window) struct KeyMap {
+pub struct KeyMap {
     pub laptop_keypad: bool,
     /// The characters that were pressed and that the Archimedes does not have, until the user has been told.
     pub untypeable: String,
@@ -65,7 +65,7 @@ pub(in crate::window) struct KeyMap {
 }
 
 impl KeyMap {
-    pub(in crate::window) fn press(&mut self, key: &HostKey, reading: Reading) -> Vec<Switch> {
+    pub fn press(&mut self, key: &HostKey, reading: Reading) -> Vec<Switch> {
         if self.held.iter().any(|held| held.0 == key.code) {
             return Vec::new();
         }
@@ -92,7 +92,7 @@ impl KeyMap {
         switches
     }
 
-    pub(in crate::window) fn release(&mut self, code: KeyCode) -> Vec<Switch> {
+    pub fn release(&mut self, code: KeyCode) -> Vec<Switch> {
         match self.held.iter().position(|held| held.0 == code).map(|at| self.held.remove(at).1) {
             Some(Role::Joystick(switch)) => vec![Switch::Joystick(switch, false)],
             _ => self.settle(),
@@ -100,7 +100,7 @@ impl KeyMap {
     }
 
     /// Forgets every key, for when the machine has been told to let go of them all.
-    pub(in crate::window) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.held.clear();
         self.down.clear();
     }
@@ -131,7 +131,7 @@ impl KeyMap {
 
     /// The guest repeats a key that is held, but a character that goes by its code has none. So the host's repeats are
     /// passed on, as fast as they can be typed.
-    pub(in crate::window) fn repeats_now(&self, key: &HostKey) -> bool {
+    pub fn repeats_now(&self, key: &HostKey) -> bool {
         let character = key.text.as_deref().and_then(|text| text.parse().ok());
         let has_code = matches!(character.and_then(Keystroke::of), Some(Keystroke::Code(_)));
         has_code && self.is_typing && self.last_code.is_some_and(|last| last.elapsed() >= TIME_FOR_A_CODE)

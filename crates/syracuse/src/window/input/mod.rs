@@ -1,15 +1,14 @@
 //! From the host's keyboard, mouse and gamepads to the machine's.
 
-pub(super) mod follow;
-pub(super) mod gamepad;
-pub(super) mod hotkeys;
-pub(super) mod keys;
+pub mod follow;
+pub mod gamepad;
+pub mod keys;
 mod places;
-pub(super) mod pointer;
-pub(super) mod strokes;
+pub mod pointer;
+pub mod strokes;
 
 /// The bits of a joystick's state.
-pub(super) mod stick {
+pub mod stick {
     pub const UP: u8 = 1;
     pub const DOWN: u8 = 2;
     pub const LEFT: u8 = 4;
@@ -19,11 +18,11 @@ pub(super) mod stick {
 
 /// Turns fractional movements into whole mouse counts, losing nothing.
 #[derive(Default)]
-pub(super) struct Counts(egui::Vec2);
+pub struct Counts(egui::Vec2);
 
 impl Counts {
     /// `movement` has y downwards, as on the host; the result has it upwards, as on the machine.
-    pub(super) fn take(&mut self, movement: egui::Vec2) -> Option<syracuse_machine::Input> {
+    pub fn take(&mut self, movement: egui::Vec2) -> Option<syracuse_machine::Input> {
         let total = self.0 + movement;
         let whole = total.round();
         self.0 = total - whole;

@@ -14,7 +14,7 @@ const REPORTS_TO_BE_SURE: u32 = 4;
 const USUAL_PIXELS_PER_UNIT: f32 = 1920.0 / 65_535.0;
 
 #[derive(Default)]
-pub(in crate::window) struct Pointer {
+pub struct Pointer {
     last_report: Option<Vec2>,
     /// The free cursor's last place, and the report that put it there.
     last_cursor: Option<(Pos2, Vec2)>,
@@ -26,10 +26,10 @@ pub(in crate::window) struct Pointer {
 
 impl Pointer {
     /// The distance that a report stands for.
-    pub(in crate::window) fn distance(&mut self, report: Vec2) -> Vec2 {
+    pub fn distance(&mut self, report: Vec2) -> Vec2 {
         let before = self.last_report.replace(report);
         if report.min_elem() < 0.0 {
-            (self.evidence, self.travelled) = Default::default();
+            self.forget_evidence();
         } else if report.max_elem() >= SURELY_A_PLACE && self.evidence < REPORTS_TO_BE_SURE {
             self.evidence = REPORTS_TO_BE_SURE;
             return Vec2::ZERO;
@@ -42,13 +42,18 @@ impl Pointer {
         (report - before.unwrap_or(report)) * Vec2::new(scale(0), scale(1))
     }
 
+    fn forget_evidence(&mut self) {
+        self.evidence = 0;
+        self.travelled = (Vec2::ZERO, Vec2::ZERO);
+    }
+
     fn mean_scale(&self) -> f32 {
         let (pixels, units) = self.travelled;
         if units == Vec2::ZERO { USUAL_PIXELS_PER_UNIT } else { pixels.length() / units.length() }
     }
 
     /// Takes note of where the host's cursor is, in pixels, while it is not captured.
-    pub(in crate::window) fn see_cursor(&mut self, cursor: Pos2) {
+    pub fn see_cursor(&mut self, cursor: Pos2) {
         let Some(report) = self.last_report else { return };
         let Some((cursor_before, report_before)) = self.last_cursor.replace((cursor, report)) else { return };
         // With no new report it was the window that moved, or a program that moved the cursor.
@@ -60,12 +65,12 @@ impl Pointer {
             self.evidence = self.evidence.saturating_add(1);
             self.travelled = (self.travelled.0 + step.abs(), self.travelled.1 + (report - report_before).abs());
         } else if self.evidence < REPORTS_TO_BE_SURE {
-            (self.evidence, self.travelled) = Default::default();
+            self.forget_evidence();
         }
     }
 
     /// The cursor has left the window or been captured, so its next place will not follow from its last.
-    pub(in crate::window) fn lose_cursor(&mut self) {
+    pub fn lose_cursor(&mut self) {
         self.last_cursor = None;
     }
 }

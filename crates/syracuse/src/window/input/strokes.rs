@@ -20,26 +20,26 @@ enum Stroke {
 }
 
 #[derive(Default)]
-pub(in crate::window) struct Strokes {
+pub struct Strokes {
     waiting: VecDeque<Stroke>,
     recent: Vec<(Key, Time)>,
 }
 
 impl Strokes {
-    pub(in crate::window) fn push(&mut self, key: Key, down: bool) {
+    pub fn push(&mut self, key: Key, down: bool) {
         if !down || self.waiting.len() < MAX_WAITING {
             self.waiting.push_back(Stroke::Change(key, down));
         }
     }
 
-    pub(in crate::window) fn pause(&mut self) {
+    pub fn pause(&mut self) {
         if self.waiting.len() < MAX_WAITING {
             self.waiting.push_back(Stroke::Pause);
         }
     }
 
     /// Drops each press that has been released again.
-    pub(in crate::window) fn forget_taps(&mut self) {
+    pub fn forget_taps(&mut self) {
         for stroke in std::mem::take(&mut self.waiting) {
             let Stroke::Change(key, down) = stroke else { continue };
             match self.waiting.iter().rposition(|&waiting| waiting == Stroke::Change(key, true)).filter(|_| !down) {
@@ -50,7 +50,7 @@ impl Strokes {
     }
 
     /// The next change, if it may happen at `now`. A mouse button's press waits while `pointer_on_its_way`.
-    pub(in crate::window) fn next(&mut self, now: Time, pointer_on_its_way: bool) -> Option<(Key, bool)> {
+    pub fn next(&mut self, now: Time, pointer_on_its_way: bool) -> Option<(Key, bool)> {
         // After a rewind, some of these are in the future.
         self.recent.retain(|&(_, changed)| changed <= now && now < changed + DEBOUNCE);
         while self.recent.is_empty() && self.waiting.front() == Some(&Stroke::Pause) {

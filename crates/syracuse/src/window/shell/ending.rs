@@ -4,14 +4,14 @@
 
 use crate::window::app::App;
 
-pub(in crate::window) enum Life {
+pub enum Life {
     Open(Box<App>),
     /// With the exit status, or what could not be saved.
     Closed(Result<u8, String>),
 }
 
 impl Life {
-    pub(in crate::window) fn app(&mut self) -> Option<&mut App> {
+    pub fn app(&mut self) -> Option<&mut App> {
         match self {
             Self::Open(app) => Some(app),
             Self::Closed(_) => None,
@@ -19,7 +19,7 @@ impl Life {
     }
 
     /// Saves everything, unless that has been done.
-    pub(in crate::window) fn close(&mut self) -> Result<u8, String> {
+    pub fn close(&mut self) -> Result<u8, String> {
         let outcome = match std::mem::replace(self, Self::Closed(Ok(0))) {
             Self::Open(app) => app.close().map_err(|error| error.to_string()),
             Self::Closed(outcome) => outcome,

@@ -4,6 +4,7 @@ mod ending;
 #[cfg(windows)]
 mod log_off;
 mod native;
+mod render;
 
 use std::cell::RefCell;
 use std::rc::Rc;

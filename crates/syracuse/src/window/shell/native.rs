@@ -11,11 +11,11 @@ use winit::keyboard::{Key, ModifiersState, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
 
+use super::render::{Renderer, Scene};
 use crate::window::app::App;
 use crate::window::input::keys::HostKey;
 use crate::window::prefs::Backend;
 use crate::window::remark::Remark;
-use crate::window::render::{Renderer, Scene};
 use crate::window::{icon, ui};
 
 const DEBUGGER_SIZE: LogicalSize<f64> = LogicalSize::new(1440.0, 920.0);

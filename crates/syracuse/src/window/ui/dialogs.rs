@@ -6,9 +6,9 @@ use syracuse_session::{Options, Program, RomInfo, Session, Start};
 use super::widgets::{self, button, focus_if_none, hint, primary_button};
 use super::{RomQuestion, theme};
 use crate::window::app::{App, Purpose};
-use crate::window::input::hotkeys::Action;
+use crate::window::prefs::hotkeys::Action;
 
-pub(in crate::window) enum Dialog {
+pub enum Dialog {
     Error {
         /// What failed.
         heading: String,
@@ -42,7 +42,7 @@ pub(in crate::window) enum Dialog {
 }
 
 impl Dialog {
-    pub(in crate::window) fn choose(options: Box<Options>, programs: Vec<Program>, ctx: &egui::Context) -> Self {
+    pub fn choose(options: Box<Options>, programs: Vec<Program>, ctx: &egui::Context) -> Self {
         let icon = |program: &Program| widgets::texture(ctx, program.icon.as_ref()?, TextureOptions::NEAREST);
         Self::Choose {
             options,
@@ -55,7 +55,7 @@ impl Dialog {
     }
 
     /// Whether it means nothing once another machine has started.
-    pub(in crate::window) fn is_about_the_machine(&self) -> bool {
+    pub fn is_about_the_machine(&self) -> bool {
         matches!(self, Self::Choose { .. } | Self::Password { .. } | Self::Rom { .. } | Self::Crash(_))
     }
 

@@ -14,6 +14,7 @@ use syracuse_session::{DiscSet, FileKind, Profile, Recent};
 
 use super::{theme, widgets};
 use crate::window::app::{App, Purpose};
+use crate::window::host::threads;
 
 const PICTURE: egui::Vec2 = vec2(160.0, 128.0);
 const CAPTION_HEIGHT: f32 = 30.0;
@@ -40,7 +41,7 @@ impl Tile {
 }
 
 #[derive(Default)]
-pub(in crate::window) struct Library {
+pub struct Library {
     pub is_open: bool,
     /// The recent titles, and the pass in which they were last shown.
     recent: Option<(Rc<[Tile]>, u64)>,
@@ -51,7 +52,7 @@ pub(in crate::window) struct Library {
 }
 
 impl Library {
-    pub(in crate::window) fn is_scanning(&self) -> bool {
+    pub fn is_scanning(&self) -> bool {
         self.scan.is_some()
     }
 
@@ -69,11 +70,12 @@ impl Library {
 
     fn keep_scanning(&mut self, folder: Option<&PathBuf>, profile: &Profile, ctx: &egui::Context) {
         if self.folder.as_ref() != folder {
-            (self.folder, self.tiles) = (folder.cloned(), Vec::new());
+            self.folder = folder.cloned();
+            self.tiles = Vec::new();
             self.scan = folder.cloned().map(|folder| {
                 let (found, scan) = mpsc::channel();
                 let (profile, ctx) = (profile.clone(), ctx.clone());
-                crate::window::spawn("library", move || {
+                threads::spawn("library", move || {
                     search(&folder, MAX_DEPTH, &found, &profile.remembered(), &ctx);
                     drop(found);
                     ctx.request_repaint();
@@ -191,9 +193,10 @@ fn tile_button(ui: &mut Ui, tile: &Tile) -> egui::Response {
 }
 
 impl App {
-    pub(in crate::window) fn toggle_library(&mut self) {
+    pub fn toggle_library(&mut self) {
         let library = &mut self.views.library;
-        (library.is_open, library.folder) = (!library.is_open, None);
+        library.is_open = !library.is_open;
+        library.folder = None;
         library.search.clear();
     }
 

@@ -71,9 +71,13 @@ impl App {
         let mut machine = self.details.options.chosen_machine(&self.details.title);
         machine.turbo_cpu.get_or_insert(1);
         machine.hostfs.take_if(|folder| folder.as_os_str().is_empty());
-        (machine.model, machine.ram, machine.monitor) = (Some(config.model), Some(config.ram), Some(config.monitor));
-        (machine.arm3, machine.fpa) = (Some(config.arm3_upgrade), Some(config.fpa));
-        (machine.joystick, machine.sound_filter) = (Some(config.joystick), Some(config.sound_filter));
+        machine.model = Some(config.model);
+        machine.ram = Some(config.ram);
+        machine.monitor = Some(config.monitor);
+        machine.arm3 = Some(config.arm3_upgrade);
+        machine.fpa = Some(config.fpa);
+        machine.joystick = Some(config.joystick);
+        machine.sound_filter = Some(config.sound_filter);
         machine.rom = Some(self.details.rom.path.clone().map_or(RomChoice::Builtin, RomChoice::Path));
         machine
     }
@@ -105,8 +109,11 @@ impl App {
         let changed_read_only = (read_only != self.details.options.read_only).then_some(read_only);
         self.tried_machine = Some(TriedMachine { title, settings, read_only: changed_read_only });
         self.restart_with(|options| {
-            (options.machine, options.read_only) = (wanted, read_only);
-            (options.printer, options.serial, options.hostfs) = (printer, serial, folders);
+            options.machine = wanted;
+            options.read_only = read_only;
+            options.printer = printer;
+            options.serial = serial;
+            options.hostfs = folders;
         });
     }
 

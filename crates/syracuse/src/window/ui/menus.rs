@@ -11,7 +11,7 @@ use super::settings::Page;
 use super::{Dialog, MenuFocus, RomQuestion};
 use crate::window::app::{App, NOT_INSERTED, Purpose};
 use crate::window::emulator::{Motion, Outcome};
-use crate::window::input::hotkeys::Action;
+use crate::window::prefs::hotkeys::Action;
 use crate::window::prefs::{Filter, KeyMode, MouseMode, Scaling};
 use crate::window::remark::Remark;
 
@@ -21,7 +21,7 @@ const ENGINES: [(Engine, &str); 3] =
 const GDB_PORT: u16 = 3333;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::window) struct NewDisc(Format);
+pub struct NewDisc(Format);
 
 impl NewDisc {
     const KINDS: [(Format, &str); 5] = [
@@ -32,11 +32,11 @@ impl NewDisc {
         (Format::Ide { megabytes: 500 }, "Hard disc, 500 MB (A5000 and later)…"),
     ];
 
-    pub(in crate::window) fn is_floppy(self) -> bool {
+    pub fn is_floppy(self) -> bool {
         self.0.floppy().is_some()
     }
 
-    pub(in crate::window) fn create(self, path: &Path) -> Result<(), syracuse_session::Error> {
+    pub fn create(self, path: &Path) -> Result<(), syracuse_session::Error> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name: String = stem.chars().filter(char::is_ascii_alphanumeric).take(10).collect();
         syracuse_session::create_disc(path, self.0, if name.len() < 2 { "Disc" } else { &name })
@@ -244,7 +244,8 @@ impl App {
         }
         if item(ui, "Start the bundled demo") {
             let mut options = self.fresh_options(Vec::new());
-            (options.start, options.machine.rom) = (Start::Demo, Some(RomChoice::Builtin));
+            options.start = Start::Demo;
+            options.machine.rom = Some(RomChoice::Builtin);
             self.open(options);
         }
         ui.separator();

@@ -28,9 +28,9 @@ pub(super) use self::theme::apply_theme;
 use self::toasts::Toasts;
 pub(super) use self::widgets::steer_in_menus;
 use super::app::{App, Purpose};
+use super::debugger::Workbench;
 use super::emulator::Command;
 use super::prefs::Prefs;
-use super::workbench::Workbench;
 
 const MENU_BAR_HEIGHT: f32 = 30.0;
 const STATUS_BAR_HEIGHT: f32 = 26.0;
@@ -84,7 +84,9 @@ impl Views {
     }
 
     pub(super) fn machine_opened(&mut self) {
-        (self.invited, self.library.is_open, self.settings.is_open) = (false, false, false);
+        self.invited = false;
+        self.library.is_open = false;
+        self.settings.is_open = false;
         self.toasts.withdraw_offers();
     }
 
@@ -182,7 +184,8 @@ impl App {
         if panels.wants_to_quit {
             self.quit(0);
         }
-        (self.views.panels, self.output) = (panels, output);
+        self.views.panels = panels;
+        self.output = output;
         self.emulator.send(Command::Wake);
     }
 }

@@ -13,7 +13,7 @@ const WHERE_ROMS_COME_FROM: &str = "Acorn's RISC OS cannot be shipped with Syrac
 const ARCLIBRE_RELEASES: &str = "https://github.com/acorn-playground/arclibre/releases";
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::window) struct RomQuestion {
+pub struct RomQuestion {
     /// What the built-in system lacks, if a program has stopped for want of it.
     pub wanted_by: Option<String>,
     /// Why the last file would not do.

@@ -10,8 +10,8 @@ use super::{theme, widgets};
 use crate::window::app::App;
 use crate::window::emulator::pacing::duration;
 use crate::window::emulator::{Command, Motion};
-use crate::window::input::hotkeys::Action;
 use crate::window::picture::{self, Crop, PicturePaint};
+use crate::window::prefs::hotkeys::Action;
 use crate::window::prefs::{Filter, MouseMode};
 
 const HINT_TIME: Duration = Duration::from_secs(4);

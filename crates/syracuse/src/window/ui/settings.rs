@@ -9,7 +9,7 @@ use syracuse_session::{MachineSettings, RomInfo, SerialPort};
 use super::widgets::{self, choice, drop_down, hint, row};
 use crate::window::app::App;
 use crate::window::input::gamepad::{BUTTONS, FIRE_BUTTONS};
-use crate::window::input::hotkeys::Action;
+use crate::window::prefs::hotkeys::Action;
 use crate::window::prefs::{Backend, Filter, KeyMode, MouseMode, Scaling, StickUse};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,7 +40,7 @@ const PAGES: [(Page, &str); 9] = [
 
 /// The window's state, with the choices that wait for a restart.
 #[derive(Default)]
-pub(in crate::window) struct Settings {
+pub struct Settings {
     pub is_open: bool,
     pub machine: MachineSettings,
     pub folders: Vec<PathBuf>,
@@ -54,7 +54,7 @@ pub(in crate::window) struct Settings {
 }
 
 impl App {
-    pub(in crate::window) fn toggle_settings(&mut self) {
+    pub fn toggle_settings(&mut self) {
         if self.views.settings.is_open {
             self.views.settings.is_open = false;
         } else {
@@ -79,7 +79,8 @@ impl App {
 
     pub(super) fn settings(&mut self, ctx: &egui::Context) {
         if !self.views.settings.is_open {
-            (self.keyboard.rebinding, self.keyboard.taken) = (None, None);
+            self.keyboard.rebinding = None;
+            self.keyboard.taken = None;
             return;
         }
         let size = (ctx.content_rect().size() - vec2(56.0, 56.0)).min(vec2(740.0, 520.0));
@@ -288,7 +289,8 @@ impl App {
                 let shortcut = Some(self.shortcut(action)).filter(|shortcut| !shortcut.is_empty());
                 let text = if is_waiting { "Press the keys…" } else { shortcut.as_deref().unwrap_or("None") };
                 if ui.add_sized([150.0, 24.0], Button::new(text).selected(is_waiting)).clicked() {
-                    (self.keyboard.rebinding, self.keyboard.taken) = ((!is_waiting).then_some(action), None);
+                    self.keyboard.rebinding = (!is_waiting).then_some(action);
+                    self.keyboard.taken = None;
                 }
                 ui.label(action.plain_label());
             });

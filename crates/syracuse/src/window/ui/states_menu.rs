@@ -6,7 +6,7 @@ use syracuse_session::Slot;
 use super::menus::{close_on_click, entry, item, submenu};
 use super::{theme, widgets};
 use crate::window::app::{App, Purpose};
-use crate::window::input::hotkeys::Action;
+use crate::window::prefs::hotkeys::Action;
 use crate::window::remark::Remark;
 
 const SLOTS: std::ops::RangeInclusive<u8> = 1..=9;

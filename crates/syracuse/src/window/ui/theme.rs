@@ -13,7 +13,7 @@ pub(super) const ACCENT_FILL: Color32 = Color32::from_rgb(0x23, 0x78, 0x3E);
 pub(super) const AMBER: Color32 = Color32::from_rgb(0xF2, 0xB1, 0x3C);
 pub(super) const RED: Color32 = Color32::from_rgb(0xF0, 0x5B, 0x52);
 
-pub(in crate::window) fn apply_theme(ctx: &egui::Context) {
+pub fn apply_theme(ctx: &egui::Context) {
     ctx.set_theme(Theme::Dark);
     // Ctrl with plus or minus would be taken from the guest.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
@@ -29,13 +29,18 @@ pub(in crate::window) fn apply_theme(ctx: &egui::Context) {
         style.spacing.slider_width = 190.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (BAR, RAISED, PAGE);
+        visuals.panel_fill = BAR;
+        visuals.window_fill = RAISED;
+        visuals.extreme_bg_color = PAGE;
         visuals.window_stroke = Stroke::new(1.0, CONTROL);
-        (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(10), CornerRadius::same(8));
+        visuals.window_corner_radius = CornerRadius::same(10);
+        visuals.menu_corner_radius = CornerRadius::same(8);
         visuals.window_shadow = Shadow { offset: [0, 8], blur: 24, spread: 0, color: Color32::from_black_alpha(130) };
         visuals.selection.bg_fill = ACCENT_FILL;
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
-        (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) = (ACCENT, AMBER, RED);
+        visuals.hyperlink_color = ACCENT;
+        visuals.warn_fg_color = AMBER;
+        visuals.error_fg_color = RED;
         visuals.weak_text_color = Some(MUTED);
         visuals.slider_trailing_fill = true;
 
@@ -49,8 +54,12 @@ pub(in crate::window) fn apply_theme(ctx: &egui::Context) {
             (&mut widgets.active, lit),
             (&mut widgets.open, lit),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
-            (widget.corner_radius, widget.expansion, widget.bg_stroke) = (CornerRadius::same(5), 0.0, Stroke::NONE);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = fill;
+            widget.fg_stroke.color = TEXT;
+            widget.corner_radius = CornerRadius::same(5);
+            widget.expansion = 0.0;
+            widget.bg_stroke = Stroke::NONE;
         }
         // The keyboard's focus is drawn in this state too.
         widgets.active.bg_stroke = Stroke::new(1.5, ACCENT);

@@ -47,10 +47,10 @@ fn sign(tone: Tone) -> (&'static str, Color32) {
 }
 
 #[derive(Default)]
-pub(in crate::window) struct Toasts(Vec<Toast>);
+pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
-    pub(in crate::window) fn add(&mut self, remark: Remark) {
+    pub fn add(&mut self, remark: Remark) {
         let remark = Remark { text: widgets::for_the_window(&remark.text), ..remark };
         self.withdraw(&remark.text);
         // An older offer was about a machine that has moved on.
@@ -61,7 +61,7 @@ impl Toasts {
         self.0.drain(..self.0.len().saturating_sub(MAX_SHOWN));
     }
 
-    pub(in crate::window) fn withdraw(&mut self, text: &str) {
+    pub fn withdraw(&mut self, text: &str) {
         self.0.retain(|toast| toast.remark.text != text);
     }
 

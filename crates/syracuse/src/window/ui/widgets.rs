@@ -62,7 +62,7 @@ pub(super) fn follow_focus(ui: &Ui, area: egui::Rect) {
 
 /// Makes the up and down arrows go round an open menu or list. egui would send them to the nearest control, even one
 /// that lies under the menu. Call it before anything is laid out.
-pub(in crate::window) fn steer_in_menus(ctx: &egui::Context) {
+pub fn steer_in_menus(ctx: &egui::Context) {
     let [up, down] = [egui::Key::ArrowUp, egui::Key::ArrowDown].map(|key| ctx.input(|input| input.key_pressed(key)));
     if up == down || !egui::Popup::is_any_open(ctx) {
         return;

@@ -30,7 +30,7 @@ fn a_wrong_rom_or_none_asks_again_and_the_right_one_runs_the_program() {
     let answer = |desk: &mut Desk, button: &str, files: Vec<std::path::PathBuf>| {
         desk.click(&[button]);
         assert!(desk.app().file_dialog.is_open());
-        desk.app().file_dialog = crate::window::file_dialog::FileDialog::new(false);
+        desk.app().file_dialog = crate::window::host::file_dialog::FileDialog::new(false);
         desk.app().picked(Purpose::InstallRom, files);
         desk.harness.run_steps(3);
     };
@@ -181,8 +181,10 @@ fn the_pointer_goes_to_the_pixel_that_the_crt_look_shows_under_it() {
     desk.until(|app| app.status.frame.as_ref().is_some_and(|(frame, _)| is_the_demos(frame)));
     desk.pause();
     let app = desk.app();
-    (app.prefs.picture.filter, app.display.has_gpu) = (Filter::Crt, true);
-    (app.prefs.input.mouse, app.views.invited) = (crate::window::prefs::MouseMode::Follow, false);
+    app.prefs.picture.filter = Filter::Crt;
+    app.display.has_gpu = true;
+    app.prefs.input.mouse = crate::window::prefs::MouseMode::Follow;
+    app.views.invited = false;
     let crop = Crop::of(&app.status.frame.as_ref().unwrap().0, false).unwrap();
     let area = desk.harness.get_by_label("The machine's screen").rect();
     let shown = picture::place(crop.size(), 1.0, Default::default(), area);

@@ -18,8 +18,8 @@ use winit::keyboard::{KeyCode, ModifiersState};
 
 use super::App;
 use crate::window::emulator::{Devices, Motion};
-use crate::window::input::hotkeys::{Action, Chord};
 use crate::window::input::keys::HostKey;
+use crate::window::prefs::hotkeys::{Action, Chord};
 use crate::window::prefs::{Filter, Prefs};
 use crate::window::ui::Dialog;
 
@@ -38,7 +38,8 @@ impl Desk {
         let show = move |ctx: &egui::Context, app: &mut Option<App>| {
             let start = || {
                 let mut options = Options::default();
-                (options.profile, options.keep_resume) = (Some(profile.clone()), true);
+                options.profile = Some(profile.clone());
+                options.keep_resume = true;
                 App::new(Session::open(options).unwrap(), profile.clone(), Vec::new(), ctx.clone(), Devices::None)
             };
             app.get_or_insert_with(start).ui(ctx);
@@ -238,7 +239,8 @@ fn assert_same_as_typed(desk: &mut Desk, choose: impl Fn(&mut Desk), typed: &Mac
 
     let elsewhere = tempfile::tempdir().unwrap();
     let mut options = Options::default();
-    (options.machine, options.profile) = (typed.clone(), Some(Profile::open(Some(elsewhere.path()))));
+    options.machine = typed.clone();
+    options.profile = Some(Profile::open(Some(elsewhere.path())));
     options.time_of_day = Some(clock);
     assert!(changed == state_after_span(&mut Session::open(options).unwrap()));
 }
@@ -246,7 +248,8 @@ fn assert_same_as_typed(desk: &mut Desk, choose: impl Fn(&mut Desk), typed: &Mac
 #[test]
 fn a_model_and_memory_chosen_in_the_window_give_the_machine_that_the_command_line_does() {
     let (mut desk, mut typed) = (Desk::new(), MachineSettings::default());
-    (typed.model, typed.ram) = (Some(Model::A3020), Some(2 << 20));
+    typed.model = Some(Model::A3020);
+    typed.ram = Some(2 << 20);
     let choose = |desk: &mut Desk| {
         desk.harness.get_by_value("A3000: the classic; best for most games").click();
         desk.harness.run_steps(3);

@@ -20,9 +20,10 @@ use super::pacing::{Pacer, Speedometer};
 use super::peripherals::Peripherals;
 use super::{Command, Controls, Details, Gauges, Motion, NOT_SAVED, Report, Shared, lock};
 use crate::cli::ScriptLine;
-use crate::window::audio::Speaker;
-use crate::window::audio::drive_noise::DriveNoise;
-use crate::window::capture::Movie;
+use crate::window::host::audio::Speaker;
+use crate::window::host::audio::drive_noise::DriveNoise;
+use crate::window::host::capture::Movie;
+use crate::window::host::threads;
 use crate::window::input::keys::Switch;
 use crate::window::remark::{Offer, Remark};
 
@@ -274,7 +275,7 @@ impl Worker {
     fn start_saving(&mut self, session: &mut Session) {
         let Some((number, _)) = self.wanted_slot.take() else { return };
         match session.slot_saver(number) {
-            Ok(save) => self.saving = Some((number, crate::window::spawn("saving", save))),
+            Ok(save) => self.saving = Some((number, threads::spawn("saving", save))),
             Err(error) => self.report(Report::Failed(NOT_SAVED, error.to_string())),
         }
     }
@@ -362,7 +363,7 @@ impl Worker {
     fn fail(&mut self, session: &mut Session, error: &Error, origin: &str) {
         let text = format!("{origin}{error}");
         if self.script.take().is_some() {
-            crate::cli::say(text);
+            crate::terminal::say(text);
             self.report(Report::Quit(error.exit_status()));
         } else {
             session.debugger_mut().print(text.clone());

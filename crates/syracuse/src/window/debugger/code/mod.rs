@@ -1,0 +1,8 @@
+//! The panels that follow a program: its code, its registers and where it stops.
+
+pub mod breakpoints;
+pub mod disassembly;
+pub mod registers;
+pub mod source;
+pub mod stack;
+pub mod watches;

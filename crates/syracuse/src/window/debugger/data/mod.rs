@@ -1,0 +1,6 @@
+//! The panels that show memory and the chips.
+
+pub mod chips;
+pub mod memory;
+pub mod picture;
+pub mod tables;

@@ -1,0 +1,4 @@
+//! The panels that show what has happened over time.
+
+pub mod profiler;
+pub mod timeline;
