@@ -9,6 +9,7 @@ mod disc;
 mod endings;
 mod members;
 mod outputs;
+mod released;
 mod saved_changes;
 
 use std::ffi::OsStr;
