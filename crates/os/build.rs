@@ -14,7 +14,7 @@ fn main() {
         writeln!(constants, "pub const {}: u32 = {:#x};", symbol.name.to_uppercase(), symbol.value).unwrap();
     }
     let swis = (0..0x100).chain(0x40000..0x48000).chain(0x80000..0x81000);
-    let names: Vec<_> = swis.filter_map(|number| Some((number, syracuse_asm::swi_name(number)?))).collect();
+    let names: Vec<_> = swis.filter_map(|number| Some((number, syracuse_riscos::swi::name(number)?))).collect();
     writeln!(constants, "pub const SWI_NAMES: &[(u32, &str)] = &{names:?};").unwrap();
     fs::write(out.join("rom.rs"), constants).expect("OUT_DIR is writable");
     fs::write(out.join("rom.bin"), &rom.bytes).expect("OUT_DIR is writable");

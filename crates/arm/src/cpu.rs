@@ -67,6 +67,11 @@ impl Cpu {
         Self { fpa: fitted.then(Fpa::default), ..self }
     }
 
+    /// For a system that switches tasks.
+    pub fn fpa_mut(&mut self) -> Option<&mut Fpa> {
+        self.fpa.as_mut()
+    }
+
     /// As the reset pin does: R14 keeps the old R15, and the other registers are untouched.
     pub fn reset(&mut self) {
         let link = self.reg(15);

@@ -19,5 +19,6 @@ pub use alu::multiply_cycles;
 pub use bus::{Abort, Access, Bus, Cycle};
 pub use cache::Cache;
 pub use cpu::{Cpu, Exception};
+pub use fpa::Fpa;
 pub use pipeline::Pipeline;
 pub use registers::{Mode, Registers, psr};

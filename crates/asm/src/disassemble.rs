@@ -5,7 +5,7 @@ use syracuse_arm::decode::{
 };
 
 use crate::names::{self, rotated_immediate};
-use crate::swi_name;
+use syracuse_riscos::swi;
 
 const PC: Reg = 15;
 const SP: Reg = 13;
@@ -138,7 +138,7 @@ impl Word<'_> {
                 Text::new(if link { "BL" } else { "B" }, "", self.name(target))
             }
             Instruction::Swi { number } => {
-                Text::new("SWI", "", swi_name(number).unwrap_or_else(|| format!("&{number:X}")))
+                Text::new("SWI", "", swi::name(number).unwrap_or_else(|| format!("&{number:X}")))
             }
             Instruction::CoprocessorTransfer { coprocessor, load, long, indexing, crd, rn, offset } => {
                 let address = self.addressing(rn, indexing, Operand::Immediate { value: offset, rotation: 0 });

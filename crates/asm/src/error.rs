@@ -4,7 +4,6 @@ use std::fmt;
 
 /// One fault in the source.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Error {
     /// Empty for [`crate::assemble_line`].
     pub file: String,

@@ -17,7 +17,6 @@ mod names;
 mod pass;
 mod program;
 mod source;
-mod swi;
 mod symbols;
 
 use std::path::Path;
@@ -25,7 +24,6 @@ use std::path::Path;
 pub use disassemble::{disassemble, disassemble_with};
 pub use error::{Error, Errors};
 pub use program::{Program, SourceLine, Symbol, SymbolKind};
-pub use swi::{swi_name, swi_number};
 
 use pass::Pass;
 use source::Sources;

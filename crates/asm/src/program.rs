@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Program {
     /// The address of the first byte.
     pub origin: u32,
@@ -20,7 +19,6 @@ pub struct Program {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Symbol {
     pub name: String,
     pub value: u32,
@@ -28,7 +26,6 @@ pub struct Symbol {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SymbolKind {
     /// An address in the program.
     Label,
@@ -37,7 +34,6 @@ pub enum SymbolKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SourceLine {
     pub address: u32,
     /// How many bytes the line made.

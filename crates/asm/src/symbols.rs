@@ -113,7 +113,7 @@ impl Pass<'_, '_> {
             self.looked_ahead = true;
             return Some(value.clone());
         }
-        (self.outside)(name).or_else(|| crate::swi_number(name)).map(Value::word)
+        (self.outside)(name).or_else(|| syracuse_riscos::swi::number(name)).map(Value::word)
     }
 
     /// Takes a name from `bank` if one is next.

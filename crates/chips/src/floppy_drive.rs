@@ -34,7 +34,7 @@ pub(crate) enum Passing {
 
 /// One track of one insertion of a disc: a write that began there must not land anywhere else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct HeadPosition {
     drive: Option<u8>,
     insertion: u32,
     cylinder: u8,
@@ -67,11 +67,6 @@ impl Drives {
             drive.insertions = drive.insertions.wrapping_add(1);
             drive.at_speed = now + SPIN_UP;
         }
-    }
-
-    /// How often a disc has gone in or come out.
-    pub fn changes(&self, drive: u8) -> u32 {
-        self.drives.get(usize::from(drive)).map_or(0, |drive| drive.insertions)
     }
 
     pub fn select(&mut self, drive: Option<u8>) {
@@ -190,12 +185,12 @@ impl Drives {
         self.noise
     }
 
-    pub(crate) fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> HeadPosition {
         let (insertion, cylinder) = self.drive().map_or((0, 0), |drive| (drive.insertions, drive.cylinder));
-        Place { drive: self.selected, insertion, cylinder, head: self.upper_head.into() }
+        HeadPosition { drive: self.selected, insertion, cylinder, head: self.upper_head.into() }
     }
 
-    fn disc_at(&mut self, place: Place) -> Option<&mut Floppy> {
+    fn disc_at(&mut self, place: HeadPosition) -> Option<&mut Floppy> {
         (place == self.place()).then_some(())?;
         self.disc_mut(place.drive?)
     }
@@ -208,13 +203,13 @@ impl Drives {
         }
     }
 
-    pub(crate) fn write_sector(&mut self, place: Place, sector: &Sector, data: &[u8], deleted: bool) {
+    pub(crate) fn write_sector(&mut self, place: HeadPosition, sector: &Sector, data: &[u8], deleted: bool) {
         if let Some(disc) = self.disc_at(place) {
             disc.write_sector(place.cylinder, place.head, sector, data, deleted);
         }
     }
 
-    pub(crate) fn write_track(&mut self, place: Place, track: Track) {
+    pub(crate) fn write_track(&mut self, place: HeadPosition, track: Track) {
         if let Some(disc) = self.disc_at(place) {
             disc.write_track(place.cylinder, place.head, track);
         }

@@ -4,10 +4,54 @@
 
 use serde::{Deserialize, Serialize};
 
+use self::register::{
+    CONTROL, FIQ_MASK, FIQ_REQUEST, FIQ_STATUS, IRQ_CLEAR, IRQ_MASK_A, IRQ_MASK_B, IRQ_REQUEST_A, IRQ_REQUEST_B,
+    IRQ_STATUS_A, IRQ_STATUS_B, KART, TIMER_HIGH, TIMER_LATCH, TIMER_LOW, TIMER_SIZE, TIMERS,
+};
 use crate::Time;
+
+/// The registers, by their offsets.
+pub mod register {
+    pub const CONTROL: u32 = 0x00;
+    pub const KART: u32 = 0x04;
+    pub const IRQ_STATUS_A: u32 = 0x10;
+    pub const IRQ_REQUEST_A: u32 = 0x14;
+    /// Written, where [`IRQ_REQUEST_A`] is read.
+    pub const IRQ_CLEAR: u32 = 0x14;
+    pub const IRQ_MASK_A: u32 = 0x18;
+    pub const IRQ_STATUS_B: u32 = 0x20;
+    pub const IRQ_REQUEST_B: u32 = 0x24;
+    pub const IRQ_MASK_B: u32 = 0x28;
+    pub const FIQ_STATUS: u32 = 0x30;
+    pub const FIQ_REQUEST: u32 = 0x34;
+    pub const FIQ_MASK: u32 = 0x38;
+    /// The first of four timers, each of which has the next four registers.
+    pub const TIMERS: u32 = 0x40;
+    pub const TIMER_SIZE: u32 = 0x10;
+    pub const TIMER_LOW: u32 = 0x0;
+    pub const TIMER_HIGH: u32 = 0x4;
+    pub const TIMER_GO: u32 = 0x8;
+    pub const TIMER_LATCH: u32 = 0xC;
+
+    /// The register that an address selects.
+    #[inline]
+    pub const fn at(address: u32) -> u32 {
+        address & 0x7C
+    }
+}
+
+/// Bits of the control register.
+pub mod pin {
+    pub const C0_TO_C5: u8 = 0x3F;
+    pub const IF: u8 = 1 << 6;
+    pub const IR: u8 = 1 << 7;
+}
 
 /// Bits of IRQ status A.
 pub mod irq_a {
+    /// IL6 and IL7, which follow their pins.
+    pub const LEVELS: u8 = 3;
+    pub const IF_EDGE: u8 = 1 << 2;
     pub const FLYBACK: u8 = 1 << 3;
     pub const POWER_ON: u8 = 1 << 4;
     pub const TIMER_0: u8 = 1 << 5;
@@ -118,7 +162,7 @@ impl Ioc {
 
     /// C0 to C5 as IOC drives them: a 1 leaves the pin floating.
     pub fn control_outputs(&self) -> u8 {
-        self.control & 0x3F
+        self.control & pin::C0_TO_C5
     }
 
     /// IRQ status A, IRQ status B and FIQ status.
@@ -127,8 +171,8 @@ impl Ioc {
         let kart = if self.sending.is_none() { irq_b::KART_TX_EMPTY } else { 0 }
             | if self.rx_full { irq_b::KART_RX_FULL } else { 0 };
         [
-            self.latched | self.inputs.irq_a & 3 | irq_a::FORCE,
-            self.inputs.irq_b & 0x3F | kart,
+            self.latched | self.inputs.irq_a & irq_a::LEVELS | irq_a::FORCE,
+            self.inputs.irq_b & !(irq_b::KART_TX_EMPTY | irq_b::KART_RX_FULL) | kart,
             self.inputs.fiq | FIQ_FORCE,
         ]
     }
@@ -180,7 +224,8 @@ impl Ioc {
     pub fn catch_up(&mut self, now: Time) -> Option<u8> {
         self.catch_up_timers(now);
         if let Some((_, byte)) = self.receiving.take_if(|(done, _)| *done <= now) {
-            (self.received, self.rx_full) = (byte, true);
+            self.received = byte;
+            self.rx_full = true;
         }
         self.sending.take_if(|(done, _)| *done <= now).map(|(_, byte)| byte)
     }
@@ -206,14 +251,14 @@ impl Ioc {
     #[inline]
     pub fn peek(&self, address: u32) -> u8 {
         let group = (address >> 4 & 3) as usize;
-        match address & 0x7C {
-            0x00 => self.inputs.control & (self.control | 0xC0),
-            0x04 => self.received,
-            0x10 | 0x20 | 0x30 => self.status()[group - 1],
-            0x14 | 0x24 | 0x34 => self.status()[group - 1] & self.masks[group - 1],
-            0x18 | 0x28 | 0x38 => self.masks[group - 1],
-            0x40 | 0x50 | 0x60 | 0x70 => self.timers[group].output as u8,
-            0x44 | 0x54 | 0x64 | 0x74 => (self.timers[group].output >> 8) as u8,
+        match register::at(address) {
+            CONTROL => self.inputs.control & (self.control | pin::IF | pin::IR),
+            KART => self.received,
+            IRQ_STATUS_A | IRQ_STATUS_B | FIQ_STATUS => self.status()[group - 1],
+            IRQ_REQUEST_A | IRQ_REQUEST_B | FIQ_REQUEST => self.status()[group - 1] & self.masks[group - 1],
+            IRQ_MASK_A | IRQ_MASK_B | FIQ_MASK => self.masks[group - 1],
+            offset @ TIMERS.. if offset % TIMER_SIZE == TIMER_LOW => self.timers[group].output as u8,
+            offset @ TIMERS.. if offset % TIMER_SIZE == TIMER_HIGH => (self.timers[group].output >> 8) as u8,
             _ => 0,
         }
     }
@@ -221,13 +266,13 @@ impl Ioc {
     /// Only reading the keyboard's byte does.
     #[inline]
     pub fn reading_has_effect(address: u32) -> bool {
-        address & 0x7C == 0x04
+        register::at(address) == KART
     }
 
     /// Whether a write is a timer's latch command, which changes no interrupt and no deadline.
     #[inline]
     pub fn only_latches_count(address: u32) -> bool {
-        address & 0x4C == 0x4C
+        address & (TIMERS | TIMER_LATCH) == TIMERS | TIMER_LATCH
     }
 
     /// A quicker [`Self::write`] for such a command, when nothing is overdue.
@@ -248,19 +293,19 @@ impl Ioc {
     pub fn write(&mut self, address: u32, value: u8, now: Time) {
         self.catch_up_timers(now);
         let group = (address >> 4 & 3) as usize;
-        match address & 0x7C {
-            0x00 => self.control = value,
-            0x04 => self.sending = Some((now + KART_BYTE, value)),
-            0x14 => self.latched &= !value,
-            0x18 | 0x28 | 0x38 => self.masks[group - 1] = value,
-            0x4C | 0x5C | 0x6C | 0x7C => self.latch_count(address, now),
-            register @ 0x40.. => {
+        match register::at(address) {
+            CONTROL => self.control = value,
+            KART => self.sending = Some((now + KART_BYTE, value)),
+            IRQ_CLEAR => self.latched &= !value,
+            IRQ_MASK_A | IRQ_MASK_B | FIQ_MASK => self.masks[group - 1] = value,
+            offset @ TIMERS.. if offset % TIMER_SIZE == TIMER_LATCH => self.latch_count(address, now),
+            offset @ TIMERS.. => {
                 let timer = &mut self.timers[group];
                 // A new latch value counts only from the next reload, so settle the past with the old one.
                 timer.catch_up(now);
-                match register & 0x0C {
-                    0 => timer.latch = timer.latch & 0xFF00 | u16::from(value),
-                    4 => timer.latch = timer.latch & 0x00FF | u16::from(value) << 8,
+                match offset % TIMER_SIZE {
+                    TIMER_LOW => timer.latch = timer.latch & 0xFF00 | u16::from(value),
+                    TIMER_HIGH => timer.latch = timer.latch & 0x00FF | u16::from(value) << 8,
                     _ => timer.reload_at = now.0 / TIMER_TICK + u64::from(timer.latch) + 1,
                 }
             }

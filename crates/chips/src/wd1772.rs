@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use syracuse_media::floppy::{Density, Sector, Track, TrackWriter};
 
 use crate::Time;
-use crate::floppy_drive::{Drives, Passing, Place, REVOLUTION};
+use crate::floppy_drive::{Drives, HeadPosition, Passing, REVOLUTION};
 
 const BUSY: u8 = 1 << 0;
 const DATA_REQUEST: u8 = 1 << 1;
@@ -124,7 +124,7 @@ pub struct Wd1772 {
     deadline: Time,
     byte_time: Time,
     index_pulses: u8,
-    place: Place,
+    place: HeadPosition,
     #[serde(with = "serde_bytes")]
     buffer: Vec<u8>,
     position: usize,

@@ -22,7 +22,6 @@ pub(crate) const EXCEPTIONS: [(&str, Exception); 8] = [
 ];
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Breakpoint {
     pub number: u32,
     pub enabled: bool,
@@ -205,7 +204,7 @@ impl Trigger {
             }
             (Self::Swi(_), _) => {
                 let (address, swi) = swi_taken(machine);
-                let name = syracuse_asm::swi_name(swi).unwrap_or_else(|| format!("&{swi:X}"));
+                let name = syracuse_riscos::swi::name(swi).unwrap_or_else(|| format!("&{swi:X}"));
                 format!("Breakpoint {number}: SWI {name} from {}", symbols.place(address))
             }
             (Self::Exceptions(_), Stop::Exception(kind)) => {

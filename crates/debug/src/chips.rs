@@ -24,7 +24,6 @@ const INTERRUPTS: [(&str, [&str; 8]); 3] = [
 
 /// A titled table.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Section {
     pub title: String,
     pub rows: Vec<Vec<String>>,

@@ -7,7 +7,6 @@ use crate::text::printable;
 
 /// Displays as one line that is safe to show in a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The command was sound, but the machine did not do what it expected: an `assert` failed or an `until` ran out.
     #[error("{0}")]

@@ -18,7 +18,6 @@ const LONGEST_ROUTINE: u32 = 0x800;
 const MOV_LR_PC: u32 = 0x01A0_E00F;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct CodeLine {
     pub address: u32,
     pub word: u32,
@@ -33,7 +32,6 @@ pub struct CodeLine {
 
 /// A call that has probably not returned yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Call {
     /// The address of the calling instruction.
     pub site: u32,

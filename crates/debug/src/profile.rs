@@ -15,7 +15,6 @@ const DEEPEST: usize = 64;
 const MOST_NODES: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Cost {
     pub instructions: u64,
     /// Waiting for DMA included.
@@ -32,7 +31,6 @@ impl AddAssign for Cost {
 }
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Routine {
     /// `None` stands for whatever was running when the profile began.
     pub address: Option<u32>,

@@ -1,7 +1,7 @@
 //! Text and key presses, as timed changes of the keyboard's switches.
 
 use syracuse_machine::{Input, Key, Time};
-use syracuse_media::charset;
+use syracuse_riscos::charset;
 
 use crate::debugger::Debugger;
 use crate::error::{Result, refuse};
@@ -80,7 +80,7 @@ impl Debugger {
     /// Returns when the last key will have been seen.
     pub(crate) fn queue_text(&mut self, text: &str) -> Result<Time> {
         let mut strokes = Vec::new();
-        for character in charset::composed(text).chars() {
+        for character in syracuse_media::text::composed(text).chars() {
             let Some(stroke) = Keystroke::of(character) else {
                 refuse!("the Archimedes keyboard has no key for {character:?}: leave it out");
             };

@@ -16,6 +16,7 @@ const SMALL_PARTS: usize = 64 << 10;
 pub struct Checkpoint {
     cpu: Cpu,
     chips: Chips,
+    rom: Arc<[u8]>,
     firmware: Option<Box<dyn Firmware>>,
     podules: [Option<Box<dyn Podule>>; 4],
     screen: Screen,
@@ -49,6 +50,7 @@ impl Machine {
         Checkpoint {
             cpu: self.cpu.clone(),
             chips: hardware.chips.clone(),
+            rom: self.rom.clone(),
             firmware: self.firmware.clone(),
             podules: hardware.podules.clone(),
             screen: hardware.screen.clone(),
@@ -63,6 +65,9 @@ impl Machine {
     /// # Panics
     /// If the checkpoint is of a machine with more memory.
     pub fn revert(&mut self, checkpoint: &Checkpoint) {
+        if !Arc::ptr_eq(&self.rom, &checkpoint.rom) {
+            self.replace_rom(checkpoint.rom.clone());
+        }
         let hardware = &mut self.hardware;
         for (offset, page) in (0..).step_by(PAGE).zip(&checkpoint.pages) {
             if hardware.memory.ram()[offset..][..PAGE] != page[..] {

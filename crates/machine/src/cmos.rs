@@ -1,8 +1,13 @@
 //! Settings for the battery-backed memory that boot straight to a usable desktop.
-//!
-//! Locations are numbered as OS_Byte 161 numbers them, and as the Programmer's Reference Manual lists them.
 
 use serde::{Deserialize, Serialize};
+use syracuse_riscos::cmos::{
+    ADFS_BUFFERS, ADFS_DRIVES, BELL_BOOT_AND_DATA, CENTURY, CHECKSUM, COUNTRY, DESKTOP, DRIVE_AND_CAPS, DUMP_FORMAT,
+    FILE_SERVER, FILE_SWITCH, FILING_SYSTEM, FONT_SIZE, KEY_DELAY, KEY_REPEAT, LANGUAGE, MODE_AND_TV, MOUSE_STEP,
+    NET_FILER, PRINTER_AND_BAUD, PRINTER_IGNORE, PRINTER_SERVER, SELF_TEST, SOUND, STEP_RATES, SYNC_AND_MONITOR,
+    SYSTEM_FLAGS, WIMP_FLAGS, WIMP_MODE, YEAR, checksum,
+};
+use syracuse_riscos::date;
 
 use crate::{Cmos, Config, IoKind, Model, Monitor};
 
@@ -13,37 +18,6 @@ pub enum OsVersion {
     #[default]
     RiscOs3,
 }
-
-const FILE_SERVER: usize = 1;
-const PRINTER_SERVER: usize = 3;
-const FILING_SYSTEM: usize = 5;
-const MODE_AND_TV: usize = 10;
-const DRIVE_AND_CAPS: usize = 11;
-const KEY_DELAY: usize = 12;
-const KEY_REPEAT: usize = 13;
-const PRINTER_IGNORE: usize = 14;
-const PRINTER_AND_BAUD: usize = 15;
-const BELL_BOOT_AND_DATA: usize = 16;
-const NET_FILER: usize = 17;
-const FILE_SWITCH: usize = 28;
-const YEAR: usize = 128;
-const CENTURY: usize = 129;
-const DUMP_FORMAT: usize = 132;
-const SYNC_AND_MONITOR: usize = 133;
-const FONT_SIZE: usize = 134;
-const ADFS_DRIVES: usize = 135;
-const STEP_RATES: usize = 136;
-const ADFS_BUFFERS: usize = 137;
-const SOUND: usize = 148;
-const LANGUAGE: usize = 185;
-const COUNTRY: usize = 186;
-const SELF_TEST: usize = 188;
-const MOUSE_STEP: usize = 194;
-const SYSTEM_FLAGS: usize = 195;
-const WIMP_MODE: usize = 196;
-const WIMP_FLAGS: usize = 197;
-const DESKTOP: usize = 198;
-const CHECKSUM: usize = 239;
 
 const ADFS: u8 = 8;
 const AUTOMATIC_MODE: u8 = 1 << 4;
@@ -111,16 +85,11 @@ pub fn default_cmos(config: &Config, os: OsVersion) -> Cmos {
 
 /// Brings stored settings into line with the year and with the hard discs that are fitted, and mends the checksum.
 pub fn fit_cmos(cmos: &mut Cmos, config: &Config) {
-    let year = year_of(config.unix_time);
-    (cmos[YEAR], cmos[CENTURY]) = ((year % 100) as u8, (year / 100) as u8);
+    let year = date::calendar(date::from_unix(config.unix_time)).year().clamp(1901, 2099);
+    cmos[YEAR] = (year % 100) as u8;
+    cmos[CENTURY] = (year / 100) as u8;
     let hard_discs = config.hard_discs.iter().rposition(Option::is_some).map_or(0, |last| last as u8 + 1);
     let shift = if config.model.spec().io == IoKind::Ioeb { 6 } else { 3 };
     cmos[ADFS_DRIVES] = cmos[ADFS_DRIVES] & 7 | hard_discs << shift;
-    cmos[CHECKSUM] = cmos[..CHECKSUM].iter().fold(1, |sum: u8, &byte| sum.wrapping_add(byte));
-}
-
-/// Right from 1901 to 2099, in which every fourth year leaps.
-fn year_of(unix_time: i64) -> i64 {
-    let days_since_1901 = unix_time.div_euclid(86_400) + 25_202;
-    (1901 + (days_since_1901 * 4 + 3).div_euclid(1461)).clamp(1901, 2099)
+    cmos[CHECKSUM] = checksum(cmos);
 }

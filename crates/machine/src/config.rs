@@ -35,7 +35,6 @@ pub struct HardDiscGeometry {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Config {
     pub model: Model,
     /// In bytes.
@@ -55,7 +54,6 @@ pub struct Config {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ConfigError {
     #[error("there is no model {0:?}: choose one of {all}", all = Model::ALL.map(Model::name).join(", "))]
     UnknownModel(String),

@@ -1,11 +1,9 @@
 //! What other crates can plug into a machine. Their state is part of its snapshot.
 
-use std::any::Any;
-
 use crate::{Host, Machine, Time};
 
 /// Services behind the trap instruction: `&E7F000F0` with a 12-bit number in bits 8 to 19, fetched from ROM.
-pub trait Firmware: Any + Send {
+pub trait Firmware: Send {
     /// The program counter is already at the next instruction.
     fn trap(&mut self, number: u32, machine: &mut Machine, host: &mut dyn Host);
     fn clone_box(&self) -> Box<dyn Firmware>;
@@ -14,7 +12,7 @@ pub trait Firmware: Any + Send {
 }
 
 /// An expansion card. Offsets are into its 16K of IOC space, at any cycle speed.
-pub trait Podule: Any + Send {
+pub trait Podule: Send {
     fn read(&self, offset: u32, now: Time) -> u16;
     /// Returns true to have [`Self::serve`] called when the instruction ends.
     fn write(&mut self, offset: u32, value: u16) -> bool;

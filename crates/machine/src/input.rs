@@ -1,10 +1,10 @@
 //! What people do to a machine, and what it has to tell them.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use syracuse_chips::keyboard::Key;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Input {
     /// The mouse's buttons are keys too.
     Key {
@@ -39,6 +39,8 @@ pub enum Input {
     Reset,
     /// A reset that the machine takes for having been switched on, so that its system trusts nothing in memory.
     PowerCycle,
+    /// Changes the ROM for another image. A reset must follow at once.
+    ReplaceRom(ByteBuf),
     /// Sets the real-time clock, in centiseconds since 1970.
     Clock(i64),
     /// Changes [`Config::turbo_cpu`](crate::Config::turbo_cpu).
@@ -48,7 +50,6 @@ pub enum Input {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Notice {
     Printer(Vec<u8>),
     Serial(Vec<u8>),

@@ -32,7 +32,7 @@ pub use machine::Machine;
 pub use model::{HardDiscKind, IoKind, MemcKind, Model, Processor, Spec};
 pub use probes::{Chip, ChipWrite, LogEntry, Logged, NotedCall, Stop, Stops, Watch};
 pub use snapshot::SnapshotError;
-pub use syracuse_arm::{Cpu, Exception, Mode, psr};
+pub use syracuse_arm::{Cpu, Exception, Fpa, Mode, psr};
 pub use syracuse_chips::keyboard::Key;
 pub use syracuse_chips::vidc::{AUDIO_RATE, Frame, Rect};
 pub use syracuse_chips::{Time, ioc, memc, vidc};

@@ -11,7 +11,6 @@ type Answer = Result<Reply, VolumeError>;
 
 /// The first instruction after which two engines disagree.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Divergence {
     /// Counted from power-on, from 1.
     pub instruction: u64,

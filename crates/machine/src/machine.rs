@@ -1,6 +1,5 @@
 //! A whole computer, and the ways in and out of it.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use syracuse_arm::{Access, Bus, Cycle};
@@ -9,10 +8,11 @@ use syracuse_chips::vidc::Speaker;
 
 use crate::engine::Fast;
 use crate::hardware::Hardware;
-use crate::hardware::memory::{ADDRESS_SPACE, HIGH_ROM};
+use crate::hardware::memory::{ADDRESS_SPACE, HIGH_ROM, Memory};
 use crate::{Cmos, Config, ConfigError, Cpu, Engine, Firmware, Frame, Input, LogEntry, Notice, Podule, Processor};
 use crate::{NotedCall, Stop, Stops, Time};
 
+const LARGEST_ROM: usize = (ADDRESS_SPACE - HIGH_ROM) as usize;
 /// Notices that nobody takes are dropped past this many.
 const NOTICE_LIMIT: usize = 1024;
 /// The longest that one service can keep the processor busy.
@@ -32,7 +32,7 @@ impl Machine {
     /// Switches a machine on.
     pub fn new(config: Config, rom: Arc<[u8]>, cmos: Cmos) -> Result<Self, ConfigError> {
         config.validate()?;
-        if rom.len() > (ADDRESS_SPACE - HIGH_ROM) as usize {
+        if rom.len() > LARGEST_ROM {
             return Err(ConfigError::RomSize(rom.len()));
         }
         let cpu = Cpu::new(config.processor() != Processor::Arm2).with_fpa(config.fpa);
@@ -49,12 +49,8 @@ impl Machine {
     }
 
     pub fn install_firmware(&mut self, firmware: Box<dyn Firmware>) {
-        (self.firmware, self.hardware.has_firmware) = (Some(firmware), true);
-    }
-
-    /// The firmware, if it is a `T` and is not the caller.
-    pub fn with_firmware<T: Firmware>(&mut self) -> Option<&mut T> {
-        (self.firmware.as_deref_mut()? as &mut dyn Any).downcast_mut()
+        self.firmware = Some(firmware);
+        self.hardware.has_firmware = true;
     }
 
     /// `slot` is 0 to 3.
@@ -94,10 +90,28 @@ impl Machine {
                 self.cpu.reset();
                 self.start_processor();
             }
-            other => hardware.chips.board.input(&other, now),
+            Input::ReplaceRom(image) => self.replace_rom(image.into_vec().into()),
+            Input::Joystick { port, state } => hardware.chips.board.set_joystick(port, state),
+            Input::Serial(byte) => hardware.chips.board.receive_serial(byte, now),
+            Input::InsertFloppy { drive, disc } => hardware.chips.board.change_disc(drive, Some(*disc), now),
+            Input::EjectFloppy { drive } => hardware.chips.board.change_disc(drive, None, now),
         }
         self.hardware.poll_keyboard();
         self.hardware.sense_board();
+    }
+
+    /// An image that is too large for the ROM's area is ignored.
+    pub(crate) fn replace_rom(&mut self, image: Arc<[u8]>) {
+        if image.len() > LARGEST_ROM {
+            return;
+        }
+        let mut memory = Memory::new(self.config(), &image);
+        memory.set_bytes(0, self.ram());
+        self.hardware.memory = memory;
+        self.hardware.rewire();
+        // Translated code holds addresses in the old memory.
+        self.fast = Fast::default();
+        self.rom = image;
     }
 
     /// Frames are drawn unless this says not. Drawing starts again at the next vertical sync.

@@ -56,7 +56,6 @@ pub enum HardDiscKind {
 
 /// What a model is made of. Memory sizes are in bytes.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Spec {
     /// The name on the case.
     pub name: &'static str,

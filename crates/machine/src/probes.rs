@@ -11,7 +11,6 @@ const CALLS_LIMIT: usize = 32;
 
 /// Why [`Machine::run`](crate::Machine::run) returned. It is always between two instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Stop {
     Limit,
     /// The instruction about to execute has a breakpoint. A run never stops before its own first instruction.
@@ -33,7 +32,6 @@ pub enum Stop {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Chip {
     Vidc,
     Memc,
@@ -69,7 +67,6 @@ impl Watch {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Stops {
     pub breakpoints: Vec<u32>,
     pub watches: Vec<Watch>,
@@ -81,14 +78,12 @@ pub struct Stops {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Logged {
     Write(ChipWrite),
     Exception(Exception),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LogEntry {
     pub time: Time,
     /// The beam's place, from vertical and horizontal sync.

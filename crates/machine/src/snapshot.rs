@@ -1,10 +1,12 @@
 //! A machine as bytes, in CBOR. Fields have names, so one can be added with a default and old snapshots still open.
+//! Any other change is a new version, with a step in [`MIGRATIONS`]. Firmware and cards have versions of their own.
 //!
 //! The functions that use serde are `#[inline]` so that its code, which is three times the rest of this crate, is
 //! built with their caller and not at this crate's optimisation level.
 
 use std::borrow::Cow;
 
+use ciborium::Value;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -14,10 +16,19 @@ use crate::hardware::memory::Memory;
 use crate::hardware::{Chips, Hardware};
 use crate::{Cpu, Machine, Processor, Time};
 
-const VERSION: u32 = 1;
+/// Rewrites one version's data as the next one's.
+type Migration = fn(&mut Value) -> Result<(), String>;
+
+/// The step from each older version of a snapshot, starting with the first.
+const MIGRATIONS: &[Migration] = &[
+    // The second version has the same shape. Its number stops the first release, which does not look for a version in
+    // the firmware's state, from misreading that.
+    |_| Ok(()),
+];
+/// The same for [`Output`].
+const OUTPUT_MIGRATIONS: &[Migration] = &[];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SnapshotError {
     #[error("it was saved by a newer Syracuse (snapshot version {0}): update Syracuse to open it")]
     Newer(u32),
@@ -46,21 +57,28 @@ fn damaged(reason: impl ToString) -> SnapshotError {
 }
 
 /// The version, then the value.
-fn encode(value: &impl Serialize, capacity: usize) -> Vec<u8> {
+fn encode(value: &impl Serialize, migrations: &[Migration], capacity: usize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(capacity);
-    bytes.extend(VERSION.to_le_bytes());
+    bytes.extend((migrations.len() as u32 + 1).to_le_bytes());
     ciborium::into_writer(value, &mut bytes).expect("plain data can be written to memory");
     bytes
 }
 
 /// Returns the value and what follows it.
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), SnapshotError> {
+fn decode<'a, T: DeserializeOwned>(bytes: &'a [u8], migrations: &[Migration]) -> Result<(T, &'a [u8]), SnapshotError> {
     let (version, mut rest) = bytes.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
-    match u32::from_le_bytes(*version) {
-        VERSION => Ok((ciborium::from_reader(&mut rest).map_err(damaged)?, rest)),
-        0 => Err(damaged("it has no version")),
-        newer => Err(SnapshotError::Newer(newer)),
+    let version = u32::from_le_bytes(*version);
+    let done = version.checked_sub(1).ok_or_else(|| damaged("it has no version"))?;
+    let steps = migrations.get(done as usize..).ok_or(SnapshotError::Newer(version))?;
+    if steps.is_empty() {
+        return Ok((ciborium::from_reader(&mut rest).map_err(damaged)?, rest));
     }
+    let mut value: Value = ciborium::from_reader(&mut rest).map_err(damaged)?;
+    steps.iter().try_for_each(|step| step(&mut value)).map_err(damaged)?;
+    // Going back through bytes saves building a second decoder for every chip.
+    let mut migrated = Vec::new();
+    ciborium::into_writer(&value, &mut migrated).map_err(damaged)?;
+    Ok((ciborium::from_reader(&mut &migrated[..]).map_err(damaged)?, rest))
 }
 
 /// Refuses what would make the run loop crawl or index past memory.
@@ -100,14 +118,14 @@ impl Machine {
             firmware: self.firmware.as_ref().map(|firmware| firmware.save().into()),
             podules: self.hardware.podules.each_ref().map(|slot| slot.as_ref().map(|podule| podule.save().into())),
         };
-        encode(&snapshot, capacity)
+        encode(&snapshot, MIGRATIONS, capacity)
     }
 
     /// The machine that [`Self::save`] saved. This one lends its ROM, its kinds of firmware and podule, and its
     /// engine, stops, drawing and listening.
     #[inline]
     pub fn restore(&self, bytes: &[u8]) -> Result<Self, SnapshotError> {
-        let (snapshot, ram) = decode::<Snapshot<'_>>(bytes)?;
+        let (snapshot, ram) = decode::<Snapshot<'_>>(bytes, MIGRATIONS)?;
         check(&snapshot.chips, ram)?;
         let mut memory = Memory::new(&snapshot.chips.config, &self.rom);
         memory.set_bytes(0, ram);
@@ -139,6 +157,7 @@ impl Machine {
     pub fn save_output(&self) -> Vec<u8> {
         encode(
             &Output { screen: Cow::Borrowed(&self.hardware.screen), speaker: Cow::Borrowed(&self.hardware.speaker) },
+            OUTPUT_MIGRATIONS,
             0,
         )
     }
@@ -146,7 +165,7 @@ impl Machine {
     /// Takes what [`Self::save_output`] gave at the moment this machine was saved.
     #[inline]
     pub fn restore_output(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
-        let (output, _) = decode::<Output<'_>>(bytes)?;
+        let (output, _) = decode::<Output<'_>>(bytes, OUTPUT_MIGRATIONS)?;
         let (mut screen, speaker) = (output.screen.into_owned(), output.speaker.into_owned());
         if !screen.attach(self.vidc()) || speaker.as_ref().is_some_and(|speaker| !speaker.is_near(self.now())) {
             return Err(damaged("the picture or the sound is wrong"));
@@ -157,5 +176,22 @@ impl Machine {
             self.hardware.speaker = speaker;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn older_versions_take_the_steps_that_they_lack_and_newer_ones_are_refused() {
+        fn append(value: &mut Value, letter: char) -> Result<(), String> {
+            value.as_text_mut().ok_or("it is not text")?.push(letter);
+            Ok(())
+        }
+        let steps: &[Migration] = &[|value| append(value, 'a'), |value| append(value, 'b')];
+        let read = |version: usize| decode::<String>(&encode(&"x", &steps[..version - 1], 0), steps).unwrap().0;
+        assert_eq!([1, 2, 3].map(read), ["xab", "xb", "x"]);
+        assert_eq!(decode::<String>(&encode(&"x", steps, 0), &steps[..1]), Err(SnapshotError::Newer(3)));
     }
 }

@@ -4,7 +4,6 @@ use crate::floppy::{Density, Floppy, Format, MAX_CYLINDERS};
 use crate::volume::{Storage, VolumeError};
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Disc {
     /// The image's file name.
     pub name: String,

@@ -2,7 +2,6 @@
 
 /// Each reads as a cause and a remedy, after the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     #[error("it is not a disc image, an archive or a ROM of any known kind")]
     Unrecognised,

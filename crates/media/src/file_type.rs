@@ -3,6 +3,8 @@
 //! A stamped file has the load address `&FFFtttdd` and the execution address `&dddddddd`: type `ttt`, and forty bits
 //! of centiseconds since 1900.
 
+use syracuse_riscos::date;
+
 pub const TEXT: u16 = 0xFFF;
 pub const COMMAND: u16 = 0xFFE;
 pub const DATA: u16 = 0xFFD;
@@ -47,9 +49,6 @@ const NAMES: [(u16, &str); 25] = [
     (0x3FB, "ArcFSArc"),
 ];
 
-const SECONDS_FROM_1900_TO_1970: i64 = 2_208_988_800;
-const LAST_DATE: i64 = (1 << 40) - 1;
-
 /// The usual name of a well-known type.
 pub fn name(file_type: u16) -> Option<&'static str> {
     NAMES.iter().find(|(number, _)| *number == file_type).map(|(_, name)| *name)
@@ -69,65 +68,20 @@ pub fn stamp(file_type: u16, date: u64) -> (u32, u32) {
     (0xFFF0_0000 | u32::from(file_type & 0xFFF) << 8 | u32::from((date >> 32) as u8), date as u32)
 }
 
-/// Centiseconds since 1900, held within what a stamp can store.
-pub fn date_from_unix(seconds: i64) -> u64 {
-    seconds.saturating_add(SECONDS_FROM_1900_TO_1970).saturating_mul(100).clamp(0, LAST_DATE) as u64
-}
-
-pub fn date_to_unix(date: u64) -> i64 {
-    (date / 100) as i64 - SECONDS_FROM_1900_TO_1970
-}
-
-/// A date as `1992-04-30T12:00:00`.
-pub fn date_text(date: u64) -> String {
-    let [year, month, day, hour, minute, second] = calendar(date);
-    format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}")
-}
-
 /// Years that DOS cannot hold become its first or its last.
 pub(crate) fn date_to_dos(date: u64) -> (u16, u16) {
-    let [year, month, day, hour, minute, second] = calendar(date).map(|part| part as u16);
-    ((year.clamp(1980, 2107) - 1980) << 9 | month << 5 | day, hour << 11 | minute << 5 | (second / 2))
-}
-
-fn calendar(date: u64) -> [u64; 6] {
-    let seconds = date.min(LAST_DATE as u64) / 100;
-    let (mut days, mut year, mut month) = (seconds / 86_400, 1900, 1);
-    while days >= days_in_year(year) {
-        (days, year) = (days - days_in_year(year), year + 1);
-    }
-    while days >= days_in_month(year, month) {
-        (days, month) = (days - days_in_month(year, month), month + 1);
-    }
-    [year, month, days + 1, seconds / 3600 % 24, seconds / 60 % 60, seconds % 60]
+    let moment = date::calendar(date);
+    let year = moment.year().clamp(1980, 2107) as u16 - 1980;
+    let [month, day, hour, minute, second] =
+        [moment.month().into(), moment.day(), moment.hour(), moment.minute(), moment.second()].map(u16::from);
+    (year << 9 | month << 5 | day, hour << 11 | minute << 5 | (second / 2))
 }
 
 /// From the two words in which DOS, zip and ARC keep a date and a time.
 pub(crate) fn date_from_dos(date: u16, time: u16) -> u64 {
     let (date, time) = (u64::from(date), u64::from(time));
-    let midnight = date_from_calendar(1980 + (date >> 9), date >> 5 & 15, date & 31);
+    let midnight = date::midnight(1980 + (date >> 9), date >> 5 & 15, date & 31);
     midnight + ((time >> 11) * 3600 + (time >> 5 & 63) * 60 + (time & 31) * 2) * 100
-}
-
-/// The start of a day. Months and days count from 1.
-pub(crate) fn date_from_calendar(year: u64, month: u64, day: u64) -> u64 {
-    let days = (1900..year).map(days_in_year).sum::<u64>()
-        + (1..month.min(12)).map(|month| days_in_month(year, month)).sum::<u64>()
-        + day.saturating_sub(1);
-    days * 86_400 * 100
-}
-
-fn days_in_year(year: u64) -> u64 {
-    337 + days_in_month(year, 2)
-}
-
-fn days_in_month(year: u64, month: u64) -> u64 {
-    match month {
-        2 if year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400)) => 29,
-        2 => 28,
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    }
 }
 
 #[cfg(test)]
@@ -136,15 +90,15 @@ mod tests {
 
     #[test]
     fn the_unix_epoch_has_its_known_stamp() {
-        assert_eq!(stamp(TEXT, date_from_unix(0)), (0xFFFF_FF33, 0x6E99_6A00));
-        assert_eq!(date_to_unix(0x33_6E99_6A00), 0);
+        assert_eq!(stamp(TEXT, date::from_unix(0)), (0xFFFF_FF33, 0x6E99_6A00));
+        assert_eq!(date::to_unix(0x33_6E99_6A00), 0);
     }
 
     #[test]
     fn a_dos_leap_day_keeps_its_date() {
         let date = date_from_dos(20 << 9 | 2 << 5 | 29, 23 << 11 | 59 << 5 | 29);
-        assert_eq!(date_to_unix(date), 951_868_798);
-        assert_eq!(date_text(date), "2000-02-29T23:59:58");
+        assert_eq!(date::to_unix(date), 951_868_798);
+        assert_eq!(date::text(date), "2000-02-29T23:59:58");
     }
 
     #[test]

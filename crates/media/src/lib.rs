@@ -6,7 +6,6 @@ pub mod adfs;
 mod archive;
 mod budget;
 mod bytes;
-pub mod charset;
 mod classify;
 mod disc;
 mod dos;
@@ -26,6 +25,7 @@ mod track_image;
 pub mod tree;
 pub mod volume;
 
+pub use archive::lzw::decompress_unix;
 pub use archive::zip::to_zip;
 pub use disc::Disc;
 pub use error::Error;

@@ -5,7 +5,6 @@ use std::fmt;
 use crate::Error;
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Note {
     /// Its path as the host would write it, through any archives that hold it. Empty for the file itself.
     pub member: String,

@@ -15,7 +15,6 @@ use crate::tree::Tree;
 use crate::{Disc, Error, Note, NoteKind, file_type, limits, room};
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Options {
     pub password: Option<String>,
     /// Give an archive's own files, without looking for discs, ROMs or archives among them.
@@ -27,7 +26,6 @@ pub struct Options {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Media {
     /// One image, or an archive's set in the natural order of their names.
     Floppies(Vec<Disc>),

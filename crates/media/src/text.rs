@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark, or else Latin-1. Every line ends in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
     let text = match bytes {
@@ -14,6 +16,11 @@ pub fn decode(bytes: &[u8]) -> String {
     };
     // DOS editors end a file with Ctrl-Z.
     text.trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Joins accents to their letters, which macOS keeps apart.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
 }
 
 /// Escapes what a terminal would obey rather than show: control characters, and marks that reorder text.

@@ -40,7 +40,6 @@ pub(crate) use syracuse_machine::Machine;
 
 /// What the system does once it has started.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Boot {
     /// A command line to run, such as `Run HostFS::Lander.$.!Lander`; with none, the `*` prompt appears.
     pub command: Option<String>,

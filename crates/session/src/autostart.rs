@@ -17,7 +17,6 @@ const APPLICATION_SPACE: std::ops::Range<u32> = 0x8000..0x100_0000;
 
 /// A program that could be started.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Program {
     /// For [`Start::Program`](crate::Start::Program).
     pub path: String,

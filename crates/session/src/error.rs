@@ -10,7 +10,6 @@ use syracuse_media::text::printable;
 use crate::Program;
 
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// Several programs could start: open again with [`Start::Program`](crate::Start::Program).
     #[error(

@@ -25,7 +25,6 @@ const LARGEST_STATE: u64 = 512 << 20;
 const PROGRAM_DATE: i64 = 709_992_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FileKind {
     Floppy,
     HardDisc,
@@ -130,7 +129,7 @@ fn program(path: &Path) -> Result<Option<Tree>> {
         .or_else(|| neighbour(path, is_named_for_it));
     let inf = inf_path.as_ref().map_or(Ok(None), |inf_path| read_inf(inf_path, path))?.unwrap_or_default();
     let suffix = suffix.or(type_by_content(&bytes).map(Suffix::Type));
-    let addresses = suffix.map(|suffix| suffix.addresses(file_type::date_from_unix(PROGRAM_DATE)));
+    let addresses = suffix.map(|suffix| suffix.addresses(syracuse_riscos::date::from_unix(PROGRAM_DATE)));
     let Some((load, exec)) = inf.addresses().or(addresses) else {
         let problem = "it gives no addresses; it should hold a name, then the load and execution addresses in hex";
         return inf_path.map_or(Ok(None), |inf_path| Err(Error::file(&inf_path, problem)));
@@ -246,7 +245,6 @@ pub(crate) fn read(path: &Path, password: Option<&str>, messages: &mut Vec<Messa
         Ok(Media::HardDisc(disc)) => return Ok(Held::HardDisc(disc, file)),
         Ok(Media::Files(tree)) => return Ok(Held::Archive(tree)),
         Ok(Media::Rom(rom)) => return Ok(Held::Rom(AcornRom::new(rom, path))),
-        Ok(_) => syracuse_media::Error::Unrecognised,
         Err(error) => error,
     };
     match error {

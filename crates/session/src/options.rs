@@ -7,7 +7,6 @@ use syracuse_machine::{Engine, JoystickInterface, Model, Monitor};
 use crate::{Profile, Title};
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Options {
     /// With none, the built-in system runs the bundled demo and an Acorn ROM goes to its desktop.
     pub files: Vec<PathBuf>,
@@ -57,7 +56,6 @@ impl Options {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Start {
     /// `!Boot`, the one application or the one program; or with a profile, the one that was last chosen.
     #[default]
@@ -72,7 +70,6 @@ pub enum Start {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SerialPort {
     /// What the guest sends is added to this file.
     File(PathBuf),
@@ -95,7 +92,6 @@ impl From<PathBuf> for RomChoice {
 
 /// One layer of choices about the machine. `None` leaves a choice to the layer below.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MachineSettings {
     pub model: Option<Model>,
     /// In bytes.

@@ -16,7 +16,6 @@ const MOST_PARTS: usize = 64;
 const LARGEST_FILE: u64 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RomInfo {
     pub name: String,
     /// `None` for the built-in system.

@@ -20,7 +20,6 @@ use crate::{Message, Options, Picture, Profile, RomChoice, RomInfo, Session, sto
 
 /// A slot that holds a state.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Slot {
     pub number: u8,
     pub saved: SystemTime,

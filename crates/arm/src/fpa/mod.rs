@@ -50,8 +50,9 @@ pub(crate) const LONGEST_TRANSFER: usize = 12;
 /// The instruction is refused, and the ARM takes the undefined instruction trap.
 pub(crate) struct Bounce;
 
+/// The floating-point registers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fpa {
+pub struct Fpa {
     /// The halves of IEEE quads, high first, which hold any extended number exactly.
     registers: [[u64; 2]; 8],
     fpsr: u32,
@@ -119,7 +120,7 @@ impl Fpa {
     }
 
     /// CDP. Gives the cycles taken.
-    pub fn operate(&mut self, word: u32) -> Result<u32, Bounce> {
+    pub(crate) fn operate(&mut self, word: u32) -> Result<u32, Bounce> {
         self.enabled()?;
         let (n, m, round, precision) =
             (self.get(field(word, 16, 3)), self.operand(word), rounding(word), precision(word)?);
@@ -154,7 +155,7 @@ impl Fpa {
     }
 
     /// MCR: FLT, WFS and WFC. Gives the cycles taken.
-    pub fn write(&mut self, word: u32, value: u32, privileged: bool) -> Result<u32, Bounce> {
+    pub(crate) fn write(&mut self, word: u32, value: u32, privileged: bool) -> Result<u32, Bounce> {
         match field(word, 21, 3) {
             0 => {
                 self.enabled()?;
@@ -171,7 +172,7 @@ impl Fpa {
     }
 
     /// MRC: FIX, RFS, RFC and the comparisons. Gives the value and the cycles taken.
-    pub fn read(&mut self, word: u32, privileged: bool) -> Result<(u32, u32), Bounce> {
+    pub(crate) fn read(&mut self, word: u32, privileged: bool) -> Result<(u32, u32), Bounce> {
         let operation = field(word, 21, 3);
         if operation == 2 && privileged {
             return Ok((std::mem::take(&mut self.fpcr), 3));
@@ -203,7 +204,7 @@ impl Fpa {
     }
 
     /// How many words an LDC or STC moves, and the cycles that it takes besides.
-    pub fn transfer_size(&self, word: u32) -> Result<(usize, u32), Bounce> {
+    pub(crate) fn transfer_size(&self, word: u32) -> Result<(usize, u32), Bounce> {
         self.enabled()?;
         Ok(match length(word) {
             count if is_multiple(word) => (((count + 3) % 4 + 1) * 3, 0),
@@ -213,7 +214,7 @@ impl Fpa {
     }
 
     /// LDF and LFM.
-    pub fn load(&mut self, word: u32, words: &[u32]) -> Result<(), Bounce> {
+    pub(crate) fn load(&mut self, word: u32, words: &[u32]) -> Result<(), Bounce> {
         let fd = field(word, 12, 3);
         if is_multiple(word) {
             (fd..).zip(words.chunks(3)).for_each(|(n, words)| self.set(n, formats::decode(words)));
@@ -227,7 +228,7 @@ impl Fpa {
     }
 
     /// STF and SFM.
-    pub fn store(&mut self, word: u32, words: &mut [u32]) -> Result<(), Bounce> {
+    pub(crate) fn store(&mut self, word: u32, words: &mut [u32]) -> Result<(), Bounce> {
         let fd = field(word, 12, 3);
         if is_multiple(word) {
             (fd..).zip(words.chunks_mut(3)).for_each(|(n, words)| formats::encode(self.get(n), words));

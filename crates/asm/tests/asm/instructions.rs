@@ -1,6 +1,7 @@
 //! Encodings worked out from the data sheets.
 
-use syracuse_asm::{assemble_line, disassemble, disassemble_with, swi_name, swi_number};
+use syracuse_asm::{assemble_line, disassemble, disassemble_with};
+use syracuse_riscos::swi;
 
 use crate::words;
 
@@ -110,8 +111,8 @@ fn swi_names_match_the_reference_manual() {
         ("ColourTrans_SetColour", 0x4075E),
         ("Font_ScanString", 0x400A1),
     ] {
-        assert_eq!(swi_number(name), Some(number));
-        assert_eq!(swi_name(number).as_deref(), Some(name));
+        assert_eq!(swi::number(name), Some(number));
+        assert_eq!(swi::name(number).as_deref(), Some(name));
     }
-    assert_eq!(swi_name(0x62), None);
+    assert_eq!(swi::name(0x62), None);
 }

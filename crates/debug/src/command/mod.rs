@@ -20,7 +20,6 @@ use crate::text::nearest;
 
 /// What a command leaves for the debugger's owner to do, since it concerns the host's discs or the process.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Action {
     None,
     Quit,

@@ -29,7 +29,7 @@ pub(super) fn set_breakpoint(debugger: &mut Debugger, words: &mut Words) -> Resu
     let trigger = if is_symbol && is_alone {
         Trigger::Address(debugger.code_address(words)?)
     } else if words.keyword("swi") {
-        let number = |name| syracuse_asm::swi_number(name).map_or_else(|| debugger.evaluate(name), Ok);
+        let number = |name| syracuse_riscos::swi::number(name).map_or_else(|| debugger.evaluate(name), Ok);
         Trigger::Swi(qualifier(words).map(number).transpose()?)
     } else if words.keyword("exception") {
         Trigger::Exceptions(exceptions(qualifier(words))?)

@@ -17,7 +17,6 @@ use crate::symbols::Symbols;
 const MOST_ROWS: u32 = 4096;
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Table {
     pub name: String,
     pub columns: Vec<String>,
@@ -25,7 +24,6 @@ pub struct Table {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Row {
     pub address: u32,
     pub cells: Vec<String>,

@@ -25,7 +25,6 @@ pub struct Symbols {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct SourceLine {
     /// Where the line's code or data went, if it made any.
     pub address: Option<u32>,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use syracuse_chips::acia6551::Acia6551;
 use syracuse_chips::floppy_drive::Drives;
 use syracuse_chips::hd63463::Hd63463;
+use syracuse_chips::ioc::pin;
 use syracuse_chips::ioeb::vidc_clock_hz;
 use syracuse_chips::serial_line::SerialLine;
 use syracuse_chips::wd1772::Wd1772;
@@ -27,6 +28,15 @@ const LATCH_B: u32 = 0x18;
 const LATCH_A: u32 = 0x40;
 /// Only the A540 has it.
 const VIDEO_CONTROL: u32 = 0x48;
+
+// What is wired to IOC's inputs.
+const PRINTER_FREE_IRQ_A: u8 = 1 << 0;
+const SERIAL_IRQ_B: u8 = 1 << 2;
+const HARD_DISC_IRQ_B: u8 = 1 << 3;
+const DISC_CHANGED_IRQ_B: u8 = 1 << 4;
+const FLOPPY_DATA_FIQ: u8 = 1 << 0;
+const FLOPPY_FIQ: u8 = 1 << 1;
+const DRIVE_READY_PIN: u8 = 1 << 2;
 
 // Latch A; its low four bits select the drives. All are active low.
 const SIDE_0: u8 = 1 << 4;
@@ -165,7 +175,8 @@ impl EarlyIo {
             return hdc.step(&mut HostPlatters(host), now);
         }
         if self.drive_ready_at <= now {
-            (self.drive_is_ready, self.drive_ready_at) = (true, Time::NEVER);
+            self.drive_is_ready = true;
+            self.drive_ready_at = Time::NEVER;
         }
         self.acia.advance(now);
         peripherals.if_edge |= peripherals.printer.advance(now);
@@ -175,12 +186,14 @@ impl EarlyIo {
         let printer = peripherals.printer.pins(&peripherals.joysticks);
         let hard_disc = self.hdc.as_ref().is_some_and(|hdc| hdc.interrupt() || hdc.data_request());
         Lines {
-            irq_a_levels: flag(!printer.busy, 1 << 0),
-            irq_b: flag(self.acia.interrupt(), 1 << 2)
-                | flag(hard_disc, 1 << 3)
-                | flag(peripherals.drives.disc_has_changed(), 1 << 4),
-            fiq: flag(self.fdc.data_request(), 1 << 0) | flag(self.fdc.interrupt(), 1 << 1),
-            control_pins: 0x3B | flag(self.drive_is_ready, 1 << 2) | flag(printer.acknowledge, 1 << 6),
+            irq_a_levels: flag(!printer.busy, PRINTER_FREE_IRQ_A),
+            irq_b: flag(self.acia.interrupt(), SERIAL_IRQ_B)
+                | flag(hard_disc, HARD_DISC_IRQ_B)
+                | flag(peripherals.drives.disc_has_changed(), DISC_CHANGED_IRQ_B),
+            fiq: flag(self.fdc.data_request(), FLOPPY_DATA_FIQ) | flag(self.fdc.interrupt(), FLOPPY_FIQ),
+            control_pins: pin::C0_TO_C5 & !DRIVE_READY_PIN
+                | flag(self.drive_is_ready, DRIVE_READY_PIN)
+                | flag(printer.acknowledge, pin::IF),
         }
     }
 

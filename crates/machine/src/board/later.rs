@@ -5,23 +5,36 @@ use syracuse_chips::bmu::Bmu;
 use syracuse_chips::ds2401::Ds2401;
 use syracuse_chips::floppy_drive::Drives;
 use syracuse_chips::ide::Ide;
+use syracuse_chips::ioc::pin;
 use syracuse_chips::ioeb::{Ioeb, MonitorLead};
 use syracuse_chips::lcd::Lcd;
 use syracuse_chips::serial_line::SerialLine;
 use syracuse_chips::upc82c711::{Configuration, Fdc, Port, Uart};
 
 use super::hard_discs::{self, HostPlatters};
-use super::{Activity, ECONET_BANK, LATCH_BANK, Lines, Peripherals, flag, ioc_bank};
+use super::{Activity, ECONET_BANK, LATCH_BANK, Lines, Peripherals, SCL, SDA, flag, ioc_bank};
 use crate::{Config, Host, JoystickInterface, Model, Monitor, Time};
 
 /// Every machine has the same one, so that a run is the same on every host.
 const SERIAL_NUMBER: [u8; 6] = [0x31, 0x41, 0x59, 0, 0, 0];
-/// IOC's C0 and C1 are the I²C bus.
-const SDA: u8 = 1 << 0;
-const SCL: u8 = 1 << 1;
 /// The ID chip is on IOC's C3.
 const ID_PIN: u8 = 1 << 3;
 const JOYSTICK_PORTS: u32 = 0x78;
+
+// What is wired to IOC's inputs.
+const PRINTER_IRQ_A: u8 = 1 << 0;
+const SERIAL_IRQ_B: u8 = 1 << 2;
+const HARD_DISC_IRQ_B: u8 = 1 << 3;
+const FLOPPY_IRQ_B: u8 = 1 << 4;
+const FLOPPY_DATA_FIQ: u8 = 1 << 0;
+const SERIAL_FIQ: u8 = 1 << 4;
+
+// Where devices lie outside IOC's banks. The floppy's DMA port has two parts, of which the second ends a transfer.
+const UPC: u32 = 0x1_0000;
+const FLOPPY_DATA: u32 = 0x1_2000;
+const FLOPPY_LAST_DATA: u32 = 0x2_A000;
+const LCD: u32 = 0x2_C000;
+const LCD_END: u32 = 0x3_0000;
 
 // The printer's control and status registers.
 const STROBE: u8 = 1 << 0;
@@ -45,9 +58,9 @@ impl Device {
         match (ioc_bank(address), address & 0x7_FFFF) {
             (Some(ECONET_BANK), _) => Some(Self::Econet),
             (Some(LATCH_BANK), _) => Some(Self::Ioeb),
-            (None, 0x1_0000..0x1_2000) => Some(Self::Upc(register as u16)),
-            (None, offset @ 0x1_2000..0x2_C000) => Some(Self::FloppyData { terminal_count: offset >= 0x2_A000 }),
-            (None, 0x2_C000..0x3_0000) => Some(Self::Lcd(register as usize)),
+            (None, UPC..FLOPPY_DATA) => Some(Self::Upc(register as u16)),
+            (None, offset @ FLOPPY_DATA..LCD) => Some(Self::FloppyData { terminal_count: offset >= FLOPPY_LAST_DATA }),
+            (None, LCD..LCD_END) => Some(Self::Lcd(register as usize)),
             _ => None,
         }
     }
@@ -114,7 +127,8 @@ impl LaterIo {
         self.fdc.reset(&mut peripherals.drives, now);
         self.uart.reset();
         self.ide.reset();
-        (self.printer_control, self.next_index) = (0, Time::NEVER);
+        self.printer_control = 0;
+        self.next_index = Time::NEVER;
         if let Some(portable) = &mut self.portable {
             portable.lcd = Lcd::default();
         }
@@ -222,7 +236,8 @@ impl LaterIo {
             return self.ide.step(&mut HostPlatters(host), now);
         }
         if self.next_index <= now {
-            (peripherals.if_edge, self.next_index) = (true, peripherals.drives.next_index(now));
+            peripherals.if_edge = true;
+            self.next_index = peripherals.drives.next_index(now);
         }
         self.uart.advance(now);
         self.id_chip.advance(now);
@@ -233,10 +248,12 @@ impl LaterIo {
         let serial = self.uart.interrupt();
         let battery_pulls = self.portable.as_ref().is_some_and(|portable| !portable.battery.sda());
         Lines {
-            irq_a_levels: flag(self.ioeb.printer_interrupt, 1 << 0),
-            irq_b: flag(serial, 1 << 2) | flag(self.ide.interrupt(), 1 << 3) | flag(self.fdc.interrupt(), 1 << 4),
-            fiq: flag(self.fdc.data_request(), 1 << 0) | flag(serial, 1 << 4),
-            control_pins: 0x7F & !flag(!self.id_chip.output(), ID_PIN) & !flag(battery_pulls, SDA),
+            irq_a_levels: flag(self.ioeb.printer_interrupt, PRINTER_IRQ_A),
+            irq_b: flag(serial, SERIAL_IRQ_B)
+                | flag(self.ide.interrupt(), HARD_DISC_IRQ_B)
+                | flag(self.fdc.interrupt(), FLOPPY_IRQ_B),
+            fiq: flag(self.fdc.data_request(), FLOPPY_DATA_FIQ) | flag(serial, SERIAL_FIQ),
+            control_pins: (pin::C0_TO_C5 | pin::IF) & !flag(!self.id_chip.output(), ID_PIN) & !flag(battery_pulls, SDA),
         }
     }
 

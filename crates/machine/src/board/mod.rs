@@ -10,16 +10,22 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 use syracuse_chips::floppy_drive::Drives;
+use syracuse_chips::ioc::irq_a;
 use syracuse_media::floppy::Floppy;
 
-use crate::{Config, Host, Input, IoKind, Notice, Time};
+use crate::{Config, Host, IoKind, Notice, Time};
 use early::EarlyIo;
 use joysticks::Joysticks;
 use later::LaterIo;
 use printer_port::PrinterPort;
 
+/// The address line that selects IOC and its eight banks of devices.
+pub(crate) const IOC_SELECT: u32 = 1 << 21;
 const ECONET_BANK: u32 = 2;
 const LATCH_BANK: u32 = 5;
+/// IOC's C0 and C1 are the I²C bus's data and clock.
+pub(crate) const SDA: u8 = 1 << 0;
+pub(crate) const SCL: u8 = 1 << 1;
 
 /// The levels that the board puts on IOC's inputs, as bits of IOC's registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +39,6 @@ pub(crate) struct Lines {
 
 /// What can be seen and heard of the drives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Activity {
     /// Each floppy drive's light.
     pub lights: [bool; 4],
@@ -82,7 +87,7 @@ pub struct Board {
 
 /// IOC's bank for an address, whatever the cycle's speed.
 fn ioc_bank(address: u32) -> Option<u32> {
-    (address & 1 << 21 != 0).then_some(address >> 16 & 7)
+    (address & IOC_SELECT != 0).then_some(address >> 16 & 7)
 }
 
 fn flag(set: bool, bit: u8) -> u8 {
@@ -146,7 +151,7 @@ impl Board {
     }
 
     pub(crate) fn take_irq_a_edges(&mut self) -> u8 {
-        flag(std::mem::take(&mut self.peripherals.if_edge), 1 << 2)
+        flag(std::mem::take(&mut self.peripherals.if_edge), irq_a::IF_EDGE)
     }
 
     pub(crate) fn set_control_pins(&mut self, pins: u8, now: Time) {
@@ -170,17 +175,15 @@ impl Board {
         if let Io::Later(io) = &self.io { io.lcd_greys() } else { None }
     }
 
-    pub(crate) fn input(&mut self, input: &Input, now: Time) {
-        match input {
-            Input::Joystick { port, state } => self.peripherals.joysticks.set(*port, *state),
-            Input::Serial(byte) => either!(&mut self.io, io => io.receive_serial(*byte, now)),
-            Input::InsertFloppy { drive, disc } => self.change_disc(*drive, Some((**disc).clone()), now),
-            Input::EjectFloppy { drive } => self.change_disc(*drive, None, now),
-            _ => {}
-        }
+    pub(crate) fn set_joystick(&mut self, port: u8, state: u8) {
+        self.peripherals.joysticks.set(port, state);
     }
 
-    fn change_disc(&mut self, drive: u8, disc: Option<Floppy>, now: Time) {
+    pub(crate) fn receive_serial(&mut self, byte: u8, now: Time) {
+        either!(&mut self.io, io => io.receive_serial(byte, now));
+    }
+
+    pub(crate) fn change_disc(&mut self, drive: u8, disc: Option<Floppy>, now: Time) {
         self.peripherals.drives.change_disc(drive, disc, now);
         either!(&mut self.io, io => io.drives_changed(&self.peripherals.drives, now));
     }
@@ -198,11 +201,6 @@ impl Board {
 
     pub fn floppy_mut(&mut self, drive: u8) -> Option<&mut Floppy> {
         self.peripherals.drives.disc_mut(drive)
-    }
-
-    /// How often a disc has gone into the drive or come out: it tells two discs apart that look the same.
-    pub fn floppy_changes(&self, drive: u8) -> u32 {
-        self.peripherals.drives.changes(drive)
     }
 
     pub fn activity(&self) -> Activity {

@@ -16,7 +16,6 @@ pub(crate) use fast::Fast;
 
 /// How instructions are executed. All give the same run, to the tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Engine {
     /// A plain interpreter.
     Reference,

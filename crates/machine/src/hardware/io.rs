@@ -1,21 +1,23 @@
 //! Accesses to devices. Each brings the time up to date first, and ends the slice if it moves a deadline.
 
-use syracuse_chips::ioc::Ioc;
+use syracuse_chips::ioc::{self, Ioc};
 use syracuse_chips::vidc::Screen;
 use syracuse_chips::vidc::register::HCR;
 
 use super::Hardware;
 use super::memory::{HIGH_ROM, IO, LOW_ROM, MEMC_REGISTERS};
+use crate::board::{IOC_SELECT, SCL, SDA};
 use crate::extension::Service;
 use crate::{Chip, ChipWrite, Logged, Stop, Time};
 
-const IOC_SELECT: u32 = 1 << 21;
+const PODULE_BANK: u32 = 4;
 const IOC_CLOCK: u64 = Time::period_of_mhz(8).0;
 const OPEN_BUS: u16 = u16::MAX;
 const PODULE_SIZE: u32 = 0x4000;
 /// MEMC's registers.
 const VSTART: u32 = 1;
 const VEND: u32 = 2;
+const SSTART: u32 = 4;
 const CONTROL: u32 = 7;
 
 enum Device {
@@ -34,7 +36,7 @@ impl Hardware {
         let slot = (address / PODULE_SIZE % 4) as usize;
         match address >> 16 & 7 {
             _ if is_ioc(address) => Device::Ioc,
-            4 if address & IOC_SELECT != 0 && self.podules[slot].is_some() => Device::Podule(slot),
+            PODULE_BANK if address & IOC_SELECT != 0 && self.podules[slot].is_some() => Device::Podule(slot),
             _ => Device::Board,
         }
     }
@@ -137,7 +139,7 @@ impl Hardware {
     #[cold]
     fn report_write(&mut self, address: u32, data: u32) {
         let (chip, register, value) = match address {
-            IO..LOW_ROM if is_ioc(address) => (Chip::Ioc, address & 0x7C, data >> 16 & 0xFF),
+            IO..LOW_ROM if is_ioc(address) => (Chip::Ioc, ioc::register::at(address), data >> 16 & 0xFF),
             IO..LOW_ROM => (Chip::Board, address, data >> 16),
             LOW_ROM..MEMC_REGISTERS => (Chip::Vidc, (data >> 26) * 4, data & 0xFF_FFFF),
             MEMC_REGISTERS..HIGH_ROM => match address >> 17 & 7 {
@@ -162,7 +164,7 @@ impl Hardware {
         match self.device_at(address) {
             Device::Ioc => {
                 self.chips.ioc.write(address, value as u8, now);
-                if address & 0x7C != 0 {
+                if ioc::register::at(address) != ioc::register::CONTROL {
                     return self.update_interrupts();
                 }
                 self.drive_control_pins();
@@ -177,10 +179,9 @@ impl Hardware {
         self.sense_board();
     }
 
-    /// C0 is the I²C bus's data line and C1 its clock.
     fn drive_control_pins(&mut self) {
         let (now, pins) = (self.now(), self.chips.ioc.control_outputs());
-        self.chips.rtc.drive(pins & 2 != 0, pins & 1 != 0, now);
+        self.chips.rtc.drive(pins & SCL != 0, pins & SDA != 0, now);
         self.chips.board.set_control_pins(pins, now);
     }
 
@@ -210,7 +211,7 @@ impl Hardware {
     #[inline(never)]
     fn write_memc(&mut self, address: u32) {
         let register = address >> 17 & 7;
-        let affects_sound = register >= 4;
+        let affects_sound = register >= SSTART;
         if affects_sound {
             self.catch_up_sound();
         }

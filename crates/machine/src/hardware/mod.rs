@@ -19,6 +19,7 @@ use syracuse_chips::pcf8583::Pcf8583;
 use syracuse_chips::vidc::{Screen, Speaker, Vidc};
 
 use crate::board::Lines;
+use crate::board::{SCL, SDA};
 use crate::extension::Service;
 use crate::probes::Probes;
 use crate::{Board, Config, Monitor, Notice, Podule, Processor, Time};
@@ -26,6 +27,7 @@ use clock::Clock;
 use look_ahead::LookAhead;
 use memory::Memory;
 use prices::Prices;
+use syracuse_chips::ioc::pin;
 
 /// The state that a snapshot holds, besides the processor, RAM and extensions.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -177,7 +179,7 @@ impl Hardware {
             irq_a: lines.irq_a_levels,
             irq_b: lines.irq_b | sound,
             fiq: lines.fiq,
-            control: lines.control_pins & (0x7C | i2c) | flyback,
+            control: lines.control_pins & (!(SDA | SCL | pin::IR) | i2c) | flyback,
         });
         self.interrupts = if chips.ioc.irq() { psr::I } else { 0 } | if chips.ioc.fiq() { psr::F } else { 0 };
         self.next_event = chips.ioc.next_event().min(self.board_event).min(chips.sound_due);

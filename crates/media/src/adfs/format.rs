@@ -19,7 +19,6 @@ const ST506_MEGABYTES: std::ops::RangeInclusive<u32> = 5..=64;
 const FILLER: u8 = 0xA5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     S,
     M,

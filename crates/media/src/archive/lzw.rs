@@ -21,6 +21,13 @@ pub(super) enum Dialect {
     Cfs { codes: usize },
 }
 
+/// Unpacks the codes that follow the header of Unix's `compress`, unless they are damaged or give over `limit` bytes.
+pub fn decompress_unix(codes: &[u8], max_width: u8, limit: usize) -> Option<Vec<u8>> {
+    let mut output = Vec::new();
+    Lzw::new(codes, Dialect::Unix, max_width).ok()?.take(limit as u64 + 1).read_to_end(&mut output).ok()?;
+    (output.len() <= limit).then_some(output)
+}
+
 pub(super) struct Lzw<'a> {
     data: &'a [u8],
     dialect: Dialect,

@@ -3,7 +3,7 @@
 pub(crate) mod arcfs;
 pub(crate) mod cfs;
 mod host;
-mod lzw;
+pub(crate) mod lzw;
 mod methods;
 pub(crate) mod packdir;
 pub(crate) mod seven_zip;

@@ -9,7 +9,7 @@ use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, EncoderMethod, Error as 
 use super::host::{Item, Listing};
 use super::solid::{self, Failure, Held, Lost};
 use super::{Census, Member, Packed};
-use crate::{Error, Options, file_type, limits};
+use crate::{Error, Options, limits};
 
 /// For the catalogue, and for the dictionary that it was compressed with, which `py7zr` makes 16 MB.
 const CATALOGUE_KILOBYTES: usize = 17 << 10;
@@ -156,7 +156,7 @@ fn date(file: &ArchiveEntry) -> u64 {
     let seconds = |time: NtTime| (u64::from(time) / TICKS_PER_SECOND) as i64;
     let unix =
         if file.has_last_modified_date { seconds(file.last_modified_date) - seconds(NtTime::UNIX_EPOCH) } else { 0 };
-    file_type::date_from_unix(unix)
+    syracuse_riscos::date::from_unix(unix)
 }
 
 /// Unix's mode is in the upper half of the attributes, if a bit in the lower half says so.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::host::{self, Item, Listing};
 use super::solid::{self, Failure, Held, Lost};
 use super::{Census, Member, Packed};
-use crate::{Error, NoteKind, Options, file_type, limits, text};
+use crate::{Error, NoteKind, Options, limits, text};
 
 const BLOCK_SIZE: u64 = 512;
 /// The `tar` crate keeps a member's long name and extended header in memory, however long they are.
@@ -134,7 +134,8 @@ impl Reader<'_> {
         let sparse = Sparse::of(&mut entry)?;
         let host_path = sparse.as_ref().map_or_else(|| decode(&entry.path_bytes()), |sparse| sparse.host_path.clone());
         let seconds = entry.header().mtime().map_or(0, |seconds| seconds as i64);
-        let mut item = Item { host_path: &host_path, date: file_type::date_from_unix(seconds), ..Item::default() };
+        let mut item =
+            Item { host_path: &host_path, date: syracuse_riscos::date::from_unix(seconds), ..Item::default() };
         let mut is_whole = true;
         let file = match entry.header().entry_type().as_byte() {
             // The oldest archives mark a directory only by its slash; `D` is one in an incremental backup.

@@ -6,7 +6,6 @@ use super::{Cells, Density, TrackWriter};
 
 /// How the sectors lie, whatever filing system fills them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Format {
     AdfsS,
     AdfsM,
@@ -20,7 +19,6 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Geometry {
     pub cylinders: u8,
     pub heads: u8,

@@ -11,7 +11,6 @@ const MAX_PADDING: usize = 1 << 20;
 const NOT_ZERO: u8 = 0xE5;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ImageError {
     #[error("this is an Amiga's disc image, which only shares the name .adf: open it in an Amiga emulator")]
     Amiga,

@@ -14,7 +14,6 @@ const MAX_FIELD: usize = 16384;
 
 /// An ID field. Positions are in cells from the index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sector {
     pub density: Density,
     /// Cylinder, head, sector, size code, and the CRC as recorded.
@@ -27,7 +26,6 @@ pub struct Sector {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DataField {
     /// In cells from [`Sector::position`] to just after the data's address mark.
     pub distance: u32,
@@ -41,7 +39,6 @@ impl DataField {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SectorData {
     pub bytes: Vec<u8>,
     pub is_good: bool,

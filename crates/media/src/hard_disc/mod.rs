@@ -35,7 +35,6 @@ pub enum Interface {
 ///
 /// Overlays store it, so a new field needs a default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Layout {
     /// Bytes in the file before the first sector.
     pub header: u64,
@@ -160,7 +159,6 @@ impl Shape {
 }
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct HardDisc {
     pub layout: Layout,
     /// The disc, without any header, if it came out of an archive. Otherwise the file itself is the disc. Either may

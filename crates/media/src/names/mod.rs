@@ -33,7 +33,7 @@ impl Suffix {
 }
 
 /// RISC OS's characters, then the host's.
-const SWAPS: [(&str, &str); 2] = [("/?<>\u{A0}", ".#$^ "), crate::charset::ADDITIONS];
+const SWAPS: [(&str, &str); 2] = [("/?<>\u{A0}", ".#$^ "), syracuse_riscos::charset::ADDITIONS];
 
 fn swaps() -> impl Iterator<Item = (char, char)> {
     SWAPS.iter().flat_map(|(ours, hosts)| ours.chars().zip(hosts.chars()))

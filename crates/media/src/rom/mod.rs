@@ -27,7 +27,6 @@ const KERNEL_SIZE: usize = 256 << 10;
 const MAX_UNKNOWN_CHIPS: usize = 8;
 
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Rom {
     pub bytes: Arc<[u8]>,
     pub name: String,

@@ -19,7 +19,7 @@ fn open_damaged(bytes: &[u8]) -> Result<Media, Error> {
 /// What the fixtures were made from.
 #[track_caller]
 fn assert_is_the_application(media: Result<Media, Error>) {
-    let noon = file_type::date_from_unix(704_635_200);
+    let noon = syracuse_riscos::date::from_unix(704_635_200);
     let file = |name: &str, file_type, data: &[u8]| {
         let (load, exec) = file_type::stamp(file_type, noon);
         (format!("!App.{name}"), load, exec, 0x13, data.to_vec())

@@ -89,7 +89,6 @@ fn rom(module: &[u8]) -> Vec<u8> {
 /// A program to start once the desktop is up, as a double click on it would.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Autostart {
     /// Made the current directory first.
     pub directory: String,

@@ -205,6 +205,6 @@ impl<'a> Call<'a> {
 
     /// The machine's clock, in centiseconds since 1900.
     pub(super) fn date(&self) -> u64 {
-        syracuse_media::file_type::date_from_unix(self.machine.clock() / 100)
+        syracuse_riscos::date::from_unix(self.machine.clock() / 100)
     }
 }

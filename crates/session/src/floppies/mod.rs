@@ -20,7 +20,6 @@ pub(crate) const DRIVES: u8 = 4;
 
 /// One of the discs that can go into a drive.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Disc {
     pub name: String,
     pub drive: Option<u8>,

@@ -141,7 +141,7 @@ impl Root {
         let modified = metadata.modified().ok().and_then(|time| time.into_std().duration_since(UNIX_EPOCH).ok());
         let since = modified.unwrap_or_default();
         let seconds = (since.as_secs() as i64).saturating_add(self.utc_offset);
-        file_type::date_from_unix(seconds) + u64::from(since.subsec_millis() / 10)
+        syracuse_riscos::date::from_unix(seconds) + u64::from(since.subsec_millis() / 10)
     }
 
     /// None unless this is a `.inf` file that can describe `subject`.
@@ -200,7 +200,7 @@ impl Root {
 
     fn set_date_of(&self, file: File, date: Option<u64>) {
         let Some(date) = date else { return };
-        let Ok(seconds) = u64::try_from(file_type::date_to_unix(date) - self.utc_offset) else { return };
+        let Ok(seconds) = u64::try_from(syracuse_riscos::date::to_unix(date) - self.utc_offset) else { return };
         let since = Duration::from_secs(seconds) + Duration::from_millis(date % 100 * 10);
         let _ = file.into_std().set_modified(UNIX_EPOCH + since);
     }

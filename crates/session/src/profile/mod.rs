@@ -22,7 +22,6 @@ use crate::{MachineSettings, RomChoice, RomInfo, rom, store};
 
 /// Something that can be opened, known by its content.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Title {
     pub name: String,
     /// Sixteen hex digits of the content's hash when it was first opened.

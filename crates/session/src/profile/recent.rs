@@ -16,7 +16,6 @@ const SHOWN: usize = 24;
 const KEPT: usize = 500;
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Recent {
     pub title: Title,
     pub thumbnail: Option<Picture>,

@@ -31,7 +31,6 @@ const SERIAL_BYTE: Time = Time::from_micros(521);
 
 /// Something that the user should be told.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Message {
     Info(String),
     Warning(String),
@@ -316,7 +315,6 @@ impl Session {
                 Notice::Serial(bytes) => self.ports.transmit(&bytes),
                 Notice::Unsupported(text) => self.media.messages.push(Message::Unsupported(printable_lines(&text))),
                 Notice::Crash(text) => self.media.messages.push(Message::Crash(printable_lines(&text))),
-                _ => {}
             }
         }
         self.keep_recording_saved();

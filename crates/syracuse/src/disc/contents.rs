@@ -109,7 +109,6 @@ pub(super) fn open_with(
         }
         Media::Files(tree) => vec![Unmounted::archive(label, changes.files(path, tree))],
         Media::Rom(rom) => return Ok((Contents::Rom(rom), notes)),
-        _ => return Err(Error::Unrecognised),
     };
     Ok((Contents::Volumes(sources), notes))
 }

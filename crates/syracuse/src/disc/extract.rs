@@ -7,7 +7,6 @@ use std::time::{Duration, SystemTime};
 
 use cap_std::fs::{Dir, OpenOptions};
 use serde_json::json;
-use syracuse_media::file_type;
 use syracuse_media::names::{self, Inf};
 use syracuse_media::volume::Entry;
 use syracuse_session::{UserFiles, Writer};
@@ -157,7 +156,7 @@ impl Extraction<'_> {
         let temporary = path.with_file_name(format!(".syracuse-{}", std::process::id()));
         let made = if is_there { &temporary } else { path };
         let mut file = self.root.open_with(made, OpenOptions::new().write(true).create_new(true))?.into_std();
-        let seconds = date.and_then(|date| u64::try_from(file_type::date_to_unix(date)).ok());
+        let seconds = date.and_then(|date| u64::try_from(syracuse_riscos::date::to_unix(date)).ok());
         let finished = file.write_all(data).and_then(|()| {
             // Some filing systems keep no dates.
             let _ = seconds.map(|seconds| file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)));

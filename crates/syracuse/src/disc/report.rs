@@ -134,7 +134,7 @@ fn describe_volume(label: &str, mounted: &mut Mounted) -> (String, Value) {
 }
 
 fn entry_line(path: &[String], entry: &Entry) -> String {
-    let date = entry.date().map(file_type::date_text).unwrap_or_default().replace('T', " ");
+    let date = entry.date().map(syracuse_riscos::date::text).unwrap_or_default().replace('T', " ");
     let (kind, detail) = match entry.file_type() {
         _ if entry.is_directory => ("Directory".into(), date),
         Some(number) => (file_type::name(number).map_or(format!("&{number:03X}"), Into::into), date),
@@ -151,7 +151,7 @@ fn entry_json(path: &[String], entry: &Entry) -> Value {
         "directory": entry.is_directory,
         "length": if entry.is_directory { 0 } else { entry.length },
         "type": entry.file_type().map(|number| format!("{number:03x}")),
-        "date": entry.date().map(file_type::date_text),
+        "date": entry.date().map(syracuse_riscos::date::text),
         "load": entry.load,
         "exec": entry.exec,
         "access": access_text(entry.attributes),

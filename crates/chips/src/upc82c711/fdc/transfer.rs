@@ -5,7 +5,7 @@ use syracuse_media::floppy::{Density, Sector, Track, TrackWriter};
 
 use super::{ABNORMAL, Command, RATE_250K, RATE_500K, flag};
 use crate::Time;
-use crate::floppy_drive::{Drives, Passing, Place, REVOLUTION};
+use crate::floppy_drive::{Drives, HeadPosition, Passing, REVOLUTION};
 
 // Flags in a command's first byte, and the head in its second.
 const SKIP: u8 = 1 << 5;
@@ -68,7 +68,7 @@ pub(super) struct Transfer {
     has_seen_id: bool,
     /// How many sectors Read Track has read.
     sectors_read: u8,
-    place: Place,
+    place: HeadPosition,
     #[serde(with = "serde_bytes")]
     from_disc: Vec<u8>,
     #[serde(with = "serde_bytes")]
@@ -108,7 +108,7 @@ impl Transfer {
             index_pulses: 0,
             has_seen_id: false,
             sectors_read: 0,
-            place: Place::default(),
+            place: HeadPosition::default(),
             from_disc: Vec::new(),
             from_host: Vec::new(),
             field_is_good: true,

@@ -109,7 +109,7 @@ fn ids_are_found_only_at_the_right_rate_and_the_index_interrupts() {
     rig.write(RATE, 2_u8);
     assert_eq!(transfer(&mut rig, &[0x4A, 0], 0, &[]).0[..3], [0x40, 1, 0]);
     assert_eq!((rig.now, rig.board.take_irq_a_edges()), (Time::from_millis(1400), 4));
-    rig.input(Input::EjectFloppy { drive: 0 });
+    rig.board.change_disc(0, None, rig.now);
     assert_eq!(rig.board.next_event(), Time::NEVER);
 }
 

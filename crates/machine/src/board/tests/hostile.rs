@@ -45,8 +45,8 @@ fn abuse(rig: &mut Rig, random: &mut Random, steps: usize) {
             7 => (0..300).for_each(|_| rig.write(address, value)),
             8..11 => drop(rig.read(address)),
             11 => rig.board.set_control_pins(any as u8, rig.now),
-            12 => rig.input(Input::Serial(any as u8)),
-            13 => rig.input(Input::Joystick { port: value as u8, state: any as u8 }),
+            12 => rig.board.receive_serial(any as u8, rig.now),
+            13 => rig.board.set_joystick(value as u8, any as u8),
             _ => rig.run(Time::from_micros(random.pick(&[16, 32, 500, 50_000]))),
         }
         let _ = (rig.board.lines(), rig.board.activity(), rig.board.lcd_greys(), rig.board.vidc_clock_hz());
@@ -91,7 +91,7 @@ fn random_accesses_never_panic_hang_or_hoard() {
             abuse(&mut rig, &mut random, 2000);
             assert!(rig.board.next_event() >= rig.now);
             rig.board.reset(rig.now);
-            rig.input(Input::EjectFloppy { drive: 0 });
+            rig.board.change_disc(0, None, rig.now);
             assert!(rig.saved().len() < 10_000);
         }
     }

@@ -11,7 +11,7 @@ use syracuse_media::floppy::{Density, Floppy, Format, Track, TrackWriter};
 use syracuse_media::volume::VolumeError;
 
 use super::{Board, Lines};
-use crate::{Config, HardDiscGeometry, Host, Input, Model, Notice, Reply, Request, Time};
+use crate::{Config, HardDiscGeometry, Host, Model, Notice, Reply, Request, Time};
 
 /// One hard disc's contents.
 #[derive(Clone, Default)]
@@ -77,12 +77,8 @@ impl Rig {
         self.board.write(address, value.into(), self.now);
     }
 
-    fn input(&mut self, input: Input) {
-        self.board.input(&input, self.now);
-    }
-
     fn insert(&mut self, drive: u8, disc: Floppy) {
-        self.input(Input::InsertFloppy { drive, disc: Box::new(disc) });
+        self.board.change_disc(drive, Some(disc), self.now);
     }
 
     fn run(&mut self, span: Time) {

@@ -22,7 +22,7 @@ fn the_6551_sends_and_receives_at_its_baud_rate() {
     rig.read(ACIA + 4);
     rig.run(Time::from_millis(1));
     assert_eq!(rig.notices(), [Notice::Serial(b"AB".to_vec())]);
-    b"xy".iter().for_each(|&byte| rig.input(Input::Serial(byte)));
+    b"xy".iter().for_each(|&byte| rig.board.receive_serial(byte, rig.now));
     for byte in *b"xy" {
         assert_eq!((rig.wait(is_interrupting), rig.read(ACIA + 4), rig.read(ACIA)), (937, 0x98, byte));
     }
@@ -37,7 +37,7 @@ fn the_16450_ranks_its_interrupts_and_loops_back() {
         rig.write(pc(port), value);
     }
     assert_eq!([0x3FA, 0x3FA, 0x3FD, 0x3FE].map(|port| rig.read(pc(port))), [2, 1, 0x60, 0xB0]);
-    rig.input(Input::Serial(b'x'));
+    rig.board.receive_serial(b'x', rig.now);
     assert_eq!(rig.wait(is_interrupting), 1041);
     rig.write(pc(0x3F8), b'A');
     assert_eq!([0x3FD, 0x3FA, 0x3F8, 0x3FA, 0x3FA].map(|port| rig.read(pc(port))), [0x21, 4, b'x', 2, 1]);
@@ -76,8 +76,8 @@ fn the_printer_takes_a_byte_at_each_strobe_and_acknowledges_it() {
 /// The first stick is up and firing, and the second is right.
 fn with_joysticks(model: Model, joystick: JoystickInterface) -> Rig {
     let mut rig = Rig::with(&Config { joystick, ..Config::new(model) });
-    rig.input(Input::Joystick { port: 0, state: 0x11 });
-    rig.input(Input::Joystick { port: 1, state: 0x08 });
+    rig.board.set_joystick(0, 0x11);
+    rig.board.set_joystick(1, 0x08);
     rig
 }
 

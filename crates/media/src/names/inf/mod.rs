@@ -170,7 +170,7 @@ impl Inf {
     fn date(&self) -> Option<u64> {
         let digits = self.extra("DATETIME")?;
         let part = |start: usize, end: usize| digits.get(start..end)?.parse::<u64>().ok();
-        let midnight = file_type::date_from_calendar(part(0, 4)?, part(4, 6)?, part(6, 8)?);
+        let midnight = syracuse_riscos::date::midnight(part(0, 4)?, part(4, 6)?, part(6, 8)?);
         let seconds = part(8, 10)? * 3600 + part(10, 12)? * 60 + part(12, 14)?;
         Some(midnight + seconds * 100)
     }

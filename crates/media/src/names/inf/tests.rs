@@ -82,7 +82,7 @@ fn addresses_may_be_short_or_missing() {
     assert_eq!(["$.A", "host", "A D", "A OPT=3"].map(addresses), [None; 4]);
     let dated = described("A DATETIME=19920430120159");
     assert_eq!(dated.file_type(), Some(file_type::TEXT));
-    assert_eq!(file_type::date_text(dated.date().unwrap()), "1992-04-30T12:01:59");
+    assert_eq!(syracuse_riscos::date::text(dated.date().unwrap()), "1992-04-30T12:01:59");
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub struct Player {
 
 fn swi(name: &str) -> u32 {
     let number = name.strip_prefix('&').and_then(|hex| u32::from_str_radix(hex, 16).ok());
-    number.or(syracuse_asm::swi_number(name)).unwrap_or_else(|| panic!("no SWI is called {name}"))
+    number.or(syracuse_riscos::swi::number(name)).unwrap_or_else(|| panic!("no SWI is called {name}"))
 }
 
 fn hash(bytes: &[u8]) -> String {

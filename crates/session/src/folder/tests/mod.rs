@@ -59,12 +59,12 @@ fn reopened(top: &TempDir) -> HostFolder {
 }
 
 fn save_text(folder: &mut HostFolder, name: &str, text: &str) {
-    let (load, exec) = file_type::stamp(file_type::TEXT, file_type::date_from_unix(1 << 30));
+    let (load, exec) = file_type::stamp(file_type::TEXT, syracuse_riscos::date::from_unix(1 << 30));
     folder.save(&path(name), load, exec, text.as_bytes()).unwrap();
 }
 
 fn set_type(folder: &mut HostFolder, name: &str, number: u16) {
-    let (load, exec) = file_type::stamp(number, file_type::date_from_unix(1 << 30));
+    let (load, exec) = file_type::stamp(number, syracuse_riscos::date::from_unix(1 << 30));
     folder.set_info(&path(name), load, exec, USUAL_ATTRIBUTES).unwrap();
 }
 

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use syracuse_media::adfs::Format;
 use syracuse_media::names::{self, Inf};
 use syracuse_media::volume::{Entry, READ, Volume, VolumeError, WRITE};
-use syracuse_media::{Error, Note, NoteKind, Options, file_type};
+use syracuse_media::{Error, Note, NoteKind, Options};
 use syracuse_session::{HostFolder, SavedChanges, Unshown};
 
 use super::label;
@@ -228,7 +228,7 @@ fn read_part(path: &Path, offset: u32, length: u32) -> io::Result<Vec<u8>> {
 fn describe_file(path: &Path) -> io::Result<Entry> {
     let (host_name, metadata) = (path.file_name().unwrap_or_default().to_string_lossy(), path.metadata()?);
     let age = metadata.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-    let (load, exec) = names::addressing(&host_name).addresses(file_type::date_from_unix(age.as_secs() as i64));
+    let (load, exec) = names::addressing(&host_name).addresses(syracuse_riscos::date::from_unix(age.as_secs() as i64));
     let name = names::from_host(&host_name).0;
     let mut entry = Entry { name, load, exec, attributes: READ | WRITE, ..Entry::default() };
     label::beside(path).unwrap_or_default().1.apply(&mut entry);

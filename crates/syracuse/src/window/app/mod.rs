@@ -287,7 +287,6 @@ impl App {
             Message::Unsupported(text) => self.ask_for_rom(RomQuestion { wanted_by: Some(text), problem: None }),
             Message::Crash(text) => self.ask(Dialog::Crash(text)),
             Message::Warning(text) => self.warn(text),
-            _ => {}
         }
     }
 

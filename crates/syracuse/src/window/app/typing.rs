@@ -1,7 +1,6 @@
 //! Typing for the user, and telling them what the Archimedes cannot type.
 
 use syracuse_debug::Keystroke;
-use syracuse_media::charset;
 use syracuse_media::text::printable;
 
 use super::App;
@@ -76,7 +75,7 @@ fn typeable(text: &str) -> (String, String) {
     let is_typeable = |&character: &char| {
         Keystroke::of(character).is_some() && (!character.is_control() || "\n\r".contains(character))
     };
-    let text = charset::composed(text.trim_start_matches('\u{FEFF}')).replace("\r\n", "\n");
+    let text = syracuse_media::text::composed(text.trim_start_matches('\u{FEFF}')).replace("\r\n", "\n");
     without_tabs(&text).chars().map(plain).partition(is_typeable)
 }
 

@@ -48,7 +48,6 @@ impl Event {
             Logged::Exception(Exception::Fiq) => (3, "FIQ".to_owned()),
             Logged::Exception(Exception::Swi) => (4, "SWI".to_owned()),
             Logged::Exception(other) => (4, format!("{other:?}")),
-            other => (4, format!("{other:?}")),
         };
         Self { place: (entry.pixel, entry.line), kind, text, pc: entry.pc }
     }

@@ -1,9 +1,7 @@
 //! RISC OS's character set: Latin-1, with Acorn's additions in the places of its upper controls.
 
-use unicode_normalization::UnicodeNormalization;
-
 /// RISC OS's characters, then the host's.
-pub(crate) const ADDITIONS: (&str, &str) = (
+pub const ADDITIONS: (&str, &str) = (
     "\u{80}\u{81}\u{82}\u{85}\u{86}\u{8C}\u{8D}\u{8E}\u{8F}\u{90}\u{91}\u{92}\u{93}\u{94}\u{95}\u{96}\u{97}\u{98}\
      \u{99}\u{9A}\u{9B}\u{9C}\u{9D}\u{9E}\u{9F}",
     "€ŴŵŶŷ…™‰•‘’‹›“”„–—−Œœ†‡ﬁﬂ",
@@ -19,9 +17,14 @@ pub fn code_of(character: char) -> Option<u8> {
     u8::try_from(added.map_or(character, |(_, ours)| ours)).ok()
 }
 
-/// Joins accents to their letters, which macOS keeps apart.
-pub fn composed(text: &str) -> String {
-    text.nfc().collect()
+/// A guest's bytes as a `String`, each becoming the `char` of the same value.
+pub fn text(bytes: &[u8]) -> String {
+    bytes.iter().map(|&byte| char::from(byte)).collect()
+}
+
+/// The reverse of [`text`].
+pub fn bytes(text: &str) -> Vec<u8> {
+    text.chars().map(|character| u8::try_from(character).unwrap_or(b'?')).collect()
 }
 
 #[cfg(test)]
