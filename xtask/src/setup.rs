@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 
-use crate::chores::{self, Result, has_program};
+use crate::shell::{self, Result, has_program, pass_on_status};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
@@ -84,7 +84,7 @@ impl Probe {
 
 /// A command that runs as the superuser, through sudo or doas if need be.
 pub fn as_root(program: &str) -> Result<Command> {
-    if chores::text_output(Command::new("id").arg("-u"))? == "0" {
+    if shell::text_output(Command::new("id").arg("-u"))? == "0" {
         return Ok(Command::new(program));
     }
     let helper = ["sudo", "doas"].into_iter().find(|helper| has_program(helper));
@@ -106,7 +106,7 @@ pub fn install_debians(packages: &[(&str, &str)]) -> Result {
         return Err(format!("this needs Debian or Ubuntu, for {}", missing.join(" ")).into());
     }
     if let Some((_, architecture)) = missing.iter().find_map(|name| name.split_once(':')) {
-        chores::run(as_root("dpkg")?.args(["--add-architecture", architecture]))?;
+        shell::run(as_root("dpkg")?.args(["--add-architecture", architecture]))?;
     }
     install_with(program, arguments, &missing)
 }
@@ -139,16 +139,13 @@ fn install_with(program: &str, arguments: &[&str], names: &[&str]) -> Result {
     }
 }
 
-fn pass_on_status(command: &mut Command) -> ExitCode {
-    match command.status() {
-        Ok(status) => ExitCode::from(status.code().map_or(1, |code| code as u8)),
-        Err(error) => chores::fail(error.into()),
-    }
+pub fn prepare() -> ExitCode {
+    install(Need::Build).map_or_else(shell::fail, |()| ExitCode::SUCCESS)
 }
 
 pub fn run(arguments: &[OsString]) -> ExitCode {
     if let Err(error) = install(Need::Build) {
-        return chores::fail(error);
+        return shell::fail(error);
     }
     // The libraries may be somewhere that we do not look, so the app is left to find out.
     if !arguments.iter().any(|argument| argument == "--headless")
@@ -156,12 +153,12 @@ pub fn run(arguments: &[OsString]) -> ExitCode {
     {
         eprintln!("xtask: {error}");
     }
-    pass_on_status(chores::cargo().args(["run", "--release", "--package", "syracuse", "--"]).args(arguments))
+    pass_on_status(shell::cargo().args(["run", "--release", "--package", "syracuse", "--"]).args(arguments))
 }
 
 pub fn test(arguments: &[OsString]) -> ExitCode {
     match install(Need::Build) {
-        Ok(()) => pass_on_status(chores::cargo().args(["test", "--workspace"]).args(arguments)),
-        Err(error) => chores::fail(error),
+        Ok(()) => pass_on_status(shell::cargo().args(["test", "--workspace"]).args(arguments)),
+        Err(error) => shell::fail(error),
     }
 }

@@ -1,0 +1,5 @@
+//! Benchmarks of the whole program.
+
+pub mod files;
+pub mod speed;
+pub mod window;
