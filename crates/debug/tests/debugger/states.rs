@@ -182,7 +182,7 @@ fn a_state_of_format_1_opens_and_runs() {
 }
 
 #[test]
-fn a_recording_of_each_format_opens_and_plays() {
+fn a_recording_of_each_format_plays_to_its_recorded_ending() {
     let record = |rig: &mut Rig| {
         rig.debugger.start_recording(&rig.path("game"), labels(), &PlainFiles).unwrap();
         rig.script(&format!("{PERFORMANCE}\nrecord-input stop"));
@@ -192,5 +192,28 @@ fn a_recording_of_each_format_opens_and_plays() {
         let mut rig = fixture(name, record);
         rig.script("run 70ms\nassert [Spare] == 5");
         assert_eq!((rig.debugger.held_keys(), rig.debugger.is_replaying()), (vec![Key::A], true));
+        rig.script("replay");
+        assert_eq!((rig.debugger.held_keys(), rig.debugger.is_replaying()), (vec![], false));
+    }
+}
+
+#[test]
+fn a_recording_of_each_format_fails_if_its_ending_is_altered() {
+    let alter_hash = |contents: &mut Vec<u8>| {
+        // The key, and the head of a text of 64 characters.
+        let before_hash = b"ram_sha256\x78\x40";
+        if let Some(place) = contents.windows(before_hash.len()).position(|bytes| bytes == before_hash) {
+            contents[place + before_hash.len()] = b'x';
+        }
+    };
+    let first = repacked(include_bytes!("fixtures/format-1.syrec"), alter_hash);
+    let second = repacked_recording(include_bytes!("fixtures/format-2.syrec"), alter_hash);
+    for altered in [first, second] {
+        let state = State::from_bytes(&altered).unwrap();
+        let template = machine_with(state.config().clone(), state.rom().unwrap().into());
+        let mut rig = Rig::new();
+        rig.debugger.load_state_on(&state, &template).unwrap();
+        let error = rig.attempt("replay").unwrap_err();
+        assert!(error.to_string().contains("did not end as the recording did"), "{error}");
     }
 }
