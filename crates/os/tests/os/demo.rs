@@ -1,5 +1,6 @@
 //! The bundled demo, played.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -67,6 +68,7 @@ fn attract_mode_runs_at_25_frames_a_second_with_sound_until_a_rock_hits() {
     assert!(most_particles > 200);
     let mut samples = Vec::new();
     rig.machine.take_audio(&mut samples);
+    assert!(samples.len() >= 9 * 48_000, "only {} samples", samples.len());
     assert!(samples.chunks_exact(48_000).all(|second| second.iter().any(|[left, _]| *left > 1000)));
     rig.run_to(symbol("RockHitsShip"), 1);
     assert_eq!(read(&rig, "frameCount"), 328);
@@ -126,12 +128,11 @@ fn a_rock_costs_a_life_only_within_reach_on_every_axis() {
 fn wild_flying_ends_in_game_over_and_escape_leaves() {
     let mut rig = playing();
     rig.poke(symbol("rockTimer"), &[0]);
-    let mut seed = 1987_u32;
+    let mut random = fastrand::Rng::with_seed(1987);
     let game_ended = (0..300).any(|_| {
-        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        rig.machine.input(Input::MouseMove { dx: seed as i32 >> 24, dy: (seed << 8) as i32 >> 24 });
-        hold(&mut rig, Key::SELECT, seed >> 14 & 1 != 0);
-        hold(&mut rig, Key::ADJUST, seed >> 15 & 1 != 0);
+        rig.machine.input(Input::MouseMove { dx: random.i32(-128..128), dy: random.i32(-128..128) });
+        hold(&mut rig, Key::SELECT, random.bool());
+        hold(&mut rig, Key::ADJUST, random.bool());
         frames(&mut rig, 12);
         read(&rig, "gameState") == symbol("State_Over") as i32
     });
@@ -149,7 +150,10 @@ fn picture(system: System, model: Model) -> Vec<u32> {
     frames(&mut rig, 120);
     // The bank that was last drawn is on the screen for the whole of the next field.
     rig.run_millis(25);
-    rig.machine.frame().pixels.clone()
+    let pixels = rig.machine.frame().pixels.clone();
+    let colours: HashSet<_> = pixels.iter().collect();
+    assert!(colours.len() > 16, "a picture of {} colours is not the landscape", colours.len());
+    pixels
 }
 
 #[test]

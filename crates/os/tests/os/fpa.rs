@@ -4,6 +4,8 @@
 //! directed rounding do not follow IEEE 754. Nor does its RMF, which loses bits in extended precision and rounds its
 //! quotient by the rounding mode.
 
+use std::collections::HashSet;
+
 use syracuse_asm::{Assembler, assemble_line};
 use syracuse_machine::{Config, Model};
 
@@ -31,31 +33,24 @@ const OTHERS: [&str; 8] = [
 /// next to each other at worst.
 const FUNCTIONS: [&str; 9] = ["LOG", "LGN", "EXP", "SIN", "COS", "TAN", "ASN", "ACS", "ATN"];
 
-struct Random(u64);
+struct Random(fastrand::Rng);
 
 impl Random {
-    fn next(&mut self) -> u64 {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        self.0
-    }
-
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[(self.next() >> 32) as usize % choices.len()]
+        *self.0.choice(choices).unwrap()
     }
 
     /// An extended number within `binades` of 1. Short mantissas make ties and exact results.
     fn number(&mut self, binades: u32) -> [u32; 3] {
-        let mantissa = (self.next() | 1 << 63) & !0 << self.pick(&[0, 0, 0, 10, 39, 40, 56]);
-        let exponent = 0x3FFF - binades + (self.next() >> 32) as u32 % (2 * binades + 1);
+        let mantissa = self.0.u64(1 << 63..) & !0 << self.pick(&[0, 0, 0, 10, 39, 40, 56]);
+        let exponent = self.0.u32(0x3FFF - binades..=0x3FFF + binades);
         [self.pick(&[0, SIGN]) | exponent, (mantissa >> 32) as u32, mantissa as u32]
     }
 
     fn case(&mut self) -> Case {
         let (precision, rounding) = (self.pick(&["S", "D", "E"]), self.pick(&["", "P", "M", "Z"]));
         let narrow = self.pick(&["S", "D"]);
-        let kind = self.next() >> 32 & 15;
+        let kind = self.0.u32(..16);
         let text = match kind {
             0..6 => format!("{}{precision}{rounding} f0, f1, f2", self.pick(&EXACT_DYADIC)),
             6..8 => format!("{}{precision}{rounding} f0, f2", self.pick(&EXACT_MONADIC)),
@@ -111,9 +106,11 @@ fn results(cases: &[Case], system: System, fpa: bool) -> Vec<Vec<u32>> {
 #[test]
 #[ignore = "needs the corpus"]
 fn the_fpa_gives_the_results_of_the_emulator() {
-    let mut random = Random(1993);
+    let mut random = Random(fastrand::Rng::with_seed(1993));
     let cases: Vec<_> = (0..CASES).map(|_| random.case()).collect();
     let emulated = results(&cases, System::Acorn, false);
+    let distinct: HashSet<_> = emulated.iter().map(|words| &words[..3]).collect();
+    assert!(distinct.len() > cases.len() / 2, "f0 took only {} values", distinct.len());
     for system in [System::Acorn, System::BuiltIn] {
         let accelerated = results(&cases, system, true);
         let differences =

@@ -5,6 +5,7 @@ use syracuse_machine::{Config, Limit, Machine, Model, NoHost, Time};
 use crate::rig::{ABSOLUTE, Disc, OBEY, Rig, assemble};
 
 const DATA: u32 = 0x9000;
+const OVERFLOW: u32 = 1 << 28;
 const WORDS: [&str; 24] = [
     "$",
     "^",
@@ -47,16 +48,19 @@ const SWIS: [(u32, u32); 12] = [
     (0x42700, 2),
 ];
 
-struct Random(u64);
+struct Random(fastrand::Rng);
 
 impl Random {
+    fn new(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
+    }
+
     fn below(&mut self, limit: u32) -> u32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (((self.0 >> 32) * u64::from(limit)) >> 32) as u32
+        self.0.u32(..limit)
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len() as u32) as usize]
+        *self.0.choice(choices).unwrap()
     }
 
     /// Mostly the kinds of value that get past a call's first checks.
@@ -104,7 +108,7 @@ fn random_swis_with_random_registers() {
     let fresh = rig.machine.clone();
     let mut returned = 0;
     for seed in seeds() {
-        let mut random = Random(seed);
+        let mut random = Random::new(seed);
         rig.machine = fresh.clone();
         for _ in 0..100 {
             for address in (DATA..).step_by(64).take(16) {
@@ -132,9 +136,10 @@ fn random_command_lines() {
     let program = assemble("MOV r0, #&9000 / SWI XOS_CLI\ndone: B done", 0x8000).bytes;
     let mut config = Config::new(Model::A3000);
     config.ram = 1 << 20;
+    let mut succeeded = 0;
     for seed in seeds() {
         let disc = Disc::default().with("Program", ABSOLUTE, &program).with("Script", OBEY, "Echo %*0");
-        let (mut rig, mut random) = (Rig::with_config(config.clone(), disc, "Program"), Random(seed));
+        let (mut rig, mut random) = (Rig::with_config(config.clone(), disc, "Program"), Random::new(seed));
         rig.run_to(0x8000, 1);
         for _ in 0..30 {
             let mut line = String::from(random.pick(&commands));
@@ -146,9 +151,12 @@ fn random_command_lines() {
             rig.machine.poke_bytes(0x8000, &program);
             restart(&mut rig);
             rig.run_millis(10);
+            let cpu = rig.machine.cpu();
+            succeeded += u32::from(cpu.pc() == 0x8008 && cpu.psr() & OVERFLOW == 0);
             rig.notices();
         }
     }
+    assert!(succeeded > 100, "only {succeeded} commands succeeded, so little was tried");
 }
 
 /// A machine in the middle of nested calls: an Obey file, printing through a claimed vector, with a note playing.
@@ -160,17 +168,21 @@ fn busy_machine() -> Rig {
            line: DCB "Script", 0"#,
         0x8000,
     );
+    let again = program.symbol("again").unwrap();
     let disc = Disc::default().with("Program", ABSOLUTE, program.bytes).with("Script", OBEY, "Echo |G<Sys$Time>\nShow");
     let mut config = Config::new(Model::A3000);
     config.ram = 1 << 20;
     let mut rig = Rig::with_config(config, disc, "Program");
     rig.run_millis(200);
+    // The program is still going round its loop.
+    rig.run_to(again, 2);
+    rig.run_millis(1);
     rig
 }
 
 #[test]
 fn a_restored_state_carries_on_as_the_original_does() {
-    let (mut rig, mut random) = (busy_machine(), Random(1));
+    let (mut rig, mut random) = (busy_machine(), Random::new(1));
     for _ in 0..10 {
         let moment = rig.machine.now() + Time::from_micros(random.below(20_000).into());
         rig.machine.run(&mut rig.disc, Limit::time(moment));
@@ -189,7 +201,7 @@ fn damaged_states_are_refused_or_run() {
     let system = find(b"dboot")..find(b"gvectors") + 40;
     let mut accepted = 0;
     for seed in seeds() {
-        let (mut random, mut damaged) = (Random(seed), saved.clone());
+        let (mut random, mut damaged) = (Random::new(seed), saved.clone());
         // Only numbers are changed, and for others of the same size, so that most of these states still parse.
         for _ in 0..400 {
             let at = system.start + random.below(system.len() as u32) as usize;

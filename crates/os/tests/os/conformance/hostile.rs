@@ -3,19 +3,24 @@
 use syracuse_machine::{Config, Model};
 
 use super::script::Player;
-use super::system::System;
+use super::system::{NEVER_RETURNED, System};
 
 const ANY: &str = "0..&FFFFFFFF";
 
 fn survive(set_up: &str, rounds: u32, lines: &[String]) {
     let mut player = Player::new(System::boot(Config::new(Model::A3000), None));
     assert_eq!(player.play(set_up, "done=r0"), "");
+    let mut has_succeeded = vec![false; lines.len()];
     for _ in 0..rounds {
-        for line in lines {
+        for (line, has_succeeded) in lines.iter().zip(&mut has_succeeded) {
             let result = player.play(line, "done=r0");
-            assert!(!result.starts_with("never returned"), "{line}: {result}");
+            assert!(!result.starts_with(NEVER_RETURNED), "{line}: {result}");
+            *has_succeeded |= !result.starts_with("error");
         }
     }
+    let refused: Vec<_> = lines.iter().zip(has_succeeded).filter(|(_, has_succeeded)| !has_succeeded).collect();
+    // A call that needs its file to exist may never be given such a name.
+    assert!(refused.len() <= lines.len() / 10, "these never got past the first checks: {refused:#?}");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The same calls on the built-in system and on RISC OS 3.10, which must both give the results in the `.calls` files.
 //!
-//! To add a case, write its line without a result and run the test on Acorn's ROM: it says what that gives.
+//! To add a case, write its line without a result and run the test on Acorn's ROM: it says what that gives. If the
+//! built-in system gives something else, mend it, or record that too: `script.rs` describes the language.
 
 mod beyond;
+mod case;
 mod hostile;
 mod script;
 mod system;
@@ -11,13 +13,18 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use case::Case;
 use script::Player;
 use syracuse_machine::{Config, Model, Monitor};
 use system::System;
 
 /// Each machine, and the files that run on it from a fresh start.
 const PLAN: [(Model, Monitor, &[&str]); 4] = [
-    (Model::A3000, Monitor::Standard, &["kernel", "files", "modes", "text", "colour", "plot", "sprites"]),
+    (
+        Model::A3000,
+        Monitor::Standard,
+        &["kernel", "files", "modes", "text", "colour", "plot", "arcs", "sprites", "transforms", "errors"],
+    ),
     (Model::A5000, Monitor::Multisync, &["multisync"]),
     (Model::A3020, Monitor::Vga, &["vga"]),
     (Model::A440_1, Monitor::HighResMono, &["mono"]),
@@ -25,13 +32,6 @@ const PLAN: [(Model, Monitor, &[&str]); 4] = [
 
 fn source(relative: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
-}
-
-/// A line's calls, looks and result; comments have none.
-fn parts(line: &str) -> Option<(&str, &str, &str)> {
-    let (case, result) = line.split_once(" => ").unwrap_or((line, ""));
-    let (calls, looks) = case.split_once(" | ").unwrap_or((case, ""));
-    (!line.is_empty() && !line.starts_with('#')).then_some((calls, looks, result))
 }
 
 fn check(acorn_rom: Option<Arc<[u8]>>) {
@@ -43,12 +43,16 @@ fn check(acorn_rom: Option<Arc<[u8]>>) {
         for name in names {
             let mut player = Player::new(system.clone());
             let text = std::fs::read_to_string(source(&format!("tests/os/conformance/{name}.calls"))).unwrap();
-            for (number, line) in (1..).zip(text.lines()) {
-                let Some((calls, looks, expected)) = parts(line) else { continue };
-                let (count, calls) = player.begin(calls);
-                let result = (0..count).map(|_| player.play(calls, looks)).last().unwrap_or_default();
-                if result != expected {
-                    writeln!(differences, "{name}.calls:{number}: {line}\n    gave {result}").unwrap();
+            for case in case::parse(&text) {
+                let found = player.play_line(case.calls, case.looks);
+                let fault = match acorn_rom {
+                    Some(_) => case.fault_on_risc_os(&found),
+                    None => case.fault_on_built_in(&found),
+                };
+                if let Some(fault) = fault {
+                    let Case { line_number, calls, .. } = case;
+                    writeln!(differences, "{name}.calls:{line_number}: {calls}\n    gave {found}\n    {fault}")
+                        .unwrap();
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! The language of the `.calls` files.
 //!
-//! A line is `CALL [: CALL]... [| LOOK...] [=> RESULT]`, and `N times` before it repeats its calls.
+//! A line is `CALL [: CALL]... [| LOOK...] [=> RESULT]`, and `N times` before it repeats its calls. The result is what
+//! RISC OS 3.10 gives. Where the built-in system is known to differ, the next line is `built-in => RESULT`.
 //!
 //! - A call is a SWI's name and its registers, `VDU` and bytes (`n;` is two), `MODE n`, `Poke ADDRESS BLOCK`, or a
 //!   `*` command, which takes the rest of the calls' text.
@@ -9,9 +10,14 @@
 //! - A look is `r0` to `r9`, `C`, `name=r0`, `text:PLACE`, `bytes:PLACE:N`, `words:PLACE:N`, `hash:PLACE:N`,
 //!   `screen`, `variables`, `cursors`, `timing`, `palette:N` or `pointer`. With none, the result is the registers and
 //!   flags that the last call changed. An error or a command's output is always the result.
+//! - `screen` is a hash of the screen, which the line must have changed; a `MODE` or a `VDU 16` before its last call
+//!   does not count. `screen-as-is` is the same hash, for a line that is not meant to draw.
+//!
+//! The random numbers are `fastrand`'s, so a version of it with other numbers means recording their results again.
 
 use std::collections::BTreeMap;
 
+use fastrand::Rng;
 use sha2::{Digest, Sha256};
 use syracuse_machine::vidc::register;
 
@@ -24,10 +30,15 @@ const AREA: u32 = 0x2_0000;
 const OVERFLOW: u32 = 1 << 28;
 const CARRY: u32 = 1 << 29;
 
+/// What the `screen` look gives in place of a hash.
+pub const NOTHING_DRAWN: &str = "nothing-drawn";
+
 pub struct Player {
     pub system: System,
     names: BTreeMap<String, u32>,
-    random: u32,
+    random: Rng,
+    /// What a `screen` look must differ from.
+    screen_before: Vec<u8>,
     next_argument: u32,
 }
 
@@ -65,7 +76,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 impl Player {
     pub fn new(system: System) -> Self {
         let names = [("buffer".into(), BUFFER), ("area".into(), AREA)].into();
-        Self { system, names, random: 1, next_argument: ARGUMENTS }
+        Self { system, names, random: Rng::with_seed(1), screen_before: Vec::new(), next_argument: ARGUMENTS }
     }
 
     fn block(&mut self, word: &str) -> Option<Vec<u8>> {
@@ -98,8 +109,7 @@ impl Player {
             self.place(&bytes)
         } else if let Some((low, high)) = word.split_once("..") {
             let (low, high) = (self.value(low), self.value(high));
-            self.random = self.random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            low.wrapping_add(((u64::from(self.random) * (u64::from(high.wrapping_sub(low)) + 1)) >> 32) as u32)
+            low.wrapping_add(self.random.u32(0..=high.wrapping_sub(low)))
         } else if let Some((name, offset)) = word.split_once('+') {
             self.value(name).wrapping_add(self.value(offset))
         } else if let Some(hex) = word.strip_prefix('&') {
@@ -144,7 +154,7 @@ impl Player {
         (0..list.len() as u32 / 4 - 1).map(|index| self.system.word(SCRATCH + 4 * index)).collect()
     }
 
-    pub fn screen(&mut self) -> Vec<u8> {
+    fn screen(&mut self) -> Vec<u8> {
         let [start, line_length, last_y] = self.vdu_variables([148, 6, 12])[..] else { unreachable!() };
         self.system.bytes(start, line_length * (last_y + 1))
     }
@@ -168,7 +178,8 @@ impl Player {
             "bytes" => format!("<{}>", list(self.system.bytes(address, count).into_iter().map(u32::from))),
             "words" => format!("[{}]", list((0..count).map(|index| self.system.word(address + 4 * index)))),
             "hash" => hash(&self.system.bytes(address, count)),
-            "screen" => hash(&self.screen()),
+            "screen" if self.screen() == self.screen_before => NOTHING_DRAWN.into(),
+            "screen" | "screen-as-is" => hash(&self.screen()),
             "variables" => {
                 list(self.vdu_variables((0..=12).chain(128..=145).chain(151..=160).chain(162..=165).chain([256, 257])))
             }
@@ -187,28 +198,43 @@ impl Player {
         })
     }
 
-    /// Starts a line, and gives how many times its calls are to be made.
-    pub fn begin<'a>(&mut self, calls: &'a str) -> (u32, &'a str) {
+    /// Plays a line of a `.calls` file. Its random numbers depend on its own text alone.
+    pub fn play_line(&mut self, calls: &str, looks: &str) -> String {
         self.system.write(BUFFER, &[0xEE; 1024]);
-        self.random = calls.bytes().fold(1, |seed: u32, byte| seed.wrapping_mul(31).wrapping_add(byte.into()));
-        let repeated = calls.split_once(" times ").and_then(|(count, calls)| Some((count.parse().ok()?, calls)));
-        repeated.unwrap_or((1, calls))
+        let digest = Sha256::digest(calls);
+        self.random.seed(u64::from_le_bytes(*digest.first_chunk().unwrap()));
+        self.play(calls, looks)
     }
 
-    /// Makes a line's calls once, and describes the result.
-    pub fn play(&mut self, calls: &str, looks: &str) -> String {
+    /// Makes the calls in turn, and gives what the last did; or describes the first that failed.
+    fn call_all(&mut self, text: &str, must_draw: bool) -> Result<([u32; 10], Outcome), String> {
+        let repeated = text.split_once(" times ").and_then(|(count, calls)| Some((count.parse().ok()?, calls)));
+        let (count, text) = repeated.unwrap_or((1, text));
+        let calls: Vec<&str> = if text.starts_with('*') { vec![text] } else { text.split(" : ").collect() };
         let mut last = None;
-        for call in calls.splitn(if calls.starts_with('*') { 1 } else { usize::MAX }, " : ") {
-            match self.call(call) {
-                Err(trouble) => return trouble,
-                Ok((_, outcome)) if outcome.flags & OVERFLOW != 0 => {
-                    let block = outcome.r[0];
-                    return format!("error &{:X} {}", self.system.word(block), quoted(&self.text_at(block + 4)));
-                }
-                Ok(result) => last = Some(result),
+        let mut is_fresh_screen = true;
+        for call in calls.repeat(count) {
+            if must_draw && is_fresh_screen {
+                self.screen_before = self.screen();
             }
+            let (before, outcome) = self.call(call)?;
+            if outcome.flags & OVERFLOW != 0 {
+                let block = outcome.r[0];
+                return Err(format!("error &{:X} {}", self.system.word(block), quoted(&self.text_at(block + 4))));
+            }
+            is_fresh_screen = call.starts_with("MODE ") || call.starts_with("VDU 16");
+            last = Some((before, outcome));
         }
-        let (before, outcome) = last.unwrap();
+        Ok(last.unwrap())
+    }
+
+    /// Makes the calls, and describes the result.
+    pub fn play(&mut self, calls: &str, looks: &str) -> String {
+        let must_draw = words(looks).any(|look| look == "screen");
+        let (before, outcome) = match self.call_all(calls, must_draw) {
+            Ok(last) => last,
+            Err(failure) => return failure,
+        };
         let mut results: Vec<String> = words(looks).filter_map(|look| self.look(look, &outcome)).collect();
         if looks.is_empty() {
             let changed = (0..10).filter(|&n| before[n] != outcome.r[n]);

@@ -9,6 +9,8 @@ use syracuse_media::floppy::Floppy;
 use syracuse_media::volume::Volume;
 use syracuse_os::Boot;
 
+pub const NEVER_RETURNED: &str = "never returned";
+
 const X_BIT: u32 = 0x2_0000;
 const OUTPUT: u32 = 0x3_0000;
 const BOOT_BY_RUNNING: u8 = 2;
@@ -41,7 +43,9 @@ impl System {
         let disc = Box::new(Floppy::from_image(&disc.into_storage()).unwrap());
 
         let mut cmos = default_cmos(&config, OsVersion::RiscOs3);
-        (cmos[CMOS_BOOT], cmos[CMOS_SCREEN_PAGES], cmos[CMOS_SPRITE_PAGES]) = (cmos[CMOS_BOOT] | 0x10, 15, 2);
+        cmos[CMOS_BOOT] |= 0x10;
+        cmos[CMOS_SCREEN_PAGES] = 15;
+        cmos[CMOS_SPRITE_PAGES] = 2;
         cmos[CMOS_CHECKSUM] = cmos[..CMOS_CHECKSUM].iter().fold(1, |sum: u8, &byte| sum.wrapping_add(byte));
         let (own_rom, firmware) = syracuse_os::builtin(Boot::command("Run ADFS::0.$.!Boot"));
         let mut machine = Machine::new(config, acorn_rom.clone().unwrap_or(own_rom), cmos).unwrap();
@@ -66,7 +70,7 @@ impl System {
     fn run_until_ready(&mut self) -> Result<(), String> {
         match self.machine.run(&mut NoHost, Limit::time(self.machine.now() + Time::from_millis(60_000))) {
             Stop::Breakpoint => Ok(()),
-            stop => Err(format!("never returned: {stop:?} {:?}", self.machine.take_notices())),
+            stop => Err(format!("{NEVER_RETURNED}: {stop:?} {:?}", self.machine.take_notices())),
         }
     }
 
@@ -85,12 +89,12 @@ impl System {
     }
 
     pub fn word(&self, address: u32) -> u32 {
-        self.machine.peek(address).unwrap_or(0xDEAD_DEAD)
+        self.machine.peek(address).unwrap_or_else(|| panic!("nothing is mapped at &{address:X}"))
     }
 
     pub fn bytes(&self, address: u32, length: u32) -> Vec<u8> {
         let mut bytes = vec![0; length as usize];
-        self.machine.peek_bytes(address, &mut bytes);
+        assert!(self.machine.peek_bytes(address, &mut bytes), "not all of {length} bytes at &{address:X} are mapped");
         bytes
     }
 
