@@ -68,8 +68,8 @@ fn open_window(mut launch: Launch) -> Result<u8, String> {
 
     let ctx = egui::Context::default();
     let mut app = App::new(session, profile, launch.commands, ctx, Devices::Host);
-    app.typed_machine = if setback.is_none() { launch.options.machine } else { Default::default() };
-    app.is_cpu_limit_lifted = launch.unlimited_cpu;
+    app.opener.typed_machine = if setback.is_none() { launch.options.machine } else { Default::default() };
+    app.pace.is_cpu_limit_lifted = launch.unlimited_cpu;
     if let Some((options, error)) = setback {
         app.not_opened(options, error);
     }

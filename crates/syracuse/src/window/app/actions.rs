@@ -1,45 +1,41 @@
-//! What the menus and the hotkeys do.
+//! What the hotkeys do, and the menu items and buttons that stand for them.
 
 use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
 use syracuse_machine::Key;
 
-use super::{App, Purpose};
+use super::App;
 use crate::window::emulator::Command;
 use crate::window::host::capture;
+use crate::window::input::paste::{self, MAX_PASTE};
 use crate::window::prefs::hotkeys::Action;
-use crate::window::remark::Offer;
+use crate::window::remark::{Offer, Remark};
+use crate::window::ui::common::purpose::Purpose;
 
 impl App {
-    pub fn perform(&mut self, action: Action) {
-        let slot = self.slot;
+    pub(super) fn perform(&mut self, action: Action) {
         match action {
-            Action::Menu => self.views.toggle_menu_focus(),
+            Action::Menu => self.views.menu_focus.toggle(),
             Action::Open => self.pick(Purpose::Open),
-            Action::Library => self.toggle_library(),
-            Action::Settings => self.toggle_settings(),
+            Action::Library => self.views.library.toggle(),
+            Action::Settings if self.views.settings.is_open => self.views.settings.close(),
+            Action::Settings => self.views.settings.open(self.views.settings.page, &self.details, &self.profile),
             Action::Quit => self.quit(0),
-            Action::Pause => self.emulator.act(|session| match session.debugger_mut() {
-                debugger if debugger.is_running() => debugger.pause(),
-                debugger => debugger.resume(),
-            }),
-            Action::NextFrame => self.emulator.job("The machine could not advance", |session| {
-                session.debugger_mut().pause();
-                session.command("run 1f").map(|_| None)
-            }),
-            Action::Turbo => self.turbo = !self.turbo,
+            Action::Pause => self.emulator.toggle_pause(),
+            Action::NextFrame => self.emulator.advance_one_frame(),
+            Action::Turbo => self.pace.turbo = !self.pace.turbo,
             // It lasts as long as its key or button is held.
             Action::Rewind => {}
-            Action::Reset => self.reset(),
-            Action::SaveState => self.emulator.send(Command::SaveSlot(slot)),
-            Action::LoadState => self.load_slot(slot, format!("State loaded from slot {slot}")),
-            Action::UndoLoad => self.undo_load(),
-            Action::NextDisc => self.next_disc(),
+            Action::Reset => self.emulator.reset(),
+            Action::SaveState => self.emulator.send(Command::SaveSlot(self.slot)),
+            Action::LoadState => self.load_slot(self.slot, format!("State loaded from slot {}", self.slot)),
+            Action::UndoLoad => self.emulator.undo_load(),
+            Action::NextDisc => self.emulator.insert_next_disc(),
             Action::Screenshot => self.screenshot(),
             Action::Record if self.status.gauges.filming => self.emulator.send(Command::StopMovie),
             Action::Record => {
-                let folder = self.keepsakes(UserDirs::video_dir, "videos");
+                let folder = self.capture_folder(UserDirs::video_dir, "videos");
                 self.emulator.send(Command::StartMovie { folder, border: self.prefs.picture.border });
             }
             Action::FullScreen => self.display.full_screen = !self.display.full_screen,
@@ -50,49 +46,87 @@ impl App {
                 let text = self.clipboard.read().unwrap_or_default();
                 self.paste(&text);
             }
-            Action::Break => self.tap(Key::BREAK),
-            Action::Copy => self.tap(Key::COPY),
-            Action::Keypad => {
-                self.keyboard.map.laptop_keypad = !self.keyboard.map.laptop_keypad;
-                let news = if self.keyboard.map.laptop_keypad {
-                    "on: 7 8 9, U I O, J K L and M are its digits"
-                } else {
-                    "off"
-                };
-                self.note(format!("Laptop keypad {news}"));
-            }
+            Action::Break => self.emulator.tap(Key::BREAK),
+            Action::Copy => self.emulator.tap(Key::COPY),
+            Action::Keypad => self.toggle_laptop_keypad(),
             // From the picture, the hotkey first brings the keyboard back to the panels.
-            Action::Debugger if self.debugger_is_open() && !self.keyboard.on_picture => {
-                self.views.debugger_open = false;
-                self.emulator.act(|session| session.debugger_mut().resume());
+            Action::Debugger if self.debugger.is_open && !self.keyboard.on_picture => {
+                self.debugger.is_open = false;
+                self.emulator.resume();
             }
             Action::Debugger => {
-                self.emulator.act(|session| session.debugger_mut().pause());
+                self.emulator.pause();
                 self.enter_debugger();
             }
         }
         self.ctx.request_repaint();
     }
 
-    pub fn enter_debugger(&mut self) {
-        // A breakpoint must not take the keyboard from a panel that has it.
-        if !self.debugger_is_open() || self.keyboard.on_picture || self.is_covered() {
-            self.views.panels.focus_console();
+    pub(super) fn take_up(&mut self, offer: Offer) {
+        match offer {
+            Offer::Start { files, put_back } => {
+                // The title that is left should resume with its own disc.
+                self.emulator.put_back(put_back);
+                self.open_files(files);
+            }
+            Offer::UndoLoad => self.emulator.undo_load(),
+            Offer::Resume(title) => self.resume(&title),
+            Offer::ResumeAnyway(slot) | Offer::GoBack(slot) => {
+                self.load_slot(slot, "This is the machine as you left it".to_owned())
+            }
         }
-        self.views.debugger_open = true;
+    }
+
+    /// `done` is what to say afterwards.
+    pub(super) fn load_slot(&mut self, number: u8, done: String) {
+        self.views.invited = false;
+        self.emulator.load_slot(number, done);
+    }
+
+    pub(super) fn enter_debugger(&mut self) {
+        // A breakpoint must not take the keyboard from a panel that has it.
+        if !self.debugger.is_open || self.keyboard.on_picture || self.is_covered() {
+            self.debugger.panels.focus_console();
+        }
+        self.debugger.is_open = true;
         self.views.invited = false;
         self.keyboard.on_picture = false;
     }
 
-    pub fn capture_mouse(&mut self) {
-        self.mouse.captured = true;
+    pub(super) fn capture_mouse(&mut self) {
+        self.mouse.capture();
         self.keyboard.on_picture = true;
         self.views.invited = false;
-        self.views.hint_at_freeing_the_mouse();
+    }
+
+    fn toggle_laptop_keypad(&mut self) {
+        let is_on = !self.keyboard.map.laptop_keypad;
+        self.keyboard.map.laptop_keypad = is_on;
+        let news = if is_on { "on: 7 8 9, U I O, J K L and M are its digits" } else { "off" };
+        self.note(format!("Laptop keypad {news}"));
+    }
+
+    pub(super) fn paste(&mut self, text: &str) {
+        let (text, untypeable) = paste::typeable(text);
+        match text.chars().count() {
+            0 if untypeable.is_empty() => self.remark(Remark::warning("The clipboard holds no text")),
+            length if length > MAX_PASTE => {
+                let remedy = "Put the text in a host folder as a file.";
+                return self.warn(format!("{length} characters are too many to type. {remedy}"));
+            }
+            _ => self.emulator.type_text(text),
+        }
+        self.report_untypeable(&untypeable);
+    }
+
+    pub(super) fn report_untypeable(&mut self, characters: &str) {
+        if let Some(warning) = paste::untypeable_warning(characters) {
+            self.remark(Remark::warning(warning));
+        }
     }
 
     /// A folder of ours among the user's pictures or videos, or failing that beside the settings.
-    fn keepsakes(&self, usual: fn(&UserDirs) -> Option<&Path>, fallback: &str) -> PathBuf {
+    fn capture_folder(&self, usual: fn(&UserDirs) -> Option<&Path>, fallback: &str) -> PathBuf {
         let usual =
             UserDirs::new().and_then(|user| Some(usual(&user).filter(|folder| folder.is_dir())?.join("Syracuse")));
         usual.unwrap_or_else(|| self.profile.folder().join(fallback))
@@ -100,21 +134,10 @@ impl App {
 
     fn screenshot(&mut self) {
         let Some((frame, _)) = &self.status.frame else { return };
-        let folder = self.keepsakes(UserDirs::picture_dir, "screenshots");
+        let folder = self.capture_folder(UserDirs::picture_dir, "screenshots");
         match capture::screenshot(frame, self.prefs.picture.border, &folder, &self.details.title.name) {
             Ok(path) => self.note(format!("Screenshot saved as {}", path.display())),
             Err(error) => self.fail("The screenshot could not be saved", format!("{}: {error}.", folder.display())),
-        }
-    }
-
-    pub fn take_up(&mut self, offer: Offer) {
-        match offer {
-            Offer::Start { files, put_back } => self.start_instead(files, put_back),
-            Offer::UndoLoad => self.undo_load(),
-            Offer::Resume(title) => self.resume(&title),
-            Offer::ResumeAnyway(slot) | Offer::GoBack(slot) => {
-                self.load_slot(slot, "This is the machine as you left it".to_owned())
-            }
         }
     }
 }

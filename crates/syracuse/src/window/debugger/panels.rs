@@ -4,6 +4,7 @@ use std::path::Path;
 
 use egui::{Id, Key, Modifiers, RichText, Sense, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
+use syracuse_session::Session;
 
 use super::code::{breakpoints, disassembly, registers, source, stack, watches};
 use super::data::{chips, memory, picture, tables};
@@ -125,12 +126,12 @@ impl Panels {
                 ui,
                 &mut Viewer { desk, views: &mut self.views, picture: bench.picture, has_keyboard: bench.has_keyboard },
             );
-        self.carry_out(ui, bench);
+        self.carry_out(ui, bench.session);
     }
 
     /// The Debug menu's items while the debugger is open.
-    pub fn menu(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        toolbar::menu(ui, &mut Desk { debugger: bench.session.debugger_mut(), shared: &mut self.shared });
+    pub fn menu(&mut self, ui: &mut Ui, session: &mut Session) {
+        toolbar::menu(ui, &mut Desk { debugger: session.debugger_mut(), shared: &mut self.shared });
         ui.separator();
         ui.menu_button("Panels", |ui| {
             for (tab, title) in TABS {
@@ -146,17 +147,17 @@ impl Panels {
         if ui.button("Reset the layout").clicked() {
             self.dock = first_layout();
         }
-        self.carry_out(ui, bench);
+        self.carry_out(ui, session);
     }
 
     /// Does what the panels asked for while they were drawn.
-    fn carry_out(&mut self, ui: &Ui, bench: &mut Workbench<'_>) {
+    fn carry_out(&mut self, ui: &Ui, session: &mut Session) {
         for line in std::mem::take(&mut self.shared.commands) {
             self.views.console.add_command(&line);
-            let outcome = bench.session.command(&line);
+            let outcome = session.command(&line);
             self.wants_to_quit |= matches!(outcome, Ok(syracuse_session::Flow::Quit));
             self.shared.error = outcome.err().map(|error| error.to_string());
-            bench.session.debugger_mut().take_output().into_iter().for_each(|line| self.views.console.add_output(line));
+            session.debugger_mut().take_output().into_iter().for_each(|line| self.views.console.add_output(line));
             self.shared.error.iter().for_each(|error| self.views.console.add_error(error));
             ui.ctx().request_repaint();
         }

@@ -26,7 +26,7 @@ impl User {
         session.command("records demo").unwrap();
         let window = Window { panels: Panels::default(), session, output: Vec::new(), has_keyboard: true };
         let show = |ui: &mut egui::Ui, Window { panels, session, output, has_keyboard }: &mut Window| {
-            crate::window::ui::steer_in_menus(ui.ctx());
+            crate::window::ui::common::widgets::steer_in_menus(ui.ctx());
             panels.show(ui, &mut Workbench { session, output, picture: &mut |_| {}, has_keyboard: *has_keyboard });
         };
         let mut user = Self(Harness::builder().with_size([1440.0, 860.0]).build_ui_state(show, window));

@@ -4,6 +4,7 @@
 //! keeps away from it: it sends [`Command`]s, reads a [`Status`] and is sent [`Report`]s. Only the debugger's panels
 //! borrow the session itself.
 
+mod jobs;
 pub mod pacing;
 mod peripherals;
 mod worker;
@@ -15,7 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use syracuse_machine::{Config, Engine, Frame};
+use syracuse_machine::{Config, Engine, Frame, Key};
 use syracuse_session::{Disc, Error, Message, Options, RomInfo, Session, Slot, Title};
 
 use super::host::audio::Speaker;
@@ -115,6 +116,15 @@ impl Details {
             serves_gdb: session.gdb_status().is_some(),
             can_undo_load: session.can_undo_load(),
         }
+    }
+
+    /// The open title, unless it is only the demo or the bare machine.
+    pub fn own_title(&self) -> Option<&Title> {
+        self.title.path.is_some().then_some(&self.title)
+    }
+
+    pub fn has_acorn_rom(&self) -> bool {
+        self.rom.path.is_some()
     }
 }
 
@@ -231,6 +241,14 @@ impl Emulator {
 
     pub fn send(&self, command: Command) {
         let _ = self.thread.commands.send(command);
+    }
+
+    pub fn switch(&self, switches: impl IntoIterator<Item = Switch>) {
+        switches.into_iter().for_each(|switch| self.send(Command::Switch(switch)));
+    }
+
+    pub fn tap(&self, key: Key) {
+        self.switch([Switch::Key(key, true), Switch::Key(key, false)]);
     }
 
     /// A mouse may report a thousand times a second, so only a slice's first movement wakes the thread.

@@ -2,5 +2,6 @@
 
 pub mod audio;
 pub mod capture;
+pub mod clipboard;
 pub mod file_dialog;
 pub mod threads;

@@ -3,8 +3,10 @@
 pub mod follow;
 pub mod gamepad;
 pub mod keys;
+pub mod paste;
 mod places;
 pub mod pointer;
+pub mod rebinding;
 pub mod strokes;
 
 /// The bits of a joystick's state.

@@ -47,7 +47,7 @@ actions! {
 }
 
 impl Action {
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         Self::DETAILS[self as usize].0
     }
 
@@ -59,51 +59,98 @@ impl Action {
         self.label().trim_end_matches('…')
     }
 
-    /// The user's chord, which may be none at all. One that cannot be read leaves the usual one in force.
-    pub fn chord(self, bindings: &Bindings) -> Option<Chord> {
-        // One that the user has given to another action is theirs, though a later version has a use for it.
-        let is_given_away = |usual: &Chord| bindings.values().any(|text| Chord::parse(text) == Some(*usual));
-        let usual = Self::DETAILS[self as usize].2.map(Chord::usual).filter(|usual| !is_given_away(usual));
-        match bindings.get(self.name()) {
-            Some(text) if text.is_empty() => None,
-            Some(text) => Chord::parse(text).or(usual),
-            None => usual,
-        }
-    }
-
-    pub fn for_chord(chord: Chord, bindings: &Bindings) -> Option<Self> {
-        Self::ALL.iter().copied().find(|action| action.chord(bindings) == Some(chord))
-    }
-
-    /// A sentence for each action whose chord another has taken, as can happen in a settings file.
-    pub fn clashes(bindings: &Bindings) -> Vec<String> {
-        let clash = |&action: &Self| {
-            let chord = Chord::parse(bindings.get(action.name())?)?;
-            let owner = Self::for_chord(chord, bindings).filter(|&owner| owner != action)?;
-            Some(format!("{chord} is taken by “{}”, so “{}” has no hotkey", owner.plain_label(), action.plain_label()))
-        };
-        Self::ALL.iter().filter_map(clash).collect()
-    }
-
-    /// Gives this action a chord, taking it from any other.
-    pub fn bind(self, chord: Option<Chord>, bindings: &mut Bindings) {
-        if let Some(other) = chord.and_then(|chord| Self::for_chord(chord, bindings)) {
-            bindings.insert(other.name().to_owned(), String::new());
-        }
-        bindings.insert(self.name().to_owned(), chord.map(|chord| chord.to_string()).unwrap_or_default());
-    }
-
-    pub fn reset_all(bindings: &mut Bindings) {
-        for action in Self::ALL {
-            // Written out, because keys that are merely absent would survive in the file.
-            if let Some(text) = bindings.get_mut(action.name()) {
-                *text = action.chord(&Bindings::new()).map(|chord| chord.to_string()).unwrap_or_default();
-            }
-        }
+    fn usual_chord(self) -> Option<Chord> {
+        Self::DETAILS[self as usize].2.map(Chord::usual)
     }
 }
 
-pub type Bindings = BTreeMap<String, String>;
+/// From an action's name to a chord such as `Ctrl+Shift+O`, or to nothing. Actions left out have their usual one.
+type Bindings = BTreeMap<String, String>;
+
+/// The chord that each action has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hotkeys {
+    bindings: Bindings,
+    /// What the bindings come to, in the order of [`Action::ALL`].
+    chords: Vec<Option<Chord>>,
+}
+
+impl Default for Hotkeys {
+    fn default() -> Self {
+        Self::new(Bindings::new())
+    }
+}
+
+impl Hotkeys {
+    pub(super) fn new(bindings: Bindings) -> Self {
+        let chosen: Vec<Chord> = bindings.values().filter_map(|text| Chord::parse(text)).collect();
+        let chord_of = |action: &Action| {
+            // A chord that the user has given to one action is no longer another's usual one.
+            let usual = action.usual_chord().filter(|usual| !chosen.contains(usual));
+            match bindings.get(action.name()) {
+                Some(text) if text.is_empty() => None,
+                Some(text) => Chord::parse(text).or(usual),
+                None => usual,
+            }
+        };
+        let chords = Action::ALL.iter().map(chord_of).collect();
+        Self { bindings, chords }
+    }
+
+    /// As the settings file has them.
+    pub fn bindings(&self) -> &Bindings {
+        &self.bindings
+    }
+
+    pub fn chord(&self, action: Action) -> Option<Chord> {
+        self.chords[action as usize]
+    }
+
+    /// The action's chord in words, or an empty string.
+    pub fn shortcut(&self, action: Action) -> String {
+        text_of(self.chord(action))
+    }
+
+    pub fn action(&self, chord: Chord) -> Option<Action> {
+        Action::ALL.iter().copied().find(|&action| self.chord(action) == Some(chord))
+    }
+
+    /// A sentence for each action whose chord another has taken, as can happen in a settings file.
+    pub fn clashes(&self) -> Vec<String> {
+        let clash = |&action: &Action| {
+            let chord = self.chord(action)?;
+            let owner = self.action(chord).filter(|&owner| owner != action)?;
+            Some(format!("{chord} is taken by “{}”, so “{}” has no hotkey", owner.plain_label(), action.plain_label()))
+        };
+        Action::ALL.iter().filter_map(clash).collect()
+    }
+
+    /// Gives an action a chord, taking it from any other.
+    pub fn bind(&mut self, action: Action, chord: Option<Chord>) {
+        let mut bindings = self.bindings.clone();
+        if let Some(other) = chord.and_then(|chord| self.action(chord)) {
+            bindings.insert(other.name().to_owned(), String::new());
+        }
+        bindings.insert(action.name().to_owned(), text_of(chord));
+        *self = Self::new(bindings);
+    }
+
+    /// Gives every action its usual chord.
+    pub fn reset(&mut self) {
+        let mut bindings = self.bindings.clone();
+        for action in Action::ALL {
+            // Written out, because keys that are merely absent would survive in the file.
+            if let Some(text) = bindings.get_mut(action.name()) {
+                *text = text_of(action.usual_chord());
+            }
+        }
+        *self = Self::new(bindings);
+    }
+}
+
+fn text_of(chord: Option<Chord>) -> String {
+    chord.map(|chord| chord.to_string()).unwrap_or_default()
+}
 
 const MODIFIERS: [(ModifiersState, &str); 4] = [
     (ModifiersState::CONTROL, "Ctrl"),
@@ -161,10 +208,10 @@ mod tests {
 
     #[test]
     fn every_usual_chord_is_unique_and_reads_back() {
-        let none = Bindings::new();
+        let usual = Hotkeys::default();
         for &action in Action::ALL {
-            if let Some(chord) = action.chord(&none) {
-                assert_eq!(Action::for_chord(chord, &none), Some(action));
+            if let Some(chord) = usual.chord(action) {
+                assert_eq!(usual.action(chord), Some(action));
                 assert_eq!(Chord::parse(&chord.to_string()), Some(chord));
             }
         }
@@ -172,12 +219,12 @@ mod tests {
 
     #[test]
     fn rebinding_takes_a_chord_from_its_owner() {
-        let mut bindings = Bindings::new();
+        let mut hotkeys = Hotkeys::default();
         let chord = Chord::usual(Key::O);
-        Action::Pause.bind(Some(chord), &mut bindings);
-        assert_eq!((Action::for_chord(chord, &bindings), Action::Open.chord(&bindings)), (Some(Action::Pause), None));
-        Action::reset_all(&mut bindings);
-        assert_eq!(Action::for_chord(chord, &bindings), Some(Action::Open));
+        hotkeys.bind(Action::Pause, Some(chord));
+        assert_eq!((hotkeys.action(chord), hotkeys.chord(Action::Open)), (Some(Action::Pause), None));
+        hotkeys.reset();
+        assert_eq!(hotkeys.action(chord), Some(Action::Open));
     }
 
     #[test]

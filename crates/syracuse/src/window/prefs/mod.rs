@@ -2,5 +2,7 @@
 
 pub mod hotkeys;
 mod sections;
+mod store;
 
 pub use self::sections::*;
+pub use self::store::PrefsStore;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use syracuse_session::{Error, Profile, Title};
+
+use super::hotkeys::Hotkeys;
 
 /// Declares a choice that is stored in kebab case and shown in plain words. The first variant is the default.
 macro_rules! choice {
@@ -150,65 +150,5 @@ pub struct Prefs {
     pub gamepad: GamepadPrefs,
     pub speed: SpeedPrefs,
     pub app: AppPrefs,
-    /// From an action's name to a chord such as `Ctrl+Shift+O`, or to nothing. Actions left out have their usual one.
-    pub hotkeys: BTreeMap<String, String>,
-}
-
-impl Prefs {
-    /// The settings in force: the title's own over the global ones.
-    pub fn load(profile: &Profile, title: Option<&Title>) -> Self {
-        let hotkeys: BTreeMap<String, String> = profile.section("hotkeys", None);
-        Self {
-            picture: profile.section("picture", title),
-            sound: profile.section("sound", title),
-            input: profile.section("input", title),
-            gamepad: profile.section("gamepad", title),
-            speed: profile.section("speed", title),
-            app: profile.section("app", None),
-            // Keys that have no default are read with underscores.
-            hotkeys: hotkeys.into_iter().map(|(action, chord)| (action.replace('_', "-"), chord)).collect(),
-        }
-    }
-
-    /// Stores the sections that differ from `before`.
-    pub fn save(&self, before: &Self, layers: Layers<'_>) -> Result<(), Error> {
-        layers.store("picture", &self.picture, &before.picture)?;
-        layers.store("sound", &self.sound, &before.sound)?;
-        layers.store("input", &self.input, &before.input)?;
-        layers.store("gamepad", &self.gamepad, &before.gamepad)?;
-        layers.store("speed", &self.speed, &before.speed)?;
-        let global = Layers { title: None, ..layers };
-        global.store("app", &self.app, &before.app)?;
-        global.store("hotkeys", &self.hotkeys, &before.hotkeys)
-    }
-}
-
-/// Where changed settings go.
-#[derive(Clone, Copy)]
-pub struct Layers<'a> {
-    pub profile: &'a Profile,
-    pub title: Option<&'a Title>,
-    pub title_only: bool,
-}
-
-impl Layers<'_> {
-    fn store<T: Serialize + DeserializeOwned + Default + PartialEq>(
-        self,
-        name: &str,
-        wanted: &T,
-        before: &T,
-    ) -> Result<(), Error> {
-        if wanted == before {
-            return Ok(());
-        }
-        // A section in which a title already has its own values stays the title's.
-        let is_titles = self.title.is_some() && (self.title_only || self.profile.section::<T>(name, None) != *before);
-        if !is_titles {
-            self.profile.set_section(name, None, wanted)?;
-        }
-        if is_titles || (self.title.is_some() && self.profile.section::<T>(name, self.title) != *wanted) {
-            self.profile.set_section(name, self.title, wanted)?;
-        }
-        Ok(())
-    }
+    pub hotkeys: Hotkeys,
 }

@@ -13,10 +13,10 @@ use winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
 
 use super::render::{Renderer, Scene};
 use crate::window::app::App;
+use crate::window::icon;
 use crate::window::input::keys::HostKey;
 use crate::window::prefs::Backend;
 use crate::window::remark::Remark;
-use crate::window::{icon, ui};
 
 const DEBUGGER_SIZE: LogicalSize<f64> = LogicalSize::new(1440.0, 920.0);
 /// Every menu and the file dialog still fit.
@@ -41,7 +41,7 @@ pub(super) struct Native {
 impl Native {
     pub(super) fn new(event_loop: &ActiveEventLoop, app: &App) -> Result<Self, String> {
         let [width, height] = app.prefs.app.size.map(|length| f64::from(length.clamp(240, 8192)));
-        let size = LogicalSize::new(width, height + f64::from(ui::bars_height(&app.prefs)));
+        let size = LogicalSize::new(width, height + f64::from(app.bars_height()));
         let icon = Icon::from_rgba(icon::rgba(128), 128, 128).ok();
         let attributes = Window::default_attributes()
             .with_title(app.title())
@@ -98,7 +98,7 @@ impl Native {
         self.renderer.draw(scene, &output.textures_delta).map_err(|error| {
             format!("the display will not show the window ({error}); use --headless to run without one")
         })?;
-        app.display.painted += 1;
+        app.health.count_paint();
         if let Some(complaint) = self.renderer.take_complaint() {
             app.warn(complaint);
         }
@@ -127,11 +127,11 @@ impl Native {
             app.mouse.captured = self.captured;
         }
         let size = self.window.inner_size().to_logical::<f64>(self.window.scale_factor());
-        if app.debugger_is_open() && self.size_without_debugger.is_none() {
+        if app.debugger.is_open && self.size_without_debugger.is_none() {
             self.size_without_debugger = Some(size);
             let wanted = within_monitor(DEBUGGER_SIZE, self.window.current_monitor());
             self.resize(LogicalSize::new(wanted.width.max(size.width), wanted.height.max(size.height)));
-        } else if let Some(size) = self.size_without_debugger.take_if(|_| !app.debugger_is_open()) {
+        } else if let Some(size) = self.size_without_debugger.take_if(|_| !app.debugger.is_open) {
             self.resize(size);
         }
     }
@@ -162,7 +162,7 @@ impl Native {
         let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
         if !self.full_screen && !self.window.is_maximized() && self.size_without_debugger.is_none() && size.width > 0.0
         {
-            app.prefs.app.size = [size.width, size.height - ui::bars_height(&app.prefs)].map(|length| length as u32);
+            app.prefs.app.size = [size.width, size.height - app.bars_height()].map(|length| length as u32);
         }
     }
 

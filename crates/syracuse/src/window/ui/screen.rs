@@ -1,74 +1,138 @@
-//! The machine's picture, the mouse over it, and what floats in front.
+//! The machine's picture, and the mouse over it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Color32, CursorIcon, Event, Id, Order, PaintCallback, Rect, RichText, Sense, Ui};
+use egui::{Color32, CursorIcon, Event, MouseWheelUnit, PaintCallback, PointerButton, Pos2, Rect, Sense, Ui, Vec2};
 use syracuse_machine::Frame;
 
-use super::{theme, widgets};
-use crate::window::app::App;
+use super::common::theme;
 use crate::window::emulator::pacing::duration;
-use crate::window::emulator::{Command, Motion};
+use crate::window::emulator::{Motion, Status};
 use crate::window::picture::{self, Crop, PicturePaint};
-use crate::window::prefs::hotkeys::Action;
-use crate::window::prefs::{Filter, MouseMode};
+use crate::window::prefs::{Filter, PicturePrefs};
 
-const HINT_TIME: Duration = Duration::from_secs(4);
 /// Of the picture's height. The icon bar is 132 of the 960 units in the shortest desktop modes.
 const ICON_BAR_SHARE: f32 = 0.15;
 const CAPTION_SHARE: f32 = 0.07;
+/// The mouse counts that crossing the whole picture is worth, to a guest that shows no pointer.
+const COUNTS_ACROSS_THE_PICTURE: f32 = 512.0;
 
-impl App {
+/// How the host's mouse reaches the machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MouseState {
+    Captured,
+    Following,
+    /// A click on the picture would capture it.
+    Free,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScreenRequest {
+    /// Steer the guest's pointer to this pixel of the frame, or stop steering it.
+    Follow(Option<Pos2>),
+    MoveMouse(Vec2),
+    TurnWheel(MouseWheelUnit, Vec2),
+    Button {
+        button: PointerButton,
+        pressed: bool,
+        shift: bool,
+    },
+    /// A click has given the picture the keyboard, or has taken it away.
+    SetFocus(bool),
+    CaptureMouse,
+}
+
+pub struct Screen<'a> {
+    pub status: &'a Status,
+    pub prefs: &'a PicturePrefs,
+    pub has_gpu: bool,
+    /// The time between the host display's refreshes.
+    pub refresh: Duration,
+    pub mouse: MouseState,
+    /// A drag that began on the picture goes on outside it.
+    pub is_dragging: bool,
+    /// A menu or a dialog is in front, and has the mouse.
+    pub is_covered: bool,
+    /// Marks the picture as the one of the debugger's panels that has the keyboard.
+    pub is_outlined: bool,
+}
+
+/// What the screen remembers between paints.
+#[derive(Default)]
+pub struct ScreenState {
+    /// Where the guest's pointer was last sent.
+    pub followed_to: Option<Pos2>,
+    /// When the frame that was last shown was made.
+    shown_frame: Option<Instant>,
+    /// Where it was shown.
+    shown_at: Option<Rect>,
+    new_frames: u32,
+}
+
+impl ScreenState {
+    /// How many different frames have been shown since the last call.
+    pub fn take_new_frames(&mut self) -> u32 {
+        std::mem::take(&mut self.new_frames)
+    }
+
     /// The part of the stage in which things may float. It leaves the desktop's icon bar, or a caption, showing.
-    pub(super) fn floating_room(&self, stage: Rect) -> Rect {
-        let picture = self.views.picture_place.filter(|_| !self.views.library.is_open && !self.debugger_is_open());
-        let Some(picture) = picture else { return stage };
-        let share = if self.details.rom.path.is_some() { ICON_BAR_SHARE } else { CAPTION_SHARE };
+    pub fn floating_room(&self, stage: Rect, has_icon_bar: bool) -> Rect {
+        let Some(picture) = self.shown_at else { return stage };
+        let share = if has_icon_bar { ICON_BAR_SHARE } else { CAPTION_SHARE };
         // A tall window has room under the picture, but what is there is easily missed.
         stage.with_max_y(picture.bottom() - picture.height() * share)
     }
+}
 
-    /// Whether the guest's pointer follows the host's. If not, a click captures the mouse.
-    pub(super) fn pointer_follows(&self) -> bool {
-        match self.prefs.input.mouse {
-            MouseMode::Auto => self.status.frame.as_ref().is_some_and(|(frame, _)| frame.cursor.is_some()),
-            MouseMode::Follow => true,
-            MouseMode::Capture => false,
-        }
-    }
+/// A frame, and where it is in the window.
+#[derive(Clone, Copy)]
+struct ShownFrame {
+    crop: Crop,
+    rect: Rect,
+    has_pointer: bool,
+}
 
-    pub(super) fn screen(&mut self, ui: &mut Ui) {
+impl Screen<'_> {
+    pub fn show(&self, ui: &mut Ui, state: &mut ScreenState) -> Vec<ScreenRequest> {
         let (area, response) = ui.allocate_exact_size(ui.available_size_before_wrap(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The machine's screen"));
         ui.painter().rect_filled(area, 0.0, Color32::BLACK);
-        let Some((frame, made)) = self.status.frame.clone() else { return };
-        let Some(crop) = Crop::of(&frame, self.prefs.picture.border) else { return };
-        if self.views.shown_frame.replace(made) != Some(made) {
-            self.display.frames_shown += 1;
+        let Some((frame, made)) = self.status.frame.clone() else { return Vec::new() };
+        let Some(crop) = Crop::of(&frame, self.prefs.border) else { return Vec::new() };
+        if state.shown_frame.replace(made) != Some(made) {
+            state.new_frames += 1;
         }
         let scale = ui.pixels_per_point();
-        let shown =
-            picture::place(crop.size(), picture::pixel_aspect(&frame), self.prefs.picture.scaling, area * scale)
-                / scale;
-        self.views.picture_place = Some(shown);
+        let rect = picture::place(crop.size(), picture::pixel_aspect(&frame), self.prefs.scaling, area * scale) / scale;
+        state.shown_at = Some(rect);
+        let shown = ShownFrame { crop, rect, has_pointer: frame.cursor.is_some() };
+
         let blend = self.blend(&frame, made.elapsed());
         if blend.is_some() {
             ui.ctx().request_repaint();
         }
-        if !self.mouse.captured {
-            self.free_mouse(ui, response.contains_pointer(), crop, shown, frame.cursor.is_some());
-        }
-        let paint = PicturePaint { frame, blend, crop, filter: self.prefs.picture.filter };
-        ui.painter().add(PaintCallback { rect: shown, callback: Arc::new(paint) });
-        if self.debugger_is_open() && self.keyboard.on_picture {
+        let paint = PicturePaint { frame, blend, crop, filter: self.prefs.filter };
+        ui.painter().add(PaintCallback { rect, callback: Arc::new(paint) });
+        if self.is_outlined {
             ui.painter().rect_stroke(area, 0.0, (2.0, theme::ACCENT), egui::StrokeKind::Inside);
         }
+
+        // A captured mouse does not pass through egui.
+        if self.mouse == MouseState::Captured {
+            return Vec::new();
+        }
+        let has_mouse = !self.is_covered && (response.contains_pointer() || self.is_dragging);
+        let mut requests = Vec::from_iter(self.steer_pointer(ui, state, shown, has_mouse));
+        for event in ui.input(|input| input.events.clone()) {
+            self.hear_mouse(&event, shown, has_mouse, &mut requests);
+        }
+        requests
     }
 
     fn blend(&self, frame: &Frame, age: Duration) -> Option<(Arc<Frame>, f32)> {
-        let (period, refresh) = (duration(frame.period), self.display.refresh);
-        let is_wanted = self.prefs.picture.even_motion && self.display.has_gpu && picture::judders(period, refresh);
+        let (period, refresh) = (duration(frame.period), self.refresh);
+        let is_wanted = self.prefs.even_motion && self.has_gpu && picture::judders(period, refresh);
         // Blending goes on a little past its need, to keep painting in step with the display.
         let is_moving = self.status.gauges.motion == Motion::RealTime && age < period * 2;
         let previous = self.status.previous_frame.as_ref().filter(|_| is_wanted && is_moving)?;
@@ -76,128 +140,51 @@ impl App {
         is_alike.then(|| (previous.clone(), picture::newer_share(age, refresh)))
     }
 
-    /// The mouse while it is not captured.
-    fn free_mouse(&mut self, ui: &Ui, is_over: bool, crop: Crop, shown: Rect, guest_has_pointer: bool) {
-        let is_ours = !self.is_covered() && (is_over || self.machine_holds_a_button());
-        let follows = self.pointer_follows();
-        let pointer = ui.ctx().pointer_latest_pos().filter(|_| is_ours && follows);
-        let is_curved = self.prefs.picture.filter == Filter::Crt && self.display.has_gpu;
-        let flattened = pointer.map(|pointer| if is_curved { picture::flatten(shown, pointer) } else { pointer });
-        let target = flattened.map(|pointer| crop.pixel_at(shown, pointer));
-        let last = std::mem::replace(&mut self.mouse.followed_to, target);
-        match (last, target) {
-            _ if last == target => {}
-            // With no pointer to steer by, the best that can be done is to pass on the movement.
-            (Some(last), Some(target)) if !guest_has_pointer => {
-                self.emulator.move_mouse((target - last) / crop.size() * 512.0);
-            }
-            _ => self.emulator.send(Command::Follow(target)),
-        }
-        let is_live = self.status.gauges.motion != Motion::Paused;
-        if guest_has_pointer && is_live && pointer.is_some_and(|pointer| shown.contains(pointer)) {
+    fn is_live(&self) -> bool {
+        self.status.gauges.motion != Motion::Paused
+    }
+
+    /// Has the guest's pointer follow the host's, and hides the host's meanwhile.
+    fn steer_pointer(
+        &self,
+        ui: &Ui,
+        state: &mut ScreenState,
+        shown: ShownFrame,
+        has_mouse: bool,
+    ) -> Option<ScreenRequest> {
+        let pointer = ui.ctx().pointer_latest_pos().filter(|_| has_mouse && self.mouse == MouseState::Following);
+        if shown.has_pointer && self.is_live() && pointer.is_some_and(|pointer| shown.rect.contains(pointer)) {
             ui.ctx().set_cursor_icon(CursorIcon::None);
         }
-        for event in ui.input(|input| input.events.clone()) {
-            if let Event::MouseWheel { unit, delta, .. } = event
-                && is_ours
-                && guest_has_pointer
-            {
-                self.turn_wheel(unit, delta);
+        let is_curved = self.prefs.filter == Filter::Crt && self.has_gpu;
+        let flattened = pointer.map(|pointer| if is_curved { picture::flatten(shown.rect, pointer) } else { pointer });
+        let target = flattened.map(|pointer| shown.crop.pixel_at(shown.rect, pointer));
+        let last = std::mem::replace(&mut state.followed_to, target);
+        match (last, target) {
+            _ if last == target => None,
+            // With no pointer to steer by, the best that can be done is to pass on the movement.
+            (Some(last), Some(target)) if !shown.has_pointer => {
+                Some(ScreenRequest::MoveMouse((target - last) / shown.crop.size() * COUNTS_ACROSS_THE_PICTURE))
             }
-            let Event::PointerButton { button, pressed, modifiers, .. } = event else { continue };
-            if pressed {
-                self.keyboard.on_picture = is_ours;
-            }
-            if !pressed || (is_ours && follows) {
-                self.views.invited &= !pressed;
-                self.mouse_button(button, pressed, modifiers.shift);
-            } else if is_ours && is_live {
-                self.capture_mouse();
-            }
+            _ => Some(ScreenRequest::Follow(target)),
         }
     }
 
-    pub(super) fn overlays(&mut self, ctx: &egui::Context, stage: Rect) {
-        let room = self.floating_room(stage);
-        let banner = |id: &str, pivot: Align2, text: RichText| {
-            let area = Area::new(Id::new(id)).order(Order::Middle).interactable(false).pivot(pivot);
-            area.fixed_pos(pivot.pos_in_rect(&room.shrink(12.0))).show(ctx, |ui| {
-                theme::card().show(ui, |ui| ui.add(egui::Label::new(text).extend()));
-            });
-        };
-        if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
-            ctx.layer_painter(egui::LayerId::background()).rect_filled(stage, 0.0, Color32::from_black_alpha(150));
-            let words = if self.is_playing_a_title() { "Drop to open, or to insert a floppy" } else { "Drop to open" };
-            banner("drop", Align2::CENTER_CENTER, RichText::new(words).heading());
+    fn hear_mouse(&self, event: &Event, shown: ShownFrame, has_mouse: bool, requests: &mut Vec<ScreenRequest>) {
+        if let Event::MouseWheel { unit, delta, .. } = *event
+            && has_mouse
+            && shown.has_pointer
+        {
+            requests.push(ScreenRequest::TurnWheel(unit, delta));
         }
-        let hint_left = self.views.captured_at.and_then(|at| HINT_TIME.checked_sub(at.elapsed()));
-        if let Some(left) = hint_left.filter(|_| self.mouse.captured) {
-            ctx.request_repaint_after(left);
-            banner("mouse hint", Align2::CENTER_BOTTOM, RichText::new(self.how_to_free_the_mouse()));
+        let Event::PointerButton { button, pressed, modifiers, .. } = *event else { return };
+        if pressed {
+            requests.push(ScreenRequest::SetFocus(has_mouse));
         }
-        if self.views.library.is_open || self.debugger_is_open() {
-            return;
+        if !pressed || (has_mouse && self.mouse == MouseState::Following) {
+            requests.push(ScreenRequest::Button { button, pressed, shift: modifiers.shift });
+        } else if has_mouse && self.is_live() {
+            requests.push(ScreenRequest::CaptureMouse);
         }
-        let sign = match self.status.gauges.motion {
-            Motion::Paused if self.status.frame.is_some() && !self.file_dialog.is_open() && self.dialogs.is_empty() => {
-                "⏸ Paused"
-            }
-            Motion::Turbo => "⏩ Turbo",
-            Motion::Rewinding => "⏪ Rewinding",
-            _ => "",
-        };
-        if !sign.is_empty() {
-            banner("motion", Align2::RIGHT_BOTTOM, RichText::new(sign));
-        }
-        if self.views.invited && !self.views.settings.is_open {
-            let area = Area::new(Id::new("invitation")).pivot(Align2::CENTER_BOTTOM);
-            area.fixed_pos(room.center_bottom()).show(ctx, |ui| {
-                theme::card().show(ui, |ui| self.invitation(ui));
-            });
-        }
-    }
-
-    pub(super) fn how_to_free_the_mouse(&self) -> String {
-        match Action::Mouse.chord(&self.prefs.hotkeys) {
-            Some(chord) => format!("{chord} frees the mouse"),
-            None => "Switch to another window to free the mouse".to_owned(),
-        }
-    }
-
-    fn invitation(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            if ui.ctx().content_rect().width() > 700.0 {
-                ui.add(self.views.logo(ui.ctx(), 40.0));
-                ui.vertical(|ui| {
-                    let words = match self.display.takes_drops {
-                        true => "Drop a disc, archive or folder here to play it",
-                        false => "Open a disc, archive or program to play it",
-                    };
-                    ui.add(egui::Label::new(RichText::new(words).size(15.0)).extend());
-                    let aside = if self.pointer_follows() {
-                        "Or look around the desktop."
-                    } else {
-                        "Or click the picture and fly."
-                    };
-                    ui.label(RichText::new(aside).color(theme::MUTED));
-                });
-                ui.add_space(10.0);
-            }
-            let resumable = self.views.last_played.clone().filter(|recent| recent.can_resume);
-            if let Some(recent) = &resumable {
-                let name: String = recent.title.name.chars().take(20).collect();
-                if widgets::primary_button(ui, &format!("Resume {name}")).clicked() {
-                    self.resume(&recent.title);
-                }
-            }
-            let open = if resumable.is_some() { widgets::button } else { widgets::primary_button };
-            if open(ui, "Open a file…").clicked() {
-                self.perform(Action::Open);
-            }
-            if widgets::button(ui, "Library").clicked() {
-                self.perform(Action::Library);
-            }
-            self.views.invited &= !ui.add(egui::Button::new("🗙").frame(false)).on_hover_text("Hide this").clicked();
-        });
     }
 }

@@ -12,34 +12,34 @@ fn held_keys(app: &mut App) -> Vec<Key> {
 
 #[test]
 fn no_key_stays_down_when_the_focus_is_lost() {
-    let mut desk = Desk::new();
-    desk.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
-    desk.app().mouse_button(egui::PointerButton::Primary, true, false);
-    desk.until(|app| held_keys(app) == [Key::Z, Key::SELECT]);
-    desk.app().set_focused(false);
-    desk.until(|app| held_keys(app).is_empty());
+    let mut rig = Rig::new();
+    rig.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
+    rig.app().mouse_button(egui::PointerButton::Primary, true, false);
+    rig.until(|app| held_keys(app) == [Key::Z, Key::SELECT]);
+    rig.app().set_focused(false);
+    rig.until(|app| held_keys(app).is_empty());
 }
 
 #[test]
 fn a_state_comes_back_without_the_keys_that_were_down() {
-    let mut desk = Desk::new();
-    desk.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
-    desk.until(|app| held_keys(app) == [Key::Z]);
-    desk.app().perform(Action::SaveState);
-    desk.until(|app| !app.details.slots.is_empty());
-    desk.hotkey(egui::Key::L);
-    desk.until(|app| app.emulator.shared().session().debugger().jumps() > 0 && held_keys(app).is_empty());
+    let mut rig = Rig::new();
+    rig.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
+    rig.until(|app| held_keys(app) == [Key::Z]);
+    rig.app().perform(Action::SaveState);
+    rig.until(|app| !app.details.slots.is_empty());
+    rig.hotkey(egui::Key::L);
+    rig.until(|app| app.emulator.shared().session().debugger().jumps() > 0 && held_keys(app).is_empty());
 }
 
 #[test]
 fn a_hotkey_can_be_rebound() {
-    let mut desk = Desk::new();
-    desk.click(&["Input", "Hotkeys…", &Chord::usual(egui::Key::P).to_string()]);
-    desk.press(KeyCode::F9, egui::Key::F9, ModifiersState::ALT);
-    desk.click(&["Close"]);
-    assert_eq!(Prefs::load(&desk.profile(), None).hotkeys["pause"], "Alt+F9");
-    desk.press(KeyCode::F9, egui::Key::F9, ModifiersState::ALT);
-    desk.until(|app| app.status.gauges.motion == Motion::Paused);
+    let mut rig = Rig::new();
+    rig.click(&["Input", "Hotkeys…", &Chord::usual(egui::Key::P).to_string()]);
+    rig.press(KeyCode::F9, egui::Key::F9, ModifiersState::ALT);
+    rig.click(&["Close"]);
+    assert_eq!(Prefs::load(&rig.profile(), None).hotkeys.bindings()["pause"], "Alt+F9");
+    rig.press(KeyCode::F9, egui::Key::F9, ModifiersState::ALT);
+    rig.until(|app| app.status.gauges.motion == Motion::Paused);
 }
 
 fn lit_pixels(app: &mut App) -> usize {
@@ -50,70 +50,70 @@ fn lit_pixels(app: &mut App) -> usize {
 #[test]
 fn a_state_comes_back_without_its_joystick_held() {
     const JOYSTICK_0: u32 = 0x335_0078;
-    let mut desk = Desk::new();
-    desk.app().restart_with(|options| options.machine.model = Some(Model::A3010));
-    desk.until(|app| app.details.config.joystick == JoystickInterface::A3010);
+    let mut rig = Rig::new();
+    rig.app().restart_with(|options| options.machine.model = Some(Model::A3010));
+    rig.until(|app| app.details.config.joystick == JoystickInterface::A3010);
     let switches = |app: &mut App| app.emulator.shared().session().machine().peek(JOYSTICK_0);
-    let centred = switches(desk.app());
-    desk.app().emulator.job("", move |session| {
+    let centred = switches(rig.app());
+    rig.app().emulator.job("", move |session| {
         session.input(Input::Joystick { port: 0, state: 1 });
         assert_ne!(session.machine().peek(JOYSTICK_0), centred);
         session.save_slot(1).and_then(|()| session.load_slot(1)).map(|()| None)
     });
-    desk.settle();
-    desk.until(|app| switches(app) == centred);
-    assert!(desk.app().dialogs.is_empty());
+    rig.settle();
+    rig.until(|app| switches(app) == centred);
+    assert!(rig.app().dialogs.is_empty());
 }
 
 #[test]
 fn a_paused_machine_gets_the_keys_that_are_held_but_not_those_that_were_tapped() {
-    let mut desk = Desk::new();
-    desk.hotkey(egui::Key::P);
-    desk.until(|app| app.status.gauges.motion == Motion::Paused);
-    desk.app().tap(Key::A);
-    desk.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
-    desk.settle();
-    desk.hotkey(egui::Key::N);
-    desk.until(|app| !held_keys(app).is_empty());
-    assert_eq!(held_keys(desk.app()), [Key::Z]);
+    let mut rig = Rig::new();
+    rig.hotkey(egui::Key::P);
+    rig.until(|app| app.status.gauges.motion == Motion::Paused);
+    rig.app().emulator.tap(Key::A);
+    rig.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
+    rig.settle();
+    rig.hotkey(egui::Key::N);
+    rig.until(|app| !held_keys(app).is_empty());
+    assert_eq!(held_keys(rig.app()), [Key::Z]);
 }
 
 #[test]
 fn escape_stops_a_paste() {
-    let mut desk = Desk::new();
-    desk.app().prefs.speed.fast_loading = false;
-    desk.open_idle(Vec::new());
-    desk.app().emulator.act(|session| session.debugger_mut().type_text(&"#".repeat(5000)).unwrap());
-    desk.until(|app| held_keys(app).contains(&Key::LEFT_SHIFT));
-    desk.app().tap(Key::ESCAPE);
-    desk.settle();
-    desk.app().emulator.act(|session| session.run(session.machine().now() + Time::from_secs(60)).unwrap());
-    desk.until(|app| app.emulator.shared().session().machine().now() > Time::from_secs(60));
-    desk.until(|app| held_keys(app).is_empty());
+    let mut rig = Rig::new();
+    rig.app().prefs.speed.fast_loading = false;
+    rig.open_idle(Vec::new());
+    rig.app().emulator.act(|session| session.debugger_mut().type_text(&"#".repeat(5000)).unwrap());
+    rig.until(|app| held_keys(app).contains(&Key::LEFT_SHIFT));
+    rig.app().emulator.tap(Key::ESCAPE);
+    rig.settle();
+    rig.app().emulator.act(|session| session.run(session.machine().now() + Time::from_secs(60)).unwrap());
+    rig.until(|app| app.emulator.shared().session().machine().now() > Time::from_secs(60));
+    rig.until(|app| held_keys(app).is_empty());
     // A minute's typing would light over 10,000.
-    assert!(lit_pixels(desk.app()) < 5000, "{}", lit_pixels(desk.app()));
+    assert!(lit_pixels(rig.app()) < 5000, "{}", lit_pixels(rig.app()));
 }
 
 #[test]
 fn a_key_that_was_meant_for_the_game_does_not_answer_a_dialog() {
-    let mut desk = Desk::new();
-    desk.app().hear(Report::Message(Message::Crash("It broke".into())));
+    let mut rig = Rig::new();
+    rig.app().hear(Report::Message(Message::Crash("It broke".into())));
     let (code, legend, modifiers) = (KeyCode::Space, Some(egui::Key::Space), ModifiersState::empty());
     let space = |repeat| HostKey { code, legend, text: None, pressed: true, repeat, modifiers };
     // A moment to come stays recent, however slow the host.
-    assert!(desk.app().keyboard.interrupted.replace(Instant::now() + Duration::from_secs(600)).is_some());
-    assert!(desk.app().key(&space(false)));
-    desk.app().keyboard.interrupted = None;
-    assert!(desk.app().key(&space(true)) && !desk.app().key(&space(false)));
+    assert!(rig.app().keyboard.interrupted.replace(Instant::now() + Duration::from_secs(600)).is_some());
+    assert!(rig.app().key(&space(false)));
+    rig.app().keyboard.interrupted = None;
+    assert!(rig.app().key(&space(true)) && !rig.app().key(&space(false)));
 }
 
 #[test]
 fn the_menu_presses_break_with_shift_held() {
-    let mut desk = Desk::new();
-    desk.hotkey(egui::Key::P);
-    desk.click(&["Input", "Press another key", "Shift+Break"]);
-    desk.settle();
-    let shared = desk.app().emulator.shared();
+    let mut rig = Rig::new();
+    rig.hotkey(egui::Key::P);
+    rig.click(&["Input", "Press another key", "Shift+Break"]);
+    rig.settle();
+    let shared = rig.app().emulator.shared();
     let mut session = shared.session();
     session.debugger_mut().resume();
     for (millis, held) in [(150, &[Key::BREAK, Key::LEFT_SHIFT][..]), (2000, &[Key::LEFT_SHIFT]), (2000, &[])] {

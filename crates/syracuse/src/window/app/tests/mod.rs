@@ -21,14 +21,14 @@ use crate::window::emulator::{Devices, Motion};
 use crate::window::input::keys::HostKey;
 use crate::window::prefs::hotkeys::{Action, Chord};
 use crate::window::prefs::{Filter, Prefs};
-use crate::window::ui::Dialog;
+use crate::window::ui::dialogs::Dialog;
 
-struct Desk {
+struct Rig {
     harness: Harness<'static, Option<App>>,
     folder: TempDir,
 }
 
-impl Desk {
+impl Rig {
     fn new() -> Self {
         Self::in_folder(tempfile::tempdir().unwrap())
     }
@@ -45,9 +45,9 @@ impl Desk {
             app.get_or_insert_with(start).ui(ctx);
         };
         let harness = Harness::builder().with_size([1000.0, 820.0]).with_max_steps(u64::MAX).build_state(show, None);
-        let mut desk = Self { harness, folder };
-        desk.until(|app| app.status.gauges.motion != Motion::Paused || !app.dialogs.is_empty());
-        desk
+        let mut rig = Self { harness, folder };
+        rig.until(|app| app.status.gauges.motion != Motion::Paused || !app.dialogs.is_empty());
+        rig
     }
 
     fn app(&mut self) -> &mut App {
@@ -164,15 +164,15 @@ impl Desk {
 
 #[test]
 fn the_first_start_runs_the_demo_under_an_invitation() {
-    let mut desk = Desk::new();
-    desk.until(|app| {
+    let mut rig = Rig::new();
+    rig.until(|app| {
         app.status.frame.as_ref().is_some_and(|(frame, _)| frame.pixels.iter().any(|&pixel| pixel != frame.pixels[0]))
     });
-    assert!(desk.shows("Drop a disc") && desk.shows("A3000 · 4 MB"));
-    desk.click(&["The machine's screen"]);
-    assert!(desk.app().mouse.captured && desk.shows("frees the mouse") && !desk.shows("Drop a disc"));
-    desk.hotkey(egui::Key::M);
-    assert!(!desk.app().mouse.captured);
+    assert!(rig.shows("Drop a disc") && rig.shows("A3000 · 4 MB"));
+    rig.click(&["The machine's screen"]);
+    assert!(rig.app().mouse.captured && rig.shows("frees the mouse") && !rig.shows("Drop a disc"));
+    rig.hotkey(egui::Key::M);
+    assert!(!rig.app().mouse.captured);
 }
 
 #[test]
@@ -180,9 +180,9 @@ fn a_choice_from_a_menu_is_saved_and_unknown_keys_survive() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("settings.toml");
     std::fs::write(&file, "[picture]\nborder = true\nhologram = 3\n").unwrap();
-    let mut desk = Desk::in_folder(folder);
-    desk.click(&["View", "CRT"]);
-    let saved = Prefs::load(&desk.profile(), None).picture;
+    let mut rig = Rig::in_folder(folder);
+    rig.click(&["View", "CRT"]);
+    let saved = Prefs::load(&rig.profile(), None).picture;
     assert_eq!((saved.filter, saved.border), (Filter::Crt, true));
     assert!(std::fs::read_to_string(file).unwrap().contains("hologram = 3"));
 }
@@ -191,36 +191,36 @@ fn a_choice_from_a_menu_is_saved_and_unknown_keys_survive() {
 fn damaged_settings_are_reported_in_the_window_and_kept() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("settings.toml"), "[picture\nprecious").unwrap();
-    let mut desk = Desk::in_folder(folder);
-    assert!(desk.shows("settings.toml"));
-    desk.click(&["View", "CRT"]);
-    let mut files = std::fs::read_dir(desk.folder.path()).unwrap().flatten();
+    let mut rig = Rig::in_folder(folder);
+    assert!(rig.shows("settings.toml"));
+    rig.click(&["View", "CRT"]);
+    let mut files = std::fs::read_dir(rig.folder.path()).unwrap().flatten();
     assert!(files.any(|file| std::fs::read(file.path()).is_ok_and(|bytes| bytes == b"[picture\nprecious")));
 }
 
 #[test]
 fn a_setting_can_be_kept_for_one_title() {
-    let mut desk = Desk::new();
-    let (first, second) = (desk.program("First"), desk.program("Second"));
-    let open = |desk: &mut Desk, path: &std::path::Path, name: &str| {
-        desk.app().open_files(vec![path.to_owned()]);
-        desk.until(|app| app.details.title.name == name);
-        desk.app().prefs.picture.filter
+    let mut rig = Rig::new();
+    let (first, second) = (rig.program("First"), rig.program("Second"));
+    let open = |rig: &mut Rig, path: &std::path::Path, name: &str| {
+        rig.app().open_files(vec![path.to_owned()]);
+        rig.until(|app| app.details.title.name == name);
+        rig.app().prefs.picture.filter
     };
-    open(&mut desk, &first, "First");
-    desk.click(&["File", "Settings…", "Picture", "First has its own settings", "Smooth", "Close"]);
-    assert_eq!(open(&mut desk, &second, "Second"), Filter::Sharp);
-    assert_eq!(open(&mut desk, &first, "First"), Filter::Smooth);
-    assert!(desk.app().title_only);
-    desk.click(&["File", "Settings…", "First has its own settings", "Close"]);
-    assert_eq!(desk.app().prefs.picture.filter, Filter::Sharp);
-    open(&mut desk, &second, "Second");
-    assert_eq!(open(&mut desk, &first, "First"), Filter::Sharp);
+    open(&mut rig, &first, "First");
+    rig.click(&["File", "Settings…", "Picture", "First has its own settings", "Smooth", "Close"]);
+    assert_eq!(open(&mut rig, &second, "Second"), Filter::Sharp);
+    assert_eq!(open(&mut rig, &first, "First"), Filter::Smooth);
+    assert!(rig.app().prefs_store.title_only);
+    rig.click(&["File", "Settings…", "First has its own settings", "Close"]);
+    assert_eq!(rig.app().prefs.picture.filter, Filter::Sharp);
+    open(&mut rig, &second, "Second");
+    assert_eq!(open(&mut rig, &first, "First"), Filter::Sharp);
 }
 
 /// Restarts the machine with what `choose` sets in the settings window, and checks it against one started with `typed`.
 #[track_caller]
-fn assert_same_as_typed(desk: &mut Desk, choose: impl Fn(&mut Desk), typed: &MachineSettings, span: Time) {
+fn assert_same_as_typed(rig: &mut Rig, choose: impl Fn(&mut Rig), typed: &MachineSettings, span: Time) {
     let state_after_span = |session: &mut Session| {
         session.debugger_mut().resume();
         session.run(span).unwrap();
@@ -228,14 +228,14 @@ fn assert_same_as_typed(desk: &mut Desk, choose: impl Fn(&mut Desk), typed: &Mac
         (session.machine().save(), session.machine().rom().to_vec(), session.machine().frame().clone())
     };
     // Held at power-on, so that both run from the same moment.
-    desk.app().prefs.app.pause_in_background = true;
-    desk.app().set_focused(false);
-    desk.click(&["Machine", "Model, memory and ROM…"]);
-    choose(desk);
-    desk.click(&["Apply and restart"]);
-    desk.until(|app| !app.views.settings.is_open);
-    let shared = desk.app().emulator.shared();
-    let (changed, clock) = (state_after_span(&mut shared.session()), desk.app().details.config.unix_time);
+    rig.app().prefs.app.pause_in_background = true;
+    rig.app().set_focused(false);
+    rig.click(&["Machine", "Model, memory and ROM…"]);
+    choose(rig);
+    rig.click(&["Apply and restart"]);
+    rig.until(|app| !app.views.settings.is_open);
+    let shared = rig.app().emulator.shared();
+    let (changed, clock) = (state_after_span(&mut shared.session()), rig.app().details.config.unix_time);
 
     let elsewhere = tempfile::tempdir().unwrap();
     let mut options = Options::default();
@@ -247,29 +247,29 @@ fn assert_same_as_typed(desk: &mut Desk, choose: impl Fn(&mut Desk), typed: &Mac
 
 #[test]
 fn a_model_and_memory_chosen_in_the_window_give_the_machine_that_the_command_line_does() {
-    let (mut desk, mut typed) = (Desk::new(), MachineSettings::default());
+    let (mut rig, mut typed) = (Rig::new(), MachineSettings::default());
     typed.model = Some(Model::A3020);
     typed.ram = Some(2 << 20);
-    let choose = |desk: &mut Desk| {
-        desk.harness.get_by_value("A3000: the classic; best for most games").click();
-        desk.harness.run_steps(3);
-        desk.click(&["A3020: ", "2 MB"]);
+    let choose = |rig: &mut Rig| {
+        rig.harness.get_by_value("A3000: the classic; best for most games").click();
+        rig.harness.run_steps(3);
+        rig.click(&["A3020: ", "2 MB"]);
     };
-    assert_same_as_typed(&mut desk, choose, &typed, Time::from_secs(1));
-    assert_eq!(desk.profile().machine(None).model, Some(Model::A3020));
+    assert_same_as_typed(&mut rig, choose, &typed, Time::from_secs(1));
+    assert_eq!(rig.profile().machine(None).model, Some(Model::A3020));
 }
 
 fn change_rom_and_back(rom: &std::path::Path, span: Time) {
-    let (mut desk, mut typed) = (Desk::new(), MachineSettings::default());
-    let installed = desk.app().profile.install_rom(rom).unwrap();
+    let (mut rig, mut typed) = (Rig::new(), MachineSettings::default());
+    let installed = rig.app().profile.install_rom(rom).unwrap();
     for (name, rom) in [(&*installed.name, RomChoice::Path(rom.to_owned())), ("Built-in system", RomChoice::Builtin)] {
         typed.rom = Some(rom);
-        let choose = |desk: &mut Desk| {
-            desk.click(&["ROM"]);
-            desk.harness.get_by_role_and_label(egui::accesskit::Role::RadioButton, name).click();
-            desk.harness.run_steps(4);
+        let choose = |rig: &mut Rig| {
+            rig.click(&["ROM"]);
+            rig.harness.get_by_role_and_label(egui::accesskit::Role::RadioButton, name).click();
+            rig.harness.run_steps(4);
         };
-        assert_same_as_typed(&mut desk, choose, &typed, span);
+        assert_same_as_typed(&mut rig, choose, &typed, span);
     }
 }
 
@@ -292,127 +292,127 @@ fn risc_os_chosen_in_the_window_reaches_the_desktop_that_the_command_line_does()
 
 #[test]
 fn a_panic_in_the_emulation_thread_saves_the_disc_and_leaves_the_window_working() {
-    let mut desk = Desk::new();
-    let disc = desk.folder.path().join("disc.adf");
+    let mut rig = Rig::new();
+    let disc = rig.folder.path().join("disc.adf");
     syracuse_session::create_disc(&disc, syracuse_media::adfs::Format::E, "Disc").unwrap();
-    desk.open_idle(vec![disc.clone()]);
-    desk.app().emulator.act(|session| {
+    rig.open_idle(vec![disc.clone()]);
+    rig.app().emulator.act(|session| {
         for command in ["run 500ms", "type CDir ADFS::0.$.Precious\\n"] {
             session.command(command).unwrap();
             session.run(session.machine().now() + Time::from_secs(10)).unwrap();
         }
         panic!("on purpose");
     });
-    desk.until(|app| !app.dialogs.is_empty());
-    assert!(desk.shows("have been saved"));
+    rig.until(|app| !app.dialogs.is_empty());
+    assert!(rig.shows("have been saved"));
     assert!(std::fs::read(&disc).unwrap().windows(8).any(|name| name == b"Precious"));
 }
 
 #[test]
 fn a_dozing_machine_hears_a_key_and_goes_on_drawing() {
-    let mut desk = Desk::new();
-    desk.open_idle(Vec::new());
+    let mut rig = Rig::new();
+    rig.open_idle(Vec::new());
     // Long enough for the silence to be noticed.
-    desk.until(|app| app.emulator.shared().session().machine().now() > Time::from_millis(4500));
+    rig.until(|app| app.emulator.shared().session().machine().now() > Time::from_millis(4500));
     let lit = |app: &mut App| {
         let (frame, _) = app.status.frame.as_ref().unwrap();
         frame.pixels.iter().filter(|&&pixel| pixel != frame.pixels[0]).count()
     };
-    let before = lit(desk.app());
-    [Key::W, Key::M, Key::H].into_iter().for_each(|key| desk.app().tap(key));
-    desk.until(|app| lit(app) > before + 60);
+    let before = lit(rig.app());
+    [Key::W, Key::M, Key::H].into_iter().for_each(|key| rig.app().emulator.tap(key));
+    rig.until(|app| lit(app) > before + 60);
 }
 
 #[test]
 fn a_bad_file_gets_a_dialog_and_the_game_goes_on() {
-    let mut desk = Desk::new();
-    let file = desk.folder.path().join("empty.adf");
+    let mut rig = Rig::new();
+    let file = rig.folder.path().join("empty.adf");
     std::fs::write(&file, "").unwrap();
-    desk.drop_files(&[&file]);
-    desk.until(|app| !app.dialogs.is_empty());
-    assert!(desk.shows("empty.adf could not be opened"));
-    desk.harness.key_press(egui::Key::Enter);
-    desk.until(|app| app.dialogs.is_empty() && app.status.gauges.motion == Motion::RealTime);
+    rig.drop_files(&[&file]);
+    rig.until(|app| !app.dialogs.is_empty());
+    assert!(rig.shows("empty.adf could not be opened"));
+    rig.harness.key_press(egui::Key::Enter);
+    rig.until(|app| app.dialogs.is_empty() && app.status.gauges.motion == Motion::RealTime);
 }
 
 #[test]
 fn a_folder_of_several_programs_asks_which() {
-    let mut desk = Desk::new();
-    let programs = [desk.program("Alpha"), desk.program("Beta")];
-    desk.app().open_files(vec![programs[0].parent().unwrap().to_owned()]);
-    desk.until(|app| matches!(app.dialogs.front(), Some(Dialog::Choose { .. })));
-    desk.click(&["Beta"]);
-    desk.until(
+    let mut rig = Rig::new();
+    let programs = [rig.program("Alpha"), rig.program("Beta")];
+    rig.app().open_files(vec![programs[0].parent().unwrap().to_owned()]);
+    rig.until(|app| matches!(app.dialogs.front(), Some(Dialog::Choose(_))));
+    rig.click(&["Beta"]);
+    rig.until(
         |app| matches!(&app.details.options.start, syracuse_session::Start::Program(path) if path.ends_with("Beta")),
     );
 }
 
 #[test]
 fn the_library_lists_a_folder_and_opens_from_it() {
-    let mut desk = Desk::new();
-    let program = desk.program("Zap");
+    let mut rig = Rig::new();
+    let program = rig.program("Zap");
     std::fs::write(program.with_file_name("notes.txt"), "Not a title").unwrap();
-    desk.app().prefs.app.library = program.parent().map(Into::into);
-    desk.hotkey(egui::Key::G);
-    desk.until(|app| !app.views.library.is_scanning());
-    assert!(!desk.shows("notes"));
-    desk.click(&["Zap"]);
-    desk.until(|app| app.details.title.name == "Zap" && !app.views.library.is_open);
+    rig.app().prefs.app.library = program.parent().map(Into::into);
+    rig.hotkey(egui::Key::G);
+    rig.until(|app| !app.views.library.scan.is_running());
+    assert!(!rig.shows("notes"));
+    rig.click(&["Zap"]);
+    rig.until(|app| app.details.title.name == "Zap" && !app.views.library.is_open);
 }
 
 #[test]
 fn the_keyboard_alone_works_the_menus_and_then_goes_back_to_the_machine() {
-    let mut desk = Desk::new();
-    desk.hotkey(egui::Key::A);
+    let mut rig = Rig::new();
+    rig.hotkey(egui::Key::A);
     use egui::Key::{ArrowDown, ArrowRight, Enter};
     for key in [ArrowRight, ArrowRight, ArrowRight, ArrowRight, Enter, ArrowDown, ArrowDown, ArrowDown, Enter] {
-        assert!(!desk.app().machine_has_keyboard());
-        desk.harness.key_press(key);
-        desk.harness.run_steps(3);
+        assert!(!rig.app().machine_has_keyboard());
+        rig.harness.key_press(key);
+        rig.harness.run_steps(3);
     }
-    assert_eq!(desk.app().prefs.picture.filter, Filter::Smooth);
-    assert!(desk.app().machine_has_keyboard());
+    assert_eq!(rig.app().prefs.picture.filter, Filter::Smooth);
+    assert!(rig.app().machine_has_keyboard());
 }
 
 #[test]
 fn the_arrow_keys_stay_in_a_list_that_lies_over_other_controls() {
-    let mut desk = Desk::new();
-    desk.hotkey(egui::Key::Comma);
-    desk.harness.get_by_value("A3000: the classic; best for most games").focus();
-    desk.harness.run_steps(3);
+    let mut rig = Rig::new();
+    rig.hotkey(egui::Key::Comma);
+    rig.harness.get_by_value("A3000: the classic; best for most games").focus();
+    rig.harness.run_steps(3);
     use egui::Key::{ArrowDown, ArrowUp, Enter};
     for key in [Enter, ArrowDown, ArrowDown, ArrowDown, ArrowDown, ArrowUp, Enter] {
-        desk.harness.key_press(key);
-        desk.harness.run_steps(3);
+        rig.harness.key_press(key);
+        rig.harness.run_steps(3);
     }
-    assert_eq!(desk.app().views.settings.machine.model, Some(Model::ALL[2]));
+    assert_eq!(rig.app().views.settings.draft.machine.model, Some(Model::ALL[2]));
 }
 
 #[test]
 fn in_full_screen_an_open_menu_stays_when_the_pointer_leaves_the_bar() {
-    let mut desk = Desk::new();
-    desk.hotkey(egui::Key::F);
-    assert!(!desk.shows("Discs"));
-    desk.harness.hover_at(egui::pos2(20.0, 0.0));
-    desk.harness.run_steps(3);
-    desk.click(&["File"]);
-    desk.harness.get_by_label_contains("Quit").hover();
-    desk.harness.run_steps(5);
-    assert!(desk.shows("Discs") && desk.shows("Quit"));
+    let mut rig = Rig::new();
+    rig.hotkey(egui::Key::F);
+    assert!(!rig.shows("Discs"));
+    rig.harness.hover_at(egui::pos2(20.0, 0.0));
+    rig.harness.run_steps(3);
+    rig.click(&["File"]);
+    rig.harness.get_by_label_contains("Quit").hover();
+    rig.harness.run_steps(5);
+    assert!(rig.shows("Discs") && rig.shows("Quit"));
 }
 
 #[test]
 fn the_settings_fit_a_small_window() {
-    let mut desk = Desk::new();
-    desk.hotkey(egui::Key::Comma);
+    let mut rig = Rig::new();
+    rig.hotkey(egui::Key::Comma);
     for width in [640.0, 540.0, 400.0] {
-        desk.harness.set_size([width, 460.0].into());
-        desk.harness.run_steps(5);
+        rig.harness.set_size([width, 460.0].into());
+        rig.harness.run_steps(5);
         for label in ["Model", "4 MB", "Close"] {
-            let place = desk.harness.get_by_label(label).rect();
+            let place = rig.harness.get_by_label(label).rect();
             assert!(place.left() > 0.0 && place.right() < width, "{label} is at {place} in {width}");
         }
-        assert!(desk.harness.get_by_label_contains("It was sold with").rect().right() < width);
+        assert!(rig.harness.get_by_label_contains("It was sold with").rect().right() < width);
     }
 }
 
@@ -421,15 +421,15 @@ fn tab_reaches_every_control_of_every_settings_page() {
     use egui::accesskit::Action::{Click, Focus};
     use egui_kittest::kittest::NodeT;
 
-    let mut desk = Desk::new();
-    desk.app().views.invited = false;
-    desk.click(&["File", "Settings…"]);
-    let top = desk.harness.get_by_label("ROM").rect().top() - 40.0;
+    let mut rig = Rig::new();
+    rig.app().views.invited = false;
+    rig.click(&["File", "Settings…"]);
+    let top = rig.harness.get_by_label("ROM").rect().top() - 40.0;
     for page in
         ["ROM", "Folder and ports", "Picture", "Sound", "Mouse and keys", "Gamepads", "Hotkeys", "General", "Machine"]
     {
-        desk.click(&[page]);
-        let controls = desk.harness.query_all_by(|node| {
+        rig.click(&[page]);
+        let controls = rig.harness.query_all_by(|node| {
             !node.is_disabled() && node.data().supports_action(Click) && node.data().supports_action(Focus)
         });
         let mut unreached: Vec<_> = controls
@@ -438,9 +438,9 @@ fn tab_reaches_every_control_of_every_settings_page() {
             .collect();
         assert!(unreached.len() > 10);
         for _ in 0..unreached.len() * 2 {
-            desk.harness.key_press(egui::Key::Tab);
-            desk.harness.step();
-            let focused = desk.harness.query_by(|node| node.is_focused()).map(|node| node.accesskit_node().id());
+            rig.harness.key_press(egui::Key::Tab);
+            rig.harness.step();
+            let focused = rig.harness.query_by(|node| node.is_focused()).map(|node| node.accesskit_node().id());
             unreached.retain(|control| Some(control.0) != focused);
         }
         assert_eq!(unreached, [], "on the page {page}");

@@ -1,37 +1,36 @@
 //! Small pieces that several views share.
 
-use std::time::SystemTime;
-
 use egui::{Align, Button, Color32, ColorImage, Layout, Response, RichText, TextureHandle, TextureOptions, Ui, vec2};
 use syracuse_session::Picture;
 
 use super::theme;
+use crate::window::icon;
 
 const LABEL_WIDTH: f32 = 130.0;
 const CONTROL_WIDTH: f32 = 290.0;
 
-pub(super) fn button(ui: &mut Ui, text: &str) -> Response {
+pub fn button(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(text).min_size(vec2(84.0, 30.0)))
 }
 
-pub(super) fn primary_button(ui: &mut Ui, text: &str) -> Response {
+pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
     ui.add(Button::new(RichText::new(text).color(Color32::WHITE)).fill(theme::ACCENT_FILL).min_size(vec2(84.0, 30.0)))
 }
 
 /// Gives the keyboard somewhere to start from.
-pub(super) fn focus_if_none(response: Response) -> Response {
+pub fn focus_if_none(response: Response) -> Response {
     if response.ctx.memory(|memory| memory.focused().is_none()) && !egui::Popup::is_any_open(&response.ctx) {
         response.request_focus();
     }
     response
 }
 
-pub(super) fn hint(ui: &mut Ui, text: impl Into<String>) {
+pub fn hint(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).small().color(theme::MUTED)).wrap());
 }
 
 /// A labelled setting, with a line of explanation under it. Where there is no room beside it, the label goes above.
-pub(super) fn row(ui: &mut Ui, label: &str, explanation: &str, control: impl FnOnce(&mut Ui)) {
+pub fn row(ui: &mut Ui, label: &str, explanation: &str, control: impl FnOnce(&mut Ui)) {
     let is_narrow = ui.available_width() < LABEL_WIDTH + CONTROL_WIDTH + 20.0;
     let layout = if is_narrow { Layout::top_down(Align::Min) } else { Layout::left_to_right(Align::Min) };
     ui.allocate_ui_with_layout(vec2(ui.available_width(), 24.0), layout, |ui| {
@@ -53,7 +52,7 @@ pub(super) fn row(ui: &mut Ui, label: &str, explanation: &str, control: impl FnO
 }
 
 /// Scrolls to `area` when the keyboard's focus has just come into it.
-pub(super) fn follow_focus(ui: &Ui, area: egui::Rect) {
+pub fn follow_focus(ui: &Ui, area: egui::Rect) {
     let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
     if focused.is_some_and(|focused| focused.gained_focus() && area.contains(focused.rect.center())) {
         ui.scroll_to_rect(area, None);
@@ -93,7 +92,7 @@ pub fn steer_in_menus(ctx: &egui::Context) {
 }
 
 /// A strip of buttons, one of them chosen.
-pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, impl AsRef<str>)]) {
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, impl AsRef<str>)]) {
     ui.horizontal_wrapped(|ui| {
         for (choice, label) in choices {
             if ui.add(Button::new(label.as_ref()).selected(value == choice)).clicked() {
@@ -103,7 +102,7 @@ pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &
     });
 }
 
-pub(super) fn drop_down<T: Clone + PartialEq>(ui: &mut Ui, id: &str, value: &mut T, choices: &[(T, impl AsRef<str>)]) {
+pub fn drop_down<T: Clone + PartialEq>(ui: &mut Ui, id: &str, value: &mut T, choices: &[(T, impl AsRef<str>)]) {
     let chosen = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, label)| label.as_ref());
     let list = egui::ComboBox::from_id_salt(id).selected_text(chosen).truncate();
     list.width(ui.available_width().min(CONTROL_WIDTH)).height(330.0).show_ui(ui, |ui| {
@@ -119,33 +118,34 @@ pub(super) fn drop_down<T: Clone + PartialEq>(ui: &mut Ui, id: &str, value: &mut
     });
 }
 
-pub(super) fn texture(ctx: &egui::Context, picture: &Picture, options: TextureOptions) -> Option<TextureHandle> {
+pub fn texture(ctx: &egui::Context, picture: &Picture, options: TextureOptions) -> Option<TextureHandle> {
     let size = [picture.width as usize, picture.height as usize];
-    let is_sound = size.iter().all(|side| (1..=2048).contains(side)) && picture.rgba.len() == size[0] * size[1] * 4;
-    is_sound.then(|| ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, &picture.rgba), options))
+    let is_valid = size.iter().all(|side| (1..=2048).contains(side)) && picture.rgba.len() == size[0] * size[1] * 4;
+    is_valid.then(|| ctx.load_texture("picture", ColorImage::from_rgba_unmultiplied(size, &picture.rgba), options))
 }
 
-/// A message is written to suit a terminal, with a small first letter. A file's name is left as it is.
-pub(super) fn for_the_window(message: &str) -> String {
-    let first_word = message.split(' ').next().unwrap_or_default();
-    let mut message = syracuse_session::without_terminal_hints(message);
-    if !first_word.is_empty() && first_word.chars().all(|letter| letter.is_ascii_lowercase()) {
-        message[..1].make_ascii_uppercase();
-    }
-    message
+pub fn logo(ctx: &egui::Context, points: f32) -> egui::Image<'static> {
+    const PIXELS: usize = 128;
+    let id = egui::Id::new("logo");
+    let texture = ctx.data(|data| data.get_temp::<TextureHandle>(id)).unwrap_or_else(|| {
+        let image = ColorImage::from_rgba_unmultiplied([PIXELS; 2], &icon::rgba(PIXELS));
+        let texture = ctx.load_texture("logo", image, TextureOptions::LINEAR);
+        ctx.data_mut(|data| data.insert_temp(id, texture.clone()));
+        texture
+    });
+    egui::Image::new((texture.id(), egui::Vec2::splat(points)))
 }
 
-pub(super) fn memory_name(bytes: u32) -> String {
-    if bytes >= 1 << 20 { format!("{} MB", bytes >> 20) } else { format!("{} KB", bytes >> 10) }
+pub fn link_to_a_free_rom(ui: &mut Ui) {
+    const ARCLIBRE_RELEASES: &str = "https://github.com/acorn-playground/arclibre/releases";
+    ui.hyperlink_to("Get ArcLibre, a free ROM that stands in for RISC OS 3.1", ARCLIBRE_RELEASES);
 }
 
-pub(super) fn age(time: SystemTime) -> String {
-    let minutes = time.elapsed().unwrap_or_default().as_secs() / 60;
-    let (count, unit) = match minutes {
-        0 => return "just now".to_owned(),
-        1..60 => (minutes, "minute"),
-        60..1440 => (minutes / 60, "hour"),
-        _ => (minutes / 1440, "day"),
-    };
-    format!("{count} {unit}{} ago", if count == 1 { "" } else { "s" })
+/// Takes the keyboard's focus from whichever control has it.
+pub fn drop_focus(ctx: &egui::Context) {
+    ctx.memory_mut(|memory| {
+        if let Some(id) = memory.focused() {
+            memory.surrender_focus(id);
+        }
+    });
 }

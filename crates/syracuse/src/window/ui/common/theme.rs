@@ -2,18 +2,18 @@
 
 use egui::{Color32, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 
-pub(super) const PAGE: Color32 = Color32::from_rgb(0x13, 0x15, 0x19);
-pub(super) const BAR: Color32 = Color32::from_rgb(0x1C, 0x1F, 0x25);
-pub(super) const RAISED: Color32 = Color32::from_rgb(0x23, 0x27, 0x2E);
-pub(super) const CONTROL: Color32 = Color32::from_rgb(0x32, 0x37, 0x41);
-pub(super) const TEXT: Color32 = Color32::from_rgb(0xE4, 0xE7, 0xEC);
-pub(super) const MUTED: Color32 = Color32::from_rgb(0x9B, 0xA3, 0xB0);
-pub(super) const ACCENT: Color32 = Color32::from_rgb(0x4C, 0xC3, 0x6B);
-pub(super) const ACCENT_FILL: Color32 = Color32::from_rgb(0x23, 0x78, 0x3E);
-pub(super) const AMBER: Color32 = Color32::from_rgb(0xF2, 0xB1, 0x3C);
-pub(super) const RED: Color32 = Color32::from_rgb(0xF0, 0x5B, 0x52);
+pub const PAGE: Color32 = Color32::from_rgb(0x13, 0x15, 0x19);
+pub const BAR: Color32 = Color32::from_rgb(0x1C, 0x1F, 0x25);
+pub const RAISED: Color32 = Color32::from_rgb(0x23, 0x27, 0x2E);
+pub const CONTROL: Color32 = Color32::from_rgb(0x32, 0x37, 0x41);
+pub const TEXT: Color32 = Color32::from_rgb(0xE4, 0xE7, 0xEC);
+pub const MUTED: Color32 = Color32::from_rgb(0x9B, 0xA3, 0xB0);
+pub const ACCENT: Color32 = Color32::from_rgb(0x4C, 0xC3, 0x6B);
+pub const ACCENT_FILL: Color32 = Color32::from_rgb(0x23, 0x78, 0x3E);
+pub const AMBER: Color32 = Color32::from_rgb(0xF2, 0xB1, 0x3C);
+pub const RED: Color32 = Color32::from_rgb(0xF0, 0x5B, 0x52);
 
-pub fn apply_theme(ctx: &egui::Context) {
+pub fn apply(ctx: &egui::Context) {
     ctx.set_theme(Theme::Dark);
     // Ctrl with plus or minus would be taken from the guest.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
@@ -67,7 +67,7 @@ pub fn apply_theme(ctx: &egui::Context) {
 }
 
 /// For what floats over the picture.
-pub(super) fn card() -> Frame {
+pub fn card() -> Frame {
     Frame::new()
         .fill(Color32::from_rgba_unmultiplied(0x17, 0x1A, 0x1F, 0xEC))
         .stroke(Stroke::new(1.0, CONTROL))

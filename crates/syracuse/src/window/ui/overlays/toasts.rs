@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Color32, Id, Order, Rect, RichText, Ui, vec2};
 
-use super::{theme, widgets};
 use crate::window::remark::{Offer, Remark, Tone};
+use crate::window::ui::common::{theme, widgets, words};
 
 const MAX_SHOWN: usize = 4;
 /// On top of the time to read it, for one that has a button.
@@ -28,11 +28,11 @@ impl Toast {
         let (sign, colour) = sign(self.remark.tone);
         let line = ui.horizontal_top(|ui| {
             ui.label(RichText::new(sign).color(colour));
-            let words = ui.vertical(|ui| {
+            let message = ui.vertical(|ui| {
                 ui.add(egui::Label::new(&self.remark.text).wrap());
                 self.remark.offer.as_ref().is_some_and(|offer| widgets::button(ui, offer.label()).clicked())
             });
-            words.inner
+            message.inner
         });
         line.inner
     }
@@ -51,7 +51,7 @@ pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
     pub fn add(&mut self, remark: Remark) {
-        let remark = Remark { text: widgets::for_the_window(&remark.text), ..remark };
+        let remark = Remark { text: words::for_the_window(&remark.text), ..remark };
         self.withdraw(&remark.text);
         // An older offer was about a machine that has moved on.
         if remark.offer.is_some() {
@@ -65,12 +65,12 @@ impl Toasts {
         self.0.retain(|toast| toast.remark.text != text);
     }
 
-    pub(super) fn withdraw_offers(&mut self) {
+    pub fn withdraw_offers(&mut self) {
         self.0.retain(|toast| toast.remark.offer.is_none());
     }
 
     /// Returns the offer that has been taken up.
-    pub(super) fn show(&mut self, ctx: &egui::Context, stage: Rect) -> Option<Offer> {
+    pub fn show(&mut self, ctx: &egui::Context, stage: Rect) -> Option<Offer> {
         let now = Instant::now();
         self.0.retain(|toast| toast.until.is_none_or(|until| until > now));
         let mut taken = None;

@@ -1,48 +1,24 @@
-//! Typing for the user, and telling them what the Archimedes cannot type.
+//! Making text fit to be typed, and naming what the Archimedes cannot type.
 
 use syracuse_debug::Keystroke;
 use syracuse_media::text::printable;
 
-use super::App;
-use crate::window::remark::Remark;
-
 /// Typing runs at a dozen characters to each of the machine's seconds, so more than this is surely a mistake.
-const MAX_PASTE: usize = 20_000;
+pub const MAX_PASTE: usize = 20_000;
 const MOST_NAMED: usize = 8;
 const TAB_STOP: usize = 8;
 /// The window's font has Latin, Greek and Cyrillic, and little beyond.
 const LAST_SHOWN: char = '\u{52F}';
 
-impl App {
-    pub(super) fn paste(&mut self, text: &str) {
-        let (text, untypeable) = typeable(text);
-        match text.chars().count() {
-            0 if untypeable.is_empty() => self.remark(Remark::warning("The clipboard holds no text")),
-            length if length > MAX_PASTE => {
-                let remedy = "Put the text in a host folder as a file.";
-                return self.warn(format!("{length} characters are too many to type. {remedy}"));
-            }
-            _ => self.emulator.job("The text could not be typed", move |session| {
-                session.debugger_mut().type_text(&text)?;
-                Ok(None)
-            }),
-        }
-        self.report_untypeable(&untypeable);
-    }
-
-    pub(super) fn report_untypeable(&mut self, characters: &str) {
-        let mut different: Vec<char> = characters.chars().collect();
-        different.sort_unstable();
-        different.dedup();
-        let named: Vec<String> = different.iter().take(MOST_NAMED).map(|&character| name_of(character)).collect();
-        let more = if different.len() > MOST_NAMED { " and others" } else { "" };
-        if !named.is_empty() {
-            self.remark(Remark::warning(format!(
-                "Not typed, since the Archimedes has no such character: {}{more}",
-                named.join(" ")
-            )));
-        }
-    }
+/// A warning that names the characters, unless there are none.
+pub fn untypeable_warning(characters: &str) -> Option<String> {
+    let mut different: Vec<char> = characters.chars().collect();
+    different.sort_unstable();
+    different.dedup();
+    let named: Vec<String> = different.iter().take(MOST_NAMED).map(|&character| name_of(character)).collect();
+    let more = if different.len() > MOST_NAMED { " and others" } else { "" };
+    (!named.is_empty())
+        .then(|| format!("Not typed, since the Archimedes has no such character: {}{more}", named.join(" ")))
 }
 
 fn name_of(character: char) -> String {
@@ -64,7 +40,7 @@ fn without_tabs(text: &str) -> String {
 }
 
 /// Text as a word processor leaves it, made fit for the Archimedes's keyboard; and what had to be left out.
-fn typeable(text: &str) -> (String, String) {
+pub fn typeable(text: &str) -> (String, String) {
     let plain = |character| match character {
         '‘' | '’' => '\'',
         '“' | '”' => '"',

@@ -1,0 +1,43 @@
+//! The Help menu's dialogs.
+
+use std::path::Path;
+
+use egui::{Label, RichText, Ui};
+
+use super::answer::{Answer, ok_button};
+use crate::window::prefs::hotkeys::{Action, Hotkeys};
+use crate::window::ui::common::{theme, widgets, words};
+
+pub fn getting_started(ui: &mut Ui, hotkeys: &Hotkeys, takes_drops: bool) -> Option<Answer> {
+    let playing = match takes_drops {
+        true => "Drop a disc image, an archive or a folder on the window. The program in it starts by itself.",
+        false => "Open a disc image, an archive or a folder from the File menu. Its program starts by itself.",
+    };
+    let mouse =
+        format!("In a game, click the picture to capture the mouse. {}.", words::how_to_free_the_mouse(hotkeys));
+    let [save, load, undo, rewind] =
+        [Action::SaveState, Action::LoadState, Action::UndoLoad, Action::Rewind].map(|action| hotkeys.shortcut(action));
+    let second_chances = format!("{save} saves, {load} loads, {undo} undoes a load, and holding {rewind} rewinds.");
+    for (topic, advice) in [
+        ("Playing", playing),
+        ("Mouse", &mouse),
+        ("Buttons", "Left, middle and right are Select, Menu and Adjust. In Lander: thrust, hover and fire."),
+        ("Second chances", &second_chances),
+        ("The desktop", "It needs an Acorn ROM: install one from the File menu. The middle button opens its menus."),
+    ] {
+        widgets::row(ui, topic, "", |ui| {
+            ui.add(Label::new(RichText::new(advice).color(theme::MUTED)).wrap());
+        });
+    }
+    ok_button(ui)
+}
+
+pub fn about(ui: &mut Ui, settings_folder: &Path) -> Option<Answer> {
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    ui.horizontal(|ui| {
+        ui.add(widgets::logo(ui.ctx(), 64.0));
+        ui.label(format!("An Acorn Archimedes emulator.\nVersion {VERSION}, under the MIT licence."));
+    });
+    widgets::hint(ui, format!("Settings, states and ROMs are kept in {}", settings_folder.display()));
+    ok_button(ui)
+}
