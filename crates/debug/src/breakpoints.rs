@@ -1,14 +1,15 @@
 //! Everything that can stop the machine: addresses, memory, SWIs, exceptions, chip registers and the raster.
 
 use syracuse_arm::Exception;
+use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_machine::{Chip, ChipWrite, Machine, Stop, Stops, Watch};
 
-use crate::debugger::Debugger;
 use crate::error::{Result, refuse};
-use crate::expression::Expression;
-use crate::flow::SWI_X_BIT;
-use crate::registers::PC_MASK;
+use crate::inspect::{Expression, SWI_X_BIT, register_name};
 use crate::symbols::Symbols;
+
+/// What stands for the command of a breakpoint that GDB has set.
+pub(crate) const SET_BY_GDB: &str = "(set by GDB)";
 
 pub(crate) const EXCEPTIONS: [(&str, Exception); 8] = [
     ("reset", Exception::Reset),
@@ -68,13 +69,17 @@ pub(crate) struct Hit {
 
 #[derive(Default)]
 pub(crate) struct Breakpoints {
-    all: Vec<Breakpoint>,
+    pub all: Vec<Breakpoint>,
     last_number: u32,
     /// The last one to stop the machine.
     pub last_hit: Option<Hit>,
 }
 
 impl Breakpoint {
+    pub(crate) fn is_from_gdb(&self) -> bool {
+        self.command == SET_BY_GDB
+    }
+
     /// The instruction that it waits for, if it is of that kind.
     pub fn address(&self) -> Option<u32> {
         if let Trigger::Address(address) = self.trigger { Some(address) } else { None }
@@ -212,43 +217,11 @@ impl Trigger {
                 format!("Breakpoint {number}: {} exception, R14 is {link}", EXCEPTIONS[*kind as usize].0)
             }
             (Self::Chip(..), Stop::ChipWrite(ChipWrite { chip, register, value })) => {
-                let register = crate::chips::register_name(*chip, *register);
+                let register = register_name(*chip, *register);
                 format!("Breakpoint {number}: {register} set to &{value:X}, before {here}")
             }
             (Self::RasterLine(line), _) => format!("Breakpoint {number}: raster line {line}, at {here}"),
             _ => format!("Breakpoint {number} at {here}"),
         }
-    }
-}
-
-impl Debugger {
-    pub fn breakpoints(&self) -> &[Breakpoint] {
-        &self.breakpoints.all
-    }
-
-    /// Counts the hits where the machine has stopped and prints log points. Returns whether it should stay stopped.
-    pub(crate) fn report_hits(&mut self, stop: &Stop, has_moved: bool, may_stop: bool) -> bool {
-        let mut stopped = false;
-        for hit in self.breakpoints.hits(stop, has_moved, &self.machine, self.knowledge.symbols()) {
-            let Ok(breakpoint) = self.breakpoints.numbered(hit.number) else { continue };
-            breakpoint.hits += 1;
-            if breakpoint.hits < breakpoint.options.first_hit {
-                continue;
-            } else if hit.only_logs {
-                self.print(hit.message);
-            } else if may_stop {
-                self.announce(hit);
-                stopped = true;
-            }
-        }
-        stopped
-    }
-
-    pub(crate) fn announce(&mut self, hit: Hit) {
-        if self.breakpoints.numbered(hit.number).is_ok_and(|breakpoint| !breakpoint.is_from_gdb()) {
-            self.print(hit.message.clone());
-            self.hit = Some(hit.message.clone());
-        }
-        self.breakpoints.last_hit = Some(hit);
     }
 }

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::text::printable;
+use syracuse_media::text::printable;
 
 /// Displays as one line that is safe to show in a terminal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// The command was sound, but the machine did not do what it expected: an `assert` failed or an `until` ran out.
+    /// The command was valid, but the machine did not do what it expected: an `assert` failed or an `until` ran out.
     #[error("{0}")]
     Failed(String),
     /// A bad command, or a file that cannot be used.
@@ -40,7 +40,7 @@ impl Error {
     }
 
     /// A refusal by [`Files`](crate::Files), which gives its own remedy.
-    pub(crate) fn creating(path: &Path, cause: impl Display) -> Self {
+    pub fn creating(path: &Path, cause: impl Display) -> Self {
         Self::refused(format_args!("cannot write {}: {cause}", path.display()))
     }
 
@@ -49,10 +49,16 @@ impl Error {
     }
 }
 
+impl From<syracuse_timeline::Error> for Error {
+    fn from(error: syracuse_timeline::Error) -> Self {
+        if error == syracuse_timeline::Error::ReplayStrayed { Self::failed(error) } else { Self::refused(error) }
+    }
+}
+
 /// Returns [`Error::Refused`] with a formatted message.
 macro_rules! refuse {
     ($($message:tt)*) => {
-        return Err($crate::Error::refused(format_args!($($message)*)))
+        return Err($crate::error::Error::refused(format_args!($($message)*)))
     };
 }
 pub(crate) use refuse;

@@ -1,49 +1,30 @@
 //! The debugger and its command language.
 //!
-//! A [`Debugger`] owns a machine. Everything that enters the machine passes through it into a journal, and it keeps
-//! sparse checkpoints; since the machine is deterministic, any recent moment is a checkpoint plus some of the journal.
-//! Rewind, reverse execution and input recordings are all that one mechanism.
+//! A [`Debugger`] keeps the breakpoints, the symbols and the task in hand. It borrows a
+//! [`Timeline`](syracuse_timeline::Timeline) to run or to change the machine, and is handed [`Files`] to reach the host's.
 
 mod breakpoints;
-mod capture;
-mod chips;
 mod command;
-mod container;
 mod debugger;
 mod error;
-mod expression;
 mod files;
-mod flow;
 mod gdb;
-mod history;
 mod inspect;
-mod journal;
-mod profile;
-mod recording;
+mod recorders;
 mod records;
-mod registers;
-mod rewindable;
-mod state;
 mod symbols;
-mod task;
-mod text;
-mod trace;
-mod travel;
-mod typing;
+mod syntax;
 
 pub use breakpoints::Breakpoint;
-pub use capture::screenshot_png;
-pub use chips::{Section, ioc_sections, memc_sections, register_name, vidc_sections};
-pub use command::Action;
+pub use command::{Action, command_names, execute, stats_json};
 pub use debugger::Debugger;
 pub use error::Error;
 pub use files::{Files, NoFiles, Output, Stream};
 pub use gdb::{GdbServer, GdbStatus};
-pub use inspect::{Call, CodeLine};
-pub use profile::{Cost, Profile, Routine};
+pub use inspect::{
+    Call, CodeLine, Section, call_stack, find_bytes, ioc_sections, memc_sections, register_name, vidc_sections,
+};
+pub use recorders::{Cost, Profiler, Routine, memory_cycle};
 pub use records::{Row, Table};
-pub use rewindable::Rewindable;
-pub use state::{Labels, Medium, State};
 pub use symbols::{SourceLine, Symbols};
-pub use text::decode_text;
-pub use typing::Keystroke;
+pub use syntax::nearest;

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
-use syracuse_debug::{Debugger, Labels, NoFiles, State};
+use syracuse_debug::{Debugger, NoFiles, execute};
 use syracuse_machine::{Limit, Machine, NoHost, Stops, Time};
 use syracuse_session::{Options, Session};
 use syracuse_testkit::{RISC_OS_ROM, corpus};
+use syracuse_timeline::{Labels, State, Timeline};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -51,20 +52,21 @@ fn started(options: Options, unreached: &str) -> Result<(Machine, u32)> {
     session.run(Time::NEVER)?;
     let mut machine = session.machine().clone();
     machine.set_stops(Stops::default());
-    Ok((machine, session.debugger().evaluate(unreached)?))
+    Ok((machine, session.evaluate(unreached)?))
 }
 
 fn measure(name: &str, options: Options, unreached: &str) -> Result {
     let (mut bare, unreached) = started(options, unreached)?;
     let mut debuggers = Vec::new();
     for (_, commands) in SETUPS {
-        let mut debugger = Debugger::new(bare.clone());
-        debugger.set_history_budget(HISTORY_BUDGET);
+        let mut debugger = Debugger::default();
+        let mut timeline = Timeline::new(bare.clone());
+        timeline.set_history_budget(HISTORY_BUDGET);
         for command in commands {
-            debugger.command(&command.replace("UNREACHED", &unreached.to_string()), &NoFiles)?;
+            execute(&command.replace("UNREACHED", &unreached.to_string()), &mut debugger, &mut timeline, &NoFiles)?;
         }
         debugger.resume();
-        debuggers.push((debugger, Duration::ZERO));
+        debuggers.push((debugger, timeline, Duration::ZERO));
     }
     let mut bare_time = Duration::ZERO;
     for turn in 0..TURNS {
@@ -72,7 +74,7 @@ fn measure(name: &str, options: Options, unreached: &str) -> Result {
         // A different one goes first each time.
         for place in 0..=SETUPS.len() {
             match debuggers.get_mut((place + turn as usize) % (SETUPS.len() + 1)) {
-                Some((debugger, time)) => *time += timed(|| Ok(debugger.run(&mut NoHost, end)?))?,
+                Some((debugger, timeline, time)) => *time += timed(|| Ok(debugger.run(timeline, &mut NoHost, end)?))?,
                 None => bare_time += timed(|| Ok(_ = bare.run(&mut NoHost, Limit::time(end))))?,
             }
         }
@@ -81,35 +83,36 @@ fn measure(name: &str, options: Options, unreached: &str) -> Result {
         "{name}: the bare machine runs at {:.0} times real speed",
         (TURN * TURNS).as_secs_f64() / bare_time.as_secs_f64()
     );
-    for ((title, _), (debugger, time)) in SETUPS.iter().zip(&debuggers) {
-        if debugger.machine().save() != bare.save() {
+    for ((title, _), (_, timeline, time)) in SETUPS.iter().zip(&debuggers) {
+        if timeline.machine().save() != bare.save() {
             return Err(format!("with {title}, the run differs from the bare machine's").into());
         }
         println!("  {title:<36}{:>+7.1}% time", 100.0 * (time.as_secs_f64() / bare_time.as_secs_f64() - 1.0));
     }
-    let debugger = &mut debuggers[1].0;
-    let (span, bytes) = debugger.history();
+    let (debugger, timeline, _) = &mut debuggers[1];
+    let (span, bytes) = timeline.history();
     println!("  {:<36}{:>7.1} s in {:.0} MB", "history", span.as_secs_f64(), bytes as f64 / 1e6);
-    operations(debugger)
+    operations(debugger, timeline)
 }
 
-fn operations(debugger: &mut Debugger) -> Result {
+fn operations(debugger: &mut Debugger, timeline: &mut Timeline) -> Result {
     let mut times =
         [("back, after running", vec![]), ("back again", vec![]), ("save a state", vec![]), ("load a state", vec![])];
     let mut file = Vec::new();
     for attempt in 0..TRIES {
         debugger.resume();
-        debugger.run(&mut NoHost, debugger.machine().now() + TURN + Time::from_millis(137) * attempt as u64)?;
+        let end = timeline.machine().now() + TURN + Time::from_millis(137) * attempt as u64;
+        debugger.run(timeline, &mut NoHost, end)?;
         for (_, times) in &mut times[..2] {
-            times.push(timed(|| Ok(_ = debugger.command("back", &NoFiles)?))?);
+            times.push(timed(|| Ok(_ = execute("back", debugger, timeline, &NoFiles)?))?);
         }
     }
     for _ in 0..TRIES {
         times[2].1.push(timed(|| {
-            file = debugger.save_state(Labels::default()).to_bytes();
+            file = timeline.save_state(Labels::default()).to_bytes();
             Ok(())
         })?);
-        times[3].1.push(timed(|| Ok(debugger.load_state(&State::from_bytes(&file)?)?))?);
+        times[3].1.push(timed(|| Ok(timeline.load_state(&State::from_bytes(&file)?)?))?);
     }
     for (title, mut times) in times {
         times.sort();

@@ -4,8 +4,8 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use syracuse_debug::Debugger;
 use syracuse_machine::{Input, Machine, Time, psr};
+use syracuse_timeline::Timeline;
 
 use crate::Session;
 
@@ -29,7 +29,7 @@ const MONOTONIC_TIME: u32 = 0x10C;
 
 #[derive(Default)]
 pub(crate) struct Clock {
-    /// The debugger's count of jumps, and what the chip made of power-on, at the last look.
+    /// The timeline's count of jumps, and what the chip made of power-on, at the last look.
     seen: Option<(u64, i64)>,
     /// How far the guest has put its own clock forward.
     guests_offset: i64,
@@ -98,39 +98,38 @@ impl Clock {
         }
     }
 
-    fn notice_changes(&mut self, debugger: &Debugger) {
+    fn notice_changes(&mut self, timeline: &Timeline) {
         match self.seen {
-            Some((jumps, before)) if jumps == debugger.jumps() => {
-                self.guests_offset += power_on_time(debugger.machine()) - before;
+            Some((jumps, before)) if jumps == timeline.jumps() => {
+                self.guests_offset += power_on_time(timeline.machine()) - before;
             }
             _ => *self = Self::default(),
         }
     }
 
-    fn follow(&mut self, debugger: &mut Debugger, host_time: i64, has_counter: bool) {
-        self.notice_changes(debugger);
+    fn follow(&mut self, timeline: &mut Timeline, host_time: i64, has_counter: bool) {
+        self.notice_changes(timeline);
         let wanted = host_time + self.guests_offset;
-        let chip_error = wanted.saturating_sub(debugger.machine().clock());
+        let chip_error = wanted.saturating_sub(timeline.machine().clock());
         if chip_error.abs() > TOLERANCE {
-            debugger.input(Input::Clock(wanted));
+            timeline.input(Input::Clock(wanted));
             self.owed_to_counter = self.owed_to_counter.saturating_add(chip_error);
         }
-        self.seen = Some((debugger.jumps(), power_on_time(debugger.machine())));
-        if has_counter && let Some((address, date)) = self.find_counter(debugger.machine()) {
+        self.seen = Some((timeline.jumps(), power_on_time(timeline.machine())));
+        if has_counter && let Some((address, date)) = self.find_counter(timeline.machine()) {
             // The chip cannot hold the year of a date that the guest has set, so its counter moves only as the chip does.
             let owed = std::mem::take(&mut self.owed_to_counter);
             let error = if self.guests_offset.abs() > TOLERANCE { owed } else { host_time - date };
             if error.abs() > TOLERANCE {
-                self.set_counter(debugger, address, date.saturating_add(error));
+                self.set_counter(timeline, address, date.saturating_add(error));
             }
         }
     }
 
-    fn set_counter(&mut self, debugger: &mut Debugger, address: u32, date: i64) {
+    fn set_counter(&mut self, timeline: &mut Timeline, address: u32, date: i64) {
         let bytes = date.saturating_sub(RISC_OS_EPOCH).to_le_bytes();
-        if debugger.poke(address, bytes[..COUNTER_BYTES].to_vec()).is_ok() {
-            self.candidates = vec![(address, date)];
-        }
+        timeline.poke(address, bytes[..COUNTER_BYTES].to_vec());
+        self.candidates = vec![(address, date)];
     }
 }
 
@@ -140,12 +139,12 @@ impl Session {
     /// It does nothing while the machine goes over its past, plays a recording or carries out a command: an input there
     /// would make another run of it.
     pub fn follow_host_clock(&mut self, now: SystemTime) {
-        let debugger = &mut self.debugger;
-        if debugger.is_repeating() || debugger.is_busy() || self.options.time_of_day.is_some() {
+        let timeline = &mut self.timeline;
+        if timeline.is_repeating() || self.debugger.is_busy() || self.options.time_of_day.is_some() {
             return;
         }
         let since_1970 = now.duration_since(UNIX_EPOCH).unwrap_or_default();
         let local_time = (since_1970.as_millis() / 10) as i64 + self.media.utc_offset * 100;
-        self.clock.follow(debugger, local_time, self.rom.is_some());
+        self.clock.follow(timeline, local_time, self.rom.is_some());
     }
 }

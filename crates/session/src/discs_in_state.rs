@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use syracuse_debug::{Labels, Medium};
 use syracuse_machine::Config;
+use syracuse_timeline::{Labels, Medium};
 
 use crate::hard_disc::Moment;
 use crate::host::{Guest, HostFiles, Mounted};
@@ -13,7 +13,7 @@ use crate::states::hard_disc_slot;
 
 const VERSION: u8 = 1;
 
-/// It is in a state's [`Labels::extra`], as CBOR after the version's byte. The first states had nothing there.
+/// It is in a state's [`Labels::discs`], as CBOR after the version's byte. The first states had nothing there.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct DiscsInState {
     hard_discs: Vec<Option<Moment>>,
@@ -52,7 +52,7 @@ impl DiscsInState {
     }
 
     pub(crate) fn from_labels(labels: &Labels) -> Result<Self, &'static str> {
-        match &labels.extra[..] {
+        match &labels.discs[..] {
             [] => Ok(Self::default()),
             [VERSION, body @ ..] => {
                 ciborium::from_reader(body).map_err(|_| "the save state is damaged: use another copy")

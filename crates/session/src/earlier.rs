@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use syracuse_debug::State;
 use syracuse_machine::{Input, Time};
+use syracuse_timeline::State;
 
 use crate::error::{Error, Result};
 use crate::identify::read_state;
@@ -72,7 +72,7 @@ impl Session {
 
     /// Whether the machine has run for `span` since the load that `before` is the way back from, if there is one.
     fn has_run_since(&self, before: Option<&BeforeLoad>, span: Time) -> bool {
-        let loaded = before.and_then(|before| before.loaded).filter(|loaded| loaded.jumps == self.debugger.jumps());
+        let loaded = before.and_then(|before| before.loaded).filter(|loaded| loaded.jumps == self.timeline.jumps());
         loaded.is_none_or(|loaded| self.machine().now() >= loaded.time + span)
     }
 
@@ -96,7 +96,7 @@ impl Session {
             let left = SystemTime::now();
             self.before_load = Some(BeforeLoad { state, left, had_halted, is_a_try, loaded: None });
         }
-        let loaded = Loaded { jumps: self.debugger.jumps(), time: self.machine().now() };
+        let loaded = Loaded { jumps: self.timeline.jumps(), time: self.machine().now() };
         self.before_load.iter_mut().for_each(|before| before.loaded = Some(loaded));
         Ok(())
     }

@@ -37,6 +37,12 @@ pub enum Error {
     Other(String),
 }
 
+impl From<syracuse_timeline::Error> for Error {
+    fn from(error: syracuse_timeline::Error) -> Self {
+        Self::Command(error.into())
+    }
+}
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A message for someone who has no terminal. Whatever needs one is written as `(on the command line: …)`.

@@ -4,12 +4,12 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use syracuse_debug::Rewindable;
 use syracuse_machine::{FileEvent, FileRequest, Host, Reply, Request, Time};
 use syracuse_media::adfs::Adfs;
 use syracuse_media::hard_disc::Window;
 use syracuse_media::names;
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, fold};
+use syracuse_timeline::Rewindable;
 
 use crate::archive::Archive;
 use crate::folder::Rewritten;

@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use syracuse_debug::State;
 use syracuse_media::floppy::Floppy;
 use syracuse_media::names::{self, Inf, Suffix};
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, READ, Storage, WRITE, walk_past_damage};
 use syracuse_media::{Disc, Media, Note, NoteKind, file_type, hard_disc};
+use syracuse_timeline::State;
 
 use crate::error::{Error, Result, shown};
 use crate::folder::text_of;

@@ -33,7 +33,7 @@ const WAITING_AFTER: Time = Time::from_millis(100);
 /// When each sign was last seen.
 #[derive(Default)]
 pub(crate) struct KeyboardUse {
-    /// The debugger's count of jumps, once we have begun to look.
+    /// The timeline's count of jumps, once we have begun to look.
     jumps: Option<u64>,
     program_ran: Option<Time>,
     program_read: Option<Time>,
@@ -106,16 +106,16 @@ impl Session {
     /// Whether the guest wants characters, and not the keys in certain places. Call it after each short
     /// [`run`](Self::run): it learns as it is asked.
     pub fn is_taking_text(&mut self, shows_pointer: bool) -> bool {
-        let (debugger, keyboard) = (&mut self.debugger, &mut self.keyboard_use);
+        let (timeline, keyboard) = (&mut self.timeline, &mut self.keyboard_use);
         if keyboard.jumps.is_none() {
-            debugger.note_calls(is_about_keys);
+            timeline.note_calls(is_about_keys);
         }
-        if keyboard.jumps != Some(debugger.jumps()) {
-            let program_ran = Some(debugger.machine().now());
-            *keyboard = KeyboardUse { jumps: Some(debugger.jumps()), program_ran, ..KeyboardUse::default() };
+        if keyboard.jumps != Some(timeline.jumps()) {
+            let program_ran = Some(timeline.machine().now());
+            *keyboard = KeyboardUse { jumps: Some(timeline.jumps()), program_ran, ..KeyboardUse::default() };
         }
-        let calls = debugger.take_calls();
-        keyboard.observe(debugger.machine(), &calls);
-        keyboard.takes_text(debugger.machine().now(), shows_pointer)
+        let calls = timeline.take_calls();
+        keyboard.observe(timeline.machine(), &calls);
+        keyboard.takes_text(timeline.machine().now(), shows_pointer)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use syracuse_debug::State;
 use syracuse_media::file_type;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::READ;
+use syracuse_timeline::State;
 
 use crate::error::{Error, Result};
 use crate::floppies::DRIVES;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use syracuse_debug::{Debugger, State};
 use syracuse_machine::{
     Config, ConfigError, Input, IoKind, Machine, Model, Monitor, OsVersion, default_cmos, fit_cmos,
 };
 use syracuse_os::{Autostart, Boot, HostFs};
+use syracuse_timeline::{State, Timeline};
 
 use crate::cmos::{self, CmosFile};
 use crate::error::{Error, Result};
@@ -158,8 +158,11 @@ fn remembered_launch(media: &mut Media, sources: &[Source], options: &Options, t
 
 /// `preferred` comes before the settings, though not before what the options ask for.
 pub(crate) fn power_on(options: Options, preferred: &MachineSettings) -> Result<Session> {
-    let now = options.profile.as_ref().map(|_| chrono::Local::now());
-    let utc_offset = now.map_or(0, |now| now.offset().local_minus_utc().into());
+    let now = options
+        .profile
+        .as_ref()
+        .map(|_| time::OffsetDateTime::now_local().unwrap_or_else(|_| time::OffsetDateTime::now_utc()));
+    let utc_offset = now.map_or(0, |now| now.offset().whole_seconds().into());
     let (mut media, mut opened) = (Media::new(&options, utc_offset), Opened::default());
     let passive = |media: &mut Media, folder: &PathBuf| {
         let place = Place::Volume(media.add_folder(folder, false)?.0);
@@ -200,7 +203,8 @@ pub(crate) fn power_on(options: Options, preferred: &MachineSettings) -> Result<
             .push(Message::Warning(format!("{} is for none of our models, and may not start", rom_info.name)));
     }
     drop_what_does_not_fit(&mut settings, &options.machine, model, &mut media.messages);
-    let mut config = configure(model, &settings, options.time_of_day.or(now.map(|now| now.timestamp() + utc_offset)));
+    let mut config =
+        configure(model, &settings, options.time_of_day.or(now.map(|now| now.unix_timestamp() + utc_offset)));
     fit_hard_discs(&mut media, &mut opened.sources, &mut config, rom.is_none());
 
     let is_bare = opened.title.is_none() && opened.state.is_none();
@@ -244,12 +248,12 @@ pub(crate) fn power_on(options: Options, preferred: &MachineSettings) -> Result<
     for (drive, &index) in (0..).zip(&opened.drives) {
         machine.input(Input::InsertFloppy { drive, disc: Box::new(media.floppies.slots[index].floppy.clone()) });
     }
-    let mut debugger = Debugger::new(machine);
-    code.iter().for_each(|code| debugger.expect_program(code));
-    options.engine.into_iter().for_each(|engine| debugger.set_engine(engine));
+    let mut timeline = Timeline::new(machine);
+    options.engine.into_iter().for_each(|engine| timeline.set_engine(engine));
 
     let ports = Ports::open(&options, &mut media)?;
-    let mut session = Session::assemble(options, debugger, media, ports, rom, cmos_file, (title, content));
+    let mut session = Session::assemble(options, timeline, media, ports, rom, cmos_file, (title, content));
+    code.iter().for_each(|code| session.debugger.expect_program(code));
     session.fellows = opened.fellows(&session.options);
     session.software = opened.software;
     match opened.state {

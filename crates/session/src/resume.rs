@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use syracuse_debug::{Medium, State};
+use syracuse_timeline::{Medium, State};
 
 use crate::discs_in_state::DiscsInState;
 use crate::error::{Error, Result};
@@ -120,7 +120,7 @@ impl Session {
     }
 
     fn is_worth_remembering(&self) -> bool {
-        self.title.path.is_some() || (self.options.keep_resume && self.debugger.has_been_used())
+        self.title.path.is_some() || (self.options.keep_resume && self.timeline.has_been_used())
     }
 
     /// Says how it went, and returns whether it did.

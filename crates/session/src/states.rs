@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use syracuse_debug::{Labels, Medium, State};
+use syracuse_debug::{Files, Output};
+use syracuse_timeline::{Labels, Medium, State};
 
 use crate::cmos::CmosFile;
 use crate::discs_in_state::DiscsInState;
@@ -93,8 +94,8 @@ pub(crate) fn find_rom(
 impl Session {
     fn labels(&mut self) -> Labels {
         self.save_discs(true);
-        let discs = DiscsInState::of(&mut self.media.host, self.debugger.calls_so_far());
-        let mut media = self.media.floppies.media(self.debugger.machine());
+        let discs = DiscsInState::of(&mut self.media.host, self.timeline.calls_so_far());
+        let mut media = self.media.floppies.media(self.timeline.machine());
         media.extend(self.media.host.hard_discs.iter().enumerate().map(|(index, disc)| Medium {
             slot: hard_disc_slot(index),
             name: disc.name.clone(),
@@ -104,12 +105,12 @@ impl Session {
             let (name, sha256) = volume.source.clone();
             Medium { slot: format!("{VOLUME}{}", volume.name), name, sha256 }
         }));
-        Labels { rom_name: self.rom_info.name.clone(), own_rom: self.rom.is_none(), media, extra: discs.to_bytes() }
+        Labels { rom_name: self.rom_info.name.clone(), own_rom: self.rom.is_none(), media, discs: discs.to_bytes() }
     }
 
     pub(crate) fn state(&mut self) -> State {
         let labels = self.labels();
-        self.debugger.save_state(labels)
+        self.timeline.save_state(labels)
     }
 
     pub fn save_state(&mut self, path: &Path) -> Result<()> {
@@ -133,14 +134,19 @@ impl Session {
         let discs = DiscsInState::from_labels(state.labels()).map_err(|problem| Error::file(path, problem))?;
         self.save_discs(true);
         self.save_cmos();
-        self.debugger.load_state_on(state, &template).map_err(|error| Error::file(path, error))?;
-        (self.jumps, self.has_halted) = (self.debugger.jumps(), false);
+        self.timeline.load_state_on(state, &template).map_err(|error| Error::file(path, error))?;
+        self.debugger.follow(&self.timeline);
+        self.jumps = self.timeline.jumps();
+        self.has_halted = false;
+        if rom.is_none() {
+            self.timeline.set_rom_after_reset(syracuse_os::builtin(Default::default()).0);
+        }
         self.rom_info = rom.as_ref().map_or_else(RomInfo::builtin, |rom| rom.info.clone());
         self.rom = rom;
 
-        let (machine, named, guest) = (self.debugger.machine(), &state.labels().media, self.guest());
+        let (machine, named, guest) = (self.timeline.machine(), &state.labels().media, self.guest());
         let Media { floppies, host, messages, .. } = &mut self.media;
-        floppies.follow_state(machine, named, &self.debugger.floppies_to_come());
+        floppies.follow_state(machine, named, &self.timeline.floppies_to_come());
         discs.show(host, named, guest, machine.config());
         let is_here = |medium: &&Medium| match medium.slot.strip_prefix(VOLUME) {
             Some(name) => host.volumes.iter().any(|volume| volume.name == name),
@@ -167,7 +173,16 @@ impl Session {
     /// Records all that enters the machine from now until the session ends, for [`load_state`](Self::load_state).
     pub fn record_input(&mut self, path: &Path) -> Result<()> {
         let labels = self.labels();
-        Ok(self.debugger.start_recording(path, labels, &self.user_files())?)
+        let name = path.display().to_string();
+        // A recording that is being made goes on if the new file is refused, unless they are the same.
+        if self.timeline.recording_name() == Some(&name) {
+            self.timeline.stop_recording()?;
+        }
+        let file = self
+            .user_files()
+            .create(path, Output::Recording)
+            .map_err(|cause| syracuse_debug::Error::creating(path, cause))?;
+        Ok(self.timeline.start_recording(name, file, labels)?)
     }
 
     fn slot_path(&self, number: u8) -> Result<PathBuf> {

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 use syracuse_machine::{Engine, JoystickInterface, Model, Monitor};
 use syracuse_media::text::{decode, printable};
-use syracuse_session::{Error, MachineSettings, Options, Profile, RomChoice, SerialPort, Session, Start};
+use syracuse_session::{Error, MachineSettings, Options, Profile, RomChoice, ScriptLine, SerialPort, Session, Start};
 
 use crate::terminal::{UNUSABLE, say};
 
@@ -145,13 +145,6 @@ fn models() -> impl TypedValueParser<Value = Model> {
 
 fn ram(text: &str) -> Result<u32, &'static str> {
     MachineSettings::parse_ram(text).ok_or("choose 512K, 1M, 2M, 4M, 8M or 16M")
-}
-
-/// A command, and where it came from for the sake of error messages.
-#[derive(Clone)]
-pub(crate) struct ScriptLine {
-    pub origin: String,
-    pub text: String,
 }
 
 /// A machine to start, and what to do with it.

@@ -8,9 +8,9 @@ use std::time::Duration;
 use syracuse_debug::GdbStatus;
 use syracuse_machine::Time;
 use syracuse_media::text::{decode, printable};
-use syracuse_session::{Error, Flow, Message, Session, quit_requested};
+use syracuse_session::{Error, Message, Script, ScriptLine, ScriptStep, Session, quit_requested};
 
-use crate::cli::{Launch, ScriptLine};
+use crate::cli::Launch;
 use crate::terminal::{UNUSABLE, say};
 
 /// How long the machine runs between looks at the discs and at signals.
@@ -79,7 +79,7 @@ fn standard_input() -> Receiver<String> {
 impl Run {
     fn all(&mut self, launch: &Launch) -> Result<(), End> {
         self.report()?;
-        launch.commands.iter().try_for_each(|line| self.line(line, false))?;
+        self.follow(Script::new(launch.commands.clone()), false)?;
         if launch.gdb.is_some() {
             self.serve_gdb()
         } else if launch.is_unscripted {
@@ -109,34 +109,29 @@ impl Run {
                 Message::Unsupported(_) => result = Err(End(UNUSABLE)),
                 // The commands go on, since they may be there to look into it.
                 Message::Crash(_) | Message::Unsaved(_) => self.status = UNUSABLE,
-                _ => {}
+                Message::Info(_) | Message::Warning(_) => {}
             }
         }
         result
     }
 
-    fn slice(&mut self) -> Result<(), Error> {
-        self.session.run(self.session.machine().now() + SLICE)
-    }
-
-    /// Does one command to its end. Someone at a terminal is told of a mistake and may carry on.
-    fn line(&mut self, line: &ScriptLine, is_forgiving: bool) -> Result<(), End> {
-        let mut outcome = self.session.command(&line.text);
-        self.report()?;
-        while outcome.is_ok() && self.session.debugger().is_busy() {
-            outcome = self.slice().and(outcome);
+    /// Does commands to their end. Someone at a terminal is told of a mistake and may carry on.
+    fn follow(&mut self, mut script: Script, is_forgiving: bool) -> Result<(), End> {
+        loop {
+            let step = script.advance_or_run(&mut self.session, SLICE);
             self.report()?;
-        }
-        match outcome {
-            Ok(Flow::Continue) => Ok(()),
-            Ok(Flow::Quit) => Err(End(self.status)),
-            Err(error) if is_forgiving => {
-                say(error);
-                Ok(())
-            }
-            Err(error) => {
-                say(format_args!("{}: {error}", line.origin));
-                Err(End(error.exit_status()))
+            match step {
+                Ok(ScriptStep::Started | ScriptStep::Waiting) => {}
+                Ok(ScriptStep::Finished) => return Ok(()),
+                Ok(ScriptStep::Quit) => return Err(End(self.status)),
+                Err(failure) if is_forgiving => {
+                    say(failure.error);
+                    return Ok(());
+                }
+                Err(failure) => {
+                    say(&failure);
+                    return Err(End(failure.error.exit_status()));
+                }
             }
         }
     }
@@ -155,7 +150,8 @@ impl Run {
                 }
                 self.report()?;
             };
-            self.line(&ScriptLine { origin: format!("line {number}"), text }, is_terminal)?;
+            let line = ScriptLine { origin: format!("line {number}"), text };
+            self.follow(Script::new(vec![line]), is_terminal)?;
         }
         Ok(())
     }
@@ -163,7 +159,7 @@ impl Run {
     fn serve_gdb(&mut self) -> Result<(), End> {
         while let Some(status @ (GdbStatus::Waiting | GdbStatus::Attached)) = self.session.gdb_status() {
             if self.session.debugger().is_running() {
-                self.slice().unwrap_or_else(say);
+                self.session.run(self.session.machine().now() + SLICE).unwrap_or_else(say);
             } else {
                 std::thread::sleep(if status == GdbStatus::Attached { GDB_TICK } else { IDLE_TICK });
                 self.session.tick();

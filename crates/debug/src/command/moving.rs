@@ -2,11 +2,11 @@
 
 use syracuse_machine::{Limit, Machine, Time};
 
-use super::Words;
-use crate::debugger::Debugger;
+use super::context::Context;
+use crate::debugger::{Goal, Stepper, Stride, Task};
 use crate::error::{Result, refuse};
-use crate::expression::word_at;
-use crate::task::{Goal, Stepper, Stride, Task};
+use crate::inspect::word_at;
+use crate::syntax::Words;
 
 /// How long a command waits for the program, unless it is told.
 const PATIENCE: (Span, &str) = (Span::Time(Time::from_secs(60)), "60s");
@@ -21,7 +21,7 @@ enum Span {
 }
 
 impl Span {
-    fn parse(debugger: &Debugger, word: &str) -> Result<Self> {
+    fn parse(context: &Context, word: &str) -> Result<Self> {
         const SECOND: u64 = Time::TICKS_PER_SECOND;
         let has_unit = |unit: &&str| word.len() > unit.len() && word.to_ascii_lowercase().ends_with(*unit);
         let Some(unit) = ["ms", "us", "s", "f", "i"].into_iter().find(has_unit) else {
@@ -31,7 +31,7 @@ impl Span {
         let scaled = |scale: u64| match decimal(amount, scale) {
             Some(scaled) => Ok(scaled),
             None if amount.starts_with('-') => refuse!("a duration cannot be negative: 'back' goes backwards"),
-            None => debugger.evaluate(amount).map(|count| u64::from(count).saturating_mul(scale)),
+            None => context.evaluate(amount).map(|count| u64::from(count).saturating_mul(scale)),
         };
         Ok(match unit {
             "f" => Self::Frames(scaled(1)?),
@@ -63,98 +63,98 @@ fn decimal(text: &str, scale: u64) -> Option<u64> {
 }
 
 /// The `within DURATION` that may end a line.
-fn within<'a>(debugger: &Debugger, words: &mut Words<'a>) -> Result<Option<(Span, &'a str)>> {
+fn within<'a>(context: &Context, words: &mut Words<'a>) -> Result<Option<(Span, &'a str)>> {
     let word = if words.keyword("within") { Some(words.word("the duration")?) } else { None };
     words.end()?;
-    word.map(|word| Ok((Span::parse(debugger, word)?, word))).transpose()
+    word.map(|word| Ok((Span::parse(context, word)?, word))).transpose()
 }
 
-fn await_goal(debugger: &Debugger, goal: Goal, (span, text): (Span, &str), failure: &str) -> Task {
-    Task { failure: Some(format!("{failure} within {text}")), ..Task::new(goal, span.end(&debugger.machine)) }
+fn await_goal(context: &Context, goal: Goal, (span, text): (Span, &str), failure: &str) -> Task {
+    Task { failure: Some(format!("{failure} within {text}")), ..Task::new(goal, span.end(context.machine())) }
 }
 
-pub(super) fn run(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    let span = Span::parse(debugger, words.word("the duration")?)?;
+pub(super) fn run(context: &mut Context, words: &mut Words) -> Result<()> {
+    let span = Span::parse(context, words.word("the duration")?)?;
     words.end()?;
-    debugger.task = Some(Task::new(Goal::Limit, span.end(&debugger.machine)));
+    context.debugger.task = Some(Task::new(Goal::Limit, span.end(context.machine())));
     Ok(())
 }
 
-pub(super) fn until(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    let address = debugger.code_address(words)?;
-    let count = debugger.optional_value(words, &["within"])?.unwrap_or(1);
-    let patience = within(debugger, words)?.unwrap_or(PATIENCE);
+pub(super) fn until(context: &mut Context, words: &mut Words) -> Result<()> {
+    let address = context.code_address(words)?;
+    let count = context.optional_value(words, &["within"])?.unwrap_or(1);
+    let patience = within(context, words)?.unwrap_or(PATIENCE);
     let failure = match count {
         0 => return Err(words.misuse("the count starts from 1")),
-        1 => format!("{} was not reached", debugger.symbols().place(address)),
-        _ => format!("{} was not reached {count} times", debugger.symbols().place(address)),
+        1 => format!("{} was not reached", context.symbols().place(address)),
+        _ => format!("{} was not reached {count} times", context.symbols().place(address)),
     };
-    let task = await_goal(debugger, Goal::Arrival { address, count }, patience, &failure);
-    debugger.task = Some(Task { heeds_breakpoints: false, ..task });
+    let task = await_goal(context, Goal::Arrival { address, count }, patience, &failure);
+    context.debugger.task = Some(Task { heeds_breakpoints: false, ..task });
     Ok(())
 }
 
-pub(super) fn proceed(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn proceed(context: &mut Context, words: &mut Words) -> Result<()> {
     let goal = match words.keyword("to") {
-        true => Goal::Arrival { address: debugger.code_address(words)?, count: 1 },
+        true => Goal::Arrival { address: context.code_address(words)?, count: 1 },
         false => Goal::Limit,
     };
-    debugger.task = Some(match within(debugger, words)? {
-        Some(patience) => await_goal(debugger, goal, patience, "nothing stopped the machine"),
+    context.debugger.task = Some(match within(context, words)? {
+        Some(patience) => await_goal(context, goal, patience, "nothing stopped the machine"),
         None => Task::new(goal, Limit::NONE),
     });
     Ok(())
 }
 
-pub(super) fn pause(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    words.end().map(|()| debugger.pause())
+pub(super) fn pause(context: &mut Context, words: &mut Words) -> Result<()> {
+    words.end().map(|()| context.debugger.pause())
 }
 
-fn stride(debugger: &mut Debugger, words: &mut Words, stride: Stride, failure: &str) -> Result<()> {
-    let patience = within(debugger, words)?.unwrap_or(PATIENCE);
-    debugger.task = Some(await_goal(debugger, Goal::Step(Stepper::new(stride)), patience, failure));
+fn stride(context: &mut Context, words: &mut Words, stride: Stride, failure: &str) -> Result<()> {
+    let patience = within(context, words)?.unwrap_or(PATIENCE);
+    context.debugger.task = Some(await_goal(context, Goal::Step(Stepper::new(stride)), patience, failure));
     Ok(())
 }
 
-pub(super) fn step(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    let machine = &debugger.machine;
+pub(super) fn step(context: &mut Context, words: &mut Words) -> Result<()> {
+    let machine = context.machine();
     let (goal, span) = if words.keyword("line") {
-        if debugger.symbols().source().is_empty() {
+        if context.symbols().source().is_empty() {
             refuse!("there is no source to step through: load a listing with 'symbols FILE'");
         }
-        let line = debugger.symbols().line_containing(machine.cpu().pc());
-        return stride(debugger, words, Stride::Line(line), "no other source line was reached");
+        let line = context.symbols().line_containing(machine.cpu().pc());
+        return stride(context, words, Stride::Line(line), "no other source line was reached");
     } else if words.keyword("frame") {
         (Goal::Limit, Span::Frames(1))
     } else if words.keyword("raster") {
         (Goal::NextRasterLine(machine.beam().1), Span::Time(LONGEST_FRAME))
     } else {
-        (Goal::Limit, Span::Instructions(debugger.optional_value(words, &[])?.unwrap_or(1).into()))
+        (Goal::Limit, Span::Instructions(context.optional_value(words, &[])?.unwrap_or(1).into()))
     };
     words.end()?;
     let heeds_breakpoints = !matches!(span, Span::Instructions(_));
-    debugger.task = Some(Task { heeds_breakpoints, ..Task::new(goal, span.end(machine)) });
+    context.debugger.task = Some(Task { heeds_breakpoints, ..Task::new(goal, span.end(machine)) });
     Ok(())
 }
 
-pub(super) fn next(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    stride(debugger, words, Stride::Over, "the call did not return")
+pub(super) fn next(context: &mut Context, words: &mut Words) -> Result<()> {
+    stride(context, words, Stride::Over, "the call did not return")
 }
 
-pub(super) fn finish(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    stride(debugger, words, Stride::Out, "the routine did not return")
+pub(super) fn finish(context: &mut Context, words: &mut Words) -> Result<()> {
+    stride(context, words, Stride::Out, "the routine did not return")
 }
 
-pub(super) fn back(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn back(context: &mut Context, words: &mut Words) -> Result<()> {
     let span = match words.optional() {
         None => Span::Instructions(1),
-        Some(word) => match debugger.evaluate(word) {
+        Some(word) => match context.evaluate(word) {
             Ok(count) => Span::Instructions(count.into()),
-            Err(error) => Span::parse(debugger, word).map_err(|_| error)?,
+            Err(error) => Span::parse(context, word).map_err(|_| error)?,
         },
     };
     words.end()?;
-    let machine = &debugger.machine;
+    let machine = context.machine();
     let earlier = |span: Time| machine.now().0.checked_sub(span.0).map(Time).map(Limit::time);
     let target = match span {
         Span::Instructions(count) => machine.instructions().checked_sub(count).map(Limit::instructions),
@@ -162,33 +162,35 @@ pub(super) fn back(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
         Span::Frames(count) => earlier(machine.frame().period * count),
     };
     match target {
-        Some(target) => debugger.go_back(target),
+        Some(target) => context.debugger.go_back(context.timeline, target),
         None => refuse!("cannot go back that far: the machine had not been switched on"),
     }
 }
 
-pub(super) fn reverse(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn reverse(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
-    match debugger.reverse_continue() {
-        Some(hit) => debugger.announce(hit),
-        None => {
-            debugger.print(format!("No breakpoint was hit in the last {:.3} s", debugger.history().0.as_secs_f64()))
-        }
+    match context.debugger.reverse_continue(context.timeline) {
+        Some(hit) => context.debugger.announce(hit),
+        None => context
+            .print(format!("No breakpoint was hit in the last {:.3} s", context.timeline.history().0.as_secs_f64())),
     }
     Ok(())
 }
 
-pub(super) fn who(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    let address = debugger.value(words, "the address")? & !3;
+pub(super) fn who(context: &mut Context, words: &mut Words) -> Result<()> {
+    let address = context.value(words, "the address")? & !3;
     let should_go = words.keyword("go");
     words.end()?;
-    let (value, word) = (word_at(&debugger.machine, address)?, debugger.symbols().place(address));
-    let Some(store) = debugger.last_store(address) else {
-        debugger.print(format!("No instruction wrote {word} in the last {:.3} s", debugger.history().0.as_secs_f64()));
+    let (value, word) = (word_at(context.machine(), address)?, context.symbols().place(address));
+    let Some(store) = context.timeline.last_store(address) else {
+        context.print(format!(
+            "No instruction wrote {word} in the last {:.3} s",
+            context.timeline.history().0.as_secs_f64()
+        ));
         return Ok(());
     };
-    let (here, writer) = (debugger.position(), debugger.symbols().place(store.pc));
-    debugger.print(format!(
+    let (here, writer) = (context.timeline.position(), context.symbols().place(store.pc));
+    context.print(format!(
         "{word} was written at {writer}, &{:08X} to &{:08X}, {} instructions ({:.6} s) ago",
         store.old,
         store.new,
@@ -196,33 +198,38 @@ pub(super) fn who(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
         (here.time - store.position.time).as_secs_f64(),
     ));
     if store.new != value {
-        debugger.print(format!("It has since become &{value:08X}: by a poke, or through another address"));
+        context.print(format!("It has since become &{value:08X}: by a poke, or through another address"));
     }
-    if should_go { debugger.go_back(Limit::instructions(store.position.instructions - 1)) } else { Ok(()) }
+    if should_go {
+        context.debugger.go_back(context.timeline, Limit::instructions(store.position.instructions - 1))
+    } else {
+        Ok(())
+    }
 }
 
-pub(super) fn history(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn history(context: &mut Context, words: &mut Words) -> Result<()> {
     let span = match words.optional() {
         None => {
-            let (span, bytes) = debugger.history();
-            debugger.print(format!("{:.3} s of history in {:.1} MB", span.as_secs_f64(), bytes as f64 / 1e6));
+            let (span, bytes) = context.timeline.history();
+            context.print(format!("{:.3} s of history in {:.1} MB", span.as_secs_f64(), bytes as f64 / 1e6));
             return Ok(());
         }
         Some(word) if word.eq_ignore_ascii_case("off") => Time::ZERO,
-        Some(word) => match Span::parse(debugger, word)? {
+        Some(word) => match Span::parse(context, word)? {
             Span::Time(span) => span,
             _ => return Err(words.misuse("the history is measured in seconds")),
         },
     };
     words.end()?;
-    debugger.history.span = span;
-    if span == Time::ZERO {
-        debugger.history.clear();
-    }
+    context.timeline.set_history_span(span);
     Ok(())
 }
 
-pub(super) fn replay(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn replay(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
-    debugger.play_to_end()
+    if !context.timeline.is_replaying() {
+        refuse!("no recording is playing: open one, or use 'load-state FILE', first");
+    }
+    context.debugger.task = Some(Task::new(Goal::EndOfRecording, Limit::NONE));
+    Ok(())
 }

@@ -2,15 +2,13 @@
 
 use syracuse_arm::Exception;
 use syracuse_machine::Watch;
+use syracuse_media::text::printable;
 
-use super::Words;
-use super::words::unquoted;
+use super::context::Context;
 use crate::breakpoints::{EXCEPTIONS, Options, Trigger};
-use crate::chips::{CHIPS, register_number};
-use crate::debugger::Debugger;
 use crate::error::{Result, refuse};
-use crate::expression::Expression;
-use crate::text::printable;
+use crate::inspect::{CHIPS, Expression, register_number};
+use crate::syntax::{Words, unquoted};
 
 const OPTIONS: [&str; 3] = ["hit", "if", "log"];
 /// A `change` watchpoint compares all of its memory after every write to any of it.
@@ -21,30 +19,30 @@ fn qualifier<'a>(words: &mut Words<'a>) -> Option<&'a str> {
     if OPTIONS.iter().any(|option| words.is_next(option)) { None } else { words.optional().map(unquoted) }
 }
 
-pub(super) fn set_breakpoint(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn set_breakpoint(context: &mut Context, words: &mut Words) -> Result<()> {
     let command = format!("break {}", words.remaining());
     // A program's own label may well be called raster or exception.
-    let is_symbol = words.peek().is_some_and(|word| debugger.symbols().names().any(|name| name == word));
+    let is_symbol = words.peek().is_some_and(|word| context.symbols().names().any(|name| name == word));
     let is_alone = words.peek() == Some(words.remaining());
     let trigger = if is_symbol && is_alone {
-        Trigger::Address(debugger.code_address(words)?)
+        Trigger::Address(context.code_address(words)?)
     } else if words.keyword("swi") {
-        let number = |name| syracuse_riscos::swi::number(name).map_or_else(|| debugger.evaluate(name), Ok);
+        let number = |name| syracuse_riscos::swi::number(name).map_or_else(|| context.evaluate(name), Ok);
         Trigger::Swi(qualifier(words).map(number).transpose()?)
     } else if words.keyword("exception") {
         Trigger::Exceptions(exceptions(qualifier(words))?)
     } else if words.keyword("raster") {
-        Trigger::RasterLine(match debugger.value(words, "the line")? {
+        Trigger::RasterLine(match context.value(words, "the line")? {
             line @ 0..1024 => line,
             line => refuse!("VIDC has no line {line}: give one from 0 to 1023"),
         })
     } else if let Some((_, chip)) = CHIPS.into_iter().find(|(name, _)| words.keyword(name)) {
-        let number = |name| register_number(chip, name).or_else(|error| debugger.evaluate(name).map_err(|_| error));
+        let number = |name| register_number(chip, name).or_else(|error| context.evaluate(name).map_err(|_| error));
         Trigger::Chip(chip, qualifier(words).map(number).transpose()?)
     } else {
-        Trigger::Address(debugger.code_address(words)?)
+        Trigger::Address(context.code_address(words)?)
     };
-    add(debugger, words, "Breakpoint", command, trigger)
+    add(context, words, "Breakpoint", command, trigger)
 }
 
 /// With no kind named, those that mean a fault.
@@ -59,11 +57,11 @@ fn exceptions(name: Option<&str>) -> Result<u8> {
     }
 }
 
-pub(super) fn watch(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn watch(context: &mut Context, words: &mut Words) -> Result<()> {
     let command = format!("watch {}", words.remaining());
-    let start = debugger.value(words, "the address")?;
+    let start = context.value(words, "the address")?;
     let length =
-        debugger.optional_value(words, &["read", "write", "access", "change", "hit", "if", "log"])?.unwrap_or(4);
+        context.optional_value(words, &["read", "write", "access", "change", "hit", "if", "log"])?.unwrap_or(4);
     if length == 0 || u64::from(start) + u64::from(length) > 1 << 26 {
         refuse!("cannot watch {length} bytes at &{start:X}: give at least one byte, below &4000000");
     }
@@ -81,76 +79,76 @@ pub(super) fn watch(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
         words.keyword("write");
         access(false, true)
     };
-    add(debugger, words, "Watchpoint", command, trigger)
+    add(context, words, "Watchpoint", command, trigger)
 }
 
-fn add(debugger: &mut Debugger, words: &mut Words, kind: &str, command: String, trigger: Trigger) -> Result<()> {
+fn add(context: &mut Context, words: &mut Words, kind: &str, command: String, trigger: Trigger) -> Result<()> {
     let mut options = Options::default();
     if words.keyword("hit") {
-        options.first_hit = debugger.value(words, "the number of the hit")?.into();
+        options.first_hit = context.value(words, "the number of the hit")?.into();
     }
     if words.keyword("if") {
         options.condition = Some(match words.up_to("log") {
             "" => return Err(words.misuse("the condition is missing")),
-            text => Expression::parse(text, debugger.symbols())?,
+            text => Expression::parse(text, context.symbols())?,
         });
     }
     if words.keyword("log") {
-        options.log = Some(log_pieces(debugger, unquoted(words.text("the text to log")?))?);
+        options.log = Some(log_pieces(context, unquoted(words.text("the text to log")?))?);
     }
     words.end()?;
     let command = printable(&command.replace('\t', " "));
-    let number = debugger.breakpoints.add(command.clone(), trigger, options);
-    debugger.breakpoints.look_again(&debugger.machine);
-    debugger.print(format!("{kind} {number} set: {command}"));
+    let number = context.debugger.breakpoints.add(command.clone(), trigger, options);
+    context.debugger.breakpoints.look_again(context.timeline.machine());
+    context.print(format!("{kind} {number} set: {command}"));
     Ok(())
 }
 
 /// Splits text at each `{EXPR}`.
-fn log_pieces(debugger: &Debugger, mut text: &str) -> Result<Vec<(String, Option<Expression>)>> {
+fn log_pieces(context: &Context, mut text: &str) -> Result<Vec<(String, Option<Expression>)>> {
     let mut pieces = Vec::new();
     while let Some((before, after)) = text.split_once('{') {
         let Some((value, rest)) = after.split_once('}') else { refuse!("in '{text}': a '}}' is missing") };
-        pieces.push((printable(before), Some(Expression::parse(value, debugger.symbols())?)));
+        pieces.push((printable(before), Some(Expression::parse(value, context.symbols())?)));
         text = rest;
     }
     pieces.push((printable(text), None));
     Ok(pieces)
 }
 
-pub(super) fn list(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
+pub(super) fn list(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
-    for breakpoint in debugger.breakpoints().to_vec() {
+    for breakpoint in context.debugger.breakpoints().to_vec() {
         let state = if breakpoint.enabled { "on" } else { "off" };
-        debugger
+        context
             .print(format!("{:>3} {state:<3} {:>6} hits  {}", breakpoint.number, breakpoint.hits, breakpoint.command));
     }
     Ok(())
 }
 
-fn number(debugger: &mut Debugger, words: &mut Words) -> Result<u32> {
-    let number = debugger.value(words, "the breakpoint's number")?;
+fn number(context: &mut Context, words: &mut Words) -> Result<u32> {
+    let number = context.value(words, "the breakpoint's number")?;
     words.end()?;
-    debugger.breakpoints.numbered(number).map(|_| number)
+    context.debugger.breakpoints.numbered(number).map(|_| number)
 }
 
-pub(super) fn delete(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    let only = if words.keyword("all") { words.end().map(|()| None)? } else { Some(number(debugger, words)?) };
-    debugger.breakpoints.remove(|breakpoint| only.is_none_or(|only| only == breakpoint.number));
+pub(super) fn delete(context: &mut Context, words: &mut Words) -> Result<()> {
+    let only = if words.keyword("all") { words.end().map(|()| None)? } else { Some(number(context, words)?) };
+    context.debugger.breakpoints.remove(|breakpoint| only.is_none_or(|only| only == breakpoint.number));
     Ok(())
 }
 
-fn switch(debugger: &mut Debugger, words: &mut Words, enabled: bool) -> Result<()> {
-    let number = number(debugger, words)?;
-    debugger.breakpoints.numbered(number)?.enabled = enabled;
-    debugger.breakpoints.look_again(&debugger.machine);
+fn switch(context: &mut Context, words: &mut Words, enabled: bool) -> Result<()> {
+    let number = number(context, words)?;
+    context.debugger.breakpoints.numbered(number)?.enabled = enabled;
+    context.debugger.breakpoints.look_again(context.timeline.machine());
     Ok(())
 }
 
-pub(super) fn enable(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    switch(debugger, words, true)
+pub(super) fn enable(context: &mut Context, words: &mut Words) -> Result<()> {
+    switch(context, words, true)
 }
 
-pub(super) fn disable(debugger: &mut Debugger, words: &mut Words) -> Result<()> {
-    switch(debugger, words, false)
+pub(super) fn disable(context: &mut Context, words: &mut Words) -> Result<()> {
+    switch(context, words, false)
 }

@@ -10,8 +10,9 @@ use gdbstub::common::Signal;
 use gdbstub::conn::Connection;
 use gdbstub::stub::state_machine::GdbStubStateMachine as Protocol;
 use gdbstub::stub::{DisconnectReason, GdbStub, SingleThreadStopReason};
+use syracuse_timeline::Timeline;
 
-pub(crate) use self::target::Travel;
+use self::target::Debuggee;
 use crate::breakpoints::Breakpoint;
 use crate::debugger::Debugger;
 
@@ -36,8 +37,14 @@ pub enum GdbStatus {
 pub struct GdbServer {
     listener: TcpListener,
     port: u16,
-    client: Option<(TcpStream, State)>,
+    client: Option<Client>,
     status: GdbStatus,
+}
+
+struct Client {
+    stream: TcpStream,
+    state: State,
+    debuggee: Debuggee,
 }
 
 /// What is waiting to be sent.
@@ -57,7 +64,7 @@ impl Connection for Replies {
     }
 }
 
-type State = Protocol<'static, Debugger, Replies>;
+type State = Protocol<'static, Debuggee, Replies>;
 
 impl GdbServer {
     /// Port 0 takes any that is free.
@@ -72,11 +79,14 @@ impl GdbServer {
     }
 
     /// Answers whatever has arrived. Call it between slices of [`Debugger::run`], and while the machine is paused.
-    pub fn poll(&mut self, debugger: &mut Debugger) -> GdbStatus {
-        let Some((mut stream, state)) = self.client.take().or_else(|| self.accept(debugger)) else {
+    pub fn poll(&mut self, debugger: &mut Debugger, timeline: &mut Timeline) -> GdbStatus {
+        let Some(Client { mut stream, state, mut debuggee }) =
+            self.client.take().or_else(|| self.accept(debugger, timeline))
+        else {
             return self.status;
         };
-        self.status = match serve(&mut stream, state, debugger) {
+        let state = serve(&mut stream, state, debuggee.borrow(debugger, timeline).debuggee);
+        self.status = match state {
             Some(Protocol::Disconnected(end)) if matches!(end.get_reason(), DisconnectReason::Kill) => {
                 // GDB reports an error unless its request is answered, which the protocol crate leaves to us.
                 _ = Write::write_all(&mut stream, b"$OK#9a");
@@ -84,7 +94,7 @@ impl GdbServer {
             }
             Some(Protocol::Disconnected(_)) | None => GdbStatus::Detached,
             Some(state) => {
-                self.client = Some((stream, state));
+                self.client = Some(Client { stream, state, debuggee });
                 GdbStatus::Attached
             }
         };
@@ -95,25 +105,27 @@ impl GdbServer {
         self.status
     }
 
-    fn accept(&self, debugger: &mut Debugger) -> Option<(TcpStream, State)> {
+    fn accept(&self, debugger: &mut Debugger, timeline: &Timeline) -> Option<Client> {
         let (stream, _) = self.listener.accept().ok()?;
         stream.set_nodelay(true).ok()?;
         stream.set_read_timeout(Some(NEXT_PACKET)).ok()?;
         stream.set_write_timeout(Some(STALLED)).ok()?;
         debugger.pause();
-        Some((stream, GdbStub::new(Replies::default()).run_state_machine(debugger).ok()?))
+        let mut debuggee = Debuggee::new(timeline);
+        let state = GdbStub::new(Replies::default()).run_state_machine(&mut debuggee).ok()?;
+        Some(Client { stream, state, debuggee })
     }
 }
 
 /// Returns `None` if the connection has broken, or does not speak the protocol.
-fn serve(stream: &mut TcpStream, mut state: State, debugger: &mut Debugger) -> Option<State> {
+fn serve(stream: &mut TcpStream, mut state: State, debuggee: &mut Debuggee) -> Option<State> {
     let mut buffer = [0; 4096];
     let mut has_answered = false;
     for _ in 0..MOST_READS {
         state = match state {
-            Protocol::Running(running) if !debugger.is_running() => {
-                let reason = debugger.gdb_stop_reason();
-                running.report_stop(debugger, reason).ok()?
+            Protocol::Running(running) if !debuggee.debugger.is_running() => {
+                let reason = debuggee.stop_reason();
+                running.report_stop(debuggee, reason).ok()?
             }
             state => state,
         };
@@ -121,7 +133,7 @@ fn serve(stream: &mut TcpStream, mut state: State, debugger: &mut Debugger) -> O
         if matches!(state, Protocol::Disconnected(_)) {
             return Some(state);
         }
-        stream.set_nonblocking(!has_answered || debugger.is_running()).ok()?;
+        stream.set_nonblocking(!has_answered || debuggee.debugger.is_running()).ok()?;
         let length = match stream.read(&mut buffer) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) =>
@@ -131,22 +143,22 @@ fn serve(stream: &mut TcpStream, mut state: State, debugger: &mut Debugger) -> O
             Ok(0) | Err(_) => return None,
             Ok(length) => length,
         };
-        state = buffer[..length].iter().try_fold(state, |state, byte| receive(state, *byte, debugger))?;
+        state = buffer[..length].iter().try_fold(state, |state, byte| receive(state, *byte, debuggee))?;
     }
     send(stream, &mut state)?;
     Some(state)
 }
 
-fn receive(state: State, byte: u8, debugger: &mut Debugger) -> Option<State> {
+fn receive(state: State, byte: u8, debuggee: &mut Debuggee) -> Option<State> {
     let state = match state {
-        Protocol::Idle(idle) => idle.incoming_data(debugger, byte).ok()?,
-        Protocol::Running(running) => running.incoming_data(debugger, byte).ok()?,
+        Protocol::Idle(idle) => idle.incoming_data(debuggee, byte).ok()?,
+        Protocol::Running(running) => running.incoming_data(debuggee, byte).ok()?,
         state => state,
     };
     match state {
         Protocol::CtrlCInterrupt(interrupted) => {
-            debugger.pause();
-            interrupted.interrupt_handled(debugger, Some(SingleThreadStopReason::Signal(Signal::SIGINT))).ok()
+            debuggee.debugger.pause();
+            interrupted.interrupt_handled(debuggee, Some(SingleThreadStopReason::Signal(Signal::SIGINT))).ok()
         }
         state => Some(state),
     }

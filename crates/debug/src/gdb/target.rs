@@ -16,14 +16,12 @@ use gdbstub::target::ext::breakpoints::{
 };
 use gdbstub::target::{Target, TargetError, TargetResult};
 use syracuse_machine::{Limit, Watch};
+use syracuse_timeline::{Register, Timeline};
 
-use crate::breakpoints::{Breakpoint, Hit, Options, Trigger};
-use crate::debugger::Debugger;
-use crate::journal::Change;
-use crate::registers::Register;
-use crate::task::{Goal, Task};
+use crate::breakpoints::{Breakpoint, Hit, Options, SET_BY_GDB, Trigger};
+use crate::debugger::{Debugger, Goal, Task};
+use crate::inspect::read_bytes;
 
-const OWNER: &str = "(set by GDB)";
 const FLAGS: u32 = 0xF000_0000;
 /// The interrupt masks are bits 27 and 26 of R15, and 7 and 6 of a CPSR.
 const MASKS: u32 = 0x0C00_0000;
@@ -31,7 +29,7 @@ const MASKS_SHIFT: u32 = 20;
 
 /// How the last move backwards ended.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Travel {
+enum Travel {
     #[default]
     Forwards,
     Backwards,
@@ -73,24 +71,56 @@ impl Registers for CoreRegisters {
     }
 }
 
-impl Breakpoint {
-    pub(crate) fn is_from_gdb(&self) -> bool {
-        self.command == OWNER
+/// What GDB's requests act on.
+///
+/// The protocol's state names this type and lasts from one poll to the next, so the type cannot hold a borrow. Instead
+/// it has stand-ins, which a [`Loan`] swaps for the real debugger and timeline.
+pub(super) struct Debuggee {
+    pub debugger: Debugger,
+    timeline: Timeline,
+    travel: Travel,
+}
+
+/// Gives back what was borrowed when it is dropped, even by a panic.
+pub(super) struct Loan<'a> {
+    pub debuggee: &'a mut Debuggee,
+    debugger: &'a mut Debugger,
+    timeline: &'a mut Timeline,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.debuggee.swap(self.debugger, self.timeline);
     }
 }
 
-impl Debugger {
+impl Debuggee {
+    pub(super) fn new(timeline: &Timeline) -> Self {
+        let timeline = Timeline::new(timeline.machine().clone());
+        Self { debugger: Debugger::default(), timeline, travel: Travel::default() }
+    }
+
+    pub(super) fn borrow<'a>(&'a mut self, debugger: &'a mut Debugger, timeline: &'a mut Timeline) -> Loan<'a> {
+        self.swap(debugger, timeline);
+        Loan { debuggee: self, debugger, timeline }
+    }
+
+    fn swap(&mut self, debugger: &mut Debugger, timeline: &mut Timeline) {
+        std::mem::swap(&mut self.debugger, debugger);
+        std::mem::swap(&mut self.timeline, timeline);
+    }
+
     /// GDB expects an ARM to stop short of a watched access, in whichever direction, and steps across it itself.
-    pub(super) fn gdb_stop_reason(&mut self) -> StopReason<u32> {
-        let (travel, hit) = (self.travel, self.breakpoints.last_hit.take());
-        let stopper = hit.and_then(|hit| Some((self.breakpoints.numbered(hit.number).ok()?.clone(), hit)));
+    pub(super) fn stop_reason(&mut self) -> StopReason<u32> {
+        let (travel, hit) = (self.travel, self.debugger.breakpoints.last_hit.take());
+        let stopper = hit.and_then(|hit| Some((self.debugger.breakpoints.numbered(hit.number).ok()?.clone(), hit)));
         match stopper.filter(|(breakpoint, _)| breakpoint.is_from_gdb()) {
             _ if travel == Travel::OutOfHistory => StopReason::ReplayLog { tid: None, pos: ReplayLogPosition::Begin },
             Some((Breakpoint { trigger: Trigger::Access(watch), .. }, Hit { watched: Some(addr), .. })) => {
-                let here = self.machine.instructions();
+                let here = self.timeline.machine().instructions();
                 match travel {
-                    Travel::Forwards => _ = self.go_back(Limit::instructions(here - 1)),
-                    _ => self.seek(Limit::instructions(here + 1)),
+                    Travel::Forwards => _ = self.debugger.go_back(&mut self.timeline, Limit::instructions(here - 1)),
+                    Travel::Backwards | Travel::OutOfHistory => self.timeline.seek(Limit::instructions(here + 1)),
                 }
                 let kind = match (watch.read, watch.write) {
                     (true, true) => WatchKind::ReadWrite,
@@ -105,24 +135,25 @@ impl Debugger {
     }
 
     fn set_off(&mut self, travel: Travel) {
+        self.debugger.follow(&self.timeline);
         self.travel = travel;
-        self.breakpoints.last_hit = None;
+        self.debugger.breakpoints.last_hit = None;
     }
 
-    fn add_for_gdb(&mut self, trigger: Trigger) -> TargetResult<bool, Self> {
-        self.breakpoints.add(OWNER.to_owned(), trigger, Options::default());
+    fn add(&mut self, trigger: Trigger) -> TargetResult<bool, Self> {
+        self.debugger.breakpoints.add(SET_BY_GDB.to_owned(), trigger, Options::default());
         Ok(true)
     }
 
-    fn remove_for_gdb(&mut self, trigger: Trigger) -> TargetResult<bool, Self> {
-        let found = self.breakpoints().iter().find(|known| known.is_from_gdb() && known.trigger == trigger);
+    fn remove(&mut self, trigger: Trigger) -> TargetResult<bool, Self> {
+        let found = self.debugger.breakpoints().iter().find(|known| known.is_from_gdb() && known.trigger == trigger);
         let number = found.map(|found| found.number);
-        self.breakpoints.remove(|known| Some(known.number) == number);
+        self.debugger.breakpoints.remove(|known| Some(known.number) == number);
         Ok(number.is_some())
     }
 }
 
-impl Target for Debugger {
+impl Target for Debuggee {
     type Arch = Arm26;
     type Error = std::convert::Infallible;
 
@@ -135,9 +166,9 @@ impl Target for Debugger {
     }
 }
 
-impl SingleThreadBase for Debugger {
+impl SingleThreadBase for Debuggee {
     fn read_registers(&mut self, registers: &mut CoreRegisters) -> TargetResult<(), Self> {
-        let cpu = self.machine.cpu();
+        let cpu = self.timeline.machine().cpu();
         registers.0 = std::array::from_fn(|number| match number {
             15 => cpu.pc(),
             16 => cpu.psr() & (FLAGS | 3) | (cpu.psr() & MASKS) >> MASKS_SHIFT,
@@ -150,21 +181,27 @@ impl SingleThreadBase for Debugger {
         let psr = words[16] & (FLAGS | 3) | words[16] << MASKS_SHIFT & MASKS;
         let general = (0..15).map(Register::Current).zip(*words);
         for (register, value) in general.chain([(Register::Pc, words[15]), (Register::Psr, psr)]) {
-            if register.read(self.machine.cpu()) != value {
-                self.change(Change::Set { register, value });
+            if register.read(self.timeline.machine().cpu()) != value {
+                self.timeline.set_register(register, value);
             }
         }
         Ok(())
     }
 
     fn read_addrs(&mut self, start: u32, bytes: &mut [u8]) -> TargetResult<usize, Self> {
-        bytes.copy_from_slice(&self.read_bytes(start, bytes.len()).map_err(|_| TargetError::NonFatal)?);
+        bytes.copy_from_slice(
+            &read_bytes(self.timeline.machine(), start, bytes.len()).map_err(|_| TargetError::NonFatal)?,
+        );
         Ok(bytes.len())
     }
 
     fn write_addrs(&mut self, start: u32, bytes: &[u8]) -> TargetResult<(), Self> {
         // GDB tries the packet out with no bytes.
-        if bytes.is_empty() { Ok(()) } else { self.poke(start, bytes.to_vec()).map_err(|_| TargetError::NonFatal) }
+        if bytes.is_empty() {
+            Ok(())
+        } else {
+            self.debugger.poke(&mut self.timeline, start, bytes.to_vec()).map_err(|_| TargetError::NonFatal)
+        }
     }
 
     fn support_resume(&mut self) -> Option<SingleThreadResumeOps<'_, Self>> {
@@ -172,10 +209,10 @@ impl SingleThreadBase for Debugger {
     }
 }
 
-impl SingleThreadResume for Debugger {
+impl SingleThreadResume for Debuggee {
     fn resume(&mut self, _: Option<Signal>) -> Result<(), Self::Error> {
         self.set_off(Travel::Forwards);
-        Debugger::resume(self);
+        self.debugger.resume();
         Ok(())
     }
 
@@ -192,37 +229,42 @@ impl SingleThreadResume for Debugger {
     }
 }
 
-impl SingleThreadSingleStep for Debugger {
+impl SingleThreadSingleStep for Debuggee {
     fn step(&mut self, _: Option<Signal>) -> Result<(), Self::Error> {
         self.set_off(Travel::Forwards);
-        self.task = Some(Task::new(Goal::Limit, Limit::instructions(self.machine.instructions() + 1)));
+        self.debugger.task =
+            Some(Task::new(Goal::Limit, Limit::instructions(self.timeline.machine().instructions() + 1)));
         Ok(())
     }
 }
 
-impl ReverseStep<()> for Debugger {
+impl ReverseStep<()> for Debuggee {
     fn reverse_step(&mut self, (): ()) -> Result<(), Self::Error> {
-        let moved =
-            self.machine.instructions().checked_sub(1).is_some_and(|to| self.go_back(Limit::instructions(to)).is_ok());
+        let moved = self
+            .timeline
+            .machine()
+            .instructions()
+            .checked_sub(1)
+            .is_some_and(|to| self.debugger.go_back(&mut self.timeline, Limit::instructions(to)).is_ok());
         self.set_off(if moved { Travel::Backwards } else { Travel::OutOfHistory });
         Ok(())
     }
 }
 
-impl ReverseCont<()> for Debugger {
+impl ReverseCont<()> for Debuggee {
     fn reverse_cont(&mut self) -> Result<(), Self::Error> {
-        let hit = self.reverse_continue();
+        let hit = self.debugger.reverse_continue(&mut self.timeline);
         self.set_off(if hit.is_some() { Travel::Backwards } else { Travel::OutOfHistory });
-        match (hit, self.oldest()) {
-            (Some(hit), _) => self.announce(hit),
-            (None, Some(oldest)) => self.seek(Limit::time(oldest.time)),
+        match (hit, self.timeline.oldest()) {
+            (Some(hit), _) => self.debugger.announce(hit),
+            (None, Some(oldest)) => self.timeline.seek(Limit::time(oldest.time)),
             (None, None) => {}
         }
         Ok(())
     }
 }
 
-impl Breakpoints for Debugger {
+impl Breakpoints for Debuggee {
     fn support_sw_breakpoint(&mut self) -> Option<SwBreakpointOps<'_, Self>> {
         Some(self)
     }
@@ -236,23 +278,23 @@ impl Breakpoints for Debugger {
     }
 }
 
-impl SwBreakpoint for Debugger {
+impl SwBreakpoint for Debuggee {
     fn add_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
-        self.add_for_gdb(Trigger::Address(address))
+        self.add(Trigger::Address(address))
     }
 
     fn remove_sw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
-        self.remove_for_gdb(Trigger::Address(address))
+        self.remove(Trigger::Address(address))
     }
 }
 
-impl HwBreakpoint for Debugger {
+impl HwBreakpoint for Debuggee {
     fn add_hw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
-        self.add_for_gdb(Trigger::Address(address))
+        self.add(Trigger::Address(address))
     }
 
     fn remove_hw_breakpoint(&mut self, address: u32, _: usize) -> TargetResult<bool, Self> {
-        self.remove_for_gdb(Trigger::Address(address))
+        self.remove(Trigger::Address(address))
     }
 }
 
@@ -260,13 +302,13 @@ fn watch(start: u32, length: u32, kind: WatchKind) -> Trigger {
     Trigger::Access(Watch { start, length, read: kind != WatchKind::Write, write: kind != WatchKind::Read })
 }
 
-impl HwWatchpoint for Debugger {
+impl HwWatchpoint for Debuggee {
     fn add_hw_watchpoint(&mut self, start: u32, length: u32, kind: WatchKind) -> TargetResult<bool, Self> {
         let fits = length > 0 && u64::from(start) + u64::from(length) <= 1 << 26;
-        if fits { self.add_for_gdb(watch(start, length, kind)) } else { Ok(false) }
+        if fits { self.add(watch(start, length, kind)) } else { Ok(false) }
     }
 
     fn remove_hw_watchpoint(&mut self, start: u32, length: u32, kind: WatchKind) -> TargetResult<bool, Self> {
-        self.remove_for_gdb(watch(start, length, kind))
+        self.remove(watch(start, length, kind))
     }
 }

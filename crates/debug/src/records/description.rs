@@ -1,13 +1,14 @@
 //! The text format that describes a program's records.
 
 use syracuse_machine::Machine;
+use syracuse_media::text::printable;
+use syracuse_timeline::sha256;
 
 use super::field::{Field, Kind};
-use crate::command::Words;
 use crate::error::{Error, Result, refuse};
-use crate::expression::Expression;
+use crate::inspect::Expression;
 use crate::symbols::Symbols;
-use crate::text::sha256;
+use crate::syntax::Words;
 
 const VERSION: u32 = 1;
 const LARGEST_RECORD: u32 = 4096;
@@ -121,7 +122,7 @@ impl Parser<'_> {
     }
 
     fn field(&mut self, words: &mut Words) -> Result<()> {
-        let name = crate::text::printable(words.word("the field's name")?);
+        let name = printable(words.word("the field's name")?);
         let offset = self.number(words, "the offset", 0..=LARGEST_RECORD)? as usize;
         let (kind, size) = match words.word("the field's type")?.to_ascii_lowercase().as_str() {
             "u8" => (Kind::Unsigned, 1),
@@ -150,7 +151,7 @@ impl Parser<'_> {
     }
 
     fn table(&mut self, words: &mut Words) -> Result<()> {
-        let name = crate::text::printable(words.word("the table's name")?);
+        let name = printable(words.word("the table's name")?);
         let wanted = words.word("a record's name")?;
         let Some(record) = self.records.iter().rfind(|record| record.name.eq_ignore_ascii_case(wanted)) else {
             refuse!("there is no record '{wanted}' above this line");

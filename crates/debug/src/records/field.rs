@@ -1,7 +1,8 @@
 //! One field of a record: where it lies, and how it reads.
 
+use syracuse_media::text::printable;
+
 use crate::error::{Result, refuse};
-use crate::text::printable;
 
 #[derive(Clone, Debug)]
 pub(super) struct Field {

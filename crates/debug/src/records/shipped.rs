@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use syracuse_timeline::sha256;
+
 use super::Description;
 use crate::error::Result;
 use crate::symbols::Symbols;
-use crate::text::sha256;
 
 /// The demo is known by this much of its code, in two places so that patching one does not hide it.
 const DEMO_SAMPLE: usize = 128;
@@ -20,7 +21,7 @@ macro_rules! built {
 pub(super) fn all() -> &'static [Description] {
     static ALL: LazyLock<[Description; 2]> = LazyLock::new(|| {
         let lander = Description::parse(include_str!("../../descriptions/lander.records"), Symbols::default(), None);
-        [lander, demo()].map(|parsed| parsed.expect("the shipped descriptions are sound"))
+        [lander, demo()].map(|parsed| parsed.expect("the shipped descriptions are valid"))
     });
     &*ALL
 }

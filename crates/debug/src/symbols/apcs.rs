@@ -5,7 +5,7 @@
 use syracuse_machine::Machine;
 
 use super::Symbols;
-use crate::expression::is_name_character;
+use crate::syntax::is_name_character;
 
 /// Searches all of logical memory.
 pub(crate) fn find_apcs_names(machine: &Machine) -> Symbols {
@@ -32,8 +32,8 @@ fn name_before(machine: &Machine, marker: u32, length: u8) -> Option<String> {
     machine.peek_bytes(marker.checked_sub(length.into())?, &mut bytes).then_some(())?;
     let end = bytes.iter().position(|byte| *byte == 0)?;
     let name = std::str::from_utf8(&bytes[..end]).ok()?;
-    let sound = (end + 1).next_multiple_of(4) == bytes.len()
+    let is_valid = (end + 1).next_multiple_of(4) == bytes.len()
         && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && name.chars().all(is_name_character);
-    sound.then(|| name.to_owned())
+    is_valid.then(|| name.to_owned())
 }

@@ -7,10 +7,11 @@ mod text;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use syracuse_media::text::{decode, printable};
+
 pub(crate) use apcs::find_apcs_names;
 
 use crate::error::{Error, Result};
-use crate::text::{decode_text, printable};
 
 /// How far past a label an address is still described by it.
 const LABEL_REACH: u32 = 0x1000;
@@ -35,7 +36,7 @@ pub struct SourceLine {
 impl Symbols {
     /// Reads any kind of symbol file or listing, told by its content.
     pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let symbols = if bytes.starts_with(b"\x7FELF") { elf::parse(bytes) } else { text::parse(&decode_text(bytes)) };
+        let symbols = if bytes.starts_with(b"\x7FELF") { elf::parse(bytes) } else { text::parse(&decode(bytes)) };
         match symbols.map_err(|cause| Error::reading(path, cause))? {
             found if found == Self::default() => Err(Error::reading(
                 path,
@@ -73,7 +74,8 @@ impl Symbols {
         self.values.extend(newer.values);
         self.labels.extend(newer.labels);
         if !newer.source.is_empty() {
-            (self.source, self.lines) = (newer.source, newer.lines);
+            self.source = newer.source;
+            self.lines = newer.lines;
         }
     }
 

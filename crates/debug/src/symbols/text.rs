@@ -1,7 +1,7 @@
 //! Symbols in text: vasm's listings, our assembler's, and lists of names and values.
 
 use super::Symbols;
-use crate::expression::{is_name_character, number};
+use crate::syntax::{is_name_character, number};
 
 pub(super) fn parse(text: &str) -> Result<Symbols, String> {
     let starts_a_line = |start| text.lines().any(|line| line.trim_start().starts_with(start));

@@ -49,7 +49,7 @@ fn expressions_follow_c() {
 fn durations_are_emulated() {
     let mut rig = Rig::new();
     let totals = |rig: &Rig| {
-        (rig.debugger.machine().now(), rig.debugger.machine().frames(), rig.debugger.machine().instructions())
+        (rig.timeline.machine().now(), rig.timeline.machine().frames(), rig.timeline.machine().instructions())
     };
     for (duration, micros) in [("20ms", 20_000), ("0.05s", 50_000), ("(2 * 50)us", 100), ("&10MS", 16_000)] {
         let start = totals(&rig).0;
@@ -62,9 +62,9 @@ fn durations_are_emulated() {
     let before = totals(&rig);
     rig.script("run 3f\nstep frame");
     assert_eq!(totals(&rig).1, before.1 + 4);
-    let line = rig.debugger.machine().beam().1;
+    let line = rig.timeline.machine().beam().1;
     rig.script("step raster");
-    assert_eq!(rig.debugger.machine().beam().1, line + 1);
+    assert_eq!(rig.timeline.machine().beam().1, line + 1);
 }
 
 #[test]
@@ -80,10 +80,10 @@ fn until_counts_arrivals_from_now() {
 #[test]
 fn unmet_expectations_have_status_1() {
     let mut rig = Rig::new();
-    let start = rig.debugger.machine().now();
+    let start = rig.timeline.machine().now();
     let error = rig.attempt("until Spare within 5ms").unwrap_err();
     assert!(error.to_string().contains("Spare was not reached within 5ms"), "{error}");
-    assert_eq!((error.exit_status(), (rig.debugger.machine().now() - start).as_micros() / 100), (1, 50));
+    assert_eq!((error.exit_status(), (rig.timeline.machine().now() - start).as_micros() / 100), (1, 50));
     let error = rig.attempt("assert [Spare] == 2 # a comment").unwrap_err();
     assert_eq!(
         (error.exit_status(), &*error.to_string()),
@@ -114,7 +114,8 @@ fn next_passes_over_the_text_after_os_writes() {
 #[test]
 fn the_stack_shows_open_calls_only() {
     let mut rig = Rig::new();
-    let sites = |rig: &Rig| rig.debugger.call_stack().iter().map(|call| call.site).collect::<Vec<_>>();
+    let sites =
+        |rig: &Rig| syracuse_debug::call_stack(rig.timeline.machine()).iter().map(|call| call.site).collect::<Vec<_>>();
     let [outer, inner] = ["CallOuter", "CallInner"].map(|name| rig.value(name));
     for (place, expected) in [
         ("Outer", &[outer][..]),
@@ -165,7 +166,7 @@ fn typing_goes_through_the_keyboard() {
     let hash = [vec![(Key::LEFT_SHIFT, true)], press(Key::DIGIT_3), vec![(Key::LEFT_SHIFT, false)]].concat();
     let typed = [press(Key::A), press(Key::SPACE), hash, press(Key::DIGIT_1), press(Key::RETURN), press(Key::F12)];
     assert_eq!(keys_heard(&rig, from), [typed.concat(), vec![(Key::ADJUST, true)]].concat());
-    assert_eq!(rig.debugger.held_keys(), [Key::ADJUST]);
+    assert_eq!(rig.timeline.held_keys(), [Key::ADJUST]);
 
     let from = rig.value("[Heard]");
     rig.script(&format!(
@@ -205,10 +206,10 @@ fn a_trace_has_a_line_an_instruction() {
 fn a_profile_accounts_for_every_tick() {
     let mut rig = Rig::new();
     rig.script("run 25ms\nuntil Loop");
-    let totals = |rig: &Rig| (rig.debugger.machine().now(), rig.debugger.machine().dma_time());
+    let totals = |rig: &Rig| (rig.timeline.machine().now(), rig.timeline.machine().dma_time());
     let before = totals(&rig);
     rig.script("profile start\nuntil Loop 2000\nprofile stop\nprofile save @folded.txt");
-    let (after, profile) = (totals(&rig), rig.debugger.profile());
+    let (after, profile) = (totals(&rig), rig.debugger.profiler());
     assert_eq!((profile.total().time, profile.total().dma), (after.0 - before.0, after.1 - before.1));
     assert!(profile.total().dma > Time::from_millis(1));
     assert_eq!(profile.instruction(rig.value("StoreSum")).unwrap().instructions, 2000);
@@ -222,7 +223,10 @@ fn a_profile_accounts_for_every_tick() {
     let folded = String::from_utf8(rig.read("folded.txt")).unwrap();
     assert!(folded.contains("(outermost);Outer;Inner;(DMA) ") && folded.contains("(IRQ) "), "{folded}");
     let cycles: u64 = folded.lines().map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum();
-    assert!(cycles.abs_diff(profile.total().time.0 / rig.debugger.cycle().0) <= folded.lines().count() as u64);
+    assert!(
+        cycles.abs_diff(profile.total().time.0 / syracuse_debug::memory_cycle(rig.timeline.machine()).0)
+            <= folded.lines().count() as u64
+    );
     assert!(rig.script("profile routines 1").ends_with("Outer"));
 }
 
@@ -254,7 +258,7 @@ fn what_needs_the_host_is_handed_back() {
         ("# quit", Action::None),
         ("", Action::None),
     ] {
-        assert_eq!(rig.debugger.command(line, &NoFiles), Ok(action));
+        assert_eq!(syracuse_debug::execute(line, &mut rig.debugger, &mut rig.timeline, &NoFiles), Ok(action));
     }
 }
 
@@ -315,8 +319,7 @@ fn a_bad_command_says_why_and_changes_nothing() {
 #[test]
 fn no_line_panics() {
     let writes_files = ["dump", "screenshot", "record", "trace", "profile"];
-    let commands: Vec<_> =
-        syracuse_debug::Debugger::command_names().filter(|name| !writes_files.contains(name)).collect();
+    let commands: Vec<_> = syracuse_debug::command_names().filter(|name| !writes_files.contains(name)).collect();
     let pieces = "0 -1 4 &3FFFFFC &7FFFFFFF &FFFFFFFF &3200000 Loop pc r15 psr [ ] ( ) \" £ # { } \\ 1s 9999999999999999999f 1.5i if log hit within change raster swi go all << / % ?";
     let word = prop::collection::vec(prop::sample::select(pieces.split(' ').collect::<Vec<_>>()), 1..3)
         .prop_map(|parts| parts.concat());
@@ -325,10 +328,8 @@ fn no_line_panics() {
     let checked = seeded(4).run(&prop::collection::vec(line, 600), |lines| {
         let mut rig = Rig::new();
         for line in lines {
-            let outcome = rig
-                .debugger
-                .command(&line, &NoFiles)
-                .and_then(|_| rig.debugger.run(&mut rig.host, rig.debugger.machine().now() + Time::from_micros(50)));
+            let outcome = syracuse_debug::execute(&line, &mut rig.debugger, &mut rig.timeline, &NoFiles)
+                .and_then(|_| rig.run_for(Time::from_micros(50)));
             prop_assert!(outcome.err().is_none_or(|error| !error.to_string().contains(char::is_control)));
         }
         Ok(())

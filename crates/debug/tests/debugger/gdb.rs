@@ -23,10 +23,9 @@ impl Client {
     }
 
     fn turn(&mut self) -> GdbStatus {
-        let Rig { debugger, host, .. } = &mut self.rig;
-        debugger.run(host, debugger.machine().now() + Time::from_millis(1)).unwrap();
+        self.rig.run_for(Time::from_millis(1)).unwrap();
         std::thread::sleep(std::time::Duration::from_millis(1));
-        self.server.poll(debugger)
+        self.server.poll(&mut self.rig.debugger, &mut self.rig.timeline)
     }
 
     fn send(&mut self, packet: &str) {

@@ -20,15 +20,15 @@ pub fn seeded(cases: u32) -> TestRunner {
 /// A rig whose floppy is in mid-transfer, and whose sound is playing.
 fn busy(model: Model) -> Rig {
     let mut rig = Rig::on(model);
-    rig.debugger.set_listening(true);
+    rig.timeline.set_listening(true);
     rig.script("break exception fiq hit 100\ncontinue within 2s\ndelete 1");
-    assert!(rig.debugger.machine().board().activity().floppy_busy, "{model}");
+    assert!(rig.timeline.machine().board().activity().floppy_busy, "{model}");
     rig
 }
 
 fn sound(rig: &mut Rig) -> Vec<[i16; 2]> {
     let mut samples = Vec::new();
-    rig.debugger.take_audio(&mut samples);
+    rig.timeline.take_audio(&mut samples);
     samples
 }
 
@@ -40,8 +40,8 @@ fn save_load_and_run_equals_run() {
             first.script(&format!("key Q down\nmouse move 200 9\nrun {before}us\nsave-state @state"));
             second.write("state", first.read("state"));
             second.host.calls = first.host.calls;
-            second.debugger.set_listening(true);
-            second.debugger.set_engine(if before % 2 == 0 { Engine::Reference } else { Engine::Fast });
+            second.timeline.set_listening(true);
+            second.timeline.set_engine(if before % 2 == 0 { Engine::Reference } else { Engine::Fast });
             second.script("load-state @state");
             prop_assert_eq!(first.everything(), second.everything());
 
@@ -52,7 +52,7 @@ fn save_load_and_run_equals_run() {
             prop_assert_eq!(first.everything(), second.everything());
             let heard = sound(&mut first);
             prop_assert!(heard == sound(&mut second) && heard.iter().any(|sample| sample[0] != 0));
-            prop_assert!(first.value("r11_fiq") > bytes_read && second.debugger.held_keys() == [Key::Q]);
+            prop_assert!(first.value("r11_fiq") > bytes_read && second.timeline.held_keys() == [Key::Q]);
             Ok(())
         });
         checked.unwrap_or_else(|failure| panic!("{model}: {failure}"));
@@ -104,28 +104,28 @@ fn a_watched_run_equals_a_bare_one() {
     let checked = seeded(8).run(&(prop::sample::select(Model::ALL.to_vec()), turns), |(model, turns)| {
         let mut rig = busy(model);
         let (mut bare, mut host) =
-            (rig.debugger.machine().clone(), CountingHost { calls: rig.host.calls, ..CountingHost::default() });
+            (rig.timeline.machine().clone(), CountingHost { calls: rig.host.calls, ..CountingHost::default() });
         bare.set_stops(Stops::default());
         rig.script(STOPS);
         for (turn, look) in turns.into_iter().enumerate() {
             rig.script(&format!("run 9ms\n{look}"));
-            let machine = rig.debugger.machine();
+            let machine = rig.timeline.machine();
             _ = (memc_sections(machine), vidc_sections(machine), ioc_sections(machine), machine.frame_so_far());
             if turn % 10 == 0 {
-                rig.debugger.timeline();
+                rig.timeline.frame_log();
                 rig.script("step 50");
                 let input = Input::Key { key: Key::Z, down: turn % 20 == 0 };
-                bare.run(&mut host, Limit::instructions(rig.debugger.machine().instructions()));
-                prop_assert!(bare.save() == rig.debugger.machine().save(), "turn {turn}");
+                bare.run(&mut host, Limit::instructions(rig.timeline.machine().instructions()));
+                prop_assert!(bare.save() == rig.timeline.machine().save(), "turn {turn}");
                 bare.input(input.clone());
-                rig.debugger.input(input);
+                rig.timeline.input(input);
             }
         }
         rig.script("until Loop 3000");
-        bare.run(&mut host, Limit::instructions(rig.debugger.machine().instructions()));
+        bare.run(&mut host, Limit::instructions(rig.timeline.machine().instructions()));
         prop_assert!(rig.debugger.breakpoints().iter().map(|breakpoint| breakpoint.hits).sum::<u64>() > 30);
-        prop_assert!(bare.save() == rig.debugger.machine().save());
-        prop_assert!(bare.frame() == rig.debugger.machine().frame());
+        prop_assert!(bare.save() == rig.timeline.machine().save());
+        prop_assert!(bare.frame() == rig.timeline.machine().frame());
         Ok(())
     });
     checked.unwrap();

@@ -23,7 +23,13 @@ fn fleet() -> Rig {
 }
 
 fn cells(rig: &Rig, name: &str) -> Vec<String> {
-    rig.debugger.table(name).unwrap().rows.iter().map(|row| format!("{} {:?}", row.cells.join(" "), row.mark)).collect()
+    rig.debugger
+        .table(rig.timeline.machine(), name)
+        .unwrap()
+        .rows
+        .iter()
+        .map(|row| format!("{} {:?}", row.cells.join(" "), row.mark))
+        .collect()
 }
 
 #[test]

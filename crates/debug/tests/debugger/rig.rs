@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use syracuse_asm::{Assembler, Program, assemble};
-use syracuse_debug::{Action, Debugger, Error, Files, Labels, Output, Rewindable, State, Stream};
+use syracuse_debug::{Action, Debugger, Error, Files, Output, Stream};
 use syracuse_machine::{Config, Firmware, Host, Input, IoKind, Limit, Machine, Model, NoHost, Reply, Request, Time};
 use syracuse_media::floppy::{Floppy, Format};
 use syracuse_media::volume::VolumeError;
+use syracuse_timeline::{Labels, Rewindable, State, Timeline};
 use tempfile::TempDir;
 
 /// Maps 64K from address 0, and offers the two traps.
@@ -111,6 +112,7 @@ pub fn machine_with(config: Config, rom: Arc<[u8]>) -> Machine {
 
 pub struct Rig {
     pub debugger: Debugger,
+    pub timeline: Timeline,
     pub host: CountingHost,
     pub program: Program,
     folder: TempDir,
@@ -130,8 +132,14 @@ impl Rig {
         assert!(machine.poke_bytes(0, &program.bytes));
         machine.cpu_mut().set_pc(0);
         machine.input(Input::InsertFloppy { drive: 0, disc: Box::new(Floppy::blank(Format::Adfs800)) });
-        let (debugger, folder) = (Debugger::new(machine), TempDir::new().unwrap());
-        let mut rig = Self { debugger, host: CountingHost::default(), program, folder };
+        let folder = TempDir::new().unwrap();
+        let mut rig = Self {
+            debugger: Debugger::default(),
+            timeline: Timeline::new(machine),
+            host: CountingHost::default(),
+            program,
+            folder,
+        };
         rig.write("rig.sym", rig.program.symbol_file());
         rig.script("symbols @rig.sym\nuntil Loop");
         rig
@@ -152,20 +160,30 @@ impl Rig {
     /// Carries out a command to its end, as a headless run does. `@` stands for the rig's folder.
     pub fn attempt(&mut self, line: &str) -> Result<(), Error> {
         let line = line.replace('@', &self.path("").to_string_lossy());
-        match self.debugger.command(&line, &PlainFiles)? {
+        match syracuse_debug::execute(&line, &mut self.debugger, &mut self.timeline, &PlainFiles)? {
             Action::SaveState(path) => {
-                std::fs::write(path, self.debugger.save_state(Labels::default()).to_bytes()).unwrap()
+                std::fs::write(path, self.timeline.save_state(Labels::default()).to_bytes()).unwrap()
             }
-            Action::LoadState(path) => self.debugger.load_state(&State::from_bytes(&std::fs::read(path).unwrap())?)?,
-            Action::RecordInput(path) => self.debugger.start_recording(&path, Labels::default(), &PlainFiles)?,
+            Action::LoadState(path) => self.timeline.load_state(&State::from_bytes(&std::fs::read(path).unwrap())?)?,
+            Action::RecordInput(path) => self.start_recording(&path, Labels::default()),
             _ => {}
         }
         while self.debugger.is_busy() {
-            self.debugger.run(&mut self.host, self.debugger.machine().now() + Time::from_millis(7))?;
-            self.debugger.keep_recording_saved()?;
+            self.run_for(Time::from_millis(7))?;
+            self.timeline.keep_recording_saved()?;
         }
-        self.debugger.keep_recording_saved()?;
+        self.timeline.keep_recording_saved()?;
         Ok(())
+    }
+
+    pub fn run_for(&mut self, span: Time) -> Result<(), Error> {
+        let until = self.timeline.machine().now() + span;
+        self.debugger.run(&mut self.timeline, &mut self.host, until)
+    }
+
+    pub fn start_recording(&mut self, path: &Path, labels: Labels) {
+        let file = Box::new(File::create(path).unwrap());
+        self.timeline.start_recording(path.display().to_string(), file, labels).unwrap();
     }
 
     /// Runs commands that must succeed, and returns what they printed.
@@ -181,12 +199,12 @@ impl Rig {
 
     #[track_caller]
     pub fn value(&self, expression: &str) -> u32 {
-        self.debugger.evaluate(expression).unwrap()
+        self.debugger.evaluate(self.timeline.machine(), expression).unwrap()
     }
 
     /// The whole machine and its picture.
     pub fn everything(&self) -> Everything {
-        Everything(self.debugger.machine().save(), self.debugger.machine().frame().pixels.clone())
+        Everything(self.timeline.machine().save(), self.timeline.machine().frame().pixels.clone())
     }
 }
 

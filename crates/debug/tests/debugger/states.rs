@@ -3,17 +3,17 @@
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
-use syracuse_debug::{Labels, Medium, State};
 use syracuse_machine::{Config, Input, Key, Model, Time};
+use syracuse_timeline::{Labels, Medium, State, Timeline};
 
-use crate::rig::{PlainFiles, Rig, machine_with};
+use crate::rig::{Rig, machine_with};
 
 const HEADER: usize = 20;
 const BLOCK_HEADER: usize = 36;
 
 fn labels() -> Labels {
     let media = vec![Medium { slot: "ADFS::0".into(), name: "blank.adf".into(), sha256: "0123".into() }];
-    Labels { rom_name: "the test ROM".into(), own_rom: true, media, extra: vec![42] }
+    Labels { rom_name: "the test ROM".into(), own_rom: true, media, discs: vec![42] }
 }
 
 fn first_word(bytes: &[u8]) -> usize {
@@ -49,10 +49,10 @@ fn repacked_recording(recording: &[u8], alter: impl Fn(&mut Vec<u8>)) -> Vec<u8>
 fn a_state_is_small_and_has_a_thumbnail() {
     let mut rig = Rig::new();
     rig.script("run 3f");
-    let file = rig.debugger.save_state(labels()).to_bytes();
+    let file = rig.timeline.save_state(labels()).to_bytes();
     assert!(State::is_state(&file) && file.len() < 400_000, "{}", file.len());
     let state = State::from_bytes(&file).unwrap();
-    assert_eq!((state.labels(), state.time()), (&labels(), rig.debugger.machine().now()));
+    assert_eq!((state.labels(), state.time()), (&labels(), rig.timeline.machine().now()));
     let thumbnail = png::Decoder::new(std::io::Cursor::new(state.thumbnail_png())).read_info().unwrap();
     assert_eq!(thumbnail.info().size(), (160, 128));
 }
@@ -60,9 +60,9 @@ fn a_state_is_small_and_has_a_thumbnail() {
 #[test]
 fn only_our_own_rom_goes_into_a_state() {
     let rig = Rig::new();
-    let rom = rig.debugger.machine().rom();
+    let rom = rig.timeline.machine().rom();
     for own_rom in [true, false] {
-        let file = rig.debugger.save_state(Labels { own_rom, ..labels() }).to_bytes();
+        let file = rig.timeline.save_state(Labels { own_rom, ..labels() }).to_bytes();
         repacked(&file, |contents| assert_eq!(contents.windows(24).any(|bytes| bytes == &rom[..24]), own_rom));
     }
 }
@@ -79,7 +79,7 @@ fn a_bad_state_says_why_and_changes_nothing() {
             contents[place] ^= 1;
         })
     };
-    let other_rom = syracuse_debug::Debugger::new(machine_with(Config::new(Model::A3000), [1, 2, 3, 4].into()));
+    let other_rom = Timeline::new(machine_with(Config::new(Model::A3000), [1, 2, 3, 4].into()));
     for (file, message) in [
         (Vec::new(), "not a Syracuse save state"),
         (b"PK\x03\x04 some other file".to_vec(), "not a Syracuse save state"),
@@ -111,10 +111,10 @@ fn a_recording_replays_bit_for_bit_with_no_host() {
     let mut viewer = Rig::on(Model::A5000);
     viewer.write("game", player.read("game"));
     viewer.script("load-state @game\nrun 10ms");
-    viewer.debugger.input(Input::Reset);
+    viewer.timeline.input(Input::Reset);
     viewer.script("run 60ms\nback 50ms\nreplay");
     assert_eq!((viewer.everything(), viewer.host.calls), (player.everything(), 0));
-    assert!(!viewer.debugger.is_replaying() && player.value("[Answers]") != 0);
+    assert!(!viewer.timeline.is_replaying() && player.value("[Answers]") != 0);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_recording_that_is_never_stopped_has_all_but_its_last_second() {
     viewer.write("game", player.read("game"));
     viewer.script("load-state @game\nreplay");
     assert_eq!((viewer.value("[Spare]"), viewer.value("[Spare+4]")), (0, 2));
-    assert!(player.debugger.machine().now() - viewer.debugger.machine().now() < Time::from_secs(1));
+    assert!(player.timeline.machine().now() - viewer.timeline.machine().now() < Time::from_secs(1));
 }
 
 #[test]
@@ -168,15 +168,15 @@ fn fixture(name: &str, make: impl FnOnce(&mut Rig) -> Vec<u8>) -> Rig {
     let state = State::from_bytes(&std::fs::read(path).unwrap()).unwrap();
     assert_eq!(state.labels(), &labels());
     let template = machine_with(state.config().clone(), state.rom().unwrap().into());
-    rig.debugger.load_state_on(&state, &template).unwrap();
+    rig.timeline.load_state_on(&state, &template).unwrap();
     rig.script("assert pc == Loop && r4 == 9000 && [Count] == 9000");
     rig
 }
 
 #[test]
 fn a_state_of_format_1_opens_and_runs() {
-    let mut rig = fixture("format-1.systate", |rig| rig.debugger.save_state(labels()).to_bytes());
-    assert_eq!(rig.debugger.machine().frame().display.width, 320);
+    let mut rig = fixture("format-1.systate", |rig| rig.timeline.save_state(labels()).to_bytes());
+    assert_eq!(rig.timeline.machine().frame().display.width, 320);
     let [ticks, bytes_read] = ["[Ticks]", "r11_fiq"].map(|counter| rig.value(counter));
     rig.script(&format!("run 500ms\nassert [Ticks] == {ticks} + 50 && r11_fiq > {bytes_read}"));
 }
@@ -184,16 +184,16 @@ fn a_state_of_format_1_opens_and_runs() {
 #[test]
 fn a_recording_of_each_format_plays_to_its_recorded_ending() {
     let record = |rig: &mut Rig| {
-        rig.debugger.start_recording(&rig.path("game"), labels(), &PlainFiles).unwrap();
+        rig.start_recording(&rig.path("game"), labels());
         rig.script(&format!("{PERFORMANCE}\nrecord-input stop"));
         rig.read("game")
     };
     for name in ["format-1.syrec", "format-2.syrec"] {
         let mut rig = fixture(name, record);
         rig.script("run 70ms\nassert [Spare] == 5");
-        assert_eq!((rig.debugger.held_keys(), rig.debugger.is_replaying()), (vec![Key::A], true));
+        assert_eq!((rig.timeline.held_keys(), rig.timeline.is_replaying()), (vec![Key::A], true));
         rig.script("replay");
-        assert_eq!((rig.debugger.held_keys(), rig.debugger.is_replaying()), (vec![], false));
+        assert_eq!((rig.timeline.held_keys(), rig.timeline.is_replaying()), (vec![], false));
     }
 }
 
@@ -212,7 +212,7 @@ fn a_recording_of_each_format_fails_if_its_ending_is_altered() {
         let state = State::from_bytes(&altered).unwrap();
         let template = machine_with(state.config().clone(), state.rom().unwrap().into());
         let mut rig = Rig::new();
-        rig.debugger.load_state_on(&state, &template).unwrap();
+        rig.timeline.load_state_on(&state, &template).unwrap();
         let error = rig.attempt("replay").unwrap_err();
         assert!(error.to_string().contains("did not end as the recording did"), "{error}");
     }

@@ -85,7 +85,7 @@ fn chip_registers_and_raster_lines_stop() {
     rig.script("delete all\nstep frame\nbreak raster 200\nbreak raster 50");
     for line in [50, 200, 50] {
         assert!(rig.script("run 1s").contains(&format!("raster line {line}")));
-        assert_eq!(rig.debugger.machine().beam().1, line);
+        assert_eq!(rig.timeline.machine().beam().1, line);
     }
 }
 
@@ -93,7 +93,7 @@ fn chip_registers_and_raster_lines_stop() {
 fn the_timeline_places_the_last_frames_events() {
     let mut rig = Rig::new();
     rig.script("run 3f");
-    let timeline = rig.debugger.timeline();
+    let timeline = rig.timeline.frame_log();
     let is_border = |what| matches!(what, Logged::Write(write) if (write.chip, write.register) == (Chip::Vidc, 0x40));
     let borders: Vec<_> =
         timeline.iter().filter(|entry| is_border(entry.what)).map(|entry| (entry.line, entry.pc)).collect();

@@ -112,7 +112,7 @@ fn physics(corpus: &Corpus, file: &Path, system: System) -> Result<String> {
     lander.arrive(10)?;
     let on_the_pad = lander.driver.machine().clone();
     let start_again = |lander: &mut Lander| {
-        lander.driver.0.debugger_mut().replace_machine(on_the_pad.clone());
+        lander.driver.0.timeline_mut().replace_machine(on_the_pad.clone());
         lander.arrivals = 10;
     };
 
@@ -155,7 +155,7 @@ fn measure(corpus: &Corpus, model: Model, system: System) -> Result<[f64; 2]> {
     lander.arrive(200)?;
     let with_rocks = lander.driver.now() - on_the_pad.now();
 
-    lander.driver.0.debugger_mut().replace_machine(on_the_pad);
+    lander.driver.0.timeline_mut().replace_machine(on_the_pad);
     lander.driver.run(&format!("until {MAIN_LOOP}"))?;
     let start = lander.driver.now();
     lander.driver.run(&format!("until {SWITCH_SCREEN_BANK}"))?;

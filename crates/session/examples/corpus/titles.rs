@@ -69,7 +69,7 @@ impl Title {
 
     fn open(&self, corpus: &Corpus, system: System) -> Result<Driver> {
         let mut driver = corpus.open(&corpus.file(self.file), self.model, system)?;
-        driver.0.debugger_mut().set_history_budget(0);
+        driver.0.timeline_mut().set_history_budget(0);
         Ok(driver)
     }
 }
@@ -94,12 +94,12 @@ fn has_moved(before: &Frame, after: &Frame) -> bool {
 }
 
 fn watch(driver: &mut Driver, viewing: &mut Viewing) -> Result<()> {
-    driver.0.debugger_mut().set_listening(true);
+    driver.0.timeline_mut().set_listening(true);
     let (mut before, mut samples) = (driver.machine().frame().clone(), Vec::new());
     for second in 1..=MOMENTS[MOMENTS.len() - 1] {
         driver.run("run 1s")?;
         samples.clear();
-        driver.0.debugger_mut().take_audio(&mut samples);
+        driver.0.timeline_mut().take_audio(&mut samples);
         let levels = || samples.iter().map(|&[left, right]| (i32::from(left) + i32::from(right)) / 2);
         let frame = driver.machine().frame();
         if second > BOOT_SECONDS {

@@ -3,8 +3,8 @@
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use syracuse_debug::State;
 use syracuse_media::{Error, Media, text};
+use syracuse_timeline::State;
 
 /// Enough for every signature, and to tell text from other bytes.
 const HEAD_SIZE: u64 = 4096;

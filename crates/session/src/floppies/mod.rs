@@ -5,9 +5,9 @@ mod slot;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use syracuse_debug::Medium;
 use syracuse_machine::Machine;
 use syracuse_media::floppy::Floppy;
+use syracuse_timeline::Medium;
 
 pub(crate) use slot::{Home, Slot};
 
@@ -88,7 +88,7 @@ impl Floppies {
     }
 
     /// Follows a machine that has set off on a new line from a moment in its past, when it held `floppies`.
-    pub(crate) fn follow_turn(&mut self, floppies: &[Floppy], messages: &mut Vec<Message>) {
+    pub(crate) fn follow_fork(&mut self, floppies: &[Floppy], messages: &mut Vec<Message>) {
         for floppy in floppies {
             let Some(index) = self.index_of(floppy.tag) else { continue };
             if self.slots[index].floppy.writes() != floppy.writes() {

@@ -29,7 +29,7 @@ impl Session {
             self.eject(other);
         }
         let disc = Box::new(self.media.floppies.slots[index].floppy.clone());
-        self.debugger.input(Input::InsertFloppy { drive, disc });
+        self.timeline.input(Input::InsertFloppy { drive, disc });
         Ok(())
     }
 
@@ -65,7 +65,7 @@ impl Session {
 
     pub fn eject(&mut self, drive: u8) {
         self.observe();
-        self.debugger.input(Input::EjectFloppy { drive });
+        self.timeline.input(Input::EjectFloppy { drive });
     }
 
     /// Slides a disc's tab, which as on the real thing means taking it out for a moment.

@@ -11,6 +11,7 @@ use syracuse_debug::{Action, Debugger, GdbServer, GdbStatus};
 use syracuse_machine::{Engine, Input, Limit, Machine, Notice, OsVersion, Time, default_cmos, lockstep};
 use syracuse_media::text::printable;
 use syracuse_os::HostFs;
+use syracuse_timeline::Timeline;
 
 use crate::clock::Clock;
 use crate::cmos::{BOOT, BOOT_FLAGS, CmosFile, LANGUAGE};
@@ -63,6 +64,7 @@ pub enum Flow {
 /// Dropping a session saves its discs and CMOS, so a panic that unwinds past one loses nothing.
 pub struct Session {
     pub(crate) options: Options,
+    pub(crate) timeline: Timeline,
     pub(crate) debugger: Debugger,
     pub(crate) media: Media,
     pub(crate) rom: Option<AcornRom>,
@@ -117,7 +119,7 @@ impl Session {
 
     pub(crate) fn assemble(
         options: Options,
-        debugger: Debugger,
+        timeline: Timeline,
         media: Media,
         ports: Ports,
         rom: Option<AcornRom>,
@@ -126,7 +128,7 @@ impl Session {
     ) -> Self {
         Self {
             rom_info: rom.as_ref().map_or_else(RomInfo::builtin, |rom| rom.info.clone()),
-            jumps: debugger.jumps(),
+            jumps: timeline.jumps(),
             has_halted: false,
             software: Vec::new(),
             fellows: Vec::new(),
@@ -142,7 +144,8 @@ impl Session {
             cmos_checked: Instant::now(),
             cmos_has_changed: false,
             options,
-            debugger,
+            timeline,
+            debugger: Debugger::default(),
             media,
             rom,
             cmos,
@@ -161,7 +164,7 @@ impl Session {
         self.media.locked_files().for_each(|file| file.unlock());
         match Self::open(options) {
             Ok(mut next) => {
-                let finished = self.debugger.finish().map_err(Error::from);
+                let finished = self.finish_output_files();
                 let faults = [kept, finished].into_iter().filter_map(Result::err);
                 next.media.messages.extend(faults.map(|error| Message::Warning(error.to_string())));
                 next.media.messages.splice(..0, self.take_messages());
@@ -195,7 +198,15 @@ impl Session {
     }
 
     pub fn machine(&self) -> &Machine {
-        self.debugger.machine()
+        self.timeline.machine()
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn timeline_mut(&mut self) -> &mut Timeline {
+        &mut self.timeline
     }
 
     pub fn debugger(&self) -> &Debugger {
@@ -206,12 +217,37 @@ impl Session {
         &mut self.debugger
     }
 
+    /// Both at once, for the debugger's calls that borrow the timeline.
+    pub fn debugger_and_timeline(&mut self) -> (&mut Debugger, &mut Timeline) {
+        (&mut self.debugger, &mut self.timeline)
+    }
+
+    /// The value of one of the debugger's expressions, now.
+    pub fn evaluate(&self, expression: &str) -> Result<u32, syracuse_debug::Error> {
+        self.debugger.evaluate(self.machine(), expression)
+    }
+
+    /// As [`Timeline::rewind`], and abandons any command that is running.
+    pub fn rewind(&mut self, span: Time) -> bool {
+        let has_moved = self.timeline.rewind(span);
+        self.debugger.follow(&self.timeline);
+        has_moved
+    }
+
+    /// Completes the sound file, the trace and the input recording, where they are being made.
+    fn finish_output_files(&mut self) -> Result<()> {
+        let debuggers = self.debugger.finish(&mut self.timeline);
+        let recording = self.timeline.stop_recording();
+        debuggers?;
+        Ok(recording?)
+    }
+
     pub fn input(&mut self, input: Input) {
         if matches!(input, Input::Reset) {
             self.observe();
             self.has_halted = false;
         }
-        self.debugger.input(input);
+        self.timeline.input(input);
     }
 
     /// Whether the program has crashed, or needs what the built-in system lacks.
@@ -232,10 +268,10 @@ impl Session {
         if self.debugger.is_running() {
             let room = ((until - now).0 / SERIAL_BYTE.0).clamp(1, 4096);
             for (number, byte) in (0..).zip(self.ports.receive(room as usize)) {
-                self.debugger.schedule(now + SERIAL_BYTE * number, Input::Serial(byte));
+                self.timeline.schedule(now + SERIAL_BYTE * number, Input::Serial(byte));
             }
         }
-        let result = self.debugger.run(&mut self.media.host, until);
+        let result = self.debugger.run(&mut self.timeline, &mut self.media.host, until);
         self.tick();
         Ok(result?)
     }
@@ -243,18 +279,19 @@ impl Session {
     /// Does a line of the command language. One that runs the machine only sets the task for [`run`](Self::run).
     pub fn command(&mut self, line: &str) -> Result<Flow> {
         self.observe();
-        match self.debugger.command(line, &self.user_files())? {
+        let files = self.user_files();
+        match syracuse_debug::execute(line, &mut self.debugger, &mut self.timeline, &files)? {
             Action::Quit => return Ok(Flow::Quit),
             Action::Stats => {
                 let seconds = cpu_time::ProcessTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64());
-                self.debugger.print(self.debugger.stats_json(seconds));
+                self.debugger.print(syracuse_debug::stats_json(self.timeline.machine(), seconds));
             }
             Action::Insert { drive, path } => self.insert_file(drive, &path)?,
             Action::Eject { drive } => self.eject(drive),
             Action::SaveState(path) => self.save_state(&path)?,
             Action::LoadState(path) => self.load_state(&path)?,
             Action::RecordInput(path) => self.record_input(&path)?,
-            _ => {}
+            Action::None => {}
         }
         self.observe();
         self.keep_recording_saved();
@@ -266,7 +303,7 @@ impl Session {
     }
 
     fn keep_recording_saved(&mut self) {
-        if let Err(error) = self.debugger.keep_recording_saved() {
+        if let Err(error) = self.timeline.keep_recording_saved() {
             self.media.messages.push(Message::Warning(error.to_string()));
         }
     }
@@ -296,7 +333,7 @@ impl Session {
     /// Changes the engine now, and in [`options`](Self::options) for a restart.
     pub fn set_engine(&mut self, engine: Engine) {
         self.options.engine = Some(engine);
-        self.debugger.set_engine(engine);
+        self.timeline.set_engine(engine);
     }
 
     pub fn gdb_status(&self) -> Option<GdbStatus> {
@@ -306,9 +343,9 @@ impl Session {
     /// Writes back whatever is due, and serves the ports and GDB. Call it often while the machine is paused too.
     pub fn tick(&mut self) {
         if let Some((server, status)) = &mut self.gdb {
-            *status = server.poll(&mut self.debugger);
+            *status = server.poll(&mut self.debugger, &mut self.timeline);
         }
-        for notice in self.debugger.take_notices() {
+        for notice in self.timeline.take_notices() {
             self.has_halted |= matches!(notice, Notice::Unsupported(_) | Notice::Crash(_));
             match notice {
                 Notice::Printer(bytes) => self.ports.print(&bytes),

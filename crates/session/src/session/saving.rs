@@ -22,30 +22,31 @@ impl Session {
     pub(crate) fn guest(&self) -> Guest {
         Guest {
             now: self.machine().now(),
-            power_cycles: self.debugger.power_cycles(),
+            power_cycles: self.timeline.power_cycles(),
             has_own_filing_system: self.rom.is_some(),
         }
     }
 
     /// Catches up with what the machine has written, and with its having gone back in time.
     pub(crate) fn observe(&mut self) {
-        if std::mem::replace(&mut self.jumps, self.debugger.jumps()) != self.jumps {
+        if std::mem::replace(&mut self.jumps, self.timeline.jumps()) != self.jumps {
             self.has_halted = false;
         }
+        self.debugger.follow(&self.timeline);
         let guest = self.guest();
         let Media { floppies, host, messages, .. } = &mut self.media;
-        if let Some(held) = self.debugger.take_turn() {
-            floppies.follow_turn(&held, messages);
+        if let Some(held) = self.timeline.take_fork() {
+            floppies.follow_fork(&held, messages);
         }
-        host.take_back_from(self.debugger.calls_in_line());
+        host.take_back_from(self.timeline.calls_in_line());
         // While the machine goes over its past, or plays a recording, the host's discs stay where they had got to.
-        let is_repeating = self.debugger.is_repeating();
+        let is_repeating = self.timeline.is_repeating();
         if !is_repeating {
-            floppies.observe(self.debugger.machine(), guest);
+            floppies.observe(self.timeline.machine(), guest);
             host.follow(guest);
         }
         let is_misremembered = host.hard_discs.iter().any(|disc| disc.may_be_misremembered(is_repeating));
-        self.debugger.set_reset_cycles_power(is_misremembered);
+        self.timeline.set_reset_cycles_power(is_misremembered);
     }
 
     /// Saves what is due, or with `at_once` all that is fit to be saved.
@@ -58,7 +59,7 @@ impl Session {
 
     pub(crate) fn save_cmos(&mut self) {
         let Some(file) = &mut self.cmos else { return };
-        let cmos = self.debugger.machine().cmos();
+        let cmos = self.timeline.machine().cmos();
         if let Err(error) = file.save(cmos) {
             file.start_from(cmos);
             self.media.messages.push(Message::Warning(format!("the machine's configuration is not saved: {error}")));
@@ -73,7 +74,7 @@ impl Session {
             if std::mem::take(&mut self.cmos_has_changed) || now_or_never {
                 self.save_cmos();
             } else if let Some(file) = &self.cmos {
-                self.cmos_has_changed = !file.changes(self.debugger.machine().cmos()).is_empty();
+                self.cmos_has_changed = !file.changes(self.timeline.machine().cmos()).is_empty();
             }
         }
     }
@@ -142,11 +143,11 @@ impl Session {
         self.save_discs(true);
         self.media.floppies.await_changes();
         self.media.host.hard_discs.iter_mut().for_each(HardDisc::await_change);
-        let deadline = self.debugger.furthest() + GRACE;
+        let deadline = self.timeline.furthest() + GRACE;
         // After a panic the machine cannot be trusted to run.
         while self.is_awaited() && self.machine().now() < deadline && !std::thread::panicking() {
             let before = self.machine().now();
-            self.debugger.run_unwatched(&mut self.media.host, before + GRACE_STEP);
+            self.timeline.run_until(&mut self.media.host, before + GRACE_STEP);
             self.save_discs(true);
             if self.machine().now() == before {
                 break;
@@ -159,7 +160,7 @@ impl Session {
     /// Ends the session: saves everything, and keeps the title's picture and its state to resume from.
     /// Last words, such as where changes had to be put, go to `tell`.
     pub fn close_and(mut self, mut tell: impl FnMut(Message)) -> Result<()> {
-        let finished = self.debugger.finish().map_err(Error::from);
+        let finished = self.finish_output_files();
         self.finish_disc_change();
         self.write_back(true);
         // Why the changes could not be saved comes before where they have gone.

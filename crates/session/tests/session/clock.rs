@@ -15,7 +15,7 @@ fn attend(session: &mut Session, seconds: u64, now: SystemTime) {
 
 /// How many seconds ahead of `now` the guest dates a new file.
 fn lead(bench: &Bench, session: &mut Session, now: SystemTime) -> i64 {
-    session.debugger_mut().type_text("Create HostFS::Host.$.Made\n").unwrap();
+    session.timeline_mut().type_text("Create HostFS::Host.$.Made\n").unwrap();
     attend(session, 4, now);
     let file = bench.path("Host/Made,ffd");
     let made = fs::metadata(&file).unwrap().modified().unwrap();
@@ -61,7 +61,7 @@ fn a_clock_that_the_guest_has_set_keeps_its_distance() {
     let (bench, now) = (Bench::new(), SystemTime::now());
     let mut session = acorn::booted(sharing(&bench));
     attend(&mut session, 1, now);
-    session.debugger_mut().type_text("Set Sys$Year 1993\n").unwrap();
+    session.timeline_mut().type_text("Set Sys$Year 1993\n").unwrap();
     attend(&mut session, 3, now);
     let (first, later) = (lead(&bench, &mut session, now), lead(&bench, &mut session, now + Duration::from_secs(600)));
     assert!(first < -30 * 365 * 86_400 && (first - later).abs() <= 2, "{first} {later}");
@@ -120,8 +120,8 @@ fn the_future_that_was_stepped_back_from_is_not_wiped_out() {
     let (bench, now) = (Bench::new(), SystemTime::now());
     let mut session = at_prompt(sharing(&bench));
     attend(&mut session, 4, now);
-    let furthest = session.debugger().furthest();
+    let furthest = session.timeline().furthest();
     run(&mut session, "back 3s");
     attend(&mut session, 1, now + Duration::from_secs(60));
-    assert_eq!(session.debugger().furthest(), furthest);
+    assert_eq!(session.timeline().furthest(), furthest);
 }

@@ -98,7 +98,7 @@ fn rewind_and_back_pass_a_write() {
         make(&mut session, "Since");
         let span = session.machine().now() - before;
         if is_rewind {
-            session.debugger_mut().rewind(span);
+            session.rewind(span);
         } else {
             run(&mut session, &format!("back {}s", span.as_secs_f64()));
         }
@@ -334,7 +334,7 @@ fn an_image_with_the_longest_name_can_still_be_parted_from() {
         star(&mut session, &format!("CDir ADFS::{drive}.$.Since"));
         session.flush().unwrap();
         let span = session.machine().now() - start;
-        session.debugger_mut().rewind(span);
+        session.rewind(span);
         star(&mut session, &format!("CDir ADFS::{drive}.$.After"));
         close(session);
         let paths = fs::read_dir(bench.0.path()).unwrap().map(|entry| entry.unwrap().path());

@@ -27,7 +27,7 @@ fn the_bare_machine_resumes_with_its_discs_and_folders_which_go_no_further() {
         let mut session = resume_last(&bench);
         assert!(session.title().path.is_none() && session.options().hostfs.is_empty());
         star(&mut session, name);
-        session.debugger_mut().type_text("CDir ").unwrap();
+        session.timeline_mut().type_text("CDir ").unwrap();
         run(&mut session, "run 600ms");
         close(session);
     }

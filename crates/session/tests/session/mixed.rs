@@ -122,7 +122,7 @@ impl Play {
 
     fn rewind(&mut self) {
         let now = self.session().machine().now();
-        let reach = self.session().debugger().history().0;
+        let reach = self.session().timeline().history().0;
         self.past.retain(|(time, _)| now - *time < reach);
         if self.past.is_empty() {
             return;
@@ -131,7 +131,7 @@ impl Play {
         self.past.truncate(count);
         let (time, view) = self.past.pop().unwrap();
         if self.below(2) == 0 {
-            self.session().debugger_mut().rewind(now - time);
+            self.session().rewind(now - time);
         } else {
             run(self.session(), &format!("back {}s", (now - time).as_secs_f64()));
         }

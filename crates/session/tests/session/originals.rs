@@ -207,7 +207,7 @@ fn drifter_reaches_its_demo_race(model: Model) {
     let mut options = on_acorn(options(&[&corpus("titles/drifter-1.jfd")]));
     options.machine.model = Some(model);
     let mut session = Session::open(options).unwrap();
-    session.debugger_mut().set_history_budget(0);
+    session.timeline_mut().set_history_budget(0);
     let insert = format!("insert 0 \"{}\"", corpus("titles/drifter-2.jfd").display());
     for command in ["run 100s", &insert, "run 1s", "key Space"] {
         run(&mut session, command);

@@ -54,7 +54,7 @@ fn rewinding_past_a_write_leaves_the_image_as_it_is() {
     let before = session.machine().now();
     star(&mut session, "CDir ADFS::0.$.Since");
     let span = session.machine().now() - before;
-    assert!(session.debugger_mut().rewind(span + Time::from_millis(500)));
+    assert!(session.rewind(span + Time::from_millis(500)));
     star(&mut session, "CDir ADFS::0.$.After");
     close(session);
     assert_eq!(catalogue(&disc), ["Since"]);

@@ -34,8 +34,8 @@ use super::remark::Remark;
 use super::ui::common::purpose::Purpose;
 use super::ui::common::theme;
 use super::ui::dialogs::{Dialog, RomQuestion};
-use crate::cli::ScriptLine;
 use crate::terminal::say;
+use syracuse_session::ScriptLine;
 
 /// Further errors and questions are dropped.
 const MAX_DIALOGS: usize = 8;

@@ -100,7 +100,7 @@ impl Console {
         let is_command = !self.input.trim_start().contains(' ');
         let (stem, word) = self.input.split_at(if is_command { 0 } else { stem.len() });
         let names: Vec<&str> = match is_command {
-            true => Debugger::command_names().map(|name| -> &str { name }).collect(),
+            true => syracuse_debug::command_names().map(|name| -> &str { name }).collect(),
             false => debugger.symbols().names().chain(debugger.table_names()).collect(),
         };
         let fits =

@@ -3,6 +3,8 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Color32, Id, Key, Label, Popup, Response, RichText, Sense, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
+use syracuse_machine::Machine;
+use syracuse_timeline::Timeline;
 
 use super::file::DebuggerFile;
 use super::tab::Tab;
@@ -40,8 +42,8 @@ pub struct DeskState {
 }
 
 impl DeskState {
-    pub fn follow(&mut self, debugger: &Debugger) {
-        let moment = (debugger.machine().instructions(), debugger.machine().cpu().pc());
+    pub fn follow(&mut self, debugger: &Debugger, machine: &Machine) {
+        let moment = (machine.instructions(), machine.cpu().pc());
         if std::mem::replace(&mut self.moment, moment) != moment && !debugger.is_running() {
             self.cursor = None;
         }
@@ -50,6 +52,7 @@ impl DeskState {
 
 pub struct Desk<'a> {
     pub debugger: &'a mut Debugger,
+    pub timeline: &'a mut Timeline,
     pub shared: &'a mut DeskState,
 }
 
@@ -80,7 +83,7 @@ impl Desk<'_> {
 
     /// The value of what the user typed; if it has none, the toolbar says why.
     pub fn evaluate(&mut self, text: &str) -> Option<u32> {
-        let value = self.debugger.evaluate(text);
+        let value = self.debugger.evaluate(self.timeline.machine(), text);
         self.shared.error = value.as_ref().err().map(ToString::to_string);
         value.ok()
     }
@@ -89,8 +92,11 @@ impl Desk<'_> {
         let here = self.debugger.breakpoints().iter().filter(|breakpoint| breakpoint.address() == Some(address));
         let deletions: Vec<_> = here.map(|breakpoint| format!("delete {}", breakpoint.number)).collect();
         if deletions.is_empty() {
-            let label =
-                self.debugger.symbols().label(address).filter(|label| self.debugger.evaluate(label) == Ok(address));
+            let label = self
+                .debugger
+                .symbols()
+                .label(address)
+                .filter(|label| self.debugger.evaluate(self.timeline.machine(), label) == Ok(address));
             self.command(label.map_or_else(|| format!("break &{address:X}"), |label| format!("break {label}")));
         }
         self.shared.commands.extend(deletions);

@@ -106,12 +106,12 @@ impl Panels {
     /// Fills the space between the menu bar and the status bar.
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
         bench.output.drain(..).for_each(|line| self.views.console.add_output(line));
-        let debugger = bench.session.debugger_mut();
-        debugger.recognise_program();
-        self.shared.follow(debugger);
-        self.views.registers.follow(debugger);
+        let (debugger, timeline) = bench.session.debugger_and_timeline();
+        debugger.recognise_program(timeline.machine());
+        self.shared.follow(debugger, timeline.machine());
+        self.views.registers.follow(debugger, timeline.machine());
 
-        let mut desk = Desk { debugger, shared: &mut self.shared };
+        let mut desk = Desk { debugger, timeline, shared: &mut self.shared };
         if bench.has_keyboard {
             toolbar::hotkeys(ui, &mut desk);
             cycle_panels(ui, desk.shared);
@@ -131,7 +131,8 @@ impl Panels {
 
     /// The Debug menu's items while the debugger is open.
     pub fn menu(&mut self, ui: &mut Ui, session: &mut Session) {
-        toolbar::menu(ui, &mut Desk { debugger: session.debugger_mut(), shared: &mut self.shared });
+        let (debugger, timeline) = session.debugger_and_timeline();
+        toolbar::menu(ui, &mut Desk { debugger, timeline, shared: &mut self.shared });
         ui.separator();
         ui.menu_button("Panels", |ui| {
             for (tab, title) in TABS {

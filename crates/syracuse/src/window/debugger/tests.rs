@@ -85,7 +85,7 @@ impl User {
     }
 
     fn value(&self, expression: &str) -> u32 {
-        self.0.state().session.debugger().evaluate(expression).unwrap()
+        self.0.state().session.evaluate(expression).unwrap()
     }
 
     #[track_caller]
@@ -144,7 +144,8 @@ fn a_ship_is_saved_by_going_back_and_moving_the_rock() {
 #[test]
 fn values_are_edited_where_they_are_shown() {
     let mut user = User::new();
-    let x = user.0.state().session.debugger().table("Particles").unwrap().rows[0].cells[0].clone();
+    let session = &user.0.state().session;
+    let x = session.debugger().table(session.machine(), "Particles").unwrap().rows[0].cells[0].clone();
     user.click(&x);
     user.enter("-1.5");
     assert_eq!(user.value("[particles]"), 0xFE80_0000);

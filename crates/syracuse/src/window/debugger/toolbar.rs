@@ -34,7 +34,7 @@ const CONTROLS: [Control; 11] = [
 ];
 
 fn perform(desk: &mut Desk, deed: Deed) {
-    let cursor = desk.shared.cursor.unwrap_or(desk.debugger.machine().cpu().pc());
+    let cursor = desk.shared.cursor.unwrap_or(desk.timeline.machine().cpu().pc());
     match deed {
         Deed::ContinueOrPause if desk.debugger.is_running() => desk.debugger.pause(),
         Deed::ContinueOrPause => {
@@ -82,7 +82,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                     perform(desk, deed);
                 }
             }
-            let machine = desk.debugger.machine();
+            let machine = desk.timeline.machine();
             let status = match &desk.shared.error {
                 Some(error) => mono(error, FAULT),
                 None if desk.debugger.is_running() => mono("Running", FAINT),

@@ -44,12 +44,12 @@ impl Emulator {
     }
 
     pub fn rewind(&self, span: Time) {
-        self.act(move |session| _ = session.debugger_mut().rewind(span));
+        self.act(move |session| _ = session.rewind(span));
     }
 
     pub fn reset(&self) {
         self.job("The machine could not be reset", |session| {
-            session.debugger_mut().stop_typing();
+            session.timeline_mut().stop_typing();
             session.reset_undoably()?;
             session.debugger_mut().resume();
             Ok(undoable("The machine has been reset"))
@@ -108,13 +108,13 @@ impl Emulator {
 
     pub fn stop_recording_input(&self) {
         self.job("The recording could not be saved", |session| {
-            session.debugger_mut().stop_recording()?;
+            session.timeline_mut().stop_recording()?;
             Ok(Some(Remark::done("Recording saved")))
         });
     }
 
     pub fn stop_replaying(&self) {
-        self.act(|session| session.debugger_mut().stop_replaying());
+        self.act(|session| session.timeline_mut().stop_replaying());
     }
 }
 
@@ -172,7 +172,7 @@ impl Emulator {
 impl Emulator {
     pub fn type_text(&self, text: String) {
         self.job("The text could not be typed", move |session| {
-            session.debugger_mut().type_text(&text)?;
+            session.timeline_mut().type_text(&text)?;
             Ok(None)
         });
     }
@@ -186,7 +186,7 @@ impl Emulator {
                 (Time::from_millis(200), Key::BREAK, false),
                 (HELD_AFTER_BREAK, modifier, false),
             ] {
-                session.debugger_mut().schedule(now + after, Input::Key { key, down });
+                session.timeline_mut().schedule(now + after, Input::Key { key, down });
             }
         });
     }

@@ -24,8 +24,8 @@ use super::input::gamepad::{self, PadEvent};
 use super::input::keys::Switch;
 use super::prefs::{GamepadPrefs, SoundPrefs, SpeedPrefs};
 use super::remark::Remark;
-use crate::cli::ScriptLine;
 use crate::window::host::threads;
+use syracuse_session::ScriptLine;
 
 pub const NOT_SAVED: &str = "The state could not be saved";
 

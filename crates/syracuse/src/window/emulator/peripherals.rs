@@ -115,7 +115,7 @@ impl Peripherals {
 
     /// A machine from another moment has that moment's keys and joysticks. This lets go of what the user is not holding.
     pub(super) fn release_strays(&self, session: &mut Session) {
-        for key in session.debugger().held_keys().into_iter().filter(|key| !self.held.contains(key)) {
+        for key in session.timeline().held_keys().into_iter().filter(|key| !self.held.contains(key)) {
             session.input(Input::Key { key, down: false });
         }
         if session.machine().config().joystick != JoystickInterface::None {

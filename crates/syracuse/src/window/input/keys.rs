@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use syracuse_debug::Keystroke;
 use syracuse_machine::Key;
+use syracuse_timeline::Keystroke;
 use winit::keyboard::{KeyCode, ModifiersState};
 
 use super::places::{as_joystick, by_position, on_laptop_keypad};

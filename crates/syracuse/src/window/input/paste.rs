@@ -1,7 +1,7 @@
 //! Making text fit to be typed, and naming what the Archimedes cannot type.
 
-use syracuse_debug::Keystroke;
 use syracuse_media::text::printable;
+use syracuse_timeline::Keystroke;
 
 /// Typing runs at a dozen characters to each of the machine's seconds, so more than this is surely a mistake.
 pub const MAX_PASTE: usize = 20_000;

@@ -93,7 +93,7 @@ fn the_debugger_loads_a_file_that_is_chosen_in_a_dialog() {
     assert!(rig.app().file_dialog.is_open() && rig.harness.query_all_by_value("Descriptions").next().is_some());
     rig.app().picked(Purpose::Debugger(DebuggerFile::Symbols), vec![symbols]);
     rig.harness.run_steps(3);
-    assert_eq!(rig.app().emulator.shared().session().debugger().evaluate("Somewhere"), Ok(0x9000));
+    assert_eq!(rig.app().emulator.shared().session().evaluate("Somewhere"), Ok(0x9000));
 }
 
 fn pretend_to_have_a_rom(rig: &mut Rig) {

@@ -7,7 +7,7 @@ use super::*;
 use crate::window::emulator::Report;
 
 fn held_keys(app: &mut App) -> Vec<Key> {
-    app.emulator.shared().session().debugger().held_keys()
+    app.emulator.shared().session().timeline().held_keys()
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_state_comes_back_without_the_keys_that_were_down() {
     rig.app().perform(Action::SaveState);
     rig.until(|app| !app.details.slots.is_empty());
     rig.hotkey(egui::Key::L);
-    rig.until(|app| app.emulator.shared().session().debugger().jumps() > 0 && held_keys(app).is_empty());
+    rig.until(|app| app.emulator.shared().session().timeline().jumps() > 0 && held_keys(app).is_empty());
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn escape_stops_a_paste() {
     let mut rig = Rig::new();
     rig.app().prefs.speed.fast_loading = false;
     rig.open_idle(Vec::new());
-    rig.app().emulator.act(|session| session.debugger_mut().type_text(&"#".repeat(5000)).unwrap());
+    rig.app().emulator.act(|session| session.timeline_mut().type_text(&"#".repeat(5000)).unwrap());
     rig.until(|app| held_keys(app).contains(&Key::LEFT_SHIFT));
     rig.app().emulator.tap(Key::ESCAPE);
     rig.settle();
@@ -119,6 +119,6 @@ fn the_menu_presses_break_with_shift_held() {
     for (millis, held) in [(150, &[Key::BREAK, Key::LEFT_SHIFT][..]), (2000, &[Key::LEFT_SHIFT]), (2000, &[])] {
         let until = session.machine().now() + Time::from_millis(millis);
         session.run(until).unwrap();
-        assert_eq!(session.debugger().held_keys(), held);
+        assert_eq!(session.timeline().held_keys(), held);
     }
 }

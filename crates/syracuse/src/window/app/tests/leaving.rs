@@ -12,7 +12,7 @@ fn work_on_the_bare_machine(rig: &mut Rig) {
     rig.open_idle(Vec::new());
     rig.until(|app| app.emulator.shared().session().machine().now() > Time::from_millis(200));
     rig.app().emulator.tap(Key::W);
-    rig.until(|app| app.emulator.shared().session().debugger().has_been_used());
+    rig.until(|app| app.emulator.shared().session().timeline().has_been_used());
     mark(rig);
 }
 
@@ -32,7 +32,7 @@ fn the_bare_machine_is_offered_at_every_later_start() {
     // The demo comes up in between, and is quitted by its hotkey.
     let mut rig = rig.restart();
     rig.press(KeyCode::ControlLeft, egui::Key::F35, ModifiersState::empty());
-    rig.until(|app| !app.emulator.shared().session().debugger().held_keys().is_empty());
+    rig.until(|app| !app.emulator.shared().session().timeline().held_keys().is_empty());
     let mut rig = rig.restart();
     rig.click(&["Resume Command line"]);
     rig.until(is_marked);

@@ -84,7 +84,7 @@ fn where_changes_went_on_quitting_is_told_once_at_the_next_start() {
     std::fs::create_dir(&stick).unwrap();
     rig.open_idle(vec![disc(&rig, "stick/disc.adf", Format::E)]);
     std::fs::remove_dir_all(stick).unwrap();
-    rig.app().emulator.act(|session| session.debugger_mut().type_text("  CDir ADFS::0.$.Made\n").unwrap());
+    rig.app().emulator.act(|session| session.timeline_mut().type_text("  CDir ADFS::0.$.Made\n").unwrap());
     rig.until(|app| matches!(app.dialogs.front(), Some(Dialog::Unsaved(_))));
     let rig = rig.restart();
     assert!(rig.shows("When Syracuse last closed") && rig.shows("disc (restored).adf"));

@@ -112,8 +112,8 @@ fn a_game_gets_the_key_in_that_place() {
     let mut rig = running(scans, false);
     // Where Z is on a French keyboard.
     change(&mut rig, KeyCode::KeyZ, Some("w"), true, ModifiersState::empty());
-    rig.until(|app| !app.emulator.shared().session().debugger().held_keys().is_empty());
-    assert_eq!(rig.app().emulator.shared().session().debugger().held_keys(), [Key::Z]);
+    rig.until(|app| !app.emulator.shared().session().timeline().held_keys().is_empty());
+    assert_eq!(rig.app().emulator.shared().session().timeline().held_keys(), [Key::Z]);
 }
 
 #[test]

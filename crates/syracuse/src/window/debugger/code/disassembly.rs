@@ -22,7 +22,7 @@ pub struct Disassembly {
 
 impl Disassembly {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let pc = desk.debugger.machine().cpu().pc();
+        let pc = desk.timeline.machine().cpu().pc();
         ui.horizontal(|ui| {
             if desk::entry(ui, &mut self.destination, "Go to address or symbol", 200.0) {
                 desk.shared.wanted_code = desk.evaluate(&self.destination).inspect(|_| self.destination.clear());
@@ -69,7 +69,7 @@ impl Disassembly {
 
 fn instruction(ui: &mut Ui, desk: &mut Desk, address: u32) {
     desk.gutter(ui, Some(address));
-    let Some(line) = desk.debugger.code_line(address) else {
+    let Some(line) = desk.debugger.code_line(desk.timeline.machine(), address) else {
         cell(ui, format!("{address:07X} (not mapped)"), FAINT);
         return;
     };
@@ -120,11 +120,11 @@ fn layout(ui: &Ui, desk: &Desk, line: &CodeLine) -> LayoutJob {
     {
         add(&format!("  {near}"), FAINT);
     }
-    if line.address == debugger.machine().cpu().pc() && !line.passes {
+    if line.address == desk.timeline.machine().cpu().pc() && !line.passes {
         add("  (will be skipped)", CHANGED);
     }
-    if let Some(cost) = debugger.profile().instruction(line.address) {
-        add(&format!("  {} cycles", cost.time.0 / debugger.cycle().0), CHANGED);
+    if let Some(cost) = debugger.profiler().instruction(line.address) {
+        add(&format!("  {} cycles", cost.time.0 / syracuse_debug::memory_cycle(desk.timeline.machine()).0), CHANGED);
     }
     job
 }

@@ -2,6 +2,7 @@
 
 use egui::{Grid, Ui};
 use syracuse_debug::Debugger;
+use syracuse_machine::Machine;
 use syracuse_machine::Mode;
 
 use crate::window::debugger::desk::{self, CHANGED, CODE, Desk, FAINT, NAME, cell, mono};
@@ -22,8 +23,8 @@ pub struct Registers {
 }
 
 impl Snapshot {
-    fn of(debugger: &Debugger) -> Self {
-        let cpu = debugger.machine().cpu();
+    fn of(machine: &Machine) -> Self {
+        let cpu = machine.cpu();
         let by_mode = Mode::ALL.map(|mode| std::array::from_fn(|number| cpu.banked_reg(mode, number)));
         Self { by_mode, pc: cpu.pc(), psr: cpu.psr() }
     }
@@ -31,8 +32,8 @@ impl Snapshot {
 
 impl Registers {
     /// Called whether or not the panel is showing.
-    pub fn follow(&mut self, debugger: &Debugger) {
-        let now = Snapshot::of(debugger);
+    pub fn follow(&mut self, debugger: &Debugger, machine: &Machine) {
+        let now = Snapshot::of(machine);
         let [last, _] = *self.stops.get_or_insert([now; 2]);
         if !debugger.is_running() && now != last {
             self.stops = Some([now, last]);
@@ -40,7 +41,7 @@ impl Registers {
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let now = Snapshot::of(desk.debugger);
+        let now = Snapshot::of(desk.timeline.machine());
         let before = self.stops.filter(|_| !desk.debugger.is_running()).map_or(now, |stops| stops[1]);
         let mode = now.psr as usize & 3;
         let value = |mode: usize, number: usize| {

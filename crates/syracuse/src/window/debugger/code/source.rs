@@ -17,7 +17,7 @@ impl Source {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| desk.loader(ui, DebuggerFile::Symbols, &mut self.path, "Listing or symbol file", 320.0));
         let symbols = desk.debugger.symbols();
-        let (count, here) = (symbols.source().len(), symbols.line_containing(desk.debugger.machine().cpu().pc()));
+        let (count, here) = (symbols.source().len(), symbols.line_containing(desk.timeline.machine().cpu().pc()));
         if count == 0 {
             ui.weak("Load a listing, from vasm or from syracuse asm, to step through its source.");
             return;

@@ -6,11 +6,10 @@ use crate::window::debugger::desk::{self, Desk, FAINT, cell};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     desk::tighten(ui);
-    let pc = desk.debugger.machine().cpu().pc();
-    let calls =
-        desk.debugger.call_stack().into_iter().map(|call| {
-            (call.site, call.saved_at.map_or("R14".to_owned(), |address| format!("stacked at &{address:X}")))
-        });
+    let pc = desk.timeline.machine().cpu().pc();
+    let calls = syracuse_debug::call_stack(desk.timeline.machine())
+        .into_iter()
+        .map(|call| (call.site, call.saved_at.map_or("R14".to_owned(), |address| format!("stacked at &{address:X}"))));
     for (address, held) in std::iter::once((pc, "PC".to_owned())).chain(calls) {
         desk::row(ui, None, |ui| {
             desk.code_link(ui, desk.debugger.symbols().place(address), address);

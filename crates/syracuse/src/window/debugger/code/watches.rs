@@ -19,14 +19,14 @@ pub struct Watches {
 impl Watches {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         if desk::entry(ui, &mut self.new, "Add an expression: [r10+24]", 260.0) {
-            let value = desk.debugger.evaluate(&self.new).ok();
+            let value = desk.debugger.evaluate(desk.timeline.machine(), &self.new).ok();
             self.all
                 .push(Watch { expression: std::mem::take(&mut self.new), seen: (desk.shared.moment, value, value) });
         }
         Grid::new("watches").min_col_width(0.0).striped(true).show(ui, |ui| {
             self.all.retain_mut(|watch| {
                 let is_kept = !ui.small_button("×").on_hover_text("Remove").clicked();
-                let value = desk.debugger.evaluate(&watch.expression);
+                let value = desk.debugger.evaluate(desk.timeline.machine(), &watch.expression);
                 if watch.seen.0 != desk.shared.moment && !desk.debugger.is_running() {
                     watch.seen = (desk.shared.moment, value.clone().ok(), watch.seen.1);
                 }

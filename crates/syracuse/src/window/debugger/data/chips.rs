@@ -46,11 +46,11 @@ fn show_columns(ui: &mut Ui, sections: &[Section]) {
 }
 
 pub fn memc(ui: &mut Ui, desk: &Desk) {
-    show_columns(ui, &memc_sections(desk.debugger.machine()));
+    show_columns(ui, &memc_sections(desk.timeline.machine()));
 }
 
 pub fn ioc(ui: &mut Ui, desk: &Desk) {
-    show_columns(ui, &ioc_sections(desk.debugger.machine()));
+    show_columns(ui, &ioc_sections(desk.timeline.machine()));
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub struct Vidc {
 
 impl Vidc {
     pub fn show(&mut self, ui: &mut Ui, desk: &Desk) {
-        let machine = desk.debugger.machine();
+        let machine = desk.timeline.machine();
         let room = egui::vec2(ui.available_width() * 0.42, ui.available_height() - 30.0);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {

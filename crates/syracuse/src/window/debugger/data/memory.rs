@@ -53,7 +53,7 @@ impl Memory {
         cell(ui, format!("{:07X}", addresses.start), FAINT);
         let mut text = String::new();
         for address in addresses.step_by(4) {
-            let Some(word) = desk.debugger.machine().peek(address) else {
+            let Some(word) = desk.timeline.machine().peek(address) else {
                 cell(ui, " --------", FAINT);
                 text += "    ";
                 continue;
@@ -78,7 +78,7 @@ impl Memory {
                 words?.into_iter().flat_map(u32::to_le_bytes).collect()
             }
         };
-        let from = |start: u32| desk.debugger.find(&pattern, start, END, 1).pop();
+        let from = |start: u32| syracuse_debug::find_bytes(desk.timeline.machine(), &pattern, start, END, 1).pop();
         let found = from(self.marked.map_or(self.top, |marked| marked.saturating_add(1))).or_else(|| from(0));
         desk.shared.error = found.is_none().then(|| format!("{} is nowhere in memory", self.pattern.trim()));
         found

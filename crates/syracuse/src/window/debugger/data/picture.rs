@@ -54,7 +54,7 @@ pub fn show_image(
 impl Picture {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         if self.bank != Bank::Chosen {
-            self.follow_screen(desk.debugger.machine());
+            self.follow_screen(desk.timeline.machine());
         }
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.bank, Bank::Shown, "Shown bank");
@@ -70,11 +70,11 @@ impl Picture {
                 self.bank = Bank::Chosen;
             }
         });
-        let start = match desk.debugger.evaluate(&self.address) {
+        let start = match desk.debugger.evaluate(desk.timeline.machine(), &self.address) {
             Ok(start) => start.min(1 << 26),
             Err(error) => return drop(cell(ui, error.to_string(), FAULT)),
         };
-        let machine = desk.debugger.machine();
+        let machine = desk.timeline.machine();
         let (across, down) = if self.bank == Bank::Chosen { (1, 1) } else { machine.frame().pixel_aspect };
         let (image, room) = (self.image(machine, start), ui.available_size());
         ui.horizontal_top(|ui| {

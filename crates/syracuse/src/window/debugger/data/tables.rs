@@ -21,7 +21,7 @@ pub struct Tables {
 
 /// The registers that point at a record, while the machine is stopped.
 fn pointers(desk: &Desk, address: u32) -> String {
-    let cpu = desk.debugger.machine().cpu();
+    let cpu = desk.timeline.machine().cpu();
     let pointing = (0..15).filter(|number| cpu.reg(*number) == address && !desk.debugger.is_running());
     pointing.map(|number| format!("R{number}")).collect::<Vec<_>>().join(" ")
 }
@@ -30,7 +30,7 @@ impl Tables {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let names: Vec<String> = desk.debugger.table_names().map(str::to_owned).collect();
         self.chosen = self.chosen.min(names.len().saturating_sub(1));
-        let table = names.get(self.chosen).map(|name| desk.debugger.table(name));
+        let table = names.get(self.chosen).map(|name| desk.debugger.table(desk.timeline.machine(), name));
         ui.horizontal(|ui| {
             desk.debugger.program().map(|program| ui.strong(program));
             names.iter().enumerate().for_each(|(index, name)| _ = ui.selectable_value(&mut self.chosen, index, name));

@@ -26,7 +26,7 @@ struct Line {
 impl Profiler {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
-            let is_running = desk.debugger.profile().is_running();
+            let is_running = desk.debugger.profiler().is_running();
             if ui.button(if is_running { "Stop profiling" } else { "Start profiling" }).clicked() {
                 desk.command(if is_running { "profile stop" } else { "profile start" });
             }
@@ -36,7 +36,8 @@ impl Profiler {
                 desk.command(format!("profile save \"{}\"", self.path.trim().trim_matches('"')));
             }
         });
-        let (total, cycle) = (desk.debugger.profile().total(), desk.debugger.cycle().0);
+        let (total, cycle) =
+            (desk.debugger.profiler().total(), syracuse_debug::memory_cycle(desk.timeline.machine()).0);
         if total.instructions == 0 {
             ui.weak("Start profiling, then let the machine run.");
             return;
@@ -80,10 +81,11 @@ impl Profiler {
 
     fn lines(&self, desk: &Desk, percent: impl Fn(u64) -> f64) -> Vec<Line> {
         const MOST_LINES: usize = 500;
-        let (profile, symbols) = (desk.debugger.profile(), desk.debugger.symbols());
+        let (profile, symbols) = (desk.debugger.profiler(), desk.debugger.symbols());
         if self.by_instruction {
             let line = |(address, cost): (u32, Cost)| {
-                let text = desk.debugger.code_line(address).map(|line| line.text).unwrap_or_default();
+                let text =
+                    desk.debugger.code_line(desk.timeline.machine(), address).map(|line| line.text).unwrap_or_default();
                 let name = format!("{}  {text}", symbols.place(address));
                 Line { cost, detail: format!("{:>8}", cost.instructions), name, address: Some(address) }
             };

@@ -55,12 +55,12 @@ impl Event {
 
 impl Timeline {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let now = desk.debugger.machine().now();
+        let now = desk.timeline.machine().now();
         let patience = if desk.debugger.is_running() { REFRESH.0 } else { 0 };
-        if self.taken_at.is_none_or(|(time, jumps)| time.0.abs_diff(now.0) > patience || jumps != desk.debugger.jumps())
+        if self.taken_at.is_none_or(|(time, jumps)| time.0.abs_diff(now.0) > patience || jumps != desk.timeline.jumps())
         {
-            self.events = desk.debugger.timeline().iter().map(Event::new).collect();
-            self.taken_at = Some((now, desk.debugger.jumps()));
+            self.events = desk.timeline.frame_log().iter().map(Event::new).collect();
+            self.taken_at = Some((now, desk.timeline.jumps()));
         }
         ui.horizontal(|ui| {
             for (kind, ((name, colour), hidden)) in KINDS.into_iter().zip(&mut self.hidden).enumerate() {
@@ -72,7 +72,7 @@ impl Timeline {
         });
         let events: Vec<&Event> = self.events.iter().filter(|event| !self.hidden[event.kind]).collect();
         ui.horizontal_top(|ui| {
-            let pointed_at = raster(ui, desk.debugger.machine(), &events);
+            let pointed_at = raster(ui, desk.timeline.machine(), &events);
             ui.vertical(|ui| list(ui, desk, &events, pointed_at));
         });
     }

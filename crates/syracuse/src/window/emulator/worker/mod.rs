@@ -3,7 +3,6 @@
 mod publishing;
 mod running;
 
-use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
@@ -14,12 +13,11 @@ use std::time::{Duration, Instant};
 
 use syracuse_debug::GdbStatus;
 use syracuse_machine::{Key, Time};
-use syracuse_session::{Error, Flow, Message, Options, Session, Title};
+use syracuse_session::{Error, Message, Options, Script, ScriptLine, ScriptStep, Session, Title};
 
 use super::pacing::{Pacer, Speedometer};
 use super::peripherals::Peripherals;
 use super::{Command, Controls, Details, Gauges, Motion, NOT_SAVED, Report, Shared, lock};
-use crate::cli::ScriptLine;
 use crate::window::host::audio::Speaker;
 use crate::window::host::audio::drive_noise::DriveNoise;
 use crate::window::host::capture::Movie;
@@ -50,7 +48,7 @@ pub(super) struct Worker {
     ctx: egui::Context,
     controls: Controls,
     /// What is left of the command line's script, while there is one.
-    script: Option<VecDeque<ScriptLine>>,
+    script: Option<Script>,
     serves_gdb: bool,
     peripherals: Peripherals,
     pacer: Pacer,
@@ -99,7 +97,7 @@ impl Worker {
             ctx,
             // Until the window has sent its own.
             controls: Controls { suspended: true, ..Controls::default() },
-            script: Some(script.into()),
+            script: Some(Script::new(script)),
             serves_gdb: false,
             peripherals: Peripherals::default(),
             pacer: Pacer::new(now),
@@ -218,7 +216,7 @@ impl Worker {
             }
             Motion::RealTime | Motion::Rewinding if now < self.waking_time() => return true,
             Motion::Rewinding => {
-                session.debugger_mut().rewind(REWIND_STEP);
+                session.rewind(REWIND_STEP);
                 self.pacer.spend(GLIMPSE, Instant::now());
             }
             Motion::RealTime | Motion::Loading | Motion::Turbo => self.catch_up(session, now),
@@ -250,13 +248,13 @@ impl Worker {
             }
             Command::SaveSlot(number) => self.wanted_slot = Some((number, Instant::now())),
             Command::Controls(controls) => self.controls = controls,
-            Command::Switch(Switch::Lock(key, on)) if on == session.debugger().is_locked(key) => {}
+            Command::Switch(Switch::Lock(key, on)) if on == session.timeline().is_locked(key) => {}
             // They would land in the middle of it.
-            Command::Switch(Switch::Key(key, true)) if key != Key::ESCAPE && session.debugger().is_pasting() => {}
-            Command::Switch(Switch::Lock(..)) | Command::Wheel(_) if session.debugger().is_pasting() => {}
+            Command::Switch(Switch::Key(key, true)) if key != Key::ESCAPE && session.timeline().is_pasting() => {}
+            Command::Switch(Switch::Lock(..)) | Command::Wheel(_) if session.timeline().is_pasting() => {}
             Command::Switch(switch) => {
                 if switch == Switch::Key(Key::ESCAPE, true) {
-                    session.debugger_mut().stop_typing();
+                    session.timeline_mut().stop_typing();
                 }
                 self.peripherals.switch(switch);
             }
@@ -328,10 +326,10 @@ impl Worker {
     }
 
     fn adopt(&mut self, session: &mut Session) {
-        let debugger = session.debugger_mut();
-        debugger.set_listening(true);
-        debugger.set_drawing(true);
-        debugger.set_history_budget(HISTORY_BYTES + HISTORY_COPIES_OF_RAM * debugger.machine().ram().len());
+        let timeline = session.timeline_mut();
+        timeline.set_listening(true);
+        timeline.set_drawing(true);
+        timeline.set_history_budget(HISTORY_BYTES + HISTORY_COPIES_OF_RAM * timeline.machine().ram().len());
         (self.seen, self.jumps_played) = ((u64::MAX, 0), u64::MAX);
         self.last_sound = None;
         self.own_cpu_multiple = session.options().chosen_machine(session.title()).turbo_cpu.unwrap_or(1);
@@ -339,23 +337,23 @@ impl Worker {
 
     /// Starts each of the script's commands when the one before has finished, and then lets the machine run.
     fn follow_script(&mut self, session: &mut Session) {
-        while let Some(script) = self.script.as_mut().filter(|_| !session.debugger().is_busy()) {
-            let Some(line) = script.pop_front() else {
-                self.script = None;
-                // GDB, if it is wanted, finds the machine where the script left it.
-                if session.gdb_status().is_none() {
-                    session.debugger_mut().resume();
+        while let Some(script) = &mut self.script {
+            match script.advance(session) {
+                Ok(ScriptStep::Waiting) => return,
+                Ok(ScriptStep::Started) => self.pass_on_output(session),
+                Ok(ScriptStep::Finished) => {
+                    self.script = None;
+                    // GDB, if it is wanted, finds the machine where the script left it.
+                    if session.gdb_status().is_none() {
+                        session.debugger_mut().resume();
+                    }
                 }
-                return;
-            };
-            match session.command(&line.text) {
-                Ok(Flow::Quit) => {
+                Ok(ScriptStep::Quit) => {
                     self.script = None;
                     self.pass_on_output(session);
                     self.report(Report::Quit(0));
                 }
-                Ok(_) => self.pass_on_output(session),
-                Err(error) => self.fail(session, &error, &format!("{}: ", line.origin)),
+                Err(failure) => self.fail(session, &failure.error, &format!("{}: ", failure.origin)),
             }
         }
     }
@@ -385,7 +383,7 @@ impl Worker {
     fn choose_motion(&mut self, session: &Session, now: Instant) {
         let time = session.machine().now();
         let is_sounding = self.last_sound.is_some_and(|last| last <= time && time < last + SOUND_HOLD);
-        let is_waited_for = session.is_loading() || session.debugger().is_pasting();
+        let is_waited_for = session.is_loading() || session.timeline().is_pasting();
         let motion = match &self.controls {
             Controls { suspended: true, .. } => Motion::Paused,
             Controls { covered: true, .. } if self.script.is_none() => Motion::Paused,

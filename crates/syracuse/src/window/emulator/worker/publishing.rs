@@ -33,7 +33,7 @@ impl Worker {
         let now = Instant::now();
         let is_racing = matches!(self.motion, Motion::Loading | Motion::Turbo);
         let may_show = !is_racing || now - self.last_shown >= GLIMPSE;
-        let position = (session.debugger().jumps(), session.machine().frames());
+        let position = (session.timeline().jumps(), session.machine().frames());
         let mut frame = None;
         if self.seen != position && (may_show || self.movie.is_some()) {
             if self.seen.0 != position.0 && self.motion != Motion::Rewinding {
@@ -87,6 +87,7 @@ impl Worker {
             self.hard_disc_use = (activity.hard_disc_sectors, Some(now));
         }
         let debugger = session.debugger();
+        let timeline = session.timeline();
         let has_just_stopped = self.motion != Motion::Rewinding && !debugger.is_running();
         self.gauges = Gauges {
             motion: if has_just_stopped { Motion::Paused } else { self.motion },
@@ -94,9 +95,9 @@ impl Worker {
             floppy_lights: activity.lights,
             hard_disc_light: self.hard_disc_use.1.is_some_and(|used| now - used < LIGHT_HOLD),
             filming: self.movie.is_some(),
-            recording_input: debugger.is_recording(),
-            replaying: debugger.is_replaying(),
-            pasting: debugger.is_pasting(),
+            recording_input: timeline.is_recording(),
+            replaying: timeline.is_replaying(),
+            pasting: timeline.is_pasting(),
             has_halted: session.has_halted(),
             no_sound: self.speaker.is_missing(),
             underruns: self.speaker.underruns(),

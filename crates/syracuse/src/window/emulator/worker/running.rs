@@ -52,7 +52,7 @@ impl Worker {
             if self.is_dozing() {
                 // Only the last frame is seen, and drawing starts at a vertical sync.
                 let is_near_the_end = until < self.pacer.due() + duration(session.machine().frame().period) * 2;
-                session.debugger_mut().set_drawing(is_near_the_end);
+                session.timeline_mut().set_drawing(is_near_the_end);
             }
             self.run_slice(session);
             let goes_on = self.speaker.is_resting() && session.debugger().is_running();
@@ -60,7 +60,7 @@ impl Worker {
                 break;
             }
         }
-        session.debugger_mut().set_drawing(true);
+        session.timeline_mut().set_drawing(true);
         let (ran, now) = (duration(session.machine().now() - time), Instant::now());
         // Made good at once, the rest of a doze would stay in the speaker as delay.
         if self.is_dozing() && !self.speaker.is_resting() {
@@ -103,7 +103,7 @@ impl Worker {
 
     fn run_slice(&mut self, session: &mut Session) {
         let (started, slice) = (Instant::now(), next_slice(session.machine()).length);
-        let jumps = session.debugger().jumps();
+        let jumps = session.timeline().jumps();
         // Not under the debugger: any input there would wipe out the future that it has stepped back from.
         if !session.debugger().is_busy() && std::mem::replace(&mut self.jumps_played, jumps) != jumps {
             self.peripherals.release_strays(session);
@@ -150,7 +150,7 @@ impl Worker {
 
     fn take_sound(&mut self, session: &mut Session) {
         self.samples.clear();
-        session.debugger_mut().take_audio(&mut self.samples);
+        session.timeline_mut().take_audio(&mut self.samples);
         let levels = self.samples.iter().map(|[left, right]| i32::from(*left) + i32::from(*right));
         if levels.clone().max().zip(levels.min()).is_some_and(|(high, low)| high - low > AUDIBLE) {
             self.last_sound = Some(session.machine().now());

@@ -1,17 +1,16 @@
 //! Running backwards: return to a checkpoint, and run forwards from it through the journal.
 
-use syracuse_machine::{Limit, LogEntry, NoHost, Stop, Stops, Time, Watch};
+use syracuse_machine::{Limit, LogEntry, Machine, NoHost, Stop, Stops, Time, Watch};
 
-use crate::breakpoints::Hit;
-use crate::debugger::Debugger;
-use crate::error::{Result, refuse};
+use super::Timeline;
+use crate::error::{Error, Result};
 use crate::journal::Position;
 
 /// One step back is usually followed by more, so a long replay leaves a checkpoint this far short of its end.
 const NEAR: Position = Position { time: Time::from_millis(300), instructions: 500_000 };
 
 /// A store that a search of the past found.
-pub(crate) struct Store {
+pub struct Store {
     /// Just after it.
     pub position: Position,
     pub pc: u32,
@@ -19,11 +18,52 @@ pub(crate) struct Store {
     pub new: u32,
 }
 
-impl Debugger {
+/// Something to look for in the past.
+pub trait Search {
+    type Found;
+
+    /// The machine has been put back to a checkpoint, and is about to run on from it.
+    fn restart(&mut self, _machine: &Machine) {}
+
+    /// What the machine is to stop at next.
+    fn stops(&self, machine: &Machine) -> Stops;
+
+    /// Looks at the machine where it has stopped. `has_moved` says whether the processor has since the last call.
+    fn test(&mut self, machine: &Machine, stop: &Stop, has_moved: bool) -> Option<Self::Found>;
+}
+
+struct StoreSearch {
+    address: u32,
+}
+
+impl Search for StoreSearch {
+    type Found = Store;
+
+    fn stops(&self, _: &Machine) -> Stops {
+        let mut stops = Stops::default();
+        stops.watches.push(Watch { start: self.address & !3, length: 4, read: false, write: true });
+        stops
+    }
+
+    fn test(&mut self, machine: &Machine, stop: &Stop, _: bool) -> Option<Store> {
+        let Stop::Watch { old, new, pc, .. } = *stop else { return None };
+        Some(Store { position: Position::of(machine), pc, old, new })
+    }
+}
+
+impl Timeline {
     /// How much memory the past may take; 0 turns rewind and reverse execution off. At first it is 24 MB.
     pub fn set_history_budget(&mut self, bytes: usize) {
         self.history.budget = bytes;
         if bytes == 0 {
+            self.history.clear();
+        }
+    }
+
+    /// How much of the past is kept; zero turns rewind and reverse execution off. At first it is a minute.
+    pub fn set_history_span(&mut self, span: Time) {
+        self.history.span = span;
+        if span == Time::ZERO {
             self.history.clear();
         }
     }
@@ -44,34 +84,32 @@ impl Debugger {
         true
     }
 
-    pub(crate) fn oldest(&self) -> Option<Position> {
+    /// The earliest moment that the machine can go back to.
+    pub fn oldest(&self) -> Option<Position> {
         self.history.moments().first().map(|oldest| oldest.position)
     }
 
     /// Goes back to an earlier time or count of instructions, keeping the future.
-    pub(crate) fn go_back(&mut self, target: Limit) -> Result<()> {
+    pub fn go_back(&mut self, target: Limit) -> Result<()> {
         let here = self.position();
         let oldest = self.oldest().unwrap_or(here);
         if target.time < oldest.time || target.instructions < oldest.instructions {
-            refuse!(
-                "cannot go back that far: the history holds {} instructions ({:.3} s)",
-                here.instructions - oldest.instructions,
-                (here.time - oldest.time).as_secs_f64()
-            );
+            let instructions = here.instructions - oldest.instructions;
+            return Err(Error::BeyondHistory { instructions, span: here.time - oldest.time });
         }
         if target.time < here.time || target.instructions < here.instructions {
             self.seek(target);
         }
-        self.pause();
+
         Ok(())
     }
 
     /// The target must lie within the history.
-    pub(crate) fn seek(&mut self, target: Limit) {
+    pub fn seek(&mut self, target: Limit) {
         let is_usable =
             |position: Position| position.time <= target.time && position.instructions <= target.instructions;
         self.revert(self.history.moments().iter().rposition(|moment| is_usable(moment.position)).unwrap_or(0));
-        self.arm(Stops::default());
+        self.set_stops(Stops::default());
         let short_of = |gaps: u64| Limit {
             time: target.time - NEAR.time * gaps,
             instructions: target.instructions.saturating_sub(NEAR.instructions * gaps),
@@ -82,7 +120,7 @@ impl Debugger {
             self.keep_checkpoint();
         }
         self.repeat_to(target);
-        self.jumped();
+        self.jumps += 1;
     }
 
     fn revert(&mut self, index: usize) {
@@ -110,24 +148,21 @@ impl Debugger {
         stop
     }
 
-    /// Replays the past a stretch at a time, latest first, and returns the latest thing that `test` finds in it.
-    /// `test` is told whether the processor has moved since it was last called. The machine is left anywhere.
-    fn search<T>(
-        &mut self,
-        stops: impl Fn(&Self) -> Stops,
-        mut test: impl FnMut(&mut Self, &Stop, bool) -> Option<T>,
-    ) -> Option<T> {
+    /// Replays the past a stretch at a time, latest first, and returns the latest thing that is found in it.
+    /// The machine is left anywhere, so [`seek`](Self::seek) afterwards.
+    pub fn search<S: Search>(&mut self, search: &mut S) -> Option<S::Found> {
         let mut end = self.position();
         for index in (0..self.history.count_up_to(end)).rev() {
             self.revert(index);
-            self.breakpoints.look_again(&self.machine);
-            let (start, mut found) = (self.position(), None);
+            search.restart(&self.machine);
+            let start = self.position();
+            let mut found = None;
             while self.machine.now() < end.time {
                 let before = (self.machine.instructions(), self.machine.cpu().pc());
-                self.arm(stops(self));
+                self.set_stops(search.stops(&self.machine));
                 let stop = self.repeat_piece(Limit::time(end.time));
                 let has_moved = before != (self.machine.instructions(), self.machine.cpu().pc());
-                found = test(self, &stop, has_moved).or(found);
+                found = search.test(&self.machine, &stop, has_moved).or(found);
             }
             if found.is_some() {
                 return found;
@@ -137,69 +172,36 @@ impl Debugger {
         None
     }
 
-    /// Goes back to the latest hit of a breakpoint, or to just before the latest access that a watchpoint covers.
-    /// With neither in the history, the machine stays where it is.
-    pub(crate) fn reverse_continue(&mut self) -> Option<Hit> {
-        self.pause();
-        let origin = self.position();
-        self.oldest()?;
-        let found = self.search(
-            |debugger| debugger.breakpoints.stops(&debugger.machine),
-            |debugger, stop, has_moved| {
-                let hits = debugger.breakpoints.hits(stop, has_moved, &debugger.machine, debugger.knowledge.symbols());
-                let here = debugger.position();
-                let landing = |hit: Hit| match hit.watched {
-                    Some(_) => Some((Limit::instructions(here.instructions - 1), hit)),
-                    None => (here < origin).then_some((Limit::time(here.time), hit)),
-                };
-                hits.into_iter().filter(|hit| !hit.only_logs).filter_map(landing).min_by_key(|found| found.0.time)
-            },
-        );
-        self.seek(found.as_ref().map_or(Limit::time(origin.time), |found| found.0));
-        found.map(|found| found.1)
-    }
-
     /// Lets `look` wander through the past, then puts everything back as it was.
     fn excursion<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.oldest()?;
-        let (origin, jumps, task) = (self.position(), self.jumps, self.task.take());
-        let profile = std::mem::take(&mut self.profile);
+        let origin = self.position();
+        let jumps = self.jumps;
         let seen = look(self);
         if self.position() != origin {
             self.seek(Limit::time(origin.time));
         }
-        self.breakpoints.look_again(&self.machine);
-        (self.jumps, self.task, self.profile) = (jumps, task, profile);
+        self.jumps = jumps;
         Some(seen)
     }
 
     /// The processor's latest store to the word at `address`.
-    pub(crate) fn last_store(&mut self, address: u32) -> Option<Store> {
-        let mut stops = Stops::default();
-        stops.watches.push(Watch { start: address & !3, length: 4, read: false, write: true });
-        self.excursion(|debugger| {
-            debugger.search(
-                |_| stops.clone(),
-                |debugger, stop, _| match *stop {
-                    Stop::Watch { old, new, pc, .. } => Some(Store { position: debugger.position(), pc, old, new }),
-                    _ => None,
-                },
-            )
-        })?
+    pub fn last_store(&mut self, address: u32) -> Option<Store> {
+        self.excursion(|timeline| timeline.search(&mut StoreSearch { address }))?
     }
 
     /// The writes to chip registers, and the exceptions, of the last frame's worth of time: each line's latest pass.
     ///
     /// They are found by running that time again, so nothing has to be logged while nobody is looking.
-    pub fn timeline(&mut self) -> Vec<LogEntry> {
+    pub fn frame_log(&mut self) -> Vec<LogEntry> {
         let now = self.machine.now();
         let start = (now - self.machine.frame().period).max(self.oldest().map_or(now, |oldest| oldest.time));
-        let log = self.excursion(|debugger| {
-            debugger.seek(Limit::time(start));
-            debugger.machine.set_logging(true);
-            debugger.repeat_to(Limit::time(now));
-            let log = debugger.machine.take_log();
-            debugger.machine.set_logging(false);
+        let log = self.excursion(|timeline| {
+            timeline.seek(Limit::time(start));
+            timeline.machine.set_logging(true);
+            timeline.repeat_to(Limit::time(now));
+            let log = timeline.machine.take_log();
+            timeline.machine.set_logging(false);
             log
         });
         log.unwrap_or_default()

@@ -1,10 +1,10 @@
 //! Text and key presses, as timed changes of the keyboard's switches.
 
 use syracuse_machine::{Input, Key, Time};
-use syracuse_riscos::charset;
 
-use crate::debugger::Debugger;
-use crate::error::{Result, refuse};
+use super::Timeline;
+use crate::error::{Error, Result};
+use crate::keystroke::Keystroke;
 
 /// RISC OS looks at the keys each centisecond and debounces over two.
 const STROKE: Time = Time::from_millis(40);
@@ -13,42 +13,8 @@ const PRESS: Time = Time::from_millis(150);
 
 const CAPS_LOCK_LED: u8 = 1;
 const NUM_LOCK_LED: u8 = 2;
-#[rustfmt::skip]
-const KEYPAD: [Key; 10] = [
-    Key::KEYPAD_0, Key::KEYPAD_1, Key::KEYPAD_2, Key::KEYPAD_3, Key::KEYPAD_4,
-    Key::KEYPAD_5, Key::KEYPAD_6, Key::KEYPAD_7, Key::KEYPAD_8, Key::KEYPAD_9,
-];
 
-/// How a character is typed on the Archimedes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keystroke {
-    Key {
-        key: Key,
-        shifted: bool,
-    },
-    /// One that is on no key: its code is given on the keypad, with Alt held.
-    Code([Key; 3]),
-}
-
-impl Keystroke {
-    pub fn of(character: char) -> Option<Self> {
-        if let Some((key, shifted)) = Key::for_char(character) {
-            return Some(Self::Key { key, shifted });
-        }
-        let code = usize::from(charset::code_of(character)?);
-        Some(Self::Code([code / 100, code / 10 % 10, code % 10].map(|digit| KEYPAD[digit])))
-    }
-
-    /// The key to hold, if any, and those to press in turn meanwhile.
-    fn keys(&self) -> (Option<Key>, &[Key]) {
-        match self {
-            Self::Key { key, shifted } => (shifted.then_some(Key::LEFT_SHIFT), std::slice::from_ref(key)),
-            Self::Code(digits) => (Some(Key::LEFT_ALT), digits),
-        }
-    }
-}
-
-impl Debugger {
+impl Timeline {
     /// Whether the light of Caps Lock or Num Lock is on.
     pub fn is_locked(&self, lock: Key) -> bool {
         self.machine.keyboard().leds() & if lock == Key::NUM_LOCK { NUM_LOCK_LED } else { CAPS_LOCK_LED } != 0
@@ -68,7 +34,8 @@ impl Debugger {
     /// Drops the key strokes that are waiting, and lets go of the keys that they were holding.
     pub fn stop_typing(&mut self) {
         self.pasting_until = Time::ZERO;
-        let (mut held, mut released) = (self.held_keys(), Vec::new());
+        let mut held = self.held_keys();
+        let mut released: Vec<Key> = Vec::new();
         self.scheduled.retain(|(_, input)| {
             let Input::Key { key, .. } = input else { return true };
             released.extend(held.extract_if(.., |held| held == key));
@@ -77,14 +44,12 @@ impl Debugger {
         released.into_iter().for_each(|key| self.input(Input::Key { key, down: false }));
     }
 
-    /// Returns when the last key will have been seen.
-    pub(crate) fn queue_text(&mut self, text: &str) -> Result<Time> {
+    /// As [`type_text`](Self::type_text), but not counted as pasting. Returns the time at which the last key will have
+    /// been seen.
+    pub fn queue_text(&mut self, text: &str) -> Result<Time> {
         let mut strokes = Vec::new();
         for character in syracuse_media::text::composed(text).chars() {
-            let Some(stroke) = Keystroke::of(character) else {
-                refuse!("the Archimedes keyboard has no key for {character:?}: leave it out");
-            };
-            strokes.push(stroke);
+            strokes.push(Keystroke::of(character).ok_or(Error::NoKey(character))?);
         }
         // With Caps Lock on, as it is after a start, no key gives a small letter.
         if self.is_locked(Key::CAPS_LOCK) && text.contains(|character: char| character.is_ascii_lowercase()) {
@@ -108,8 +73,8 @@ impl Debugger {
         Ok(time)
     }
 
-    /// Returns when the key's release will have been seen.
-    pub(crate) fn queue_press(&mut self, key: Key) -> Time {
+    /// Queues a press of one key, and returns the time at which its release will have been seen.
+    pub fn queue_press(&mut self, key: Key) -> Time {
         self.queue_stroke(key, self.keyboard_free(), PRESS)
     }
 

@@ -4,20 +4,14 @@
 //! never rewritten: after a rewind, the next stretch says how much of the journal before it still stands.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{Limit, Machine, Time};
+use syracuse_machine::{Machine, Time};
 
-use crate::container::{self, Layout};
-use crate::debugger::Debugger;
-use crate::error::{Error, Result, refuse};
-use crate::files::{self, Files, Output, Stream};
+use super::container::{self, Layout, sha256};
+use crate::error::{Error, Result};
 use crate::journal::{Answer, Change, Count, Journal, Position};
-use crate::state::Labels;
-use crate::task::{Goal, Task};
-use crate::text::sha256;
 
 /// The host's time between stretches, which leaves room for the owner to be late and still save every second.
 const SAVE_INTERVAL: Duration = Duration::from_millis(400);
@@ -64,7 +58,7 @@ impl Ending {
         self.ram_sha256.is_some()
     }
 
-    fn matches(&self, machine: &Machine) -> bool {
+    pub(crate) fn matches(&self, machine: &Machine) -> bool {
         let here = Self::in_passing(machine);
         let has_same_ram = self.ram_sha256.as_ref().is_none_or(|hash| *hash == sha256(machine.ram()));
         self.position == here.position && self.registers == here.registers && has_same_ram
@@ -79,7 +73,7 @@ impl Recording {
         for block in blocks {
             let stretch: Stretch = container::unpack(block)?;
             if stretch.follows.changes > changes.len() || stretch.follows.answers > answers.len() {
-                return Err(container::damaged("a part of it is missing"));
+                return Err(Error::Damaged("a part of it is missing"));
             }
             changes.truncate(stretch.follows.changes);
             changes.extend(stretch.changes);
@@ -92,8 +86,9 @@ impl Recording {
 }
 
 pub(crate) struct Recorder {
-    path: PathBuf,
-    file: Box<dyn Stream>,
+    /// What messages call the file.
+    pub name: String,
+    file: Box<dyn Write + Send>,
     /// What the file has yet to take. It stays here while the host's disc is full.
     backlog: Vec<u8>,
     is_failing: bool,
@@ -109,6 +104,45 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
+    /// Writes the state that the recording starts from, and a first, empty stretch.
+    pub(crate) fn start(
+        name: String,
+        file: Box<dyn Write + Send>,
+        state: &impl Serialize,
+        journal: &Journal,
+        machine: &Machine,
+    ) -> Result<Self> {
+        let mut backlog = container::header(Layout::ManyBlocks);
+        container::append_block(&mut backlog, state);
+        let mut recorder = Self {
+            name,
+            file,
+            backlog,
+            is_failing: false,
+            start: journal.count(),
+            saved: journal.count(),
+            saved_position: Position::of(machine),
+            is_outdated: false,
+            saved_at: Instant::now(),
+        };
+        recorder.add_stretch(journal, Ending::in_passing(machine))?;
+        Ok(recorder)
+    }
+
+    /// Adds a stretch if one is due. Only the first failure in a row is an error.
+    pub(crate) fn keep_saved(&mut self, journal: &Journal, machine: &Machine) -> Result<()> {
+        if !self.is_due(journal.count(), Position::of(machine)) {
+            return Ok(());
+        }
+        let result = self.add_stretch(journal, Ending::in_passing(machine));
+        let was_failing = std::mem::replace(&mut self.is_failing, result.is_err());
+        if was_failing { Ok(()) } else { result }
+    }
+
+    pub(crate) fn stop(mut self, journal: &Journal, machine: &Machine) -> Result<()> {
+        self.add_stretch(journal, Ending::at_stop(machine))
+    }
+
     /// Notes that the journal has forgotten all that came after `count`.
     pub(crate) fn forget_after(&mut self, count: Count, position: Position) {
         let standing = self.saved.earlier(count);
@@ -133,7 +167,8 @@ impl Recorder {
         self.is_outdated = false;
         let stretch = Stretch { follows: from.beyond(self.start), changes, answers, ending };
         container::append_block(&mut self.backlog, &stretch);
-        self.write_backlog().map_err(|cause| Error::writing(&self.path, cause))
+        self.write_backlog()
+            .map_err(|cause| Error::RecordingNotWritten { name: self.name.clone(), cause: cause.to_string() })
     }
 
     /// Unlike `write_all`, this knows after a failure how far it got.
@@ -147,95 +182,5 @@ impl Recorder {
             }
         }
         self.file.flush()
-    }
-}
-
-impl Debugger {
-    /// Records everything that enters the machine from now on. The history starts again here.
-    pub fn start_recording(&mut self, path: &Path, labels: Labels, files: &dyn Files) -> Result<()> {
-        if self.recorder.as_ref().is_some_and(|recorder| recorder.path == path) {
-            self.stop_recording()?;
-        }
-        let file = files::create(files, path, Output::Recording)?;
-        self.stop_recording()?;
-
-        let mut backlog = container::header(Layout::ManyBlocks);
-        container::append_block(&mut backlog, &self.save_state(labels).without_scheduled_input());
-        let mut recorder = Recorder {
-            path: path.to_owned(),
-            file,
-            backlog,
-            is_failing: false,
-            start: self.journal.count(),
-            saved: self.journal.count(),
-            saved_position: self.position(),
-            is_outdated: false,
-            saved_at: Instant::now(),
-        };
-        recorder.add_stretch(&self.journal, Ending::in_passing(&self.machine))?;
-
-        self.forget_future();
-        self.history.clear();
-        self.journal.forget_before(self.journal.cursor);
-        self.recorder = Some(recorder);
-        Ok(())
-    }
-
-    /// Adds to the recording's file if that is due. Call it often, while the machine is paused too.
-    ///
-    /// What cannot be written is tried again by later calls, and only the first failure in a row is an error.
-    pub fn keep_recording_saved(&mut self) -> Result<()> {
-        let position = self.position();
-        let Some(recorder) = &mut self.recorder else { return Ok(()) };
-        if !recorder.is_due(self.journal.count(), position) {
-            return Ok(());
-        }
-        let result = recorder.add_stretch(&self.journal, Ending::in_passing(&self.machine));
-        let was_failing = std::mem::replace(&mut recorder.is_failing, result.is_err());
-        if was_failing { Ok(()) } else { result }
-    }
-
-    /// Completes the recording, if one is being made.
-    pub fn stop_recording(&mut self) -> Result<()> {
-        let Some(mut recorder) = self.recorder.take() else { return Ok(()) };
-        recorder.add_stretch(&self.journal, Ending::at_stop(&self.machine))
-    }
-
-    pub fn is_recording(&self) -> bool {
-        self.recorder.is_some()
-    }
-
-    /// Whether a recording is playing, during which [`input`](Self::input) is ignored.
-    pub fn is_replaying(&self) -> bool {
-        self.replay.is_some()
-    }
-
-    /// Takes over from a recording where it has got to.
-    pub fn stop_replaying(&mut self) {
-        if self.is_replaying() {
-            self.forget_future();
-        }
-    }
-
-    pub(crate) fn play_to_end(&mut self) -> Result<()> {
-        if !self.is_replaying() {
-            refuse!("no recording is playing: open one, or use 'load-state FILE', first");
-        }
-        self.task = Some(Task::new(Goal::EndOfRecording, Limit::NONE));
-        Ok(())
-    }
-
-    /// Says whether no recording is playing any more, and fails if one has just ended anywhere but where it should.
-    pub(crate) fn check_end_of_recording(&mut self) -> Result<bool> {
-        let Some(ending) = self.replay.take_if(|ending| ending.position.time <= self.machine.now()) else {
-            return Ok(self.replay.is_none());
-        };
-        self.note_turn();
-        if !ending.matches(&self.machine) {
-            return Err(Error::failed(
-                "the replay did not end as the recording did: play it with the version of Syracuse that made it",
-            ));
-        }
-        Ok(true)
     }
 }

@@ -6,8 +6,7 @@ use std::ops::AddAssign;
 
 use syracuse_machine::{Machine, Time};
 
-use crate::debugger::Debugger;
-use crate::flow::{Before, Flow};
+use crate::inspect::{Before, Flow};
 use crate::symbols::Symbols;
 
 /// Calls that never return would otherwise make the tree ever deeper and wider.
@@ -65,7 +64,7 @@ struct Node {
 }
 
 #[derive(Default)]
-pub struct Profile {
+pub struct Profiler {
     is_running: bool,
     instructions: HashMap<u32, Cost>,
     nodes: Vec<Node>,
@@ -74,7 +73,7 @@ pub struct Profile {
     stack: Vec<(u32, usize)>,
 }
 
-impl Profile {
+impl Profiler {
     pub(crate) fn started() -> Self {
         Self { is_running: true, nodes: vec![Node::default()], ..Self::default() }
     }
@@ -193,13 +192,7 @@ impl Profile {
     }
 }
 
-impl Debugger {
-    pub fn profile(&self) -> &Profile {
-        &self.profile
-    }
-
-    /// One cycle of the memory clock, the unit that profiles are shown in.
-    pub fn cycle(&self) -> Time {
-        Time::period_of_mhz(self.machine.config().model.spec().memory_mhz.into())
-    }
+/// One cycle of the memory clock, the unit that profiles are shown in.
+pub fn memory_cycle(machine: &Machine) -> Time {
+    Time::period_of_mhz(machine.config().model.spec().memory_mhz.into())
 }

@@ -104,7 +104,7 @@ pub(crate) fn unquoted(text: &str) -> &str {
 }
 
 /// Cuts a line at a `#` outside double quotes.
-pub(super) fn without_comment(line: &str) -> &str {
+pub(crate) fn without_comment(line: &str) -> &str {
     let mut is_quoted = false;
     let starts_comment = |character| {
         is_quoted ^= character == '"';
@@ -114,7 +114,7 @@ pub(super) fn without_comment(line: &str) -> &str {
 }
 
 /// In typed text and in assembly language a `#` is common, so there it starts a comment only as a word by itself.
-pub(super) fn without_spaced_comment(line: &str) -> &str {
+pub(crate) fn without_spaced_comment(line: &str) -> &str {
     let mut is_quoted = false;
     let starts_comment = |&(index, character): &(usize, char)| {
         is_quoted ^= character == '"';

@@ -7,9 +7,7 @@ use syracuse_machine::{Machine, Time};
 
 use crate::error::{Error, Result};
 use crate::files::{self, Buffered, Files, Output};
-use crate::flow::Before;
-use crate::inspect::disassemble;
-use crate::registers::describe_psr;
+use crate::inspect::{Before, describe_psr, disassemble};
 use crate::symbols::Symbols;
 
 pub(crate) struct Trace {

@@ -1,14 +1,11 @@
 //! The processor's registers, by the names that commands give them.
 
 use serde::{Deserialize, Serialize};
-pub(crate) use syracuse_arm::psr::PC as PC_MASK;
+use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_arm::{Cpu, Mode};
 
-/// In the order of their numbers.
-pub(crate) const MODES: [&str; 4] = ["usr", "fiq", "irq", "svc"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Register {
+pub enum Register {
     /// R0 to R14 of the current mode.
     Current(u8),
     /// R0 to R14 of the mode with this number.
@@ -24,10 +21,13 @@ pub(crate) enum Register {
 }
 
 impl Register {
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    /// The names of the modes, in the order of their numbers.
+    pub const MODES: [&str; 4] = ["usr", "fiq", "irq", "svc"];
+
+    pub fn named(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         if let Some((register, mode)) = name.split_once('_') {
-            let mode = MODES.iter().position(|known| *known == mode)? as u8;
+            let mode = Self::MODES.iter().position(|known| *known == mode)? as u8;
             let Self::Current(number) = Self::named(register)? else { return None };
             return Some(Self::Banked { mode, number });
         }
@@ -41,7 +41,7 @@ impl Register {
         }
     }
 
-    pub(crate) fn read(self, cpu: &Cpu) -> u32 {
+    pub fn read(self, cpu: &Cpu) -> u32 {
         match self {
             Self::Current(number) => cpu.reg((number % 15).into()),
             Self::Banked { mode, number } => cpu.banked_reg(Mode::of(mode.into()), (number % 15).into()),
@@ -63,10 +63,4 @@ impl Register {
             }
         }
     }
-}
-
-/// The flags, in capitals where set, and the mode: `nZCvif usr`.
-pub(crate) fn describe_psr(psr: u32) -> String {
-    let flag = |(index, name): (usize, char)| if psr << index >> 31 == 1 { name } else { name.to_ascii_lowercase() };
-    format!("{} {}", "NZCVIF".chars().enumerate().map(flag).collect::<String>(), MODES[psr as usize & 3])
 }

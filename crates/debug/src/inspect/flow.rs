@@ -2,9 +2,8 @@
 
 use syracuse_arm::Mode;
 use syracuse_arm::decode::{Alu, BlockTransfer, Instruction, Operand, Transfer, decode};
+use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_machine::Machine;
-
-use crate::registers::PC_MASK;
 
 pub(crate) const SWI_X_BIT: u32 = 0x2_0000;
 const OS_WRITE_S: u32 = 1;

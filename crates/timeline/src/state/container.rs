@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 
 pub(crate) const MAGIC: &[u8; 16] = b"Syracuse state\n\x1A";
 /// LZ4 cannot expand its input by more than this.
@@ -22,12 +22,8 @@ pub(crate) enum Layout {
     ManyBlocks = 2,
 }
 
-pub(crate) fn damaged(how: &str) -> Error {
-    Error::refused(format_args!("the save state is damaged ({how}): use another copy"))
-}
-
 pub(crate) fn cut_short() -> Error {
-    damaged("it is cut short")
+    Error::Damaged("it is cut short")
 }
 
 fn take_word(bytes: &[u8]) -> Option<(u32, &[u8])> {
@@ -42,15 +38,13 @@ pub(crate) fn header(layout: Layout) -> Vec<u8> {
 /// A file's layout, and what follows its header.
 pub(crate) fn read_header(file: &[u8]) -> Result<(Layout, &[u8])> {
     let Some(rest) = file.strip_prefix(MAGIC) else {
-        refuse!("this is not a Syracuse save state: give a file that save-state wrote");
+        return Err(Error::NotAState);
     };
     match take_word(rest).ok_or_else(cut_short)? {
-        (0, _) => Err(damaged("its header is wrong")),
+        (0, _) => Err(Error::Damaged("its header is wrong")),
         (1, body) => Ok((Layout::OneBlock, body)),
         (2, body) => Ok((Layout::ManyBlocks, body)),
-        (format, _) => {
-            refuse!("the save state has format {format}, and this Syracuse reads up to 2: use a newer Syracuse")
-        }
+        (format, _) => Err(Error::NewerFormat(format)),
     }
 }
 
@@ -67,14 +61,14 @@ pub(crate) fn unpack<T: DeserializeOwned>(block: &[u8]) -> Result<T> {
     let length = length as usize;
     let (checksum, packed) = rest.split_first_chunk::<32>().ok_or_else(cut_short)?;
     if Sha256::digest(packed)[..] != checksum[..] {
-        return Err(damaged("it is cut short or altered"));
+        return Err(Error::Damaged("it is cut short or altered"));
     }
     if length > packed.len().saturating_mul(MOST_EXPANSION) {
-        return Err(damaged("its header is wrong"));
+        return Err(Error::Damaged("its header is wrong"));
     }
     let contents = lz4_flex::decompress(packed, length).ok().filter(|contents| contents.len() == length);
-    let contents = contents.ok_or_else(|| damaged("it does not unpack"))?;
-    ciborium::from_reader(&contents[..]).map_err(|_| damaged("its contents make no sense"))
+    let contents = contents.ok_or(Error::Damaged("it does not unpack"))?;
+    ciborium::from_reader(&contents[..]).map_err(|_| Error::Damaged("its contents make no sense"))
 }
 
 /// Adds one of many blocks to `file`.
@@ -92,4 +86,9 @@ pub(crate) fn blocks(mut body: &[u8]) -> impl Iterator<Item = &[u8]> {
         body = rest;
         Some(block)
     })
+}
+
+/// In lower-case hexadecimal, which is how a state names ROMs and discs.
+pub fn sha256(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
 }

@@ -6,18 +6,18 @@ use serde::{Deserialize, Serialize};
 use syracuse_machine::{FileEvent, Host, Input, Key, Machine, Reply, Request, Time};
 use syracuse_media::volume::VolumeError;
 
-use crate::registers::Register;
-use crate::rewindable::Rewindable;
+use crate::host::Rewindable;
+use crate::register::Register;
 
 /// A moment between two instructions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Position {
+pub struct Position {
     pub time: Time,
     pub instructions: u64,
 }
 
 impl Position {
-    pub(crate) fn of(machine: &Machine) -> Self {
+    pub fn of(machine: &Machine) -> Self {
         Self { time: machine.now(), instructions: machine.instructions() }
     }
 }
@@ -77,7 +77,12 @@ pub(crate) struct Journal {
 }
 
 fn change_size(change: &Change) -> usize {
-    size_of::<(Position, Change)>() + if let Change::Poke { bytes, .. } = change { bytes.len() } else { 0 }
+    size_of::<(Position, Change)>()
+        + match change {
+            Change::Poke { bytes, .. } => bytes.len(),
+            Change::Input(Input::ReplaceRom(image)) => image.len(),
+            Change::Input(_) | Change::Set { .. } => 0,
+        }
 }
 
 fn answer_size(answer: &Answer) -> usize {

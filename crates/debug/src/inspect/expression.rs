@@ -4,11 +4,12 @@
 //! operation is unsigned if either side is.
 
 use syracuse_machine::Machine;
+use syracuse_timeline::Register;
 
+use super::memory::word_at;
 use crate::error::{Error, Result, refuse};
-use crate::registers::Register;
 use crate::symbols::Symbols;
-use crate::text::nearest;
+use crate::syntax::{is_name_character, nearest, number};
 
 /// Bounds the depth of the tree, and with it the recursion that parses, evaluates and drops it.
 const MOST_OPERANDS: usize = 200;
@@ -98,20 +99,6 @@ impl Expression {
     }
 }
 
-pub(crate) fn unmapped(address: u32) -> Error {
-    Error::refused(format_args!("nothing is mapped at &{address:08X}; 'memc' shows what is"))
-}
-
-/// The four bytes at any address, aligned or not.
-pub(crate) fn word_at(machine: &Machine, address: u32) -> Result<u32> {
-    let aligned = |address: u32| if address < 1 << 26 { machine.peek(address & !3) } else { None };
-    let low = aligned(address).ok_or_else(|| unmapped(address))?;
-    match address % 4 * 8 {
-        0 => Ok(low),
-        shift => Ok(low >> shift | aligned(address + 4).ok_or_else(|| unmapped((address + 4) & !3))? << (32 - shift)),
-    }
-}
-
 impl Unary {
     fn apply(self, Value { bits, signed }: Value, machine: &Machine) -> Result<Value> {
         Ok(match self {
@@ -154,19 +141,6 @@ impl Binary {
             Self::And | Self::Or => Value::truth(b != 0),
         })
     }
-}
-
-/// A decimal, `&hex`, `$hex` or `0xhex` number that fits in a word.
-pub(crate) fn number(text: &str) -> Option<u32> {
-    let (digits, radix) = ["&", "$", "0x", "0X"]
-        .iter()
-        .find_map(|prefix| text.strip_prefix(prefix))
-        .map_or((text, 10), |digits| (digits, 16));
-    u32::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
-}
-
-pub(crate) fn is_name_character(character: char) -> bool {
-    character.is_alphanumeric() || "_.$@".contains(character)
 }
 
 fn leading_name(text: &str) -> &str {
@@ -240,8 +214,8 @@ impl Parser<'_> {
             return Ok(Expression::Unary(Unary::Word, Box::new(self.closed_by("]")?)));
         }
         let prefix = usize::from(self.rest.starts_with('&'));
-        let word;
-        (word, self.rest) = self.rest.split_at(prefix + leading_name(&self.rest[prefix..]).len());
+        let (word, rest) = self.rest.split_at(prefix + leading_name(&self.rest[prefix..]).len());
+        self.rest = rest;
         if let Some((_, function)) = FUNCTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word))
             && self.eat("(")
         {

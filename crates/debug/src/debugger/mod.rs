@@ -1,0 +1,156 @@
+//! What lasts from one command to the next: the task, the breakpoints, the symbols and the files being written.
+
+mod reversing;
+mod running;
+mod task;
+
+use syracuse_machine::Machine;
+use syracuse_timeline::Timeline;
+
+pub(crate) use self::task::{Goal, Stepper, Stride, Task};
+use crate::breakpoints::{Breakpoint, Breakpoints};
+use crate::error::{Result, refuse};
+use crate::inspect::{self, CodeLine, Expression};
+use crate::recorders::{Profiler, SoundFile, Trace};
+use crate::records::{ProgramInfo, Table};
+use crate::symbols::Symbols;
+
+/// It has no machine of its own: each call borrows the [`Timeline`], or just its [`Machine`]. At first it is paused.
+#[derive(Default)]
+pub struct Debugger {
+    pub(crate) task: Option<Task>,
+    pub(crate) breakpoints: Breakpoints,
+    pub(crate) program: ProgramInfo,
+    pub(crate) sound_file: Option<SoundFile>,
+    pub(crate) trace: Option<Trace>,
+    pub(crate) profiler: Profiler,
+    hit: Option<String>,
+    output: Vec<String>,
+    /// The timeline's counts, as far as they have been followed.
+    jumps_seen: u64,
+    pokes_seen: u64,
+}
+
+impl Debugger {
+    /// Catches up with what others have done to the timeline. A jump in time abandons any command that is running.
+    ///
+    /// Running and commands do this first.
+    pub fn follow(&mut self, timeline: &Timeline) {
+        let has_jumped = std::mem::replace(&mut self.jumps_seen, timeline.jumps()) != timeline.jumps();
+        let was_poked = std::mem::replace(&mut self.pokes_seen, timeline.pokes()) != timeline.pokes();
+        if has_jumped || was_poked {
+            self.breakpoints.look_again(timeline.machine());
+        }
+        if has_jumped {
+            self.profiler.forget_stack();
+            if self.is_busy() {
+                self.pause();
+            }
+        }
+    }
+
+    /// Adds a line to the results of commands.
+    pub fn print(&mut self, line: impl Into<String>) {
+        self.output.push(line.into());
+    }
+
+    /// The lines that commands and log points have printed since the last call.
+    pub fn take_output(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.output)
+    }
+
+    /// What stopped the machine, if a breakpoint has since the last call.
+    pub fn take_hit(&mut self) -> Option<String> {
+        self.hit.take()
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        self.program.symbols()
+    }
+
+    pub fn breakpoints(&self) -> &[Breakpoint] {
+        &self.breakpoints.all
+    }
+
+    pub fn profiler(&self) -> &Profiler {
+        &self.profiler
+    }
+
+    /// The value of an expression, now.
+    pub fn evaluate(&self, machine: &Machine, expression: &str) -> Result<u32> {
+        Expression::parse(expression, self.symbols())?.evaluate(machine)
+    }
+
+    /// The instruction at an address, unless nothing is mapped there.
+    pub fn code_line(&self, machine: &Machine, address: u32) -> Option<CodeLine> {
+        inspect::code_line(machine, self.symbols(), address)
+    }
+
+    /// Picks up the shipped description of the program in memory, if there is one. Every command does so first.
+    pub fn recognise_program(&mut self, machine: &Machine) {
+        self.program.recognise(machine);
+    }
+
+    /// Picks up the shipped description of a program that is yet to be loaded, from the contents of its file.
+    pub fn expect_program(&mut self, file: &[u8]) {
+        self.program.recognise_file(file);
+    }
+
+    /// The name of the program whose shipped description is in use.
+    pub fn program(&self) -> Option<&str> {
+        self.program.name()
+    }
+
+    pub fn table_names(&self) -> impl Iterator<Item = &str> {
+        self.program.table_names()
+    }
+
+    /// A table's records as they are now.
+    pub fn table(&self, machine: &Machine, name: &str) -> Result<Table> {
+        self.program.table(machine, name)
+    }
+
+    /// Writes all of the bytes or none.
+    pub(crate) fn poke(&mut self, timeline: &mut Timeline, address: u32, bytes: Vec<u8>) -> Result<()> {
+        const RAM_END: u64 = 0x0300_0000;
+        inspect::read_bytes(timeline.machine(), address, bytes.len())?;
+        if u64::from(address) + bytes.len() as u64 > RAM_END {
+            refuse!(
+                "&{:08X} is not RAM: only addresses below &{RAM_END:X} can be written",
+                address.max(RAM_END as u32)
+            );
+        }
+        if timeline.machine().memc().rom_overlay() && address < 0x0200_0000 {
+            refuse!("&{address:08X} shows the ROM until the machine has started: run it first");
+        }
+        timeline.poke(address, bytes);
+        self.follow(timeline);
+        Ok(())
+    }
+
+    /// Completes the sound file and the trace, where they are being made.
+    pub fn finish(&mut self, timeline: &mut Timeline) -> Result<()> {
+        let sound = self.stop_sound_file(timeline);
+        let trace = self.stop_trace();
+        sound.and(trace)
+    }
+
+    /// Adds the latest sound to the sound file, which ends if it can take no more.
+    fn write_sound(&mut self, timeline: &mut Timeline) -> Result<()> {
+        let Some(file) = &mut self.sound_file else { return Ok(()) };
+        file.write(&timeline.take_captured_audio()).inspect_err(|_| {
+            self.sound_file = None;
+            timeline.set_capturing(false);
+        })
+    }
+
+    pub(crate) fn stop_sound_file(&mut self, timeline: &mut Timeline) -> Result<()> {
+        self.write_sound(timeline)?;
+        timeline.set_capturing(false);
+        self.sound_file.take().map_or(Ok(()), SoundFile::finish)
+    }
+
+    pub(crate) fn stop_trace(&mut self) -> Result<()> {
+        self.trace.take().map_or(Ok(()), Trace::finish)
+    }
+}

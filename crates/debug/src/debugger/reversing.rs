@@ -1,0 +1,60 @@
+//! Running backwards, to a given moment or to the last breakpoint.
+
+use syracuse_machine::{Limit, Machine, Stop, Stops};
+use syracuse_timeline::{Position, Search, Timeline};
+
+use super::Debugger;
+use crate::breakpoints::{Breakpoints, Hit};
+use crate::error::Result;
+use crate::symbols::Symbols;
+
+/// Looks for hits before `origin`.
+struct HitSearch<'a> {
+    breakpoints: &'a mut Breakpoints,
+    symbols: &'a Symbols,
+    origin: Position,
+}
+
+impl Search for HitSearch<'_> {
+    /// Where to stop, and why.
+    type Found = (Limit, Hit);
+
+    fn restart(&mut self, machine: &Machine) {
+        self.breakpoints.look_again(machine);
+    }
+
+    fn stops(&self, machine: &Machine) -> Stops {
+        self.breakpoints.stops(machine)
+    }
+
+    fn test(&mut self, machine: &Machine, stop: &Stop, has_moved: bool) -> Option<Self::Found> {
+        let hits = self.breakpoints.hits(stop, has_moved, machine, self.symbols);
+        let here = Position::of(machine);
+        let landing = |hit: Hit| match hit.watched {
+            Some(_) => Some((Limit::instructions(here.instructions - 1), hit)),
+            None => (here < self.origin).then_some((Limit::time(here.time), hit)),
+        };
+        hits.into_iter().filter(|hit| !hit.only_logs).filter_map(landing).min_by_key(|(limit, _)| limit.time)
+    }
+}
+
+impl Debugger {
+    /// Goes back to an earlier time or count of instructions, and pauses there.
+    pub(crate) fn go_back(&mut self, timeline: &mut Timeline, target: Limit) -> Result<()> {
+        timeline.go_back(target)?;
+        self.pause();
+        Ok(())
+    }
+
+    /// Goes back to the latest hit of a breakpoint, or to just before the latest access that a watchpoint covers.
+    /// With neither in the history, the machine stays where it is.
+    pub(crate) fn reverse_continue(&mut self, timeline: &mut Timeline) -> Option<Hit> {
+        self.pause();
+        timeline.oldest()?;
+        let origin = timeline.position();
+        let mut search = HitSearch { breakpoints: &mut self.breakpoints, symbols: self.program.symbols(), origin };
+        let (landing, hit) = timeline.search(&mut search).unzip();
+        timeline.seek(landing.unwrap_or(Limit::time(origin.time)));
+        hit
+    }
+}
