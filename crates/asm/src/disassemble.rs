@@ -19,7 +19,8 @@ pub fn disassemble(word: u32, address: u32) -> String {
 ///
 /// A word that no instruction assembles to is shown as `DCD`, with what the processor makes of it in a comment.
 pub fn disassemble_with(word: u32, address: u32, name_of: &dyn Fn(u32) -> Option<String>) -> String {
-    let Some(Text { stem, suffix, operands, exact }) = Word { word, address, name_of }.text() else {
+    let Some(InstructionText { stem, suffix, operands, exact }) = InstructionWord { word, address, name_of }.text()
+    else {
         return format!("DCD     &{word:08X} ; undefined");
     };
     let condition = if word >> 28 == names::ALWAYS { "" } else { names::CONDITIONS[word as usize >> 28] };
@@ -27,7 +28,7 @@ pub fn disassemble_with(word: u32, address: u32, name_of: &dyn Fn(u32) -> Option
     if exact { format!("{mnemonic:7} {operands}") } else { format!("DCD     &{word:08X} ; {mnemonic} {operands}") }
 }
 
-struct Text {
+struct InstructionText {
     stem: &'static str,
     suffix: String,
     operands: String,
@@ -35,7 +36,7 @@ struct Text {
     exact: bool,
 }
 
-impl Text {
+impl InstructionText {
     fn new(stem: &'static str, suffix: impl Into<String>, operands: String) -> Self {
         Self { stem, suffix: suffix.into(), operands, exact: true }
     }
@@ -88,13 +89,13 @@ fn register_list(registers: u16) -> String {
     parts.join(", ")
 }
 
-struct Word<'a> {
+struct InstructionWord<'a> {
     word: u32,
     address: u32,
     name_of: &'a dyn Fn(u32) -> Option<String>,
 }
 
-impl Word<'_> {
+impl InstructionWord<'_> {
     fn field(&self, position: u32, bits: u32) -> usize {
         (self.word >> position & ((1 << bits) - 1)) as usize
     }
@@ -107,23 +108,23 @@ impl Word<'_> {
         self.name(self.address.wrapping_add(8).wrapping_add(if up { distance } else { distance.wrapping_neg() }))
     }
 
-    fn text(&self) -> Option<Text> {
+    fn text(&self) -> Option<InstructionText> {
         Some(match decode(self.word) {
             Instruction::Alu(alu) => self.alu(alu),
             Instruction::Multiply(Multiply { accumulate, set_flags, rd, rn, rs, rm }) => {
                 let operands = format!("{}, {}, {}", reg(rd), reg(rm), reg(rs));
                 match accumulate {
-                    true => Text::new("MLA", letter(set_flags, "S"), format!("{operands}, {}", reg(rn))),
-                    false => Text::new("MUL", letter(set_flags, "S"), operands).exact_if(rn == 0),
+                    true => InstructionText::new("MLA", letter(set_flags, "S"), format!("{operands}, {}", reg(rn))),
+                    false => InstructionText::new("MUL", letter(set_flags, "S"), operands).exact_if(rn == 0),
                 }
             }
             Instruction::Swap(Swap { byte, rd, rm, rn }) => {
-                Text::new("SWP", letter(byte, "B"), format!("{}, {}, [{}]", reg(rd), reg(rm), reg(rn)))
+                InstructionText::new("SWP", letter(byte, "B"), format!("{}, {}, [{}]", reg(rd), reg(rm), reg(rn)))
             }
             Instruction::Transfer(Transfer { load, byte, indexing, rd, rn, offset }) => {
                 let suffix = [letter(byte, "B"), letter(indexing.write_back && !indexing.pre, "T")].concat();
                 let operands = format!("{}, {}", reg(rd), self.addressing(rn, indexing, offset));
-                Text::new(if load { "LDR" } else { "STR" }, suffix, operands)
+                InstructionText::new(if load { "LDR" } else { "STR" }, suffix, operands)
             }
             Instruction::BlockTransfer(BlockTransfer { load, psr_or_user, indexing, rn, registers }) => {
                 let mode = self.field(23, 2);
@@ -131,14 +132,14 @@ impl Word<'_> {
                 let (write_back, hat) = (letter(indexing.write_back, "!"), letter(psr_or_user, "^"));
                 let operands = format!("{}{write_back}, {{{}}}{hat}", reg(rn), register_list(registers));
                 let suffix = if rn == SP { stack } else { names::BLOCK_MODES[mode] };
-                Text::new(if load { "LDM" } else { "STM" }, suffix, operands).exact_if(registers != 0)
+                InstructionText::new(if load { "LDM" } else { "STM" }, suffix, operands).exact_if(registers != 0)
             }
             Instruction::Branch { link, offset } => {
                 let target = self.address.wrapping_add(8).wrapping_add_signed(offset) & 0x03FF_FFFC;
-                Text::new(if link { "BL" } else { "B" }, "", self.name(target))
+                InstructionText::new(if link { "BL" } else { "B" }, "", self.name(target))
             }
             Instruction::Swi { number } => {
-                Text::new("SWI", "", swi::name(number).unwrap_or_else(|| format!("&{number:X}")))
+                InstructionText::new("SWI", "", swi::name(number).unwrap_or_else(|| format!("&{number:X}")))
             }
             Instruction::CoprocessorTransfer { coprocessor, load, long, indexing, crd, rn, offset } => {
                 let address = self.addressing(rn, indexing, Operand::Immediate { value: offset, rotation: 0 });
@@ -148,40 +149,44 @@ impl Word<'_> {
                     2 => (["SFM", "LFM"], "", format!("f{fd}, {}", (length + 3) % 4 + 1)),
                     _ => (["STC", "LDC"], letter(long, "L"), format!("p{coprocessor}, c{crd}")),
                 };
-                Text::new(stems[usize::from(load)], suffix, format!("{operands}, {address}"))
+                InstructionText::new(stems[usize::from(load)], suffix, format!("{operands}, {address}"))
                     .exact_if(indexing.pre || indexing.write_back)
             }
             Instruction::CoprocessorOperation { coprocessor, opcode, crd, crn, crm, info } => {
                 self.fpa_operation().filter(|_| coprocessor == 1).unwrap_or_else(|| {
-                    Text::new("CDP", "", format!("p{coprocessor}, {opcode}, c{crd}, c{crn}, c{crm}, {info}"))
+                    InstructionText::new("CDP", "", format!("p{coprocessor}, {opcode}, c{crd}, c{crn}, c{crm}, {info}"))
                 })
             }
             Instruction::CoprocessorRegister { coprocessor, to_arm, opcode, rd, crn, crm, info } => {
                 self.fpa_register_transfer(rd).filter(|_| coprocessor == 1).unwrap_or_else(|| {
                     let operands = format!("p{coprocessor}, {opcode}, {}, c{crn}, c{crm}, {info}", reg(rd));
-                    Text::new(if to_arm { "MRC" } else { "MCR" }, "", operands)
+                    InstructionText::new(if to_arm { "MRC" } else { "MCR" }, "", operands)
                 })
             }
             Instruction::Undefined => return None,
         })
     }
 
-    fn alu(&self, Alu { op, set_flags, rd, rn, operand }: Alu) -> Text {
+    fn alu(&self, Alu { op, set_flags, rd, rn, operand }: Alu) -> InstructionText {
         if let (AluOp::Add | AluOp::Sub, false, PC, Operand::Immediate { value, .. }) = (op, set_flags, rn, operand)
             && rotated_immediate(value) == Some(self.word & 0xFFF)
             && (u32::from(op == AluOp::Sub)..1 << 26).contains(&value)
         {
-            return Text::new("ADR", "", format!("{}, {}", reg(rd), self.relative_to_pc(op == AluOp::Add, value)));
+            return InstructionText::new(
+                "ADR",
+                "",
+                format!("{}, {}", reg(rd), self.relative_to_pc(op == AluOp::Add, value)),
+            );
         }
         let (stem, operand) = (names::ALU[op as usize], register_operand(operand));
         if op.is_comparison() {
             let note = letter(!set_flags, " (S bit clear)");
-            Text::new(stem, letter(rd == PC, "P"), format!("{}, {operand}{note}", reg(rn)))
+            InstructionText::new(stem, letter(rd == PC, "P"), format!("{}, {operand}{note}", reg(rn)))
                 .exact_if(set_flags && (rd == 0 || rd == PC))
         } else if op.reads_rn() {
-            Text::new(stem, letter(set_flags, "S"), format!("{}, {}, {operand}", reg(rd), reg(rn)))
+            InstructionText::new(stem, letter(set_flags, "S"), format!("{}, {}, {operand}", reg(rd), reg(rn)))
         } else {
-            Text::new(stem, letter(set_flags, "S"), format!("{}, {operand}", reg(rd))).exact_if(rn == 0)
+            InstructionText::new(stem, letter(set_flags, "S"), format!("{}, {operand}", reg(rd))).exact_if(rn == 0)
         }
     }
 
@@ -211,26 +216,32 @@ impl Word<'_> {
         Some([*precision, names::FPA_ROUNDINGS[self.field(5, 2)]].concat())
     }
 
-    fn fpa_operation(&self) -> Option<Text> {
+    fn fpa_operation(&self) -> Option<InstructionText> {
         let (opcode, fn_, fd, operand) = (self.field(20, 4), self.field(16, 3), self.field(12, 3), self.fpa_operand());
         Some(if self.field(15, 1) == 0 {
-            Text::new(names::FPA_DYADIC.get(opcode)?, self.fpa_suffix()?, format!("f{fd}, f{fn_}, {operand}"))
+            InstructionText::new(
+                names::FPA_DYADIC.get(opcode)?,
+                self.fpa_suffix()?,
+                format!("f{fd}, f{fn_}, {operand}"),
+            )
         } else {
-            Text::new(names::FPA_MONADIC[opcode], self.fpa_suffix()?, format!("f{fd}, {operand}")).exact_if(fn_ == 0)
+            InstructionText::new(names::FPA_MONADIC[opcode], self.fpa_suffix()?, format!("f{fd}, {operand}"))
+                .exact_if(fn_ == 0)
         })
     }
 
-    fn fpa_register_transfer(&self, rd: Reg) -> Option<Text> {
+    fn fpa_register_transfer(&self, rd: Reg) -> Option<InstructionText> {
         let (fn_, operand) = (self.field(16, 3), self.fpa_operand());
         let (text, unused) = match self.field(20, 4) {
-            0 => (Text::new("FLT", self.fpa_suffix()?, format!("f{fn_}, {}", reg(rd))), 0x0_000F),
-            1 => {
-                (Text::new("FIX", names::FPA_ROUNDINGS[self.field(5, 2)], format!("{}, {operand}", reg(rd))), 0xF_0080)
-            }
-            opcode @ 2..=5 => (Text::new(names::FPA_STATUS[opcode - 2], "", reg(rd).into()), 0xF_00EF),
+            0 => (InstructionText::new("FLT", self.fpa_suffix()?, format!("f{fn_}, {}", reg(rd))), 0x0_000F),
+            1 => (
+                InstructionText::new("FIX", names::FPA_ROUNDINGS[self.field(5, 2)], format!("{}, {operand}", reg(rd))),
+                0xF_0080,
+            ),
+            opcode @ 2..=5 => (InstructionText::new(names::FPA_STATUS[opcode - 2], "", reg(rd).into()), 0xF_00EF),
             opcode @ (9 | 11 | 13 | 15) if rd == PC => {
                 let stem = if opcode & 2 == 0 { "CMF" } else { "CNF" };
-                (Text::new(stem, letter(opcode & 4 != 0, "E"), format!("f{fn_}, {operand}")), 0x8_00E0)
+                (InstructionText::new(stem, letter(opcode & 4 != 0, "E"), format!("f{fn_}, {operand}")), 0x8_00E0)
             }
             _ => return None,
         };

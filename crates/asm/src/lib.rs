@@ -6,18 +6,14 @@
 //! assert_eq!(syracuse_asm::disassemble(0xEF00_0000, 0x8004), "SWI     OS_WriteC");
 //! ```
 
-mod control;
 mod cursor;
-mod directives;
 mod disassemble;
-mod encode;
 mod error;
-mod expression;
+mod mnemonic;
 mod names;
 mod pass;
 mod program;
 mod source;
-mod symbols;
 
 use std::path::Path;
 
@@ -26,8 +22,8 @@ pub use error::{Error, Errors};
 pub use program::{Program, SourceLine, Symbol, SymbolKind};
 
 use pass::Pass;
+use pass::symbols::PassTables;
 use source::Sources;
-use symbols::Tables;
 
 /// Forward references settle in two or three passes unless the layout depends on itself.
 const MAX_PASSES: usize = 10;
@@ -90,7 +86,7 @@ impl Assembler {
     }
 
     fn run(&self, mut sources: Sources, main: usize, outside: &dyn Fn(&str) -> Option<u32>) -> Result<Program, Errors> {
-        let mut previous = Tables::default();
+        let mut previous = PassTables::default();
         let mut unsettled = None;
         for _ in 0..MAX_PASSES {
             let mut pass = Pass::new(&mut sources, &previous, outside, self.origin, &self.defines);

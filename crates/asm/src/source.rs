@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use syracuse_text::{NotText, decode_checked};
+
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_FILES: usize = 4096;
 
@@ -11,28 +13,17 @@ pub(crate) struct Source {
     pub name: String,
     pub path: Option<PathBuf>,
     pub bytes: Vec<u8>,
-    lines: OnceCell<Rc<[String]>>,
+    lines: OnceCell<Result<Rc<[String]>, NotText>>,
 }
 
 impl Source {
+    /// None of them, if it is not text.
     pub fn lines(&self) -> Rc<[String]> {
-        let split =
-            || decode(&self.bytes).replace("\r\n", "\n").split_terminator(['\n', '\r']).map(Into::into).collect();
-        self.lines.get_or_init(split).clone()
+        self.decoded().clone().unwrap_or_default()
     }
-}
 
-/// UTF-16 with a byte-order mark, UTF-8, or else RISC OS's Latin-1.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| rest.iter().copied().map(char::from).collect(), Into::into)
-        }
+    pub fn decoded(&self) -> &Result<Rc<[String]>, NotText> {
+        self.lines.get_or_init(|| decode_checked(&self.bytes).map(|text| text.lines().map(String::from).collect()))
     }
 }
 

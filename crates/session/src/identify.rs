@@ -5,7 +5,8 @@ use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use syracuse_media::floppy::Floppy;
-use syracuse_media::names::{self, Inf, Suffix};
+use syracuse_media::inf::Inf;
+use syracuse_media::names::{self, Suffix};
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, READ, Storage, WRITE, walk_past_damage};
 use syracuse_media::{Disc, Media, Note, NoteKind, file_type, hard_disc};

@@ -107,7 +107,7 @@ pub(crate) fn load_folder(path: &Path) -> Result<AcornRom> {
     paths.sort();
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let parts = paths.iter().map(|part| Ok((name(part), read(part)?))).collect::<Result<_>>()?;
-    rom::from_parts(parts).map(|rom| AcornRom::new(rom, path)).map_err(|error| Error::file(path, error))
+    syracuse_media::rom_from_parts(parts).map(|rom| AcornRom::new(rom, path)).map_err(|error| Error::file(path, error))
 }
 
 /// Reads an image, a zip or a folder of parts.
@@ -116,5 +116,7 @@ pub(crate) fn load(path: &Path) -> Result<AcornRom> {
         return load_folder(path);
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    rom::open(&name, read(path)?).map(|rom| AcornRom::new(rom, path)).map_err(|error| Error::file(path, error))
+    syracuse_media::open_rom(&name, read(path)?)
+        .map(|rom| AcornRom::new(rom, path))
+        .map_err(|error| Error::file(path, error))
 }

@@ -17,6 +17,7 @@ fn faults_have_a_line_and_a_column() {
     check(" ADD r0, r1, r16", "source:1:14: expected a register");
     check(" MOV r0, r1 r2", "source:1:13: expected the end of the line, found `r2`");
     check("a\na", "source:2:1: `a` is already defined");
+    check(" \0N\0O\0P\0", "source:1:1: it has zero bytes, so it is not text, or is UTF-16");
     check(" DCB 256", "source:1:6: 256 does not fit in 8 bits");
     check(" DCD 1/0", "source:1:7: division by zero");
     check(" LDR r0, far\n % 5000\nfar", "source:1:10: an offset of 4996 is out of reach");

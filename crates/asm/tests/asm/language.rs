@@ -100,6 +100,12 @@ fn source_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn strings_keep_acorns_own_characters() {
+    let source = Assembler::new().file("saved", *b" DCB \"\x80\x8C\x9D\xA3\"");
+    assert_eq!(source.assemble("main", " GET saved").unwrap().bytes, [0x80, 0x8C, 0x9D, 0xA3]);
+}
+
+#[test]
 fn files_are_found_beside_their_includer_and_listed() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("parts")).unwrap();

@@ -2,7 +2,7 @@
 
 use syracuse_machine::{Config, HardDiscGeometry, Model, Monitor};
 use syracuse_media::adfs::{self, Adfs};
-use syracuse_media::floppy::{Floppy, Format};
+use syracuse_media::floppy::{self, Floppy, Format};
 use syracuse_media::hard_disc::SparseImage;
 use syracuse_media::volume::Volume;
 
@@ -28,7 +28,7 @@ fn assert_loads(os: &mut RiscOs, name: &str) {
 }
 
 fn disc_holding(format: adfs::Format, name: &str, data: &[u8]) -> Floppy {
-    let mut disc = adfs::format(Floppy::blank(format.floppy().unwrap()), format, "Twin").unwrap();
+    let mut disc = adfs::format(Floppy::blank(floppy::Format::of_adfs(format).unwrap()), format, "Twin").unwrap();
     disc.save(&[name.to_owned()], 0, 0, data).unwrap();
     disc.into_storage()
 }

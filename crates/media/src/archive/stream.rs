@@ -82,8 +82,8 @@ impl Stream {
 
     /// Writes out up to `limit` bytes, and says how many there were.
     pub fn unpack_to(self, packed: &[u8], out: &mut dyn Write, limit: u64) -> Result<u64, Error> {
-        super::copy(&mut self.reader(packed), out, limit).map_err(|error| match error.kind() {
-            io::ErrorKind::OutOfMemory => super::dictionary_too_large(),
+        super::member::copy(&mut self.reader(packed), out, limit).map_err(|error| match error.kind() {
+            io::ErrorKind::OutOfMemory => super::usage::dictionary_too_large(),
             _ => Error::cut_short(self.names().0),
         })
     }

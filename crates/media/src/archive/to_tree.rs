@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Member, file_too_large, too_deep, too_many_entries};
+use super::Member;
+use super::usage::{file_too_large, too_deep, too_many_entries};
 use crate::tree::{FormerPaths, Tree};
 use crate::volume::{Volume, VolumeError, fold};
 use crate::{Error, Note, NoteKind};
@@ -23,7 +24,7 @@ pub(crate) fn into_tree(name: &str, mut members: Vec<Member>, notes: &mut Vec<No
             tree.set_inf(path, inf.clone()).map_err(refusal)?;
         }
     }
-    let (mut seen, mut numbers) = (HashSet::new(), Numbers::default());
+    let (mut seen, mut numbers) = (HashSet::new(), NamesakeNumbers::default());
     for member in &mut members {
         let Some(data) = member.data.clone() else { continue };
         let host_path = member.host_path();
@@ -58,9 +59,9 @@ fn key(path: &[String]) -> String {
 
 /// The last number that each path has been given.
 #[derive(Default)]
-struct Numbers(HashMap<String, usize>);
+struct NamesakeNumbers(HashMap<String, usize>);
 
-impl Numbers {
+impl NamesakeNumbers {
     /// Says whether the path was taken.
     fn make_unique(&mut self, path: &mut [String], mut is_taken: impl FnMut(&[String]) -> bool) -> bool {
         if !is_taken(path) {
@@ -86,7 +87,7 @@ fn former_paths(members: &[Member]) -> FormerPaths {
             paths.add(&former[..depth], &member.path[..depth]);
         }
     }
-    let (mut firsts, mut numbers) = (HashMap::new(), Numbers::default());
+    let (mut firsts, mut numbers) = (HashMap::new(), NamesakeNumbers::default());
     for member in members.iter().filter(|member| member.data.is_some()) {
         let mut former = member.plain_path();
         if firsts.get(&key(&former)) != Some(&identity(member)) {

@@ -7,15 +7,11 @@ mod arclibre;
 mod known;
 
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::sync::Arc;
 
 use memchr::memmem;
 
-use crate::archive::stream::Stream;
-use crate::archive::{seven_zip, zip};
-use crate::volume::walk;
-use crate::{Error, Media, Options, text};
+use crate::{Error, text};
 use known::RELEASES;
 
 /// The whole of the high ROM area. No larger file is a ROM or a part of one.
@@ -63,57 +59,8 @@ impl std::fmt::Debug for Rom {
     }
 }
 
-/// A file that the user says is a ROM: an image, which may be gzipped, or an archive of one or of its chips.
-pub fn open(name: &str, bytes: Vec<u8>) -> Result<Rom, Error> {
-    let not_rom =
-        |what| Err(Error::Unsupported(format!("it is {what}, not a ROM; give a ROM image or a set of chips")));
-    match crate::open(name, Cursor::new(&bytes), &Options::default()) {
-        Ok(Media::Rom(rom)) => Ok(rom),
-        Ok(Media::Floppies(_) | Media::HardDisc(_)) => not_rom("a disc image"),
-        Ok(Media::Files(mut tree)) => {
-            let found = walk(&mut tree).unwrap_or_default();
-            match &found.iter().filter(|(_, entry)| may_be_part(entry.length.into())).collect::<Vec<_>>()[..] {
-                [(path, _)] => {
-                    crate::volume::Volume::read(&mut tree, path, 0, u32::MAX).map_or(not_rom("damaged"), stranger)
-                }
-                _ => not_rom("an archive of other things"),
-            }
-        }
-        Err(Error::Unrecognised) if let Some(stream) = Stream::of(&bytes) => {
-            let mut image = Vec::new();
-            stream.unpack_to(&bytes, &mut image, MAX_SIZE + 1)?;
-            from_parts(vec![(name.into(), image)])
-        }
-        Err(Error::Unrecognised) => from_parts(vec![(name.into(), bytes)]),
-        Err(error) => Err(error),
-    }
-}
-
-/// The best ROM among a folder's files, whatever else is there.
-pub fn from_parts(files: Vec<(String, Vec<u8>)>) -> Result<Rom, Error> {
-    let is_wrapped = |bytes: &[u8]| Stream::of(bytes).is_some() || zip::is_zip(bytes) || seven_zip::is_seven_zip(bytes);
-    let lone = (files.len() == 1).then(|| files[0].1.clone());
-    let mut parts = Vec::new();
-    for (name, bytes) in files {
-        match is_wrapped(&bytes).then(|| crate::open(&name, Cursor::new(&bytes), &Options::default())) {
-            Some(Ok(Media::Rom(rom))) => parts.push(rom.bytes.to_vec()),
-            Some(_) => {}
-            None => parts.push(bytes),
-        }
-    }
-    let mut plausible = parts.iter().filter(|part| may_be_part(part.len() as u64));
-    let lone = lone.or_else(|| plausible.next().filter(|_| plausible.next().is_none()).cloned());
-    match (recognise(parts), lone) {
-        (Err(Error::Unrecognised), Some(bytes)) => stranger(bytes),
-        (Err(Error::Unrecognised), None) => {
-            Err(Error::Unsupported("no ROM is there; it takes one image, or two or four chips of one size".into()))
-        }
-        (result, _) => result,
-    }
-}
-
 /// Someone's own ROM, of which only the size can be checked.
-fn stranger(bytes: Vec<u8>) -> Result<Rom, Error> {
+pub(crate) fn unknown(bytes: Vec<u8>) -> Result<Rom, Error> {
     if bytes.len() < MIN_SIZE || !may_be_part(bytes.len() as u64) {
         return Err(Error::Unsupported(format!(
             "it is not a ROM, or is cut short: it has {} bytes, and a ROM is a power of two from 64K to 8M (RISC OS 3 is 2M)",

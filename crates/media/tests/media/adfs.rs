@@ -6,9 +6,10 @@ use syracuse_media::adfs::{self, Adfs, Format};
 use syracuse_media::hard_disc::SparseImage;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{LOCKED, Storage, Volume, VolumeError};
+use syracuse_testkit::noise;
 
 use crate::properties::runner;
-use crate::samples::{disc, noise};
+use crate::samples::disc;
 use crate::{path, paths, read, snapshot};
 
 const FORMATS: [Format; 10] = [
@@ -70,7 +71,7 @@ fn discs_of_one_name_with_different_files_have_different_ids() {
 fn apply(volume: &mut dyn Volume, (action, from, to, size): (u8, usize, usize, u32)) -> Result<(), VolumeError> {
     const PATHS: [&str; 10] = ["a", "B", "c_", "ca", "d", "d.a", "D.b", "d.e", "d.e.a", "a.x"];
     let (from, to) = (path(PATHS[from]), path(PATHS[to]));
-    let data = noise(size, size as usize);
+    let data = noise(size.into(), size as usize);
     match action {
         0..=3 => volume.save(&from, size, 1, &data),
         4 | 5 => volume.write(&from, size / 3, &data),

@@ -4,10 +4,11 @@ use syracuse_media::Media;
 use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::hard_disc::{SparseImage, partitions};
 use syracuse_media::volume::{Entry, Storage, Volume, VolumeError};
+use syracuse_testkit::noise;
 
 use crate::adfs::blank;
 use crate::adfs_old::set_checksum;
-use crate::samples::{disc, gzip, noise, zip};
+use crate::samples::{disc, gzip, zip};
 use crate::{open, path, paths, read};
 
 #[test]
@@ -19,7 +20,7 @@ fn a_big_directory_grows_wherever_it_has_to() {
         disc.create_directory(&path("Directory.Inner")).unwrap();
         for number in 0..150 {
             // The files with contents hem the directories in.
-            let data = if number % 50 < 10 { noise(number, 1500) } else { Vec::new() };
+            let data = if number % 50 < 10 { noise(number.into(), 1500) } else { Vec::new() };
             disc.save(&[name(number)], number, 0, &data).unwrap();
             disc.save(&["Directory".into(), name(number)], number, 0, &data).unwrap();
         }

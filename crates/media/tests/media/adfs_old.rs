@@ -2,8 +2,9 @@
 
 use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::volume::Volume;
+use syracuse_testkit::noise;
 
-use crate::samples::{disc, noise, words};
+use crate::samples::{disc, words};
 use crate::{path, read};
 
 const UNITS: u32 = 20_480;

@@ -1,18 +1,13 @@
 //! Real software and ROMs.
 
-use std::path::{Path, PathBuf};
-
+use syracuse_media::Media;
 use syracuse_media::adfs::{self, Adfs, Format};
 use syracuse_media::volume::{Storage, Volume, copy_all};
-use syracuse_media::{Media, rom};
+use syracuse_media::{open_rom, rom_from_parts};
+use syracuse_testkit::corpus;
 
 use crate::roms::{chips, unnamed};
 use crate::{open_with, read, snapshot};
-
-fn corpus(name: &str) -> PathBuf {
-    let beside_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
-    std::env::var_os("SYRACUSE_CORPUS").map_or(beside_checkout, Into::into).join(name)
-}
 
 #[test]
 #[ignore = "needs the corpus"]
@@ -74,15 +69,15 @@ fn real_discs_with_long_names_are_read_and_made_alike() {
 #[test]
 #[ignore = "needs the corpus"]
 fn acorns_roms_are_known_in_every_form() {
-    let open = |name| rom::open(name, std::fs::read(corpus(name)).unwrap()).unwrap();
+    let open = |name| open_rom(name, std::fs::read(corpus(name)).unwrap()).unwrap();
     let (risc_os, arthur) = (open("roms/riscos-3.10.rom"), open("roms/arthur-a500-parts.zip"));
     assert_eq!((risc_os.name.as_str(), risc_os.crc32), ("RISC OS 3.10", 0xECAC_4EA6));
     assert_eq!((arthur.known, arthur.crc32, open("roms/arthur-a500.zip").crc32), (true, 0xF30C_1520, 0xF30C_1520));
     for width in [1, 2, 4] {
         let doubled = chips(&risc_os.bytes, width).into_iter().rev().map(|chip| chip.repeat(2));
-        assert_eq!(rom::from_parts(unnamed(doubled.chain(chips(&arthur.bytes, 1)))).unwrap().crc32, risc_os.crc32);
+        assert_eq!(rom_from_parts(unnamed(doubled.chain(chips(&arthur.bytes, 1)))).unwrap().crc32, risc_os.crc32);
     }
-    let refusal = |bytes: &[u8]| rom::open("a", bytes.to_vec()).unwrap_err().to_string();
+    let refusal = |bytes: &[u8]| open_rom("a", bytes.to_vec()).unwrap_err().to_string();
     assert!(refusal(&chips(&risc_os.bytes, 1)[2]).contains("only a part of RISC OS 3.10"));
     assert!([1 << 20, 1 << 16, 12_345].iter().all(|&length| refusal(&risc_os.bytes[..length]).contains("cut short")));
 }

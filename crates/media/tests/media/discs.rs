@@ -6,8 +6,9 @@ use syracuse_media::adfs::Format;
 use syracuse_media::hard_disc::{HardDisc, Interface};
 use syracuse_media::volume::VolumeError;
 use syracuse_media::{Error, Media, Options, mount, to_hfe};
+use syracuse_testkit::noise;
 
-use crate::samples::{DOS, disc, gzip, noise, text, zip};
+use crate::samples::{DOS, disc, gzip, text, zip};
 use crate::{floppy, open, path, paths, read};
 
 #[test]

@@ -7,8 +7,10 @@ use std::path::{Component, Path};
 use syracuse_media::adfs::Adfs;
 use syracuse_media::floppy::Density;
 use syracuse_media::hard_disc::{self, SparseImage, Window};
+use syracuse_media::inf::Inf;
 use syracuse_media::volume::{Entry, Storage, Volume, walk_past_damage};
-use syracuse_media::{Media, Options, file_type, mount, names, rom, sprite, text};
+use syracuse_media::{Media, Options, file_type, mount, names, sprite, text};
+use syracuse_media::{open_rom, rom_from_parts};
 
 pub type Target = (&'static str, fn(&[u8]));
 
@@ -241,8 +243,8 @@ fn roms(data: &[u8]) {
     for (at, &byte) in whole.iter().enumerate().take(data.len()) {
         chips[3 / width - at % 4 / width].1[at / 4 * width + at % width] = byte;
     }
-    let _ = rom::open("input", data.to_vec());
-    if let Ok(rom) = rom::from_parts(chips) {
+    let _ = open_rom("input", data.to_vec());
+    if let Ok(rom) = rom_from_parts(chips) {
         assert!(rom.bytes.len().is_power_of_two() && !rom.models().is_empty());
     }
 }
@@ -274,18 +276,18 @@ fn host_names(data: &[u8]) {
 
 /// Whatever is read can be rewritten, in ASCII, and then says the same.
 fn inf(data: &[u8]) {
-    let described = |inf: &names::Inf| {
+    let described = |inf: &Inf| {
         let mut entry = Entry { name: "Host".into(), ..Entry::default() };
         inf.apply(&mut entry);
         entry
     };
-    let Some(mut inf) = names::Inf::parse(data, "Host") else { return };
+    let Some(mut inf) = Inf::parse(data, "Host") else { return };
     let entry = described(&inf);
     assert!(names::is_valid(&entry.name), "{:?}", entry.name);
     inf.update(&entry);
     let text = inf.to_string();
     assert!(text.lines().next().is_some_and(str::is_ascii), "{text:?}");
-    if text.len() as u64 <= names::Inf::MAX_BYTES {
-        assert_eq!(names::Inf::parse(text.as_bytes(), "Host").as_ref().map(described), Some(entry), "{text:?}");
+    if text.len() as u64 <= Inf::MAX_BYTES {
+        assert_eq!(Inf::parse(text.as_bytes(), "Host").as_ref().map(described), Some(entry), "{text:?}");
     }
 }

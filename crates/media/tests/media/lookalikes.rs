@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use syracuse_media::adfs::Format;
 use syracuse_media::{Error, Media, Options};
+use syracuse_testkit::noise;
 
-use crate::samples::{GARBLED_ARC, disc, gzip, noise, spark, spark_directory, text, words, zip};
+use crate::samples::{GARBLED_ARC, disc, gzip, spark, spark_directory, text, words, zip};
 use crate::samples_packed::{SEVEN_ZIP, cfs, packdir, packdir_file, seven_zip, squash, tar, tar_header};
 use crate::{files, floppy, open, open_with, paths, read};
 

@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use syracuse_media::adfs::Format;
 use syracuse_media::{Error, Media, NoteKind, Options, open_with_notes};
+use syracuse_testkit::noise;
 
-use crate::samples::{disc, gzip, jfd, noise, rom, zip};
+use crate::samples::{disc, gzip, jfd, rom, zip};
 use crate::samples_packed::tar;
 use crate::{files, open, paths};
 

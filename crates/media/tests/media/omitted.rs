@@ -1,11 +1,12 @@
 //! Images that leave out tracks or sectors, and JFD's changes and flags.
 
 use syracuse_media::adfs::{self, Adfs, Format};
-use syracuse_media::floppy::{Density, Floppy};
+use syracuse_media::floppy::{self, Density, Floppy};
 use syracuse_media::volume::{Storage, Volume};
 use syracuse_media::{Media, mount, to_hfe};
+use syracuse_testkit::noise;
 
-use crate::samples::{noise, words};
+use crate::samples::words;
 use crate::{floppy, open, path, read};
 
 const TRACK: usize = 5120;
@@ -81,7 +82,7 @@ fn a_file_that_an_image_is_cut_within_fails_to_read_even_after_a_save() {
 fn an_image_that_lacks_only_the_end_of_its_last_file_has_lost_that_file() {
     for format in [Format::S, Format::L, Format::D, Format::E, Format::F] {
         let data = noise(1, 30_200);
-        let mut disc = adfs::format(Floppy::blank(format.floppy().unwrap()), format, "Cut").unwrap();
+        let mut disc = adfs::format(Floppy::blank(floppy::Format::of_adfs(format).unwrap()), format, "Cut").unwrap();
         disc.save(&path("First"), 0, 0, b"whole").unwrap();
         disc.save(&path("Last"), 0, 0, &data).unwrap();
         let whole = disc.into_storage().to_image().unwrap();

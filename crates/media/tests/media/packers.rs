@@ -5,8 +5,9 @@ use std::io::Cursor;
 use syracuse_media::adfs::{Adfs, Format};
 use syracuse_media::volume::Volume;
 use syracuse_media::{Error, Media, Options, file_type};
+use syracuse_testkit::noise;
 
-use crate::samples::{disc, gunzip, gzip, noise, rom, text, zip};
+use crate::samples::{disc, gunzip, gzip, rom, text, zip};
 use crate::samples_packed::*;
 use crate::{files, floppy, open, open_with, path, paths, read, snapshot};
 

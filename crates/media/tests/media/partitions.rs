@@ -6,8 +6,9 @@ use syracuse_media::adfs::{self, Adfs, Format};
 use syracuse_media::hard_disc::{HardDisc, Interface, Window, partitions};
 use syracuse_media::volume::{Storage, Volume};
 use syracuse_media::{Error, Media, Options};
+use syracuse_testkit::noise;
 
-use crate::samples::{disc, gzip, noise, words, zip};
+use crate::samples::{disc, gzip, words, zip};
 use crate::{open, path, read};
 
 const FORMAT: Format = Format::Ide { megabytes: 5 };

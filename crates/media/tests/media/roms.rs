@@ -1,9 +1,11 @@
 //! ROM images and sets.
 
-use syracuse_media::{Error, Media, rom};
+use syracuse_media::{Error, Media};
+use syracuse_media::{open_rom, rom_from_parts};
+use syracuse_testkit::noise;
 
 use crate::open;
-use crate::samples::{self, gzip, noise, zip};
+use crate::samples::{self, gzip, zip};
 
 pub fn chips(whole: &[u8], width: usize) -> Vec<Vec<u8>> {
     let chip = |index: usize| whole.chunks(4).flat_map(|word| &word[index * width..][..width]).copied().collect();
@@ -21,7 +23,7 @@ fn chips_in_any_order_make_the_whole_even_if_doubled() {
         for copies in [1, 2] {
             let chips = chips(&whole, width);
             let parts = order.iter().map(|&index| chips[index].repeat(copies)).chain([vec![0; 256]]);
-            let rom = rom::from_parts(unnamed(parts)).unwrap();
+            let rom = rom_from_parts(unnamed(parts)).unwrap();
             assert!(rom.bytes[..] == whole && rom.version == Some(200) && !rom.known);
         }
     }
@@ -35,7 +37,7 @@ fn a_rom_is_told_inside_a_zip_or_gzip() {
         let Ok(Media::Rom(rom)) = open(&bytes) else { panic!("not a ROM") };
         assert!(rom.bytes[..] == whole && rom.name.starts_with("Arthur 1.20"));
         assert_eq!(rom.models(), ["a310", "a305", "a440"]);
-        assert_eq!(rom::from_parts(unnamed([bytes])).unwrap().crc32, rom.crc32);
+        assert_eq!(rom_from_parts(unnamed([bytes])).unwrap().crc32, rom.crc32);
     }
 }
 
@@ -43,22 +45,22 @@ fn a_rom_is_told_inside_a_zip_or_gzip() {
 fn an_unknown_image_needs_only_a_plausible_size() {
     let image = noise(1, 512 << 10);
     for bytes in [gzip(&image), zip(&[("own.rom", &image)]), image.clone()] {
-        let rom = rom::open("own", bytes).unwrap();
+        let rom = open_rom("own", bytes).unwrap();
         assert!(rom.bytes[..] == image && rom.version.is_none());
     }
 }
 
 #[test]
 fn wrong_files_are_refused() {
-    let refusal = |bytes| rom::open("a", bytes).unwrap_err().to_string();
-    assert_eq!(rom::open("a", Vec::new()).err(), Some(Error::Empty));
+    let refusal = |bytes| open_rom("a", bytes).unwrap_err().to_string();
+    assert_eq!(open_rom("a", Vec::new()).err(), Some(Error::Empty));
     assert!(refusal(noise(1, 1000)).contains("not a ROM"));
     assert!(refusal(samples::rom("3.10", 1 << 20)).contains("cut short"));
     assert!(refusal(samples::rom("2.00", 300_000)).contains("cut short"));
     assert!(refusal(samples::rom("3.70", 4 << 20)).contains("Risc PC"));
     assert!(refusal(samples::disc(syracuse_media::adfs::Format::E)).contains("a disc image"));
     let three = chips(&samples::rom("2.00", 512 << 10), 1).split_off(1);
-    assert!(rom::from_parts(unnamed(three)).unwrap_err().to_string().contains("four chips"));
+    assert!(rom_from_parts(unnamed(three)).unwrap_err().to_string().contains("four chips"));
 }
 
 /// No real image is at hand: this has the name, and a kernel that states a Risc PC's version.
@@ -76,7 +78,7 @@ fn arclibre_is_recognised_in_both_sizes_however_it_is_packed() {
             let Ok(Media::Rom(rom)) = open(&bytes) else { panic!("not a ROM") };
             rom
         });
-        for rom in opened.into_iter().chain([1, 2].map(|width| rom::from_parts(unnamed(chips(&image, width))).unwrap()))
+        for rom in opened.into_iter().chain([1, 2].map(|width| rom_from_parts(unnamed(chips(&image, width))).unwrap()))
         {
             assert!(rom.bytes[..] == image && rom.name.starts_with("ArcLibre") && rom.is_recognised());
             assert_eq!((rom.version, rom.models()[0], rom.models().len()), (Some(311), first_model, models));
@@ -87,10 +89,10 @@ fn arclibre_is_recognised_in_both_sizes_however_it_is_packed() {
 #[test]
 fn arclibre_keeps_its_blank_space_and_is_never_taken_for_a_risc_pcs_rom() {
     let half_full = [arclibre(2 << 20), vec![0xFF; 2 << 20]].concat();
-    assert_eq!(rom::open("a", half_full.clone()).unwrap().bytes.len(), 4 << 20);
-    assert_eq!(rom::from_parts(unnamed([half_full, arclibre(2 << 20)])).unwrap().bytes.len(), 2 << 20);
+    assert_eq!(open_rom("a", half_full.clone()).unwrap().bytes.len(), 4 << 20);
+    assert_eq!(rom_from_parts(unnamed([half_full, arclibre(2 << 20)])).unwrap().bytes.len(), 2 << 20);
     for size in [1 << 20, 3_000_000] {
-        assert!(rom::open("a", arclibre(size)).unwrap_err().to_string().contains("cut short"));
+        assert!(open_rom("a", arclibre(size)).unwrap_err().to_string().contains("cut short"));
     }
 }
 
@@ -99,6 +101,6 @@ fn a_program_that_mentions_arclibre_is_not_taken_for_it() {
     let mut program = [&[0, 0, 0xA0, 0xE1][..], b"Needs ArcLibre"].concat();
     program.resize(64 << 10, 0);
     assert!(matches!(open(&zip(&[("tool", &program), ("notes", b"text")])), Ok(Media::Files(_))));
-    let beside = rom::from_parts(unnamed([program, samples::rom("3.11", 2 << 20)])).unwrap();
+    let beside = rom_from_parts(unnamed([program, samples::rom("3.11", 2 << 20)])).unwrap();
     assert!(beside.name.starts_with("RISC OS 3.11"));
 }

@@ -9,6 +9,7 @@ use std::io::{Cursor, Write};
 use syracuse_media::adfs::{self, Format};
 use syracuse_media::floppy::{Cells, Density, TrackWriter};
 use syracuse_media::volume::Volume;
+use syracuse_testkit::noise;
 
 use crate::exercise::{HEAD_SIZE, map_place};
 
@@ -19,20 +20,10 @@ pub const DOS: &[u8] = include_bytes!("fixtures/dos.img.gz");
 pub const HFE_V3: &[u8] = include_bytes!("fixtures/v3.hfe.gz");
 pub const SCP: &[u8] = include_bytes!("fixtures/flux.scp.gz");
 
-pub fn noise(seed: u32, length: usize) -> Vec<u8> {
-    let mut state = seed;
-    let mut next = move || {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (state >> 24) as u8
-    };
-    (0..length).map(|_| next()).collect()
-}
-
-/// Its alphabet changes half-way, which makes a compressor clear its table, and it has runs and run marks.
+/// What other tools packed into the fixtures. Its alphabet changes half-way, which makes a compressor clear its table,
+/// and it has runs and run marks.
 pub fn text() -> Vec<u8> {
-    let letters =
-        |seed, alphabet: &[u8; 4]| noise(seed, 24_000).iter().map(|byte| alphabet[usize::from(byte % 4)]).collect();
-    [letters(1, b"abc "), vec![b'-'; 600], letters(2, b"XYZ\x90")].concat()
+    gunzip(include_bytes!("fixtures/text.gz"))
 }
 
 pub fn words(values: &[u32]) -> Vec<u8> {

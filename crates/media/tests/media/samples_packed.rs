@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 
-use crate::samples::{COMPRESSED, gunzip, noise, text, words};
+use syracuse_testkit::noise;
+
+use crate::samples::{COMPRESSED, gunzip, text, words};
 
 pub const TAR_BZIP2: &[u8] = include_bytes!("fixtures/app.tar.bz2");
 pub const TAR_XZ: &[u8] = include_bytes!("fixtures/app.tar.xz");

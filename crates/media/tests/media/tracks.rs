@@ -2,8 +2,9 @@
 
 use syracuse_media::floppy::{Cells, Density, Floppy, Track};
 use syracuse_media::{Error, to_hfe};
+use syracuse_testkit::noise;
 
-use crate::samples::{HFE_V3, SCP, apd, gunzip, gzip, jfd, noise, protected_track, scp, text, words};
+use crate::samples::{HFE_V3, SCP, apd, gunzip, gzip, jfd, protected_track, scp, text, words};
 use crate::{floppy, open};
 
 /// Each sector's number, with `!` for a bad ID, `?` for bad data, `-` for none and `d` for a deleted mark.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use syracuse_media::names::Inf;
+use syracuse_media::inf::Inf;
 use syracuse_media::volume::Entry;
 
 use super::naming::full_name;

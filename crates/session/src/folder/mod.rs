@@ -439,7 +439,7 @@ impl Volume for HostFolder {
         self.move_object(from, to)
     }
 
-    fn inf(&mut self, path: &[String]) -> Option<names::Inf> {
+    fn inf(&mut self, path: &[String]) -> Option<syracuse_media::inf::Inf> {
         let found = if path.is_empty() { self.described_root()? } else { self.find(path).ok()? };
         self.inf_of(&found).map(|(_, inf)| inf)
     }

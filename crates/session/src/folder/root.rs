@@ -8,7 +8,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 use syracuse_media::file_type;
-use syracuse_media::names::{self, Inf};
+use syracuse_media::inf::Inf;
+use syracuse_media::names;
 use syracuse_media::volume::{Entry, LOCKED, PUBLIC_READ, READ, WRITE};
 
 use super::naming::{fitted, own_name, text_of};

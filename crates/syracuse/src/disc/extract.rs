@@ -7,7 +7,8 @@ use std::time::{Duration, SystemTime};
 
 use cap_std::fs::{Dir, OpenOptions};
 use serde_json::json;
-use syracuse_media::names::{self, Inf};
+use syracuse_media::inf::Inf;
+use syracuse_media::names;
 use syracuse_media::volume::Entry;
 use syracuse_session::{UserFiles, Writer};
 

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use syracuse_media::names::{self, Inf};
+use syracuse_media::inf::Inf;
+use syracuse_media::names;
 
 use super::source::Source;
 use crate::disc::contents::BOOT_FILE;

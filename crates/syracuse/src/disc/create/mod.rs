@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use syracuse_media::adfs::{self, Format};
-use syracuse_media::floppy::Floppy;
+use syracuse_media::floppy::{self, Floppy};
 use syracuse_media::text::printable;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Fault, Storage, Volume, VolumeError};
@@ -102,7 +102,7 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
 /// The format for a copy of one disc, and any to fall back on. An image's own comes second, since scripts rely on
 /// the usual one to convert or enlarge it.
 fn formats_for(disc: &SourceDisc, usual: Format) -> (Option<Format>, Option<Format>) {
-    if disc.format == usual || disc.format.floppy().is_some() != usual.floppy().is_some() {
+    if disc.format == usual || disc.format.is_floppy() != usual.is_floppy() {
         (Some(usual), None)
     } else if disc.is_own_file {
         (Some(disc.format), None)
@@ -149,7 +149,7 @@ impl Job<'_> {
 
     /// Gives the format's name.
     fn write_disc(&mut self, draft: &mut NamedTempFile, format: Format, plan: &Plan) -> Result<&'static str, String> {
-        let Some(tracks) = format.floppy() else {
+        let Some(tracks) = floppy::Format::of_adfs(format) else {
             let file = draft.as_file().set_len(format.size()).and_then(|()| draft.as_file().try_clone());
             let file = file.map_err(|error| error.to_string())?;
             return self.make_disc(ImageFile { file, start: 0, size: format.size() }, format, plan);

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use syracuse_media::adfs::Format;
-use syracuse_media::names::{self, Inf};
+use syracuse_media::inf::Inf;
+use syracuse_media::names;
 use syracuse_media::volume::{Entry, READ, Volume, VolumeError, WRITE};
 use syracuse_media::{Error, Note, NoteKind, Options};
 use syracuse_session::{HostFolder, SavedChanges, Unshown};

@@ -76,7 +76,7 @@ impl OldTarget {
 
 fn check_extension(extension: &str, format: Format) -> Result<(), &'static str> {
     let is_among = |kinds: &str| kinds.split(' ').any(|kind| kind == extension);
-    let is_floppy = format.floppy().is_some();
+    let is_floppy = format.is_floppy();
     if is_among(KINDS_ONLY_READ) {
         Err("that kind of file can be read but not made; make an .adf, an .hdf or a .zip")
     } else if is_among(FOREIGN_KINDS) {

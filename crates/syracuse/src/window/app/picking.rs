@@ -50,7 +50,7 @@ impl App {
 
     fn create_disc(&mut self, path: PathBuf, format: Format) {
         match syracuse_session::create_disc(&path, format, &disc_name(&path)) {
-            Ok(()) if format.floppy().is_some() => self.emulator.insert_file(0, path),
+            Ok(()) if format.is_floppy() => self.emulator.insert_file(0, path),
             Ok(()) => self.note(format!("Made {}. Attach it from the Discs menu.", path.display())),
             Err(error) => self.fail("The disc could not be made", error.to_string()),
         }

@@ -35,7 +35,7 @@ impl Purpose {
             Self::OpenFolder => ("Open an application or a folder", Want::Folder),
             Self::Insert(_) => ("Insert a floppy disc", Want::File(FileFilter::FLOPPIES)),
             Self::AttachHardDisc => ("Attach a hard disc", Want::File(FileFilter::HARD_DISCS)),
-            Self::NewDisc(format) if format.floppy().is_some() => {
+            Self::NewDisc(format) if format.is_floppy() => {
                 ("New floppy", Want::NewFile(FileFilter::FLOPPIES, "Blank.adf"))
             }
             Self::NewDisc(_) => ("New hard disc", Want::NewFile(FileFilter::HARD_DISCS, "HardDisc.hdf")),
