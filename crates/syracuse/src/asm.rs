@@ -109,7 +109,8 @@ mod tests {
     #[test]
     fn writes_code_and_symbols_but_never_over_its_source() {
         let folder = tempfile::tempdir().unwrap();
-        let (source, output) = (folder.path().join("a.s"), folder.path().join("Prog,ff8"));
+        let source = folder.path().join("a.s");
+        let output = folder.path().join("Prog,ff8");
         std::fs::write(&source, "start DCB n").unwrap();
         assemble(&args(&source, &output)).unwrap();
         assert_eq!(std::fs::read(&output).unwrap(), b"A");

@@ -13,13 +13,13 @@ use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, walk_past_dama
 use syracuse_media::{Disc, Error, Media, Note, Options, mount, names};
 use syracuse_session::{OwnFile, SavedChanges};
 
-use super::input::Input;
-use super::outcome::about;
+use super::findings::about;
+use super::input::InputArgs;
 use super::partitions;
 
 pub(super) const BOOT_FILE: &str = "!Boot";
 
-pub(super) enum Contents {
+pub(super) enum FileContents {
     Volumes(Vec<Unmounted>),
     Rom(Rom),
 }
@@ -49,11 +49,9 @@ pub(super) struct Mounted {
     pub faults: Option<Vec<String>>,
 }
 
-pub(super) fn open(input: &Input) -> Result<(Contents, Vec<Note>), String> {
-    let mut options = Options::default();
-    options.password = input.password.clone();
-    options.outer_only = input.outer;
-    options.allow_damage = true;
+pub(super) fn open(input: &InputArgs) -> Result<(FileContents, Vec<Note>), String> {
+    let options =
+        Options { password: input.password.clone(), outer_only: input.outer, allow_damage: true, ..Options::default() };
     let contents = input.changes.with(&options, |changes| open_with(&input.file, &options, changes));
     contents.map_err(|error| about(&input.file, error))
 }
@@ -62,7 +60,7 @@ pub(super) fn open_with(
     path: &Path,
     options: &Options,
     changes: &mut SavedChanges,
-) -> Result<(Contents, Vec<Note>), Error> {
+) -> Result<(FileContents, Vec<Note>), Error> {
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Error::Io("there is no such file or folder; check the name".into()),
         io::ErrorKind::PermissionDenied => Error::Io("you may not read it; check its permissions".into()),
@@ -79,7 +77,7 @@ pub(super) fn open_with(
             OwnFile::HardDisc(layout, storage) => Unmounted::partitions(&label, layout, storage),
             OwnFile::Files(tree) => vec![Unmounted::archive(label, tree)],
         };
-        return Ok((Contents::Volumes(sources), Vec::new()));
+        return Ok((FileContents::Volumes(sources), Vec::new()));
     }
     let (media, notes) = syracuse_media::open_with_notes(&label, &file, options)?;
     let sources = match media {
@@ -102,15 +100,15 @@ pub(super) fn open_with(
                 (None, Some(image)) => Box::new(image),
                 (None, None) => {
                     let size = file.metadata()?.len().saturating_sub(layout.header);
-                    Box::new(ImageFile { file, start: layout.header, size })
+                    Box::new(FileStorage { file, start: layout.header, size })
                 }
             };
             Unmounted::partitions(&label, layout, storage)
         }
         Media::Files(tree) => vec![Unmounted::archive(label, changes.files(path, tree))],
-        Media::Rom(rom) => return Ok((Contents::Rom(rom), notes)),
+        Media::Rom(rom) => return Ok((FileContents::Rom(rom), notes)),
     };
-    Ok((Contents::Volumes(sources), notes))
+    Ok((FileContents::Volumes(sources), notes))
 }
 
 /// The cause alone, since the caller names the file.
@@ -161,7 +159,8 @@ impl Unmounted {
                     return Ok(plain(mount(storage)?, medium, Some("DOS")));
                 }
                 let mut disc = Adfs::open(storage)?;
-                let (format, boot_option) = (Some(disc.description()), Some(disc.boot_option()));
+                let format = Some(disc.description());
+                let boot_option = Some(disc.boot_option());
                 let faults = with_check.then(|| disc.check());
                 let nearest_format = Some(disc.nearest_format());
                 Ok(Mounted { volume: Box::new(disc), medium, format, boot_option, nearest_format, faults })
@@ -194,13 +193,13 @@ pub(super) fn path_text(path: &[String]) -> String {
 }
 
 /// A hard disc image, used where it lies.
-pub(super) struct ImageFile {
+pub(super) struct FileStorage {
     pub file: File,
     pub start: u64,
     pub size: u64,
 }
 
-impl ImageFile {
+impl FileStorage {
     fn at(&mut self, offset: u64, transfer: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), VolumeError> {
         let done = self.file.seek(SeekFrom::Start(self.start + offset)).and_then(|_| transfer(&mut self.file));
         done.map_err(|error| match error.kind() {
@@ -210,7 +209,7 @@ impl ImageFile {
     }
 }
 
-impl Storage for ImageFile {
+impl Storage for FileStorage {
     fn size(&self) -> u64 {
         self.size
     }

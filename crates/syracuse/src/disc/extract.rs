@@ -12,16 +12,16 @@ use syracuse_media::names;
 use syracuse_media::volume::Entry;
 use syracuse_session::{UserFiles, Writer};
 
-use super::contents::{self, BOOT_FILE, Contents, Mounted, Unmounted, path_text};
-use super::input::Input;
-use super::notes::{self, Reader};
-use super::outcome::{Outcome, about};
+use super::contents::{self, BOOT_FILE, FileContents, Mounted, Unmounted, path_text};
+use super::findings::{Findings, about};
+use super::input::InputArgs;
+use super::notes::{self, ReadingCommand};
 use super::report;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Where the files go; it is made if need be. Each disc of a set gets a folder inside it
     #[arg(default_value = ".")]
     folder: PathBuf,
@@ -41,7 +41,7 @@ struct Extraction<'a> {
     problems: Vec<String>,
 }
 
-pub(super) fn extract(args: &Args) -> Result<Outcome, String> {
+pub(super) fn extract(args: &Args) -> Result<Findings, String> {
     let (contents, notes) = contents::open(&args.input)?;
     let authority = cap_std::ambient_authority();
     let root = Dir::create_ambient_dir_all(&args.folder, authority)
@@ -50,12 +50,13 @@ pub(super) fn extract(args: &Args) -> Result<Outcome, String> {
     let user_files = UserFiles::protecting(vec![args.input.file.clone()]);
     let mut extraction = Extraction { args, root, user_files, written: Vec::new(), problems: Vec::new() };
     match contents {
-        Contents::Rom(rom) => {
+        FileContents::Rom(rom) => {
             let name = PathBuf::from(format!("{}.rom", rom.name));
             extraction.file(&name, &rom.bytes, None).map_err(|error| about(&args.folder.join(&name), error))?;
         }
-        Contents::Volumes(sources) => {
-            let (is_set, mut taken) = (sources.len() > 1, HashSet::new());
+        FileContents::Volumes(sources) => {
+            let is_set = sources.len() > 1;
+            let mut taken = HashSet::new();
             for (number, source) in (1..).zip(sources) {
                 let label = source.label.clone();
                 let stem = label.rsplit_once('.').map_or(&label[..], |split| split.0);
@@ -72,8 +73,8 @@ pub(super) fn extract(args: &Args) -> Result<Outcome, String> {
     let Extraction { written, problems, .. } = extraction;
     let line = format!("Extracted {} to {}", report::count(written.len(), "file"), args.folder.display());
     let json = json!({ "folder": args.folder.to_string_lossy(), "files": written });
-    let outcome = Outcome::new(&args.input.file, vec![line], json, problems);
-    Ok(notes::add(outcome, Reader::Extract, &args.input.file, &notes))
+    let findings = Findings::new(&args.input.file, vec![line], json, problems);
+    Ok(notes::add(findings, ReadingCommand::Extract, &args.input.file, &notes))
 }
 
 impl Extraction<'_> {
@@ -108,7 +109,8 @@ impl Extraction<'_> {
             self.file(&target, &data, entry.date()).map_err(|error| failed(&target, error))?;
         }
         if self.args.inf {
-            let (target, inf) = (parent.join(format!("{name}.inf")), inf_for(mounted, path, entry, &data));
+            let target = parent.join(format!("{name}.inf"));
+            let inf = inf_for(mounted, path, entry, &data);
             self.inf_file(&target, &name, &inf).map_err(|error| failed(&target, error))?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::changes;
 
 #[derive(clap::Args)]
-pub(super) struct Input {
+pub(super) struct InputArgs {
     /// A disc image, an archive or a ROM set
     pub file: PathBuf,
     /// The password of a garbled or encrypted archive

@@ -4,9 +4,9 @@ mod changes;
 mod contents;
 mod create;
 mod extract;
+mod findings;
 mod input;
 mod notes;
-mod outcome;
 mod partitions;
 mod report;
 
@@ -16,8 +16,8 @@ use std::process::ExitCode;
 use serde_json::json;
 use syracuse_media::text::printable;
 
-use self::input::Input;
-use self::outcome::Outcome;
+use self::findings::Findings;
+use self::input::InputArgs;
 use crate::terminal::{UNUSABLE, say};
 
 #[derive(clap::Args)]
@@ -33,39 +33,39 @@ pub(crate) struct Args {
 enum DiscCommand {
     /// List every file on a disc image or in an archive
     #[command(visible_alias = "list")]
-    Ls(Input),
+    Ls(InputArgs),
     /// Copy the files out to a folder, with their types as `,xxx` suffixes
     Extract(extract::Args),
     /// Make a formatted floppy, hard disc or zip file, blank or with files on it
     Create(create::Args),
     /// Check the catalogue and read every file; the exit status is 1 if anything is wrong
-    Check(Input),
+    Check(InputArgs),
 }
 
 pub(crate) fn run(args: Args) -> ExitCode {
-    let outcome = match args.command {
+    let findings = match args.command {
         DiscCommand::Ls(input) => report::list(&input),
         DiscCommand::Extract(args) => extract::extract(&args),
         DiscCommand::Create(args) => create::create(&args),
         DiscCommand::Check(input) => report::check(&input),
     };
-    let outcome = outcome.unwrap_or_else(|problem| Outcome {
+    let findings = findings.unwrap_or_else(|problem| Findings {
         lines: Vec::new(),
         json: json!({ "problems": [problem] }),
         problems: vec![problem],
         status: UNUSABLE,
     });
-    outcome.problems.iter().for_each(|problem| say(printable(problem)));
+    findings.problems.iter().for_each(|problem| say(printable(problem)));
     let text = match args.json {
-        true => ascii_only(&format!("{:#}\n", outcome.json)),
-        false => outcome.lines.iter().map(|line| printable(line) + "\n").collect(),
+        true => ascii_only(&format!("{:#}\n", findings.json)),
+        false => findings.lines.iter().map(|line| printable(line) + "\n").collect(),
     };
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             say(format_args!("cannot write the result: {error}"));
             UNUSABLE.into()
         }
-        _ => outcome.status.into(),
+        _ => findings.status.into(),
     }
 }
 

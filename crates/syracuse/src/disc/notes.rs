@@ -6,41 +6,42 @@ use serde_json::json;
 use syracuse_media::text::printable;
 use syracuse_media::{Note, NoteKind};
 
-use super::outcome::{FAULTY, Outcome, about};
+use super::findings::{FAULTY, Findings, about};
 use crate::terminal::{UNUSABLE, say};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reader {
+pub(super) enum ReadingCommand {
     Ls,
     Extract,
     Check,
 }
 
-pub(super) fn add(mut outcome: Outcome, command: Reader, file: &Path, notes: &[Note]) -> Outcome {
-    let (mut faults, mut remarks) = (Vec::new(), Vec::new());
+pub(super) fn add(mut findings: Findings, command: ReadingCommand, file: &Path, notes: &[Note]) -> Findings {
+    let mut faults = Vec::new();
+    let mut remarks = Vec::new();
     for note in notes {
         let lines = match (&note.kind, command) {
-            (NoteKind::Damaged(_), _) | (NoteKind::Unreadable(_), Reader::Ls) => &mut faults,
+            (NoteKind::Damaged(_), _) | (NoteKind::Unreadable(_), ReadingCommand::Ls) => &mut faults,
             (NoteKind::LeftPacked(_), _)
-            | (NoteKind::PassedOver | NoteKind::Namesake(_), Reader::Ls | Reader::Extract)
-            | (NoteKind::Dropped, Reader::Extract) => &mut remarks,
+            | (NoteKind::PassedOver | NoteKind::Namesake(_), ReadingCommand::Ls | ReadingCommand::Extract)
+            | (NoteKind::Dropped, ReadingCommand::Extract) => &mut remarks,
             // `extract` and `check` read every file, and so come upon the unreadable themselves.
             _ => continue,
         };
         lines.push(about(file, note));
     }
     remarks.iter().for_each(|remark| say(printable(remark)));
-    outcome.json["notes"] = json!(remarks);
+    findings.json["notes"] = json!(remarks);
     if faults.is_empty() {
-        return outcome;
+        return findings;
     }
-    if command == Reader::Check {
-        outcome.json["ok"] = json!(false);
-        outcome.json["problems"] = json!(faults);
-        outcome.lines.extend(faults);
-        return Outcome { status: FAULTY, ..outcome };
+    if command == ReadingCommand::Check {
+        findings.json["ok"] = json!(false);
+        findings.json["problems"] = json!(faults);
+        findings.lines.extend(faults);
+        return Findings { status: FAULTY, ..findings };
     }
-    outcome.problems.extend(faults);
-    outcome.json["problems"] = json!(outcome.problems);
-    Outcome { status: UNUSABLE, ..outcome }
+    findings.problems.extend(faults);
+    findings.json["problems"] = json!(findings.problems);
+    Findings { status: UNUSABLE, ..findings }
 }

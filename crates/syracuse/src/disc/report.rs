@@ -5,30 +5,32 @@ use syracuse_media::rom::Rom;
 use syracuse_media::volume::{Entry, access_text};
 use syracuse_media::{NoteKind, file_type, names};
 
-use super::contents::{self, Contents, Mounted, path_text};
-use super::input::Input;
-use super::notes::{self, Reader};
-use super::outcome::{FAULTY, Outcome, about};
+use super::contents::{self, FileContents, Mounted, path_text};
+use super::findings::{FAULTY, Findings, about};
+use super::input::InputArgs;
+use super::notes::{self, ReadingCommand};
 
 pub(super) const BOOT_OPTIONS: [&str; 4] = ["off", "load", "run", "exec"];
 
-pub(super) fn list(input: &Input) -> Result<Outcome, String> {
+pub(super) fn list(input: &InputArgs) -> Result<Findings, String> {
     let (contents, notes) = contents::open(input)?;
-    Ok(notes::add(list_contents(input, contents), Reader::Ls, &input.file, &notes))
+    Ok(notes::add(list_contents(input, contents), ReadingCommand::Ls, &input.file, &notes))
 }
 
-pub(super) fn check(input: &Input) -> Result<Outcome, String> {
+pub(super) fn check(input: &InputArgs) -> Result<Findings, String> {
     let (contents, notes) = contents::open(input)?;
     let is_whole = !notes.iter().any(|note| matches!(note.kind, NoteKind::Damaged(_)));
-    Ok(notes::add(check_contents(input, contents, is_whole)?, Reader::Check, &input.file, &notes))
+    Ok(notes::add(check_contents(input, contents, is_whole)?, ReadingCommand::Check, &input.file, &notes))
 }
 
-fn list_contents(input: &Input, contents: Contents) -> Outcome {
+fn list_contents(input: &InputArgs, contents: FileContents) -> Findings {
     let sources = match contents {
-        Contents::Volumes(sources) => sources,
-        Contents::Rom(rom) => return describe_rom(input, &rom),
+        FileContents::Volumes(sources) => sources,
+        FileContents::Rom(rom) => return describe_rom(input, &rom),
     };
-    let (mut lines, mut volumes, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut volumes = Vec::new();
+    let mut problems = Vec::new();
     for source in sources {
         let label = source.label.clone();
         let mut mounted = match source.mount(false) {
@@ -47,20 +49,22 @@ fn list_contents(input: &Input, contents: Contents) -> Outcome {
         volumes.push(json);
         problems.extend(faults.iter().map(|fault| format!("{label}: {fault}")));
     }
-    Outcome::new(&input.file, lines, json!({ "volumes": Value::Array(volumes) }), problems)
+    Findings::new(&input.file, lines, json!({ "volumes": Value::Array(volumes) }), problems)
 }
 
 /// An archive that is not whole is not said to have no faults, though the discs in it may be.
-fn check_contents(input: &Input, contents: Contents, is_whole: bool) -> Result<Outcome, String> {
+fn check_contents(input: &InputArgs, contents: FileContents, is_whole: bool) -> Result<Findings, String> {
     let sources = match contents {
-        Contents::Volumes(sources) => sources,
-        Contents::Rom(rom) => {
-            let mut outcome = describe_rom(input, &rom);
-            outcome.json["ok"] = json!(rom.is_recognised());
-            return Ok(Outcome { status: if rom.is_recognised() { 0 } else { FAULTY }, ..outcome });
+        FileContents::Volumes(sources) => sources,
+        FileContents::Rom(rom) => {
+            let mut findings = describe_rom(input, &rom);
+            findings.json["ok"] = json!(rom.is_recognised());
+            return Ok(Findings { status: if rom.is_recognised() { 0 } else { FAULTY }, ..findings });
         }
     };
-    let (mut lines, mut volumes, mut is_valid) = (Vec::new(), Vec::new(), true);
+    let mut lines = Vec::new();
+    let mut volumes = Vec::new();
+    let mut is_valid = true;
     let is_lone = sources.len() == 1;
     for source in sources {
         let label = source.label.clone();
@@ -77,8 +81,8 @@ fn check_contents(input: &Input, contents: Contents, is_whole: bool) -> Result<O
         json["faults"] = json!(faults);
         volumes.push(json);
     }
-    let outcome = Outcome::new(&input.file, lines, json!({ "ok": is_valid, "volumes": volumes }), Vec::new());
-    Ok(Outcome { status: if is_valid { 0 } else { FAULTY }, ..outcome })
+    let findings = Findings::new(&input.file, lines, json!({ "ok": is_valid, "volumes": volumes }), Vec::new());
+    Ok(Findings { status: if is_valid { 0 } else { FAULTY }, ..findings })
 }
 
 pub(super) fn count(number: usize, noun: &str) -> String {
@@ -99,12 +103,13 @@ fn find_faults(mut mounted: Mounted) -> (usize, Vec<String>) {
     (objects.len(), faults)
 }
 
-pub(super) fn describe_rom(input: &Input, rom: &Rom) -> Outcome {
-    let (crc32, size) = (format!("{:08x}", rom.crc32), rom.bytes.len());
+pub(super) fn describe_rom(input: &InputArgs, rom: &Rom) -> Findings {
+    let crc32 = format!("{:08x}", rom.crc32);
+    let size = rom.bytes.len();
     let models = if rom.models().is_empty() { "none of our models".into() } else { rom.models().join(" ") };
     let line = format!("{}: {}K ROM, CRC-32 {crc32}, for {models}", rom.name, size / 1024);
     let rom = json!({ "name": rom.name, "size": size, "crc32": crc32, "known": rom.known, "models": rom.models() });
-    Outcome::new(&input.file, vec![line], json!({ "rom": rom, "volumes": [] }), Vec::new())
+    Findings::new(&input.file, vec![line], json!({ "rom": rom, "volumes": [] }), Vec::new())
 }
 
 fn describe_volume(label: &str, mounted: &mut Mounted) -> (String, Value) {

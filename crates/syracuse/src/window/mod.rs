@@ -1,7 +1,8 @@
 //! The desktop app.
 //!
-//! [`shell`] owns the native window and its renderer. [`app`] is all that the window does, with no tie to winit's
-//! event loop, so tests drive it as it is. [`emulator`] is the thread that runs the machine.
+//! [`shell`] owns the native window and its renderer. [`app`] is all that the window does, with no tie to winit's event
+//! loop, so tests drive it as it is. It shows the views of [`ui`] and [`debugger`], and carries out what they ask for.
+//! [`emulator`] is the thread that runs the machine.
 
 mod app;
 mod debugger;
@@ -48,7 +49,7 @@ fn open_window(mut launch: Launch) -> Result<u8, String> {
     let profile = options.profile.get_or_insert_with(|| Profile::open(None)).clone();
     let prefs = Prefs::load(&profile, None).app;
     options.keep_resume = true;
-    options.read_only = options.read_only || prefs.read_only;
+    options.read_only |= prefs.read_only;
     if prefs.resume_on_start && launch.commands.is_empty() {
         if let Some(last) = profile.recent().first().filter(|_| options.files.is_empty()) {
             options.resume_title(&last.title);
@@ -68,7 +69,7 @@ fn open_window(mut launch: Launch) -> Result<u8, String> {
 
     let ctx = egui::Context::default();
     let mut app = App::new(session, profile, launch.commands, ctx, Devices::Host);
-    app.opener.typed_machine = if setback.is_none() { launch.options.machine } else { Default::default() };
+    app.next_machine.typed_machine = if setback.is_none() { launch.options.machine } else { Default::default() };
     app.pace.is_cpu_limit_lifted = launch.unlimited_cpu;
     if let Some((options, error)) = setback {
         app.not_opened(options, error);
@@ -88,11 +89,6 @@ fn belongs_in_terminal(launch: &Launch, error: &Error) -> bool {
 fn open_demo(profile: &Profile) -> Result<Session, Error> {
     let mut options = Options::default();
     options.machine.rom = Some(RomChoice::Builtin);
-    let with_profile = {
-        let mut options = options.clone();
-        options.profile = Some(profile.clone());
-        options.keep_resume = true;
-        Session::open(options)
-    };
+    let with_profile = Session::open(Options { profile: Some(profile.clone()), keep_resume: true, ..options.clone() });
     with_profile.or_else(|_| Session::open(options))
 }

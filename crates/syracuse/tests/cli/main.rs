@@ -81,14 +81,9 @@ fn finish(command: &mut Command, input: &[u8]) -> Ran {
     Ran { status: done.status.code(), output: text(done.stdout), errors: text(done.stderr) }
 }
 
-/// A seeded stream of numbers: SplitMix64.
-fn random(mut seed: u64) -> impl Iterator<Item = u64> {
-    std::iter::repeat_with(move || {
-        seed = seed.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (seed ^ seed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ mixed >> 31
-    })
+fn random(seed: u64) -> impl Iterator<Item = u64> {
+    let mut numbers = fastrand::Rng::with_seed(seed);
+    std::iter::repeat_with(move || numbers.u64(..))
 }
 
 fn random_bytes(seed: u64, length: usize) -> Vec<u8> {

@@ -7,7 +7,7 @@ use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, Fault, Storage, Volume, VolumeError, walk_by};
 
 use super::room::Room;
-use super::source::Source;
+use super::source::FileSource;
 
 /// How much of a file is in memory at once. An archive's member is no longer, so it is unpacked only once.
 const CHUNK: u32 = Tree::LARGEST_FILE as u32;
@@ -18,7 +18,7 @@ pub(super) struct Plan(Vec<Objects>);
 type Objects = Vec<(Vec<String>, Entry)>;
 
 /// Lists a source, but no further than the room lasts.
-fn list(source: &mut Source, room: &mut Room, is_first_source: bool) -> Result<Objects, Fault> {
+fn list(source: &mut FileSource, room: &mut Room, is_first_source: bool) -> Result<Objects, Fault> {
     let mut refusal = None;
     let (objects, faults) = walk_by(|path| {
         if refusal.is_some() {
@@ -40,7 +40,7 @@ fn list(source: &mut Source, room: &mut Room, is_first_source: bool) -> Result<O
 }
 
 impl Plan {
-    pub fn new(sources: &mut [Source], mut room: Room) -> Result<Plan, Fault> {
+    pub fn new(sources: &mut [FileSource], mut room: Room) -> Result<Plan, Fault> {
         let lists = sources.iter_mut().enumerate().map(|(index, source)| list(source, &mut room, index == 0));
         lists.collect::<Result<_, _>>().map(Plan)
     }
@@ -50,7 +50,7 @@ impl Plan {
     }
 
     /// Makes the whole catalogue, and only then copies the contents.
-    pub fn fill_disc(&self, disc: &mut Adfs<impl Storage>, sources: &mut [Source]) -> Result<(), Fault> {
+    pub fn fill_disc(&self, disc: &mut Adfs<impl Storage>, sources: &mut [FileSource]) -> Result<(), Fault> {
         if disc.has_long_names() {
             self.make_by_directories(disc)?;
         } else {
@@ -59,7 +59,7 @@ impl Plan {
         self.copy(sources, disc)
     }
 
-    pub fn fill_tree(&self, tree: &mut Tree, sources: &mut [Source]) -> Result<(), Fault> {
+    pub fn fill_tree(&self, tree: &mut Tree, sources: &mut [FileSource]) -> Result<(), Fault> {
         self.make_one_by_one(tree, |tree, path, entry| tree.save(path, entry.load, entry.exec, &[]))?;
         self.copy(sources, tree)
     }
@@ -91,7 +91,7 @@ impl Plan {
         directories.into_iter().try_for_each(|(path, entries)| disc.reserve_all(path, &entries))
     }
 
-    fn copy(&self, sources: &mut [Source], target: &mut dyn Volume) -> Result<(), Fault> {
+    fn copy(&self, sources: &mut [FileSource], target: &mut dyn Volume) -> Result<(), Fault> {
         for (source, objects) in sources.iter_mut().zip(&self.0) {
             for (path, entry) in objects.iter().filter(|(_, entry)| !entry.is_directory) {
                 copy_contents(source, target, path, entry.length).map_err(|error| (path.clone(), error))?;
@@ -102,7 +102,7 @@ impl Plan {
 }
 
 fn copy_contents(
-    source: &mut Source,
+    source: &mut FileSource,
     target: &mut dyn Volume,
     path: &[String],
     length: u32,

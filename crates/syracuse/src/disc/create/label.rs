@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use syracuse_media::inf::Inf;
 use syracuse_media::names;
 
-use super::source::Source;
+use super::source::FileSource;
 use crate::disc::contents::BOOT_FILE;
 
 /// One character would be taken for a drive's number.
@@ -20,7 +20,7 @@ pub(super) struct Label {
 
 impl Label {
     /// The first source to say a thing is believed.
-    pub fn of(sources: &mut [Source]) -> Label {
+    pub fn of(sources: &mut [FileSource]) -> Label {
         if let [only] = sources
             && let Some(disc) = &only.disc
         {

@@ -22,10 +22,10 @@ use tempfile::NamedTempFile;
 use self::fill::Plan;
 use self::label::Label;
 use self::room::Room;
-use self::source::{LeftOut, Source, SourceDisc};
-use self::target::{OldTarget, Target};
-use crate::disc::contents::{ImageFile, path_text};
-use crate::disc::outcome::{Outcome, about};
+use self::source::{FileSource, LeftOut, SourceDisc};
+use self::target::{NewImage, OldImage};
+use crate::disc::contents::{FileStorage, path_text};
+use crate::disc::findings::{Findings, about};
 use crate::disc::report::{BOOT_OPTIONS, count};
 use crate::terminal::say;
 
@@ -54,7 +54,7 @@ pub(super) struct Args {
     changes: crate::disc::changes::Args,
 }
 
-pub(super) fn create(args: &Args) -> Result<Outcome, String> {
+pub(super) fn create(args: &Args) -> Result<Findings, String> {
     let failed = |cause: &dyn std::fmt::Display| about(&args.file, cause);
     let extension = args.file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let stated = args.format.or(match extension.as_str() {
@@ -64,10 +64,10 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
         _ => None,
     });
     let usual = stated.unwrap_or(if extension == "hdf" { Format::Ide { megabytes: 100 } } else { Format::E });
-    let target = Target::new(&args.file, &extension, usual, args.force).map_err(|error| failed(&error))?;
+    let target = NewImage::new(&args.file, &extension, usual, args.force).map_err(|error| failed(&error))?;
     let format = (extension != "zip").then_some(usual);
 
-    let old_target = OldTarget::at(&args.file);
+    let old_target = OldImage::at(&args.file);
     for folder in args.sources.iter().filter(|path| path.is_dir()) {
         let room = Room::of(format).map_err(|error| failed(&error))?;
         room.try_folder(folder, &old_target).map_err(|(name, error)| failed(&explain(&name, &error, format)))?;
@@ -75,9 +75,9 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
     let mut options = Options::default();
     options.password.clone_from(&args.password);
     options.room = format.map(|format| format.size());
-    let sources = Source::open_all(&args.sources, &options, &args.changes, &old_target)?;
+    let sources = FileSource::open_all(&args.sources, &options, &args.changes, &old_target)?;
     let (format, second_choice) = match (&sources[..], format) {
-        ([Source { disc: Some(disc), .. }], Some(usual)) if stated.is_none() => formats_for(disc, usual),
+        ([FileSource { disc: Some(disc), .. }], Some(usual)) if stated.is_none() => formats_for(disc, usual),
         _ => (format, None),
     };
 
@@ -86,7 +86,7 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
     let Made { draft, description, files, left_out } = made.map_err(|cause| failed(&cause))?;
     let synced = draft.as_file().sync_all().and_then(|()| draft.as_file().metadata());
     let size = synced.map_err(|error| failed(&error))?.len();
-    let renamed: Vec<String> = job.sources.iter_mut().flat_map(Source::renamed).collect();
+    let renamed: Vec<String> = job.sources.iter_mut().flat_map(FileSource::renamed).collect();
     // Windows cannot replace a file that is open, as a source may be.
     drop(job);
     target.publish(draft).map_err(|error| failed(&error))?;
@@ -96,7 +96,7 @@ pub(super) fn create(args: &Args) -> Result<Outcome, String> {
     let json = json!({ "format": description, "size": size, "files": files, "left_out": lines, "renamed": renamed });
     let (expected, missed): (Vec<_>, Vec<_>) = left_out.into_iter().partition(|note| note.is_expected);
     expected.iter().map(|note| &note.line).chain(&renamed).for_each(|line| say(printable(line)));
-    Ok(Outcome::new(&args.file, vec![line], json, missed.into_iter().map(|note| note.line).collect()))
+    Ok(Findings::new(&args.file, vec![line], json, missed.into_iter().map(|note| note.line).collect()))
 }
 
 /// The format for a copy of one disc, and any to fall back on. An image's own comes second, since scripts rely on
@@ -114,8 +114,8 @@ fn formats_for(disc: &SourceDisc, usual: Format) -> (Option<Format>, Option<Form
 struct Job<'a> {
     args: &'a Args,
     extension: &'a str,
-    target: &'a Target<'a>,
-    sources: Vec<Source>,
+    target: &'a NewImage<'a>,
+    sources: Vec<FileSource>,
 }
 
 struct Made {
@@ -131,7 +131,7 @@ impl Job<'_> {
     fn make(&mut self, format: Option<Format>) -> Result<Made, String> {
         let room = Room::of(format).map_err(|error| error.to_string())?;
         let plan = Plan::new(&mut self.sources, room).map_err(|fault| self.explain(fault, format))?;
-        let left_out = self.sources.iter_mut().map(Source::left_out).collect::<Result<Vec<_>, _>>()?;
+        let left_out = self.sources.iter_mut().map(FileSource::left_out).collect::<Result<Vec<_>, _>>()?;
         // Not until the sources have been listed, since it may lie in one.
         let mut draft = self.target.draft().map_err(|error| error.to_string())?;
         let description = match format {
@@ -152,7 +152,7 @@ impl Job<'_> {
         let Some(tracks) = floppy::Format::of_adfs(format) else {
             let file = draft.as_file().set_len(format.size()).and_then(|()| draft.as_file().try_clone());
             let file = file.map_err(|error| error.to_string())?;
-            return self.make_disc(ImageFile { file, start: 0, size: format.size() }, format, plan);
+            return self.make_disc(FileStorage { file, start: 0, size: format.size() }, format, plan);
         };
         let mut sectors = vec![0; format.size() as usize];
         let description = self.make_disc(&mut sectors, format, plan)?;

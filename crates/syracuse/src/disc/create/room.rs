@@ -8,7 +8,7 @@ use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, Volume, VolumeError};
 use syracuse_session::HostFolder;
 
-use super::target::OldTarget;
+use super::target::OldImage;
 
 pub(super) struct Room {
     /// A disc like the target. None for a zip.
@@ -48,7 +48,7 @@ impl Room {
     }
 
     /// Finds at little cost that a folder cannot fit, and gives the host's name for the first object that does not.
-    pub fn try_folder(mut self, folder: &Path, old_target: &OldTarget) -> Result<(), (String, VolumeError)> {
+    pub fn try_folder(mut self, folder: &Path, old_target: &OldImage) -> Result<(), (String, VolumeError)> {
         let mut passed_over = 0;
         HostFolder::glance(folder, |path, entry, others| {
             if others == 0 {

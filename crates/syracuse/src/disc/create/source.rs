@@ -16,19 +16,19 @@ use syracuse_session::{HostFolder, SavedChanges, Unshown};
 use super::label;
 use super::room::Room;
 use super::short_names::ShortNames;
-use super::target::OldTarget;
+use super::target::OldImage;
 use crate::disc::changes;
-use crate::disc::contents::{self, Contents, Mounted, path_text};
-use crate::disc::outcome::about;
+use crate::disc::contents::{self, FileContents, Mounted, path_text};
+use crate::disc::findings::about;
 
 const NAMESAKES: &str = "these have the same RISC OS names as others beside them";
 
-pub(super) struct Source {
+pub(super) struct FileSource {
     pub path: PathBuf,
     /// If it is an ADFS disc.
     pub disc: Option<SourceDisc>,
-    holder: Holder,
-    old_target: OldTarget,
+    holder: SourceKind,
+    old_target: OldImage,
     /// Where the old target was found in it.
     passed_over: BTreeSet<PathBuf>,
     short_names: ShortNames,
@@ -53,7 +53,7 @@ impl SourceDisc {
     }
 }
 
-enum Holder {
+enum SourceKind {
     Folder(Box<HostFolder>),
     /// With the notes on an archive's members.
     Volume(Box<dyn Volume>, Vec<Note>),
@@ -67,41 +67,48 @@ pub(super) struct LeftOut {
     pub is_expected: bool,
 }
 
-impl Source {
+impl FileSource {
     /// A `.inf` file that describes one of them is not a source itself.
     pub fn open_all(
         paths: &[PathBuf],
         options: &Options,
         changes: &changes::Args,
-        old_target: &OldTarget,
-    ) -> Result<Vec<Source>, String> {
-        let sources = paths.iter().map(|path| Source::open(path, options, changes, old_target));
+        old_target: &OldImage,
+    ) -> Result<Vec<FileSource>, String> {
+        let sources = paths.iter().map(|path| FileSource::open(path, options, changes, old_target));
         let mut sources = sources.collect::<Result<Vec<_>, _>>()?;
-        let infs: HashSet<PathBuf> = sources.iter().filter_map(Source::inf_in_use).collect();
+        let infs: HashSet<PathBuf> = sources.iter().filter_map(FileSource::inf_in_use).collect();
         sources.retain(|source| !source.path.canonicalize().is_ok_and(|path| infs.contains(&path)));
         Ok(sources)
     }
 
-    fn open(path: &Path, options: &Options, changes: &changes::Args, old_target: &OldTarget) -> Result<Source, String> {
+    fn open(
+        path: &Path,
+        options: &Options,
+        changes: &changes::Args,
+        old_target: &OldImage,
+    ) -> Result<FileSource, String> {
         let mut disc = None;
         let holder = if path.is_dir() {
-            Holder::Folder(Box::new(HostFolder::open(path, "Source").map_err(|error| about(path, error))?))
+            SourceKind::Folder(Box::new(HostFolder::open(path, "Source").map_err(|error| about(path, error))?))
         } else {
             match changes.with(options, |changes| contents::open_with(path, options, changes)) {
-                Ok((Contents::Volumes(mut set), notes)) if set.len() == 1 => {
+                Ok((FileContents::Volumes(mut set), notes)) if set.len() == 1 => {
                     let only = set.remove(0);
                     let mounted = only.mount(false).map_err(|error| about(path, error))?;
                     disc = SourceDisc::of(path, &mounted);
-                    Holder::Volume(mounted.volume, notes)
+                    SourceKind::Volume(mounted.volume, notes)
                 }
-                Ok((Contents::Volumes(_), _)) => return Err(about(path, "it holds several discs; extract them first")),
-                Ok((Contents::Rom(_), _)) | Err(Error::Unrecognised | Error::Empty) => {
-                    Holder::File(describe_file(path).map_err(|error| about(path, error))?)
+                Ok((FileContents::Volumes(_), _)) => {
+                    return Err(about(path, "it holds several discs; extract them first"));
+                }
+                Ok((FileContents::Rom(_), _)) | Err(Error::Unrecognised | Error::Empty) => {
+                    SourceKind::File(describe_file(path).map_err(|error| about(path, error))?)
                 }
                 Err(error) => return Err(about(path, error)),
             }
         };
-        Ok(Source {
+        Ok(FileSource {
             path: path.to_owned(),
             disc,
             holder,
@@ -113,9 +120,9 @@ impl Source {
 
     fn inf_in_use(&self) -> Option<PathBuf> {
         let found = match self.holder {
-            Holder::Folder(_) => label::beside_folder(&self.path),
-            Holder::Volume(..) => None,
-            Holder::File(_) => label::beside(&self.path),
+            SourceKind::Folder(_) => label::beside_folder(&self.path),
+            SourceKind::Volume(..) => None,
+            SourceKind::File(_) => label::beside(&self.path),
         };
         found?.0.canonicalize().ok()
     }
@@ -127,7 +134,7 @@ impl Source {
         }
         let own_path = self.short_names.in_source(path);
         let mut entries = match &mut self.holder {
-            Holder::Folder(folder) => {
+            SourceKind::Folder(folder) => {
                 let mut entries = folder.list(&own_path)?;
                 let mut host_path =
                     |entry: &Entry| folder.host_path(&[&own_path, std::slice::from_ref(&entry.name)].concat());
@@ -136,8 +143,8 @@ impl Source {
                 self.passed_over.extend(old_targets.iter().filter_map(host_path));
                 entries
             }
-            Holder::Volume(volume, _) => volume.list(&own_path)?,
-            Holder::File(entry) => vec![entry.clone()],
+            SourceKind::Volume(volume, _) => volume.list(&own_path)?,
+            SourceKind::File(entry) => vec![entry.clone()],
         };
         // A disc's names are its own, whatever they look like.
         if self.disc.is_none() {
@@ -150,11 +157,11 @@ impl Source {
     pub fn describe(&mut self, path: &[String]) -> Option<String> {
         let path = self.short_names.in_source(path);
         match &mut self.holder {
-            Holder::Folder(folder) => folder.host_path(&path).map(|path| path.display().to_string()),
-            Holder::Volume(volume, _) => {
+            SourceKind::Folder(folder) => folder.host_path(&path).map(|path| path.display().to_string()),
+            SourceKind::Volume(volume, _) => {
                 volume.entry(&path).ok().map(|_| format!("{} in {}", path_text(&path), self.path.display()))
             }
-            Holder::File(entry) => (path == [entry.name.clone()]).then(|| self.path.display().to_string()),
+            SourceKind::File(entry) => (path == [entry.name.clone()]).then(|| self.path.display().to_string()),
         }
     }
 
@@ -167,18 +174,18 @@ impl Source {
 
     pub fn inf(&mut self, path: &[String]) -> Option<Inf> {
         match &mut self.holder {
-            Holder::Folder(folder) => folder.inf(path),
-            Holder::Volume(volume, _) => volume.inf(path),
-            Holder::File(_) => None,
+            SourceKind::Folder(folder) => folder.inf(path),
+            SourceKind::Volume(volume, _) => volume.inf(path),
+            SourceKind::File(_) => None,
         }
     }
 
     pub fn read(&mut self, path: &[String], offset: u32, length: u32) -> Result<Vec<u8>, VolumeError> {
         let path = &self.short_names.in_source(path);
         match &mut self.holder {
-            Holder::Folder(folder) => folder.read(path, offset, length),
-            Holder::Volume(volume, _) => volume.read(path, offset, length),
-            Holder::File(_) => {
+            SourceKind::Folder(folder) => folder.read(path, offset, length),
+            SourceKind::Volume(volume, _) => volume.read(path, offset, length),
+            SourceKind::File(_) => {
                 read_part(&self.path, offset, length).map_err(|error| VolumeError::Other(error.to_string()))
             }
         }
@@ -191,7 +198,7 @@ impl Source {
             is_expected: matches!(reason, Unshown::Litter),
         };
         match &mut self.holder {
-            Holder::Folder(folder) => {
+            SourceKind::Folder(folder) => {
                 let namesakes: Vec<String> = folder.namesakes().iter().map(|name| name.display().to_string()).collect();
                 if !namesakes.is_empty() {
                     return Err(about(&self.path, format!("{NAMESAKES}: {}; rename them", namesakes.join(", "))));
@@ -202,7 +209,7 @@ impl Source {
                 });
                 Ok(folder.unshown().into_iter().map(|(name, reason)| note(&name, reason)).chain(replaced).collect())
             }
-            Holder::Volume(_, notes) => {
+            SourceKind::Volume(_, notes) => {
                 let namesakes = notes.iter().filter(|note| matches!(note.kind, NoteKind::Namesake(_)));
                 let namesakes: Vec<&str> = namesakes.map(|note| note.member.as_str()).collect();
                 if !namesakes.is_empty() {
@@ -215,19 +222,21 @@ impl Source {
                 };
                 Ok(notes.iter().map(describe).collect())
             }
-            Holder::File(_) => Ok(Vec::new()),
+            SourceKind::File(_) => Ok(Vec::new()),
         }
     }
 }
 
 fn read_part(path: &Path, offset: u32, length: u32) -> io::Result<Vec<u8>> {
-    let (mut file, mut data) = (File::open(path)?, Vec::new());
+    let mut file = File::open(path)?;
+    let mut data = Vec::new();
     file.seek(SeekFrom::Start(offset.into()))?;
     file.take(length.into()).read_to_end(&mut data).map(|_| data)
 }
 
 fn describe_file(path: &Path) -> io::Result<Entry> {
-    let (host_name, metadata) = (path.file_name().unwrap_or_default().to_string_lossy(), path.metadata()?);
+    let host_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let metadata = path.metadata()?;
     let age = metadata.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let (load, exec) = names::addressing(&host_name).addresses(syracuse_riscos::date::from_unix(age.as_secs() as i64));
     let name = names::from_host(&host_name).0;

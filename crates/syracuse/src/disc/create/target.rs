@@ -13,13 +13,13 @@ const KINDS_ONLY_READ: &str = "apd jfd scp adz arc spk spark 7z tar gz tgz bz2 t
 const FOREIGN_KINDS: &str = "ssd dsd ipf rar";
 const FLOPPY_KINDS: &str = "adf adl adm ads hfe";
 
-pub(super) struct Target<'a> {
+pub(super) struct NewImage<'a> {
     path: &'a Path,
     writer: Writer,
     may_replace: bool,
 }
 
-impl<'a> Target<'a> {
+impl<'a> NewImage<'a> {
     /// Refuses at once what would be refused when the work was done. `extension` is in lower case.
     pub fn new(path: &'a Path, extension: &str, format: Format, may_replace: bool) -> io::Result<Self> {
         check_extension(extension, format).map_err(io::Error::other)?;
@@ -27,7 +27,7 @@ impl<'a> Target<'a> {
             return Err(io::Error::other("it is already there; use --force or another name"));
         }
         let writer = if extension == "zip" { Writer::Archive } else { Writer::Disc };
-        let target = Target { path, writer, may_replace };
+        let target = NewImage { path, writer, may_replace };
         target.place()?;
         Ok(target)
     }
@@ -59,11 +59,11 @@ impl<'a> Target<'a> {
 
 /// The file that is to be replaced, if there is one, with its length. It is no part of a folder that it lies in.
 #[derive(Clone)]
-pub(super) struct OldTarget(Option<(PathBuf, u64)>);
+pub(super) struct OldImage(Option<(PathBuf, u64)>);
 
-impl OldTarget {
-    pub fn at(path: &Path) -> OldTarget {
-        OldTarget(path.canonicalize().ok().zip(path.metadata().ok().map(|metadata| metadata.len())))
+impl OldImage {
+    pub fn at(path: &Path) -> OldImage {
+        OldImage(path.canonicalize().ok().zip(path.metadata().ok().map(|metadata| metadata.len())))
     }
 
     /// An object's host path is asked for only if its length is right.

@@ -11,13 +11,13 @@ use crate::window::host::capture;
 use crate::window::input::paste::{self, MAX_PASTE};
 use crate::window::prefs::hotkeys::Action;
 use crate::window::remark::{Offer, Remark};
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 
 impl App {
     pub(super) fn perform(&mut self, action: Action) {
         match action {
             Action::Menu => self.views.menu_focus.toggle(),
-            Action::Open => self.pick(Purpose::Open),
+            Action::Open => self.pick(FilePurpose::Open),
             Action::Library => self.views.library.toggle(),
             Action::Settings if self.views.settings.is_open => self.views.settings.close(),
             Action::Settings => self.views.settings.open(self.views.settings.page, &self.details, &self.profile),

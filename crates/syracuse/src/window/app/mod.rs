@@ -18,11 +18,11 @@ use std::time::Instant;
 use syracuse_session::{Error, Message, Profile, Session};
 
 use self::parts::debugger::DebuggerState;
-use self::parts::display::Display;
+use self::parts::display::DisplayState;
 use self::parts::health::HealthLog;
-use self::parts::keyboard::Keyboard;
-use self::parts::mouse::Mouse;
-use self::parts::opener::Opener;
+use self::parts::keyboard::HostKeyboard;
+use self::parts::mouse::HostMouse;
+use self::parts::next_machine::NextMachine;
 use self::parts::pace::Pace;
 use self::parts::views::Views;
 use super::emulator::{Command, Controls, Details, Devices, Emulator, Report, Status};
@@ -31,7 +31,7 @@ use super::host::clipboard::Clipboard;
 use super::host::file_dialog::FileDialog;
 use super::prefs::{AppPrefs, Prefs, PrefsStore};
 use super::remark::Remark;
-use super::ui::common::purpose::Purpose;
+use super::ui::common::purpose::FilePurpose;
 use super::ui::common::theme;
 use super::ui::dialogs::{Dialog, RomQuestion};
 use crate::terminal::say;
@@ -54,16 +54,16 @@ pub struct App {
     pub status: Status,
     sent_controls: Option<Controls>,
     pub pace: Pace,
-    pub opener: Opener,
+    pub next_machine: NextMachine,
     /// The one that saving and loading use.
     slot: u8,
 
     // The host.
-    pub display: Display,
-    keyboard: Keyboard,
-    pub mouse: Mouse,
+    pub display: DisplayState,
+    keyboard: HostKeyboard,
+    pub mouse: HostMouse,
     pub clipboard: Clipboard,
-    pub file_dialog: FileDialog<Purpose>,
+    pub file_dialog: FileDialog<FilePurpose>,
 
     // What is on view.
     views: Views,
@@ -99,11 +99,11 @@ impl App {
             status: Status::default(),
             sent_controls: None,
             pace: Pace::default(),
-            opener: Opener::default(),
+            next_machine: NextMachine::default(),
             slot: 1,
-            display: Display::default(),
-            keyboard: Keyboard::default(),
-            mouse: Mouse::default(),
+            display: DisplayState::default(),
+            keyboard: HostKeyboard::default(),
+            mouse: HostMouse::default(),
             clipboard: Clipboard::default(),
             file_dialog: FileDialog::new(devices == Devices::Host),
             views,
@@ -201,7 +201,7 @@ impl App {
             Report::Message(message) => self.show_message(message),
             Report::Remark(remark) => self.remark(remark),
             Report::Failed(heading, text) => self.fail(heading, text),
-            Report::Output(lines) => self.debugger.add_output(lines),
+            Report::Output(lines) => self.debugger.panels.add_output(lines),
             Report::Hit => self.enter_debugger(),
             Report::Quit(status) => self.quit(status),
         }

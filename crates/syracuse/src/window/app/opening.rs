@@ -11,7 +11,7 @@ use crate::window::ui::dialogs::{Dialog, PasswordPrompt, ProgramChoice, RomQuest
 
 impl App {
     pub(super) fn fresh_options(&self, files: Vec<PathBuf>) -> Options {
-        self.opener.fresh_options(files, &self.details.options, &self.profile, &self.prefs.app)
+        self.next_machine.fresh_options(files, &self.details.options, &self.profile, &self.prefs.app)
     }
 
     pub(super) fn open(&mut self, options: Options) {
@@ -60,7 +60,7 @@ impl App {
     pub(super) fn restart_with_draft(&mut self) {
         let settings = &self.views.settings;
         let title = self.details.own_title().filter(|_| self.prefs_store.title_only);
-        self.opener.tried_machine = Some(settings.choices_to_keep(title, &self.profile));
+        self.next_machine.tried_machine = Some(settings.choices_to_keep(title, &self.profile));
         let machine = settings.wanted_machine();
         let draft = settings.draft.clone();
         self.restart_with(|options| {
@@ -115,14 +115,14 @@ impl App {
         self.pace.turbo = false;
         self.views.make_way();
         self.dialogs.retain(|dialog| !dialog.is_about_the_machine());
-        for warning in self.opener.keep_choices(&self.details.title, &self.profile, &mut self.prefs.app) {
+        for warning in self.next_machine.keep_choices(&self.details.title, &self.profile, &mut self.prefs.app) {
             self.warn(warning);
         }
     }
 
     pub fn not_opened(&mut self, options: Options, error: Error) {
         let mut options = Box::new(options);
-        self.opener.drop_choices();
+        self.next_machine.drop_choices();
         match error {
             Error::Choose { programs, .. } => {
                 self.ask(Dialog::Choose(ProgramChoice::new(options, programs, &self.ctx)))

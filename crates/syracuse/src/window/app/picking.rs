@@ -6,10 +6,10 @@ use syracuse_media::adfs::Format;
 use syracuse_session::SerialPort;
 
 use super::App;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 
 impl App {
-    pub(super) fn pick(&mut self, purpose: Purpose) {
+    pub(super) fn pick(&mut self, purpose: FilePurpose) {
         let (title, want) = purpose.question();
         // A field behind the dialog must not get what is typed in it.
         self.ctx.memory_mut(egui::Memory::stop_text_input);
@@ -17,34 +17,34 @@ impl App {
     }
 
     /// Acts on a file dialog's answer, which has no files if it was cancelled.
-    pub(super) fn picked(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
+    pub(super) fn picked(&mut self, purpose: FilePurpose, paths: Vec<PathBuf>) {
         let Some(path) = paths.first().cloned() else {
             // The question that led to the dialog has not been answered.
-            if let Some(question) = self.opener.rom_question.take() {
+            if let Some(question) = self.next_machine.rom_question.take() {
                 self.ask_for_rom(question);
             }
             return;
         };
         let draft = &mut self.views.settings.draft;
         match purpose {
-            Purpose::Open | Purpose::OpenFolder => self.open_files(paths),
-            Purpose::Insert(drive) => self.emulator.insert_file(drive, path),
-            Purpose::AttachHardDisc => self.restart_with(|options| options.files.push(path)),
-            Purpose::NewDisc(format) => self.create_disc(path, format),
-            Purpose::InstallRom | Purpose::InstallRomFolder => self.install_chosen_rom(path),
-            Purpose::HostFolder => draft.machine.hostfs = Some(path),
-            Purpose::AnotherHostFolder => draft.add_folder(path),
-            Purpose::Printer => draft.printer = Some(path),
-            Purpose::Serial => draft.serial = Some(SerialPort::File(path)),
-            Purpose::Library => self.prefs.app.library = Some(path),
-            Purpose::SaveState => self.emulator.save_state(path),
-            Purpose::LoadState => {
+            FilePurpose::Open | FilePurpose::OpenFolder => self.open_files(paths),
+            FilePurpose::Insert(drive) => self.emulator.insert_file(drive, path),
+            FilePurpose::AttachHardDisc => self.restart_with(|options| options.files.push(path)),
+            FilePurpose::NewDisc(format) => self.create_disc(path, format),
+            FilePurpose::InstallRom | FilePurpose::InstallRomFolder => self.install_chosen_rom(path),
+            FilePurpose::HostFolder => draft.machine.hostfs = Some(path),
+            FilePurpose::AnotherHostFolder => draft.add_folder(path),
+            FilePurpose::Printer => draft.printer = Some(path),
+            FilePurpose::Serial => draft.serial = Some(SerialPort::File(path)),
+            FilePurpose::Library => self.prefs.app.library = Some(path),
+            FilePurpose::SaveState => self.emulator.save_state(path),
+            FilePurpose::LoadState => {
                 self.views.invited = false;
                 self.emulator.load_state(path);
             }
-            Purpose::RecordInput => self.emulator.record_input(path),
-            Purpose::RescueChanges => self.emulator.save_changes_in(path),
-            Purpose::Debugger(file) => self.debugger.panels.load(file, &path),
+            FilePurpose::RecordInput => self.emulator.record_input(path),
+            FilePurpose::RescueChanges => self.emulator.save_changes_in(path),
+            FilePurpose::Debugger(file) => self.debugger.panels.load(file, &path),
         }
     }
 

@@ -19,7 +19,7 @@ impl App {
 
     /// Asks first about a file that has only the size of a ROM, since it would be used for everything from now on.
     pub(super) fn install_chosen_rom(&mut self, path: PathBuf) {
-        let question = self.opener.rom_question.take().unwrap_or_default();
+        let question = self.next_machine.rom_question.take().unwrap_or_default();
         if is_acorn_rom(&path) || !path.metadata().is_ok_and(|file| file.is_file() && file.len().is_power_of_two()) {
             return self.install_rom(&path, question);
         }
@@ -36,7 +36,7 @@ impl App {
     /// A ROM that is dropped or opened answers the dialog that asks for one, if that is showing.
     pub(super) fn install_opened_rom(&mut self, path: &Path) {
         if let Some(Dialog::Rom { question, .. }) = self.dialogs.pop_front_if(|it| matches!(it, Dialog::Rom { .. })) {
-            self.opener.rom_question = Some(question);
+            self.next_machine.rom_question = Some(question);
         }
         self.install_chosen_rom(path.to_owned());
     }
@@ -47,7 +47,7 @@ impl App {
             Err(error) => return self.ask_for_rom(RomQuestion { problem: Some(error.to_string()), ..question }),
         };
         self.note(format!("{} is installed, and is now the usual ROM", rom.name));
-        self.opener.typed_machine.rom = None;
+        self.next_machine.typed_machine.rom = None;
         // A program that stopped for want of the ROM gets it. Otherwise, the desktop shows what it brings.
         if question.wanted_by.is_some() {
             self.restart_with(|options| options.machine.rom = rom.path.map(RomChoice::Path));

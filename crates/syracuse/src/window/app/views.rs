@@ -6,14 +6,15 @@ use syracuse_session::RomChoice;
 
 use super::App;
 use super::parts::titles::RecentTitles;
+use crate::window::debugger::DebuggerRequest;
 use crate::window::emulator::Command;
 use crate::window::prefs::MouseMode;
 use crate::window::prefs::hotkeys::Action;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::dialogs::Answer;
-use crate::window::ui::library::{Library, LibraryRequest, TileRequest};
+use crate::window::ui::library::{LibraryRequest, LibraryView, TileRequest};
 use crate::window::ui::overlays::invitation::{Invitation, InvitationRequest};
-use crate::window::ui::screen::{MouseState, Screen, ScreenRequest};
+use crate::window::ui::screen::{MouseState, ScreenRequest, ScreenView};
 use crate::window::ui::settings::{PageData, SettingsRequest, SettingsWindow};
 use crate::window::ui::status_bar::StatusBar;
 
@@ -53,7 +54,7 @@ impl App {
 
     /// The machine's picture: alone, or as one of the debugger's panels.
     pub(super) fn show_machine(&mut self, ui: &mut Ui) {
-        let screen = Screen {
+        let screen = ScreenView {
             status: &self.status,
             prefs: &self.prefs.picture,
             has_gpu: self.display.has_gpu,
@@ -66,8 +67,9 @@ impl App {
         let panels_have_keyboard = !self.keyboard.on_picture && !self.is_behind_a_view();
         let mut requests = Vec::new();
         let mut picture = |ui: &mut Ui| requests.extend(screen.show(ui, &mut self.views.screen));
+        let mut from_debugger = None;
         if self.debugger.is_open {
-            self.debugger.show(ui, &self.emulator, panels_have_keyboard, &mut picture);
+            from_debugger = self.debugger.show(ui, &self.emulator, panels_have_keyboard, &mut picture);
         } else {
             picture(ui);
         }
@@ -75,11 +77,10 @@ impl App {
         for request in requests {
             self.obey_screen(request);
         }
-        if let Some(file) = self.debugger.panels.take_wanted_file() {
-            self.pick(Purpose::Debugger(file));
-        }
-        if self.debugger.panels.wants_to_quit {
-            self.quit(0);
+        match from_debugger {
+            Some(DebuggerRequest::PickFile(file)) => self.pick(FilePurpose::Debugger(file)),
+            Some(DebuggerRequest::Quit) => self.quit(0),
+            None => {}
         }
     }
 
@@ -117,7 +118,7 @@ impl App {
     pub(super) fn show_library(&mut self, ui: &mut Ui) {
         let state = &mut self.views.library;
         state.scan.follow(self.prefs.app.library.as_ref(), &self.profile, ui.ctx());
-        let mut library = Library {
+        let mut library = LibraryView {
             search: &mut state.search,
             recent: &self.views.recent.tiles(&self.profile, ui.ctx()),
             folder: self.prefs.app.library.as_deref(),
@@ -128,7 +129,7 @@ impl App {
         let Some(request) = library.show(ui) else { return };
         match request {
             LibraryRequest::Tile(request) => self.obey_tile(request),
-            LibraryRequest::ChooseFolder => self.pick(Purpose::Library),
+            LibraryRequest::ChooseFolder => self.pick(FilePurpose::Library),
             LibraryRequest::Close => self.views.library.is_open = false,
         }
     }
@@ -195,7 +196,7 @@ impl App {
             Answer::Dismiss => {}
             Answer::Open(options) => self.open(*options),
             Answer::OpenAndRemember(options, program) => {
-                self.opener.tried_program = Some(program);
+                self.next_machine.tried_program = Some(program);
                 self.open(*options);
             }
             Answer::Restart => self.restart_with(|_| {}),
@@ -204,10 +205,10 @@ impl App {
             }
             Answer::CarryOn => self.emulator.carry_on(),
             Answer::EnterDebugger => self.enter_debugger(),
-            Answer::RescueChanges => self.pick(Purpose::RescueChanges),
+            Answer::RescueChanges => self.pick(FilePurpose::RescueChanges),
             Answer::ChooseRom(question) => {
-                self.opener.rom_question = Some(question);
-                self.pick(Purpose::InstallRom);
+                self.next_machine.rom_question = Some(question);
+                self.pick(FilePurpose::InstallRom);
             }
             Answer::InstallRom(path, question) => self.install_rom(&path, question),
             Answer::AskForRom(question) => self.ask_for_rom(question),

@@ -5,13 +5,14 @@ use std::collections::VecDeque;
 use egui::{Color32, Id, Key, Label, Modifiers, ScrollArea, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
 
-use super::desk::{self, CODE, Desk, FAINT, FAULT, mono};
+use super::desk::Desk;
+use super::widgets::{self, CODE, FAINT, FAULT, mono};
 
 const MOST_LINES: usize = 1000;
 const MOST_SUGGESTIONS: usize = 40;
 
 #[derive(Default)]
-pub(super) struct Console {
+pub(super) struct ConsolePanel {
     lines: VecDeque<(String, Color32)>,
     input: String,
     history: Vec<String>,
@@ -21,7 +22,7 @@ pub(super) struct Console {
     pub has_had_focus: bool,
 }
 
-impl Console {
+impl ConsolePanel {
     fn add(&mut self, line: String, colour: Color32) {
         if self.lines.len() == MOST_LINES {
             self.lines.pop_front();
@@ -48,7 +49,7 @@ impl Console {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, has_keyboard: bool) {
         let height = (ui.available_height() - ui.spacing().interact_size.y - 8.0).max(0.0);
         ScrollArea::vertical().auto_shrink(false).max_height(height).stick_to_bottom(true).show(ui, |ui| {
-            desk::tighten(ui);
+            widgets::tighten(ui);
             self.lines.iter().for_each(|(line, colour)| _ = ui.add(Label::new(mono(line, *colour)).wrap()));
         });
         let id = Id::new("console");
@@ -86,7 +87,7 @@ impl Console {
             return;
         }
         let end = self.input.chars().count();
-        desk::select(ui, id, end, end);
+        widgets::select(ui, id, end, end);
     }
 
     fn recall(&mut self, steps_back: usize) {

@@ -1,31 +1,30 @@
-//! What every panel is given, and the small widgets that they share.
+//! What every panel is given, and what it can ask for.
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{Color32, Id, Key, Label, Popup, Response, RichText, Sense, TextEdit, TextStyle, Ui};
+use egui::{Id, Key, Label, Response, RichText, Sense, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
 use syracuse_machine::Machine;
-use syracuse_timeline::Timeline;
 
 use super::file::DebuggerFile;
 use super::tab::Tab;
+use super::widgets::{FAULT, NAME, asks_for_menu, character_width, entry, mono, row_height, select};
 
-pub const CHANGED: Color32 = Color32::from_rgb(255, 190, 70);
-pub const FAULT: Color32 = Color32::from_rgb(255, 110, 100);
-pub const NAME: Color32 = Color32::from_rgb(120, 190, 255);
-pub const CODE: Color32 = Color32::from_gray(220);
-pub const FAINT: Color32 = Color32::from_gray(135);
-pub const AT_PC: Color32 = Color32::from_rgb(80, 72, 20);
-pub const SELECTED: Color32 = Color32::from_rgb(35, 55, 85);
+#[derive(Clone, Debug, PartialEq)]
+pub enum PanelRequest {
+    /// A line of the debugger's language.
+    Command(String),
+    Pause,
+    Resume,
+    PickFile(DebuggerFile),
+}
 
+/// What the panels have in common.
 #[derive(Default)]
 pub struct DeskState {
     /// To be carried out once the panels are drawn.
-    pub commands: Vec<String>,
+    pub requests: Vec<PanelRequest>,
     /// What the last command said was wrong.
     pub error: Option<String>,
     pub wanted_tab: Option<Tab>,
-    /// The user wants to choose one.
-    pub wanted_file: Option<DebuggerFile>,
     /// The panel that the keyboard was last in, and whether it has yet to be taken there.
     pub keyboard_tab: Option<Tab>,
     pub moves_keyboard: bool,
@@ -50,21 +49,26 @@ impl DeskState {
     }
 }
 
+/// What a panel is given for one paint.
 pub struct Desk<'a> {
-    pub debugger: &'a mut Debugger,
-    pub timeline: &'a mut Timeline,
-    pub shared: &'a mut DeskState,
+    pub debugger: &'a Debugger,
+    pub machine: &'a Machine,
+    pub state: &'a mut DeskState,
 }
 
 impl Desk<'_> {
+    pub fn ask(&mut self, request: PanelRequest) {
+        self.state.requests.push(request);
+    }
+
     pub fn command(&mut self, line: impl Into<String>) {
-        self.shared.commands.push(line.into());
+        self.ask(PanelRequest::Command(line.into()));
     }
 
     /// A field for a file's name, and a button that asks for the file in a dialog.
     pub fn loader(&mut self, ui: &mut Ui, file: DebuggerFile, path: &mut String, hint: &str, width: f32) {
         if ui.button("Load…").clicked() {
-            self.shared.wanted_file = Some(file);
+            self.ask(PanelRequest::PickFile(file));
         }
         if entry(ui, path, hint, width) {
             self.command(file.command(path.trim().trim_matches('"')));
@@ -72,19 +76,19 @@ impl Desk<'_> {
     }
 
     pub fn show_code(&mut self, address: u32) {
-        self.shared.wanted_code = Some(address);
-        self.shared.wanted_tab = Some(Tab::Disassembly);
+        self.state.wanted_code = Some(address);
+        self.state.wanted_tab = Some(Tab::Disassembly);
     }
 
     pub fn show_memory(&mut self, address: u32) {
-        self.shared.wanted_memory = Some(address);
-        self.shared.wanted_tab = Some(Tab::Memory);
+        self.state.wanted_memory = Some(address);
+        self.state.wanted_tab = Some(Tab::Memory);
     }
 
     /// The value of what the user typed; if it has none, the toolbar says why.
     pub fn evaluate(&mut self, text: &str) -> Option<u32> {
-        let value = self.debugger.evaluate(self.timeline.machine(), text);
-        self.shared.error = value.as_ref().err().map(ToString::to_string);
+        let value = self.debugger.evaluate(self.machine, text);
+        self.state.error = value.as_ref().err().map(ToString::to_string);
         value.ok()
     }
 
@@ -96,10 +100,10 @@ impl Desk<'_> {
                 .debugger
                 .symbols()
                 .label(address)
-                .filter(|label| self.debugger.evaluate(self.timeline.machine(), label) == Ok(address));
+                .filter(|label| self.debugger.evaluate(self.machine, label) == Ok(address));
             self.command(label.map_or_else(|| format!("break &{address:X}"), |label| format!("break {label}")));
         }
-        self.shared.commands.extend(deletions);
+        self.state.requests.extend(deletions.into_iter().map(PanelRequest::Command));
     }
 
     /// The margin beside an instruction, which shows its breakpoint and toggles it.
@@ -123,32 +127,33 @@ impl Desk<'_> {
     /// Opens a value for editing, with all of its text selected.
     pub fn start_editing(&mut self, ui: &Ui, id: Id, text: String) {
         select(ui, id, 0, text.chars().count());
-        self.shared.editing = Some((id, text));
-        self.shared.wants_focus = true;
+        self.state.editing = Some((id, text));
+        self.state.wants_focus = true;
         ui.ctx().request_repaint();
     }
 
     pub fn is_editing(&self, id: Id) -> bool {
-        self.shared.editing.as_ref().is_some_and(|(editing, _)| *editing == id)
+        self.state.editing.as_ref().is_some_and(|(editing, _)| *editing == id)
     }
 
     /// The field of the value that is being edited. Return gives its text; leaving it any other way gives up.
     pub fn edit(&mut self, ui: &mut Ui, width: f32) -> Option<String> {
-        let (id, text) = self.shared.editing.as_mut()?;
-        if std::mem::take(&mut self.shared.wants_focus) {
+        let (id, text) = self.state.editing.as_mut()?;
+        if std::mem::take(&mut self.state.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(*id));
         }
         let field = TextEdit::singleline(text).id(*id).font(TextStyle::Monospace).margin(0.0).desired_width(width);
         if ui.add(field).has_focus() {
             return None;
         }
-        let (_, text) = self.shared.editing.take()?;
+        let (_, text) = self.state.editing.take()?;
         (ui.input(|input| input.key_pressed(Key::Enter)) && !text.trim().is_empty()).then_some(text)
     }
 
     /// A value that a click opens for editing. The new text goes after `command`.
     pub fn editable(&mut self, ui: &mut Ui, shown: RichText, command: &str) -> Option<Response> {
-        let (id, text) = (Id::new(command), shown.text().trim().to_owned());
+        let id = Id::new(command);
+        let text = shown.text().trim().to_owned();
         if self.is_editing(id) {
             if let Some(value) = self.edit(ui, character_width(ui) * shown.text().len().max(3) as f32) {
                 self.command(format!("{command} {value}"));
@@ -172,7 +177,7 @@ impl Desk<'_> {
         ] {
             if ui.button(title).clicked() {
                 self.command(command);
-                self.shared.wanted_tab = Some(Tab::Console);
+                self.state.wanted_tab = Some(Tab::Console);
             }
         }
     }
@@ -183,106 +188,4 @@ impl Desk<'_> {
             self.show_code(address);
         }
     }
-}
-
-fn asks_for_menu(response: &Response) -> bool {
-    response.has_focus() && response.ctx.input(|input| input.modifiers.shift && input.key_pressed(Key::Enter))
-}
-
-/// The menu that a right click opens, or Shift+Return.
-pub fn context_menu(response: &Response, items: impl FnOnce(&mut Ui)) {
-    let (ctx, mut popup) = (&response.ctx, Popup::context_menu(response));
-    let (id, is_opening) = (popup.get_id(), asks_for_menu(response));
-    if is_opening {
-        popup = popup.open_memory(egui::SetOpenCommand::Bool(true));
-    }
-    let is_by_keyboard = !response.secondary_clicked() && (is_opening || Popup::position_of_id(ctx, id).is_none());
-    if is_by_keyboard {
-        popup = popup.anchor(response.rect);
-    }
-    let items = |ui: &mut Ui| {
-        if is_by_keyboard && !is_opening && !ui.is_sizing_pass() && response.has_focus() {
-            let first_item = ui.next_auto_id();
-            ui.memory_mut(|memory| memory.request_focus(first_item));
-        }
-        items(ui);
-    };
-    // egui closes a menu for the mouse, but not for the keyboard.
-    let has_chosen = !is_opening && ctx.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Space));
-    if popup.show(items).is_some() && has_chosen {
-        Popup::close_id(ctx, id);
-        response.request_focus();
-    }
-}
-
-/// Whether the control that has the keyboard is in this panel.
-pub fn has_keyboard(ui: &Ui) -> bool {
-    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-    focused.is_some_and(|focused| ui.clip_rect().contains(focused.rect.left_center()))
-}
-
-/// The pages down that the paging keys ask of this panel, which has the pointer or the keyboard.
-pub fn pages(ui: &Ui) -> f32 {
-    let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
-    let pages = presses(Key::PageDown) - presses(Key::PageUp);
-    if pages != 0.0 && (ui.rect_contains_pointer(ui.max_rect()) || has_keyboard(ui)) { pages } else { 0.0 }
-}
-
-pub fn mono(text: impl Into<String>, colour: Color32) -> RichText {
-    RichText::new(text).monospace().color(colour)
-}
-
-pub fn cell(ui: &mut Ui, text: impl Into<String>, colour: Color32) -> Response {
-    ui.add(Label::new(mono(text, colour)).extend())
-}
-
-pub fn row_height(ui: &Ui) -> f32 {
-    ui.text_style_height(&TextStyle::Monospace).ceil() + 1.0
-}
-
-pub fn character_width(ui: &Ui) -> f32 {
-    let font = TextStyle::Monospace.resolve(ui.style());
-    ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0'))
-}
-
-/// Packs rows of text as tightly as a terminal does.
-pub fn tighten(ui: &mut Ui) {
-    ui.spacing_mut().item_spacing = egui::vec2(character_width(ui), 0.0);
-    ui.spacing_mut().interact_size.y = row_height(ui);
-}
-
-/// One row, over a background if it has one.
-pub fn row(ui: &mut Ui, background: Option<Color32>, contents: impl FnOnce(&mut Ui)) {
-    if let Some(colour) = background {
-        let top = ui.cursor().top();
-        ui.painter().rect_filled(
-            egui::Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + row_height(ui)),
-            0.0,
-            colour,
-        );
-    }
-    ui.horizontal(contents);
-}
-
-/// A one-line field that says whether Return was pressed in it.
-pub fn entry(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> bool {
-    let response = ui.add(TextEdit::singleline(text).font(TextStyle::Monospace).hint_text(hint).desired_width(width));
-    response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !text.trim().is_empty()
-}
-
-pub fn select(ui: &Ui, id: Id, from: usize, to: usize) {
-    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(from), CCursor::new(to))));
-    state.store(ui.ctx(), id);
-}
-
-/// How many rows the wheel and the paging keys have moved an endless list; `remainder` keeps the part of a row.
-pub fn scrolled_rows(ui: &Ui, remainder: &mut f32) -> i32 {
-    *remainder += pages(ui) * (ui.available_height() - row_height(ui));
-    if ui.rect_contains_pointer(ui.max_rect()) {
-        *remainder -= ui.input(|input| input.smooth_scroll_delta.y);
-    }
-    let rows = (*remainder / row_height(ui)).trunc();
-    *remainder -= rows * row_height(ui);
-    rows as i32
 }

@@ -1,6 +1,7 @@
 //! The debugger's dockable panels.
 //!
-//! A panel reads the machine directly, but changes it only by commands: all that the mouse does, a script can do.
+//! A panel is lent the machine and the debugger only to read. It changes them by asking for commands, so all that the
+//! mouse does, a script can do.
 
 mod code;
 mod console;
@@ -13,8 +14,7 @@ mod tab;
 #[cfg(test)]
 mod tests;
 mod toolbar;
-mod workbench;
+mod widgets;
 
 pub use self::file::DebuggerFile;
-pub use self::panels::Panels;
-pub use self::workbench::Workbench;
+pub use self::panels::{DebuggerRequest, Panels};

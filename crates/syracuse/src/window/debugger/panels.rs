@@ -4,45 +4,51 @@ use std::path::Path;
 
 use egui::{Id, Key, Modifiers, RichText, Sense, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
-use syracuse_session::Session;
+use syracuse_debug::Debugger;
+use syracuse_session::{Flow, Session};
+use syracuse_timeline::Timeline;
 
 use super::code::{breakpoints, disassembly, registers, source, stack, watches};
 use super::data::{chips, memory, picture, tables};
-use super::desk::{self, Desk, DeskState};
+use super::desk::{Desk, DeskState, PanelRequest};
 use super::file::DebuggerFile;
 use super::history::{profiler, timeline};
 use super::tab::{TABS, Tab};
-use super::workbench::Workbench;
+use super::widgets::{self};
 use super::{console, toolbar};
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DebuggerRequest {
+    PickFile(DebuggerFile),
+    Quit,
+}
+
 pub struct Panels {
-    /// The console has been told to.
-    pub wants_to_quit: bool,
     dock: DockState<Tab>,
-    pub(super) shared: DeskState,
+    pub(super) state: DeskState,
     views: PanelStates,
 }
 
 /// What each panel remembers between frames.
 #[derive(Default)]
 struct PanelStates {
-    disassembly: disassembly::Disassembly,
-    source: source::Source,
-    registers: registers::Registers,
-    watches: watches::Watches,
-    breakpoints: breakpoints::Breakpoints,
-    console: console::Console,
-    tables: tables::Tables,
-    memory: memory::Memory,
-    picture: picture::Picture,
-    timeline: timeline::Timeline,
-    profiler: profiler::Profiler,
-    vidc: chips::Vidc,
+    disassembly: disassembly::DisassemblyPanel,
+    source: source::SourcePanel,
+    registers: registers::RegistersPanel,
+    watches: watches::WatchesPanel,
+    breakpoints: breakpoints::BreakpointsPanel,
+    console: console::ConsolePanel,
+    tables: tables::TablesPanel,
+    memory: memory::MemoryPanel,
+    picture: picture::PicturePanel,
+    timeline: timeline::TimelinePanel,
+    profiler: profiler::ProfilerPanel,
+    vidc: chips::VidcPanel,
 }
 
 impl Default for Panels {
     fn default() -> Self {
-        Self { wants_to_quit: false, dock: first_layout(), shared: DeskState::default(), views: PanelStates::default() }
+        Self { dock: first_layout(), state: DeskState::default(), views: PanelStates::default() }
     }
 }
 
@@ -59,30 +65,30 @@ fn first_layout() -> DockState<Tab> {
 }
 
 /// Ctrl+Tab takes the keyboard to the next panel, and with Shift to the one before.
-fn cycle_panels(ui: &Ui, shared: &mut DeskState) {
+fn cycle_panels(ui: &Ui, state: &mut DeskState) {
     for (modifiers, step) in [(Modifiers::CTRL | Modifiers::SHIFT, TABS.len() - 1), (Modifiers::CTRL, 1)] {
         if ui.input_mut(|input| input.consume_key(modifiers, Key::Tab)) {
-            let next = TABS[(shared.keyboard_tab.map_or(0, |tab| tab as usize) + step) % TABS.len()].0;
-            shared.wanted_tab = Some(next);
-            shared.keyboard_tab = Some(next);
-            shared.moves_keyboard = true;
+            let next = TABS[(state.keyboard_tab.map_or(0, |tab| tab as usize) + step) % TABS.len()].0;
+            state.wanted_tab = Some(next);
+            state.keyboard_tab = Some(next);
+            state.moves_keyboard = true;
         }
     }
 }
 
 /// Makes the panel itself a stop for the keyboard, just before its controls, and lets the paging keys scroll it.
-fn welcome_keyboard(ui: &Ui, tab: Tab, shared: &mut DeskState) {
+fn welcome_keyboard(ui: &Ui, tab: Tab, state: &mut DeskState) {
     let panel = ui.interact(ui.clip_rect().shrink(2.0), Id::new(("panel", tab as usize)), Sense::FOCUSABLE);
-    if shared.moves_keyboard && shared.keyboard_tab == Some(tab) {
-        shared.moves_keyboard = false;
+    if state.moves_keyboard && state.keyboard_tab == Some(tab) {
+        state.moves_keyboard = false;
         panel.request_focus();
-    } else if !shared.moves_keyboard && desk::has_keyboard(ui) {
-        shared.keyboard_tab = Some(tab);
+    } else if !state.moves_keyboard && widgets::has_keyboard(ui) {
+        state.keyboard_tab = Some(tab);
     }
     if panel.has_focus() {
-        ui.painter().rect_stroke(panel.rect, 0.0, (1.0, desk::NAME), egui::StrokeKind::Outside);
+        ui.painter().rect_stroke(panel.rect, 0.0, (1.0, widgets::NAME), egui::StrokeKind::Outside);
     }
-    let pages = desk::pages(ui);
+    let pages = widgets::pages(ui);
     if pages != 0.0 && !matches!(tab, Tab::Disassembly | Tab::Memory) {
         ui.scroll_with_delta(egui::vec2(0.0, -pages * ui.clip_rect().height() * 0.7));
     }
@@ -90,49 +96,57 @@ fn welcome_keyboard(ui: &Ui, tab: Tab, shared: &mut DeskState) {
 
 impl Panels {
     pub fn focus_console(&mut self) {
-        self.shared.wanted_tab = Some(Tab::Console);
+        self.state.wanted_tab = Some(Tab::Console);
         self.views.console.has_had_focus = false;
     }
 
-    /// The kind of file that the user has asked to choose. The answer goes to [`load`](Self::load).
-    pub fn take_wanted_file(&mut self) -> Option<DebuggerFile> {
-        self.shared.wanted_file.take()
+    /// What commands and stops have printed.
+    pub fn add_output(&mut self, lines: Vec<String>) {
+        lines.into_iter().for_each(|line| self.views.console.add_output(line));
     }
 
+    /// Answers [`DebuggerRequest::PickFile`].
     pub fn load(&mut self, file: DebuggerFile, path: &Path) {
-        self.shared.commands.push(file.command(&path.to_string_lossy()));
+        self.state.requests.push(PanelRequest::Command(file.command(&path.to_string_lossy())));
     }
 
-    /// Fills the space between the menu bar and the status bar.
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench<'_>) {
-        bench.output.drain(..).for_each(|line| self.views.console.add_output(line));
-        let (debugger, timeline) = bench.session.debugger_and_timeline();
+    /// Fills the space between the menu bar and the status bar. `picture` fills the Screen panel, and `has_keyboard` is
+    /// false while the keys go to the machine.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        has_keyboard: bool,
+        picture: &mut dyn FnMut(&mut Ui),
+    ) -> Option<DebuggerRequest> {
+        let (debugger, timeline) = session.debugger_and_timeline();
         debugger.recognise_program(timeline.machine());
-        self.shared.follow(debugger, timeline.machine());
+        self.state.follow(debugger, timeline.machine());
         self.views.registers.follow(debugger, timeline.machine());
 
-        let mut desk = Desk { debugger, timeline, shared: &mut self.shared };
-        if bench.has_keyboard {
+        let mut desk = Desk { debugger, machine: timeline.machine(), state: &mut self.state };
+        if has_keyboard {
             toolbar::hotkeys(ui, &mut desk);
-            cycle_panels(ui, desk.shared);
+            cycle_panels(ui, desk.state);
         }
         toolbar::show(ui, &mut desk);
+        let mut viewer =
+            Viewer { debugger, timeline, state: &mut self.state, views: &mut self.views, picture, has_keyboard };
         DockArea::new(&mut self.dock)
             .style(Style::from_egui(ui.style()))
             .show_leaf_collapse_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_close_buttons(false)
-            .show_inside(
-                ui,
-                &mut Viewer { desk, views: &mut self.views, picture: bench.picture, has_keyboard: bench.has_keyboard },
-            );
-        self.carry_out(ui, bench.session);
+            .show_inside(ui, &mut viewer);
+        self.carry_out(ui, session)
     }
 
     /// The Debug menu's items while the debugger is open.
     pub fn menu(&mut self, ui: &mut Ui, session: &mut Session) {
-        let (debugger, timeline) = session.debugger_and_timeline();
-        toolbar::menu(ui, &mut Desk { debugger, timeline, shared: &mut self.shared });
+        toolbar::menu(
+            ui,
+            &mut Desk { debugger: session.debugger(), machine: session.machine(), state: &mut self.state },
+        );
         ui.separator();
         ui.menu_button("Panels", |ui| {
             for (tab, title) in TABS {
@@ -140,7 +154,7 @@ impl Panels {
                 if ui.checkbox(&mut place.is_some(), title).changed() {
                     match place {
                         Some(place) => _ = self.dock.remove_tab(place),
-                        None => self.shared.wanted_tab = Some(tab),
+                        None => self.state.wanted_tab = Some(tab),
                     }
                 }
             }
@@ -148,32 +162,48 @@ impl Panels {
         if ui.button("Reset the layout").clicked() {
             self.dock = first_layout();
         }
+        // These items ask nothing of the app.
         self.carry_out(ui, session);
     }
 
-    /// Does what the panels asked for while they were drawn.
-    fn carry_out(&mut self, ui: &Ui, session: &mut Session) {
-        for line in std::mem::take(&mut self.shared.commands) {
-            self.views.console.add_command(&line);
-            let outcome = session.command(&line);
-            self.wants_to_quit |= matches!(outcome, Ok(syracuse_session::Flow::Quit));
-            self.shared.error = outcome.err().map(|error| error.to_string());
-            session.debugger_mut().take_output().into_iter().for_each(|line| self.views.console.add_output(line));
-            self.shared.error.iter().for_each(|error| self.views.console.add_error(error));
+    /// Does what the panels asked for while they were drawn, and returns what only the app can do.
+    fn carry_out(&mut self, ui: &Ui, session: &mut Session) -> Option<DebuggerRequest> {
+        let mut for_the_app = None;
+        for request in std::mem::take(&mut self.state.requests) {
+            match request {
+                PanelRequest::Command(line) => for_the_app = self.run_command(&line, session).or(for_the_app),
+                PanelRequest::Pause => session.debugger_mut().pause(),
+                PanelRequest::Resume => session.debugger_mut().resume(),
+                PanelRequest::PickFile(file) => for_the_app = Some(DebuggerRequest::PickFile(file)),
+            }
             ui.ctx().request_repaint();
         }
-        if let Some(tab) = self.shared.wanted_tab.take() {
+        if let Some(tab) = self.state.wanted_tab.take() {
             match self.dock.find_tab(&tab) {
                 Some(place) => self.dock.set_active_tab(place),
                 None => self.dock.push_to_focused_leaf(tab),
             }
             ui.ctx().request_repaint();
         }
+        for_the_app
+    }
+
+    fn run_command(&mut self, line: &str, session: &mut Session) -> Option<DebuggerRequest> {
+        self.views.console.add_command(line);
+        let outcome = session.command(line);
+        self.add_output(session.debugger_mut().take_output());
+        self.state.error = outcome.as_ref().err().map(ToString::to_string);
+        if let Some(error) = &self.state.error {
+            self.views.console.add_error(error);
+        }
+        matches!(outcome, Ok(Flow::Quit)).then_some(DebuggerRequest::Quit)
     }
 }
 
 struct Viewer<'a> {
-    desk: Desk<'a>,
+    debugger: &'a Debugger,
+    timeline: &'a mut Timeline,
+    state: &'a mut DeskState,
     views: &'a mut PanelStates,
     picture: &'a mut dyn FnMut(&mut Ui),
     has_keyboard: bool,
@@ -187,9 +217,13 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let (desk, views) = (&mut self.desk, &mut *self.views);
+        let views = &mut *self.views;
+        if *tab == Tab::Timeline {
+            views.timeline.follow(self.timeline, self.debugger.is_running());
+        }
+        let desk = &mut Desk { debugger: self.debugger, machine: self.timeline.machine(), state: self.state };
         ui.style_mut().interaction.selectable_labels = matches!(tab, Tab::Console);
-        welcome_keyboard(ui, *tab, desk.shared);
+        welcome_keyboard(ui, *tab, desk.state);
         match tab {
             Tab::Screen => (self.picture)(ui),
             Tab::Disassembly => views.disassembly.show(ui, desk),

@@ -7,27 +7,26 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use syracuse_machine::Time;
 use syracuse_session::{Options, Session};
 
+use super::Panels;
 use super::tab::{TABS, Tab};
-use super::{Panels, Workbench};
 
-struct Window {
+struct DebuggedDemo {
     panels: Panels,
     session: Session,
-    output: Vec<String>,
     has_keyboard: bool,
 }
 
-struct User(Harness<'static, Window>);
+struct User(Harness<'static, DebuggedDemo>);
 
 impl User {
     /// With the demo paused at the top of its main loop, in full flight.
     fn new() -> Self {
         let mut session = Session::open(Options::default()).unwrap();
         session.command("records demo").unwrap();
-        let window = Window { panels: Panels::default(), session, output: Vec::new(), has_keyboard: true };
-        let show = |ui: &mut egui::Ui, Window { panels, session, output, has_keyboard }: &mut Window| {
+        let window = DebuggedDemo { panels: Panels::default(), session, has_keyboard: true };
+        let show = |ui: &mut egui::Ui, DebuggedDemo { panels, session, has_keyboard }: &mut DebuggedDemo| {
             crate::window::ui::common::widgets::steer_in_menus(ui.ctx());
-            panels.show(ui, &mut Workbench { session, output, picture: &mut |_| {}, has_keyboard: *has_keyboard });
+            panels.show(ui, session, *has_keyboard, &mut |_| {});
         };
         let mut user = Self(Harness::builder().with_size([1440.0, 860.0]).build_ui_state(show, window));
         user.enter("until MainLoop 50");
@@ -37,9 +36,9 @@ impl User {
     /// Draws a few frames, and runs the machine until it stops.
     fn settle(&mut self) {
         self.0.run_steps(2);
-        let Window { session, output, .. } = self.0.state_mut();
+        let DebuggedDemo { session, panels, .. } = self.0.state_mut();
         session.run(session.machine().now() + Time::from_secs(60)).unwrap();
-        output.extend(session.debugger_mut().take_output());
+        panels.add_output(session.debugger_mut().take_output());
         self.0.run_steps(2);
     }
 
@@ -76,7 +75,7 @@ impl User {
     }
 
     fn open(&mut self, tab: Tab) {
-        self.0.state_mut().panels.shared.wanted_tab = Some(tab);
+        self.0.state_mut().panels.state.wanted_tab = Some(tab);
         self.settle();
     }
 
@@ -177,12 +176,13 @@ fn the_keyboard_alone_reaches_every_control_of_every_panel() {
     user.enter("break LoseLife");
     for _ in TABS {
         user.press(Modifiers::CTRL, Key::Tab);
-        let tab = user.0.state().panels.shared.keyboard_tab.unwrap();
+        let tab = user.0.state().panels.state.keyboard_tab.unwrap();
         let panel = egui::Id::new(("panel", tab as usize));
         assert!(user.0.ctx.memory(|memory| memory.has_focus(panel)), "{tab:?} did not get the keyboard");
         let area = user.0.ctx.read_response(panel).unwrap().rect;
         let controls = user.0.query_all_by(|node| node.data().supports_action(Click) && node.role() != Role::Unknown);
-        let (mut unreached, mut for_the_mouse) = (Vec::new(), Vec::new());
+        let mut unreached = Vec::new();
+        let mut for_the_mouse = Vec::new();
         for node in controls.filter(|node| area.contains_rect(node.rect())).map(|node| node.accesskit_node()) {
             match node.data().supports_action(Focus) {
                 true => unreached.push(node.id()),

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use syracuse_machine::{Engine, Input, Key, Time};
 use syracuse_session::Session;
 
-use super::{Emulator, NOT_SAVED, Outcome};
+use super::handle::Emulator;
+use super::messages::{JobResult, NOT_SAVED};
 use crate::window::remark::{Offer, Remark};
 
 const NOT_LOADED: &str = "The state could not be loaded";
@@ -200,8 +201,9 @@ fn in_first_drive(session: &Session) -> Option<usize> {
     session.discs().iter().position(|disc| disc.drive == Some(0))
 }
 
-fn insert_next_disc(session: &mut Session) -> Outcome {
-    let (discs, present) = (session.discs(), in_first_drive(session));
+fn insert_next_disc(session: &mut Session) -> JobResult {
+    let discs = session.discs();
+    let present = in_first_drive(session);
     let after = present.map_or(0, |at| at + 1);
     let Some(next) = (after..discs.len()).chain(0..after).find(|&index| Some(index) != present) else {
         return Ok(Some(Remark::warning("There is no other disc. Insert one from the Discs menu.")));

@@ -16,16 +16,17 @@ pub fn duration(time: Time) -> Duration {
 /// About half a frame. Every other one ends just after vertical sync, so that each frame is shown as soon as it is
 /// whole, and at even intervals of the host's time.
 #[derive(Debug, PartialEq)]
-pub(super) struct Slice {
+pub struct Slice {
     pub length: Time,
     pub ends_frame: bool,
 }
 
 impl Slice {
     /// The one that starts `since_sync` into a frame of `period`, whose lines take `line`.
-    pub(super) fn next(since_sync: Time, line: Time, period: Time) -> Self {
+    pub fn next(since_sync: Time, line: Time, period: Time) -> Self {
         let period = period.clamp(Time::from_millis(10), Time::from_millis(24)).0;
-        let (half, shortest) = (period / 2, period / 8);
+        let half = period / 2;
+        let shortest = period / 8;
         // Two lines on, since interlaced frames differ by one.
         let left = period - (since_sync.0 + period - 2 * line.0 % period) % period;
         match left {
@@ -37,20 +38,20 @@ impl Slice {
 }
 
 /// Says when the next slice is due. Deadlines are summed, so lateness in waking never builds up.
-pub(super) struct Pacer {
+pub struct Pacer {
     due: Instant,
 }
 
 impl Pacer {
-    pub(super) fn new(now: Instant) -> Self {
+    pub fn new(now: Instant) -> Self {
         Self { due: now }
     }
 
-    pub(super) fn due(&self) -> Instant {
+    pub fn due(&self) -> Instant {
         self.due
     }
 
-    pub(super) fn spend(&mut self, slice: Duration, now: Instant) {
+    pub fn spend(&mut self, slice: Duration, now: Instant) {
         self.due += slice;
         if now > self.due + MAX_DEBT {
             self.due = now;
@@ -59,19 +60,19 @@ impl Pacer {
 }
 
 /// Measures emulated seconds and frames per host second.
-pub(super) struct Speedometer {
+pub struct Speedometer {
     since: Instant,
     emulated: Duration,
     frames: u64,
 }
 
 impl Speedometer {
-    pub(super) fn new(now: Instant) -> Self {
+    pub fn new(now: Instant) -> Self {
         Self { since: now, emulated: Duration::ZERO, frames: 0 }
     }
 
     /// Gives a new speed and frame rate about once a second.
-    pub(super) fn add(&mut self, emulated: Duration, frames: u64, now: Instant) -> Option<(f32, f32)> {
+    pub fn add(&mut self, emulated: Duration, frames: u64, now: Instant) -> Option<(f32, f32)> {
         self.emulated += emulated;
         self.frames += frames;
         let elapsed = now - self.since;
@@ -85,7 +86,7 @@ impl Speedometer {
 
 /// The processor's next speed, given the share of real time that the host needed at the present one. It creeps up and
 /// drops at once, because a program can go from idle to busy between two slices.
-pub(super) fn next_cpu_multiple(multiple: u32, load: f32) -> u32 {
+pub fn next_cpu_multiple(multiple: u32, load: f32) -> u32 {
     let next = match load {
         ..0.55 => multiple + 1 + multiple / 16,
         0.85.. => (multiple as f32 * 0.65 / load) as u32,
@@ -112,7 +113,8 @@ mod tests {
 
     #[test]
     fn every_other_slice_ends_a_frame_however_far_each_overruns() {
-        let (line, period) = (Time::from_micros(64), Time::from_micros(19_968));
+        let line = Time::from_micros(64);
+        let period = Time::from_micros(19_968);
         for start in 0..20 {
             let mut now = Time::from_millis(start);
             for number in 0..200 {

@@ -1,4 +1,4 @@
-//! The services of the host: its sound device, clipboard, file dialogs and threads, and the files that are captured.
+//! The host's sound device, clipboard, file dialogs and threads, and the writing of screenshots and videos.
 
 pub mod audio;
 pub mod capture;

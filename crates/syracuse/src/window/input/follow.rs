@@ -77,7 +77,8 @@ impl Follower {
 
     fn learn(&mut self, moved: Vec2, cursor: Pos2, display: egui::Rect) {
         for axis in 0..2 {
-            let (seen, usual) = (moved[axis] / self.sent[axis], self.display[axis] / USUAL_COUNTS[axis]);
+            let seen = moved[axis] / self.sent[axis];
+            let usual = self.display[axis] / USUAL_COUNTS[axis];
             let clear_of_edges = cursor[axis] > display.min[axis] + 1.0 && cursor[axis] < display.max[axis] - 3.0;
             if moved[axis].abs() >= SHORT && clear_of_edges && (0.2..=5.0).contains(&(seen / usual)) {
                 self.pixels_per_count[axis] = seen;
@@ -105,7 +106,7 @@ mod tests {
     use super::*;
 
     /// A guest that shows each movement two frames late, and keeps its pointer in `bounds`.
-    struct Guest {
+    struct LateGuest {
         follower: Follower,
         cursor: Pos2,
         speed: Vec2,
@@ -115,7 +116,7 @@ mod tests {
 
     const DISPLAY: Rect = Rect::from_min_max(pos2(40.0, 16.0), pos2(680.0, 272.0));
 
-    impl Guest {
+    impl LateGuest {
         fn new(speed: Vec2, bounds: Rect) -> Self {
             let in_flight = [Vec2::ZERO; 2].into();
             let mut guest = Self { follower: Follower::default(), cursor: bounds.center(), speed, bounds, in_flight };
@@ -142,7 +143,7 @@ mod tests {
     #[test]
     fn the_pointer_arrives_at_any_mouse_speed_and_then_goes_straight_there() {
         for speed in [vec2(0.5, 0.25), vec2(1.0, 0.5), vec2(2.0, 1.0)] {
-            let mut guest = Guest::new(speed, DISPLAY);
+            let mut guest = LateGuest::new(speed, DISPLAY);
             guest.aim(pos2(450.0, 100.0));
             assert!(guest.follower.is_on_its_way());
             guest.run(25);
@@ -155,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_confined_pointer_is_left_in_peace() {
-        let mut guest = Guest::new(vec2(1.0, 0.5), Rect::from_min_max(pos2(100.0, 100.0), pos2(150.0, 150.0)));
+        let mut guest = LateGuest::new(vec2(1.0, 0.5), Rect::from_min_max(pos2(100.0, 100.0), pos2(150.0, 150.0)));
         guest.aim(pos2(600.0, 250.0));
         guest.run(40);
         assert_eq!((guest.run(40), guest.follower.is_on_its_way()), (0.0, false));

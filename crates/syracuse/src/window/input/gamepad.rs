@@ -78,14 +78,14 @@ struct Pad {
 
 /// What the machine offers a gamepad, which settles the automatic choices.
 #[derive(Clone, Copy)]
-pub struct Guest {
+pub struct GuestInputs {
     pub has_joystick: bool,
     pub shows_pointer: bool,
 }
 
 /// What the pads are doing to the machine.
 #[derive(Debug, Default, PartialEq)]
-pub struct Effect {
+pub struct PadEffect {
     pub keys: Vec<(Key, bool)>,
     /// In counts, y downwards.
     pub mouse: Vec2,
@@ -122,8 +122,10 @@ impl Pads {
     }
 
     /// What has changed over `elapsed`. The first two pads have a joystick port each.
-    pub fn effect(&mut self, prefs: &GamepadPrefs, guest: Guest, elapsed: Duration) -> Effect {
-        let (mut effect, mut keys, mut offset) = (Effect::default(), Vec::new(), Vec2::ZERO);
+    pub fn effect(&mut self, prefs: &GamepadPrefs, guest: GuestInputs, elapsed: Duration) -> PadEffect {
+        let mut effect = PadEffect::default();
+        let mut keys = Vec::new();
+        let mut offset = Vec2::ZERO;
         let mouse = if guest.shows_pointer { StickUse::MouseSpeed } else { StickUse::MouseOffset };
         let joystick_or = |other| if guest.has_joystick { StickUse::Joystick } else { other };
         for (number, pad) in self.pads.values().take(MAX_PADS).enumerate() {
@@ -184,22 +186,23 @@ fn switches(push: Vec2) -> impl Iterator<Item = (u8, Key)> {
 mod tests {
     use super::*;
 
-    const GAME: Guest = Guest { has_joystick: false, shows_pointer: false };
+    const GAME: GuestInputs = GuestInputs { has_joystick: false, shows_pointer: false };
 
-    fn effect(pads: &mut Pads, prefs: &GamepadPrefs, guest: Guest) -> Effect {
+    fn effect(pads: &mut Pads, prefs: &GamepadPrefs, guest: GuestInputs) -> PadEffect {
         pads.effect(prefs, guest, Duration::from_millis(100))
     }
 
     #[test]
     fn a_stick_holds_the_mouse_off_centre_until_the_pad_is_pulled_out() {
-        let (mut pads, prefs) = (Pads::default(), GamepadPrefs::default());
+        let mut pads = Pads::default();
+        let prefs = GamepadPrefs::default();
         pads.handle(7, PadEvent::Axis(Axis::LeftStickY, 0.5));
         pads.handle(7, PadEvent::Button(Button::South, true));
-        let pushed = Effect { keys: vec![(Key::SELECT, true)], mouse: vec2(0.0, -128.0), joysticks: [0; 2] };
+        let pushed = PadEffect { keys: vec![(Key::SELECT, true)], mouse: vec2(0.0, -128.0), joysticks: [0; 2] };
         assert_eq!(effect(&mut pads, &prefs, GAME), pushed);
-        assert_eq!(effect(&mut pads, &prefs, GAME), Effect::default());
+        assert_eq!(effect(&mut pads, &prefs, GAME), PadEffect::default());
         pads.handle(7, PadEvent::Disconnected);
-        let let_go = Effect { keys: vec![(Key::SELECT, false)], mouse: vec2(0.0, 128.0), joysticks: [0; 2] };
+        let let_go = PadEffect { keys: vec![(Key::SELECT, false)], mouse: vec2(0.0, 128.0), joysticks: [0; 2] };
         assert_eq!(effect(&mut pads, &prefs, GAME), let_go);
     }
 
@@ -208,7 +211,7 @@ mod tests {
         let mut pads = Pads::default();
         pads.handle(0, PadEvent::Axis(Axis::LeftStickX, 1.0));
         for _ in 0..2 {
-            let moved = effect(&mut pads, &GamepadPrefs::default(), Guest { shows_pointer: true, ..GAME }).mouse;
+            let moved = effect(&mut pads, &GamepadPrefs::default(), GuestInputs { shows_pointer: true, ..GAME }).mouse;
             assert_eq!(moved, vec2(70.0, 0.0));
         }
     }
@@ -220,7 +223,7 @@ mod tests {
         pads.handle(0, PadEvent::Button(Button::DPadLeft, true));
         pads.handle(1, PadEvent::Button(Button::South, true));
         pads.handle(1, PadEvent::Button(Button::East, true));
-        let effect = effect(&mut pads, &prefs, Guest { has_joystick: true, ..GAME });
+        let effect = effect(&mut pads, &prefs, GuestInputs { has_joystick: true, ..GAME });
         assert_eq!((effect.joysticks, effect.keys), ([stick::LEFT, stick::FIRE_1], vec![(Key::Z, true)]));
     }
 }

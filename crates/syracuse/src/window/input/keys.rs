@@ -187,7 +187,7 @@ impl KeyMap {
         match keys.rev().find(|(key, _)| !SHIFTS.contains(key)).and_then(|(_, shift)| shift) {
             Some(false) => wanted.retain(|key| !SHIFTS.contains(key)),
             Some(true) if !wanted.iter().any(|key| SHIFTS.contains(key)) => wanted.insert(0, Key::LEFT_SHIFT),
-            _ => {}
+            Some(true) | None => {}
         }
         let has_shift = |keys: &[Key]| keys.iter().any(|key| SHIFTS.contains(key));
         let is_key_down = self.down.iter().any(|key| !key.is_modifier() && wanted.contains(key));
@@ -213,7 +213,8 @@ mod tests {
     const BY_SYMBOL: Reading = Reading { by_symbol: true, as_joystick: false };
 
     fn key(code: KeyCode, text: Option<&str>) -> HostKey {
-        let (text, modifiers) = (text.map(str::to_owned), ModifiersState::empty());
+        let text = text.map(str::to_owned);
+        let modifiers = ModifiersState::empty();
         HostKey { code, legend: None, text, pressed: true, repeat: false, modifiers }
     }
 
@@ -250,7 +251,8 @@ mod tests {
 
     #[test]
     fn a_character_that_goes_by_its_code_repeats_as_fast_as_it_can_be_typed() {
-        let (mut map, umlaut) = (KeyMap::default(), key(KeyCode::Quote, Some("ä")));
+        let mut map = KeyMap::default();
+        let umlaut = key(KeyCode::Quote, Some("ä"));
         map.press(&umlaut, BY_SYMBOL);
         map.last_code = Some(Instant::now() + Duration::from_secs(600));
         assert!(!map.repeats_now(&umlaut));

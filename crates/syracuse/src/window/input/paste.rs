@@ -30,7 +30,8 @@ fn name_of(character: char) -> String {
 
 /// In Edit and in dialogue boxes the Tab key moves the caret, and types nothing.
 fn without_tabs(text: &str) -> String {
-    let (mut spaced, mut column) = (String::new(), 0);
+    let mut spaced = String::new();
+    let mut column = 0;
     for character in text.chars() {
         let count = if character == '\t' { TAB_STOP - column % TAB_STOP } else { 1 };
         spaced.extend(std::iter::repeat_n(if character == '\t' { ' ' } else { character }, count));

@@ -14,7 +14,7 @@ const REPORTS_TO_BE_SURE: u32 = 4;
 const USUAL_PIXELS_PER_UNIT: f32 = 1920.0 / 65_535.0;
 
 #[derive(Default)]
-pub struct Pointer {
+pub struct PointingDevice {
     last_report: Option<Vec2>,
     /// The free cursor's last place, and the report that put it there.
     last_cursor: Option<(Pos2, Vec2)>,
@@ -24,7 +24,7 @@ pub struct Pointer {
     travelled: (Vec2, Vec2),
 }
 
-impl Pointer {
+impl PointingDevice {
     /// The distance that a report stands for.
     pub fn distance(&mut self, report: Vec2) -> Vec2 {
         let before = self.last_report.replace(report);
@@ -85,7 +85,7 @@ mod tests {
     fn places_become_distances_in_pixels_whatever_their_range() {
         // Remote Desktop on a 1280-pixel screen, a virtual machine's tablet, and VNC.
         for units_per_pixel in [51.2, 25.6, 1.0] {
-            let mut pointer = Pointer::default();
+            let mut pointer = PointingDevice::default();
             for step in 0..8 {
                 let cursor = pos2(400.0, 300.0) + vec2(3.0, -2.0) * step as f32;
                 pointer.distance(cursor.to_vec2() * units_per_pixel);
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_place_is_known_at_once_by_its_size_and_a_mouse_by_going_back() {
-        let mut pointer = Pointer::default();
+        let mut pointer = PointingDevice::default();
         assert_eq!(pointer.distance(vec2(30_000.0, 20_000.0)), Vec2::ZERO);
         assert_eq!(pointer.distance(vec2(30_000.0, 20_341.0)).round(), vec2(0.0, 10.0));
         assert_eq!(pointer.distance(vec2(-3.0, 2.0)), vec2(-3.0, 2.0));
@@ -107,7 +107,8 @@ mod tests {
 
     #[test]
     fn a_fast_mouse_stays_a_mouse() {
-        let (mut pointer, mut cursor) = (Pointer::default(), Pos2::ZERO);
+        let mut pointer = PointingDevice::default();
+        let mut cursor = Pos2::ZERO;
         for speed in [5.0, 80.0, 300.0, 320.0, 310.0, 330.0, 300.0, 290.0] {
             assert_eq!(pointer.distance(Vec2::splat(speed)), Vec2::splat(speed));
             cursor += Vec2::splat(speed / 4.0);

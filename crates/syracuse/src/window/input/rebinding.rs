@@ -21,7 +21,7 @@ pub struct Clash {
 
 /// What a chord does to the action that waits for it.
 #[derive(Clone, Copy, PartialEq)]
-enum Effect {
+enum ChordEffect {
     Cancel,
     Unbind,
     Bind,
@@ -35,20 +35,20 @@ impl Rebinding {
     /// Returns the rebinding if it has to go on waiting.
     pub fn press(self, chord: Chord, hotkeys: &mut Hotkeys) -> Option<Self> {
         let effect = match (chord.modifiers.is_empty(), chord.key) {
-            (true, Key::Escape) => Effect::Cancel,
-            (true, Key::Backspace | Key::Delete) => Effect::Unbind,
-            _ => Effect::Bind,
+            (true, Key::Escape) => ChordEffect::Cancel,
+            (true, Key::Backspace | Key::Delete) => ChordEffect::Unbind,
+            _ => ChordEffect::Bind,
         };
         let owner = hotkeys.action(chord).filter(|&owner| owner != self.action);
-        let is_in_use = owner.is_some() || (chord.is_plain() && effect == Effect::Bind);
+        let is_in_use = owner.is_some() || (chord.is_plain() && effect == ChordEffect::Bind);
         let clash = Some(Clash { chord, owner });
         if is_in_use && self.clash != clash {
             return Some(Self { clash, ..self });
         }
         match effect {
-            Effect::Cancel => {}
-            Effect::Unbind => hotkeys.bind(self.action, None),
-            Effect::Bind => hotkeys.bind(self.action, Some(chord)),
+            ChordEffect::Cancel => {}
+            ChordEffect::Unbind => hotkeys.bind(self.action, None),
+            ChordEffect::Bind => hotkeys.bind(self.action, Some(chord)),
         }
         None
     }

@@ -16,7 +16,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 pub(super) use self::ending::Life;
-use self::native::Native;
+use self::native::NativeWindow;
 use super::app::App;
 
 /// Not every system says when a window is minimised, so one without the focus is asked.
@@ -43,7 +43,7 @@ pub(super) fn run(event_loop: EventLoop<Repaint>, app: App, started: Instant) ->
 struct Shell {
     /// Shared with what hears of a log-off.
     life: Rc<RefCell<Life>>,
-    native: Option<Native>,
+    native: Option<NativeWindow>,
     next_paint: Option<Instant>,
     /// When the program started, until the machine's first frame has been shown.
     started: Option<Instant>,
@@ -62,7 +62,7 @@ impl ApplicationHandler<Repaint> for Shell {
         {
             app.display.takes_drops = !winit::platform::wayland::ActiveEventLoopExtWayland::is_wayland(event_loop);
         }
-        let native = match Native::new(event_loop, app) {
+        let native = match NativeWindow::new(event_loop, app) {
             Ok(native) => self.native.insert(native),
             Err(failure) => return self.failure = Some(failure),
         };
@@ -97,7 +97,8 @@ impl ApplicationHandler<Repaint> for Shell {
         }
         self.failure = native.paint(app).err().or(self.failure.take());
         if let Some(started) = self.started.take_if(|_| app.status.frame.is_some()) {
-            let (total, graphics) = (started.elapsed().as_millis(), native.graphics_set_up.as_millis());
+            let total = started.elapsed().as_millis();
+            let graphics = native.graphics_set_up.as_millis();
             log::info!("first frame after {total} ms, of which {graphics} ms set up graphics");
         }
     }
@@ -111,7 +112,8 @@ impl ApplicationHandler<Repaint> for Shell {
             return event_loop.exit();
         };
         native.comply(app);
-        let (now, focused) = (Instant::now(), app.display.focused);
+        let now = Instant::now();
+        let focused = app.display.focused;
         if !focused && now - native.last_minimised_poll >= MINIMISED_POLL {
             native.last_minimised_poll = now;
             app.display.minimised = native.window.is_minimized() == Some(true);

@@ -22,7 +22,7 @@ const DEBUGGER_SIZE: LogicalSize<f64> = LogicalSize::new(1440.0, 920.0);
 /// Every menu and the file dialog still fit.
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 360.0);
 
-pub(super) struct Native {
+pub(super) struct NativeWindow {
     renderer: Renderer,
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
@@ -38,7 +38,7 @@ pub(super) struct Native {
     pub last_minimised_poll: Instant,
 }
 
-impl Native {
+impl NativeWindow {
     pub(super) fn new(event_loop: &ActiveEventLoop, app: &App) -> Result<Self, String> {
         let [width, height] = app.prefs.app.size.map(|length| f64::from(length.clamp(240, 8192)));
         let size = LogicalSize::new(width, height + f64::from(app.bars_height()));
@@ -57,7 +57,8 @@ impl Native {
             format!("the display would not open a window ({error}); use --headless to run without one")
         })?);
         let egui = egui_winit::State::new(app.ctx.clone(), ViewportId::ROOT, &window, None, None, Some(2048));
-        let (backend, before) = (app.prefs.picture.renderer, Instant::now());
+        let backend = app.prefs.picture.renderer;
+        let before = Instant::now();
         Ok(Self {
             renderer: Renderer::new(window.clone(), backend),
             graphics_set_up: before.elapsed(),

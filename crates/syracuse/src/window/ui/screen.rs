@@ -43,7 +43,7 @@ pub enum ScreenRequest {
     CaptureMouse,
 }
 
-pub struct Screen<'a> {
+pub struct ScreenView<'a> {
     pub status: &'a Status,
     pub prefs: &'a PicturePrefs,
     pub has_gpu: bool,
@@ -93,7 +93,7 @@ struct ShownFrame {
     has_pointer: bool,
 }
 
-impl Screen<'_> {
+impl ScreenView<'_> {
     pub fn show(&self, ui: &mut Ui, state: &mut ScreenState) -> Vec<ScreenRequest> {
         let (area, response) = ui.allocate_exact_size(ui.available_size_before_wrap(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The machine's screen"));
@@ -131,7 +131,8 @@ impl Screen<'_> {
     }
 
     fn blend(&self, frame: &Frame, age: Duration) -> Option<(Arc<Frame>, f32)> {
-        let (period, refresh) = (duration(frame.period), self.refresh);
+        let period = duration(frame.period);
+        let refresh = self.refresh;
         let is_wanted = self.prefs.even_motion && self.has_gpu && picture::judders(period, refresh);
         // Blending goes on a little past its need, to keep painting in step with the display.
         let is_moving = self.status.gauges.motion == Motion::RealTime && age < period * 2;

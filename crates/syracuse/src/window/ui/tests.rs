@@ -7,9 +7,9 @@ use syracuse_machine::Model;
 use syracuse_session::{Disc, MachineSettings, Options};
 
 use super::dialogs::{Answer, Dialog, PasswordPrompt};
-use super::library::{Library, LibraryRequest, Tile, TileRequest};
+use super::library::{LibraryRequest, LibraryView, Tile, TileRequest};
 use super::menus::{self, ActionStates, Menu, MenuBar, MenuFocus, MenuRequest};
-use super::screen::{MouseState, Screen, ScreenRequest, ScreenState};
+use super::screen::{MouseState, ScreenRequest, ScreenState, ScreenView};
 use super::settings::pages;
 use crate::window::emulator::{Motion, Status};
 use crate::window::prefs::PicturePrefs;
@@ -88,7 +88,7 @@ fn the_library_shows_what_matches_the_search() {
     let mut search = String::new();
     let mut harness = harness(|ui| {
         let folder = Some("games".as_ref());
-        Library { search: &mut search, recent: &[], folder, found: &found, is_scanning: false, has_keyboard: true }
+        LibraryView { search: &mut search, recent: &[], folder, found: &found, is_scanning: false, has_keyboard: true }
             .show(ui)
     });
     harness.event(egui::Event::Text("ZAR".to_owned()));
@@ -106,7 +106,7 @@ fn a_click_on_the_screen_captures_the_mouse_only_while_the_machine_runs() {
     let mut status = Status { frame: Some((frame.into(), std::time::Instant::now())), ..Status::default() };
     for (motion, captures) in [(Motion::RealTime, true), (Motion::Paused, false)] {
         status.gauges.motion = motion;
-        let screen = Screen {
+        let screen = ScreenView {
             status: &status,
             prefs: &PicturePrefs::default(),
             has_gpu: false,

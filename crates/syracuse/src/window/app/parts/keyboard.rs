@@ -22,7 +22,7 @@ pub fn chord_of(key: &HostKey) -> Option<Chord> {
 }
 
 #[derive(Default)]
-pub struct Keyboard {
+pub struct HostKeyboard {
     pub map: KeyMap,
     /// With the debugger open, the picture has been clicked.
     pub on_picture: bool,
@@ -33,7 +33,7 @@ pub struct Keyboard {
     belonged_to_machine: bool,
 }
 
-impl Keyboard {
+impl HostKeyboard {
     pub fn release(&mut self, codes: &[KeyCode]) -> Vec<Switch> {
         codes.iter().flat_map(|&code| self.map.release(code)).collect()
     }

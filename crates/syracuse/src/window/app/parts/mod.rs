@@ -5,7 +5,7 @@ pub mod display;
 pub mod health;
 pub mod keyboard;
 pub mod mouse;
-pub mod opener;
+pub mod next_machine;
 pub mod pace;
 pub mod settings;
 pub mod titles;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use egui::{MouseWheelUnit, PointerButton, Vec2};
 use syracuse_machine::Key;
 
-use crate::window::input::pointer::Pointer;
+use crate::window::input::pointer::PointingDevice;
 
 /// The machine's counts for one of the host's, at 100% sensitivity. Mice have become much finer since 1987.
 const COUNTS_PER_HOST_COUNT: f32 = 0.25;
@@ -17,15 +17,15 @@ const MAX_SENSITIVITY: u32 = 1000;
 const HINT_TIME: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
-pub struct Mouse {
+pub struct HostMouse {
     pub captured: bool,
-    pub device: Pointer,
+    pub device: PointingDevice,
     captured_at: Option<Instant>,
     /// Each button that is down, and what it was pressed as.
     held: Vec<(PointerButton, Key)>,
 }
 
-impl Mouse {
+impl HostMouse {
     pub fn capture(&mut self) {
         self.captured = true;
         self.captured_at = Some(Instant::now());

@@ -4,21 +4,21 @@ use std::path::PathBuf;
 
 use syracuse_session::{MachineSettings, Profile, RomChoice, RomInfo, Title};
 
-use super::opener::TriedMachine;
+use super::next_machine::TriedMachine;
 use crate::window::emulator::Details;
 use crate::window::input::rebinding::Rebinding;
-use crate::window::ui::settings::{Draft, Page, pages};
+use crate::window::ui::settings::{MachineDraft, SettingsPage, pages};
 
 pub struct SettingsState {
     pub is_open: bool,
-    pub page: Page,
-    pub draft: Draft,
+    pub page: SettingsPage,
+    pub draft: MachineDraft,
     pub rebinding: Option<Rebinding>,
     pub installed_roms: Vec<RomInfo>,
     /// The ROM that the settings file names, if it is no longer there.
     pub missing_rom: Option<PathBuf>,
     /// The draft as it was before any change.
-    running: Draft,
+    running: MachineDraft,
 }
 
 impl Default for SettingsState {
@@ -26,18 +26,18 @@ impl Default for SettingsState {
         Self {
             is_open: false,
             page: pages::ALL[0],
-            draft: Draft::default(),
+            draft: MachineDraft::default(),
             rebinding: None,
             installed_roms: Vec::new(),
             missing_rom: None,
-            running: Draft::default(),
+            running: MachineDraft::default(),
         }
     }
 }
 
 impl SettingsState {
-    pub fn open(&mut self, page: Page, details: &Details, profile: &Profile) {
-        let running = Draft::of(details);
+    pub fn open(&mut self, page: SettingsPage, details: &Details, profile: &Profile) {
+        let running = MachineDraft::of(details);
         let missing_rom = match profile.machine(None).rom {
             Some(RomChoice::Path(path)) => Some(path).filter(|path| !path.exists()),
             Some(RomChoice::Builtin) | None => None,

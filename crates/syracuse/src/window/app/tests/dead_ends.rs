@@ -6,7 +6,7 @@ use super::*;
 use crate::window::debugger::DebuggerFile;
 use crate::window::emulator::Report;
 use crate::window::picture::{self, Crop};
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 
 #[test]
 fn the_game_waits_behind_the_settings_and_behind_a_dialog() {
@@ -25,13 +25,14 @@ fn a_wrong_rom_or_none_asks_again_and_the_right_one_runs_the_program() {
     let mut rig = Rig::new();
     rig.drop_files(&[&rig.program("Zap")]);
     rig.until(|app| app.details.title.name == "Zap");
-    let (wrong, right) = (rig.folder.path().join("notes.txt"), rig.own_rom());
+    let wrong = rig.folder.path().join("notes.txt");
+    let right = rig.own_rom();
     std::fs::write(&wrong, "Not a ROM").unwrap();
     let answer = |rig: &mut Rig, button: &str, files: Vec<std::path::PathBuf>| {
         rig.click(&[button]);
         assert!(rig.app().file_dialog.is_open());
         rig.app().file_dialog = crate::window::host::file_dialog::FileDialog::new(false);
-        rig.app().picked(Purpose::InstallRom, files);
+        rig.app().picked(FilePurpose::InstallRom, files);
         rig.harness.run_steps(3);
     };
 
@@ -91,7 +92,7 @@ fn the_debugger_loads_a_file_that_is_chosen_in_a_dialog() {
     rig.hotkey(egui::Key::D);
     rig.click(&["Load…"]);
     assert!(rig.app().file_dialog.is_open() && rig.harness.query_all_by_value("Descriptions").next().is_some());
-    rig.app().picked(Purpose::Debugger(DebuggerFile::Symbols), vec![symbols]);
+    rig.app().picked(FilePurpose::Debugger(DebuggerFile::Symbols), vec![symbols]);
     rig.harness.run_steps(3);
     assert_eq!(rig.app().emulator.shared().session().evaluate("Somewhere"), Ok(0x9000));
 }
@@ -142,10 +143,10 @@ fn a_failure_says_what_failed() {
     let junk = rig.folder.path().join("junk");
     std::fs::write(&junk, "junk").unwrap();
     for (purpose, heading) in [
-        (Purpose::LoadState, "The state could not be loaded"),
-        (Purpose::SaveState, "The state could not be saved"),
-        (Purpose::Insert(0), "The disc could not be inserted"),
-        (Purpose::Open, "junk could not be opened"),
+        (FilePurpose::LoadState, "The state could not be loaded"),
+        (FilePurpose::SaveState, "The state could not be saved"),
+        (FilePurpose::Insert(0), "The disc could not be inserted"),
+        (FilePurpose::Open, "junk could not be opened"),
     ] {
         rig.app().picked(purpose, vec![junk.clone()]);
         rig.catch_up();

@@ -98,7 +98,9 @@ fn escape_stops_a_paste() {
 fn a_key_that_was_meant_for_the_game_does_not_answer_a_dialog() {
     let mut rig = Rig::new();
     rig.app().hear(Report::Message(Message::Crash("It broke".into())));
-    let (code, legend, modifiers) = (KeyCode::Space, Some(egui::Key::Space), ModifiersState::empty());
+    let code = KeyCode::Space;
+    let legend = Some(egui::Key::Space);
+    let modifiers = ModifiersState::empty();
     let space = |repeat| HostKey { code, legend, text: None, pressed: true, repeat, modifiers };
     // A moment to come stays recent, however slow the host.
     assert!(rig.app().keyboard.interrupted.replace(Instant::now() + Duration::from_secs(600)).is_some());

@@ -37,9 +37,7 @@ impl Rig {
         let profile = Profile::open(Some(folder.path()));
         let show = move |ctx: &egui::Context, app: &mut Option<App>| {
             let start = || {
-                let mut options = Options::default();
-                options.profile = Some(profile.clone());
-                options.keep_resume = true;
+                let options = Options { profile: Some(profile.clone()), keep_resume: true, ..Options::default() };
                 App::new(Session::open(options).unwrap(), profile.clone(), Vec::new(), ctx.clone(), Devices::None)
             };
             app.get_or_insert_with(start).ui(ctx);
@@ -201,7 +199,8 @@ fn damaged_settings_are_reported_in_the_window_and_kept() {
 #[test]
 fn a_setting_can_be_kept_for_one_title() {
     let mut rig = Rig::new();
-    let (first, second) = (rig.program("First"), rig.program("Second"));
+    let first = rig.program("First");
+    let second = rig.program("Second");
     let open = |rig: &mut Rig, path: &std::path::Path, name: &str| {
         rig.app().open_files(vec![path.to_owned()]);
         rig.until(|app| app.details.title.name == name);
@@ -235,21 +234,19 @@ fn assert_same_as_typed(rig: &mut Rig, choose: impl Fn(&mut Rig), typed: &Machin
     rig.click(&["Apply and restart"]);
     rig.until(|app| !app.views.settings.is_open);
     let shared = rig.app().emulator.shared();
-    let (changed, clock) = (state_after_span(&mut shared.session()), rig.app().details.config.unix_time);
+    let changed = state_after_span(&mut shared.session());
+    let clock = rig.app().details.config.unix_time;
 
     let elsewhere = tempfile::tempdir().unwrap();
-    let mut options = Options::default();
-    options.machine = typed.clone();
-    options.profile = Some(Profile::open(Some(elsewhere.path())));
-    options.time_of_day = Some(clock);
+    let profile = Some(Profile::open(Some(elsewhere.path())));
+    let options = Options { machine: typed.clone(), profile, time_of_day: Some(clock), ..Options::default() };
     assert!(changed == state_after_span(&mut Session::open(options).unwrap()));
 }
 
 #[test]
 fn a_model_and_memory_chosen_in_the_window_give_the_machine_that_the_command_line_does() {
-    let (mut rig, mut typed) = (Rig::new(), MachineSettings::default());
-    typed.model = Some(Model::A3020);
-    typed.ram = Some(2 << 20);
+    let mut rig = Rig::new();
+    let typed = MachineSettings { model: Some(Model::A3020), ram: Some(2 << 20), ..MachineSettings::default() };
     let choose = |rig: &mut Rig| {
         rig.harness.get_by_value("A3000: the classic; best for most games").click();
         rig.harness.run_steps(3);
@@ -260,7 +257,8 @@ fn a_model_and_memory_chosen_in_the_window_give_the_machine_that_the_command_lin
 }
 
 fn change_rom_and_back(rom: &std::path::Path, span: Time) {
-    let (mut rig, mut typed) = (Rig::new(), MachineSettings::default());
+    let mut rig = Rig::new();
+    let mut typed = MachineSettings::default();
     let installed = rig.app().profile.install_rom(rom).unwrap();
     for (name, rom) in [(&*installed.name, RomChoice::Path(rom.to_owned())), ("Built-in system", RomChoice::Builtin)] {
         typed.rom = Some(rom);

@@ -5,7 +5,7 @@ use syracuse_media::adfs::Format;
 use syracuse_session::{Start, create_disc};
 
 use super::*;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 
 fn disc(rig: &Rig, name: &str, format: Format) -> std::path::PathBuf {
     let path = rig.folder.path().join(name);
@@ -133,7 +133,8 @@ fn a_chosen_speed_and_engine_outlast_a_restart_and_a_file_can_be_detached() {
 #[test]
 fn a_doubtful_file_is_used_only_if_the_user_insists() {
     let mut rig = Rig::new();
-    let (empty, junk) = (rig.folder.path().join("Empty"), rig.folder.path().join("photo.raw"));
+    let empty = rig.folder.path().join("Empty");
+    let junk = rig.folder.path().join("photo.raw");
     std::fs::create_dir(&empty).unwrap();
     rig.app().open_files(vec![empty]);
     rig.until(|app| !app.dialogs.is_empty());
@@ -143,7 +144,7 @@ fn a_doubtful_file_is_used_only_if_the_user_insists() {
 
     std::fs::write(&junk, (0..512 << 10).map(|at: u32| (at / 4099) as u8).collect::<Vec<_>>()).unwrap();
     for (answer, installed) in [(&["Cancel", "Not now"][..], 0), (&["Install it anyway"], 1)] {
-        rig.app().picked(Purpose::InstallRom, vec![junk.clone()]);
+        rig.app().picked(FilePurpose::InstallRom, vec![junk.clone()]);
         rig.harness.run_steps(3);
         rig.click(answer);
         assert_eq!(rig.profile().roms().len(), installed);

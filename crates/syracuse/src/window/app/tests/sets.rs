@@ -35,9 +35,11 @@ fn playing(rig: &mut Rig, file: PathBuf, title: &str) {
 #[test]
 fn a_floppy_dropped_on_a_title_goes_into_the_drive_and_one_click_starts_it_instead() {
     let mut rig = Rig::new();
-    let (game, other) = (disc(&rig, "Game.adf", Format::E, &["Game"]), disc(&rig, "Other.adf", Format::D, &["Other"]));
+    let game = disc(&rig, "Game.adf", Format::E, &["Game"]);
+    let other = disc(&rig, "Other.adf", Format::D, &["Other"]);
     playing(&mut rig, game, "Game");
-    let (before, title) = (rig.now(), rig.app().details.title.clone());
+    let before = rig.now();
+    let title = rig.app().details.title.clone();
     rig.drop_files(&[&other]);
     rig.until(|app| in_drive(app).starts_with("Other"));
     assert!(rig.app().details.title.name == "Game" && rig.now() >= before);
@@ -51,7 +53,8 @@ fn a_floppy_dropped_on_a_title_goes_into_the_drive_and_one_click_starts_it_inste
 #[test]
 fn a_floppy_that_the_drive_cannot_read_says_so_in_the_windows_words_and_can_still_be_started() {
     let mut rig = Rig::new();
-    let (game, dense) = (disc(&rig, "Game.adf", Format::E, &["Game"]), disc(&rig, "Dense.adf", Format::F, &["Big"]));
+    let game = disc(&rig, "Game.adf", Format::E, &["Game"]);
+    let dense = disc(&rig, "Dense.adf", Format::F, &["Big"]);
     playing(&mut rig, game, "Game");
     rig.drop_files(&[&dense]);
     rig.catch_up();

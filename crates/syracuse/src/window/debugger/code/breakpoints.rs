@@ -2,7 +2,8 @@
 
 use egui::{ComboBox, Grid, Ui};
 
-use crate::window::debugger::desk::{self, CODE, Desk, FAINT, cell};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, CODE, FAINT, cell};
 
 /// Each kind's title, what it needs, and the command before and after that.
 const KINDS: [(&str, &str, &str, &str); 10] = [
@@ -19,7 +20,7 @@ const KINDS: [(&str, &str, &str, &str); 10] = [
 ];
 
 #[derive(Default)]
-pub struct Breakpoints {
+pub struct BreakpointsPanel {
     kind: usize,
     subject: String,
     hit: String,
@@ -27,17 +28,17 @@ pub struct Breakpoints {
     log: String,
 }
 
-impl Breakpoints {
+impl BreakpointsPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let mut should_add = false;
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("kind").show_index(ui, &mut self.kind, KINDS.len(), |index| KINDS[index].0);
-            should_add |= desk::entry(ui, &mut self.subject, KINDS[self.kind].1, 220.0) | ui.button("Add").clicked();
+            should_add |= widgets::entry(ui, &mut self.subject, KINDS[self.kind].1, 220.0) | ui.button("Add").clicked();
         });
         ui.horizontal(|ui| {
-            should_add |= desk::entry(ui, &mut self.condition, "Condition", 140.0);
-            should_add |= desk::entry(ui, &mut self.hit, "From hit", 64.0);
-            should_add |= desk::entry(ui, &mut self.log, "Only log: x is {r0}", 160.0);
+            should_add |= widgets::entry(ui, &mut self.condition, "Condition", 140.0);
+            should_add |= widgets::entry(ui, &mut self.hit, "From hit", 64.0);
+            should_add |= widgets::entry(ui, &mut self.log, "Only log: x is {r0}", 160.0);
         });
         if should_add {
             desk.command(self.command());

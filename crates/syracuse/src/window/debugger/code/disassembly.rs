@@ -4,12 +4,13 @@ use egui::text::LayoutJob;
 use egui::{Id, Label, Sense, TextFormat, TextStyle, Ui};
 use syracuse_debug::CodeLine;
 
-use crate::window::debugger::desk::{self, AT_PC, CHANGED, CODE, Desk, FAINT, NAME, SELECTED, cell};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, AT_PC, CHANGED, CODE, FAINT, NAME, SELECTED, cell};
 
 const PC_MASK: u32 = 0x03FF_FFFC;
 
 #[derive(Default)]
-pub struct Disassembly {
+pub struct DisassemblyPanel {
     top: u32,
     /// How many instructions fitted last time.
     shown: u32,
@@ -20,48 +21,49 @@ pub struct Disassembly {
     destination: String,
 }
 
-impl Disassembly {
+impl DisassemblyPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let pc = desk.timeline.machine().cpu().pc();
+        let pc = desk.machine.cpu().pc();
         ui.horizontal(|ui| {
-            if desk::entry(ui, &mut self.destination, "Go to address or symbol", 200.0) {
-                desk.shared.wanted_code = desk.evaluate(&self.destination).inspect(|_| self.destination.clear());
+            if widgets::entry(ui, &mut self.destination, "Go to address or symbol", 200.0) {
+                desk.state.wanted_code = desk.evaluate(&self.destination).inspect(|_| self.destination.clear());
             }
             if ui.button("PC").clicked() {
-                desk.shared.wanted_code = Some(pc);
+                desk.state.wanted_code = Some(pc);
             }
             let mut follows = !self.stays_put;
             ui.checkbox(&mut follows, "Follow PC");
             self.stays_put = !follows;
         });
-        let rows = (ui.available_height() / desk::row_height(ui)) as u32;
+        let rows = (ui.available_height() / widgets::row_height(ui)) as u32;
         let above = |address: u32| address.saturating_sub(rows / 3 * 4) & PC_MASK;
         let is_settled = !desk.debugger.is_running() || self.followed.is_none();
-        if is_settled && self.followed.replace(desk.shared.moment) != Some(desk.shared.moment) {
+        if is_settled && self.followed.replace(desk.state.moment) != Some(desk.state.moment) {
             let is_in_view = (self.top + 8..self.top + self.shown.saturating_sub(3) * 4).contains(&pc);
             self.top = if self.stays_put || is_in_view { self.top } else { above(pc) };
         }
-        if let Some(address) = desk.shared.wanted_code.take() {
+        if let Some(address) = desk.state.wanted_code.take() {
             self.top = above(address);
-            desk.shared.cursor = Some(address & PC_MASK);
+            desk.state.cursor = Some(address & PC_MASK);
         }
-        self.top = self.top.saturating_add_signed(4 * desk::scrolled_rows(ui, &mut self.scroll)).min(PC_MASK);
+        self.top = self.top.saturating_add_signed(4 * widgets::scrolled_rows(ui, &mut self.scroll)).min(PC_MASK);
 
-        desk::tighten(ui);
-        let (mut rows_left, mut address) = (rows, self.top);
+        widgets::tighten(ui);
+        let mut rows_left = rows;
+        let mut address = self.top;
         while rows_left > 0 && address <= PC_MASK {
             if let Some(label) = desk.debugger.symbols().label(address).map(|label| format!("{label}:")) {
-                desk::row(ui, None, |ui| {
+                widgets::row(ui, None, |ui| {
                     desk.gutter(ui, None);
                     cell(ui, label, NAME);
                 });
                 rows_left -= 1;
             }
-            let marks = [(Some(pc), AT_PC), (desk.shared.cursor, SELECTED)];
+            let marks = [(Some(pc), AT_PC), (desk.state.cursor, SELECTED)];
             let background = marks.into_iter().find(|mark| mark.0 == Some(address)).map(|mark| mark.1);
-            desk::row(ui, background, |ui| instruction(ui, desk, address));
+            widgets::row(ui, background, |ui| instruction(ui, desk, address));
             rows_left = rows_left.saturating_sub(1);
-            address = address + 4;
+            address += 4;
         }
         self.shown = (address - self.top) / 4;
     }
@@ -69,7 +71,7 @@ impl Disassembly {
 
 fn instruction(ui: &mut Ui, desk: &mut Desk, address: u32) {
     desk.gutter(ui, Some(address));
-    let Some(line) = desk.debugger.code_line(desk.timeline.machine(), address) else {
+    let Some(line) = desk.debugger.code_line(desk.machine, address) else {
         cell(ui, format!("{address:07X} (not mapped)"), FAINT);
         return;
     };
@@ -83,10 +85,10 @@ fn instruction(ui: &mut Ui, desk: &mut Desk, address: u32) {
     }
     let response = ui.add(Label::new(layout(ui, desk, &line)).extend().sense(Sense::click()));
     if response.clicked() || response.secondary_clicked() {
-        desk.shared.cursor = Some(address);
+        desk.state.cursor = Some(address);
     }
     let mut should_edit = response.double_clicked();
-    desk::context_menu(&response, |ui| {
+    widgets::context_menu(&response, |ui| {
         if ui.button("Run to here").clicked() {
             desk.command(format!("continue to &{address:X}"));
         }
@@ -109,7 +111,7 @@ fn instruction(ui: &mut Ui, desk: &mut Desk, address: u32) {
 }
 
 fn layout(ui: &Ui, desk: &Desk, line: &CodeLine) -> LayoutJob {
-    let debugger = &*desk.debugger;
+    let debugger = desk.debugger;
     let mut job = LayoutJob::default();
     let font = TextStyle::Monospace.resolve(ui.style());
     let mut add = |text: &str, colour| job.append(text, 0.0, TextFormat::simple(font.clone(), colour));
@@ -120,11 +122,11 @@ fn layout(ui: &Ui, desk: &Desk, line: &CodeLine) -> LayoutJob {
     {
         add(&format!("  {near}"), FAINT);
     }
-    if line.address == desk.timeline.machine().cpu().pc() && !line.passes {
+    if line.address == desk.machine.cpu().pc() && !line.passes {
         add("  (will be skipped)", CHANGED);
     }
     if let Some(cost) = debugger.profiler().instruction(line.address) {
-        add(&format!("  {} cycles", cost.time.0 / syracuse_debug::memory_cycle(desk.timeline.machine()).0), CHANGED);
+        add(&format!("  {} cycles", cost.time.0 / syracuse_debug::memory_cycle(desk.machine).0), CHANGED);
     }
     job
 }

@@ -5,24 +5,25 @@ use syracuse_debug::Debugger;
 use syracuse_machine::Machine;
 use syracuse_machine::Mode;
 
-use crate::window::debugger::desk::{self, CHANGED, CODE, Desk, FAINT, NAME, cell, mono};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, CHANGED, CODE, FAINT, NAME, cell, mono};
 
 const MODES: [&str; 4] = ["usr", "fiq", "irq", "svc"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Snapshot {
+struct RegisterValues {
     by_mode: [[u32; 15]; 4],
     pc: u32,
     psr: u32,
 }
 
 #[derive(Default)]
-pub struct Registers {
+pub struct RegistersPanel {
     /// At this pause and at the one before.
-    stops: Option<[Snapshot; 2]>,
+    stops: Option<[RegisterValues; 2]>,
 }
 
-impl Snapshot {
+impl RegisterValues {
     fn of(machine: &Machine) -> Self {
         let cpu = machine.cpu();
         let by_mode = Mode::ALL.map(|mode| std::array::from_fn(|number| cpu.banked_reg(mode, number)));
@@ -30,10 +31,10 @@ impl Snapshot {
     }
 }
 
-impl Registers {
+impl RegistersPanel {
     /// Called whether or not the panel is showing.
     pub fn follow(&mut self, debugger: &Debugger, machine: &Machine) {
-        let now = Snapshot::of(machine);
+        let now = RegisterValues::of(machine);
         let [last, _] = *self.stops.get_or_insert([now; 2]);
         if !debugger.is_running() && now != last {
             self.stops = Some([now, last]);
@@ -41,20 +42,20 @@ impl Registers {
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let now = Snapshot::of(desk.timeline.machine());
+        let now = RegisterValues::of(desk.machine);
         let before = self.stops.filter(|_| !desk.debugger.is_running()).map_or(now, |stops| stops[1]);
         let mode = now.psr as usize & 3;
         let value = |mode: usize, number: usize| {
             let value = now.by_mode[mode][number];
             mono(format!("&{value:08X}"), if value == before.by_mode[mode][number] { CODE } else { CHANGED })
         };
-        desk::tighten(ui);
+        widgets::tighten(ui);
         for number in 0..15 {
             let word = now.by_mode[mode][number];
-            desk::row(ui, None, |ui| {
+            widgets::row(ui, None, |ui| {
                 cell(ui, format!("R{number:<2}"), FAINT);
                 if let Some(response) = desk.editable(ui, value(mode, number), &format!("set r{number}")) {
-                    desk::context_menu(&response, |ui| {
+                    widgets::context_menu(&response, |ui| {
                         if ui.button("Show in memory").clicked() {
                             desk.show_memory(word);
                         }
@@ -70,7 +71,7 @@ impl Registers {
                 };
             });
         }
-        desk::row(ui, None, |ui| {
+        widgets::row(ui, None, |ui| {
             cell(ui, "PC ", FAINT);
             desk.editable(ui, mono(format!("&{:08X}", now.pc), CODE), "set pc");
             cell(ui, desk.debugger.symbols().describe(now.pc).unwrap_or_default(), NAME);

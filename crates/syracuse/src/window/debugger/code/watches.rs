@@ -2,33 +2,36 @@
 
 use egui::{Grid, Ui};
 
-use crate::window::debugger::desk::{self, CHANGED, CODE, Desk, FAINT, FAULT, NAME, cell};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, CHANGED, CODE, FAINT, FAULT, NAME, cell};
 
-struct Watch {
+struct WatchedExpression {
     expression: String,
     /// The moment of the last pause, the value then, and the value at the pause before.
     seen: ((u64, u32), Option<u32>, Option<u32>),
 }
 
 #[derive(Default)]
-pub struct Watches {
-    all: Vec<Watch>,
+pub struct WatchesPanel {
+    all: Vec<WatchedExpression>,
     new: String,
 }
 
-impl Watches {
+impl WatchesPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        if desk::entry(ui, &mut self.new, "Add an expression: [r10+24]", 260.0) {
-            let value = desk.debugger.evaluate(desk.timeline.machine(), &self.new).ok();
-            self.all
-                .push(Watch { expression: std::mem::take(&mut self.new), seen: (desk.shared.moment, value, value) });
+        if widgets::entry(ui, &mut self.new, "Add an expression: [r10+24]", 260.0) {
+            let value = desk.debugger.evaluate(desk.machine, &self.new).ok();
+            self.all.push(WatchedExpression {
+                expression: std::mem::take(&mut self.new),
+                seen: (desk.state.moment, value, value),
+            });
         }
         Grid::new("watches").min_col_width(0.0).striped(true).show(ui, |ui| {
             self.all.retain_mut(|watch| {
                 let is_kept = !ui.small_button("×").on_hover_text("Remove").clicked();
-                let value = desk.debugger.evaluate(desk.timeline.machine(), &watch.expression);
-                if watch.seen.0 != desk.shared.moment && !desk.debugger.is_running() {
-                    watch.seen = (desk.shared.moment, value.clone().ok(), watch.seen.1);
+                let value = desk.debugger.evaluate(desk.machine, &watch.expression);
+                if watch.seen.0 != desk.state.moment && !desk.debugger.is_running() {
+                    watch.seen = (desk.state.moment, value.clone().ok(), watch.seen.1);
                 }
                 cell(ui, &watch.expression, NAME);
                 match value {

@@ -5,11 +5,12 @@ use syracuse_debug::{Section, ioc_sections, memc_sections, vidc_sections};
 use syracuse_machine::Machine;
 
 use super::picture::{colour, show_image};
-use crate::window::debugger::desk::{self, CHANGED, CODE, Desk, FAINT, NAME, cell};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, CHANGED, CODE, FAINT, NAME, cell};
 
 fn show_sections(ui: &mut Ui, sections: &[Section]) {
     ui.vertical(|ui| {
-        desk::tighten(ui);
+        widgets::tighten(ui);
         for Section { title, rows, .. } in sections {
             cell(ui, title, NAME);
             Grid::new(title.split(':').next()).min_col_width(0.0).spacing([12.0, 0.0]).show(ui, |ui| {
@@ -46,21 +47,21 @@ fn show_columns(ui: &mut Ui, sections: &[Section]) {
 }
 
 pub fn memc(ui: &mut Ui, desk: &Desk) {
-    show_columns(ui, &memc_sections(desk.timeline.machine()));
+    show_columns(ui, &memc_sections(desk.machine));
 }
 
 pub fn ioc(ui: &mut Ui, desk: &Desk) {
-    show_columns(ui, &ioc_sections(desk.timeline.machine()));
+    show_columns(ui, &ioc_sections(desk.machine));
 }
 
 #[derive(Default)]
-pub struct Vidc {
+pub struct VidcPanel {
     texture: Option<TextureHandle>,
 }
 
-impl Vidc {
+impl VidcPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &Desk) {
-        let machine = desk.timeline.machine();
+        let machine = desk.machine;
         let room = egui::vec2(ui.available_width() * 0.42, ui.available_height() - 30.0);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {

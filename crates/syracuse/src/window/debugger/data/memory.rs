@@ -2,14 +2,15 @@
 
 use egui::Ui;
 
-use crate::window::debugger::desk::{self, CHANGED, CODE, Desk, FAINT, NAME, cell, mono};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, CHANGED, CODE, FAINT, NAME, cell, mono};
 
 const END: u32 = 1 << 26;
 /// The characters that a word takes in both forms, and that the address takes.
 const WORD_WIDTH: f32 = 14.0;
 const MARGIN_WIDTH: f32 = 10.0;
 
-pub struct Memory {
+pub struct MemoryPanel {
     top: u32,
     /// The word that was last gone to or found.
     marked: Option<u32>,
@@ -18,34 +19,36 @@ pub struct Memory {
     pattern: String,
 }
 
-impl Default for Memory {
+impl Default for MemoryPanel {
     fn default() -> Self {
         Self { top: 0x8000, marked: None, scroll: 0.0, destination: String::new(), pattern: String::new() }
     }
 }
 
-impl Memory {
+impl MemoryPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
-            if desk::entry(ui, &mut self.destination, "Go to an expression", 200.0) {
-                desk.shared.wanted_memory = desk.evaluate(&self.destination).inspect(|_| self.destination.clear());
+            if widgets::entry(ui, &mut self.destination, "Go to an expression", 200.0) {
+                desk.state.wanted_memory = desk.evaluate(&self.destination).inspect(|_| self.destination.clear());
             }
-            if desk::entry(ui, &mut self.pattern, "Find words or \"text\"", 220.0) | ui.button("Find next").clicked() {
-                desk.shared.wanted_memory = self.find(desk);
+            if widgets::entry(ui, &mut self.pattern, "Find words or \"text\"", 220.0) | ui.button("Find next").clicked()
+            {
+                desk.state.wanted_memory = self.find(desk);
             }
             self.marked.map(|address| cell(ui, desk.debugger.symbols().place(address), NAME));
         });
-        let fits_eight = ui.available_width() / desk::character_width(ui) >= MARGIN_WIDTH + 8.0 * WORD_WIDTH - 2.0;
+        let fits_eight = ui.available_width() / widgets::character_width(ui) >= MARGIN_WIDTH + 8.0 * WORD_WIDTH - 2.0;
         let row_bytes = if fits_eight { 32 } else { 16 };
-        if let Some(address) = desk.shared.wanted_memory.take() {
+        if let Some(address) = desk.state.wanted_memory.take() {
             self.top = address & !15;
             self.marked = Some(address);
         }
-        self.top = self.top.saturating_add_signed(desk::scrolled_rows(ui, &mut self.scroll) * row_bytes).min(END - 32);
-        desk::tighten(ui);
-        let rows = (ui.available_height() / desk::row_height(ui)) as usize;
+        self.top =
+            self.top.saturating_add_signed(widgets::scrolled_rows(ui, &mut self.scroll) * row_bytes).min(END - 32);
+        widgets::tighten(ui);
+        let rows = (ui.available_height() / widgets::row_height(ui)) as usize;
         for start in (self.top..END).step_by(row_bytes as usize).take(rows) {
-            desk::row(ui, None, |ui| self.row(ui, desk, start..(start + row_bytes as u32).min(END)));
+            widgets::row(ui, None, |ui| self.row(ui, desk, start..(start + row_bytes as u32).min(END)));
         }
     }
 
@@ -53,7 +56,7 @@ impl Memory {
         cell(ui, format!("{:07X}", addresses.start), FAINT);
         let mut text = String::new();
         for address in addresses.step_by(4) {
-            let Some(word) = desk.timeline.machine().peek(address) else {
+            let Some(word) = desk.machine.peek(address) else {
                 cell(ui, " --------", FAINT);
                 text += "    ";
                 continue;
@@ -63,7 +66,7 @@ impl Memory {
             if let Some(response) =
                 desk.editable(ui, mono(format!("&{word:08X}"), colour), &format!("poke &{address:X}"))
             {
-                desk::context_menu(&response, |ui| desk.word_menu(ui, address));
+                widgets::context_menu(&response, |ui| desk.word_menu(ui, address));
             }
         }
         cell(ui, text, FAINT);
@@ -78,9 +81,9 @@ impl Memory {
                 words?.into_iter().flat_map(u32::to_le_bytes).collect()
             }
         };
-        let from = |start: u32| syracuse_debug::find_bytes(desk.timeline.machine(), &pattern, start, END, 1).pop();
+        let from = |start: u32| syracuse_debug::find_bytes(desk.machine, &pattern, start, END, 1).pop();
         let found = from(self.marked.map_or(self.top, |marked| marked.saturating_add(1))).or_else(|| from(0));
-        desk.shared.error = found.is_none().then(|| format!("{} is nowhere in memory", self.pattern.trim()));
+        desk.state.error = found.is_none().then(|| format!("{} is nowhere in memory", self.pattern.trim()));
         found
     }
 }

@@ -3,12 +3,13 @@
 use egui::{Color32, ColorImage, DragValue, Image, Sense, TextureHandle, TextureOptions, Ui};
 use syracuse_machine::Machine;
 
-use crate::window::debugger::desk::{self, Desk, FAINT, FAULT, cell};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, FAINT, FAULT, cell};
 
 const PHYSICAL_RAM: u32 = 0x0200_0000;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Bank {
+enum ScreenBank {
     Shown,
     #[default]
     Hidden,
@@ -16,8 +17,8 @@ enum Bank {
 }
 
 #[derive(Default)]
-pub struct Picture {
-    bank: Bank,
+pub struct PicturePanel {
+    bank: ScreenBank,
     address: String,
     width: u32,
     height: u32,
@@ -51,32 +52,33 @@ pub fn show_image(
     ui.add(Image::new((texture.id(), size * scale)).sense(Sense::CLICK))
 }
 
-impl Picture {
+impl PicturePanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        if self.bank != Bank::Chosen {
-            self.follow_screen(desk.timeline.machine());
+        if self.bank != ScreenBank::Chosen {
+            self.follow_screen(desk.machine);
         }
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.bank, Bank::Shown, "Shown bank");
-            ui.selectable_value(&mut self.bank, Bank::Hidden, "Hidden bank");
+            ui.selectable_value(&mut self.bank, ScreenBank::Shown, "Shown bank");
+            ui.selectable_value(&mut self.bank, ScreenBank::Hidden, "Hidden bank");
             let before = (self.address.clone(), self.width, self.height, self.depth);
-            desk::entry(ui, &mut self.address, "Address", 140.0);
+            widgets::entry(ui, &mut self.address, "Address", 140.0);
             ui.add(DragValue::new(&mut self.width).range(1..=2048).suffix(" wide"));
             ui.add(DragValue::new(&mut self.height).range(1..=1024).suffix(" high"));
             [1, 2, 4, 8]
                 .into_iter()
                 .for_each(|depth| _ = ui.selectable_value(&mut self.depth, depth, format!("{depth} bpp")));
             if before != (self.address.clone(), self.width, self.height, self.depth) {
-                self.bank = Bank::Chosen;
+                self.bank = ScreenBank::Chosen;
             }
         });
-        let start = match desk.debugger.evaluate(desk.timeline.machine(), &self.address) {
+        let start = match desk.debugger.evaluate(desk.machine, &self.address) {
             Ok(start) => start.min(1 << 26),
             Err(error) => return drop(cell(ui, error.to_string(), FAULT)),
         };
-        let machine = desk.timeline.machine();
-        let (across, down) = if self.bank == Bank::Chosen { (1, 1) } else { machine.frame().pixel_aspect };
-        let (image, room) = (self.image(machine, start), ui.available_size());
+        let machine = desk.machine;
+        let (across, down) = if self.bank == ScreenBank::Chosen { (1, 1) } else { machine.frame().pixel_aspect };
+        let image = self.image(machine, start);
+        let room = ui.available_size();
         ui.horizontal_top(|ui| {
             let response = show_image(ui, &mut self.texture, image, across as f32 / down.max(1) as f32, room);
             if let Some(point) = response.hover_pos().map(|point| (point - response.rect.min) / response.rect.size()) {
@@ -100,10 +102,11 @@ impl Picture {
         self.width = across.display_end.saturating_sub(across.display_start).max(1);
         self.height = down.display_end.saturating_sub(down.display_start).max(1);
         self.depth = machine.vidc().bits_per_pixel();
-        let (pointers, size) = (&machine.memc().pointers, self.row_bytes() * self.height);
+        let pointers = &machine.memc().pointers;
+        let size = self.row_bytes() * self.height;
         let offset = match self.bank {
-            Bank::Hidden if pointers.vinit >= pointers.vstart + size => pointers.vinit - size,
-            Bank::Hidden => pointers.vinit + size,
+            ScreenBank::Hidden if pointers.vinit >= pointers.vstart + size => pointers.vinit - size,
+            ScreenBank::Hidden => pointers.vinit + size,
             _ => pointers.vinit,
         };
         self.address = format!("&{:X}", PHYSICAL_RAM + offset);
@@ -112,7 +115,8 @@ impl Picture {
     fn image(&self, machine: &Machine, start: u32) -> ColorImage {
         // At eight bits a pixel, the top four replace the top bits of red, green (two) and blue.
         let palette: [Color32; 256] = std::array::from_fn(|value| {
-            let (entry, top) = (machine.vidc().register(value & 15), value as u32 >> 4);
+            let entry = machine.vidc().register(value & 15);
+            let top = value as u32 >> 4;
             colour(if self.depth == 8 {
                 entry & 0x737 | (top & 1) << 3 | (top & 6) << 5 | (top & 8) << 8
             } else {

@@ -3,13 +3,14 @@
 use egui::{Color32, ScrollArea, Ui};
 use syracuse_debug::{Row, Table};
 
-use crate::window::debugger::desk::{self, CHANGED, CODE, Desk, FAINT, FAULT, NAME, cell, mono};
+use crate::window::debugger::desk::Desk;
 use crate::window::debugger::file::DebuggerFile;
+use crate::window::debugger::widgets::{self, CHANGED, CODE, FAINT, FAULT, NAME, cell, mono};
 
 const MARKED: Color32 = Color32::from_rgb(85, 40, 35);
 
 #[derive(Default)]
-pub struct Tables {
+pub struct TablesPanel {
     chosen: usize,
     only_marked: bool,
     path: String,
@@ -21,16 +22,16 @@ pub struct Tables {
 
 /// The registers that point at a record, while the machine is stopped.
 fn pointers(desk: &Desk, address: u32) -> String {
-    let cpu = desk.timeline.machine().cpu();
+    let cpu = desk.machine.cpu();
     let pointing = (0..15).filter(|number| cpu.reg(*number) == address && !desk.debugger.is_running());
     pointing.map(|number| format!("R{number}")).collect::<Vec<_>>().join(" ")
 }
 
-impl Tables {
+impl TablesPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let names: Vec<String> = desk.debugger.table_names().map(str::to_owned).collect();
         self.chosen = self.chosen.min(names.len().saturating_sub(1));
-        let table = names.get(self.chosen).map(|name| desk.debugger.table(desk.timeline.machine(), name));
+        let table = names.get(self.chosen).map(|name| desk.debugger.table(desk.machine, name));
         ui.horizontal(|ui| {
             desk.debugger.program().map(|program| ui.strong(program));
             names.iter().enumerate().for_each(|(index, name)| _ = ui.selectable_value(&mut self.chosen, index, name));
@@ -69,9 +70,9 @@ impl Tables {
         let is_wanted = |row: &Row| !self.only_marked || row.mark.is_some() || !pointers(desk, row.address).is_empty();
         let shown: Vec<_> = table.rows.iter().enumerate().filter(|(_, row)| is_wanted(row)).collect();
 
-        desk::tighten(ui);
+        widgets::tighten(ui);
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-            desk::row(ui, None, |ui| {
+            widgets::row(ui, None, |ui| {
                 cell(ui, "row address", NAME);
                 table
                     .columns
@@ -81,11 +82,11 @@ impl Tables {
             });
             ScrollArea::vertical().auto_shrink(false).show_rows(
                 ui,
-                desk::row_height(ui),
+                widgets::row_height(ui),
                 shown.len(),
                 |ui, visible| {
                     for &(index, row) in &shown[visible] {
-                        desk::row(ui, row.mark.as_ref().map(|_| MARKED), |ui| {
+                        widgets::row(ui, row.mark.as_ref().map(|_| MARKED), |ui| {
                             if ui.link(mono(format!("{index:>3} {:07X}", row.address), FAINT)).clicked() {
                                 desk.show_memory(row.address);
                             }

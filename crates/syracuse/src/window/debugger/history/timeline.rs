@@ -3,8 +3,10 @@
 use egui::{Color32, Rect, ScrollArea, Sense, Ui};
 use syracuse_debug::register_name;
 use syracuse_machine::{Chip, ChipWrite, Exception, LogEntry, Logged, Machine, Time};
+use syracuse_timeline::Timeline;
 
-use crate::window::debugger::desk::{self, CHANGED, Desk, FAINT, SELECTED, cell};
+use crate::window::debugger::desk::Desk;
+use crate::window::debugger::widgets::{self, CHANGED, FAINT, SELECTED, cell};
 
 /// While the machine runs, its last frame is replayed for this panel no oftener than this.
 const REFRESH: Time = Time::from_millis(250);
@@ -17,7 +19,14 @@ const KINDS: [(&str, Color32); 5] = [
     ("SWIs and traps", Color32::from_rgb(230, 220, 130)),
 ];
 
-struct Event {
+// Indexes into `KINDS`.
+const VIDC: usize = 0;
+const MEMC: usize = 1;
+const IO: usize = 2;
+const INTERRUPT: usize = 3;
+const TRAP: usize = 4;
+
+struct RasterEvent {
     /// Pixel and line.
     place: (u32, u32),
     kind: usize,
@@ -26,42 +35,45 @@ struct Event {
 }
 
 #[derive(Default)]
-pub struct Timeline {
-    events: Vec<Event>,
+pub struct TimelinePanel {
+    events: Vec<RasterEvent>,
     /// The time, and the count of jumps through time, that they were found at.
     taken_at: Option<(Time, u64)>,
     hidden: [bool; KINDS.len()],
 }
 
-impl Event {
+impl RasterEvent {
     fn new(entry: &LogEntry) -> Self {
         let (kind, text) = match entry.what {
             Logged::Write(ChipWrite { chip, register, value }) => {
                 let kind = match chip {
-                    Chip::Vidc => 0,
-                    Chip::Memc | Chip::Cam => 1,
-                    _ => 2,
+                    Chip::Vidc => VIDC,
+                    Chip::Memc | Chip::Cam => MEMC,
+                    _ => IO,
                 };
                 (kind, format!("{} = &{value:X}", register_name(chip, register)))
             }
-            Logged::Exception(Exception::Irq) => (3, "IRQ".to_owned()),
-            Logged::Exception(Exception::Fiq) => (3, "FIQ".to_owned()),
-            Logged::Exception(Exception::Swi) => (4, "SWI".to_owned()),
-            Logged::Exception(other) => (4, format!("{other:?}")),
+            Logged::Exception(Exception::Irq) => (INTERRUPT, "IRQ".to_owned()),
+            Logged::Exception(Exception::Fiq) => (INTERRUPT, "FIQ".to_owned()),
+            Logged::Exception(Exception::Swi) => (TRAP, "SWI".to_owned()),
+            Logged::Exception(other) => (TRAP, format!("{other:?}")),
         };
         Self { place: (entry.pixel, entry.line), kind, text, pc: entry.pc }
     }
 }
 
-impl Timeline {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let now = desk.timeline.machine().now();
-        let patience = if desk.debugger.is_running() { REFRESH.0 } else { 0 };
-        if self.taken_at.is_none_or(|(time, jumps)| time.0.abs_diff(now.0) > patience || jumps != desk.timeline.jumps())
-        {
-            self.events = desk.timeline.frame_log().iter().map(Event::new).collect();
-            self.taken_at = Some((now, desk.timeline.jumps()));
+impl TimelinePanel {
+    /// Replays the last frame, if the machine has moved on since that was last done.
+    pub fn follow(&mut self, timeline: &mut Timeline, is_running: bool) {
+        let now = timeline.machine().now();
+        let patience = if is_running { REFRESH.0 } else { 0 };
+        if self.taken_at.is_none_or(|(time, jumps)| time.0.abs_diff(now.0) > patience || jumps != timeline.jumps()) {
+            self.events = timeline.frame_log().iter().map(RasterEvent::new).collect();
+            self.taken_at = Some((now, timeline.jumps()));
         }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
             for (kind, ((name, colour), hidden)) in KINDS.into_iter().zip(&mut self.hidden).enumerate() {
                 let count = self.events.iter().filter(|event| event.kind == kind).count();
@@ -70,16 +82,16 @@ impl Timeline {
                     .changed();
             }
         });
-        let events: Vec<&Event> = self.events.iter().filter(|event| !self.hidden[event.kind]).collect();
+        let events: Vec<&RasterEvent> = self.events.iter().filter(|event| !self.hidden[event.kind]).collect();
         ui.horizontal_top(|ui| {
-            let pointed_at = raster(ui, desk.timeline.machine(), &events);
+            let pointed_at = raster(ui, desk.machine, &events);
             ui.vertical(|ui| list(ui, desk, &events, pointed_at));
         });
     }
 }
 
 /// Draws the whole scan, blanking included, and returns the event under the pointer.
-fn raster(ui: &mut Ui, machine: &Machine, events: &[&Event]) -> Option<usize> {
+fn raster(ui: &mut Ui, machine: &Machine, events: &[&RasterEvent]) -> Option<usize> {
     let (across, down) = (machine.vidc().horizontal(), machine.vidc().vertical());
     let (response, painter) = ui.allocate_painter(ui.available_size() * egui::vec2(0.4, 1.0), Sense::hover());
     let at =
@@ -108,17 +120,18 @@ fn raster(ui: &mut Ui, machine: &Machine, events: &[&Event]) -> Option<usize> {
     Some(nearest)
 }
 
-fn list(ui: &mut Ui, desk: &mut Desk, events: &[&Event], pointed_at: Option<usize>) {
-    desk::tighten(ui);
+fn list(ui: &mut Ui, desk: &mut Desk, events: &[&RasterEvent], pointed_at: Option<usize>) {
+    widgets::tighten(ui);
     cell(ui, format!("line pixel {:<26} from", "event"), FAINT);
-    let (height, mut area) = (desk::row_height(ui), ScrollArea::both().auto_shrink(false));
+    let height = widgets::row_height(ui);
+    let mut area = ScrollArea::both().auto_shrink(false);
     if let Some(index) = pointed_at {
         area = area.vertical_scroll_offset(index.saturating_sub(3) as f32 * height);
     }
     area.show_rows(ui, height, events.len(), |ui, rows| {
         for index in rows {
-            let Event { place: (x, line), kind, text, pc } = events[index];
-            desk::row(ui, (pointed_at == Some(index)).then_some(SELECTED), |ui| {
+            let RasterEvent { place: (x, line), kind, text, pc } = events[index];
+            widgets::row(ui, (pointed_at == Some(index)).then_some(SELECTED), |ui| {
                 cell(ui, format!("{line:>4} {x:>5}"), FAINT);
                 cell(ui, format!("{text:<26}"), KINDS[*kind].1);
                 let name = desk.debugger.symbols().describe(*pc).unwrap_or_else(|| format!("&{pc:X}"));

@@ -12,15 +12,21 @@ const STEP_SPACING: u32 = AUDIO_RATE * 3 / 1000;
 /// Steps beyond a seek across the disc are dropped, so that the noise does not outlast a fast-forwarded load.
 const MAX_STEPS_OWED: u64 = 80;
 
-#[derive(Default)]
 pub struct DriveNoise {
-    seed: u32,
+    random: fastrand::Rng,
     rustle: f32,
     spin: f32,
     turn: f32,
     knock: f32,
     since_step: u32,
     steps_owed: u64,
+}
+
+impl Default for DriveNoise {
+    fn default() -> Self {
+        let random = fastrand::Rng::with_seed(0);
+        Self { random, rustle: 0.0, spin: 0.0, turn: 0.0, knock: 0.0, since_step: 0, steps_owed: 0 }
+    }
 }
 
 impl DriveNoise {
@@ -30,8 +36,7 @@ impl DriveNoise {
             return;
         }
         for sample in samples {
-            self.seed = self.seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            let hiss = self.seed as i32 as f32 / i32::MAX as f32;
+            let hiss = self.random.f32() * 2.0 - 1.0;
             self.rustle += (hiss - self.rustle) * 0.08;
             self.spin += (f32::from(u8::from(motor)) - self.spin) * 0.0003;
             self.turn = (self.turn + TURNS_PER_SECOND / RATE).fract();
@@ -39,7 +44,7 @@ impl DriveNoise {
 
             self.since_step = self.since_step.saturating_add(1);
             if self.steps_owed > 0 && self.since_step >= STEP_SPACING {
-                self.steps_owed = self.steps_owed - 1;
+                self.steps_owed -= 1;
                 self.since_step = 0;
                 self.knock = 1.0;
             }

@@ -36,7 +36,7 @@ enum DeviceNews {
 }
 
 /// The emulation thread's end. With no device, everything that it is given is dropped.
-pub struct Speaker {
+pub struct HostSpeaker {
     feed: Option<Box<Feed>>,
     news: Receiver<DeviceNews>,
     wanted: Sender<bool>,
@@ -46,7 +46,7 @@ pub struct Speaker {
     meter: Arc<Meter>,
 }
 
-impl Speaker {
+impl HostSpeaker {
     pub fn new() -> Self {
         let (news_sender, news) = mpsc::channel();
         let (wanted, wanted_receiver) = mpsc::channel();
@@ -58,7 +58,8 @@ impl Speaker {
 
     /// A speaker that never looks for a device.
     pub fn silent() -> Self {
-        let (news, wanted) = (mpsc::channel().1, mpsc::channel().0);
+        let news = mpsc::channel().1;
+        let wanted = mpsc::channel().0;
         Self { feed: None, news, wanted, awake: false, missing: false, silent_samples: 0, meter: Arc::default() }
     }
 
@@ -125,7 +126,7 @@ impl Speaker {
     }
 }
 
-struct Output {
+struct DeviceOutput {
     _stream: cpal::Stream,
     device: Option<cpal::DeviceId>,
     health: Arc<Health>,
@@ -139,10 +140,12 @@ struct Health {
 
 fn keep_device_open(wanted: &Receiver<bool>, news: &Sender<DeviceNews>, meter: &Arc<Meter>) {
     let host = cpal::default_host();
-    let mut output: Option<Output> = None;
-    let (mut awake, mut complained) = (false, false);
+    let mut output: Option<DeviceOutput> = None;
+    let mut awake = false;
+    let mut complained = false;
     let mut periods = DEVICE_PERIODS_MS.as_slice();
-    let (mut counted_since, mut logged) = (Instant::now(), [0; 2]);
+    let mut counted_since = Instant::now();
+    let mut logged = [0; 2];
     loop {
         match wanted.recv_timeout(DEVICE_CHECK) {
             Ok(now) => awake = now,
@@ -159,7 +162,7 @@ fn keep_device_open(wanted: &Receiver<bool>, news: &Sender<DeviceNews>, meter: &
         if std::mem::replace(&mut logged, underruns) != underruns {
             log::info!("gaps in the sound: {} for want of samples, {} at the device", underruns[0], underruns[1]);
         }
-        let is_often_late = |open: &mut Output| open.health.times_late.load(Ordering::Relaxed) >= OFTEN.0;
+        let is_often_late = |open: &mut DeviceOutput| open.health.times_late.load(Ordering::Relaxed) >= OFTEN.0;
         if periods.len() > 1 && output.take_if(is_often_late).is_some() {
             periods = &periods[1..];
             log::info!("the sound device ran dry, so it now takes {} ms at a time", periods[0]);
@@ -188,7 +191,7 @@ fn keep_device_open(wanted: &Receiver<bool>, news: &Sender<DeviceNews>, meter: &
     }
 }
 
-fn open(host: &cpal::Host, period_ms: u32, meter: &Arc<Meter>) -> Result<(Output, Feed), String> {
+fn open(host: &cpal::Host, period_ms: u32, meter: &Arc<Meter>) -> Result<(DeviceOutput, Feed), String> {
     let device = host.default_output_device().ok_or("the system names none")?;
     let usual = device.default_output_config().map_err(|error| error.to_string())?;
     let attempt = |buffer_size| {
@@ -197,7 +200,7 @@ fn open(host: &cpal::Host, period_ms: u32, meter: &Arc<Meter>) -> Result<(Output
         let health = Arc::<Health>::default();
         let (_, start) = starter(usual.sample_format());
         let stream = start(&device, config, drain, meter.clone(), health.clone()).map_err(|error| error.to_string())?;
-        Ok((Output { _stream: stream, device: device.id().ok(), health }, feed))
+        Ok((DeviceOutput { _stream: stream, device: device.id().ok(), health }, feed))
     };
     attempt(BufferSize::Fixed(usual.sample_rate() * period_ms / 1000)).or_else(|_| attempt(BufferSize::Default))
 }
@@ -223,7 +226,8 @@ fn start<T: SizedSample + FromSample<f32>>(
     health: Arc<Health>,
 ) -> Result<cpal::Stream, cpal::Error> {
     let channels = usize::from(config.channels.max(1));
-    let (error_meter, mut mean_latency) = (meter.clone(), None::<f32>);
+    let error_meter = meter.clone();
+    let mut mean_latency = None::<f32>;
     let fill = move |buffer: &mut [T], info: &cpal::OutputCallbackInfo| {
         let latency = info.timestamp().playback.duration_since(info.timestamp().callback);
         let micros = latency.as_micros() as f32;

@@ -234,7 +234,10 @@ mod tests {
         let meter = Arc::new(Meter::default());
         let (mut feed, mut drain) = new(44_100, meter.clone()).unwrap();
         let tone = |at: usize| [((at as f64 * 0.01).sin() * 30_000.0) as i16; 2];
-        let (mut owed, mut last, mut steepest, mut loudest) = (0.0, 0.0, 0f32, 0f32);
+        let mut owed = 0.0;
+        let mut last = 0.0;
+        let mut steepest = 0f32;
+        let mut loudest = 0f32;
         for batch in 0..batches {
             if !gap.contains(&batch) {
                 feed.push(&(batch * 480..(batch + 1) * 480).map(tone).collect::<Vec<_>>(), 1.0, 20, Duration::ZERO);
@@ -314,7 +317,8 @@ mod tests {
 
     #[test]
     fn a_stall_is_counted_and_leaves_more_in_hand() {
-        let (stalled, steady) = (play(1.0, 900, 50..100, false), play(1.0, 900, 0..0, false));
+        let stalled = play(1.0, 900, 50..100, false);
+        let steady = play(1.0, 900, 0..0, false);
         assert_eq!(stalled.0, 1);
         assert!(stalled.2 > steady.2 + Duration::from_millis(3), "{stalled:?} against {steady:?}");
     }

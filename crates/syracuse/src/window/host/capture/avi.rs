@@ -106,8 +106,9 @@ impl<W: Write + Seek> Avi<W> {
         let stream = |kind, codec, [scale, rate]: [u32; 2], length, sample_size, corner| {
             chunk(b"strh", &words(&[kind, codec, 0, 0, 0, scale, rate, 0, length, 0, u32::MAX, sample_size, 0, corner]))
         };
-        let (one_plane_of_24_bits, stereo_pcm, block_of_16_bits) =
-            (24 << 16 | 1, 2 << 16 | 1, 16 << 16 | BYTES_PER_SAMPLE);
+        let one_plane_of_24_bits = 24 << 16 | 1;
+        let stereo_pcm = 2 << 16 | 1;
+        let block_of_16_bits = 16 << 16 | BYTES_PER_SAMPLE;
         let pictures = [
             stream(tag(b"vids"), tag(b"MJPG"), [self.frame_micros, 1_000_000], self.frames, 0, height << 16 | width),
             chunk(
@@ -156,7 +157,8 @@ mod tests {
         let find = |name: &[u8]| bytes.windows(4).position(|window| window == name).unwrap();
         assert_eq!(word(4), bytes.len() - 8);
         assert_eq!(word(find(b"avih") + 24), 50);
-        let (data, index) = (find(b"movi"), find(b"idx1"));
+        let data = find(b"movi");
+        let index = find(b"idx1");
         assert_eq!((data + word(data - 4), word(index + 4)), (index, 110 * 16));
         for entry in (index + 8..bytes.len()).step_by(16) {
             let at = data + word(entry + 8);

@@ -90,7 +90,8 @@ impl Movie {
         let frame_micros = first.period.as_micros().clamp(10_000, 40_000) as u32;
         let (path, file) = create_numbered(folder, title, "avi")?;
         let first_part = Avi::new(file, size, frame_micros)?;
-        let (folder, title) = (folder.to_owned(), title.to_owned());
+        let folder = folder.to_owned();
+        let title = title.to_owned();
         let next_part = move || Avi::new(create_numbered(&folder, &title, "avi")?.1, size, frame_micros);
         let (takes, queue) = mpsc::sync_channel(BACKLOG);
         let encoder = threads::spawn("video encoder", move || encode(&queue, first_part, next_part, size, border));
@@ -119,7 +120,8 @@ fn encode(
     size: [u32; 2],
     border: bool,
 ) -> io::Result<()> {
-    let (mut jpeg, mut encoded) = (Vec::new(), None::<Arc<Frame>>);
+    let mut jpeg = Vec::new();
+    let mut encoded = None::<Arc<Frame>>;
     for (frame, sound) in takes {
         if avi.is_full() {
             std::mem::replace(&mut avi, next_part()?).finish()?;

@@ -37,14 +37,14 @@ fn picture_of(primitive: &ClippedPrimitive) -> Option<(egui::Rect, &PicturePaint
 /// egui's textures, kept whole so that either backend can take over at any moment.
 type Textures = HashMap<TextureId, (Arc<ColorImage>, TextureOptions)>;
 
-enum Device {
+enum Drawer {
     Gpu(Box<Gpu>),
     Software(Box<Software>),
 }
 
 pub(super) struct Renderer {
     window: Arc<Window>,
-    device: Option<Device>,
+    device: Option<Drawer>,
     textures: Textures,
     /// Why the graphics card is not in use, until the user has been told.
     complaint: Option<String>,
@@ -68,7 +68,7 @@ impl Renderer {
                 for (&id, (image, options)) in &self.textures {
                     gpu.set_texture(id, &ImageDelta::full(ImageData::Color(image.clone()), *options));
                 }
-                self.device = Some(Device::Gpu(Box::new(gpu)));
+                self.device = Some(Drawer::Gpu(Box::new(gpu)));
             }
             Err(cause) => self.complain(&cause),
         }
@@ -86,7 +86,7 @@ impl Renderer {
     }
 
     pub(super) fn is_gpu(&self) -> bool {
-        matches!(self.device, Some(Device::Gpu(_)))
+        matches!(self.device, Some(Drawer::Gpu(_)))
     }
 
     /// Fails only if the display will take no pixels at all.
@@ -94,7 +94,7 @@ impl Renderer {
         for (id, delta) in &changes.set {
             patch(&mut self.textures, *id, delta);
         }
-        if let Some(Device::Gpu(gpu)) = &mut self.device
+        if let Some(Drawer::Gpu(gpu)) = &mut self.device
             && let Err(cause) = guarded(|| gpu.draw(&scene, changes))
         {
             self.device = None;
@@ -102,9 +102,9 @@ impl Renderer {
         }
         if self.device.is_none() {
             let software = Software::new(&self.window).map_err(|error| error.to_string())?;
-            self.device = Some(Device::Software(Box::new(software)));
+            self.device = Some(Drawer::Software(Box::new(software)));
         }
-        if let Some(Device::Software(software)) = &mut self.device {
+        if let Some(Drawer::Software(software)) = &mut self.device {
             software.draw(scene, &self.textures, !changes.set.is_empty()).map_err(|error| error.to_string())?;
         }
         for id in &changes.free {

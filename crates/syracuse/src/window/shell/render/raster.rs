@@ -18,7 +18,8 @@ pub(super) fn mix(first: u32, second: u32, share: u32) -> u32 {
 /// Saturates, as a card does: egui has colours that add light without covering anything.
 fn over(source: u32, target: u32) -> u32 {
     let alpha = source >> 24;
-    let (source, kept) = (source.to_le_bytes(), dim(target, 256 - alpha - (alpha >> 7)).to_le_bytes());
+    let source = source.to_le_bytes();
+    let kept = dim(target, 256 - alpha - (alpha >> 7)).to_le_bytes();
     u32::from_le_bytes(std::array::from_fn(|channel| source[channel].saturating_add(kept[channel])))
 }
 
@@ -27,7 +28,8 @@ fn pack(colour: Color32) -> u32 {
 }
 
 fn tint(texel: u32, colour: u32) -> u32 {
-    let (texel, colour) = (texel.to_le_bytes(), colour.to_le_bytes());
+    let texel = texel.to_le_bytes();
+    let colour = colour.to_le_bytes();
     u32::from_le_bytes(std::array::from_fn(|at| ((u32::from(texel[at]) * u32::from(colour[at]) + 255) >> 8) as u8))
 }
 
@@ -40,7 +42,10 @@ fn sample(image: &ColorImage, uv: Pos2, filter: TextureFilter) -> u32 {
     }
     // In 256ths of a texel, from the first texel's centre.
     let (x, y) = ((x * 256.0 - 127.5) as usize, (y * 256.0 - 127.5) as usize);
-    let (left, top, across, down) = (x >> 8, y >> 8, x as u32 & 255, y as u32 & 255);
+    let left = x >> 8;
+    let top = y >> 8;
+    let across = x as u32 & 255;
+    let down = y as u32 & 255;
     if across | down == 0 {
         return texel(left, top);
     }
@@ -102,7 +107,8 @@ impl Layer {
     fn draw_triangle(&mut self, mut corners: [Vertex; 3], clip: Rect, image: &ColorImage, filter: TextureFilter) {
         corners.sort_by(|a, b| a.pos.y.total_cmp(&b.pos.y));
         let [top, middle, bottom] = corners;
-        let (to_middle, to_bottom) = (middle.pos - top.pos, bottom.pos - top.pos);
+        let to_middle = middle.pos - top.pos;
+        let to_bottom = bottom.pos - top.pos;
         let area = to_middle.x * to_bottom.y - to_middle.y * to_bottom.x;
         if area == 0.0 {
             return;

@@ -24,7 +24,8 @@ fn taps(screen: Range<usize>, start: f32, length: f32, source: usize, sharp: boo
         let at = (pixel as f32 + 0.5 - start) / scale;
         let edge = at.round();
         let share = ((((at - edge) * steepness).clamp(-0.5, 0.5) + 0.5) * 256.0).round() as u32;
-        let (first, second) = ((edge as usize).saturating_sub(1).min(source - 1), (edge as usize).min(source - 1));
+        let first = (edge as usize).saturating_sub(1).min(source - 1);
+        let second = (edge as usize).min(source - 1);
         if share == 256 { Tap { first: second, second, share: 0 } } else { Tap { first, second, share } }
     })
 }
@@ -37,7 +38,8 @@ pub(super) fn draw(picture: &PicturePaint, shown: Rect, clip: Rect, screen: &mut
     if columns.is_empty() {
         return;
     }
-    let (crop, filter) = (picture.crop, picture.filter);
+    let crop = picture.crop;
+    let filter = picture.filter;
     let across: Vec<_> =
         taps(columns.clone(), shown.min.x, shown.width(), crop.width, filter == Filter::Sharp).collect();
     let widen = |row: usize, line: &mut (usize, Vec<u32>)| {
@@ -51,7 +53,8 @@ pub(super) fn draw(picture: &PicturePaint, shown: Rect, clip: Rect, screen: &mut
         }));
     };
     let line_height = shown.height() / crop.height as f32;
-    let (mut upper, mut lower) = ((usize::MAX, Vec::new()), (usize::MAX, Vec::new()));
+    let mut upper = (usize::MAX, Vec::new());
+    let mut lower = (usize::MAX, Vec::new());
     for (row, tap) in rows.clone().zip(taps(rows, shown.min.y, shown.height(), crop.height, filter != Filter::Smooth)) {
         if lower.0 == tap.first {
             std::mem::swap(&mut upper, &mut lower);

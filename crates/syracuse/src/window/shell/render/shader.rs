@@ -51,7 +51,8 @@ impl Shader {
             copy_crop(older, picture.crop, &mut frames.older_bytes);
             let row_bytes = frames.older.width() * size_of::<u32>() as u32;
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-            let (target, size) = (frames.older.as_image_copy(), frames.older.size());
+            let target = frames.older.as_image_copy();
+            let size = frames.older.size();
             surface.queue().write_texture(target, &frames.older_bytes, layout, size);
         }
         surface.queue().write_buffer(&self.uniforms, 0, bytemuck::cast_slice(&uniforms(shown, picture)));
@@ -87,7 +88,8 @@ impl Shader {
 }
 
 fn uniforms(shown: Rect, picture: &PicturePaint) -> Uniforms {
-    let (size, newer_share) = (picture.crop.size(), picture.blend.as_ref().map_or(1.0, |(_, share)| *share));
+    let size = picture.crop.size();
+    let newer_share = picture.blend.as_ref().map_or(1.0, |(_, share)| *share);
     let [x, y, width, height] = [shown.min.x, shown.min.y, shown.width(), shown.height()];
     let numbers = [x, y, width, height, size.x, size.y, CURVATURE.x, CURVATURE.y, newer_share];
     let mut uniforms = Uniforms::default();

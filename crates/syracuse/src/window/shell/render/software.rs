@@ -66,7 +66,8 @@ impl Software {
         if let Some(primitive) = &picture
             && let Some((rect, picture)) = picture_of(primitive)
         {
-            let (shown, clip) = (rect * scene.pixels_per_point, primitive.clip_rect * scene.pixels_per_point);
+            let shown = rect * scene.pixels_per_point;
+            let clip = primitive.clip_rect * scene.pixels_per_point;
             scale::draw(picture, shown, clip, &mut screen, width.get() as usize);
         }
         self.over.layer.lay_over(&mut screen);

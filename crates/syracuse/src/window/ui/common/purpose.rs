@@ -6,7 +6,7 @@ use crate::window::debugger::DebuggerFile;
 use crate::window::host::file_dialog::{FileFilter, Want};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
+pub enum FilePurpose {
     Open,
     OpenFolder,
     /// For the drive with this number.
@@ -27,7 +27,7 @@ pub enum Purpose {
     Debugger(DebuggerFile),
 }
 
-impl Purpose {
+impl FilePurpose {
     /// The dialog's title, and what can be chosen in it.
     pub fn question(self) -> (&'static str, Want) {
         match self {

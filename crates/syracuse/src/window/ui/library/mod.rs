@@ -19,7 +19,7 @@ pub enum LibraryRequest {
     Close,
 }
 
-pub struct Library<'a> {
+pub struct LibraryView<'a> {
     pub search: &'a mut String,
     pub recent: &'a [Tile],
     pub folder: Option<&'a Path>,
@@ -30,7 +30,7 @@ pub struct Library<'a> {
     pub has_keyboard: bool,
 }
 
-impl Library<'_> {
+impl LibraryView<'_> {
     pub fn show(&mut self, ui: &mut Ui) -> Option<LibraryRequest> {
         let takes_escape = self.has_keyboard && !egui::Popup::is_any_open(ui.ctx());
         let is_left = takes_escape && ui.input(|input| input.key_pressed(egui::Key::Escape));

@@ -8,7 +8,7 @@ use syracuse_session::Disc;
 use super::menu::Menu;
 use super::request::MenuRequest;
 use crate::window::prefs::hotkeys::Action;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::settings::pages;
 
 const DRIVES: u8 = 4;
@@ -29,7 +29,7 @@ pub fn show(menu: &mut Menu<'_>, discs: &[Disc], files: &[PathBuf], drive_noise:
     }
     menu.action(Action::NextDisc);
     menu.separator();
-    menu.picker("Attach a hard disc and restart…", Purpose::AttachHardDisc);
+    menu.picker("Attach a hard disc and restart…", FilePurpose::AttachHardDisc);
     if !files.is_empty() {
         menu.submenu("Detach a file and restart", |menu| {
             for (index, file) in files.iter().enumerate() {
@@ -40,7 +40,7 @@ pub fn show(menu: &mut Menu<'_>, discs: &[Disc], files: &[PathBuf], drive_noise:
     menu.item("Share a folder…", MenuRequest::OpenSettings(pages::ports::PAGE));
     menu.submenu("New blank disc", |menu| {
         for (format, label) in BLANK_DISCS {
-            menu.picker(label, Purpose::NewDisc(format));
+            menu.picker(label, FilePurpose::NewDisc(format));
         }
     });
     menu.separator();
@@ -48,7 +48,7 @@ pub fn show(menu: &mut Menu<'_>, discs: &[Disc], files: &[PathBuf], drive_noise:
 }
 
 fn drive_menu(menu: &mut Menu<'_>, drive: u8, discs: &[Disc], inserted: Option<usize>) {
-    menu.picker("Insert a disc image…", Purpose::Insert(drive));
+    menu.picker("Insert a disc image…", FilePurpose::Insert(drive));
     if let Some(disc) = inserted {
         menu.item("Eject", MenuRequest::Eject { drive });
         let is_protected = discs[disc].write_protected;

@@ -7,7 +7,7 @@ use egui::{Atom, Button, Image, vec2};
 use super::menu::Menu;
 use super::request::MenuRequest;
 use crate::window::prefs::hotkeys::Action;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::library::Tile;
 
 const MOST_RECENT: usize = 8;
@@ -16,11 +16,11 @@ const THUMBNAIL: egui::Vec2 = vec2(50.0, 40.0);
 /// `recent` is called only while its submenu is open.
 pub fn show(menu: &mut Menu<'_>, recent: impl FnOnce() -> Rc<[Tile]>) {
     menu.action(Action::Open);
-    menu.picker("Open a folder…", Purpose::OpenFolder);
+    menu.picker("Open a folder…", FilePurpose::OpenFolder);
     menu.submenu("Open recent", |menu| recent_titles(menu, &recent()));
     menu.action(Action::Library);
     menu.separator();
-    menu.picker("Install an Acorn ROM…", Purpose::InstallRom);
+    menu.picker("Install an Acorn ROM…", FilePurpose::InstallRom);
     menu.action(Action::Settings);
     menu.separator();
     menu.action(Action::Screenshot);

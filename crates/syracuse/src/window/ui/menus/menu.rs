@@ -4,7 +4,7 @@ use egui::{Button, Id, Response, Ui, Vec2, vec2};
 
 use super::request::MenuRequest;
 use crate::window::prefs::hotkeys::{Action, Hotkeys};
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::common::theme;
 
 const TICK: Vec2 = vec2(14.0, 14.0);
@@ -78,7 +78,7 @@ impl Menu<'_> {
     }
 
     /// An item that opens a file dialog.
-    pub fn picker(&mut self, label: &str, purpose: Purpose) {
+    pub fn picker(&mut self, label: &str, purpose: FilePurpose) {
         self.item(label, MenuRequest::Pick(purpose));
     }
 

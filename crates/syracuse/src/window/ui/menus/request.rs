@@ -4,16 +4,16 @@ use syracuse_machine::{Engine, Key};
 use syracuse_session::Start;
 
 use crate::window::prefs::hotkeys::Action;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::library::TileRequest;
-use crate::window::ui::settings::Page;
+use crate::window::ui::settings::SettingsPage;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum MenuRequest {
     /// What a hotkey can ask for too.
     Perform(Action),
-    Pick(Purpose),
-    OpenSettings(Page),
+    Pick(FilePurpose),
+    OpenSettings(SettingsPage),
     OpenRecent(TileRequest),
 
     RewindSeconds(u64),

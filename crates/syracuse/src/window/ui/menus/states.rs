@@ -11,7 +11,7 @@ use syracuse_session::Slot;
 use super::menu::Menu;
 use super::request::MenuRequest;
 use crate::window::prefs::hotkeys::Action;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::common::{theme, widgets, words};
 
 const SLOTS: std::ops::RangeInclusive<u8> = 1..=9;
@@ -40,12 +40,12 @@ impl StatesMenu<'_> {
             self.slot_item(menu, number);
         }
         menu.separator();
-        menu.picker("Save to a file…", Purpose::SaveState);
-        menu.picker("Load a state or replay a recording…", Purpose::LoadState);
+        menu.picker("Save to a file…", FilePurpose::SaveState);
+        menu.picker("Load a state or replay a recording…", FilePurpose::LoadState);
         if self.is_recording {
             menu.item("Stop recording input", MenuRequest::StopRecordingInput);
         } else {
-            menu.picker("Record input…", Purpose::RecordInput);
+            menu.picker("Record input…", FilePurpose::RecordInput);
         }
         if self.is_replaying {
             menu.item("Take over from the recording", MenuRequest::StopReplaying);

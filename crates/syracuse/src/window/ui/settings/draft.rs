@@ -7,7 +7,7 @@ use syracuse_session::{MachineSettings, RomChoice, SerialPort};
 use crate::window::emulator::Details;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Draft {
+pub struct MachineDraft {
     pub machine: MachineSettings,
     pub folders: Vec<PathBuf>,
     pub printer: Option<PathBuf>,
@@ -15,7 +15,7 @@ pub struct Draft {
     pub read_only: bool,
 }
 
-impl Draft {
+impl MachineDraft {
     /// The running machine, with every choice filled in.
     pub fn of(details: &Details) -> Self {
         let Details { config, options, .. } = details;

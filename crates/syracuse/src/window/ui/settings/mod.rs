@@ -7,6 +7,6 @@ mod page;
 pub mod pages;
 mod window;
 
-pub use self::draft::Draft;
-pub use self::page::{Page, PageData, SettingsRequest};
+pub use self::draft::MachineDraft;
+pub use self::page::{PageData, SettingsPage, SettingsRequest};
 pub use self::window::SettingsWindow;

@@ -5,19 +5,19 @@ use std::path::Path;
 use egui::Ui;
 use syracuse_session::RomInfo;
 
-use super::draft::Draft;
+use super::draft::MachineDraft;
 use crate::window::emulator::Gauges;
 use crate::window::input::rebinding::Rebinding;
 use crate::window::prefs::Prefs;
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Page {
+pub struct SettingsPage {
     pub title: &'static str,
     pub show: fn(&mut Ui, &mut PageData<'_>) -> Option<SettingsRequest>,
 }
 
-impl PartialEq for Page {
+impl PartialEq for SettingsPage {
     fn eq(&self, other: &Self) -> bool {
         self.title == other.title
     }
@@ -26,7 +26,7 @@ impl PartialEq for Page {
 /// All that the pages show between them. Each picks out its own part.
 pub struct PageData<'a> {
     pub prefs: &'a mut Prefs,
-    pub draft: &'a mut Draft,
+    pub draft: &'a mut MachineDraft,
     pub rebinding: &'a mut Option<Rebinding>,
     pub gauges: &'a Gauges,
     pub installed_roms: &'a [RomInfo],
@@ -42,7 +42,7 @@ pub struct PageData<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SettingsRequest {
-    Pick(Purpose),
+    Pick(FilePurpose),
     SetUnlimitedCpu(bool),
     /// Give the open title settings of its own, or take them away.
     SetTitleOnly(bool),

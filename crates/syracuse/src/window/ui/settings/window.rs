@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Color32, Id, Layout, Modal, ScrollArea, Ui, vec2};
 
-use super::page::{Page, PageData, SettingsRequest};
+use super::page::{PageData, SettingsPage, SettingsRequest};
 use super::pages;
 use crate::window::ui::common::{widgets, words};
 
@@ -12,7 +12,7 @@ const TITLE_ONLY: &str = "While this is ticked, changes are for this title alone
     machine when it is next opened afresh.";
 
 pub struct SettingsWindow<'a> {
-    pub page: &'a mut Page,
+    pub page: &'a mut SettingsPage,
     pub data: PageData<'a>,
     /// The open title's name, if it can have settings of its own.
     pub title: Option<&'a str>,
@@ -72,7 +72,7 @@ impl SettingsWindow<'_> {
     }
 
     fn chosen_page(&mut self, ui: &mut Ui) -> Option<SettingsRequest> {
-        let Page { title, show } = *self.page;
+        let SettingsPage { title, show } = *self.page;
         let page = ScrollArea::vertical().id_salt(title).auto_shrink(false).show(ui, |ui| {
             ui.heading(title);
             ui.add_space(6.0);

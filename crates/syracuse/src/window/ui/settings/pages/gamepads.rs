@@ -6,9 +6,9 @@ use syracuse_machine::Key;
 use crate::window::input::gamepad::{BUTTONS, FIRE_BUTTONS};
 use crate::window::prefs::{GamepadPrefs, StickUse};
 use crate::window::ui::common::widgets::{drop_down, hint, row};
-use crate::window::ui::settings::page::Page;
+use crate::window::ui::settings::page::SettingsPage;
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "Gamepads",
     show: |ui, data| {
         show(ui, &mut data.prefs.gamepad, &data.gauges.gamepads, data.has_joystick);

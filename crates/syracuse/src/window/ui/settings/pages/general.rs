@@ -6,9 +6,9 @@ use egui::Ui;
 
 use crate::window::prefs::{AppPrefs, SpeedPrefs};
 use crate::window::ui::common::widgets::row;
-use crate::window::ui::settings::page::{Page, SettingsRequest};
+use crate::window::ui::settings::page::{SettingsPage, SettingsRequest};
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "General",
     show: |ui, data| show(ui, &mut data.prefs.app, &mut data.prefs.speed, data.is_cpu_unlimited, data.settings_folder),
 };

@@ -5,9 +5,9 @@ use egui::{Button, Ui};
 use crate::window::input::rebinding::{Clash, Rebinding};
 use crate::window::prefs::hotkeys::{Action, Hotkeys};
 use crate::window::ui::common::{theme, widgets};
-use crate::window::ui::settings::page::Page;
+use crate::window::ui::settings::page::SettingsPage;
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "Hotkeys",
     show: |ui, data| {
         show(ui, &mut data.prefs.hotkeys, data.rebinding);

@@ -4,9 +4,9 @@ use egui::{Slider, Ui};
 
 use crate::window::prefs::{InputPrefs, KeyMode, MouseMode};
 use crate::window::ui::common::widgets::{choice, row};
-use crate::window::ui::settings::page::Page;
+use crate::window::ui::settings::page::SettingsPage;
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "Mouse and keys",
     show: |ui, data| {
         show(ui, &mut data.prefs.input);

@@ -6,7 +6,7 @@ use syracuse_session::MachineSettings;
 
 use crate::window::ui::common::widgets::{choice, drop_down, row};
 use crate::window::ui::common::words;
-use crate::window::ui::settings::page::Page;
+use crate::window::ui::settings::page::SettingsPage;
 
 const MONITORS: [(Monitor, &str); 5] = [
     (Monitor::Standard, "Standard (50 Hz, for games)"),
@@ -16,7 +16,7 @@ const MONITORS: [(Monitor, &str); 5] = [
     (Monitor::Lcd, "The A4's own screen"),
 ];
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "Machine",
     show: |ui, data| {
         show(ui, &mut data.draft.machine);

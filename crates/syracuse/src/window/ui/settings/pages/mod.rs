@@ -10,10 +10,10 @@ pub mod ports;
 pub mod rom;
 pub mod sound;
 
-use super::page::Page;
+use super::page::SettingsPage;
 
 /// In the order in which they are listed.
-pub const ALL: &[Page] = &[
+pub const ALL: &[SettingsPage] = &[
     machine::PAGE,
     rom::PAGE,
     ports::PAGE,

@@ -4,9 +4,9 @@ use egui::Ui;
 
 use crate::window::prefs::{Backend, Filter, PicturePrefs, Scaling};
 use crate::window::ui::common::widgets::{choice, row};
-use crate::window::ui::settings::page::Page;
+use crate::window::ui::settings::page::SettingsPage;
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "Picture",
     show: |ui, data| {
         show(ui, &mut data.prefs.picture, data.has_gpu);

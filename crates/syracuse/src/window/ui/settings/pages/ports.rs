@@ -6,10 +6,10 @@ use egui::{Button, Label, Ui};
 use syracuse_machine::JoystickInterface;
 use syracuse_session::SerialPort;
 
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::common::widgets::{drop_down, row};
-use crate::window::ui::settings::draft::Draft;
-use crate::window::ui::settings::page::{Page, SettingsRequest};
+use crate::window::ui::settings::draft::MachineDraft;
+use crate::window::ui::settings::page::{SettingsPage, SettingsRequest};
 
 const UNTIL_QUITTING: &str = "Until you quit.";
 
@@ -21,19 +21,19 @@ const JOYSTICKS: [(JoystickInterface, &str); 5] = [
     (JoystickInterface::SerialPort, "The Serial Port"),
 ];
 
-pub const PAGE: Page = Page { title: "Folder and ports", show: |ui, data| show(ui, data.draft) };
+pub const PAGE: SettingsPage = SettingsPage { title: "Folder and ports", show: |ui, data| show(ui, data.draft) };
 
-pub fn show(ui: &mut Ui, draft: &mut Draft) -> Option<SettingsRequest> {
+pub fn show(ui: &mut Ui, draft: &mut MachineDraft) -> Option<SettingsRequest> {
     let mut wanted = None;
     row(ui, "Shared folder", "The machine sees it as a disc, HostFS, and can reach nothing outside it.", |ui| {
         if path_setting(ui, &mut draft.machine.hostfs, "Choose a folder…") {
-            wanted = Some(Purpose::HostFolder);
+            wanted = Some(FilePurpose::HostFolder);
         }
     });
     row(ui, "More folders", "Until you quit, and again if this machine is resumed.", |ui| {
         folder_list(ui, &mut draft.folders);
         if ui.button("Add a folder…").clicked() {
-            wanted = Some(Purpose::AnotherHostFolder);
+            wanted = Some(FilePurpose::AnotherHostFolder);
         }
     });
     row(ui, "Disc images", "", |ui| {
@@ -44,12 +44,12 @@ pub fn show(ui: &mut Ui, draft: &mut Draft) -> Option<SettingsRequest> {
     });
     row(ui, "Printer", UNTIL_QUITTING, |ui| {
         if path_setting(ui, &mut draft.printer, "Print to a file…") {
-            wanted = Some(Purpose::Printer);
+            wanted = Some(FilePurpose::Printer);
         }
     });
     row(ui, "Serial port", UNTIL_QUITTING, |ui| {
         if serial_setting(ui, &mut draft.serial) {
-            wanted = Some(Purpose::Serial);
+            wanted = Some(FilePurpose::Serial);
         }
     });
     wanted.map(SettingsRequest::Pick)

@@ -5,11 +5,11 @@ use std::path::Path;
 use egui::Ui;
 use syracuse_session::{RomChoice, RomInfo};
 
-use crate::window::ui::common::purpose::Purpose;
+use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::common::widgets::{self, hint};
-use crate::window::ui::settings::page::{Page, SettingsRequest};
+use crate::window::ui::settings::page::{SettingsPage, SettingsRequest};
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "ROM",
     show: |ui, data| show(ui, &mut data.draft.machine.rom, data.installed_roms, data.rom_in_use, data.missing_rom),
 };
@@ -46,10 +46,10 @@ pub fn show(
     let mut request = None;
     ui.horizontal(|ui| {
         if widgets::button(ui, "Install a ROM…").clicked() {
-            request = Some(SettingsRequest::Pick(Purpose::InstallRom));
+            request = Some(SettingsRequest::Pick(FilePurpose::InstallRom));
         }
         if widgets::button(ui, "From a folder of chips…").clicked() {
-            request = Some(SettingsRequest::Pick(Purpose::InstallRomFolder));
+            request = Some(SettingsRequest::Pick(FilePurpose::InstallRomFolder));
         }
     });
     request

@@ -5,9 +5,9 @@ use egui::{Slider, Ui};
 use crate::window::emulator::Gauges;
 use crate::window::prefs::SoundPrefs;
 use crate::window::ui::common::widgets::row;
-use crate::window::ui::settings::page::Page;
+use crate::window::ui::settings::page::SettingsPage;
 
-pub const PAGE: Page = Page {
+pub const PAGE: SettingsPage = SettingsPage {
     title: "Sound",
     show: |ui, data| {
         show(ui, &mut data.prefs.sound, data.gauges);

@@ -11,7 +11,7 @@ use crate::terminal::UNUSABLE;
 pub(super) const FAULTY: u8 = 1;
 
 /// What a command has to say, in both forms.
-pub(super) struct Outcome {
+pub(super) struct Findings {
     pub lines: Vec<String>,
     pub json: Value,
     /// What it could not do. These go to standard error.
@@ -19,11 +19,11 @@ pub(super) struct Outcome {
     pub status: u8,
 }
 
-impl Outcome {
-    pub(super) fn new(file: &Path, lines: Vec<String>, mut json: Value, problems: Vec<String>) -> Outcome {
+impl Findings {
+    pub(super) fn new(file: &Path, lines: Vec<String>, mut json: Value, problems: Vec<String>) -> Findings {
         json["file"] = json!(file.to_string_lossy());
         json["problems"] = json!(problems);
-        Outcome { lines, json, status: if problems.is_empty() { 0 } else { UNUSABLE }, problems }
+        Findings { lines, json, status: if problems.is_empty() { 0 } else { UNUSABLE }, problems }
     }
 }
 

@@ -16,7 +16,7 @@ pub struct TriedMachine {
 }
 
 #[derive(Default)]
-pub struct Opener {
+pub struct NextMachine {
     /// The command line's choice of machine, which holds until one is made in the window.
     pub typed_machine: MachineSettings,
     pub tried_machine: Option<TriedMachine>,
@@ -26,7 +26,7 @@ pub struct Opener {
     pub rom_question: Option<RomQuestion>,
 }
 
-impl Opener {
+impl NextMachine {
     /// Options for something new: the ports and folders stay as they are, and the machine is the title's own.
     pub fn fresh_options(
         &self,

@@ -8,14 +8,14 @@ use syracuse_session::Session;
 
 use crate::window::input::Counts;
 use crate::window::input::follow::Follower;
-use crate::window::input::gamepad::{Guest, Pads};
+use crate::window::input::gamepad::{GuestInputs, Pads};
 use crate::window::input::keys::Switch;
 use crate::window::input::strokes::Strokes;
 use crate::window::prefs::GamepadPrefs;
 
 /// The first pixel that the hardware cursor draws, which for an arrow is its tip. RISC OS keeps a narrow pointer at the
 /// right of the cursor's 32 pixels, and a program may hide one by making it transparent.
-pub(super) fn pointer_tip(machine: &Machine) -> Option<(i32, i32)> {
+pub fn pointer_tip(machine: &Machine) -> Option<(i32, i32)> {
     const LINES_SEARCHED: usize = 8;
     let (x, y) = machine.frame().cursor?;
     let lines = machine.ram().get(machine.memc().pointers.cinit as usize..)?.as_chunks().0.iter().take(LINES_SEARCHED);
@@ -24,7 +24,7 @@ pub(super) fn pointer_tip(machine: &Machine) -> Option<(i32, i32)> {
 }
 
 #[derive(Default)]
-pub(super) struct Peripherals {
+pub struct InputMixer {
     pub pads: Pads,
     strokes: Strokes,
     follower: Follower,
@@ -38,10 +38,12 @@ pub(super) struct Peripherals {
     joysticks: [u8; 2],
     /// The keys that the user is holding.
     held: Vec<Key>,
+    /// How often the machine had gone to another moment, when it was last given input.
+    jumps_seen: Option<u64>,
 }
 
-impl Peripherals {
-    pub(super) fn switch(&mut self, switch: Switch) {
+impl InputMixer {
+    pub fn switch(&mut self, switch: Switch) {
         match switch {
             Switch::Key(key, down) => {
                 self.held.retain(|&held| held != key);
@@ -55,7 +57,7 @@ impl Peripherals {
         }
     }
 
-    pub(super) fn release_all(&mut self) {
+    pub fn release_all(&mut self) {
         self.key_stick = 0;
         for key in std::mem::take(&mut self.held) {
             self.strokes.push(key, false);
@@ -63,24 +65,24 @@ impl Peripherals {
     }
 
     /// For a paused machine, which would otherwise get every click and key at once when it went on.
-    pub(super) fn forget_taps(&mut self) {
+    pub fn forget_taps(&mut self) {
         self.strokes.forget_taps();
         self.wheel = Vec2::ZERO;
     }
 
-    pub(super) fn turn_wheel(&mut self, notches: Vec2) {
+    pub fn turn_wheel(&mut self, notches: Vec2) {
         self.wheel += notches;
     }
 
-    pub(super) fn move_mouse(&mut self, counts: Vec2) {
+    pub fn move_mouse(&mut self, counts: Vec2) {
         self.movement += counts;
     }
 
-    pub(super) fn follow(&mut self, target: Option<Pos2>) {
+    pub fn follow(&mut self, target: Option<Pos2>) {
         self.movement += self.follower.aim(target);
     }
 
-    pub(super) fn observe(&mut self, frame: &Frame) {
+    pub fn observe(&mut self, frame: &Frame) {
         let area = &frame.display;
         let display =
             Rect::from_min_size(pos2(area.x as f32, area.y as f32), vec2(area.width as f32, area.height as f32));
@@ -88,10 +90,11 @@ impl Peripherals {
     }
 
     /// Gives the machine what is due before a slice of `slice`.
-    pub(super) fn deliver(&mut self, session: &mut Session, prefs: &GamepadPrefs, slice: Duration) {
+    pub fn deliver(&mut self, session: &mut Session, prefs: &GamepadPrefs, slice: Duration) {
         let machine = session.machine();
-        let (now, shows_pointer) = (machine.now(), pointer_tip(machine).is_some());
-        let guest = Guest { has_joystick: machine.config().joystick != JoystickInterface::None, shows_pointer };
+        let now = machine.now();
+        let shows_pointer = pointer_tip(machine).is_some();
+        let guest = GuestInputs { has_joystick: machine.config().joystick != JoystickInterface::None, shows_pointer };
         let mut effect = self.pads.effect(prefs, guest, slice);
         effect.keys.into_iter().for_each(|(key, down)| self.switch(Switch::Key(key, down)));
         effect.joysticks[0] |= self.key_stick;
@@ -113,8 +116,17 @@ impl Peripherals {
         }
     }
 
+    pub fn forget_machine(&mut self) {
+        self.jumps_seen = None;
+    }
+
     /// A machine from another moment has that moment's keys and joysticks. This lets go of what the user is not holding.
-    pub(super) fn release_strays(&self, session: &mut Session) {
+    pub fn follow_jumps(&mut self, session: &mut Session) {
+        let jumps = session.timeline().jumps();
+        // Not under the debugger: any input there would wipe out the future that it has stepped back from.
+        if session.debugger().is_busy() || self.jumps_seen.replace(jumps) == Some(jumps) {
+            return;
+        }
         for key in session.timeline().held_keys().into_iter().filter(|key| !self.held.contains(key)) {
             session.input(Input::Key { key, down: false });
         }
