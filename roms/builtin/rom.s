@@ -1,11 +1,11 @@
 ; The built-in operating system's ROM.
 ;
 ; This is the part that has to be ARM code: the ways in from the processor's vectors, the ways back from guest code,
-; and the loops in which time passes. The services are in crates/os, and are reached by a trap, an instruction that is
-; undefined anywhere but in ROM. Every label and constant here is also a constant in crates/os/src/rom.rs.
+; and the loops in which time passes. The services are in crates/kernel, and are reached by a trap, an instruction that
+; is undefined anywhere but in ROM.
 ;
-; A saved state carries the ROM that it was made with, and is then served by newer code. So no label may move and no
-; trap may be renumbered: what is new goes at the end.
+; crates/os adds the modules' headers, and a directory of every label and constant here. Services find those by name,
+; so labels may move and traps may be renumbered. A name that is taken away must still be served, for older states.
 
         ORG     &3800000
 
@@ -28,6 +28,7 @@ mode_bits       EQU     3
         LDR     pc, reset_address
 reset_address
         DCD     reset
+        DCD     0, 0, 0, 0              ; where the pointer to the directory goes
         DCB     "Syracuse built-in operating system", 0
         ALIGN
 
@@ -35,5 +36,3 @@ reset   TRAP    trap_reset
 
         GET     entries.s
         GET     sound.s
-        GET     modules.s
-        ASSERT  modules_end = &3801C00

@@ -1,13 +1,42 @@
-//! The ROM, assembled from `roms/builtin`, and its symbols.
-#![allow(dead_code, reason = "every symbol becomes a constant, whether or not a service uses it")]
+//! The ROM's image: the code from `roms/builtin`, a header for each module, and the directory.
 
-include!(concat!(env!("OUT_DIR"), "/rom.rs"));
+use syracuse_kernel::{Header, Rom};
 
+const CODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/rom.bin"));
+/// Every label and constant of the code.
+const SYMBOLS: &[(&str, u32)] = &include!(concat!(env!("OUT_DIR"), "/symbols.rs"));
+
+const ADDRESS: u32 = 0x380_0000;
 /// The size of the smallest set of chips that a machine takes.
 const SIZE: usize = 512 * 1024;
 
-pub fn image() -> Vec<u8> {
-    let mut image = include_bytes!(concat!(env!("OUT_DIR"), "/rom.bin")).to_vec();
-    image.resize(SIZE, 0);
+// A header holds no code: only the two offsets that lead to its title and its help string, and those.
+const HEADER_SIZE: usize = 128;
+const TITLE_FIELD: usize = 16;
+const HELP_FIELD: usize = 20;
+const TITLE: usize = 48;
+const HELP: usize = 80;
+
+fn header_bytes(Header { title, version }: Header) -> [u8; HEADER_SIZE] {
+    let mut bytes = [0; HEADER_SIZE];
+    let help = format!("{title}\t{version}");
+    for (field, offset, text) in [(TITLE_FIELD, TITLE, title), (HELP_FIELD, HELP, &help)] {
+        bytes[field] = offset as u8;
+        bytes[offset..][..text.len()].copy_from_slice(text.as_bytes());
+    }
+    bytes
+}
+
+pub fn image(headers: &[Header]) -> Vec<u8> {
+    let mut image = CODE.to_vec();
+    image.resize(image.len().next_multiple_of(HEADER_SIZE), 0);
+    let modules = ADDRESS + image.len() as u32;
+    image.extend(headers.iter().copied().flat_map(header_bytes));
+    let modules_end = ADDRESS + image.len() as u32;
+
+    let mut entries = SYMBOLS.to_vec();
+    entries.extend([("modules", modules), ("modules_end", modules_end), ("module_size", HEADER_SIZE as u32)]);
+    Rom::append_directory(&mut image, &entries);
+    image.resize(image.len().next_power_of_two().max(SIZE), 0);
     image
 }

@@ -135,6 +135,7 @@ pub const PALETTE_BUFFER_TOO_SMALL: u32 = 0xA06;
 pub const BAD_COLOUR_MODE: u32 = 0xA08;
 
 // Other modules.
+pub const BAD_TASK: u32 = 0x291;
 pub const BAD_SQUASH_INPUT: u32 = 0x921;
 pub const BAD_SOUND_CHANNEL: u32 = 0x2_0001;
 pub const BAD_SOUND_VOICE: u32 = 0x2_0005;

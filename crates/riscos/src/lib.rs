@@ -7,6 +7,8 @@ pub mod error;
 pub mod event;
 pub mod os_byte;
 pub mod os_word;
+pub mod reason;
 pub mod service;
 pub mod swi;
 pub mod vector;
+pub mod wording;

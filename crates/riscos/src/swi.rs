@@ -6,6 +6,13 @@ pub const X: u32 = 0x2_0000;
 /// A module's SWIs are one run of this many, which starts at a multiple of it.
 pub const CHUNK_SIZE: u32 = 64;
 
+/// The chunks of modules whose SWIs have no names here.
+pub mod chunk {
+    pub const ECONET: u32 = 0x40000;
+    pub const TASK_MANAGER: u32 = 0x42680;
+    pub const PRINTER_DRIVER: u32 = 0x80140;
+}
+
 /// Makes a constant of each, and the table of them all.
 macro_rules! swis {
     ($($name:ident = $number:literal,)*) => {
@@ -173,7 +180,7 @@ swis! {
 
     TaskWindow_TaskInfo = 0x43380,
 
-    Joystick_Read = 0x43F40,
+    Joystick_Read = 0x43F40, Joystick_CalibrateTopRight = 0x43F41, Joystick_CalibrateBottomLeft = 0x43F42,
 
     QTM_Load = 0x47E40, QTM_Start = 0x47E41, QTM_Stop = 0x47E42, QTM_Pause = 0x47E43, QTM_Clear = 0x47E44,
     QTM_Info = 0x47E45, QTM_Pos = 0x47E46, QTM_EffectControl = 0x47E47, QTM_Volume = 0x47E48,

@@ -1,0 +1,284 @@
+//! From a command line to the code that obeys it, and the `*` prompt.
+
+use serde::{Deserialize, Serialize};
+use syracuse_riscos::reason::fs_control;
+use syracuse_riscos::{charset, error, os_byte, service, swi, vector};
+
+use super::run::Load;
+use super::script::Script;
+use super::{commands, run};
+use crate::files::Access;
+use crate::layout::PROMPT_LINE;
+use crate::modules::{Instance, ModuleCommand};
+use crate::runtime::{CommandLine, Idle};
+use crate::{
+    Calls, Continuation, Error, Gate, Module, Os, Result, Routine, TaskId, console, files, first_word, interrupts,
+    memory, modules, program, registers, text, words,
+};
+
+const LONGEST_LINE: usize = 1024;
+const MOST_ALIASES: usize = 32;
+
+/// What the system does once it has started.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Boot {
+    /// A command line to run, such as `Run HostFS::Lander.$.!Lander`; with none, the `*` prompt appears.
+    pub command: Option<String>,
+    /// The directory to make current first.
+    pub directory: Option<String>,
+}
+
+impl Boot {
+    pub fn command(command: impl Into<String>) -> Self {
+        Self { command: Some(command.into()), directory: None }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Cli;
+
+impl Module for Cli {
+    const TITLE: &str = "command line";
+
+    fn register(calls: &mut Calls) {
+        calls.swi(swi::OS_CLI, |os| interpret(os, &charset::text(&os.read_line(os.reg(0))?)));
+        calls.fs_control(fs_control::START_APPLICATION, run::start_application);
+        calls.fs_control(fs_control::RUN, |os| run::run(os, &os.read_string(os.reg(1))?));
+        calls.hook(|os, CommandLine(line): &CommandLine| pass_to_vector(os, line));
+        calls.hook(|os, _: &Idle| prompt_or_end_task(os));
+        calls.commands(commands::COMMANDS);
+        calls.continuation::<Interpreting>();
+        calls.continuation::<Script>();
+        calls.continuation::<Load>();
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Interpreting {
+    /// A line that has been through CLIV already.
+    Interpret(String),
+    /// No table has this command, and the modules have been asked.
+    Offered(String),
+    EndRedirection,
+    /// Marks where an alias's lines end, so that those within can be counted.
+    EndAlias,
+    /// Frees a block of the RMA.
+    Free(u32),
+    /// A line has been typed at the prompt.
+    Typed,
+}
+
+/// The last thing that a reset does.
+pub fn boot(os: &mut Os, boot: Boot) -> Result {
+    if let Some(directory) = boot.directory {
+        files::set_directory(os, &directory)?;
+    }
+    match boot.command.or_else(|| files::configured_boot(os)) {
+        Some(command) => os.command(&command),
+        None => os.print(&format!("\nSyracuse built-in OS {}K\n\n", os.machine.config().ram / 1024)),
+    }
+    Ok(())
+}
+
+fn prompt_or_end_task(os: &mut Os) -> Result {
+    if os.task_id() != TaskId::default() {
+        return program::end_present_task(os);
+    }
+    os.note_prompt();
+    os.print_bytes(charset::bytes(&text::variable(os, "CLI$Prompt").unwrap_or_else(|| "*".into())));
+    os.call_swi(swi::OS_ReadLine, &[PROMPT_LINE, 255, 32, 255]);
+    os.then(Interpreting::Typed);
+    Ok(())
+}
+
+fn pass_to_vector(os: &mut Os, line: &str) -> Result {
+    if !interrupts::vector_is_claimed(os, vector::CLI) {
+        return interpret(os, line);
+    }
+    let line = os.scratch_string(line);
+    interrupts::call_vector(os, vector::CLI, &[line]);
+    Ok(())
+}
+
+impl Continuation for Interpreting {
+    const NAME: &str = "command line";
+
+    fn resume(self, os: &mut Os) -> Result {
+        let [error_block, unclaimed, ..] = os.returned().r;
+        match self {
+            Self::Interpret(line) => return interpret(os, &line),
+            Self::Offered(line) if unclaimed != 0 => return run::run(os, &line),
+            Self::Offered(_) if error_block != 0 => return Err(os.read_error(error_block)),
+            Self::Offered(_) | Self::EndAlias => {}
+            Self::EndRedirection => {
+                console::end_redirection(os);
+                return os.pass_on_error();
+            }
+            Self::Free(block) => {
+                memory::free_rma(os, block).ok();
+                return os.pass_on_error();
+            }
+            Self::Typed if os.returned().carry => {
+                os.call_swi(swi::OS_Byte, &[os_byte::ACKNOWLEDGE_ESCAPE.into()]);
+                os.print("\nEscape\n");
+            }
+            Self::Typed => os.call_swi(swi::OS_CLI, &[PROMPT_LINE]),
+        }
+        Ok(())
+    }
+}
+
+fn interpret(os: &mut Os, line: &str) -> Result {
+    os.charge(3000);
+    let line = line.trim_start_matches([' ', '*']);
+    if line.len() > LONGEST_LINE {
+        return Err(Error::new(error::TOO_LONG, "Too long"));
+    } else if line.is_empty() || line.starts_with('|') || redirect(os, line)? {
+        return Ok(());
+    } else if let Some(file) = line.strip_prefix('/') {
+        return run::run(os, file);
+    }
+    let (unaliased, line) = line.strip_prefix('%').map_or((false, line), |line| (true, line));
+    if !unaliased && expand_alias(os, line)? {
+        return Ok(());
+    }
+    // A filing system's name before a command only says whose command it is.
+    let bare = line.split_once(':').filter(|(name, _)| files::is_system_name(os, name));
+    let bare = bare.map_or(line, |(_, command)| command);
+    if let Some((command, tail)) =
+        os.registry.commands().iter().find_map(|command| Some((command, tail(bare, command.name)?)))
+    {
+        let syntax = || format!("Syntax: *{} {}", command.name, command.syntax).trim_end().into();
+        check_parameters(tail, command.parameters, syntax)?;
+        return (command.run)(os, tail);
+    }
+    let in_module = modules::loaded(os).find_map(|module| {
+        let mut commands =
+            module.commands(os).into_iter().filter(|command| command.code.is_some() && !command.is_special);
+        commands.find_map(|command| Some((module, tail(line, &command.name)?, command)))
+    });
+    if let Some((module, tail, command)) = in_module {
+        return call_module(os, module, &command, tail);
+    }
+    let address = os.scratch_string(line);
+    modules::service_call(os, &[address, service::UNKNOWN_COMMAND]);
+    os.then(Interpreting::Offered(line.into()));
+    Ok(())
+}
+
+/// What follows the command `name`, if the line starts with it, in full or cut short by a full stop.
+fn tail<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let same = line.chars().zip(name.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
+    let length: usize = same.map(|(c, _)| c.len_utf8()).sum();
+    let rest = &line[length..];
+    let takes_digits = ["FX", "Key", "Opt", "TV"].contains(&name);
+    let ends_name = |c: char| " \"#$%&:<>\\^|,".contains(c) || takes_digits && c.is_ascii_digit();
+    let rest = match rest.strip_prefix('.') {
+        _ if length == name.len() && rest.chars().next().is_none_or(ends_name) => rest,
+        Some(rest) if (1..name.len()).contains(&length) => rest,
+        _ => return None,
+    };
+    Some(rest.trim_start_matches(' '))
+}
+
+fn check_parameters(tail: &str, (fewest, most): (u8, u8), syntax: impl Fn() -> String) -> Result<u32> {
+    let count = words(tail).len().min(255) as u8;
+    if count < fewest || count > most { Err(Error::new(error::SYNTAX, syntax())) } else { Ok(count.into()) }
+}
+
+fn expand_alias(os: &mut Os, line: &str) -> Result<bool> {
+    let name = line.find([' ', '.', '"']).map_or(line, |end| &line[..end + usize::from(line[end..].starts_with('.'))]);
+    if name.contains(['*', '#']) {
+        return Ok(false);
+    }
+    let abbreviated = name.strip_suffix('.').filter(|start| !start.is_empty());
+    let Some(alias) =
+        text::variable(os, &abbreviated.map_or(format!("Alias${name}"), |start| format!("Alias${start}#*")))
+    else {
+        return Ok(false);
+    };
+    run_alias(os, &alias, &line[name.len()..]).map(|()| true)
+}
+
+pub fn run_alias(os: &mut Os, alias: &str, parameters: &str) -> Result {
+    if os.pending().filter(|rest| matches!(rest, Interpreting::EndAlias)).count() >= MOST_ALIASES {
+        return Err(Error::new(error::TOO_COMPLEX, "Expansion too complex"));
+    }
+    text::substitute(alias, parameters, Some(" ")).split(['\r', '\n']).for_each(|line| os.command(line));
+    os.then(Interpreting::EndAlias);
+    Ok(())
+}
+
+/// Acts on a `{ > file < file }` in the line, if it has one, and schedules the rest.
+fn redirect(os: &mut Os, line: &str) -> Result<bool> {
+    let Some((before, (inside, after))) = line.split_once("{ ").and_then(|(a, b)| Some((a, b.split_once(" }")?)))
+    else {
+        return Ok(false);
+    };
+    let parts = words(inside);
+    let (pairs, odd) = parts.as_chunks::<2>();
+    if pairs.is_empty() || !odd.is_empty() || pairs.iter().any(|[arrow, _]| !matches!(*arrow, "<" | ">" | ">>")) {
+        return Ok(false);
+    }
+    console::end_redirection(os);
+    for &[arrow, file] in pairs {
+        match open_stream(os, file, arrow) {
+            Ok(handle) if arrow == "<" => console::redirect_input(os, handle),
+            Ok(handle) => console::redirect_output(os, handle),
+            Err(error) => {
+                console::end_redirection(os);
+                return Err(error);
+            }
+        }
+    }
+    os.then(Interpreting::Interpret(format!("{before}{}", after.trim_start()).trim_end().into()));
+    os.finally(Interpreting::EndRedirection);
+    Ok(true)
+}
+
+/// Opens a file to read (`<`), to write (`>`) or to add to (`>>`).
+pub fn open_stream(os: &mut Os, name: &str, arrow: &str) -> Result<u8> {
+    if arrow == ">>"
+        && let Some(handle) = files::open(os, name, Access::Update, "")?
+    {
+        return files::seek_to_end(os, handle).map(|()| handle);
+    }
+    let (access, prefixes) = match arrow {
+        "<" => (Access::Read, text::variable(os, "File$Path").unwrap_or_default()),
+        _ => (Access::Create, String::new()),
+    };
+    files::open(os, name, access, &prefixes)?.ok_or_else(|| files::not_found(name))
+}
+
+fn call_module(os: &mut Os, module: Instance, command: &ModuleCommand, tail: &str) -> Result {
+    let syntax = || {
+        let message = command.syntax.and_then(|address| os.read_until(address, |byte| byte == 0).ok());
+        message.map_or("Invalid number of parameters".into(), |message| message.replace('\x1B', &command.name))
+    };
+    let count = check_parameters(tail, command.parameters, syntax)?;
+    let (mut line, mut rest) = (String::new(), tail);
+    for bit in 0..command.translated.checked_ilog2().map_or(0, |last| last + 1) {
+        let after = first_word(rest).1;
+        let parameter = &rest[..rest.len() - after.len()];
+        line += &if command.translated >> bit & 1 == 0 { parameter.into() } else { text::gs_trans(os, parameter)? };
+        rest = after;
+    }
+    let tail = os.scratch_string(&format!("{line}{rest}\r"));
+    let routine = Routine { address: command.code.unwrap_or(0), r12: module.private_word };
+    os.enter(Gate { catch: false, ..os.gate(routine, registers(&[tail, count])) });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::tail;
+
+    #[test]
+    fn commands_match_in_full_or_abbreviated() {
+        assert_eq!(tail("rmload  a b", "RMLoad"), Some("a b"));
+        assert_eq!(tail("RML.a", "RMLoad"), Some("a"));
+        assert_eq!(tail("fx200,1", "FX"), Some("200,1"));
+        assert_eq!(tail("Runner", "Run"), None);
+        assert_eq!(tail("Run.Part2", "Run"), None);
+    }
+}

@@ -1,0 +1,93 @@
+//! Running a file, by its type or at its own addresses.
+
+use serde::{Deserialize, Serialize};
+use syracuse_media::file_type;
+use syracuse_riscos::error;
+
+use super::interpreter::{Interpreting, run_alias};
+use crate::layout::{APPLICATION, PHYSICAL_RAM, psr};
+use crate::{Continuation, Error, Gate, Os, Result, Routine, files, first_word, memory, program, registers, text};
+
+const ABSOLUTE: u32 = file_type::ABSOLUTE as u32;
+const UTILITY: u32 = file_type::UTILITY as u32;
+const UTILITY_WORKSPACE: u32 = 1024;
+
+/// An application that is about to be loaded, once the last has been told to go.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Load {
+    path: String,
+    address: u32,
+    entry: u32,
+}
+
+impl Continuation for Load {
+    const NAME: &str = "load application";
+
+    fn resume(self, os: &mut Os) -> Result {
+        let found = files::find(os, &self.path, "File$Path")?.ok_or_else(|| files::not_found(&self.path))?;
+        let code = files::read(os, &found)?;
+        if self.address >= PHYSICAL_RAM || os.write_bytes(self.address, &code).is_err() {
+            return Err(Error::new(error::NO_MEMORY_FOR_FILE, "No writable memory at this address"));
+        }
+        program::enter_application(os, self.entry, 0, 0);
+        Ok(())
+    }
+}
+
+/// *Run.
+pub fn run(os: &mut Os, line: &str) -> Result {
+    let (name, parameters) = first_word(line);
+    let mut found = files::find(os, name, "Run$Path")?.ok_or_else(|| files::not_found(name))?;
+    if found.entry.is_directory {
+        let inside = files::find(os, &format!("{}.!Run", found.path), "File$Path")?;
+        found = inside
+            .filter(|file| !file.entry.is_directory)
+            .ok_or_else(|| Error::new(error::IS_A_DIRECTORY, format!("'{name}' is a directory")))?;
+    }
+    let line = format!("{} {parameters}", found.path);
+    let (load, exec, length) = (found.entry.load, found.entry.exec, found.entry.length);
+    let (address, entry) = match (load >> 20 == 0xFFF).then_some(load >> 8 & 0xFFF) {
+        Some(ABSOLUTE) => (APPLICATION, APPLICATION),
+        Some(UTILITY) => return run_utility(os, &found, &line),
+        Some(file_type) => {
+            let action = text::variable(os, &format!("Alias$@RunType_{file_type:03X}"));
+            let unknown = || {
+                Error::new(
+                    error::NO_RUN_ACTION,
+                    format!("An application that loads a file of this type (&{file_type:03X}) has not been found"),
+                )
+            };
+            return run_alias(os, &action.ok_or_else(unknown)?, &line);
+        }
+        None if exec.wrapping_sub(load) >= length => {
+            return Err(Error::new(error::ENTRY_OUTSIDE_CODE, "Execution address is not within the code"));
+        }
+        None if load < APPLICATION => return Err(Error::new(error::CODE_TOO_LOW, "Code runs too low")),
+        None => (load, exec),
+    };
+    memory::provide_slot(os, address.saturating_add(length));
+    program::announce_application(os, line.trim_end(), address)?;
+    os.then(Load { path: found.path, address, entry });
+    Ok(())
+}
+
+/// A utility runs in the RMA, in user mode, and returns.
+fn run_utility(os: &mut Os, found: &files::Found, line: &str) -> Result {
+    let code = files::read(os, found)?;
+    let (code_size, line_size) = ((code.len() as u32).next_multiple_of(4), line.chars().count() as u32 + 1);
+    let block = memory::claim_rma(os, code_size + UTILITY_WORKSPACE + line_size)?;
+    let (workspace, stack) = (block + code_size, block + code_size + UTILITY_WORKSPACE);
+    os.write_bytes(block, &code)?;
+    os.write_string(stack, line_size, line)?;
+    let tail = stack + found.path.chars().count() as u32 + 1;
+    let gate = os.gate(Routine { address: block, r12: workspace }, registers(&[stack, tail]));
+    os.enter(Gate { psr: psr::USR, stack: Some(stack), catch: false, ..gate });
+    os.finally(Interpreting::Free(block));
+    Ok(())
+}
+
+/// OS_FSControl 2.
+pub fn start_application(os: &mut Os) -> Result {
+    let line = format!("{} {}", os.read_string(os.reg(3))?, os.read_string(os.reg(1))?);
+    program::announce_application(os, line.trim_end(), os.reg(2))
+}

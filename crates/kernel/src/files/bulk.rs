@@ -1,0 +1,305 @@
+//! `*Copy`, `*Wipe` and `*Count`: work on many objects, with a question before each if that is asked for.
+
+use serde::{Deserialize, Serialize};
+use syracuse_machine::FileEvent;
+use syracuse_riscos::{error, swi};
+
+use super::names::path::{Found, Location};
+use super::names::wildcard::is_wild;
+use super::names::{errors, path};
+use super::object;
+use super::object::{LOCKED, Part};
+use super::stream::Streams;
+use crate::{Continuation, Error, Module, Os, Result, text};
+
+// The option bits of OS_FSControl 26 to 28.
+const RECURSE: u32 = 1 << 0;
+const FORCE: u32 = 1 << 1;
+const BETWEEN_DATES: u32 = 1 << 2;
+const CONFIRM: u32 = 1 << 3;
+const VERBOSE: u32 = 1 << 4;
+const DELETE_SOURCE: u32 = 1 << 7;
+const PRINT_TOTAL: u32 = 1 << 8;
+const DEFAULT_ACCESS: u32 = 1 << 9;
+const RESTAMP: u32 = 1 << 10;
+const STRUCTURE_ONLY: u32 = 1 << 11;
+const NEWER_ONLY: u32 = 1 << 12;
+/// Our own: the registers are those of OS_CLI's caller, and are to be kept.
+const FOR_COMMAND: u32 = 1 << 31;
+
+const COPY_CHUNK: u32 = 1 << 20;
+/// Links on the host can make a tree endless.
+const DEEPEST: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operation {
+    Copy,
+    Wipe,
+    Count,
+}
+
+impl Operation {
+    fn name(self) -> &'static str {
+        ["Copy", "Wipe", "Count"][self as usize]
+    }
+
+    /// The option bits for a command: its `$Options` variable, then the letters given.
+    pub fn options(self, os: &Os, letters: &str) -> Result<u32> {
+        let usual = ["A C V", "C V", "R"][self as usize];
+        let defaults = text::variable(os, &format!("{}$Options", self.name())).unwrap_or(usual.into());
+        let (mut options, mut is_on) = (PRINT_TOTAL | FOR_COMMAND, true);
+        for letter in defaults.chars().chain(letters.chars()).filter(|&c| c != ' ') {
+            let bit = match letter.to_ascii_uppercase() {
+                '~' => {
+                    is_on = false;
+                    continue;
+                }
+                'A' => {
+                    is_on = !is_on;
+                    DEFAULT_ACCESS
+                }
+                'C' => CONFIRM,
+                'D' => DELETE_SOURCE,
+                'F' => FORCE,
+                'N' => NEWER_ONLY,
+                'R' => RECURSE,
+                'S' => RESTAMP,
+                'T' => STRUCTURE_ONLY,
+                'V' => VERBOSE,
+                // Look first, prompt for discs and use application space: all are about slow discs.
+                'L' | 'P' | 'Q' => 0,
+                _ => return Err(Error::new(error::BAD_COMMAND_OPTION, "Bad command option")),
+            };
+            options = if is_on { options | bit } else { options & !bit };
+            is_on = true;
+        }
+        Ok(options)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Job {
+    source: Found,
+    destination: Option<Location>,
+    /// A directory comes up twice: before its contents and after them.
+    is_leaving: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bulk {
+    operation: Operation,
+    options: u32,
+    dates: [u64; 2],
+    /// The next is last.
+    jobs: Vec<Job>,
+    is_asking: bool,
+    files: u32,
+    bytes: u32,
+}
+
+pub fn start(os: &mut Os, operation: Operation, from: &str, to: &str, options: u32, dates: [u64; 2]) -> Result {
+    let sources = path::all_matching(os, from)?;
+    if sources.is_empty() {
+        return Err(errors::not_found(from));
+    }
+    let destination = if operation == Operation::Copy { Some(path::pattern(os, to)?) } else { None };
+    let mut jobs = Vec::new();
+    for source in sources.into_iter().rev() {
+        let destination = match &destination {
+            Some(place) if place.leaf() == "*" => Some(place.parent().child(source.place.leaf())),
+            Some(place) if is_wild(place.leaf()) => return Err(errors::wild_cards(to)),
+            other => other.clone(),
+        };
+        if destination.as_ref().is_some_and(|place| source.place.contains(place)) {
+            return Err(Error::new(error::COPY_INTO_ITSELF, format!("Can't copy '{}' into itself", source.path)));
+        }
+        jobs.push(Job { source, destination, is_leaving: false });
+    }
+    Bulk { operation, options, dates, jobs, is_asking: false, files: 0, bytes: 0 }.step(os)
+}
+
+impl Continuation for Bulk {
+    const NAME: &str = "bulk";
+
+    fn resume(self, os: &mut Os) -> Result {
+        self.step(os)
+    }
+}
+
+impl Bulk {
+    fn has(&self, option: u32) -> bool {
+        self.options & option != 0
+    }
+
+    /// Does one job and schedules the rest, so that the machine runs, and Escape works, between them.
+    pub fn step(mut self, os: &mut Os) -> Result {
+        if os.escape_pending() {
+            return Err(Error::escape());
+        }
+        let Some(job) = self.jobs.pop() else {
+            self.finish(os);
+            return Ok(());
+        };
+        if std::mem::take(&mut self.is_asking) {
+            let answer = (os.returned().r[0] as u8).to_ascii_uppercase();
+            os.print(&format!("{}\n", if b"YQA".contains(&answer) { answer.into() } else { 'N' }));
+            match answer {
+                b'Y' => self.perform(os, job)?,
+                b'Q' => {
+                    self.options &= !CONFIRM;
+                    self.perform(os, job)?;
+                }
+                b'A' => self.jobs.clear(),
+                _ => {}
+            }
+        } else if self.has(CONFIRM) && !job.is_leaving {
+            os.print(&format!("{} {} (Y/N/Quiet/Abandon) ? ", self.operation.name(), job.source.path));
+            os.call_swi(swi::OS_Confirm, &[]);
+            self.is_asking = true;
+            self.jobs.push(job);
+        } else {
+            self.perform(os, job)?;
+        }
+        os.then(self);
+        Ok(())
+    }
+
+    fn finish(&self, os: &mut Os) {
+        let Self { files, bytes, .. } = *self;
+        let files_text = format!("{files} file{}", if files == 1 { "" } else { "s" });
+        match self.operation {
+            Operation::Count => {
+                if !self.has(FOR_COMMAND) {
+                    os.frame.r[2..4].copy_from_slice(&[bytes, files]);
+                }
+                if self.has(PRINT_TOTAL) {
+                    os.print(&format!("{files_text} counted, {bytes} bytes\n"));
+                }
+            }
+            Operation::Copy => self.report(os, format!("{files_text} copied, total {bytes} bytes")),
+            Operation::Wipe => self.report(os, format!("{files_text} deleted")),
+        }
+    }
+
+    fn report(&self, os: &mut Os, line: String) {
+        if self.has(VERBOSE) {
+            os.print(&(line + "\n"));
+        }
+    }
+
+    fn perform(&mut self, os: &mut Os, job: Job) -> Result {
+        let entry = &job.source.entry;
+        if entry.is_directory {
+            return self.perform_on_directory(os, job);
+        }
+        let is_in_period =
+            object::file_type(entry).is_some() && (self.dates[0]..=self.dates[1]).contains(&object::date(entry));
+        if self.has(BETWEEN_DATES) && !is_in_period {
+            return Ok(());
+        }
+        let is_done = match (&job.destination, self.operation) {
+            (Some(destination), _) => self.copy(os, &job.source, destination)?,
+            (None, Operation::Wipe) => self.delete(os, &job.source)?,
+            (None, _) => {
+                self.report(os, format!("File {} counted, {} bytes", job.source.path, entry.length));
+                true
+            }
+        };
+        if is_done {
+            self.files = self.files.wrapping_add(1);
+            self.bytes = self.bytes.wrapping_add(entry.length);
+        }
+        Ok(())
+    }
+
+    fn perform_on_directory(&mut self, os: &mut Os, job: Job) -> Result {
+        let place = job.source.place.clone();
+        let removes = self.operation == Operation::Wipe || self.operation == Operation::Copy && self.has(DELETE_SOURCE);
+        if job.is_leaving || !self.has(RECURSE) {
+            if removes && (job.is_leaving || self.operation == Operation::Wipe) && place.list(os)?.is_empty() {
+                self.delete(os, &job.source)?;
+            } else if !job.is_leaving {
+                self.report(os, format!("{place} is a directory"));
+            }
+            return Ok(());
+        } else if place.path.len() > DEEPEST {
+            return Err(Error::new(error::NESTED_TOO_DEEPLY, format!("'{place}' is nested too deeply")));
+        }
+        if let Some(destination) = &job.destination {
+            object::create_directory_at(os, destination, &destination.to_string())?;
+            self.report(os, format!("Created directory {destination}"));
+        }
+        self.jobs.push(Job { is_leaving: true, ..job.clone() });
+        self.jobs.extend(place.list(os)?.into_iter().rev().map(|entry| Job {
+            destination: job.destination.as_ref().map(|destination| destination.child(&entry.name)),
+            source: Found::new(place.child(&entry.name), entry),
+            is_leaving: false,
+        }));
+        Ok(())
+    }
+
+    /// Gives whether the object is now free to be replaced or deleted.
+    fn unlock(&self, os: &mut Os, found: &Found) -> Result<bool> {
+        let is_locked = found.entry.attributes & LOCKED != 0;
+        if is_locked && self.has(FORCE) {
+            object::amend(os, found, |entry| entry.attributes &= !LOCKED)?;
+        } else if is_locked {
+            self.report(os, format!("{} is locked", found.path));
+        }
+        Ok(!is_locked || self.has(FORCE))
+    }
+
+    fn delete(&self, os: &mut Os, found: &Found) -> Result<bool> {
+        if !self.unlock(os, found)? {
+            return Ok(false);
+        }
+        let entry = syracuse_media::volume::Entry { attributes: 0, ..found.entry.clone() };
+        object::delete_at(os, &found.place, &entry)?;
+        self.report(os, format!("{} {} deleted", if entry.is_directory { "Directory" } else { "File" }, found.path));
+        Ok(true)
+    }
+
+    fn copy(&self, os: &mut Os, source: &Found, to: &Location) -> Result<bool> {
+        let (from, entry) = (&source.place, &source.entry);
+        if self.has(STRUCTURE_ONLY) {
+            return Ok(false);
+        } else if Streams::of(os).is_being_written(from) {
+            return Err(from.system().file_open());
+        }
+        if let Some(old) = to.entry(os)? {
+            let may_replace =
+                if self.has(NEWER_ONLY) { object::date(entry) > object::date(&old) } else { self.has(FORCE | CONFIRM) };
+            if !may_replace {
+                self.report(os, format!("{to} already exists"));
+            }
+            if !may_replace || !self.unlock(os, &Found::new(to.clone(), old))? {
+                return Ok(false);
+            }
+        }
+        let (load, exec) = match object::file_type(entry) {
+            Some(file_type) if self.has(RESTAMP) => object::stamp(os, file_type),
+            _ => (entry.load, entry.exec),
+        };
+        let part = if entry.length > COPY_CHUNK { Part::Start } else { Part::Whole };
+        for offset in (0..entry.length.max(1)).step_by(COPY_CHUNK as usize) {
+            let data = from.disc.with(os, |volume| volume.read(&from.path, offset, COPY_CHUNK))?;
+            if offset == 0 {
+                object::save_at(os, to, &to.to_string(), (load, exec), &data, part)?;
+            } else {
+                let written = to.disc.with(os, |volume| volume.write(&to.path, offset, &data));
+                written.inspect_err(|_| to.notify(os, |path| FileEvent::Closed { path }))?;
+            }
+        }
+        if part == Part::Start {
+            to.notify(os, |path| FileEvent::Closed { path });
+        }
+        if !self.has(DEFAULT_ACCESS) {
+            to.disc.with(os, |volume| volume.set_info(&to.path, load, exec, entry.attributes))?;
+        }
+        self.report(os, format!("File {from} copied as {to}, {} bytes", entry.length));
+        if self.has(DELETE_SOURCE) {
+            self.delete(os, source)?;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,209 @@
+//! Reading directories: for programs (OS_GBPB 5 to 12) and for people (`*Cat`, `*Ex`, `*Info`).
+
+use syracuse_media::volume::Entry;
+use syracuse_riscos::reason::os_gbpb;
+use syracuse_riscos::{charset, error};
+
+use super::names::path::Location;
+use super::names::state::{Names, directories_of};
+use super::names::{errors, path, wildcard};
+use super::object;
+use super::object::{LOCKED, READABLE, WRITABLE};
+use crate::runtime::TextWidth;
+use crate::{Error, Module, Os, Result, text};
+
+const UNSET: &str = "\"Unset\"";
+/// The most entries that one call looks at; callers must be ready to be given fewer than they ask for.
+const ENTRIES_PER_CALL: u32 = 1024;
+
+/// A string with its length before it.
+fn counted(text: &str) -> Vec<u8> {
+    let mut counted = charset::bytes(text);
+    counted.truncate(255);
+    counted.insert(0, counted.len() as u8);
+    counted
+}
+
+/// OS_GBPB 5 to 7: the names of the disc, the current directory and the library.
+pub fn read_special_name(os: &mut Os) -> Result {
+    let directories = directories_of(os, &Names::of(os).current.clone()).clone();
+    let leaf = |place: Option<Location>| counted(place.as_ref().map_or(UNSET, Location::leaf));
+    let block = match os.reg(0) & 0xFF {
+        os_gbpb::READ_DISC_NAME => {
+            [counted(directories.current.as_ref().map_or(UNSET, |place| &place.disc.name)), vec![0]].concat()
+        }
+        os_gbpb::READ_DIRECTORY_NAME => [vec![0], leaf(directories.current), vec![0]].concat(),
+        _ => [vec![0], leaf(directories.library), vec![0]].concat(),
+    };
+    os.set_carry(false);
+    os.write_bytes(os.reg(2), &block)
+}
+
+/// An entry as OS_GBPB `reason` lays it out.
+fn record(reason: u32, entry: &Entry) -> Vec<u8> {
+    let mut record = Vec::new();
+    if reason == os_gbpb::READ_COUNTED_NAMES {
+        return counted(&entry.name);
+    } else if reason >= os_gbpb::READ_ENTRIES {
+        let words = [entry.load, entry.exec, entry.length, entry.attributes.into(), object::object_type(entry)];
+        record.extend(words.into_iter().flat_map(u32::to_le_bytes));
+    }
+    if reason == os_gbpb::READ_ENTRIES_WITH_DATES {
+        let date = object::file_type(entry).map_or(0, |_| object::date(entry));
+        record.extend([0; 4].iter().chain(&date.to_le_bytes()[..5]));
+    } else if reason == os_gbpb::READ_ENTRIES_WITH_TYPES {
+        record.extend(object::extended_type(entry).to_le_bytes());
+    }
+    record.extend(charset::bytes(&entry.name));
+    record.resize((record.len() + 1).next_multiple_of(if reason >= os_gbpb::READ_ENTRIES { 4 } else { 1 }), 0);
+    record
+}
+
+/// OS_GBPB 8 to 12.
+pub fn read_entries(os: &mut Os) -> Result {
+    let [reason, name, buffer, wanted, start, size, pattern, ..] = os.frame.r;
+    let reason = reason & 0xFF;
+    let (name, size, pattern) = match (reason, pattern) {
+        (os_gbpb::READ_COUNTED_NAMES, _) => (String::new(), u32::MAX, "*".into()),
+        (_, 0) => (path::read_name(os, name)?, size, "*".into()),
+        _ => (path::read_name(os, name)?, size, path::read_name(os, pattern)?),
+    };
+    let place = path::directory(os, &name)?;
+    let asked = wanted.min(ENTRIES_PER_CALL);
+    // One more than is wanted shows whether the directory ends here.
+    let entries = place.disc.list_part(os, &place.path, start, asked + 1)?;
+    let (mut block, mut given, mut seen) = (Vec::new(), 0, 0);
+    for entry in entries.iter().take(asked as usize) {
+        if pattern.is_empty() || wildcard::matches(&pattern, &entry.name) {
+            let record = record(reason, entry);
+            if block.len() + record.len() > size as usize {
+                if given == 0 {
+                    return Err(Error::buffer_overflow());
+                }
+                break;
+            }
+            block.extend(record);
+            given += 1;
+        }
+        seen += 1;
+    }
+    os.write_bytes(buffer, &block)?;
+    os.set_reg(3, if reason == os_gbpb::READ_COUNTED_NAMES { wanted - given } else { given });
+    os.set_reg(4, if seen as usize == entries.len() { u32::MAX } else { start.wrapping_add(seen) });
+    os.set_carry(if reason == os_gbpb::READ_COUNTED_NAMES { given < wanted } else { given > 0 });
+    Ok(())
+}
+
+/// A type's name from `File$Type_XXX`, or its number.
+pub fn type_name(os: &Os, file_type: u32) -> String {
+    let name = text::variable(os, &format!("File$Type_{file_type:03X}"));
+    name.unwrap_or_else(|| format!("&{file_type:03X}")).chars().take(8).collect()
+}
+
+/// A type from its name, or from its number in hexadecimal.
+pub fn parse_type(os: &Os, text: &str) -> Result<u32> {
+    let is_it =
+        |name: &String| text::variable(os, name).is_some_and(|value| wildcard::same_name(value.trim_end(), text));
+    let named = text::variable_names(os, "File$Type_###").into_iter().find(is_it);
+    let number = named.as_ref().and_then(|name| name.get(name.len().saturating_sub(3)..)).unwrap_or(text);
+    text::parse_number(number, 16).ok().filter(|&number| number <= 0xFFF).ok_or_else(errors::bad_file_type)
+}
+
+const OWNER_LETTERS: [(u8, char); 3] = [(LOCKED, 'L'), (WRITABLE, 'W'), (READABLE, 'R')];
+const PUBLIC_LETTERS: [(u8, char); 2] = [(WRITABLE << 4, 'w'), (READABLE << 4, 'r')];
+
+/// Attributes from text such as `LWR/r`.
+pub fn parse_attributes(text: &str) -> Result<u8> {
+    let (owner, public) = text.split_once('/').unwrap_or((text, ""));
+    let bit = |letters: &[(u8, char)], c: char| {
+        let found = letters.iter().find(|(_, letter)| letter.eq_ignore_ascii_case(&c));
+        found
+            .map(|&(bit, _)| bit)
+            .ok_or_else(|| Error::new(error::BAD_PARAMETERS, format!("'{text}' is bad set of access attributes")))
+    };
+    let bits = owner.chars().map(|c| bit(&OWNER_LETTERS, c)).chain(public.chars().map(|c| bit(&PUBLIC_LETTERS, c)));
+    Ok(bits.collect::<Result<Vec<u8>>>()?.into_iter().fold(0, |all, bit| all | bit))
+}
+
+/// A name and its attributes, in the 20 columns that every listing starts with.
+fn brief(entry: &Entry) -> String {
+    let letters = |letters: &[(u8, char)]| -> String {
+        letters.iter().filter(|(bit, _)| entry.attributes & bit != 0).map(|&(_, letter)| letter).collect()
+    };
+    let kind = if entry.is_directory { "D" } else { "" };
+    let attributes = format!("{kind}{}/{}", letters(&OWNER_LETTERS), letters(&PUBLIC_LETTERS));
+    // A name from a disc may hold anything, and must not drive the VDU.
+    format!("{:12} {attributes:7}", entry.name.replace(|c: char| c < ' ' || c == '\x7F', "?"))
+}
+
+fn details(os: &Os, entry: &Entry, is_exact: bool) -> Result<String> {
+    let kind = match (entry.is_directory, object::file_type(entry)) {
+        (true, _) => "Directory".into(),
+        (false, file_type) => file_type.map_or(String::new(), |file_type| type_name(os, file_type)),
+    };
+    let time_format = if is_exact { "%24:%MI:%SE.%CS %DY-%M3-%CE%YR" } else { "%24:%MI:%SE %DY-%M3-%CE%YR" };
+    let when = match object::file_type(entry) {
+        Some(_) => text::format_time(object::date(entry), time_format)?,
+        None => format!("{:08X} {:08X}", entry.load, entry.exec),
+    };
+    let size = match entry.length {
+        length if is_exact => format!("{length:08X}"),
+        length @ ..4096 => format!("{length:4}  bytes"),
+        length @ ..0x40_0000 => format!("{:4} Kbytes", (length + 512) >> 10),
+        length => format!("{:4} Mbytes", length.saturating_add(1 << 19) >> 20),
+    };
+    Ok(format!("{} {kind:9} {when:>width$} {size}\n", brief(entry), width = if is_exact { 23 } else { 20 }))
+}
+
+fn heading(os: &mut Os, place: &Location) -> String {
+    let directories = directories_of(os, place.system());
+    let show =
+        |it: &Option<Location>| it.as_ref().map_or(format!("{}:{UNSET}", place.system().name()), Location::to_string);
+    let [current, library, user_root] = [&directories.current, &directories.library, &directories.user_root].map(show);
+    format!("Dir. {place}\nCSD  {current}\nLib. {library}\nURD  {user_root}\n")
+}
+
+pub fn cat(os: &mut Os, name: &str) -> Result {
+    let place = path::directory(os, name)?;
+    let cells: Vec<String> = place.list(os)?.iter().map(brief).collect();
+    let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let columns = ((os.ask::<TextWidth>().0 + 1) / (width + 1)).max(1);
+    let mut text = heading(os, &place);
+    for row in cells.chunks(columns) {
+        let row: Vec<String> = row.iter().map(|cell| format!("{cell:width$}")).collect();
+        text += row.join(" ").trim_end();
+        text.push('\n');
+    }
+    os.print(&text);
+    Ok(())
+}
+
+pub fn examine(os: &mut Os, name: &str) -> Result {
+    let place = path::directory(os, name)?;
+    let mut text = heading(os, &place);
+    for entry in place.list(os)? {
+        text += &details(os, &entry, false)?;
+    }
+    os.print(&text);
+    Ok(())
+}
+
+/// `*Info`, or `*FileInfo` if `is_exact`.
+pub fn info(os: &mut Os, name: &str, is_exact: bool) -> Result {
+    let objects = path::all_matching(os, name)?;
+    if objects.is_empty() {
+        return Err(errors::object_not_found(name));
+    }
+    let text = objects.iter().map(|found| details(os, &found.entry, is_exact)).collect::<Result<String>>()?;
+    os.print(&text);
+    Ok(())
+}
+
+pub fn set_access(os: &mut Os, name: &str, attributes: &str) -> Result {
+    let attributes = parse_attributes(attributes)?;
+    let objects = path::all_matching(os, name)?;
+    if objects.is_empty() {
+        return Err(errors::not_found(name));
+    }
+    objects.iter().try_for_each(|found| object::amend(os, found, |entry| entry.attributes = attributes))
+}

@@ -1,0 +1,9 @@
+//! From a name to a place on a disc: filing systems, discs, paths and the special directories.
+
+pub mod disc;
+pub mod draft;
+pub mod errors;
+pub mod path;
+pub mod state;
+pub mod system;
+pub mod wildcard;

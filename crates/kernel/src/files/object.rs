@@ -1,0 +1,331 @@
+//! Whole files and directories: OS_File, and the operations that commands share with it.
+
+use syracuse_machine::FileEvent;
+use syracuse_media::volume::{Entry, Volume, VolumeError};
+use syracuse_riscos::error;
+use syracuse_riscos::reason::os_file;
+
+use super::names::errors::not_found;
+use super::names::path::{Found, Location};
+use super::names::state::directories_of;
+use super::names::{draft, errors, path};
+use super::stream;
+use super::stream::Streams;
+use crate::{Error, Module, Os, Result, interrupts, text};
+
+pub const READABLE: u8 = 1;
+pub const WRITABLE: u8 = 2;
+pub const LOCKED: u8 = 8;
+pub const DATA: u32 = 0xFFD;
+/// Nothing larger fits in any machine's memory.
+const LARGEST_LOAD: u32 = 16 << 20;
+/// The size of the largest disc that RISC OS 3 can use.
+const LARGEST_FILE: u32 = 512 << 20;
+
+pub fn file_type(entry: &Entry) -> Option<u32> {
+    (entry.load >> 20 == 0xFFF).then_some(entry.load >> 8 & 0xFFF)
+}
+
+/// Centiseconds since 1900, if the object has a type.
+pub fn date(entry: &Entry) -> u64 {
+    u64::from(entry.load & 0xFF) << 32 | u64::from(entry.exec)
+}
+
+/// The type as OS_File 20 to 23 and OS_GBPB 12 give it.
+pub fn extended_type(entry: &Entry) -> u32 {
+    match (entry.is_directory, entry.name.starts_with('!')) {
+        (true, true) => 0x2000,
+        (true, false) => 0x1000,
+        (false, _) => file_type(entry).unwrap_or(u32::MAX),
+    }
+}
+
+pub fn object_type(entry: &Entry) -> u32 {
+    1 + u32::from(entry.is_directory)
+}
+
+/// Load and execution addresses that hold a type and the present time.
+pub fn stamp(os: &Os, file_type: u32) -> (u32, u32) {
+    let now = interrupts::time_of_day(os);
+    (0xFFF0_0000 | (file_type & 0xFFF) << 8 | (now >> 32) as u32 & 0xFF, now as u32)
+}
+
+/// Copying through a buffer takes about a cycle for every two bytes.
+pub fn charge_transfer(os: &mut Os, length: usize) {
+    os.charge((length / 2) as u32);
+}
+
+/// An existing file, looked for with each of `prefixes`.
+pub fn existing_file(os: &mut Os, name: &str, prefixes: &str) -> Result<Found> {
+    path::require_name(os, name)?;
+    match path::search(os, name, prefixes)? {
+        Some(found) if found.entry.is_directory => Err(errors::is_a_directory(name)),
+        Some(found) => Ok(found),
+        None => Err(not_found(name)),
+    }
+}
+
+pub fn existing_object(os: &mut Os, name: &str) -> Result<Found> {
+    path::require_name(os, name)?;
+    path::search(os, name, "")?.ok_or_else(|| not_found(name))
+}
+
+/// The whole of a file.
+pub fn read(os: &mut Os, found: &Found) -> Result<Vec<u8>> {
+    let place = &found.place;
+    if found.entry.is_directory {
+        return Err(errors::is_a_directory(&found.path));
+    } else if found.entry.attributes & READABLE == 0 {
+        return Err(place.system().access_violation());
+    } else if Streams::of(os).is_being_written(place) {
+        return Err(place.system().file_open());
+    } else if found.entry.length > LARGEST_LOAD {
+        return Err(Error::new(error::NO_MEMORY_FOR_FILE, format!("'{}' is too big to fit in memory", found.path)));
+    }
+    let data = place.disc.with(os, |volume| volume.read(&place.path, 0, found.entry.length))?;
+    charge_transfer(os, data.len());
+    Ok(data)
+}
+
+/// Refuses to replace or remove what is open or locked.
+fn check_unprotected(os: &Os, place: &Location, entry: &Entry) -> Result {
+    if Streams::of(os).is_open_within(place) {
+        Err(place.system().file_open())
+    } else if entry.attributes & LOCKED != 0 {
+        Err(place.system().volume_error(VolumeError::Locked))
+    } else {
+        Ok(())
+    }
+}
+
+/// How much of a file is being written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    /// The rest follows, and the host is then told that the file is closed.
+    Start,
+    /// The same, but the machine runs meanwhile, with the file open.
+    Opening,
+}
+
+/// Makes or replaces a file. `name` is the caller's for it, for errors.
+pub fn save_at(os: &mut Os, place: &Location, name: &str, (load, exec): (u32, u32), data: &[u8], part: Part) -> Result {
+    let old = place.entry(os)?;
+    match &old {
+        Some(entry) if entry.is_directory => return Err(errors::exists_as(name, "directory")),
+        Some(entry) => check_unprotected(os, place, entry)?,
+        None => {}
+    }
+    charge_transfer(os, data.len());
+    if part != Part::Whole {
+        place.notify(os, |path| FileEvent::Replacing { path });
+    }
+    if part == Part::Opening {
+        draft::start(os, place, old.map_or(0, |old| old.length));
+    }
+    let saved = place.disc.with(os, |volume| volume.save(&place.path, load, exec, data));
+    saved.or_else(|error| draft::close(os, place, false).and(Err(error)))
+}
+
+pub fn save(os: &mut Os, name: &str, addresses: (u32, u32), data: &[u8]) -> Result {
+    let place = path::target(os, name)?;
+    save_at(os, &place, name, addresses, data, Part::Whole)
+}
+
+/// Checks that a file can grow from one length to another, before anything is allocated for it.
+pub fn check_room(volume: &mut dyn Volume, from: u32, to: u32) -> std::result::Result<(), VolumeError> {
+    let fits = to <= from || to <= LARGEST_FILE && u64::from(to - from) <= volume.space()?.0;
+    if fits { Ok(()) } else { Err(VolumeError::DiscFull) }
+}
+
+pub fn create(os: &mut Os, name: &str, addresses: (u32, u32), length: u32) -> Result {
+    let place = path::target(os, name)?;
+    let old_length = place.entry(os)?.map_or(0, |entry| entry.length);
+    place.disc.with(os, |volume| check_room(volume, old_length, length))?;
+    save_at(os, &place, name, addresses, &[], Part::Start)?;
+    let result = place.disc.with(os, |volume| volume.set_length(&place.path, length));
+    place.notify(os, |path| FileEvent::Closed { path });
+    result
+}
+
+pub fn create_directory_at(os: &mut Os, place: &Location, name: &str) -> Result {
+    match place.entry(os)? {
+        Some(entry) if entry.is_directory => Ok(()),
+        Some(_) => Err(errors::exists_as(name, "file")),
+        None => place.disc.with(os, |volume| volume.create_directory(&place.path)),
+    }
+}
+
+pub fn create_directory(os: &mut Os, name: &str) -> Result {
+    let place = path::target(os, name)?;
+    create_directory_at(os, &place, name)
+}
+
+pub fn delete_at(os: &mut Os, place: &Location, entry: &Entry) -> Result {
+    check_unprotected(os, place, entry)?;
+    let directories = directories_of(os, place.system());
+    if directories.current.as_ref().is_some_and(|current| place.is(current)) {
+        return Err(place.system().error(error::CANNOT_DELETE_CURRENT_DIRECTORY, "Can't delete current directory"));
+    } else if directories.library.as_ref().is_some_and(|library| place.is(library)) {
+        return Err(place.system().error(error::CANNOT_DELETE_LIBRARY, "Can't delete library"));
+    }
+    place.disc.with(os, |volume| volume.remove(&place.path))
+}
+
+/// Gives what was deleted, if it existed.
+pub fn delete(os: &mut Os, name: &str) -> Result<Option<Entry>> {
+    let place = path::target(os, name)?;
+    let entry = place.entry(os)?;
+    if let Some(entry) = &entry {
+        delete_at(os, &place, entry)?;
+    }
+    Ok(entry)
+}
+
+pub fn rename(os: &mut Os, old_name: &str, new_name: &str) -> Result {
+    let old = path::search(os, old_name, "")?.ok_or_else(|| errors::object_not_found(old_name))?;
+    let new = path::target(os, new_name)?;
+    if new.disc != old.place.disc {
+        return Err(Error::new(error::BAD_RENAME, "Bad rename"));
+    } else if !old.place.is(&new) && new.entry(os)?.is_some() {
+        return Err(Error::new(error::BAD_RENAME, format!("Can't rename as '{new_name}' already exists")));
+    } else if !old.place.is(&new) && old.place.contains(&new) {
+        return Err(new.system().error(error::BAD_RENAME, "Bad RENAME"));
+    }
+    check_unprotected(os, &old.place, &old.entry)?;
+    new.disc.with(os, |volume| volume.rename(&old.place.path, &new.path))
+}
+
+/// Changes an object's catalogue information.
+pub fn amend(os: &mut Os, found: &Found, change: impl FnOnce(&mut Entry)) -> Result {
+    let mut entry = found.entry.clone();
+    change(&mut entry);
+    found.place.disc.with(os, |volume| volume.set_info(&found.place.path, entry.load, entry.exec, entry.attributes))
+}
+
+/// Sets the date to now; a file without a type becomes Data.
+pub fn restamp(os: &mut Os, found: &Found) -> Result {
+    let addresses = stamp(os, file_type(&found.entry).unwrap_or(DATA));
+    amend(os, found, |entry| (entry.load, entry.exec) = addresses)
+}
+
+pub fn set_type(os: &mut Os, found: &Found, new_type: u32) -> Result {
+    let addresses = match file_type(&found.entry) {
+        Some(_) => (found.entry.load & !0xF_FF00 | (new_type & 0xFFF) << 8, found.entry.exec),
+        None => stamp(os, new_type),
+    };
+    amend(os, found, |entry| (entry.load, entry.exec) = addresses)
+}
+
+/// Loads a file at `address`, or else at its own; a file with a type has none, and its load action is run.
+pub fn load(os: &mut Os, found: &Found, address: Option<u32>) -> Result {
+    if let (None, Some(file_type)) = (address, file_type(&found.entry)) {
+        let action = format!("@LoadType_{file_type:03X}");
+        if text::variable(os, &format!("Alias${action}")).is_none() {
+            return Err(Error::new(error::NO_LOAD_ACTION, "No load action specified for this file type"));
+        }
+        os.command(&format!("{action} {}", found.path));
+        return Ok(());
+    }
+    let data = read(os, found)?;
+    os.write_bytes(address.unwrap_or(found.entry.load), &data)
+}
+
+/// Which path a call searches.
+#[derive(Clone, Copy)]
+pub enum Search {
+    FilePath,
+    /// The register holds a pointer to the prefixes.
+    String(usize),
+    /// The register holds a pointer to a variable's name.
+    Variable(usize),
+    None,
+}
+
+impl Search {
+    pub fn prefixes(self, os: &Os) -> Result<String> {
+        match self {
+            Self::FilePath => path::prefixes(os, "File$Path"),
+            Self::String(register) => text::gs_trans(os, &os.read_string(os.reg(register))?),
+            Self::Variable(register) => path::prefixes(os, &path::read_name(os, os.reg(register))?),
+            Self::None => Ok(String::new()),
+        }
+    }
+}
+
+fn return_entry(os: &mut Os, entry: Option<&Entry>) {
+    os.set_reg(0, entry.map_or(0, object_type));
+    if let Some(entry) = entry {
+        os.frame.r[2..6].copy_from_slice(&[entry.load, entry.exec, entry.length, entry.attributes.into()]);
+    }
+}
+
+pub fn os_file(os: &mut Os) -> Result {
+    let [reason, name, r2, r3, r4, r5, ..] = os.frame.r;
+    let reason = reason & 0xFF;
+    if !matches!(reason, os_file::SAVE..=os_file::READ_BLOCK_SIZE | os_file::LOAD) {
+        return Err(Error::new(error::BAD_FILE_REASON, "Bad OSFile call"));
+    }
+    let name = &path::read_name(os, name)?;
+    let search = match reason {
+        os_file::READ_INFO | os_file::READ_TYPE | os_file::LOAD => Search::FilePath,
+        os_file::LOAD_ON_PATH | os_file::READ_INFO_ON_PATH | os_file::READ_TYPE_ON_PATH => Search::String(4),
+        os_file::LOAD_ON_VARIABLE | os_file::READ_INFO_ON_VARIABLE | os_file::READ_TYPE_ON_VARIABLE => {
+            Search::Variable(4)
+        }
+        _ => Search::None,
+    };
+    let addresses =
+        if matches!(reason, os_file::SAVE_TYPED | os_file::CREATE_TYPED) { stamp(os, r2) } else { (r2, r3) };
+    match reason {
+        os_file::SAVE | os_file::SAVE_TYPED => {
+            let data = os.read_bytes(r4, r5.wrapping_sub(r4))?;
+            save(os, name, addresses, &data)
+        }
+        os_file::WRITE_INFO..=os_file::WRITE_ATTRIBUTES => {
+            let found = existing_object(os, name)?;
+            amend(os, &found, |entry| match reason {
+                os_file::WRITE_INFO => (entry.load, entry.exec, entry.attributes) = (r2, r3, r5 as u8),
+                os_file::WRITE_LOAD => entry.load = r2,
+                os_file::WRITE_EXEC => entry.exec = r3,
+                _ => entry.attributes = r5 as u8,
+            })
+        }
+        os_file::READ_INFO
+        | os_file::READ_INFO_ON_PATH
+        | os_file::READ_INFO_ON_VARIABLE
+        | os_file::READ_INFO_EXACTLY
+        | os_file::READ_TYPE..=os_file::READ_TYPE_EXACTLY => {
+            path::require_name(os, name)?;
+            let prefixes = search.prefixes(os)?;
+            let entry = path::search(os, name, &prefixes)?.map(|found| found.entry);
+            return_entry(os, entry.as_ref());
+            if reason >= os_file::READ_TYPE {
+                os.set_reg(6, entry.as_ref().map_or(u32::MAX, extended_type));
+                if let Some(entry) = entry.filter(|entry| file_type(entry).is_some()) {
+                    os.set_reg(2, entry.load & 0xFF);
+                }
+            }
+            Ok(())
+        }
+        os_file::DELETE => delete(os, name).map(|entry| return_entry(os, entry.as_ref())),
+        os_file::CREATE | os_file::CREATE_TYPED => create(os, name, addresses, r5.wrapping_sub(r4)),
+        os_file::CREATE_DIRECTORY => create_directory(os, name),
+        os_file::STAMP => existing_object(os, name).and_then(|found| restamp(os, &found)),
+        os_file::SET_TYPE => existing_object(os, name).and_then(|found| set_type(os, &found, r2)),
+        os_file::MAKE_ERROR => Err(match r2 {
+            0 => not_found(name),
+            1 => errors::is_a_file(name),
+            0x100 => errors::directory_not_found(name),
+            _ => errors::is_a_directory(name),
+        }),
+        os_file::READ_BLOCK_SIZE => existing_object(os, name).map(|_| os.set_reg(2, stream::BLOCK_SIZE)),
+        _ => {
+            let prefixes = search.prefixes(os)?;
+            let found = existing_file(os, name, &prefixes)?;
+            load(os, &found, (r3 & 0xFF == 0).then_some(r2))?;
+            return_entry(os, Some(&found.entry));
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The keyboard, the mouse, Escape and the system's buffers.
+
+mod buffers;
+mod characters;
+mod keyboard;
+mod keymap;
+mod mouse;
+
+pub(crate) use self::buffers::{ByteResults, KEYBOARD, flush_all};
+pub(crate) use self::characters::{Input, character_of, next_from_keyboard, next_of_expansion, set_escape};
+pub(crate) use self::keyboard::{is_down, scan};
+pub(crate) use self::mouse::{GraphicsOrigin, mouse_position, mouse_word, reset_mouse_bounds};

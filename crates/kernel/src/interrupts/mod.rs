@@ -1,0 +1,13 @@
+//! Calls that a program has asked for: software vectors and events, device interrupts, and the clocks that they drive.
+
+mod clocks;
+mod devices;
+mod later;
+mod vectors;
+
+pub(crate) use self::clocks::{Clocks, set_time_of_day, time_of_day};
+pub(crate) use self::devices::{Interrupts, Tick, Vsync, device, set_device_enabled};
+pub(crate) use self::later::{Later, RunCallbacks};
+pub(crate) use self::vectors::{
+    Vectors, call_vector, call_vector_with_flags, claims, event, try_vector, vector_is_claimed,
+};

@@ -1,0 +1,29 @@
+//! The built-in operating system's kernel: services written in Rust, under a thin ARM layer in ROM.
+//!
+//! `runtime` is what every service works with. Each folder after it uses only those before it in this order:
+//! `interrupts`, `text`, `modules`, `memory`, `sound`, `input`, `files`, `vdu`, `console`, `program`, `cli`, `system`.
+//! One that must reach a later folder does so through a hook.
+
+mod cli;
+mod console;
+mod error;
+pub mod files;
+mod input;
+mod interrupts;
+pub mod layout;
+pub mod memory;
+pub mod modules;
+pub mod program;
+mod runtime;
+pub mod sound;
+mod system;
+pub mod text;
+pub mod vdu;
+
+pub use cli::Boot;
+pub use error::{Error, Result};
+pub use runtime::{
+    Calls, Command, Continuation, Gate, Header, Migration, Module, Need, Os, Registers, Registry, Rom, Routine, TaskId,
+    command, first_word, registers, words,
+};
+pub use system::{Design, System, offer_unknown, registry};

@@ -1,0 +1,11 @@
+//! The modules as programs see them: a list of headers in guest memory, and the service calls that go round it.
+
+mod header;
+mod list;
+mod service_calls;
+
+pub(crate) use self::header::{Field, ModuleCommand, is_plausible, parse_version};
+pub(crate) use self::list::{
+    Instance, ModuleList, activate, active, deactivate, loaded, lookup, named, rom_modules, swi_handler,
+};
+pub(crate) use self::service_calls::{offer_reason, service_call};

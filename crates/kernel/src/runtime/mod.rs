@@ -1,0 +1,30 @@
+//! What every service works with: calls, tasks, and the `Module` trait with its registry.
+
+mod command;
+mod frame;
+mod guest;
+mod hooks;
+mod module;
+mod os;
+mod registry;
+mod report;
+mod rom;
+mod steps;
+mod task;
+
+pub use self::command::{Command, command, first_word, words};
+pub(crate) use self::frame::{Exit, Frame, Returned, Step};
+pub use self::frame::{Gate, Registers, Routine, registers};
+pub(crate) use self::guest::variable_address;
+pub(crate) use self::hooks::{ApplicationEnd, CallbacksDue, CommandLine, Idle, Print, Raise, ShowByte, TextWidth};
+pub use self::module::{Continuation, Header, Migration, Module};
+pub(crate) use self::module::{Pending, States};
+pub(crate) use self::os::Core;
+pub use self::os::Os;
+pub use self::registry::{Calls, Registry};
+pub(crate) use self::registry::{Entrance, Registered, Service};
+pub use self::report::Need;
+pub use self::rom::Rom;
+pub(crate) use self::steps::CYCLES_IN_A_TURN;
+pub use self::task::TaskId;
+pub(crate) use self::task::{CALLBACKS_WAITING, Caller, Handlers, Parked, Task, handler};

@@ -1,0 +1,117 @@
+//! The `*` commands for sound.
+
+use syracuse_riscos::swi;
+
+use super::channels;
+use super::channels::{SoundChannels, attached_slot, name_address, voice_in};
+use crate::{Command, Error, Module, Os, Result, first_word, text, words};
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        name: "Audio",
+        syntax: "On|Off",
+        help: "Switches the sound system on or off.",
+        parameters: (1, 1),
+        run: |os, tail| switch(os, swi::Sound_Enable, tail),
+    },
+    Command {
+        name: "ChannelVoice",
+        syntax: "<channel> <voice number>|<voice name>",
+        help: "Attaches a voice to a channel.",
+        parameters: (2, 2),
+        run: |os, tail| {
+            let (channel, voice) = first_word(tail);
+            let slot = text::parse_number(voice, 10).or_else(|_| channels::slot_named(os, voice.trim_end()))?;
+            channels::attach(os, text::parse_number(channel, 10)?, slot).map(drop)
+        },
+    },
+    Command {
+        name: "QSound",
+        syntax: "<channel> <amplitude> <pitch> <duration> <beats>",
+        help: "Queues a note.",
+        parameters: (5, 5),
+        run: |os, tail| {
+            let n = numbers(tail)?;
+            os.call_swi(swi::Sound_QSchedule, &[n[4], 0, n[0] & 0xFFFF | n[1] << 16, n[2] & 0xFFFF | n[3] << 16]);
+            Ok(())
+        },
+    },
+    Command {
+        name: "Sound",
+        syntax: "<channel> <amplitude> <pitch> <duration>",
+        help: "Plays a note.",
+        parameters: (4, 4),
+        run: |os, tail| call(os, swi::Sound_Control, tail),
+    },
+    Command {
+        name: "Speaker",
+        syntax: "On|Off",
+        help: "Switches the loudspeaker on or off.",
+        parameters: (1, 1),
+        run: |os, tail| switch(os, swi::Sound_Speaker, tail),
+    },
+    Command {
+        name: "Stereo",
+        syntax: "<channel> <position>",
+        help: "Places a channel from -127, on the left, to 127.",
+        parameters: (2, 2),
+        run: |os, tail| call(os, swi::Sound_Stereo, tail),
+    },
+    Command {
+        name: "Tempo",
+        syntax: "<tempo>",
+        help: "Sets the beats a centisecond, in 4096ths.",
+        parameters: (1, 1),
+        run: |os, tail| call(os, swi::Sound_QTempo, tail),
+    },
+    Command {
+        name: "Tuning",
+        syntax: "<change>",
+        help: "Moves the tuning by 4096ths of an octave; 0 restores it.",
+        parameters: (1, 1),
+        run: |os, tail| {
+            let change = numbers(tail)?[0];
+            SoundChannels::of_mut(os).retune(change);
+            Ok(())
+        },
+    },
+    Command { name: "Voices", syntax: "", help: "Lists the voices.", parameters: (0, 0), run: voices },
+    Command {
+        name: "Volume",
+        syntax: "<volume>",
+        help: "Sets the volume, from 1 to 127.",
+        parameters: (1, 1),
+        run: |os, tail| call(os, swi::Sound_Volume, tail),
+    },
+];
+
+fn numbers(tail: &str) -> Result<Vec<u32>> {
+    let signed = |word: &str| match word.strip_prefix('-') {
+        Some(digits) => text::parse_number(digits, 10).map(u32::wrapping_neg),
+        None => text::parse_number(word, 10),
+    };
+    words(tail).into_iter().map(signed).collect()
+}
+
+fn call(os: &mut Os, swi: u32, tail: &str) -> Result {
+    os.call_swi(swi, &numbers(tail)?);
+    Ok(())
+}
+
+fn switch(os: &mut Os, swi: u32, tail: &str) -> Result {
+    let state = ["off", "on"].iter().position(|word| word.eq_ignore_ascii_case(tail.trim_end()));
+    os.call_swi(swi, &[state.ok_or_else(Error::bad_parameters)? as u32 + 1]);
+    Ok(())
+}
+
+fn voices(os: &mut Os, _: &str) -> Result {
+    let mut text = String::from("Channels Voice Name\n");
+    for (slot, voice) in (1..=32).filter_map(|slot| Some((slot, voice_in(os, slot)?))) {
+        let mark =
+            |channel: u32| if attached_slot(os, channel) == slot { char::from(b'1' + channel as u8) } else { ' ' };
+        let name = os.read_string(name_address(os, voice))?;
+        text += &format!("{} {slot:5} {name}\n", (0..8).map(mark).collect::<String>());
+    }
+    os.print(&text);
+    Ok(())
+}

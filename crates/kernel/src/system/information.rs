@@ -1,0 +1,49 @@
+//! Calls about the machine itself.
+
+use syracuse_machine::{IoKind, MemcKind, Monitor};
+use syracuse_riscos::{error, swi};
+
+use super::dispatch;
+use crate::layout::psr;
+use crate::{Calls, Error, Os, Result, memory};
+
+pub fn register(calls: &mut Calls) {
+    calls.swi(swi::OS_ReadSysInfo, read_system_information);
+    calls.swi(swi::OS_Reset, |os| os.jump(os.rom.reset | psr::I | psr::F | psr::SVC));
+    calls.swi(swi::OS_InstallKeyHandler, install_key_handler);
+}
+
+/// Only the question of which keyboard this is has an answer, and that is the number that asks it.
+fn install_key_handler(os: &mut Os) -> Result {
+    const READ_KEYBOARD_ID: u32 = 1;
+    if os.reg(0) == READ_KEYBOARD_ID { Ok(()) } else { dispatch::offer_unknown(os, swi::OS_InstallKeyHandler) }
+}
+
+fn read_system_information(os: &mut Os) -> Result {
+    const SCREEN_SIZE: u32 = 0;
+    const MODE_AND_MONITOR: u32 = 1;
+    const CHIPS: u32 = 2;
+    const IO_FEATURES: u32 = 3;
+    let config = os.machine.config();
+    let is_later = u32::from(config.model.spec().io == IoKind::Ioeb);
+    match os.reg(0) {
+        SCREEN_SIZE => os.set_reg(0, memory::screen_size(os)),
+        MODE_AND_MONITOR => {
+            let (monitor, usual_mode) = match config.monitor {
+                Monitor::Standard => (0, 12),
+                Monitor::Multisync => (1, 27),
+                Monitor::HighResMono => (2, 23),
+                Monitor::Vga => (3, 27),
+                Monitor::Lcd => (5, 27),
+            };
+            os.set_regs(&[usual_mode, monitor, (monitor < 3).into()]);
+        }
+        CHIPS => {
+            let memc = u32::from(config.memc() != MemcKind::Memc1);
+            os.set_regs(&[is_later | memc << 16, is_later, (config.monitor == Monitor::Lcd).into(), 0, 0]);
+        }
+        IO_FEATURES => os.set_regs(&[is_later * 0x1_1111, 0, 0, 0, 0]),
+        _ => return Err(Error::new(error::BAD_SYSTEM_INFORMATION_REASON, "Unknown OS_ReadSysInfo call")),
+    }
+    Ok(())
+}

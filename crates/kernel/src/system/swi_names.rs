@@ -1,0 +1,56 @@
+//! SWIs by name.
+
+use syracuse_riscos::{error, swi};
+
+use crate::{Calls, Error, Os, Result, modules, text};
+
+pub fn register(calls: &mut Calls) {
+    calls.swi(swi::OS_SWINumberToString, number_to_string);
+    calls.swi(swi::OS_SWINumberFromString, number_from_string);
+}
+
+/// The name of a SWI, given its number without the X bit.
+pub fn name(os: &Os, number: u32) -> Option<String> {
+    if let Some(module) = modules::loaded(os).find(|module| module.swi_chunk(os) == Some(swi::chunk_of(number))) {
+        let (names, offset) = (module.swi_names(os), number as usize % 64);
+        let prefix = names.first().cloned().unwrap_or_else(|| module.title(os));
+        return Some(format!("{prefix}_{}", names.get(offset + 1).cloned().unwrap_or_else(|| offset.to_string())));
+    }
+    match number.checked_sub(swi::OS_WriteI) {
+        Some(code @ 32..=126) => Some(format!("OS_WriteI+\"{}\"", char::from(code as u8))),
+        Some(code @ ..=255) => Some(format!("OS_WriteI+{code}")),
+        _ => swi::name(number),
+    }
+}
+
+fn number(os: &Os, name: &str) -> Option<u32> {
+    let (prefix, rest) = name.split_once('_')?;
+    let in_module = modules::loaded(os).find_map(|module| {
+        let names = module.swi_names(os);
+        let (_, swis) = names.split_first().filter(|&(first, _)| first == prefix)?;
+        let offset = swis.iter().position(|swi| swi == rest).map(|offset| offset as u32);
+        Some(module.swi_chunk(os)? + offset.or_else(|| text::parse_number(rest, 10).ok().filter(|&n| n < 64))?)
+    });
+    let standard = || swi::number(name).filter(|number| number & swi::X == 0);
+    in_module.or_else(standard)
+}
+
+pub fn number_to_string(os: &mut Os) -> Result {
+    let [number, buffer, size, ..] = os.frame.r;
+    let unknown = || if number & !swi::X < swi::OS_WriteI { "OS_Undefined" } else { "User" }.into();
+    let text = format!(
+        "{}{}",
+        if number & swi::X == 0 { "" } else { "X" },
+        name(os, number & !swi::X).unwrap_or_else(unknown)
+    );
+    let end = os.write_string(buffer, size, &text)?;
+    os.set_reg(2, end - buffer + 1);
+    Ok(())
+}
+
+pub fn number_from_string(os: &mut Os) -> Result {
+    let name = os.read_until(os.reg(1), |byte| byte <= b' ')?;
+    let found = number(os, &name).or_else(|| Some(number(os, name.strip_prefix('X')?)? | swi::X));
+    os.set_reg(0, found.ok_or_else(|| Error::new(error::NO_SUCH_SWI, "SWI name not known"))?);
+    Ok(())
+}

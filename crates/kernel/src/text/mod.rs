@@ -1,0 +1,42 @@
+//! Reading and making text: conversions, dates, GSTrans, expressions, system variables, parameters and sorting.
+
+mod arguments;
+mod convert;
+mod dates;
+mod expression;
+mod gs_trans;
+mod sort;
+mod variables;
+mod wildcard;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::arguments::substitute;
+pub use self::convert::parse_number;
+pub(crate) use self::dates::{CLOCK_FORMAT, format_time};
+pub(crate) use self::expression::{Value, evaluate};
+pub(crate) use self::gs_trans::{gs_trans, gs_trans_with};
+use self::variables::Variables;
+pub(crate) use self::variables::{set_number_variable, set_variable, unset_variable, variable, variable_names};
+pub(crate) use self::wildcard::matches_wildcard;
+use crate::{Calls, Module, Registry};
+
+pub(crate) fn add_to(registry: Registry) -> Registry {
+    registry.with_unlisted::<Variables>().with_unlisted::<Conversions>()
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Conversions;
+
+impl Module for Conversions {
+    const TITLE: &str = "conversions";
+
+    fn register(calls: &mut Calls) {
+        arguments::register(calls);
+        convert::register(calls);
+        dates::register(calls);
+        expression::register(calls);
+        gs_trans::register(calls);
+        sort::register(calls);
+    }
+}

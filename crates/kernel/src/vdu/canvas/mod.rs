@@ -1,0 +1,13 @@
+//! The drivers' state, and drawing text and figures with it in guest memory.
+
+pub mod check;
+pub mod colour;
+pub mod context;
+pub mod cursor;
+pub mod figures;
+pub mod graphics_text;
+pub mod screen;
+pub mod state;
+pub mod switches;
+pub mod teletext;
+pub mod text;

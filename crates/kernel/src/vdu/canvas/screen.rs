@@ -1,0 +1,124 @@
+//! Pixels in guest memory. Nothing here fails: what is not mapped reads as zero and is not written.
+
+use syracuse_machine::Machine;
+
+use super::colour::{Brush, Effect};
+use super::state::Vdu;
+use crate::Os;
+use crate::vdu::geometry::points::{Point, Rectangle, point};
+
+/// The drivers' state together with the memory that they draw in.
+pub struct Screen<'a> {
+    pub vdu: &'a mut Vdu,
+    pub machine: &'a mut Machine,
+    cycles: &'a mut u32,
+}
+
+impl<'a> Screen<'a> {
+    pub fn of(os: &'a mut Os) -> Self {
+        Self { vdu: os.modules.get_mut(), machine: os.machine, cycles: &mut os.frame.cycles }
+    }
+
+    pub fn charge(&mut self, cycles: u32) {
+        *self.cycles = self.cycles.saturating_add(cycles);
+    }
+
+    pub fn read(&self, address: u32, length: usize) -> Vec<u8> {
+        let mut bytes = vec![0; length];
+        if is_in_reach(address, length) {
+            self.machine.peek_bytes(address, &mut bytes);
+        }
+        bytes
+    }
+
+    pub fn write(&mut self, address: u32, bytes: &[u8]) {
+        if is_in_reach(address, bytes.len()) {
+            self.machine.poke_bytes(address, bytes);
+        }
+    }
+
+    /// Notes that part of the picture has changed, for OS_ChangedBox.
+    pub fn touch(&mut self, area: Rectangle) {
+        if self.vdu.is_noting_changes {
+            let old = self.vdu.changed.unwrap_or(area);
+            let min = point(old.min.x.min(area.min.x), old.min.y.min(area.min.y));
+            self.vdu.changed =
+                Some(Rectangle { min, max: point(old.max.x.max(area.max.x), old.max.y.max(area.max.y)) });
+        }
+    }
+
+    /// Applies an effect to pixels `left..=right` of a line, whatever the window.
+    pub fn fill_unclipped(&mut self, y: i32, left: i32, right: i32, effect: Effect) {
+        let log2_bpc = self.vdu.context.mode.log2_bpc;
+        let (first_bit, last_bit) = ((left as usize) << log2_bpc, ((right as usize + 1) << log2_bpc) - 1);
+        let (first, last) = (first_bit / 8, last_bit / 8);
+        let address = self.vdu.context.line_address(y).wrapping_add(first as u32);
+        let mut bytes = self.read(address, last - first + 1);
+        for (index, byte) in (first..).zip(&mut bytes) {
+            let from = if index == first { 0xFF << (first_bit % 8) } else { 0xFF };
+            let to = if index == last { 0xFF >> (7 - last_bit % 8) } else { 0xFF };
+            let shift = index % 4 * 8;
+            *byte = (effect.apply(u32::from(*byte) << shift, (from & to) << shift) >> shift) as u8;
+        }
+        self.write(address, &bytes);
+        self.touch(Rectangle { min: point(left, y), max: point(right, y) });
+        self.charge(if left == right { 50 } else { 160 + bytes.len() as u32 / 4 });
+    }
+
+    /// Fills what the graphics window shows of a horizontal line.
+    pub fn span(&mut self, y: i32, left: i32, right: i32, brush: &Brush) {
+        if let Some(area) = self.vdu.context.window.overlap(&Rectangle { min: point(left, y), max: point(right, y) }) {
+            self.fill_unclipped(y, area.min.x, area.max.x, brush.at(y));
+        }
+    }
+
+    pub fn dot(&mut self, p: Point, brush: &Brush) {
+        self.span(p.y, p.x, p.x, brush);
+    }
+
+    pub fn rectangle(&mut self, area: Rectangle, brush: &Brush) {
+        if let Some(area) = self.vdu.context.window.overlap(&area) {
+            (area.min.y..=area.max.y).for_each(|y| self.fill_unclipped(y, area.min.x, area.max.x, brush.at(y)));
+        }
+    }
+
+    /// The values of pixels `left..=right` of a line, whatever the window.
+    pub fn pixels(&self, y: i32, left: i32, right: i32) -> Vec<u8> {
+        let mode = &self.vdu.context.mode;
+        let first = (left as usize) << mode.log2_bpc >> 3;
+        let end = ((right as usize + 1) << mode.log2_bpc).div_ceil(8);
+        let bytes = self.read(self.vdu.context.line_address(y).wrapping_add(first as u32), end - first);
+        let bits = (left as usize..=right as usize).map(|x| x << mode.log2_bpc);
+        bits.map(|bit| bytes[bit / 8 - first] >> (bit % 8) & mode.pixel_mask() as u8).collect()
+    }
+
+    pub fn pixel(&self, p: Point) -> Option<u8> {
+        self.vdu.context.window.contains(p).then(|| self.pixels(p.y, p.x, p.x)[0])
+    }
+
+    /// Gives each of pixels `left..=right` of a line the effect that `choose` picks for its x, whatever the window.
+    pub fn paint_line(&mut self, y: i32, left: i32, right: i32, mut choose: impl FnMut(i32) -> Option<Effect>) {
+        let log2_bpc = self.vdu.context.mode.log2_bpc;
+        let first = (left as usize) << log2_bpc >> 5;
+        let end = ((right as usize + 1) << log2_bpc).div_ceil(32);
+        let address = self.vdu.context.line_address(y).wrapping_add(4 * first as u32);
+        let mut bytes = self.read(address, 4 * (end - first));
+        let words = bytes.as_chunks_mut().0;
+        for x in left..=right {
+            if let Some(effect) = choose(x) {
+                let bit = (x as usize) << log2_bpc;
+                let word = &mut words[bit / 32 - first];
+                let mask = ((1 << (1 << log2_bpc)) - 1) << (bit % 32);
+                *word = effect.apply(u32::from_le_bytes(*word), mask).to_le_bytes();
+            }
+        }
+        self.write(address, &bytes);
+        self.touch(Rectangle { min: point(left, y), max: point(right, y) });
+        self.charge(100 + 3 * bytes.len() as u32);
+    }
+}
+
+/// Drawing never strays into I/O space, however a program has described its mode or its sprite.
+fn is_in_reach(address: u32, length: usize) -> bool {
+    u64::from(address) + length as u64 <= 0x0300_0000
+}

@@ -1,0 +1,6 @@
+//! Changing and reading the mode, the palette and the pointer.
+
+pub mod colours;
+pub mod modes;
+pub mod pointer;
+pub mod variables;

@@ -1,0 +1,5 @@
+//! Points, rectangles, shapes and the system font: what is drawn, apart from where.
+
+pub mod font;
+pub mod points;
+pub mod shapes;

@@ -1,0 +1,29 @@
+//! The VDU drivers: screen modes, text, graphics, sprites, the palette and the pointer.
+//!
+//! They draw in guest memory and program the emulated VIDC and MEMC, so programs may go round them at will.
+
+mod calls;
+mod canvas;
+mod commands;
+mod control;
+mod geometry;
+mod plot;
+mod sprite;
+mod stream;
+mod video;
+
+use self::calls::Drivers;
+pub use self::canvas::colour::{gcol_to_pixel, pixel_to_gcol};
+use self::canvas::state::Vdu;
+pub use self::control::colours::{
+    drawing_mode, numbered_mode, palette_entries, screen_mode, set_graphics_pixel, set_palette_colour, set_text_pixel,
+};
+pub use self::sprite::operations::sprite_colours;
+pub(crate) use self::stream::write_char;
+pub use self::video::mode::Mode;
+pub use self::video::palette::{default_entries, pixel_colour};
+use crate::Registry;
+
+pub(crate) fn add_to(registry: Registry) -> Registry {
+    registry.with_unlisted::<Vdu>().with_unlisted::<Drivers>()
+}

@@ -1,0 +1,32 @@
+//! Modules that only change what the desktop shows. With no desktop, their calls have nothing to do.
+
+use serde::{Deserialize, Serialize};
+use syracuse_kernel::{Calls, Module};
+use syracuse_riscos::swi;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Hourglass;
+
+impl Module for Hourglass {
+    const TITLE: &str = "Hourglass";
+    const VERSION: Option<&str> = Some("2.08");
+
+    fn register(calls: &mut Calls) {
+        for number in swi::Hourglass_On..=swi::Hourglass_Colours {
+            calls.swi(number, |_| {});
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct ShellCli;
+
+impl Module for ShellCli {
+    const TITLE: &str = "ShellCLI";
+    const VERSION: Option<&str> = Some("0.25");
+
+    fn register(calls: &mut Calls) {
+        calls.swi(swi::Shell_Create, |_| {});
+        calls.swi(swi::Shell_Destroy, |_| {});
+    }
+}
