@@ -17,7 +17,7 @@ mod wheel;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{FileEvent, Host, Machine, Podule, Time};
+use syracuse_machine::{Computer, FileEvent, Host, Machine, Podule, Time};
 
 use self::request::{Call, Failure};
 
@@ -171,7 +171,7 @@ impl Podule for HostFs {
         offset == 0 && (REQUEST_OPEN..=REQUEST_SCROLL).contains(&self.request)
     }
 
-    fn serve(&mut self, machine: &mut Machine, host: &mut dyn Host) {
+    fn serve(&mut self, machine: &mut dyn Computer, host: &mut dyn Host) {
         if std::mem::take(&mut self.was_reset) {
             host.notify(None, FileEvent::Reset);
         }

@@ -1,7 +1,7 @@
 //! One request from the module: its registers, the guest's memory, paths, and errors as RISC OS knows them.
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{FileEvent, FileRequest, Host, Machine, Reply, Request, Time};
+use syracuse_machine::{Computer, FileEvent, FileRequest, Host, Reply, Request, Time};
 use syracuse_media::volume::{Entry, VolumeError, fold, fold_path};
 use syracuse_riscos::error;
 
@@ -70,7 +70,7 @@ pub(super) fn terminated(text: &str) -> Vec<u8> {
 }
 
 pub(super) struct Call<'a> {
-    machine: &'a mut Machine,
+    machine: &'a mut dyn Computer,
     host: &'a mut dyn Host,
     /// R0 to R6, written back when the request is done.
     pub r: [u32; 7],
@@ -78,7 +78,7 @@ pub(super) struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(machine: &'a mut Machine, host: &'a mut dyn Host) -> Self {
+    pub(super) fn new(machine: &'a mut dyn Computer, host: &'a mut dyn Host) -> Self {
         let r = std::array::from_fn(|number| machine.cpu().reg(number as _));
         Self { machine, host, r, bytes_moved: 0 }
     }

@@ -69,7 +69,7 @@ pub fn lockstep(machine: &mut Machine, host: &mut dyn Host, limit: Limit) -> Res
         if let Some(difference) = difference(&mut reference, machine) {
             return Err(narrow(&start, &recorder.1, before..reference.instructions(), difference));
         }
-        if stop != Stop::Limit || limit.is_reached(machine) {
+        if stop != Stop::Limit || machine.has_reached(&limit) {
             return Ok(stop);
         }
     }

@@ -2,9 +2,9 @@
 
 use syracuse_arm::Cpu;
 
+use super::interpreter::portable;
 #[cfg(target_arch = "x86_64")]
 use super::native::Native;
-use super::portable;
 use crate::Limit;
 use crate::hardware::Hardware;
 

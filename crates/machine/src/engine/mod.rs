@@ -1,18 +1,12 @@
-//! The run loop: slices of instructions, with the deadlines between them.
+//! The ways of executing a slice of instructions.
 
 mod fast;
-mod idle;
+mod interpreter;
 #[cfg(target_arch = "x86_64")]
 mod native;
-mod portable;
-mod reference;
 
-use syracuse_arm::decode::{Condition, Instruction, decode};
-use syracuse_arm::psr;
-
-use crate::extension::Service;
-use crate::{Host, Machine, Mode, NotedCall, Stop, Time};
 pub(crate) use fast::Fast;
+pub(crate) use interpreter::{always_jumps, portable, reference};
 
 /// How instructions are executed. All give the same run, to the tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,146 +18,4 @@ pub enum Engine {
     /// Native code for what runs often; [`Self::Portable`] on hosts that have no code generator.
     #[default]
     Fast,
-}
-
-/// A run ends between the first two instructions at which any of these totals has been reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limit {
-    pub time: Time,
-    pub instructions: u64,
-    pub frames: u64,
-}
-
-impl Limit {
-    pub const NONE: Self = Self { time: Time::NEVER, instructions: u64::MAX, frames: u64::MAX };
-
-    pub const fn time(time: Time) -> Self {
-        Self { time, ..Self::NONE }
-    }
-
-    pub const fn instructions(instructions: u64) -> Self {
-        Self { instructions, ..Self::NONE }
-    }
-
-    pub const fn frames(frames: u64) -> Self {
-        Self { frames, ..Self::NONE }
-    }
-
-    #[inline]
-    pub(crate) fn is_reached(&self, machine: &Machine) -> bool {
-        machine.now() >= self.time || machine.instructions() >= self.instructions || machine.frames() >= self.frames
-    }
-}
-
-/// Whether execution never goes on to the following word.
-pub(crate) fn always_jumps(word: u32) -> bool {
-    Condition::of(word) == Condition::Al
-        && match decode(word) {
-            Instruction::Branch { .. } | Instruction::Swi { .. } => true,
-            Instruction::Alu(alu) => alu.rd == 15 && !alu.op.is_comparison(),
-            Instruction::Transfer(transfer) => transfer.load && transfer.rd == 15,
-            Instruction::BlockTransfer(block) => block.load && block.registers >> 15 != 0,
-            _ => false,
-        }
-}
-
-impl Machine {
-    /// Runs until a limit or a stop.
-    pub fn run(&mut self, host: &mut dyn Host, limit: Limit) -> Stop {
-        self.hardware.probes.hit = None;
-        self.hardware.probes.further_hits.clear();
-        self.hardware.sense_board();
-        self.cpu.fill_pipeline(&mut self.hardware);
-        self.meet_deadlines(host);
-        let stop = loop {
-            if limit.is_reached(self) {
-                break Stop::Limit;
-            }
-            let before = self.instructions();
-            self.hardware.begin_slice(&limit, self.engine != Engine::Reference);
-            match self.engine {
-                Engine::Reference => reference::run_slice(&mut self.cpu, &mut self.hardware),
-                Engine::Portable => portable::run_slice(&mut self.cpu, &mut self.hardware, &limit),
-                Engine::Fast => self.fast.run_slice(&mut self.cpu, &mut self.hardware, &limit),
-            }
-            if let Some(number) = self.hardware.probes.calling.take() {
-                self.note_call(number);
-            }
-            if self.hardware.service.is_some() {
-                self.serve(host);
-            }
-            self.meet_deadlines(host);
-            if let Some(stop) = self.hardware.probes.hit.take() {
-                break stop;
-            }
-            if self.hardware.probes.breaks_at(self.cpu.pc()) && self.instructions() != before {
-                break Stop::Breakpoint;
-            }
-        };
-        self.hardware.catch_up();
-        self.hardware.chips.memc.arbiter.catch_up();
-        self.forget_dead_prefetches();
-        stop
-    }
-
-    #[inline]
-    fn meet_deadlines(&mut self, host: &mut dyn Host) {
-        let hardware = &mut self.hardware;
-        hardware.settle();
-        let now = hardware.now();
-        if now >= hardware.next_event {
-            if now >= hardware.board_event {
-                hardware.chips.board.advance(now, host);
-                hardware.sense_board();
-            }
-            hardware.catch_up();
-        }
-    }
-
-    #[cold]
-    fn note_call(&mut self, number: u32) {
-        // A fast interrupt that came at once has hidden the caller.
-        if self.cpu.mode() == Mode::Supervisor {
-            let arguments = [0, 1, 2].map(|register| self.cpu.reg(register));
-            self.hardware.probes.note(NotedCall { number, arguments, link: self.cpu.reg(14) });
-        }
-    }
-
-    /// The service is part of its instruction, so an interrupt that was waiting comes after it.
-    #[cold]
-    fn serve(&mut self, host: &mut dyn Host) {
-        self.hardware.settle();
-        match self.hardware.service.take() {
-            Some(Service::Trap(number)) => {
-                if let Some(mut firmware) = self.firmware.take() {
-                    firmware.trap(number, self, host);
-                    self.firmware = Some(firmware);
-                }
-            }
-            Some(Service::Podule(slot)) => {
-                if let Some(mut podule) = self.hardware.podules[slot].take() {
-                    podule.serve(self, host);
-                    self.hardware.podules[slot] = Some(podule);
-                }
-            }
-            None => {}
-        }
-        self.hardware.service = None;
-        self.hardware.sense_board();
-        self.cpu.fill_pipeline(&mut self.hardware);
-        let waiting = self.hardware.interrupts_sampled & self.hardware.interrupts;
-        self.cpu.interrupt(&mut self.hardware, waiting);
-    }
-
-    /// Words prefetched after a jump never execute. Reading them afresh makes equal runs have equal states, whether
-    /// or not the engine kept them.
-    fn forget_dead_prefetches(&mut self) {
-        let (pc, privileged) = (self.cpu.pc(), self.cpu.is_privileged());
-        let mut pipeline: [Option<u32>; 3] = (*self.cpu.pipeline_mut()).into();
-        let live = pipeline.iter().position(|word| word.is_some_and(always_jumps)).map_or(3, |jump| jump + 1);
-        for (word, address) in pipeline.iter_mut().zip((pc..).step_by(4)).skip(live) {
-            *word = self.hardware.instruction_at(address & psr::PC, privileged);
-        }
-        *self.cpu.pipeline_mut() = pipeline.into();
-    }
 }

@@ -5,7 +5,7 @@ use syracuse_arm::{Abort, Access, Bus, Cache, Exception};
 
 use super::Hardware;
 use super::memory::{HIGH_ROM, IO, LOW_ROM, MEMC_REGISTERS, Memory, PHYSICAL_RAM, Use};
-use crate::extension::{Service, trap_number};
+use super::service::{Service, trap_number};
 use crate::{LogEntry, Logged, Stop};
 
 /// What is read where nothing drives the bus.

@@ -6,8 +6,8 @@ use syracuse_chips::vidc::register::HCR;
 
 use super::Hardware;
 use super::memory::{HIGH_ROM, IO, LOW_ROM, MEMC_REGISTERS};
+use super::service::Service;
 use crate::board::{IOC_SELECT, SCL, SDA};
-use crate::extension::Service;
 use crate::{Chip, ChipWrite, Logged, Stop, Time};
 
 const PODULE_BANK: u32 = 4;

@@ -7,6 +7,7 @@ mod io;
 mod look_ahead;
 pub(crate) mod memory;
 pub(crate) mod prices;
+mod service;
 mod sound;
 mod video;
 
@@ -20,13 +21,13 @@ use syracuse_chips::vidc::{Screen, Speaker, Vidc};
 
 use crate::board::Lines;
 use crate::board::{SCL, SDA};
-use crate::extension::Service;
 use crate::probes::Probes;
 use crate::{Board, Config, Monitor, Notice, Podule, Processor, Time};
 use clock::Clock;
 use look_ahead::LookAhead;
 use memory::Memory;
 use prices::Prices;
+pub(crate) use service::Service;
 use syracuse_chips::ioc::pin;
 
 /// The state that a snapshot holds, besides the processor, RAM and extensions.

@@ -5,7 +5,7 @@ use syracuse_arm::decode::{Alu, AluOp, Condition, Instruction, Operand, decode};
 use super::conditions::{ALL, C, N, Z, flags_tested};
 use super::devices::suits_device;
 use super::translate::Source;
-use crate::engine::idle::{LONGEST_LOOP, only_reads};
+use crate::engine::interpreter::idle::{LONGEST_LOOP, only_reads};
 use crate::hardware::Hardware;
 
 /// Keeps a block's time within an immediate operand, and the interpreter's share before a deadline small.

@@ -9,7 +9,7 @@ use syracuse_arm::{Cycle, psr};
 use super::conditions::{C, HostFlags};
 use super::emitter::{Emitter, x64};
 use super::timing::Owed;
-use crate::engine::always_jumps;
+use crate::engine::interpreter::always_jumps;
 
 /// A row of instructions that is being translated.
 #[derive(Clone, Copy)]

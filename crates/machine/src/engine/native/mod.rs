@@ -24,9 +24,9 @@ mod translate;
 
 use syracuse_arm::{Cpu, Pipeline, psr};
 
-use super::idle::{Verdict, pass_loop};
-use super::portable;
-use super::reference::has_ended;
+use super::interpreter::idle::{Verdict, pass_loop};
+use super::interpreter::portable;
+use super::interpreter::reference::has_ended;
 use crate::Limit;
 use crate::hardware::Hardware;
 use library::{Library, Place};

@@ -9,7 +9,7 @@ use super::conditions::HostFlags;
 use super::emitter::{Emitter, x64};
 use super::jumps::Head;
 use super::runtime::{COUNT_BITS, Exit, Layout};
-use crate::engine::always_jumps;
+use crate::engine::interpreter::always_jumps;
 use crate::hardware::Hardware;
 
 const LONGEST_RUN: usize = 256;

@@ -11,13 +11,13 @@ use crate::hardware::Hardware;
 const SUSPICIOUS_LAPS: u32 = 16;
 
 #[inline(never)]
-pub(super) fn step(cpu: &mut Cpu, hardware: &mut Hardware) {
+pub(crate) fn step(cpu: &mut Cpu, hardware: &mut Hardware) {
     reference::step::<true>(cpu, hardware);
 }
 
 /// As [`reference::run_slice`].
 #[inline(never)]
-pub(super) fn run_slice(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
+pub(crate) fn run_slice(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
     let (mut last_jump, mut laps) = (0, 0);
     loop {
         let address = cpu.pc();

@@ -9,12 +9,12 @@ use crate::Limit;
 use crate::hardware::Hardware;
 
 /// The most instructions in a loop that is examined for being idle.
-pub(super) const LONGEST_LOOP: u32 = 8;
+pub(crate) const LONGEST_LOOP: u32 = 8;
 /// The first laps may still be filling the cache or the registers.
 const TRIES: u32 = 3;
 
 /// Whether an instruction changes nothing but registers, and jumps only to where its word says.
-pub(super) fn only_reads(word: u32) -> bool {
+pub(crate) fn only_reads(word: u32) -> bool {
     match decode(word) {
         Instruction::Alu(alu) => alu.rd != 15 || alu.op.is_comparison(),
         Instruction::Transfer(transfer) => transfer.load && transfer.rd != 15,
@@ -23,7 +23,7 @@ pub(super) fn only_reads(word: u32) -> bool {
     }
 }
 
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     /// Less than a lap of the slice is left.
     Idle,
     /// Lap after lap has done work.
@@ -35,7 +35,7 @@ pub(super) enum Verdict {
 /// Runs a lap of the loop that starts at the program counter. If that changes nothing, every lap until the next
 /// deadline is the same, and the whole ones are passed over.
 #[inline(never)]
-pub(super) fn pass_loop(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) -> Verdict {
+pub(crate) fn pass_loop(cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) -> Verdict {
     // An access to a device moves `now`, and one that leaves the cache moves the end of the last bus cycle.
     let traces = |hardware: &Hardware| (hardware.now(), hardware.chips.clock.bus_cycle_end);
     let top = cpu.pc();

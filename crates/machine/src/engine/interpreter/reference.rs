@@ -6,7 +6,7 @@ use crate::hardware::Hardware;
 
 /// Executes one instruction. The interrupt lines are sampled first, so it never sees a change that it made itself.
 #[inline(always)]
-pub(super) fn step<const SPECIALISED: bool>(cpu: &mut Cpu, hardware: &mut Hardware) {
+pub(crate) fn step<const SPECIALISED: bool>(cpu: &mut Cpu, hardware: &mut Hardware) {
     let interrupts = hardware.interrupts;
     (hardware.probes.executing, hardware.interrupts_sampled) = (cpu.pc(), interrupts);
     hardware.chips.clock.begin_instruction();
@@ -23,13 +23,13 @@ pub(super) fn step<const SPECIALISED: bool>(cpu: &mut Cpu, hardware: &mut Hardwa
 
 /// Whether the countdown has ended or the next instruction has a breakpoint.
 #[inline(always)]
-pub(super) fn has_ended(cpu: &Cpu, hardware: &Hardware) -> bool {
+pub(crate) fn has_ended(cpu: &Cpu, hardware: &Hardware) -> bool {
     hardware.chips.clock.countdown <= 0 || hardware.probes.breaks_at(cpu.pc())
 }
 
 /// Executes at least one instruction, and goes on until the slice [`has_ended`].
 #[inline(never)]
-pub(super) fn run_slice(cpu: &mut Cpu, hardware: &mut Hardware) {
+pub(crate) fn run_slice(cpu: &mut Cpu, hardware: &mut Hardware) {
     loop {
         step::<false>(cpu, hardware);
         if has_ended(cpu, hardware) {
