@@ -123,7 +123,7 @@ impl Opened {
     }
 
     pub(crate) fn add_demo(&mut self, media: &mut Media) {
-        let (mut tree, program) = (Tree::new("Demo"), syracuse_os::demo().to_vec());
+        let (mut tree, program) = (Tree::new("Demo"), syracuse_demo::PROGRAM.to_vec());
         let (load, exec) = file_type::stamp(file_type::ABSOLUTE, 0);
         tree.insert(&["Demo".to_owned()], load, exec, READ, program).expect("an empty disc has room for the demo");
         let place = Place::Volume(media.add_demo(tree, DEMO));

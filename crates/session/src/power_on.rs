@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use syracuse_hostfs::{Autostart, HostFs};
 use syracuse_machine::{
     Config, ConfigError, Input, IoKind, Machine, Model, Monitor, OsVersion, default_cmos, fit_cmos,
 };
-use syracuse_os::{Autostart, Boot, HostFs};
+use syracuse_os::Boot;
 use syracuse_timeline::{State, Timeline};
 
 use crate::cmos::{self, CmosFile};

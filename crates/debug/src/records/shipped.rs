@@ -12,12 +12,6 @@ use crate::symbols::Symbols;
 /// The demo is known by this much of its code, in two places so that patching one does not hide it.
 const DEMO_SAMPLE: usize = 128;
 
-macro_rules! built {
-    ($name:literal) => {
-        include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
-    };
-}
-
 pub(super) fn all() -> &'static [Description] {
     static ALL: LazyLock<[Description; 2]> = LazyLock::new(|| {
         let lander = Description::parse(include_str!("../../descriptions/lander.records"), Symbols::default(), None);
@@ -27,9 +21,9 @@ pub(super) fn all() -> &'static [Description] {
 }
 
 fn demo() -> Result<Description> {
-    let program: &[u8] = built!("demo");
-    let mut symbols = Symbols::parse(Path::new("demo.sym"), built!("demo.sym"))?;
-    symbols.merge(Symbols::parse(Path::new("demo.lst"), built!("demo.lst"))?);
+    let program: &[u8] = syracuse_demo::PROGRAM;
+    let mut symbols = Symbols::parse(Path::new("demo.sym"), syracuse_demo::SYMBOLS.as_bytes())?;
+    symbols.merge(Symbols::parse(Path::new("demo.lst"), syracuse_demo::LISTING.as_bytes())?);
     let mut text = format!("{}file {}\n", include_str!("../../descriptions/demo.records"), sha256(program));
     for offset in [0, 1024] {
         let hash = sha256(&program[offset..][..DEMO_SAMPLE]);

@@ -50,8 +50,8 @@ fn playing() -> Rig {
 
 #[test]
 fn the_build_holds_this_source() {
-    assert!(syracuse_os::demo() == DEMO.bytes);
-    assert_eq!(syracuse_os::demo_symbols(), DEMO.symbol_file());
+    assert!(syracuse_demo::PROGRAM == DEMO.bytes);
+    assert_eq!(syracuse_demo::SYMBOLS, DEMO.symbol_file());
 }
 
 #[test]

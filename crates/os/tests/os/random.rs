@@ -198,7 +198,7 @@ fn damaged_states_are_refused_or_run() {
     let rig = busy_machine();
     let saved = rig.machine.save();
     let find = |key: &[u8]| saved.windows(key.len()).position(|window| window == key).unwrap();
-    let system = find(b"dboot")..find(b"gvectors") + 40;
+    let system = find(b"dboot")..find(b"gpodules");
     let mut accepted = 0;
     for seed in seeds() {
         let (mut random, mut damaged) = (Random::new(seed), saved.clone());

@@ -1,8 +1,10 @@
 //! A machine on the built-in ROM, with one disc in memory.
 
+use std::sync::Arc;
+
 use syracuse_machine::{
-    Config, FileRequest, Host, Input, Key, Limit, Machine, Model, Notice, OsVersion, Reply, Request, Stop, Stops, Time,
-    default_cmos,
+    Config, FileRequest, Firmware, Host, Input, Key, Limit, Machine, Model, Notice, OsVersion, Reply, Request, Stop,
+    Stops, Time, default_cmos,
 };
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Volume, VolumeError};
@@ -74,7 +76,10 @@ impl Rig {
     }
 
     pub fn with_config(config: Config, disc: Disc, command: &str) -> Self {
-        let (rom, firmware) = syracuse_os::builtin(Boot::command(command));
+        Self::with_system(config, disc, syracuse_os::builtin(Boot::command(command)))
+    }
+
+    pub fn with_system(config: Config, disc: Disc, (rom, firmware): (Arc<[u8]>, Box<dyn Firmware>)) -> Self {
         let cmos = default_cmos(&config, OsVersion::RiscOs3);
         let mut machine = Machine::new(config, rom, cmos).unwrap();
         machine.install_firmware(firmware);

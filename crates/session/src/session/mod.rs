@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use syracuse_debug::{Action, Debugger, GdbServer, GdbStatus};
+use syracuse_hostfs::HostFs;
 use syracuse_machine::{Engine, Input, Limit, Machine, Notice, OsVersion, Time, default_cmos, lockstep};
 use syracuse_media::text::printable;
-use syracuse_os::HostFs;
 use syracuse_timeline::Timeline;
 
 use crate::clock::Clock;
