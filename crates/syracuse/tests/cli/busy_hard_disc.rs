@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::time::Duration;
 
+use syracuse_testkit::noise;
+
 use super::*;
 
 /// For ever saves files, makes, renames and deletes a directory, and writes a stream.
@@ -72,13 +74,11 @@ struct Rig {
 }
 
 fn old_file(number: u64) -> (String, Vec<u8>) {
-    (format!("Old/File{number},ffd"), random_bytes(number, 700 + 5000 * number as usize))
+    (format!("Old/File{number},ffd"), noise(number, 700 + 5000 * number as usize))
 }
 
 fn acorn_rom() -> String {
-    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
-    let corpus = std::env::var_os("SYRACUSE_CORPUS").map_or_else(default, PathBuf::from);
-    fs::canonicalize(corpus.join("roms/riscos-3.10.rom")).unwrap().display().to_string()
+    fs::canonicalize(syracuse_testkit::corpus(syracuse_testkit::RISC_OS_ROM)).unwrap().display().to_string()
 }
 
 impl Rig {

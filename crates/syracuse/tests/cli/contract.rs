@@ -2,6 +2,8 @@
 
 use syracuse_media::adfs::Format;
 
+use syracuse_testkit::noise;
+
 use super::*;
 
 #[test]
@@ -65,7 +67,7 @@ fn a_file_that_cannot_be_used_gets_one_line() {
     bench.file("empty.adf", "");
     bench.file("truncated.adf", &fs::read(bench.path("whole.adf")).unwrap()[..1500]);
     bench.file("letter.txt", "Dear Sir\n");
-    bench.file("noise.zip", random_bytes(1, 30_001));
+    bench.file("noise.zip", noise(1, 30_001));
     bench.file("amiga.adf", [&b"DOS\0"[..], &[0; 901_116]].concat());
     bench.file("Code,8000-A614", [0; 100]);
     for name in ["missing.adf", "empty.adf", "truncated.adf", "letter.txt", "noise.zip", "amiga.adf", "Code,8000-A614"]
@@ -76,7 +78,7 @@ fn a_file_that_cannot_be_used_gets_one_line() {
             assert!(errors.contains(name), "{errors}");
         }
     }
-    bench.file("noise.adf", random_bytes(2, 819_200));
+    bench.file("noise.adf", noise(2, 819_200));
     assert_eq!(bench.run(&["noise.adf"]).status, Some(2));
     assert_eq!(bench.run(&["noise.adf", "--no-autostart"]).status, Some(0));
     assert!(bench.run(&["amiga.adf"]).errors.contains("Amiga"));
@@ -107,8 +109,8 @@ fn what_the_built_in_system_lacks_ends_the_run() {
 fn random_bytes_as_a_program_or_a_rom_never_panic() {
     let bench = Bench::new();
     for seed in 0..4 {
-        bench.file("Noise,ff8", random_bytes(seed, 20_000));
-        bench.file("noise.rom", random_bytes(seed, 512 << 10));
+        bench.file("Noise,ff8", noise(seed, 20_000));
+        bench.file("noise.rom", noise(seed, 512 << 10));
         for arguments in [&["Noise,ff8"][..], &["--rom", "noise.rom"]] {
             let ran = finish(&mut bench.headless(arguments), b"run 1s");
             assert!(matches!(ran.status, Some(0 | 2)) && !ran.errors.contains("panic"), "seed {seed}: {ran:?}");

@@ -1,13 +1,13 @@
 //! `disc create` accounts for every file, refuses early, and makes what RISC OS would have made.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
 
-use crate::{Bench, names_in, random, random_bytes};
+use syracuse_testkit::noise;
+
+use crate::{Bench, names_in, random};
 
 fn corpus(name: &str) -> String {
-    let beside_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
-    std::env::var_os("SYRACUSE_CORPUS").map_or(beside_checkout, PathBuf::from).join(name).display().to_string()
+    syracuse_testkit::corpus(name).display().to_string()
 }
 
 impl Bench {
@@ -21,7 +21,7 @@ impl Bench {
     fn on_risc_os(&self, model: &str, files: &[&str], typing: &[(&str, u32)]) {
         let mut steps = ["run 10s", "key F12", "run 500ms"].map(String::from).to_vec();
         steps.extend(typing.iter().flat_map(|(text, seconds)| [format!("type {text}\\n"), format!("run {seconds}s")]));
-        let rom = corpus("roms/riscos-3.10.rom");
+        let rom = corpus(syracuse_testkit::RISC_OS_ROM);
         let mut arguments = [&["--no-autostart", "--model", model, "--rom", &rom], files].concat();
         arguments.extend(steps.iter().flat_map(|step| ["-e", step]));
         let ran = self.run(&arguments);
@@ -87,7 +87,7 @@ fn a_source_that_cannot_fit_is_refused_by_its_listing() {
 fn a_file_is_stored_whole_however_long_and_sources_may_share_a_directory() {
     let bench = Bench::new();
     let mut data = vec![7; 65 << 20];
-    data.extend(random_bytes(1, 1001));
+    data.extend(noise(1, 1001));
     bench.file("Long,ffd", &data);
     bench.file("a/Dir/One", "1");
     bench.file("b/Dir/Two", "2");
@@ -134,7 +134,7 @@ fn directories_with_long_names_take_many_files_from_several_sources() {
     for number in 0..400 {
         let source = ["a", "b"][number % 2];
         let directory = ["", "Shared/", "Shared/Inner/"][number % 3];
-        bench.file(&format!("{source}/{directory}File_number_{number}"), random_bytes(number as u64, number * 4));
+        bench.file(&format!("{source}/{directory}File_number_{number}"), noise(number as u64, number * 4));
     }
     for format in ["E+", "F+"] {
         bench.create(&["a.adf", "a", "b", "--format", format, "--force"]);
@@ -143,7 +143,7 @@ fn directories_with_long_names_take_many_files_from_several_sources() {
         for number in 0..400 {
             let directory = ["", "Shared/", "Shared/Inner/"][number % 3];
             let data = fs::read(bench.path(&format!("{format}/{directory}File_number_{number}"))).unwrap();
-            assert!(data == random_bytes(number as u64, number * 4), "{number}");
+            assert!(data == noise(number as u64, number * 4), "{number}");
         }
     }
     assert!(bench.disc(&["create", "b.adf", "a", "a", "--format", "F+"]).errors.contains("already exists"));
@@ -237,7 +237,7 @@ fn make_source(bench: &Bench, name: &str, seed: u64, total: u64) {
         let most = [1, 300, 1100, 3000, 9000, total / 40, total / 8][below(7) as usize];
         let length = below(most).min(left);
         left -= length;
-        bench.file(&format!("{name}/{directory}f{number},ffd"), random_bytes(number, length as usize));
+        bench.file(&format!("{name}/{directory}f{number},ffd"), noise(number, length as usize));
     }
 }
 
@@ -254,7 +254,8 @@ fn without_identity(mut image: Vec<u8>, new_map: Option<(usize, usize, usize)>) 
         return image;
     };
     for (index, zone) in image[start..].chunks_mut(zone_size).take(2 * zones).enumerate() {
-        (zone[0], zone[3]) = (0, 0);
+        zone[0] = 0;
+        zone[3] = 0;
         if index % zones == 0 {
             zone[24..26].fill(0);
         }

@@ -86,10 +86,6 @@ fn random(seed: u64) -> impl Iterator<Item = u64> {
     std::iter::repeat_with(move || numbers.u64(..))
 }
 
-fn random_bytes(seed: u64, length: usize) -> Vec<u8> {
-    random(seed).flat_map(u64::to_le_bytes).take(length).collect()
-}
-
 fn names_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> =
         fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().display().to_string()).collect();

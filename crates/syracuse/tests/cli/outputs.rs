@@ -4,7 +4,9 @@ use std::fs::{self, File};
 
 use syracuse_media::adfs::Format;
 
-use crate::{Bench, Ran, finish, program, random_bytes};
+use syracuse_testkit::noise;
+
+use crate::{Bench, Ran, finish, program};
 
 /// Each command that writes a file, and a usual name for it.
 const WRITERS: [(&str, &str); 7] = [
@@ -94,8 +96,8 @@ fn nothing_writes_over_an_image_an_archive_or_a_state() {
 #[test]
 fn a_file_known_only_by_its_name_is_kept() {
     let bench = Bench::new();
-    bench.file("homemade.rom", random_bytes(1, 4096));
-    bench.file("no catalogue.adf", random_bytes(2, 819_200));
+    bench.file("homemade.rom", noise(1, 4096));
+    bench.file("no catalogue.adf", noise(2, 819_200));
     bench.file("letter.txt", "Dear Acorn,\nMy mouse has three buttons.\n");
     for name in ["homemade.rom", "no catalogue.adf", "letter.txt"] {
         for (command, _) in WRITERS {
@@ -168,7 +170,7 @@ fn disc_create_replaces_only_what_it_makes() {
     let [floppy, hard, tracks, archive, recording, state] = bench.valuables();
     bench.file("torn", &bench.read(archive)[..40]);
     bench.file("rar", b"Rar!\x1A\x07\0");
-    bench.file("noise", random_bytes(1, 5000));
+    bench.file("noise", noise(1, 5000));
     for name in [archive, recording, state, "letter", "torn", "rar", "noise"] {
         bench.assert_kept(name, || create(name));
     }

@@ -1,5 +1,7 @@
 //! `syracuse disc` reads a file as the machine left it.
 
+use syracuse_testkit::noise;
+
 use super::*;
 
 /// Runs the machine on a file, with its overlays kept, and has it save a file called `Saved` in `root`.
@@ -66,7 +68,7 @@ fn a_damaged_overlay_is_named_and_left_where_it_is() {
 #[test]
 fn saved_changes_do_not_hide_that_an_image_is_cut_short() {
     for (lost, status) in [(0, 0), (1000, 1)] {
-        let (bench, data) = (Bench::new(), random_bytes(1, 300_000));
+        let (bench, data) = (Bench::new(), noise(1, 300_000));
         bench.file("source/Long,ffd", &data);
         bench.disc(&["create", "whole.hdf", "source", "--format", "ide:5M"]);
         let whole = fs::read(bench.path("whole.hdf")).unwrap();

@@ -283,9 +283,7 @@ fn a_rom_chosen_in_the_window_gives_the_machine_that_the_command_line_does() {
 #[test]
 #[ignore = "needs the corpus"]
 fn risc_os_chosen_in_the_window_reaches_the_desktop_that_the_command_line_does() {
-    let usual = || std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
-    let corpus = std::env::var_os("SYRACUSE_CORPUS").map_or_else(usual, Into::into);
-    change_rom_and_back(&corpus.join("roms/riscos-3.10.rom"), Time::from_secs(20));
+    change_rom_and_back(&syracuse_testkit::corpus(syracuse_testkit::RISC_OS_ROM), Time::from_secs(20));
 }
 
 #[test]
