@@ -31,11 +31,11 @@ pub struct Breakpoint {
     /// The command that set it.
     pub command: String,
     pub(crate) trigger: Trigger,
-    pub(crate) options: Options,
+    pub(crate) options: BreakpointOptions,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
+pub(crate) struct BreakpointOptions {
     pub condition: Option<Expression>,
     /// Hits before this one are only counted.
     pub first_hit: u64,
@@ -87,7 +87,7 @@ impl Breakpoint {
 }
 
 impl Breakpoints {
-    pub(crate) fn add(&mut self, command: String, trigger: Trigger, options: Options) -> u32 {
+    pub(crate) fn add(&mut self, command: String, trigger: Trigger, options: BreakpointOptions) -> u32 {
         self.last_number += 1;
         self.all.push(Breakpoint { number: self.last_number, enabled: true, hits: 0, command, trigger, options });
         self.last_number

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use syracuse_machine::Time;
 
-use crate::error::Error;
+use crate::report::Error;
 use crate::session::{Flow, Session};
 
 #[derive(Clone, Debug)]

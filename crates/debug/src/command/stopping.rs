@@ -5,7 +5,7 @@ use syracuse_machine::Watch;
 use syracuse_media::text::printable;
 
 use super::context::Context;
-use crate::breakpoints::{EXCEPTIONS, Options, Trigger};
+use crate::breakpoints::{BreakpointOptions, EXCEPTIONS, Trigger};
 use crate::error::{Result, refuse};
 use crate::inspect::{CHIPS, Expression, register_number};
 use crate::syntax::{Words, unquoted};
@@ -83,7 +83,7 @@ pub(super) fn watch(context: &mut Context, words: &mut Words) -> Result<()> {
 }
 
 fn add(context: &mut Context, words: &mut Words, kind: &str, command: String, trigger: Trigger) -> Result<()> {
-    let mut options = Options::default();
+    let mut options = BreakpointOptions::default();
     if words.keyword("hit") {
         options.first_hit = context.value(words, "the number of the hit")?.into();
     }

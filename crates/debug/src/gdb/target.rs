@@ -18,7 +18,7 @@ use gdbstub::target::{Target, TargetError, TargetResult};
 use syracuse_machine::{Limit, Watch};
 use syracuse_timeline::{Register, Timeline};
 
-use crate::breakpoints::{Breakpoint, Hit, Options, SET_BY_GDB, Trigger};
+use crate::breakpoints::{Breakpoint, BreakpointOptions, Hit, SET_BY_GDB, Trigger};
 use crate::debugger::{Debugger, Goal, Task};
 use crate::inspect::read_bytes;
 
@@ -141,7 +141,7 @@ impl Debuggee {
     }
 
     fn add(&mut self, trigger: Trigger) -> TargetResult<bool, Self> {
-        self.debugger.breakpoints.add(SET_BY_GDB.to_owned(), trigger, Options::default());
+        self.debugger.breakpoints.add(SET_BY_GDB.to_owned(), trigger, BreakpointOptions::default());
         Ok(true)
     }
 

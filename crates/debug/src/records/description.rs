@@ -42,7 +42,7 @@ struct Record {
     fields: Vec<Field>,
 }
 
-struct Parser<'a> {
+struct DescriptionParser<'a> {
     description: Description,
     records: Vec<Record>,
     /// The symbols loaded before, and those of the file so far.
@@ -53,7 +53,8 @@ struct Parser<'a> {
 impl Description {
     /// Numbers may be expressions of `known` symbols if there is a machine to work them out on.
     pub(crate) fn parse(text: &str, known: Symbols, machine: Option<&Machine>) -> Result<Self> {
-        let mut parser = Parser { description: Self::default(), records: Vec::new(), symbols: known, machine };
+        let mut parser =
+            DescriptionParser { description: Self::default(), records: Vec::new(), symbols: known, machine };
         for (index, line) in text.lines().enumerate() {
             let line = line.split(['#', ';']).next().unwrap_or_default();
             parser.line(line).map_err(|cause| Error::refused(format_args!("line {}: {cause}", index + 1)))?;
@@ -72,7 +73,7 @@ impl Description {
     }
 }
 
-impl Parser<'_> {
+impl DescriptionParser<'_> {
     fn value(&self, text: &str) -> Result<u32> {
         match (Expression::parse(text, &self.symbols)?, self.machine) {
             (expression, Some(machine)) => expression.evaluate(machine),

@@ -4,31 +4,29 @@ use std::path::{Path, PathBuf};
 
 use syracuse_machine::Input;
 
-use super::{Message, Session};
-use crate::Disc;
-use crate::error::{Error, Result, shown};
-use crate::floppies::DRIVES;
-use crate::identify::{self, Held};
-use crate::media::hash_of_file;
-use crate::power_on::check_density;
+use super::Session;
+use crate::discs::{DRIVES, Disc};
+use crate::identify::{self, FileContents};
+use crate::report::{Error, Message, Result, shown};
+use crate::store::hash_of_file;
 
 impl Session {
     /// The set of floppies.
     pub fn discs(&self) -> Vec<Disc> {
-        self.media.floppies.discs(self.machine())
+        self.discs.floppies.discs(self.machine())
     }
 
     /// Puts one of the set into a drive, taking it out of any other.
     pub fn insert(&mut self, drive: u8, index: usize) -> Result<()> {
-        if drive >= DRIVES || index >= self.media.floppies.slots.len() {
+        if drive >= DRIVES || index >= self.discs.floppies.slots.len() {
             return Err(Error::Other(format!("there is no such disc or drive; the drives are 0 to {}", DRIVES - 1)));
         }
-        check_density(&self.media, index, self.machine().config().model)?;
+        self.discs.check_density(index, self.machine().config().model)?;
         self.observe();
-        if let Some(other) = self.media.floppies.drive_of(index, self.machine()).filter(|&other| other != drive) {
+        if let Some(other) = self.discs.floppies.drive_of(index, self.machine()).filter(|&other| other != drive) {
             self.eject(other);
         }
-        let disc = Box::new(self.media.floppies.slots[index].floppy.clone());
+        let disc = Box::new(self.discs.floppies.slots[index].floppy.clone());
         self.timeline.input(Input::InsertFloppy { drive, disc });
         Ok(())
     }
@@ -47,18 +45,18 @@ impl Session {
 
     fn add_discs(&mut self, path: &Path) -> Result<Vec<usize>> {
         self.observe();
-        self.media.floppies.forget_if_stale(path, &mut self.media.messages);
-        let mut indexes = self.media.floppies_from(path);
+        self.discs.floppies.forget_if_stale(path, &mut self.discs.messages);
+        let mut indexes = self.discs.floppies_from(path);
         if indexes.is_empty() {
-            let discs = match identify::read(path, self.options.password.as_deref(), &mut self.media.messages)? {
-                Held::Floppies(discs) => discs,
-                Held::HardDisc(disc, _) if disc.layout.is_floppy() => {
+            let discs = match identify::read(path, self.options.password.as_deref(), &mut self.discs.messages)? {
+                FileContents::Floppies(discs) => discs,
+                FileContents::HardDisc(disc, _) if disc.layout.is_floppy() => {
                     let problem = "its format is too late for an Archimedes' drive; open it, as a HostFS disc";
                     return Err(Error::file(path, problem));
                 }
                 _ => return Err(Error::file(path, "this is not a floppy disc; open it, in place of inserting it")),
             };
-            indexes = self.media.add_floppies(path, discs, &hash_of_file(path)?);
+            indexes = self.discs.add_floppies(path, discs, &hash_of_file(path)?);
         }
         Ok(indexes)
     }
@@ -71,13 +69,13 @@ impl Session {
     /// Slides a disc's tab, which as on the real thing means taking it out for a moment.
     pub fn set_write_protected(&mut self, index: usize, protected: bool) {
         self.observe();
-        let Some(slot) = self.media.floppies.slots.get_mut(index) else { return };
+        let Some(slot) = self.discs.floppies.slots.get_mut(index) else { return };
         if slot.must_stay_protected && !protected {
             let text = format!("{} cannot be written, so it stays write-protected", shown(&slot.source));
-            return self.media.messages.push(Message::Warning(text));
+            return self.discs.messages.push(Message::Warning(text));
         }
         slot.floppy.set_write_protected(protected);
-        if let Some(drive) = self.media.floppies.drive_of(index, self.machine()) {
+        if let Some(drive) = self.discs.floppies.drive_of(index, self.machine()) {
             let _ = self.insert(drive, index);
         }
     }

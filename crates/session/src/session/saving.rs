@@ -5,11 +5,9 @@ use std::time::{Duration, Instant};
 
 use syracuse_machine::Time;
 
-use super::{Message, Session};
-use crate::error::{Error, Result, shown};
-use crate::hard_disc::HardDisc;
-use crate::host::Guest;
-use crate::media::Media;
+use super::Session;
+use crate::discs::{Discs, Guest, HardDisc};
+use crate::report::{Error, Message, Result, shown};
 use crate::store::full;
 
 const CMOS_INTERVAL: Duration = Duration::from_millis(250);
@@ -19,22 +17,18 @@ const GRACE: Time = Time::from_secs(120);
 const GRACE_STEP: Time = Time::from_millis(20);
 
 impl Session {
-    pub(crate) fn guest(&self) -> Guest {
-        Guest {
-            now: self.machine().now(),
-            power_cycles: self.timeline.power_cycles(),
-            has_own_filing_system: self.rom.is_some(),
-        }
+    fn guest(&self) -> Guest {
+        Guest::of(&self.timeline, self.rom.is_some())
     }
 
     /// Catches up with what the machine has written, and with its having gone back in time.
-    pub(crate) fn observe(&mut self) {
+    pub(super) fn observe(&mut self) {
         if std::mem::replace(&mut self.jumps, self.timeline.jumps()) != self.jumps {
             self.has_halted = false;
         }
         self.debugger.follow(&self.timeline);
         let guest = self.guest();
-        let Media { floppies, host, messages, .. } = &mut self.media;
+        let Discs { floppies, host, messages, .. } = &mut self.discs;
         if let Some(held) = self.timeline.take_fork() {
             floppies.follow_fork(&held, messages);
         }
@@ -50,28 +44,28 @@ impl Session {
     }
 
     /// Saves what is due, or with `at_once` all that is fit to be saved.
-    pub(crate) fn save_discs(&mut self, at_once: bool) {
+    pub(super) fn save_discs(&mut self, at_once: bool) {
         self.observe();
-        self.media.floppies.write_back(at_once, &mut self.media.messages);
-        self.media.host.write_back(at_once);
+        self.discs.floppies.write_back(at_once, &mut self.discs.messages);
+        self.discs.host.write_back(at_once);
         self.follow_copies();
     }
 
-    pub(crate) fn save_cmos(&mut self) {
+    pub(super) fn save_cmos(&mut self) {
         let Some(file) = &mut self.cmos else { return };
         let cmos = self.timeline.machine().cmos();
         if let Err(error) = file.save(cmos) {
             file.start_from(cmos);
-            self.media.messages.push(Message::Warning(format!("the machine's configuration is not saved: {error}")));
+            self.discs.messages.push(Message::Warning(format!("the machine's configuration is not saved: {error}")));
         }
     }
 
-    pub(crate) fn write_back(&mut self, now_or_never: bool) {
-        self.save_discs(now_or_never);
-        self.ports.drain(&mut self.media.messages);
-        if now_or_never || self.cmos_checked.elapsed() >= CMOS_INTERVAL {
+    pub(super) fn write_back(&mut self, at_once: bool) {
+        self.save_discs(at_once);
+        self.ports.drain(&mut self.discs.messages);
+        if at_once || self.cmos_checked.elapsed() >= CMOS_INTERVAL {
             self.cmos_checked = Instant::now();
-            if std::mem::take(&mut self.cmos_has_changed) || now_or_never {
+            if std::mem::take(&mut self.cmos_has_changed) || at_once {
                 self.save_cmos();
             } else if let Some(file) = &self.cmos {
                 self.cmos_has_changed = !file.changes(self.timeline.machine().cmos()).is_empty();
@@ -81,21 +75,21 @@ impl Session {
 
     /// Makes a restart, or resuming, use the copy that a hard disc has gone on with.
     fn follow_copies(&mut self) {
-        for (disc, file) in self.media.host.hard_discs.iter_mut().zip(&mut self.media.hard_disc_files) {
+        for (disc, file) in self.discs.host.hard_discs.iter_mut().zip(&mut self.discs.hard_disc_files) {
             let Some(copy) = disc.moved_to.take() else { continue };
             let original = std::mem::replace(file, full(&copy));
-            let names = self.options.files.iter_mut().chain(&mut self.software).chain(&mut self.title.path);
+            let names = self.options.files.iter_mut().chain(&mut self.software.files).chain(&mut self.title.path);
             names.filter(|name| full(name) == original).for_each(|name| name.clone_from(file));
         }
     }
 
     /// Whether one of the next [`tick`](Self::tick)s will wait for the host's disc. There is a quarter of a second's notice.
     pub fn is_about_to_write(&self) -> bool {
-        self.cmos_has_changed || self.media.floppies.is_about_to_write() || self.media.host.is_about_to_write()
+        self.cmos_has_changed || self.discs.floppies.is_about_to_write() || self.discs.host.is_about_to_write()
     }
 
     fn is_unsaved(&self) -> bool {
-        self.media.floppies.is_unsaved() || self.media.host.is_unsaved()
+        self.discs.floppies.is_unsaved() || self.discs.host.is_unsaved()
     }
 
     /// Saves the discs, the overlays and the CMOS now.
@@ -112,22 +106,22 @@ impl Session {
         self.write_back(true);
         let mut saved = Vec::new();
         std::fs::create_dir_all(folder)
-            .and_then(|()| self.media.floppies.save_in(folder, &mut saved))
-            .and_then(|()| self.media.host.save_in(folder, &mut saved))
+            .and_then(|()| self.discs.floppies.save_in(folder, &mut saved))
+            .and_then(|()| self.discs.host.save_in(folder, &mut saved))
             .map_err(|error| Error::writing(folder, &error))?;
         self.follow_copies();
         Ok(saved)
     }
 
     /// Finds somewhere for changes that would otherwise end with the session, and says where.
-    pub(crate) fn rescue(&mut self) -> Result<()> {
-        let beside = self.media.host.hard_discs.iter().find(|disc| disc.is_unsaved()).map(HardDisc::folder);
+    pub(super) fn rescue(&mut self) -> Result<()> {
+        let beside = self.discs.host.hard_discs.iter().find(|disc| disc.is_unsaved()).map(HardDisc::folder);
         let mut result = Ok(());
-        for folder in beside.into_iter().chain([self.media.shelf.spare_folder(), std::env::temp_dir()]) {
+        for folder in beside.into_iter().chain([self.discs.shelf.spare_folder(), std::env::temp_dir()]) {
             if self.is_unsaved() {
                 result = self.save_changes_in(&folder).map(|saved| {
                     let say = |path: &PathBuf| Message::Warning(format!("the unsaved changes are in {}", shown(path)));
-                    self.media.messages.extend(saved.iter().map(say));
+                    self.discs.messages.extend(saved.iter().map(say));
                 });
             }
         }
@@ -135,30 +129,30 @@ impl Session {
     }
 
     fn is_awaited(&self) -> bool {
-        self.media.floppies.is_awaited() || self.media.host.hard_discs.iter().any(HardDisc::is_awaited)
+        self.discs.floppies.is_awaited() || self.discs.host.hard_discs.iter().any(HardDisc::is_awaited)
     }
 
     /// Lets a guest that is in the middle of changing a disc finish, and saves the disc as that leaves it.
     pub(super) fn finish_disc_change(&mut self) {
         self.save_discs(true);
-        self.media.floppies.await_changes();
-        self.media.host.hard_discs.iter_mut().for_each(HardDisc::await_change);
+        self.discs.floppies.await_changes();
+        self.discs.host.hard_discs.iter_mut().for_each(HardDisc::await_change);
         let deadline = self.timeline.furthest() + GRACE;
         // After a panic the machine cannot be trusted to run.
         while self.is_awaited() && self.machine().now() < deadline && !std::thread::panicking() {
             let before = self.machine().now();
-            self.timeline.run_until(&mut self.media.host, before + GRACE_STEP);
+            self.timeline.run_until(&mut self.discs.host, before + GRACE_STEP);
             self.save_discs(true);
             if self.machine().now() == before {
                 break;
             }
         }
-        self.media.floppies.stop_waiting(&mut self.media.messages);
-        self.media.host.hard_discs.iter_mut().for_each(HardDisc::stop_waiting);
+        self.discs.floppies.stop_waiting(&mut self.discs.messages);
+        self.discs.host.hard_discs.iter_mut().for_each(HardDisc::stop_waiting);
     }
 
     /// Ends the session: saves everything, and keeps the title's picture and its state to resume from.
-    /// Last words, such as where changes had to be put, go to `tell`.
+    /// The last messages, such as where changes had to be put, go to `tell`.
     pub fn close_and(mut self, mut tell: impl FnMut(Message)) -> Result<()> {
         let finished = self.finish_output_files();
         self.finish_disc_change();
@@ -172,7 +166,7 @@ impl Session {
         rescued.and(finished).and(kept)
     }
 
-    /// As [`close_and`](Self::close_and), with last words in the log.
+    /// As [`close_and`](Self::close_and), with the last messages in the log.
     pub fn close(self) -> Result<()> {
         self.close_and(|message| log::warn!("{}", message.text()))
     }

@@ -10,6 +10,7 @@ mod hostfs;
 mod keyboard;
 mod leaving;
 mod mixed;
+mod older_rom;
 mod opening;
 mod originals;
 mod overlays;

@@ -35,7 +35,7 @@ struct Play {
     model: Option<Model>,
     file: PathBuf,
     session: Option<Session>,
-    seed: u64,
+    random: fastrand::Rng,
     count: u32,
     view: View,
     /// The moments of this line of history, between commands.
@@ -62,12 +62,24 @@ impl Play {
         };
         set_read_only(&file, medium == Medium::ReadOnlyHardDisc);
         let (view, past, states, must_survive, steps) = Default::default();
-        Self { bench, medium, model, file, session: None, seed, count: 0, view, past, states, must_survive, steps }
+        Self {
+            bench,
+            medium,
+            model,
+            file,
+            session: None,
+            random: fastrand::Rng::with_seed(seed),
+            count: 0,
+            view,
+            past,
+            states,
+            must_survive,
+            steps,
+        }
     }
 
     fn below(&mut self, limit: usize) -> usize {
-        self.seed = self.seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.seed >> 33) as usize % limit
+        self.random.usize(..limit)
     }
 
     fn session(&mut self) -> &mut Session {

@@ -5,12 +5,12 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::Dir;
 use serde_json::json;
 use syracuse_media::inf::Inf;
 use syracuse_media::names;
 use syracuse_media::volume::Entry;
-use syracuse_session::{UserFiles, Writer};
+use syracuse_session::{Replacement, UserFiles, Writer};
 
 use super::contents::{self, BOOT_FILE, FileContents, Mounted, Unmounted, path_text};
 use super::findings::{Findings, about};
@@ -156,17 +156,13 @@ impl Extraction<'_> {
         if is_there {
             self.user_files.place(&self.args.folder.join(path), Writer::Extracted, data)?;
         }
-        let temporary = path.with_file_name(format!(".syracuse-{}", std::process::id()));
-        let made = if is_there { &temporary } else { path };
-        let mut file = self.root.open_with(made, OpenOptions::new().write(true).create_new(true))?.into_std();
-        let seconds = date.and_then(|date| u64::try_from(syracuse_riscos::date::to_unix(date)).ok());
-        let finished = file.write_all(data).and_then(|()| {
+        let mut replacement = Replacement::within(&self.root, path)?;
+        replacement.write_all(data)?;
+        if let Some(seconds) = date.and_then(|date| u64::try_from(syracuse_riscos::date::to_unix(date)).ok()) {
             // Some filing systems keep no dates.
-            let _ = seconds.map(|seconds| file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)));
-            drop(file);
-            if is_there { self.root.rename(made, &self.root, path) } else { Ok(()) }
-        });
-        finished.inspect_err(|_| drop(self.root.remove_file(made)))?;
+            let _ = replacement.file().set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
+        }
+        replacement.commit_unsynced()?;
         self.written.push(path.to_string_lossy().into_owned());
         Ok(())
     }

@@ -11,7 +11,6 @@ use crate::picture::thumbnail_png;
 
 /// What a state says about the world around its machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Labels {
     pub rom_name: String,
     /// The ROM is Syracuse's own, so the state carries it. Any other is only named, by its hash.

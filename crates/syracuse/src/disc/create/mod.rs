@@ -17,7 +17,7 @@ use syracuse_media::text::printable;
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Fault, Storage, Volume, VolumeError};
 use syracuse_media::{Options, file_type, names, to_hfe, to_zip};
-use tempfile::NamedTempFile;
+use syracuse_session::Replacement;
 
 use self::fill::Plan;
 use self::label::Label;
@@ -84,7 +84,7 @@ pub(super) fn create(args: &Args) -> Result<Findings, String> {
     let mut job = Job { args, extension: &extension, target: &target, sources };
     let made = job.make(format).or_else(|cause| second_choice.map_or(Err(cause), |format| job.make(Some(format))));
     let Made { draft, description, files, left_out } = made.map_err(|cause| failed(&cause))?;
-    let synced = draft.as_file().sync_all().and_then(|()| draft.as_file().metadata());
+    let synced = draft.file().sync_all().and_then(|()| draft.file().metadata());
     let size = synced.map_err(|error| failed(&error))?.len();
     let renamed: Vec<String> = job.sources.iter_mut().flat_map(FileSource::renamed).collect();
     // Windows cannot replace a file that is open, as a source may be.
@@ -119,7 +119,7 @@ struct Job<'a> {
 }
 
 struct Made {
-    draft: NamedTempFile,
+    draft: Replacement,
     /// The format's name.
     description: &'static str,
     files: usize,
@@ -148,9 +148,9 @@ impl Job<'_> {
     }
 
     /// Gives the format's name.
-    fn write_disc(&mut self, draft: &mut NamedTempFile, format: Format, plan: &Plan) -> Result<&'static str, String> {
+    fn write_disc(&mut self, draft: &mut Replacement, format: Format, plan: &Plan) -> Result<&'static str, String> {
         let Some(tracks) = floppy::Format::of_adfs(format) else {
-            let file = draft.as_file().set_len(format.size()).and_then(|()| draft.as_file().try_clone());
+            let file = draft.file().set_len(format.size()).and_then(|()| draft.file().try_clone());
             let file = file.map_err(|error| error.to_string())?;
             return self.make_disc(FileStorage { file, start: 0, size: format.size() }, format, plan);
         };

@@ -1,13 +1,11 @@
 //! The file that `disc create` makes: what it may be called, what it may replace, and how it is put in place.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use syracuse_media::adfs::Format;
 use syracuse_media::volume::Entry;
-use syracuse_session::{UserFiles, Writer};
-use tempfile::NamedTempFile;
+use syracuse_session::{Replacement, UserFiles, Writer};
 
 const KINDS_ONLY_READ: &str = "apd jfd scp adz arc spk spark 7z tar gz tgz bz2 tbz tbz2 xz txz zst z";
 const FOREIGN_KINDS: &str = "ssd dsd ipf rar";
@@ -33,23 +31,14 @@ impl<'a> NewImage<'a> {
     }
 
     /// An empty file beside it, which is removed unless it is published.
-    pub fn draft(&self) -> io::Result<NamedTempFile> {
-        let place = self.place()?;
-        let folder = place.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Unlike a plain temporary file, this one has the usual permissions.
-        let make = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        tempfile::Builder::new().prefix(".syracuse-").make_in(folder, make)
+    pub fn draft(&self) -> io::Result<Replacement> {
+        Replacement::of(&self.place()?)
     }
 
     /// What is there is judged again, since a Syracuse may have opened it meanwhile.
-    pub fn publish(&self, draft: NamedTempFile) -> io::Result<()> {
-        let place = self.place()?;
-        if let Ok(metadata) = place.metadata() {
-            // Some filing systems keep no permissions.
-            let _ = draft.as_file().set_permissions(metadata.permissions());
-        }
-        let published = if self.may_replace { draft.persist(place) } else { draft.persist_noclobber(place) };
-        published.map(drop).map_err(|error| error.error)
+    pub fn publish(&self, draft: Replacement) -> io::Result<()> {
+        self.place()?;
+        if self.may_replace { draft.commit() } else { draft.commit_as_new() }
     }
 
     fn place(&self) -> io::Result<PathBuf> {

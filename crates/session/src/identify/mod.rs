@@ -1,0 +1,10 @@
+//! What a file holds, which other files go with it, and what on it could be started.
+
+pub(crate) mod autostart;
+mod contents;
+mod disc_set;
+
+pub(crate) use autostart::Candidate;
+pub(crate) use contents::{FileContents, read};
+pub use contents::{FileKind, identify};
+pub use disc_set::{DiscSet, holds_a_program};

@@ -1,0 +1,253 @@
+//! From the user's files and wishes to the way that a program gets started.
+
+use std::path::{Path, PathBuf};
+
+use syracuse_media::adfs::Adfs;
+use syracuse_media::floppy::{Advice, Floppy};
+use syracuse_media::volume::{Volume, fold};
+
+use crate::discs::{Discs, VolumeKind};
+use crate::identify::{Candidate, autostart};
+use crate::report::{Error, Message, Result, shown};
+use crate::settings::Start;
+use crate::store::leaf;
+
+/// What a bare program gets: two banks of an 80K mode, the default on all but the smallest machines.
+const BARE_PROGRAM_SCREEN: u32 = 160 << 10;
+const BOOT_OPTION_RUN: u8 = 2;
+const BOOT_OPTION_EXEC: u8 = 3;
+
+/// Where the machine has a disc.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum DiscLocation {
+    /// A disc of the set, and the drive that it gets.
+    Floppy {
+        index: usize,
+        drive: u8,
+    },
+    /// One of the hard discs, and its ADFS drive.
+    HardDisc {
+        index: usize,
+        drive: u8,
+    },
+    Volume(usize),
+}
+
+/// Somewhere to look for a program.
+#[derive(Clone)]
+pub(super) struct ProgramSource {
+    pub file: PathBuf,
+    pub place: DiscLocation,
+    /// It is looked in only for a program that has been named.
+    pub is_passive: bool,
+}
+
+/// A program, and how to start it.
+#[derive(Clone)]
+pub(super) struct Launch {
+    pub place: DiscLocation,
+    pub target: Candidate,
+    pub directory: String,
+    pub command: String,
+    /// What the desktop would have run on showing that directory, to tell the system where things are.
+    pub preparations: Vec<String>,
+    /// The least screen memory and application space, or zeros for a program that asks for its own.
+    pub screen: u32,
+    pub memory: u32,
+    /// The disc boots itself, before the desktop, as it would with Shift held.
+    pub is_boot: bool,
+}
+
+/// Refuses a floppy that is neither blank, and so there to be formatted, nor in a format that RISC OS reads.
+fn check_readable(file: &Path, floppy: &Floppy) -> Result<()> {
+    let is_blank = floppy.to_image().is_none_or(|image| image.windows(2).all(|pair| pair[0] == pair[1]));
+    match syracuse_media::mount(floppy.clone()).and_then(|mut disc| disc.list(&[])) {
+        Err(fault) if !is_blank => Err(Error::CannotStart {
+            file: file.to_owned(),
+            problem: format!("the disc cannot be read ({fault})"),
+            remedy: "it can be inserted all the same (on the command line: --no-autostart)",
+        }),
+        _ => Ok(()),
+    }
+}
+
+/// Looks through the discs for what to start.
+pub(super) struct ProgramFinder<'a> {
+    discs: &'a mut Discs,
+}
+
+impl<'a> ProgramFinder<'a> {
+    pub(super) fn on(discs: &'a mut Discs) -> Self {
+        Self { discs }
+    }
+
+    fn look_in<R>(&mut self, place: DiscLocation, act: impl FnOnce(&mut dyn Volume) -> R) -> Option<R> {
+        match place {
+            DiscLocation::Floppy { index, .. } => {
+                Some(act(&mut *syracuse_media::mount(self.discs.floppies.slots[index].floppy.clone()).ok()?))
+            }
+            DiscLocation::HardDisc { index, .. } => {
+                Some(act(&mut Adfs::open(&mut self.discs.host.hard_discs[index]).ok()?))
+            }
+            DiscLocation::Volume(number) => self.discs.host.with_volume(number, act).ok(),
+        }
+    }
+
+    fn boot_option(&mut self, place: DiscLocation) -> Option<u8> {
+        match place {
+            DiscLocation::Floppy { index, .. } => {
+                Some(Adfs::open(self.discs.floppies.slots[index].floppy.clone()).ok()?.boot_option())
+            }
+            DiscLocation::HardDisc { index, .. } => {
+                Some(Adfs::open(&mut self.discs.host.hard_discs[index]).ok()?.boot_option())
+            }
+            DiscLocation::Volume(_) => None,
+        }
+    }
+
+    /// What a disc's image says about starting it.
+    pub(super) fn advice(&self, place: DiscLocation) -> Advice {
+        let DiscLocation::Floppy { index, .. } = place else { return Advice::default() };
+        self.discs.floppies.slots[index].floppy.advice.clone()
+    }
+
+    fn root(&self, place: DiscLocation) -> String {
+        match place {
+            DiscLocation::Floppy { drive, .. } | DiscLocation::HardDisc { drive, .. } => format!("ADFS::{drive}.$"),
+            DiscLocation::Volume(number) => format!("HostFS::{}.$", self.discs.host.volumes[number].name),
+        }
+    }
+
+    fn launch(&mut self, place: DiscLocation, target: &Candidate, arguments: &str) -> Launch {
+        let boots = self.look_in(place, |volume| target.boot_files(volume)).unwrap_or_default();
+        let full = |path: &[String]| path.iter().fold(self.root(place), |full, name| full + "." + name);
+        let memory = target.memory();
+        Launch {
+            place,
+            target: target.clone(),
+            directory: full(&target.path[..target.path.len().saturating_sub(1)]),
+            command: format!("Run {} {arguments}", full(&target.path)).trim_end().to_owned(),
+            preparations: boots.iter().map(|boot| format!("Run {}", full(&boot.path))).collect(),
+            screen: memory.map_or(0, |_| BARE_PROGRAM_SCREEN),
+            memory: memory.unwrap_or(0),
+            is_boot: false,
+        }
+    }
+
+    /// Finds `wanted`: a path from a root, with or without its `$` or its disc, and then any arguments.
+    fn named(&mut self, sources: &[ProgramSource], wanted: &str) -> Result<Launch> {
+        let (path, arguments) = wanted.trim().split_once(' ').unwrap_or((wanted.trim(), ""));
+        let (disc, path) = path.split_once("$.").unwrap_or(("", path));
+        let names: Vec<String> = path.split('.').map(str::to_owned).collect();
+        let is_named = |source: &&ProgramSource| fold(&self.root(source.place)) == fold(&format!("{disc}$"));
+        let first = sources.iter().find(is_named);
+        for source in first.into_iter().chain(sources) {
+            let find = |volume: &mut dyn Volume| {
+                let in_full = autostart::find(volume, &names);
+                let by_leaf =
+                    || autostart::candidates(volume).into_iter().find(|it| fold(&it.entry.name) == fold(path));
+                in_full.or_else(by_leaf).filter(|target| autostart::can_run(volume, target))
+            };
+            if let Some(target) = self.look_in(source.place, find).flatten() {
+                return Ok(self.launch(source.place, &target, arguments));
+            }
+        }
+        let Some(source) = sources.first() else {
+            return Err(Error::Other(format!("there is nowhere to look for {wanted}; give the file that holds it")));
+        };
+        let others = self.look_in(source.place, autostart::candidates).unwrap_or_default();
+        let others: Vec<String> = others.iter().take(8).map(|target| target.path.join(".")).collect();
+        let remedy = match others.is_empty() {
+            true => " (on the command line: `syracuse disc ls` lists its files)".to_owned(),
+            false => format!("; try {}", others.join(", ")),
+        };
+        Err(Error::file(&source.file, format!("it holds no program called {path}{remedy}")))
+    }
+
+    fn automatic(&mut self, file: &Path, place: DiscLocation) -> Result<Option<Launch>> {
+        let boot = self.look_in(place, |volume| autostart::find(volume, &["!Boot".to_owned()])).flatten();
+        let advice = self.advice(place);
+        let is_for_us = |boot: &Candidate| boot.entry.is_directory || autostart::rank(&boot.entry).is_some();
+        // A BBC Micro's disc has a boot option too, but its code is for another processor.
+        if let (Some(option @ (BOOT_OPTION_RUN | BOOT_OPTION_EXEC)), Some(boot)) = (self.boot_option(place), boot)
+            && (option == BOOT_OPTION_EXEC || advice.needs_shift_break || is_for_us(&boot))
+        {
+            let launch = Launch { is_boot: true, ..self.launch(place, &boot, "") };
+            let command =
+                if option == BOOT_OPTION_EXEC { launch.command.replacen("Run", "Exec", 1) } else { launch.command };
+            return Ok(Some(Launch { command, ..launch }));
+        }
+        if let Some(target) = self.look_in(place, |volume| autostart::last_program(volume, &advice.programs)).flatten()
+        {
+            return Ok(Some(self.launch(place, &target, "")));
+        }
+        let mut targets = self.look_in(place, autostart::candidates).unwrap_or_default();
+        // A hard disc is a place to work, not a title: only one that holds a single application starts it.
+        let is_hard_disc = matches!(place, DiscLocation::HardDisc { .. }) || self.is_hard_disc_volume(place);
+        if is_hard_disc && !matches!(&targets[..], [only] if only.entry.is_directory) {
+            targets.clear();
+        }
+        match &targets[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(self.launch(place, only, ""))),
+            _ => Err(self.question(file, place, targets)),
+        }
+    }
+
+    fn question(&mut self, file: &Path, place: DiscLocation, mut targets: Vec<Candidate>) -> Error {
+        let programs = self.look_in(place, |volume| {
+            autostart::put_likeliest_first(volume, &mut targets, &leaf(file));
+            targets.iter().map(|target| target.describe(volume)).collect()
+        });
+        Error::Choose { file: file.to_owned(), programs: programs.unwrap_or_default() }
+    }
+
+    /// The code that a launch runs, by which the debugger may know the program before it is loaded.
+    pub(super) fn code(&mut self, Launch { place, target, .. }: &Launch) -> Option<Vec<u8>> {
+        let mut path = target.path.clone();
+        path.extend(target.entry.is_directory.then(|| "!RunImage".to_owned()));
+        let is_small = |volume: &mut dyn Volume| volume.entry(&path).is_ok_and(|entry| entry.length < 1 << 20);
+        self.look_in(*place, |volume| is_small(volume).then(|| volume.read(&path, 0, u32::MAX).ok()))??
+    }
+
+    fn is_hard_disc_volume(&self, place: DiscLocation) -> bool {
+        let DiscLocation::Volume(number) = place else { return false };
+        matches!(self.discs.host.volumes[number].contents, VolumeKind::HardDisc(index, _) if !self.discs.host.hard_discs[index].layout.is_floppy())
+    }
+
+    fn is_empty_folder(&mut self, place: DiscLocation) -> bool {
+        let DiscLocation::Volume(number) = place else { return false };
+        matches!(self.discs.host.volumes[number].contents, VolumeKind::Folder(_))
+            && self.look_in(place, |volume| volume.list(&[]).is_ok_and(|entries| entries.is_empty())) == Some(true)
+    }
+
+    pub(super) fn choose(&mut self, sources: &[ProgramSource], start: &Start) -> Result<Option<Launch>> {
+        match start {
+            Start::Nothing => return Ok(None),
+            Start::Program(wanted) => return self.named(sources, wanted).map(Some),
+            Start::Auto | Start::Ask | Start::Demo => {}
+        }
+        let mut active = sources.iter().filter(|source| !source.is_passive).peekable();
+        let first = active.peek().copied();
+        for source in active {
+            if *start == Start::Ask
+                && let Some(targets) = self.look_in(source.place, autostart::every_choice).filter(|all| !all.is_empty())
+            {
+                return Err(self.question(&source.file, source.place, targets));
+            }
+            if let Some(launch) = self.automatic(&source.file, source.place)? {
+                return Ok(Some(launch));
+            }
+        }
+        let Some(ProgramSource { file, place, .. }) = first else { return Ok(None) };
+        if sources.iter().all(|source| source.is_passive || self.is_empty_folder(source.place)) {
+            let remedy = "it can be used as a disc (on the command line: --no-autostart or --hostfs)";
+            return Err(Error::CannotStart { file: file.clone(), problem: "the folder is empty".into(), remedy });
+        }
+        if let DiscLocation::Floppy { index, .. } = *place {
+            check_readable(file, &self.discs.floppies.slots[index].floppy)?;
+        }
+        self.discs.messages.push(Message::Info(format!("{} holds nothing to start", shown(file))));
+        Ok(None)
+    }
+}

@@ -1,0 +1,152 @@
+//! Deciding everything about a start, before any machine is built.
+
+use std::path::PathBuf;
+
+use syracuse_machine::{Cmos, Config, Model, Monitor, OsVersion, default_cmos, fit_cmos};
+use syracuse_riscos::cmos;
+use syracuse_timeline::State;
+
+use super::advice;
+use super::gather::Gathered;
+use super::launch::ProgramSource;
+use super::launch::{DiscLocation, Launch, ProgramFinder};
+use super::machine::{Requirements, choose_machine};
+use super::resume::suits_machine;
+use crate::discs::{HardDisc, can_drive};
+use crate::report::{Message, Result};
+use crate::settings::{CmosFile, Options, RomInfo, Start, models_with};
+use crate::states::{has_current_discs, read_state};
+
+/// Where the machine comes from.
+pub(super) enum Beginning {
+    SwitchOn,
+    /// A state or a recording that was given as a file.
+    Given(PathBuf, Box<State>),
+    /// The state that the title was left in. If that turns out to be damaged, the machine is switched on instead.
+    Resume(PathBuf, Box<State>),
+}
+
+pub(super) struct Plan {
+    pub beginning: Beginning,
+    /// The code of the program that is to run, by which the debugger may know it before it is loaded.
+    pub program_code: Option<Vec<u8>>,
+    pub switch_on: SwitchOn,
+}
+
+/// A machine that starts from nothing.
+pub(super) struct SwitchOn {
+    pub config: Config,
+    pub cmos: Cmos,
+    /// Where the guest's changes to that are kept, if they are.
+    pub cmos_file: Option<CmosFile>,
+    /// For each drive in turn, its disc's place in the set of floppies.
+    pub drives: Vec<usize>,
+    pub launch: Option<Launch>,
+}
+
+/// The machine that the options, the settings and the discs call for, so far without its hard discs.
+pub(super) fn machine(gathered: &mut Gathered, options: &Options) -> Result<Config> {
+    let discs = &mut gathered.discs;
+    let interface = discs.host.hard_discs.iter_mut().find_map(HardDisc::wanted_interface);
+    let takes_discs = |model: Model| {
+        (0..discs.floppies.slots.len()).all(|index| discs.check_density(index, model).is_ok())
+            && interface.is_none_or(|interface| can_drive(model, interface))
+    };
+    let requirements = Requirements {
+        asked: &options.machine,
+        settings: gathered.settings.clone(),
+        rom: &RomInfo::of(gathered.rom.as_ref()),
+        models_for_discs: models_with(takes_discs),
+        may_follow_discs: options.profile.is_some(),
+        unix_time: options.time_of_day.or(gathered.local_time),
+    };
+    choose_machine(requirements, &mut discs.messages)
+}
+
+/// How that machine is to start. This reads the discs and adds to their messages, and changes nothing else.
+pub(super) fn start(gathered: &mut Gathered, options: &Options, config: Config) -> Result<Plan> {
+    let launch = if gathered.state.is_some() { None } else { choose_launch(gathered, options)? };
+    let mut drives = gathered.drives.clone();
+    if let Some(Launch { place: DiscLocation::Floppy { index, drive }, .. }) = launch {
+        drives[usize::from(drive)] = index;
+    }
+    drives.iter().try_for_each(|&index| gathered.discs.check_density(index, config.model))?;
+
+    let os = gathered.rom.as_ref().map(|rom| rom.os);
+    let cmos_file = options.profile.as_ref().map(|profile| CmosFile::new(profile, config.model, os));
+    let cmos = starting_cmos(&config, os.unwrap_or_default(), cmos_file.as_ref(), launch.as_ref());
+
+    let mut finder = ProgramFinder::on(&mut gathered.discs);
+    let in_first_drive = drives.first().map(|&index| DiscLocation::Floppy { index, drive: 0 });
+    let title_disc = launch.as_ref().map(|launch| launch.place).or(in_first_drive);
+    let advice = title_disc.map(|place| finder.advice(place)).unwrap_or_default();
+    let program_code = launch.as_ref().and_then(|launch| finder.code(launch));
+    gathered.discs.messages.extend(advice::messages(&advice, &gathered.title.name, &config, os));
+    let cmos_file = cmos_file.filter(|_| !advice.changes_cmos);
+
+    let beginning = match gathered.state.take() {
+        Some((path, state)) => Beginning::Given(path, state),
+        None => resumption(gathered, options, &config).unwrap_or(Beginning::SwitchOn),
+    };
+    Ok(Plan { beginning, program_code, switch_on: SwitchOn { config, cmos, cmos_file, drives, launch } })
+}
+
+fn choose_launch(gathered: &mut Gathered, options: &Options) -> Result<Option<Launch>> {
+    let may_remember = options.start == Start::Auto && gathered.title.path.is_some();
+    let profile = options.profile.as_ref().filter(|_| may_remember);
+    let mut finder = ProgramFinder::on(&mut gathered.discs);
+    // The program that the user chose the last time that they were asked, if it is still there.
+    if let Some(program) = profile.and_then(|profile| profile.chosen_program(&gathered.title)) {
+        let own: Vec<ProgramSource> = gathered.sources.iter().filter(|source| !source.is_passive).cloned().collect();
+        if let Ok(Some(launch)) = finder.choose(&own, &Start::Program(program)) {
+            return Ok(Some(launch));
+        }
+    }
+    finder.choose(&gathered.sources, &options.start)
+}
+
+/// The title's last state, if that is wanted and fits. If it does not fit, a message says so.
+fn resumption(gathered: &mut Gathered, options: &Options, config: &Config) -> Option<Beginning> {
+    let path = options.profile.as_ref()?.resume_path(&gathered.title);
+    if !options.resume || !path.exists() {
+        return None;
+    }
+    let discs = &mut gathered.discs;
+    let message = match read_state(&path) {
+        Ok(state)
+            if suits_machine(&state, options, config, gathered.rom.as_ref()) && has_current_discs(&state, discs) =>
+        {
+            return Some(Beginning::Resume(path, Box::new(state)));
+        }
+        Ok(_) => Message::Info("starting afresh: the machine or its discs have changed since last time".into()),
+        Err(error) => Message::Warning(format!("{error}. Starting afresh")),
+    };
+    discs.messages.push(message);
+    None
+}
+
+/// The defaults, then what the guest has configured, then what this run needs. Only the guest's changes are kept.
+fn starting_cmos(config: &Config, os: OsVersion, file: Option<&CmosFile>, launch: Option<&Launch>) -> Cmos {
+    let defaults = default_cmos(config, os);
+    let mut cmos = defaults;
+    file.into_iter().for_each(|file| file.apply(&mut cmos));
+    if config.monitor != Monitor::Standard {
+        cmos[cmos::SYNC_AND_MONITOR] = defaults[cmos::SYNC_AND_MONITOR];
+    }
+    match launch {
+        Some(Launch {
+            is_boot: true,
+            place: DiscLocation::Floppy { drive, .. } | DiscLocation::HardDisc { drive, .. },
+            ..
+        }) => {
+            cmos[cmos::FILING_SYSTEM] = defaults[cmos::FILING_SYSTEM];
+            cmos[cmos::DRIVE_AND_CAPS] = cmos[cmos::DRIVE_AND_CAPS] & !7 | drive;
+            cmos[cmos::BELL_BOOT_AND_DATA] |= cmos::BOOT;
+        }
+        // The podule starts programs from the desktop.
+        Some(_) => cmos[cmos::LANGUAGE] = defaults[cmos::LANGUAGE],
+        None => {}
+    }
+    fit_cmos(&mut cmos, config);
+    cmos
+}
