@@ -33,9 +33,7 @@ fn main() -> Result {
         println!("Lander is left out: {} is missing; set SYRACUSE_CORPUS to the corpus's folder", lander.display());
         return Ok(());
     }
-    let mut options = Options::default();
-    options.files = vec![lander];
-    options.read_only = true;
+    let mut options = Options { files: vec![lander], read_only: true, ..Default::default() };
     options.machine.rom = Some(corpus(RISC_OS_ROM).into());
     measure("Lander on RISC OS 3.10", options, "GameOver")
 }

@@ -189,8 +189,7 @@ pub(crate) fn read(path: &Path, password: Option<&str>, messages: &mut Vec<Messa
         return disc_in_overlay(path, &file);
     }
 
-    let mut options = syracuse_media::Options::default();
-    options.password = password.map(str::to_owned);
+    let options = syracuse_media::Options { password: password.map(str::to_owned), ..Default::default() };
     let opened = syracuse_media::open_with_notes(&name, BufReader::new(&file), &options).map(|(media, notes)| {
         messages.extend(warning(path, &notes));
         media

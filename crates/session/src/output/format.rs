@@ -94,8 +94,7 @@ impl Format {
     }
 
     fn of_media(file: impl Read + Seek) -> Option<Self> {
-        let mut options = syracuse_media::Options::default();
-        options.outer_only = true;
+        let options = syracuse_media::Options { outer_only: true, ..Default::default() };
         // With a disc's extension, an image that has no catalogue is told by its size.
         match syracuse_media::open("image.adf", file, &options) {
             Ok(Media::Floppies(discs)) => {

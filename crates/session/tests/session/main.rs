@@ -62,9 +62,7 @@ impl Bench {
 }
 
 fn options(files: &[&Path]) -> Options {
-    let mut options = Options::default();
-    options.files = files.iter().map(PathBuf::from).collect();
-    options
+    Options { files: files.iter().map(PathBuf::from).collect(), ..Default::default() }
 }
 
 /// Options that lead to the `*` prompt.

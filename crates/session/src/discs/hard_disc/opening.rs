@@ -180,8 +180,7 @@ impl Opener<'_> {
     /// The image at `place`, if it can be shown at the version that a difference is from.
     fn base(&self, place: &Path, base: &Base, layout: Layout) -> Option<Image> {
         let (file, version) = (File::open(place).ok()?, base.version?);
-        let mut options = syracuse_media::Options::default();
-        options.password = self.password.map(str::to_owned);
+        let options = syracuse_media::Options { password: self.password.map(str::to_owned), ..Default::default() };
         let opened = syracuse_media::open(&leaf(place), BufReader::new(&file), &options).ok()?;
         let syracuse_media::Media::HardDisc(disc) = opened else { return None };
         let source = match disc.unpacked {
