@@ -9,7 +9,7 @@ use syracuse_session::{UserFiles, Writer};
 use crate::terminal::{UNUSABLE, say};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct AsmArgs {
     /// ARM source in Acorn's syntax
     source: PathBuf,
     /// Where to write the code; a name ending ,ff8 runs as an application
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     define: Vec<(String, u32)>,
 }
 
-pub(crate) fn run(args: Args) -> ExitCode {
+pub(crate) fn run(args: AsmArgs) -> ExitCode {
     match assemble(&args) {
         Ok(()) => ExitCode::SUCCESS,
         Err(problems) => {
@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args) -> ExitCode {
     }
 }
 
-fn assemble(args: &Args) -> Result<(), String> {
+fn assemble(args: &AsmArgs) -> Result<(), String> {
     if args.output.is_dir() {
         return Err(format!("{}: is a folder; give a name for the file", args.output.display()));
     }
@@ -101,9 +101,9 @@ fn definition(text: &str) -> Result<(String, u32), String> {
 mod tests {
     use super::*;
 
-    fn args(source: &Path, output: &Path) -> Args {
+    fn args(source: &Path, output: &Path) -> AsmArgs {
         let define = vec![definition("n=&41").unwrap()];
-        Args { source: source.into(), output: output.into(), symbols: None, listing: None, origin: 0x8000, define }
+        AsmArgs { source: source.into(), output: output.into(), symbols: None, listing: None, origin: 0x8000, define }
     }
 
     #[test]

@@ -25,7 +25,7 @@ const SCRIPTING: &str = "Scripting and debugging";
 #[command(args_conflicts_with_subcommands = true, args_override_self = true, disable_help_subcommand = true)]
 #[command(after_help = "Exit status: 0 done; 1 an assert failed or an until ran out; \
     2 bad arguments, a bad command or a file that cannot be used.")]
-pub(crate) struct Cli {
+pub(crate) struct CommandLine {
     #[command(subcommand)]
     tool: Option<Tool>,
 
@@ -113,9 +113,9 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Tool {
     /// Assemble ARM source into a program and its symbols
-    Asm(crate::asm::Args),
+    Asm(crate::asm::AsmArgs),
     /// List, extract, create and check disc images and archives
-    Disc(crate::disc::Args),
+    Disc(crate::disc::DiscArgs),
     /// Print the manual page or a shell's completions
     #[command(hide = true)]
     Generate { what: Generated },
@@ -148,7 +148,7 @@ fn ram(text: &str) -> Result<u32, &'static str> {
 }
 
 /// A machine to start, and what to do with it.
-pub(crate) struct Launch {
+pub(crate) struct Invocation {
     pub options: Options,
     pub commands: Vec<ScriptLine>,
     /// Neither `--script` nor `-e` was given; an empty script is not the same.
@@ -160,7 +160,7 @@ pub(crate) struct Launch {
     pub record_input: Option<PathBuf>,
 }
 
-impl Launch {
+impl Invocation {
     /// Starts GDB's server and the input recording, if they were asked for.
     pub(crate) fn attach(&self, session: &mut Session) -> Result<(), Error> {
         if let Some(port) = self.gdb {
@@ -171,10 +171,10 @@ impl Launch {
     }
 }
 
-pub(crate) enum Job {
+pub(crate) enum CommandLineJob {
     Tool(Tool),
-    Headless(Launch),
-    Window(Launch),
+    Headless(Invocation),
+    Window(Invocation),
 }
 
 fn read_script(path: &std::path::Path) -> Result<Vec<ScriptLine>, String> {
@@ -197,16 +197,16 @@ fn read_script(path: &std::path::Path) -> Result<Vec<ScriptLine>, String> {
     Ok(decode(&bytes).lines().zip(1..).map(line).collect())
 }
 
-impl Cli {
+impl CommandLine {
     /// Exits, as clap does, after `--help` and on bad arguments.
-    pub(crate) fn job() -> Result<Job, String> {
+    pub(crate) fn job() -> Result<CommandLineJob, String> {
         let matches = Self::command().get_matches();
         let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         if let Some(tool) = cli.tool.take() {
-            return Ok(Job::Tool(tool));
+            return Ok(CommandLineJob::Tool(tool));
         }
-        let job = if cli.headless { Job::Headless } else { Job::Window };
-        Ok(job(Launch {
+        let job = if cli.headless { CommandLineJob::Headless } else { CommandLineJob::Window };
+        Ok(job(Invocation {
             commands: cli.commands(&matches)?,
             is_unscripted: cli.script.is_empty() && cli.command.is_empty(),
             unlimited_cpu: cli.turbo_cpu == Some(None),
@@ -269,9 +269,11 @@ impl Cli {
 
 pub(crate) fn generate(what: Generated) -> ExitCode {
     let mut text = Vec::new();
-    let mut complete = |shell| clap_complete::generate(shell, &mut Cli::command(), "syracuse", &mut text);
+    let mut complete = |shell| clap_complete::generate(shell, &mut CommandLine::command(), "syracuse", &mut text);
     match what {
-        Generated::Man => clap_mangen::Man::new(Cli::command()).render(&mut text).expect("memory takes any bytes"),
+        Generated::Man => {
+            clap_mangen::Man::new(CommandLine::command()).render(&mut text).expect("memory takes any bytes")
+        }
         Generated::Bash => complete(clap_complete::Shell::Bash),
         Generated::Zsh => complete(clap_complete::Shell::Zsh),
         Generated::Fish => complete(clap_complete::Shell::Fish),

@@ -10,7 +10,7 @@ use syracuse_machine::Time;
 use syracuse_media::text::{decode, printable};
 use syracuse_session::{Error, Message, Script, ScriptLine, ScriptStep, Session, quit_requested};
 
-use crate::cli::Launch;
+use crate::cli::Invocation;
 use crate::terminal::{UNUSABLE, say};
 
 /// How long the machine runs between looks at the discs and at signals.
@@ -29,7 +29,7 @@ struct Run {
     status: u8,
 }
 
-pub(crate) fn run(launch: Launch) -> ExitCode {
+pub(crate) fn run(launch: Invocation) -> ExitCode {
     let opened =
         Session::open(launch.options.clone()).and_then(|mut session| launch.attach(&mut session).map(|()| session));
     let mut run = match opened {
@@ -77,7 +77,7 @@ fn standard_input() -> Receiver<String> {
 }
 
 impl Run {
-    fn all(&mut self, launch: &Launch) -> Result<(), End> {
+    fn all(&mut self, launch: &Invocation) -> Result<(), End> {
         self.report()?;
         self.follow(Script::new(launch.commands.clone()), false)?;
         if launch.gdb.is_some() {

@@ -10,19 +10,19 @@ mod window;
 
 use std::process::ExitCode;
 
-use cli::{Cli, Job, Launch, Tool};
+use cli::{CommandLine, CommandLineJob, Invocation, Tool};
 use terminal::{UNUSABLE, say};
 #[cfg(feature = "window")]
 use window::run as open_window;
 
 fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("error,syracuse=warn")).init();
-    match Cli::job() {
-        Ok(Job::Tool(Tool::Asm(args))) => asm::run(args),
-        Ok(Job::Tool(Tool::Disc(args))) => disc::run(args),
-        Ok(Job::Tool(Tool::Generate { what })) => cli::generate(what),
-        Ok(Job::Headless(launch)) => emulate(headless::run, launch),
-        Ok(Job::Window(launch)) => emulate(open_window, launch),
+    match CommandLine::job() {
+        Ok(CommandLineJob::Tool(Tool::Asm(args))) => asm::run(args),
+        Ok(CommandLineJob::Tool(Tool::Disc(args))) => disc::run(args),
+        Ok(CommandLineJob::Tool(Tool::Generate { what })) => cli::generate(what),
+        Ok(CommandLineJob::Headless(launch)) => emulate(headless::run, launch),
+        Ok(CommandLineJob::Window(launch)) => emulate(open_window, launch),
         Err(problem) => {
             say(problem);
             UNUSABLE.into()
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
 }
 
 /// A signal lets `run` save the discs before it ends the process.
-fn emulate(run: fn(Launch) -> ExitCode, launch: Launch) -> ExitCode {
+fn emulate(run: fn(Invocation) -> ExitCode, launch: Invocation) -> ExitCode {
     if let Err(error) = syracuse_session::catch_signals() {
         log::warn!("a signal will end the program without saving its discs: {error}");
     }
@@ -41,7 +41,7 @@ fn emulate(run: fn(Launch) -> ExitCode, launch: Launch) -> ExitCode {
 }
 
 #[cfg(not(feature = "window"))]
-fn open_window(_: Launch) -> ExitCode {
+fn open_window(_: Invocation) -> ExitCode {
     say("this build has no window; add --headless, or build it with the window feature");
     UNUSABLE.into()
 }

@@ -9,7 +9,7 @@ use crate::terminal::say;
 
 #[derive(clap::Args)]
 #[group(id = "changes")]
-pub(super) struct Args {
+pub(super) struct ChangesArgs {
     /// Read the file as it came, without the changes that the machine has saved in an overlay
     #[arg(long)]
     original: bool,
@@ -18,7 +18,7 @@ pub(super) struct Args {
     config_dir: Option<PathBuf>,
 }
 
-impl Args {
+impl ChangesArgs {
     /// Lends the saved changes to `read`, and then tells the user which were used and which could not be.
     pub(super) fn with<T>(&self, options: &syracuse_media::Options, read: impl FnOnce(&mut SavedChanges) -> T) -> T {
         // An overlay is laid over an archive as the machine sees it, with its inner archives opened.

@@ -19,13 +19,13 @@ use super::partitions;
 
 pub(super) const BOOT_FILE: &str = "!Boot";
 
-pub(super) enum FileContents {
-    Volumes(Vec<Unmounted>),
+pub(super) enum InputContents {
+    Volumes(Vec<UnmountedVolume>),
     Rom(Rom),
 }
 
 /// A disc or an archive, not yet mounted.
-pub(super) struct Unmounted {
+pub(super) struct UnmountedVolume {
     /// The name of the image, which tells the discs of a set apart.
     pub label: String,
     holder: Holder,
@@ -36,7 +36,7 @@ enum Holder {
     Archive(Box<Tree>),
 }
 
-pub(super) struct Mounted {
+pub(super) struct MountedVolume {
     pub volume: Box<dyn Volume>,
     /// `floppy`, `IDE hard disc`, `ST506 hard disc` or `archive`.
     pub medium: &'static str,
@@ -49,7 +49,7 @@ pub(super) struct Mounted {
     pub faults: Option<Vec<String>>,
 }
 
-pub(super) fn open(input: &InputArgs) -> Result<(FileContents, Vec<Note>), String> {
+pub(super) fn open(input: &InputArgs) -> Result<(InputContents, Vec<Note>), String> {
     let options =
         Options { password: input.password.clone(), outer_only: input.outer, allow_damage: true, ..Options::default() };
     let contents = input.changes.with(&options, |changes| open_with(&input.file, &options, changes));
@@ -60,7 +60,7 @@ pub(super) fn open_with(
     path: &Path,
     options: &Options,
     changes: &mut SavedChanges,
-) -> Result<(FileContents, Vec<Note>), Error> {
+) -> Result<(InputContents, Vec<Note>), Error> {
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Error::Io("there is no such file or folder; check the name".into()),
         io::ErrorKind::PermissionDenied => Error::Io("you may not read it; check its permissions".into()),
@@ -73,19 +73,19 @@ pub(super) fn open_with(
     let label = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if let Some(own) = changes.own_file(path, &file).map_err(unusable)? {
         let sources = match own {
-            OwnFile::Floppy(floppy) => vec![Unmounted::floppy(label, Box::new(floppy))],
-            OwnFile::HardDisc(layout, storage) => Unmounted::partitions(&label, layout, storage),
-            OwnFile::Files(tree) => vec![Unmounted::archive(label, tree)],
+            OwnFile::Floppy(floppy) => vec![UnmountedVolume::floppy(label, Box::new(floppy))],
+            OwnFile::HardDisc(layout, storage) => UnmountedVolume::partitions(&label, layout, storage),
+            OwnFile::Files(tree) => vec![UnmountedVolume::archive(label, tree)],
         };
-        return Ok((FileContents::Volumes(sources), Vec::new()));
+        return Ok((InputContents::Volumes(sources), Vec::new()));
     }
     let (media, notes) = syracuse_media::open_with_notes(&label, &file, options)?;
     let sources = match media {
         Media::Floppies(set) => {
             let changed = changes.floppies(path, &set);
             let source = |(disc, changed): (Disc, Option<Floppy>)| match changed {
-                Some(floppy) => Unmounted::floppy(disc.name, Box::new(floppy)),
-                None => Unmounted::floppy(disc.name.clone(), Box::new(disc.into_storage())),
+                Some(floppy) => UnmountedVolume::floppy(disc.name, Box::new(floppy)),
+                None => UnmountedVolume::floppy(disc.name.clone(), Box::new(disc.into_storage())),
             };
             set.into_iter().zip(changed).map(source).collect()
         }
@@ -103,12 +103,12 @@ pub(super) fn open_with(
                     Box::new(FileStorage { file, start: layout.header, size })
                 }
             };
-            Unmounted::partitions(&label, layout, storage)
+            UnmountedVolume::partitions(&label, layout, storage)
         }
-        Media::Files(tree) => vec![Unmounted::archive(label, changes.files(path, tree))],
-        Media::Rom(rom) => return Ok((FileContents::Rom(rom), notes)),
+        Media::Files(tree) => vec![UnmountedVolume::archive(label, changes.files(path, tree))],
+        Media::Rom(rom) => return Ok((InputContents::Rom(rom), notes)),
     };
-    Ok((FileContents::Volumes(sources), notes))
+    Ok((InputContents::Volumes(sources), notes))
 }
 
 /// The cause alone, since the caller names the file.
@@ -119,12 +119,12 @@ fn unusable(error: syracuse_session::Error) -> Error {
     }
 }
 
-impl Unmounted {
-    fn floppy(label: String, storage: Box<dyn Storage>) -> Unmounted {
-        Unmounted { label, holder: Holder::Disc { storage, medium: "floppy" } }
+impl UnmountedVolume {
+    fn floppy(label: String, storage: Box<dyn Storage>) -> UnmountedVolume {
+        UnmountedVolume { label, holder: Holder::Disc { storage, medium: "floppy" } }
     }
 
-    fn partitions(label: &str, layout: Layout, image: Box<dyn Storage>) -> Vec<Unmounted> {
+    fn partitions(label: &str, layout: Layout, image: Box<dyn Storage>) -> Vec<UnmountedVolume> {
         let medium = match layout.interface {
             _ if layout.is_floppy() => "floppy",
             Interface::Ide => "IDE hard disc",
@@ -134,17 +134,17 @@ impl Unmounted {
         let is_lone = parts.len() == 1;
         let source = |(number, storage)| {
             let label = if is_lone { label.to_owned() } else { format!("{label} partition {number}") };
-            Unmounted { label, holder: Holder::Disc { storage, medium } }
+            UnmountedVolume { label, holder: Holder::Disc { storage, medium } }
         };
         (1..).zip(parts).map(source).collect()
     }
 
-    fn archive(label: String, tree: Tree) -> Unmounted {
-        Unmounted { label, holder: Holder::Archive(Box::new(tree)) }
+    fn archive(label: String, tree: Tree) -> UnmountedVolume {
+        UnmountedVolume { label, holder: Holder::Archive(Box::new(tree)) }
     }
 
-    pub fn mount(self, with_check: bool) -> Result<Mounted, VolumeError> {
-        let plain = |volume: Box<dyn Volume>, medium, format| Mounted {
+    pub fn mount(self, with_check: bool) -> Result<MountedVolume, VolumeError> {
+        let plain = |volume: Box<dyn Volume>, medium, format| MountedVolume {
             volume,
             medium,
             format,
@@ -163,7 +163,7 @@ impl Unmounted {
                 let boot_option = Some(disc.boot_option());
                 let faults = with_check.then(|| disc.check());
                 let nearest_format = Some(disc.nearest_format());
-                Ok(Mounted { volume: Box::new(disc), medium, format, boot_option, nearest_format, faults })
+                Ok(MountedVolume { volume: Box::new(disc), medium, format, boot_option, nearest_format, faults })
             }
         }
     }
@@ -171,7 +171,7 @@ impl Unmounted {
 
 pub(super) type Objects = Vec<(Vec<String>, Entry)>;
 
-impl Mounted {
+impl MountedVolume {
     /// All that can be reached, and a line for each directory that cannot.
     pub fn objects(&mut self) -> (Objects, Vec<String>) {
         let (objects, faults) = walk_past_damage(self.volume.as_mut());

@@ -12,14 +12,14 @@ use syracuse_media::names;
 use syracuse_media::volume::Entry;
 use syracuse_session::{Replacement, UserFiles, Writer};
 
-use super::contents::{self, BOOT_FILE, FileContents, Mounted, Unmounted, path_text};
+use super::contents::{self, BOOT_FILE, InputContents, MountedVolume, UnmountedVolume, path_text};
 use super::findings::{Findings, about};
 use super::input::InputArgs;
 use super::notes::{self, ReadingCommand};
 use super::report;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ExtractArgs {
     #[command(flatten)]
     input: InputArgs,
     /// Where the files go; it is made if need be. Each disc of a set gets a folder inside it
@@ -34,14 +34,14 @@ pub(super) struct Args {
 }
 
 struct Extraction<'a> {
-    args: &'a Args,
+    args: &'a ExtractArgs,
     root: Dir,
     user_files: UserFiles,
     written: Vec<String>,
     problems: Vec<String>,
 }
 
-pub(super) fn extract(args: &Args) -> Result<Findings, String> {
+pub(super) fn extract(args: &ExtractArgs) -> Result<Findings, String> {
     let (contents, notes) = contents::open(&args.input)?;
     let authority = cap_std::ambient_authority();
     let root = Dir::create_ambient_dir_all(&args.folder, authority)
@@ -50,11 +50,11 @@ pub(super) fn extract(args: &Args) -> Result<Findings, String> {
     let user_files = UserFiles::protecting(vec![args.input.file.clone()]);
     let mut extraction = Extraction { args, root, user_files, written: Vec::new(), problems: Vec::new() };
     match contents {
-        FileContents::Rom(rom) => {
+        InputContents::Rom(rom) => {
             let name = PathBuf::from(format!("{}.rom", rom.name));
             extraction.file(&name, &rom.bytes, None).map_err(|error| about(&args.folder.join(&name), error))?;
         }
-        FileContents::Volumes(sources) => {
+        InputContents::Volumes(sources) => {
             let is_set = sources.len() > 1;
             let mut taken = HashSet::new();
             for (number, source) in (1..).zip(sources) {
@@ -78,7 +78,7 @@ pub(super) fn extract(args: &Args) -> Result<Findings, String> {
 }
 
 impl Extraction<'_> {
-    fn volume(&mut self, source: Unmounted, base: &Path) -> Result<(), String> {
+    fn volume(&mut self, source: UnmountedVolume, base: &Path) -> Result<(), String> {
         let label = source.label.clone();
         let mut mounted = source.mount(false).map_err(|error| error.to_string())?;
         let (objects, faults) = mounted.objects();
@@ -95,7 +95,13 @@ impl Extraction<'_> {
         Ok(())
     }
 
-    fn object(&mut self, mounted: &mut Mounted, base: &Path, path: &[String], entry: &Entry) -> Result<(), String> {
+    fn object(
+        &mut self,
+        mounted: &mut MountedVolume,
+        base: &Path,
+        path: &[String],
+        entry: &Entry,
+    ) -> Result<(), String> {
         let parents = &path[..path.len() - 1];
         let parent = parents.iter().fold(base.to_owned(), |folder, name| folder.join(self.directory_name(name)));
         let name = if entry.is_directory { self.directory_name(&entry.name) } else { self.file_name(entry) };
@@ -169,7 +175,7 @@ impl Extraction<'_> {
 }
 
 /// Every field that came with the object is kept, and a disc's boot option goes with its `!Boot`.
-fn inf_for(mounted: &mut Mounted, path: &[String], entry: &Entry, data: &[u8]) -> Inf {
+fn inf_for(mounted: &mut MountedVolume, path: &[String], entry: &Entry, data: &[u8]) -> Inf {
     let mut inf = mounted.volume.inf(path).unwrap_or_default();
     // Where two had one name, such as DFS's `$.Menu` and `B.Menu`, the entry's is not the original.
     let name = inf.name().unwrap_or_else(|| entry.name.clone());

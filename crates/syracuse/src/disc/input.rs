@@ -15,5 +15,5 @@ pub(super) struct InputArgs {
     #[arg(long)]
     pub outer: bool,
     #[command(flatten)]
-    pub changes: changes::Args,
+    pub changes: changes::ChangesArgs,
 }

@@ -21,7 +21,7 @@ use self::input::InputArgs;
 use crate::terminal::{UNUSABLE, say};
 
 #[derive(clap::Args)]
-pub(crate) struct Args {
+pub(crate) struct DiscArgs {
     #[command(subcommand)]
     command: DiscCommand,
     /// Print the result as JSON
@@ -35,14 +35,14 @@ enum DiscCommand {
     #[command(visible_alias = "list")]
     Ls(InputArgs),
     /// Copy the files out to a folder, with their types as `,xxx` suffixes
-    Extract(extract::Args),
+    Extract(extract::ExtractArgs),
     /// Make a formatted floppy, hard disc or zip file, blank or with files on it
-    Create(create::Args),
+    Create(create::CreateArgs),
     /// Check the catalogue and read every file; the exit status is 1 if anything is wrong
     Check(InputArgs),
 }
 
-pub(crate) fn run(args: Args) -> ExitCode {
+pub(crate) fn run(args: DiscArgs) -> ExitCode {
     let findings = match args.command {
         DiscCommand::Ls(input) => report::list(&input),
         DiscCommand::Extract(args) => extract::extract(&args),

@@ -12,14 +12,14 @@ pub(super) fn split(mut image: Box<dyn Storage>) -> Vec<Box<dyn Storage>> {
     if ranges.is_empty() {
         return vec![image];
     }
-    let image = Shared(Rc::new(RefCell::new(image)));
+    let image = SharedImage(Rc::new(RefCell::new(image)));
     ranges.into_iter().map(|range| Box::new(Window::new(image.clone(), range)) as _).collect()
 }
 
 #[derive(Clone)]
-struct Shared(Rc<RefCell<Box<dyn Storage>>>);
+struct SharedImage(Rc<RefCell<Box<dyn Storage>>>);
 
-impl Storage for Shared {
+impl Storage for SharedImage {
     fn size(&self) -> u64 {
         self.0.borrow().size()
     }

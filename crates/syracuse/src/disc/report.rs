@@ -5,7 +5,7 @@ use syracuse_media::rom::Rom;
 use syracuse_media::volume::{Entry, access_text};
 use syracuse_media::{NoteKind, file_type, names};
 
-use super::contents::{self, FileContents, Mounted, path_text};
+use super::contents::{self, InputContents, MountedVolume, path_text};
 use super::findings::{FAULTY, Findings, about};
 use super::input::InputArgs;
 use super::notes::{self, ReadingCommand};
@@ -23,10 +23,10 @@ pub(super) fn check(input: &InputArgs) -> Result<Findings, String> {
     Ok(notes::add(check_contents(input, contents, is_whole)?, ReadingCommand::Check, &input.file, &notes))
 }
 
-fn list_contents(input: &InputArgs, contents: FileContents) -> Findings {
+fn list_contents(input: &InputArgs, contents: InputContents) -> Findings {
     let sources = match contents {
-        FileContents::Volumes(sources) => sources,
-        FileContents::Rom(rom) => return describe_rom(input, &rom),
+        InputContents::Volumes(sources) => sources,
+        InputContents::Rom(rom) => return describe_rom(input, &rom),
     };
     let mut lines = Vec::new();
     let mut volumes = Vec::new();
@@ -53,10 +53,10 @@ fn list_contents(input: &InputArgs, contents: FileContents) -> Findings {
 }
 
 /// An archive that is not whole is not said to have no faults, though the discs in it may be.
-fn check_contents(input: &InputArgs, contents: FileContents, is_whole: bool) -> Result<Findings, String> {
+fn check_contents(input: &InputArgs, contents: InputContents, is_whole: bool) -> Result<Findings, String> {
     let sources = match contents {
-        FileContents::Volumes(sources) => sources,
-        FileContents::Rom(rom) => {
+        InputContents::Volumes(sources) => sources,
+        InputContents::Rom(rom) => {
             let mut findings = describe_rom(input, &rom);
             findings.json["ok"] = json!(rom.is_recognised());
             return Ok(Findings { status: if rom.is_recognised() { 0 } else { FAULTY }, ..findings });
@@ -90,7 +90,7 @@ pub(super) fn count(number: usize, noun: &str) -> String {
 }
 
 /// How many files there are, and what is wrong with them or with the catalogue.
-fn find_faults(mut mounted: Mounted) -> (usize, Vec<String>) {
+fn find_faults(mut mounted: MountedVolume) -> (usize, Vec<String>) {
     let (mut objects, unreachable) = mounted.objects();
     let mut faults = mounted.faults.take().unwrap_or(unreachable);
     objects.retain(|(_, entry)| !entry.is_directory);
@@ -112,7 +112,7 @@ pub(super) fn describe_rom(input: &InputArgs, rom: &Rom) -> Findings {
     Findings::new(&input.file, vec![line], json!({ "rom": rom, "volumes": [] }), Vec::new())
 }
 
-fn describe_volume(label: &str, mounted: &mut Mounted) -> (String, Value) {
+fn describe_volume(label: &str, mounted: &mut MountedVolume) -> (String, Value) {
     let name = names::display(&mounted.volume.name());
     let space = mounted.format.and_then(|_| mounted.volume.space().ok());
     let mut heading = match mounted.format {

@@ -25,13 +25,13 @@ use winit::event_loop::EventLoop;
 use self::app::App;
 use self::emulator::Devices;
 use self::prefs::Prefs;
-use crate::cli::Launch;
+use crate::cli::Invocation;
 use crate::terminal::{UNUSABLE, say};
 
 /// Set by the desktop entry. Someone who double-clicked a file has no terminal in which to read an error.
 const FROM_DESKTOP: &str = "SYRACUSE_FROM_DESKTOP";
 
-pub(crate) fn run(launch: Launch) -> ExitCode {
+pub(crate) fn run(launch: Invocation) -> ExitCode {
     open_window(launch).map_or_else(
         |message| {
             say(message);
@@ -41,7 +41,7 @@ pub(crate) fn run(launch: Launch) -> ExitCode {
     )
 }
 
-fn open_window(mut launch: Launch) -> Result<u8, String> {
+fn open_window(mut launch: Invocation) -> Result<u8, String> {
     let started = Instant::now();
     // The window finds the speed by itself.
     launch.options.machine.turbo_cpu.take_if(|_| launch.unlimited_cpu);
@@ -78,7 +78,7 @@ fn open_window(mut launch: Launch) -> Result<u8, String> {
 }
 
 /// A bad file named on a command line is refused there. Questions, and faults in the settings, need the window.
-fn belongs_in_terminal(launch: &Launch, error: &Error) -> bool {
+fn belongs_in_terminal(launch: &Invocation, error: &Error) -> bool {
     let options = &launch.options;
     let was_typed = !options.files.is_empty() || !options.hostfs.is_empty() || options.machine != Default::default();
     let from_desktop = !cfg!(target_os = "linux") || std::env::var_os(FROM_DESKTOP).is_some();

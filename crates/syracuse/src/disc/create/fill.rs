@@ -13,7 +13,7 @@ use super::source::FileSource;
 const CHUNK: u32 = Tree::LARGEST_FILE as u32;
 
 /// All that is to be stored from each source, in the order in which `*Copy` would store it.
-pub(super) struct Plan(Vec<Objects>);
+pub(super) struct FillPlan(Vec<Objects>);
 
 type Objects = Vec<(Vec<String>, Entry)>;
 
@@ -39,10 +39,10 @@ fn list(source: &mut FileSource, room: &mut Room, is_first_source: bool) -> Resu
     refusal.or(faults.into_iter().next()).map_or(Ok(objects), Err)
 }
 
-impl Plan {
-    pub fn new(sources: &mut [FileSource], mut room: Room) -> Result<Plan, Fault> {
+impl FillPlan {
+    pub fn new(sources: &mut [FileSource], mut room: Room) -> Result<FillPlan, Fault> {
         let lists = sources.iter_mut().enumerate().map(|(index, source)| list(source, &mut room, index == 0));
-        lists.collect::<Result<_, _>>().map(Plan)
+        lists.collect::<Result<_, _>>().map(FillPlan)
     }
 
     pub fn files(&self) -> usize {

@@ -19,18 +19,18 @@ use syracuse_media::volume::{Fault, Storage, Volume, VolumeError};
 use syracuse_media::{Options, file_type, names, to_hfe, to_zip};
 use syracuse_session::Replacement;
 
-use self::fill::Plan;
+use self::fill::FillPlan;
 use self::label::Label;
 use self::room::Room;
 use self::source::{FileSource, LeftOut, SourceDisc};
-use self::target::{NewImage, OldImage};
+use self::target::{OldImage, TargetImage};
 use crate::disc::contents::{FileStorage, path_text};
 use crate::disc::findings::{Findings, about};
 use crate::disc::report::{BOOT_OPTIONS, count};
 use crate::terminal::say;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct CreateArgs {
     /// The image to make: .adf, .adl, .adm, .ads, .hfe, .hdf or .zip
     file: PathBuf,
     /// Folders, archives and disc images whose files go in the root, or single files. An application's folder goes in whole
@@ -51,10 +51,10 @@ pub(super) struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    changes: crate::disc::changes::Args,
+    changes: crate::disc::changes::ChangesArgs,
 }
 
-pub(super) fn create(args: &Args) -> Result<Findings, String> {
+pub(super) fn create(args: &CreateArgs) -> Result<Findings, String> {
     let failed = |cause: &dyn std::fmt::Display| about(&args.file, cause);
     let extension = args.file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let stated = args.format.or(match extension.as_str() {
@@ -64,7 +64,7 @@ pub(super) fn create(args: &Args) -> Result<Findings, String> {
         _ => None,
     });
     let usual = stated.unwrap_or(if extension == "hdf" { Format::Ide { megabytes: 100 } } else { Format::E });
-    let target = NewImage::new(&args.file, &extension, usual, args.force).map_err(|error| failed(&error))?;
+    let target = TargetImage::new(&args.file, &extension, usual, args.force).map_err(|error| failed(&error))?;
     let format = (extension != "zip").then_some(usual);
 
     let old_target = OldImage::at(&args.file);
@@ -81,7 +81,7 @@ pub(super) fn create(args: &Args) -> Result<Findings, String> {
         _ => (format, None),
     };
 
-    let mut job = Job { args, extension: &extension, target: &target, sources };
+    let mut job = Creation { args, extension: &extension, target: &target, sources };
     let made = job.make(format).or_else(|cause| second_choice.map_or(Err(cause), |format| job.make(Some(format))));
     let Made { draft, description, files, left_out } = made.map_err(|cause| failed(&cause))?;
     let synced = draft.file().sync_all().and_then(|()| draft.file().metadata());
@@ -111,10 +111,10 @@ fn formats_for(disc: &SourceDisc, usual: Format) -> (Option<Format>, Option<Form
     }
 }
 
-struct Job<'a> {
-    args: &'a Args,
+struct Creation<'a> {
+    args: &'a CreateArgs,
     extension: &'a str,
-    target: &'a NewImage<'a>,
+    target: &'a TargetImage<'a>,
     sources: Vec<FileSource>,
 }
 
@@ -126,11 +126,11 @@ struct Made {
     left_out: Vec<LeftOut>,
 }
 
-impl Job<'_> {
+impl Creation<'_> {
     /// Makes a disc, or with no format a zip.
     fn make(&mut self, format: Option<Format>) -> Result<Made, String> {
         let room = Room::of(format).map_err(|error| error.to_string())?;
-        let plan = Plan::new(&mut self.sources, room).map_err(|fault| self.explain(fault, format))?;
+        let plan = FillPlan::new(&mut self.sources, room).map_err(|fault| self.explain(fault, format))?;
         let left_out = self.sources.iter_mut().map(FileSource::left_out).collect::<Result<Vec<_>, _>>()?;
         // Not until the sources have been listed, since it may lie in one.
         let mut draft = self.target.draft().map_err(|error| error.to_string())?;
@@ -148,7 +148,7 @@ impl Job<'_> {
     }
 
     /// Gives the format's name.
-    fn write_disc(&mut self, draft: &mut Replacement, format: Format, plan: &Plan) -> Result<&'static str, String> {
+    fn write_disc(&mut self, draft: &mut Replacement, format: Format, plan: &FillPlan) -> Result<&'static str, String> {
         let Some(tracks) = floppy::Format::of_adfs(format) else {
             let file = draft.file().set_len(format.size()).and_then(|()| draft.file().try_clone());
             let file = file.map_err(|error| error.to_string())?;
@@ -162,7 +162,7 @@ impl Job<'_> {
         Ok(description)
     }
 
-    fn make_disc(&mut self, storage: impl Storage, format: Format, plan: &Plan) -> Result<&'static str, String> {
+    fn make_disc(&mut self, storage: impl Storage, format: Format, plan: &FillPlan) -> Result<&'static str, String> {
         let label = Label::of(&mut self.sources);
         let mut disc = adfs::format(storage, format, &disc_name(self.args, &label)).map_err(|error| match error {
             VolumeError::BadName => "a disc's name has from one to ten characters".into(),
@@ -187,7 +187,7 @@ impl Job<'_> {
     }
 }
 
-fn disc_name(args: &Args, label: &Label) -> String {
+fn disc_name(args: &CreateArgs, label: &Label) -> String {
     let spelled = |name: &str| names::letters_from_host(name).into_iter().map(|letter| letter.unwrap_or('_')).collect();
     args.name.as_deref().map(spelled).or_else(|| label.name.clone()).unwrap_or_else(|| {
         let stem = args.file.file_stem().unwrap_or_default().to_string_lossy();
@@ -197,7 +197,7 @@ fn disc_name(args: &Args, label: &Label) -> String {
     })
 }
 
-fn boot_option(args: &Args, label: &Label, disc: &mut dyn Volume) -> u8 {
+fn boot_option(args: &CreateArgs, label: &Label, disc: &mut dyn Volume) -> u8 {
     let suited = match disc.entry(&["!Boot".into()]).map(|boot| boot.file_type()) {
         Ok(Some(file_type::COMMAND | file_type::TEXT)) => "exec",
         Ok(_) => "run",

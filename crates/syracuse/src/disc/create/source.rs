@@ -18,7 +18,7 @@ use super::room::Room;
 use super::short_names::ShortNames;
 use super::target::OldImage;
 use crate::disc::changes;
-use crate::disc::contents::{self, FileContents, Mounted, path_text};
+use crate::disc::contents::{self, InputContents, MountedVolume, path_text};
 use crate::disc::findings::about;
 
 const NAMESAKES: &str = "these have the same RISC OS names as others beside them";
@@ -43,7 +43,7 @@ pub(super) struct SourceDisc {
 }
 
 impl SourceDisc {
-    fn of(path: &Path, mounted: &Mounted) -> Option<SourceDisc> {
+    fn of(path: &Path, mounted: &MountedVolume) -> Option<SourceDisc> {
         Some(SourceDisc {
             name: mounted.volume.name(),
             boot_option: mounted.boot_option?,
@@ -72,7 +72,7 @@ impl FileSource {
     pub fn open_all(
         paths: &[PathBuf],
         options: &Options,
-        changes: &changes::Args,
+        changes: &changes::ChangesArgs,
         old_target: &OldImage,
     ) -> Result<Vec<FileSource>, String> {
         let sources = paths.iter().map(|path| FileSource::open(path, options, changes, old_target));
@@ -85,7 +85,7 @@ impl FileSource {
     fn open(
         path: &Path,
         options: &Options,
-        changes: &changes::Args,
+        changes: &changes::ChangesArgs,
         old_target: &OldImage,
     ) -> Result<FileSource, String> {
         let mut disc = None;
@@ -93,16 +93,16 @@ impl FileSource {
             SourceKind::Folder(Box::new(HostFolder::open(path, "Source").map_err(|error| about(path, error))?))
         } else {
             match changes.with(options, |changes| contents::open_with(path, options, changes)) {
-                Ok((FileContents::Volumes(mut set), notes)) if set.len() == 1 => {
+                Ok((InputContents::Volumes(mut set), notes)) if set.len() == 1 => {
                     let only = set.remove(0);
                     let mounted = only.mount(false).map_err(|error| about(path, error))?;
                     disc = SourceDisc::of(path, &mounted);
                     SourceKind::Volume(mounted.volume, notes)
                 }
-                Ok((FileContents::Volumes(_), _)) => {
+                Ok((InputContents::Volumes(_), _)) => {
                     return Err(about(path, "it holds several discs; extract them first"));
                 }
-                Ok((FileContents::Rom(_), _)) | Err(Error::Unrecognised | Error::Empty) => {
+                Ok((InputContents::Rom(_), _)) | Err(Error::Unrecognised | Error::Empty) => {
                     SourceKind::File(describe_file(path).map_err(|error| about(path, error))?)
                 }
                 Err(error) => return Err(about(path, error)),

@@ -11,13 +11,13 @@ const KINDS_ONLY_READ: &str = "apd jfd scp adz arc spk spark 7z tar gz tgz bz2 t
 const FOREIGN_KINDS: &str = "ssd dsd ipf rar";
 const FLOPPY_KINDS: &str = "adf adl adm ads hfe";
 
-pub(super) struct NewImage<'a> {
+pub(super) struct TargetImage<'a> {
     path: &'a Path,
     writer: Writer,
     may_replace: bool,
 }
 
-impl<'a> NewImage<'a> {
+impl<'a> TargetImage<'a> {
     /// Refuses at once what would be refused when the work was done. `extension` is in lower case.
     pub fn new(path: &'a Path, extension: &str, format: Format, may_replace: bool) -> io::Result<Self> {
         check_extension(extension, format).map_err(io::Error::other)?;
@@ -25,7 +25,7 @@ impl<'a> NewImage<'a> {
             return Err(io::Error::other("it is already there; use --force or another name"));
         }
         let writer = if extension == "zip" { Writer::Archive } else { Writer::Disc };
-        let target = NewImage { path, writer, may_replace };
+        let target = TargetImage { path, writer, may_replace };
         target.place()?;
         Ok(target)
     }

@@ -6,55 +6,55 @@ use directories::UserDirs;
 use syracuse_machine::Key;
 
 use super::App;
-use crate::window::emulator::Command;
+use crate::window::emulator::EmulatorCommand;
 use crate::window::host::capture;
 use crate::window::input::paste::{self, MAX_PASTE};
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::remark::{Offer, Remark};
 use crate::window::ui::common::purpose::FilePurpose;
 
 impl App {
-    pub(super) fn perform(&mut self, action: Action) {
+    pub(super) fn perform(&mut self, action: AppAction) {
         match action {
-            Action::Menu => self.views.menu_focus.toggle(),
-            Action::Open => self.pick(FilePurpose::Open),
-            Action::Library => self.views.library.toggle(),
-            Action::Settings if self.views.settings.is_open => self.views.settings.close(),
-            Action::Settings => self.views.settings.open(self.views.settings.page, &self.details, &self.profile),
-            Action::Quit => self.quit(0),
-            Action::Pause => self.emulator.toggle_pause(),
-            Action::NextFrame => self.emulator.advance_one_frame(),
-            Action::Turbo => self.pace.turbo = !self.pace.turbo,
+            AppAction::Menu => self.views.menu_focus.toggle(),
+            AppAction::Open => self.pick(FilePurpose::Open),
+            AppAction::Library => self.views.library.toggle(),
+            AppAction::Settings if self.views.settings.is_open => self.views.settings.close(),
+            AppAction::Settings => self.views.settings.open(self.views.settings.page, &self.details, &self.profile),
+            AppAction::Quit => self.quit(0),
+            AppAction::Pause => self.emulator.toggle_pause(),
+            AppAction::NextFrame => self.emulator.advance_one_frame(),
+            AppAction::Turbo => self.pace.turbo = !self.pace.turbo,
             // It lasts as long as its key or button is held.
-            Action::Rewind => {}
-            Action::Reset => self.emulator.reset(),
-            Action::SaveState => self.emulator.send(Command::SaveSlot(self.slot)),
-            Action::LoadState => self.load_slot(self.slot, format!("State loaded from slot {}", self.slot)),
-            Action::UndoLoad => self.emulator.undo_load(),
-            Action::NextDisc => self.emulator.insert_next_disc(),
-            Action::Screenshot => self.screenshot(),
-            Action::Record if self.status.gauges.filming => self.emulator.send(Command::StopMovie),
-            Action::Record => {
+            AppAction::Rewind => {}
+            AppAction::Reset => self.emulator.reset(),
+            AppAction::SaveState => self.emulator.send(EmulatorCommand::SaveSlot(self.slot)),
+            AppAction::LoadState => self.load_slot(self.slot, format!("State loaded from slot {}", self.slot)),
+            AppAction::UndoLoad => self.emulator.undo_load(),
+            AppAction::NextDisc => self.emulator.insert_next_disc(),
+            AppAction::Screenshot => self.screenshot(),
+            AppAction::Record if self.status.gauges.filming => self.emulator.send(EmulatorCommand::StopMovie),
+            AppAction::Record => {
                 let folder = self.capture_folder(UserDirs::video_dir, "videos");
-                self.emulator.send(Command::StartMovie { folder, border: self.prefs.picture.border });
+                self.emulator.send(EmulatorCommand::StartMovie { folder, border: self.prefs.picture.border });
             }
-            Action::FullScreen => self.display.full_screen = !self.display.full_screen,
-            Action::Mute => self.prefs.sound.mute = !self.prefs.sound.mute,
-            Action::Mouse if self.mouse.captured => self.mouse.captured = false,
-            Action::Mouse => self.capture_mouse(),
-            Action::Paste => {
+            AppAction::FullScreen => self.display.full_screen = !self.display.full_screen,
+            AppAction::Mute => self.prefs.sound.mute = !self.prefs.sound.mute,
+            AppAction::Mouse if self.mouse.captured => self.mouse.captured = false,
+            AppAction::Mouse => self.capture_mouse(),
+            AppAction::Paste => {
                 let text = self.clipboard.read().unwrap_or_default();
                 self.paste(&text);
             }
-            Action::Break => self.emulator.tap(Key::BREAK),
-            Action::Copy => self.emulator.tap(Key::COPY),
-            Action::Keypad => self.toggle_laptop_keypad(),
+            AppAction::Break => self.emulator.tap(Key::BREAK),
+            AppAction::Copy => self.emulator.tap(Key::COPY),
+            AppAction::Keypad => self.toggle_laptop_keypad(),
             // From the picture, the hotkey first brings the keyboard back to the panels.
-            Action::Debugger if self.debugger.is_open && !self.keyboard.on_picture => {
+            AppAction::Debugger if self.debugger.is_open && !self.keyboard.on_picture => {
                 self.debugger.is_open = false;
                 self.emulator.resume();
             }
-            Action::Debugger => {
+            AppAction::Debugger => {
                 self.emulator.pause();
                 self.enter_debugger();
             }

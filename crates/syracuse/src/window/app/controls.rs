@@ -7,10 +7,10 @@ use winit::keyboard::KeyCode;
 use super::App;
 use super::parts::keyboard::{self, MODIFIERS};
 use super::parts::mouse;
-use crate::window::emulator::Command;
-use crate::window::input::keys::{HostKey, Reading, Switch};
+use crate::window::emulator::EmulatorCommand;
+use crate::window::input::keys::{HostKey, KeyReading, Switch};
 use crate::window::prefs::KeyMode;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 
 impl App {
     /// Whether a dialog or a view of the app's own stands in front of the machine.
@@ -53,14 +53,14 @@ impl App {
     }
 
     /// A text field keeps its own Copy, Paste and Undo.
-    fn is_for_text_field(&self, action: Action) -> bool {
+    fn is_for_text_field(&self, action: AppAction) -> bool {
         let focused = self.ctx.memory(|memory| memory.focused());
         let is_editing = focused.is_some_and(|id| egui::TextEdit::load_state(&self.ctx, id).is_some());
-        is_editing && matches!(action, Action::Paste | Action::Copy | Action::UndoLoad)
+        is_editing && matches!(action, AppAction::Paste | AppAction::Copy | AppAction::UndoLoad)
     }
 
-    fn press_hotkey(&mut self, action: Action, key: &HostKey) {
-        if action == Action::NextFrame {
+    fn press_hotkey(&mut self, action: AppAction, key: &HostKey) {
+        if action == AppAction::NextFrame {
             // The machine has seen the chord's modifiers go down. Other keys may be held through a frame.
             self.emulator.switch(self.keyboard.release(&MODIFIERS));
         } else if key.repeat {
@@ -68,7 +68,7 @@ impl App {
         } else {
             self.release_everything();
         }
-        self.keyboard.rewind_key = (action == Action::Rewind).then_some(key.code);
+        self.keyboard.rewind_key = (action == AppAction::Rewind).then_some(key.code);
         self.perform(action);
     }
 
@@ -87,19 +87,19 @@ impl App {
         self.report_untypeable(&untypeable);
     }
 
-    fn key_reading(&self) -> Reading {
+    fn key_reading(&self) -> KeyReading {
         let by_symbol = match self.prefs.input.keys {
             KeyMode::Auto => self.emulator.status().gauges.takes_text,
             KeyMode::Position => false,
             KeyMode::Symbol => true,
         };
-        Reading { by_symbol, as_joystick: self.prefs.input.keys_as_joystick }
+        KeyReading { by_symbol, as_joystick: self.prefs.input.keys_as_joystick }
     }
 
     fn release_everything(&mut self) {
         self.keyboard.map.clear();
         self.mouse.release_all();
-        self.emulator.send(Command::ReleaseAll);
+        self.emulator.send(EmulatorCommand::ReleaseAll);
     }
 
     pub fn set_focused(&mut self, focused: bool) {
@@ -127,7 +127,7 @@ impl App {
     }
 
     pub fn turn_wheel(&self, unit: MouseWheelUnit, delta: Vec2) {
-        self.emulator.send(Command::Wheel(mouse::notches(unit, delta)));
+        self.emulator.send(EmulatorCommand::Wheel(mouse::notches(unit, delta)));
     }
 
     pub fn mouse_button(&mut self, button: PointerButton, pressed: bool, shift: bool) {

@@ -6,7 +6,7 @@ use syracuse_session::RomChoice;
 
 use super::App;
 use crate::window::emulator::Motion;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::common::widgets;
 use crate::window::ui::dialogs::Dialog;
 use crate::window::ui::menus::machine::MachineMenu;
@@ -31,14 +31,14 @@ impl App {
 
     fn action_states(&self) -> ActionStates {
         let switches = [
-            (Action::Pause, self.status.gauges.motion == Motion::Paused),
-            (Action::Library, self.views.library.is_open),
-            (Action::Turbo, self.pace.turbo),
-            (Action::Record, self.status.gauges.filming),
-            (Action::FullScreen, self.display.full_screen),
-            (Action::Mute, self.prefs.sound.mute),
-            (Action::Keypad, self.keyboard.map.laptop_keypad),
-            (Action::Debugger, self.debugger.is_open),
+            (AppAction::Pause, self.status.gauges.motion == Motion::Paused),
+            (AppAction::Library, self.views.library.is_open),
+            (AppAction::Turbo, self.pace.turbo),
+            (AppAction::Record, self.status.gauges.filming),
+            (AppAction::FullScreen, self.display.full_screen),
+            (AppAction::Mute, self.prefs.sound.mute),
+            (AppAction::Keypad, self.keyboard.map.laptop_keypad),
+            (AppAction::Debugger, self.debugger.is_open),
         ];
         let ticked = switches.into_iter().filter_map(|(action, is_on)| is_on.then_some(action)).collect();
         ActionStates { hotkeys: self.prefs.hotkeys.clone(), ticked }

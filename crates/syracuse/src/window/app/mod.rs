@@ -25,7 +25,7 @@ use self::parts::mouse::HostMouse;
 use self::parts::next_machine::NextMachine;
 use self::parts::pace::Pace;
 use self::parts::views::Views;
-use super::emulator::{Command, Controls, Details, Devices, Emulator, Report, Status};
+use super::emulator::{Controls, Details, Devices, Emulator, EmulatorCommand, EmulatorReport, Status};
 use super::host::audio;
 use super::host::clipboard::Clipboard;
 use super::host::file_dialog::FileDialog;
@@ -193,17 +193,17 @@ impl App {
         self.health.write_if_due(&self.status.gauges);
     }
 
-    fn hear(&mut self, report: Report) {
+    fn hear(&mut self, report: EmulatorReport) {
         match report {
-            Report::Details(details) => self.take_details(*details),
-            Report::Opened => self.opened(),
-            Report::NotOpened(options, error) => self.not_opened(*options, error),
-            Report::Message(message) => self.show_message(message),
-            Report::Remark(remark) => self.remark(remark),
-            Report::Failed(heading, text) => self.fail(heading, text),
-            Report::Output(lines) => self.debugger.panels.add_output(lines),
-            Report::Hit => self.enter_debugger(),
-            Report::Quit(status) => self.quit(status),
+            EmulatorReport::Details(details) => self.take_details(*details),
+            EmulatorReport::Opened => self.opened(),
+            EmulatorReport::NotOpened(options, error) => self.not_opened(*options, error),
+            EmulatorReport::Message(message) => self.show_message(message),
+            EmulatorReport::Remark(remark) => self.remark(remark),
+            EmulatorReport::Failed(heading, text) => self.fail(heading, text),
+            EmulatorReport::Output(lines) => self.debugger.panels.add_output(lines),
+            EmulatorReport::Hit => self.enter_debugger(),
+            EmulatorReport::Quit(status) => self.quit(status),
         }
     }
 
@@ -259,7 +259,7 @@ impl App {
             covered: self.views.settings.is_open || !self.dialogs.is_empty(),
         };
         if self.sent_controls.as_ref() != Some(&controls) {
-            self.emulator.send(Command::Controls(controls.clone()));
+            self.emulator.send(EmulatorCommand::Controls(controls.clone()));
             self.sent_controls = Some(controls);
         }
     }

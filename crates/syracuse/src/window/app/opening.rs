@@ -6,7 +6,7 @@ use syracuse_media::text::printable;
 use syracuse_session::{Error, FileKind, MachineSettings, Options, RomChoice, Start, Title, holds_a_program, identify};
 
 use super::App;
-use crate::window::emulator::Command;
+use crate::window::emulator::EmulatorCommand;
 use crate::window::ui::dialogs::{Dialog, PasswordPrompt, ProgramChoice, RomQuestion};
 
 impl App {
@@ -15,7 +15,7 @@ impl App {
     }
 
     pub(super) fn open(&mut self, options: Options) {
-        self.emulator.send(Command::Open(Box::new(options)));
+        self.emulator.send(EmulatorCommand::Open(Box::new(options)));
     }
 
     /// Opens what was chosen or dropped. A ROM is installed instead.

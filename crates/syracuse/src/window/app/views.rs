@@ -7,11 +7,11 @@ use syracuse_session::RomChoice;
 use super::App;
 use super::parts::titles::RecentTitles;
 use crate::window::debugger::DebuggerRequest;
-use crate::window::emulator::Command;
+use crate::window::emulator::EmulatorCommand;
 use crate::window::prefs::MouseMode;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::common::purpose::FilePurpose;
-use crate::window::ui::dialogs::Answer;
+use crate::window::ui::dialogs::DialogAnswer;
 use crate::window::ui::library::{LibraryRequest, LibraryView, TileRequest};
 use crate::window::ui::overlays::invitation::{Invitation, InvitationRequest};
 use crate::window::ui::screen::{MouseState, ScreenRequest, ScreenView};
@@ -86,7 +86,7 @@ impl App {
 
     fn obey_screen(&mut self, request: ScreenRequest) {
         match request {
-            ScreenRequest::Follow(target) => self.emulator.send(Command::Follow(target)),
+            ScreenRequest::Follow(target) => self.emulator.send(EmulatorCommand::Follow(target)),
             ScreenRequest::MoveMouse(counts) => self.emulator.move_mouse(counts),
             ScreenRequest::TurnWheel(unit, delta) => self.turn_wheel(unit, delta),
             ScreenRequest::Button { button, pressed, shift } => {
@@ -109,8 +109,8 @@ impl App {
         let Some(request) = invitation.show(ctx, room) else { return };
         match request {
             InvitationRequest::Resume(title) => self.resume(&title),
-            InvitationRequest::OpenFile => self.perform(Action::Open),
-            InvitationRequest::OpenLibrary => self.perform(Action::Library),
+            InvitationRequest::OpenFile => self.perform(AppAction::Open),
+            InvitationRequest::OpenLibrary => self.perform(AppAction::Library),
             InvitationRequest::Hide => self.views.invited = false,
         }
     }
@@ -193,25 +193,25 @@ impl App {
         self.dialogs.pop_front();
         ctx.request_repaint();
         match answer {
-            Answer::Dismiss => {}
-            Answer::Open(options) => self.open(*options),
-            Answer::OpenAndRemember(options, program) => {
+            DialogAnswer::Dismiss => {}
+            DialogAnswer::Open(options) => self.open(*options),
+            DialogAnswer::OpenAndRemember(options, program) => {
                 self.next_machine.tried_program = Some(program);
                 self.open(*options);
             }
-            Answer::Restart => self.restart_with(|_| {}),
-            Answer::RestartOnRom(path) => {
+            DialogAnswer::Restart => self.restart_with(|_| {}),
+            DialogAnswer::RestartOnRom(path) => {
                 self.restart_with(|options| options.machine.rom = Some(RomChoice::Path(path)))
             }
-            Answer::CarryOn => self.emulator.carry_on(),
-            Answer::EnterDebugger => self.enter_debugger(),
-            Answer::RescueChanges => self.pick(FilePurpose::RescueChanges),
-            Answer::ChooseRom(question) => {
+            DialogAnswer::CarryOn => self.emulator.carry_on(),
+            DialogAnswer::EnterDebugger => self.enter_debugger(),
+            DialogAnswer::RescueChanges => self.pick(FilePurpose::RescueChanges),
+            DialogAnswer::ChooseRom(question) => {
                 self.next_machine.rom_question = Some(question);
                 self.pick(FilePurpose::InstallRom);
             }
-            Answer::InstallRom(path, question) => self.install_rom(&path, question),
-            Answer::AskForRom(question) => self.ask_for_rom(question),
+            DialogAnswer::InstallRom(path, question) => self.install_rom(&path, question),
+            DialogAnswer::AskForRom(question) => self.ask_for_rom(question),
         }
     }
 }

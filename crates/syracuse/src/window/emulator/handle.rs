@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use syracuse_machine::Key;
 use syracuse_session::{Error, Message, ScriptLine, Session};
 
-use super::messages::{Command, JobResult, Report};
+use super::messages::{EmulatorCommand, EmulatorReport, JobResult};
 use super::shared::Shared;
 use super::status::Status;
 use super::worker::Worker;
@@ -18,13 +18,13 @@ use crate::window::input::keys::Switch;
 
 /// Stops the thread when dropped, so that even a panic in the window ends with the session flushed.
 struct Thread {
-    commands: Sender<Command>,
+    commands: Sender<EmulatorCommand>,
     handle: Option<JoinHandle<()>>,
 }
 
 impl Drop for Thread {
     fn drop(&mut self) {
-        let _ = self.commands.send(Command::Quit);
+        let _ = self.commands.send(EmulatorCommand::Quit);
         let _ = self.handle.take().map(JoinHandle::join);
     }
 }
@@ -40,7 +40,7 @@ pub enum Devices {
 pub struct Emulator {
     thread: Thread,
     shared: Arc<Shared>,
-    reports: Receiver<Report>,
+    reports: Receiver<EmulatorReport>,
 }
 
 impl Emulator {
@@ -53,7 +53,7 @@ impl Emulator {
         if devices == Devices::Host {
             let commands = commands.clone();
             threads::spawn("gamepads", move || {
-                gamepad::watch(|id, event| commands.send(Command::Pad(id, event)).is_ok())
+                gamepad::watch(|id, event| commands.send(EmulatorCommand::Pad(id, event)).is_ok())
             });
         }
         let worker = Worker::new(shared.clone(), outbox, ctx, speaker.unwrap_or_else(HostSpeaker::silent), script);
@@ -61,12 +61,12 @@ impl Emulator {
         Self { thread: Thread { commands, handle: Some(handle) }, shared, reports }
     }
 
-    pub fn send(&self, command: Command) {
+    pub fn send(&self, command: EmulatorCommand) {
         let _ = self.thread.commands.send(command);
     }
 
     pub fn switch(&self, switches: impl IntoIterator<Item = Switch>) {
-        switches.into_iter().for_each(|switch| self.send(Command::Switch(switch)));
+        switches.into_iter().for_each(|switch| self.send(EmulatorCommand::Switch(switch)));
     }
 
     pub fn tap(&self, key: Key) {
@@ -76,13 +76,13 @@ impl Emulator {
     /// A mouse may report a thousand times a second, so only a slice's first movement wakes the thread.
     pub fn move_mouse(&self, counts: egui::Vec2) {
         if self.shared.add_mouse_counts(counts) {
-            self.send(Command::Wake);
+            self.send(EmulatorCommand::Wake);
         }
     }
 
     /// `failure` is the heading that an error gets, such as "The state could not be loaded".
     pub fn job(&self, failure: &'static str, job: impl FnOnce(&mut Session) -> JobResult + Send + 'static) {
-        self.send(Command::Job(failure, Box::new(job)));
+        self.send(EmulatorCommand::Job(failure, Box::new(job)));
     }
 
     /// A job that cannot fail and has nothing to say.
@@ -93,7 +93,7 @@ impl Emulator {
         });
     }
 
-    pub fn next_report(&self) -> Option<Report> {
+    pub fn next_report(&self) -> Option<EmulatorReport> {
         self.reports.try_recv().ok()
     }
 
@@ -109,13 +109,15 @@ impl Emulator {
     pub fn close(self, unread: &mut Vec<String>) -> Result<(), Error> {
         drop(self.thread);
         let mut hear = |report| {
-            if let Report::Failed(_, text) | Report::Message(Message::Warning(text) | Message::Unsaved(text)) = report {
+            if let EmulatorReport::Failed(_, text)
+            | EmulatorReport::Message(Message::Warning(text) | Message::Unsaved(text)) = report
+            {
                 unread.push(text);
             }
         };
         self.reports.try_iter().for_each(&mut hear);
         let Some(shared) = Arc::into_inner(self.shared) else { return Ok(()) };
         let session = shared.into_session();
-        session.close_and(|message| hear(Report::Message(message)))
+        session.close_and(|message| hear(EmulatorReport::Message(message)))
     }
 }

@@ -16,7 +16,7 @@ pub const NOT_SAVED: &str = "The state could not be saved";
 pub type JobResult = Result<Option<Remark>, Error>;
 pub type SessionJob = Box<dyn FnOnce(&mut Session) -> JobResult + Send>;
 
-pub enum Command {
+pub enum EmulatorCommand {
     Open(Box<Options>),
     /// With what to call its failure.
     Job(&'static str, SessionJob),
@@ -54,7 +54,7 @@ pub struct Controls {
     pub covered: bool,
 }
 
-pub enum Report {
+pub enum EmulatorReport {
     /// Something that menus show may have changed.
     Details(Box<Details>),
     Opened,

@@ -13,5 +13,5 @@ mod status;
 mod worker;
 
 pub use self::handle::{Devices, Emulator};
-pub use self::messages::{Command, Controls, Details, Report};
+pub use self::messages::{Controls, Details, EmulatorCommand, EmulatorReport};
 pub use self::status::{Gauges, Motion, Status};

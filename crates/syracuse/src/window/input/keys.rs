@@ -35,7 +35,7 @@ pub enum Switch {
 
 /// How keys are to be taken just now.
 #[derive(Clone, Copy, Default)]
-pub struct Reading {
+pub struct KeyReading {
     pub by_symbol: bool,
     pub as_joystick: bool,
 }
@@ -65,7 +65,7 @@ pub struct KeyMap {
 }
 
 impl KeyMap {
-    pub fn press(&mut self, key: &HostKey, reading: Reading) -> Vec<Switch> {
+    pub fn press(&mut self, key: &HostKey, reading: KeyReading) -> Vec<Switch> {
         if self.held.iter().any(|held| held.0 == key.code) {
             return Vec::new();
         }
@@ -210,7 +210,7 @@ fn is_shortcut(key: &HostKey, text: &str) -> bool {
 mod tests {
     use super::*;
 
-    const BY_SYMBOL: Reading = Reading { by_symbol: true, as_joystick: false };
+    const BY_SYMBOL: KeyReading = KeyReading { by_symbol: true, as_joystick: false };
 
     fn key(code: KeyCode, text: Option<&str>) -> HostKey {
         let text = text.map(str::to_owned);
@@ -244,7 +244,10 @@ mod tests {
     #[test]
     fn a_key_is_released_as_what_it_was_pressed_as() {
         let mut map = KeyMap { laptop_keypad: true, ..KeyMap::default() };
-        assert_eq!(map.press(&key(KeyCode::KeyJ, Some("j")), Reading::default()), [Switch::Key(Key::KEYPAD_1, true)]);
+        assert_eq!(
+            map.press(&key(KeyCode::KeyJ, Some("j")), KeyReading::default()),
+            [Switch::Key(Key::KEYPAD_1, true)]
+        );
         map.laptop_keypad = false;
         assert_eq!(map.release(KeyCode::KeyJ), [Switch::Key(Key::KEYPAD_1, false)]);
     }
@@ -265,7 +268,7 @@ mod tests {
         let mut map = KeyMap::default();
         map.press(&key(KeyCode::NumLock, None), BY_SYMBOL);
         assert_eq!(map.press(&key(KeyCode::Numpad1, Some("1")), BY_SYMBOL)[0], Switch::Lock(Key::NUM_LOCK, true));
-        assert_eq!(map.press(&key(KeyCode::Numpad2, None), Reading::default()), [Switch::Key(Key::KEYPAD_2, true)]);
+        assert_eq!(map.press(&key(KeyCode::Numpad2, None), KeyReading::default()), [Switch::Key(Key::KEYPAD_2, true)]);
     }
 
     #[test]

@@ -2,12 +2,12 @@
 
 use egui::Key;
 
-use crate::window::prefs::hotkeys::{Action, Chord, Hotkeys};
+use crate::window::prefs::hotkeys::{AppAction, Chord, Hotkeys};
 
 /// An action that waits for its new chord.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rebinding {
-    pub action: Action,
+    pub action: AppAction,
     /// The last chord that was pressed, if it is in use. It has to be pressed twice.
     pub clash: Option<Clash>,
 }
@@ -16,7 +16,7 @@ pub struct Rebinding {
 pub struct Clash {
     pub chord: Chord,
     /// `None` if the chord is typing, which belongs to the machine.
-    pub owner: Option<Action>,
+    pub owner: Option<AppAction>,
 }
 
 /// What a chord does to the action that waits for it.
@@ -28,7 +28,7 @@ enum ChordEffect {
 }
 
 impl Rebinding {
-    pub fn of(action: Action) -> Self {
+    pub fn of(action: AppAction) -> Self {
         Self { action, clash: None }
     }
 

@@ -9,9 +9,9 @@ use winit::keyboard::ModifiersState;
 macro_rules! actions {
     ($($action:ident $name:literal $label:literal $key:expr,)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Action { $($action),+ }
+        pub enum AppAction { $($action),+ }
 
-        impl Action {
+        impl AppAction {
             pub const ALL: &[Self] = &[$(Self::$action),+];
             /// The name in the settings file, the label, and the key that goes with the usual modifiers.
             const DETAILS: &[(&str, &str, Option<Key>)] = &[$(($name, $label, $key)),+];
@@ -46,7 +46,7 @@ actions! {
     Debugger "debugger" "Debugger" Some(Key::D),
 }
 
-impl Action {
+impl AppAction {
     fn name(self) -> &'static str {
         Self::DETAILS[self as usize].0
     }
@@ -84,7 +84,7 @@ impl Default for Hotkeys {
 impl Hotkeys {
     pub(super) fn new(bindings: Bindings) -> Self {
         let chosen: Vec<Chord> = bindings.values().filter_map(|text| Chord::parse(text)).collect();
-        let chord_of = |action: &Action| {
+        let chord_of = |action: &AppAction| {
             // A chord that the user has given to one action is no longer another's usual one.
             let usual = action.usual_chord().filter(|usual| !chosen.contains(usual));
             match bindings.get(action.name()) {
@@ -93,7 +93,7 @@ impl Hotkeys {
                 None => usual,
             }
         };
-        let chords = Action::ALL.iter().map(chord_of).collect();
+        let chords = AppAction::ALL.iter().map(chord_of).collect();
         Self { bindings, chords }
     }
 
@@ -102,31 +102,31 @@ impl Hotkeys {
         &self.bindings
     }
 
-    pub fn chord(&self, action: Action) -> Option<Chord> {
+    pub fn chord(&self, action: AppAction) -> Option<Chord> {
         self.chords[action as usize]
     }
 
     /// The action's chord in words, or an empty string.
-    pub fn shortcut(&self, action: Action) -> String {
+    pub fn shortcut(&self, action: AppAction) -> String {
         text_of(self.chord(action))
     }
 
-    pub fn action(&self, chord: Chord) -> Option<Action> {
-        Action::ALL.iter().copied().find(|&action| self.chord(action) == Some(chord))
+    pub fn action(&self, chord: Chord) -> Option<AppAction> {
+        AppAction::ALL.iter().copied().find(|&action| self.chord(action) == Some(chord))
     }
 
     /// A sentence for each action whose chord another has taken, as can happen in a settings file.
     pub fn clashes(&self) -> Vec<String> {
-        let clash = |&action: &Action| {
+        let clash = |&action: &AppAction| {
             let chord = self.chord(action)?;
             let owner = self.action(chord).filter(|&owner| owner != action)?;
             Some(format!("{chord} is taken by “{}”, so “{}” has no hotkey", owner.plain_label(), action.plain_label()))
         };
-        Action::ALL.iter().filter_map(clash).collect()
+        AppAction::ALL.iter().filter_map(clash).collect()
     }
 
     /// Gives an action a chord, taking it from any other.
-    pub fn bind(&mut self, action: Action, chord: Option<Chord>) {
+    pub fn bind(&mut self, action: AppAction, chord: Option<Chord>) {
         let mut bindings = self.bindings.clone();
         if let Some(other) = chord.and_then(|chord| self.action(chord)) {
             bindings.insert(other.name().to_owned(), String::new());
@@ -138,7 +138,7 @@ impl Hotkeys {
     /// Gives every action its usual chord.
     pub fn reset(&mut self) {
         let mut bindings = self.bindings.clone();
-        for action in Action::ALL {
+        for action in AppAction::ALL {
             // Written out, because keys that are merely absent would survive in the file.
             if let Some(text) = bindings.get_mut(action.name()) {
                 *text = text_of(action.usual_chord());
@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn every_usual_chord_is_unique_and_reads_back() {
         let usual = Hotkeys::default();
-        for &action in Action::ALL {
+        for &action in AppAction::ALL {
             if let Some(chord) = usual.chord(action) {
                 assert_eq!(usual.action(chord), Some(action));
                 assert_eq!(Chord::parse(&chord.to_string()), Some(chord));
@@ -221,10 +221,10 @@ mod tests {
     fn rebinding_takes_a_chord_from_its_owner() {
         let mut hotkeys = Hotkeys::default();
         let chord = Chord::usual(Key::O);
-        hotkeys.bind(Action::Pause, Some(chord));
-        assert_eq!((hotkeys.action(chord), hotkeys.chord(Action::Open)), (Some(Action::Pause), None));
+        hotkeys.bind(AppAction::Pause, Some(chord));
+        assert_eq!((hotkeys.action(chord), hotkeys.chord(AppAction::Open)), (Some(AppAction::Pause), None));
         hotkeys.reset();
-        assert_eq!(hotkeys.action(chord), Some(Action::Open));
+        assert_eq!(hotkeys.action(chord), Some(AppAction::Open));
     }
 
     #[test]

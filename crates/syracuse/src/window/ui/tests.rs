@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 use syracuse_machine::Model;
 use syracuse_session::{Disc, MachineSettings, Options};
 
-use super::dialogs::{Answer, Dialog, PasswordPrompt};
+use super::dialogs::{Dialog, DialogAnswer, PasswordPrompt};
 use super::library::{LibraryRequest, LibraryView, Tile, TileRequest};
 use super::menus::{self, ActionStates, Menu, MenuBar, MenuFocus, MenuRequest};
 use super::screen::{MouseState, ScreenRequest, ScreenState, ScreenView};
@@ -77,7 +77,7 @@ fn a_password_is_answered_with_return() {
     harness.event(egui::Event::Text("sesame".to_owned()));
     harness.key_press(Key::Enter);
     harness.run_steps(2);
-    let [Answer::Open(options)] = harness.state().as_slice() else { panic!("{:?}", harness.state()) };
+    let [DialogAnswer::Open(options)] = harness.state().as_slice() else { panic!("{:?}", harness.state()) };
     assert_eq!((options.password.as_deref(), options.files.len()), (Some("sesame"), 1));
 }
 

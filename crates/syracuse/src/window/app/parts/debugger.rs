@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::window::debugger::{DebuggerRequest, Panels};
-use crate::window::emulator::{Command, Emulator};
+use crate::window::emulator::{Emulator, EmulatorCommand};
 
 #[derive(Default)]
 pub struct DebuggerState {
@@ -20,12 +20,12 @@ impl DebuggerState {
         picture: &mut dyn FnMut(&mut Ui),
     ) -> Option<DebuggerRequest> {
         let request = self.panels.show(ui, &mut emulator.shared().session(), has_keyboard, picture);
-        emulator.send(Command::Wake);
+        emulator.send(EmulatorCommand::Wake);
         request
     }
 
     pub fn menu(&mut self, ui: &mut Ui, emulator: &Emulator) {
         self.panels.menu(ui, &mut emulator.shared().session());
-        emulator.send(Command::Wake);
+        emulator.send(EmulatorCommand::Wake);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::time::Duration;
 
 use syracuse_session::{DiscSet, FileKind, Profile, Recent};
 
@@ -69,62 +70,78 @@ impl FolderScan {
 fn start_search(folder: PathBuf, profile: Profile, ctx: egui::Context) -> Receiver<Tile> {
     let (sender, found) = mpsc::channel();
     threads::spawn("library", move || {
-        search(&folder, MAX_DEPTH, &sender, &profile.remembered(), &ctx);
+        TitleSearch { found: &sender, remembered: &profile.remembered(), ctx: &ctx }.look_in(&folder, MAX_DEPTH);
         drop(sender);
         ctx.request_repaint();
     });
     found
 }
 
-/// Sends everything under `folder` that can be opened. Returns `None` once nobody is listening.
-fn search(
-    folder: &Path,
-    depth: u32,
-    found: &Sender<Tile>,
-    remembered: &impl Fn(&Path) -> Option<Recent>,
-    ctx: &egui::Context,
-) -> Option<()> {
-    let mut paths: Vec<_> =
-        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
-    let sets = DiscSet::all_among(&paths);
-    let set_of: HashMap<&PathBuf, &DiscSet> =
-        sets.iter().flat_map(|set| set.files.iter().map(move |file| (file, set))).collect();
-    for path in &paths {
-        let mut set = None;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_title = match (name.chars().next(), path.is_dir()) {
-            (Some('.'), _) => false,
-            (Some('!'), true) => true,
-            (_, true) => {
-                if depth > 0 {
-                    search(path, depth - 1, found, remembered, ctx)?;
-                }
-                false
+struct TitleSearch<'a> {
+    found: &'a Sender<Tile>,
+    /// What is known of a file from having played it.
+    remembered: &'a dyn Fn(&Path) -> Option<Recent>,
+    ctx: &'a egui::Context,
+}
+
+/// Each method returns `None` once nobody is listening.
+impl TitleSearch<'_> {
+    /// Sends everything under `folder` that can be opened.
+    fn look_in(&self, folder: &Path, depth: u32) -> Option<()> {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.sort_by_cached_key(|path| path.to_string_lossy().to_lowercase());
+        let sets = DiscSet::all_among(&paths);
+        let set_of: HashMap<&PathBuf, &DiscSet> =
+            sets.iter().flat_map(|set| set.files.iter().map(move |file| (file, set))).collect();
+        for path in &paths {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with('.') {
+                continue;
             }
-            (_, false) => {
-                use FileKind::{Archive, Floppy, HardDisc, Program};
-                let kind = |path: &Path| path.is_file().then(|| syracuse_session::identify(path).ok()).flatten();
-                let own_kind = kind(path);
-                set = set_of.get(path).filter(|set| {
-                    own_kind == Some(Floppy) && kind(&set.files[0]) == Some(Floppy) && !set.stands_alone(path)
-                });
-                // A set's first disc stands for the rest.
-                matches!(own_kind, Some(Floppy | HardDisc | Archive | Program))
-                    && set.is_none_or(|set| set.files[0] == *path)
+            if !path.is_dir() {
+                self.look_at_file(path, set_of.get(path).copied())?;
+            } else if name.starts_with('!') {
+                // An application.
+                self.send_single(path)?;
+            } else if depth > 0 {
+                self.look_in(path, depth - 1)?;
             }
-        };
-        if is_title {
-            let files = set.map_or(std::slice::from_ref(path), |set| &set.files);
-            let recent = files
-                .iter()
-                .filter(|file| set.is_none_or(|set| !set.stands_alone(file)))
-                .find_map(|file| remembered(file));
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let name = set.map_or_else(|| stem.split(',').next().unwrap_or_default(), |set| &set.name);
-            found.send(Tile::new(name, Some(path.clone()), recent, ctx)).ok()?;
-            ctx.request_repaint_after(std::time::Duration::from_millis(100));
+        }
+        Some(())
+    }
+
+    /// `set` is the one that the file belongs to by its name.
+    fn look_at_file(&self, path: &Path, set: Option<&DiscSet>) -> Option<()> {
+        let kind = kind_of(path);
+        let is_floppy = kind == Some(FileKind::Floppy);
+        let set = set.filter(|set| is_floppy && kind_of(&set.files[0]) == kind && !set.stands_alone(path));
+        match set {
+            // A set's first disc stands for the rest.
+            Some(set) if set.files[0] == path => {
+                let mut discs = set.files.iter().filter(|file| !set.stands_alone(file));
+                self.send(&set.name, path, discs.find_map(|file| (self.remembered)(file)))
+            }
+            None if is_floppy || matches!(kind, Some(FileKind::HardDisc | FileKind::Archive | FileKind::Program)) => {
+                self.send_single(path)
+            }
+            Some(_) | None => Some(()),
         }
     }
-    Some(())
+
+    fn send_single(&self, path: &Path) -> Option<()> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let without_type = stem.split(',').next().unwrap_or_default();
+        self.send(without_type, path, (self.remembered)(path))
+    }
+
+    fn send(&self, name: &str, path: &Path, recent: Option<Recent>) -> Option<()> {
+        self.found.send(Tile::new(name, Some(path.to_owned()), recent, self.ctx)).ok()?;
+        self.ctx.request_repaint_after(Duration::from_millis(100));
+        Some(())
+    }
+}
+
+fn kind_of(path: &Path) -> Option<FileKind> {
+    if path.is_file() { syracuse_session::identify(path).ok() } else { None }
 }

@@ -4,7 +4,7 @@ use syracuse_session::Message;
 
 use super::*;
 use crate::window::debugger::DebuggerFile;
-use crate::window::emulator::Report;
+use crate::window::emulator::EmulatorReport;
 use crate::window::picture::{self, Crop};
 use crate::window::ui::common::purpose::FilePurpose;
 
@@ -36,7 +36,7 @@ fn a_wrong_rom_or_none_asks_again_and_the_right_one_runs_the_program() {
         rig.harness.run_steps(3);
     };
 
-    rig.app().hear(Report::Message(Message::Unsupported("it needs BASIC".into())));
+    rig.app().hear(EmulatorReport::Message(Message::Unsupported("it needs BASIC".into())));
     rig.harness.run_steps(3);
     rig.harness.get_by_label_contains("ArcLibre").click();
     let link = (0..4).find_map(|_| {
@@ -70,7 +70,7 @@ fn the_console_has_the_keyboard_however_the_debugger_is_entered() {
         |rig| rig.hotkey(egui::Key::D),
         |rig| rig.click(&["Debug", "Debugger"]),
         |rig| {
-            rig.app().hear(Report::Message(Message::Crash("It broke".into())));
+            rig.app().hear(EmulatorReport::Message(Message::Crash("It broke".into())));
             rig.harness.run_steps(3);
             rig.click(&["Open the debugger"]);
         },
@@ -162,9 +162,9 @@ fn a_hotkey_that_is_taken_says_so_and_moves_only_when_it_is_pressed_again() {
     let owner = |rig: &mut Rig| rig.app().prefs.hotkeys.action(chord);
     rig.click(&["Input", "Hotkeys…", &Chord::usual(egui::Key::P).to_string()]);
     rig.hotkey(egui::Key::O);
-    assert!(rig.shows("is taken by “Open”") && owner(&mut rig) == Some(Action::Open));
+    assert!(rig.shows("is taken by “Open”") && owner(&mut rig) == Some(AppAction::Open));
     rig.hotkey(egui::Key::O);
-    assert!(!rig.shows("is taken") && owner(&mut rig) == Some(Action::Pause));
+    assert!(!rig.shows("is taken") && owner(&mut rig) == Some(AppAction::Pause));
     rig.click(&[&chord.to_string()]);
     rig.press(KeyCode::KeyA, egui::Key::A, ModifiersState::empty());
     assert!(rig.shows("A is taken by the machine's keyboard"));

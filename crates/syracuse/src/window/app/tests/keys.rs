@@ -4,7 +4,7 @@ use syracuse_machine::{Input, JoystickInterface};
 use syracuse_session::Message;
 
 use super::*;
-use crate::window::emulator::Report;
+use crate::window::emulator::EmulatorReport;
 
 fn held_keys(app: &mut App) -> Vec<Key> {
     app.emulator.shared().session().timeline().held_keys()
@@ -25,7 +25,7 @@ fn a_state_comes_back_without_the_keys_that_were_down() {
     let mut rig = Rig::new();
     rig.press(KeyCode::KeyZ, egui::Key::Z, ModifiersState::empty());
     rig.until(|app| held_keys(app) == [Key::Z]);
-    rig.app().perform(Action::SaveState);
+    rig.app().perform(AppAction::SaveState);
     rig.until(|app| !app.details.slots.is_empty());
     rig.hotkey(egui::Key::L);
     rig.until(|app| app.emulator.shared().session().timeline().jumps() > 0 && held_keys(app).is_empty());
@@ -97,7 +97,7 @@ fn escape_stops_a_paste() {
 #[test]
 fn a_key_that_was_meant_for_the_game_does_not_answer_a_dialog() {
     let mut rig = Rig::new();
-    rig.app().hear(Report::Message(Message::Crash("It broke".into())));
+    rig.app().hear(EmulatorReport::Message(Message::Crash("It broke".into())));
     let code = KeyCode::Space;
     let legend = Some(egui::Key::Space);
     let modifiers = ModifiersState::empty();

@@ -19,7 +19,7 @@ use winit::keyboard::{KeyCode, ModifiersState};
 use super::App;
 use crate::window::emulator::{Devices, Motion};
 use crate::window::input::keys::HostKey;
-use crate::window::prefs::hotkeys::{Action, Chord};
+use crate::window::prefs::hotkeys::{AppAction, Chord};
 use crate::window::prefs::{Filter, Prefs};
 use crate::window::ui::dialogs::Dialog;
 

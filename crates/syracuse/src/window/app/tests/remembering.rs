@@ -18,7 +18,7 @@ fn every_rebound_hotkey_is_there_at_the_next_start() {
     let mut rig = Rig::new();
     for modifiers in [ModifiersState::ALT, ModifiersState::SUPER] {
         let chords = egui::Key::ALL.iter().filter(|key| key.name().len() == 1).map(|&key| Chord { modifiers, key });
-        let bound: Vec<_> = Action::ALL.iter().zip(chords).collect();
+        let bound: Vec<_> = AppAction::ALL.iter().zip(chords).collect();
         bound.iter().for_each(|&(action, chord)| rig.app().prefs.hotkeys.bind(*action, Some(chord)));
         rig = rig.restart();
         for (action, chord) in bound {

@@ -7,7 +7,7 @@ use syracuse_machine::Key;
 use syracuse_session::{Options, Session, Title};
 
 use super::Worker;
-use crate::window::emulator::messages::{Command, Report, SessionJob};
+use crate::window::emulator::messages::{EmulatorCommand, EmulatorReport, SessionJob};
 use crate::window::input::keys::Switch;
 use crate::window::remark::{Offer, Remark};
 
@@ -17,36 +17,38 @@ const HISTORY_BYTES: usize = 24 << 20;
 const HISTORY_COPIES_OF_RAM: usize = 4;
 
 impl Worker {
-    pub(super) fn obey(&mut self, command: Command, session: &mut Session) -> ControlFlow<()> {
-        if matches!(command, Command::Switch(_) | Command::Wheel(_) | Command::Pad(..)) {
+    pub(super) fn obey(&mut self, command: EmulatorCommand, session: &mut Session) -> ControlFlow<()> {
+        if matches!(command, EmulatorCommand::Switch(_) | EmulatorCommand::Wheel(_) | EmulatorCommand::Pad(..)) {
             self.schedule.oversleep = Duration::ZERO;
         }
         // These may want the state that is being saved.
-        if matches!(command, Command::Open(_) | Command::Job(..) | Command::SaveSlot(_)) {
+        if matches!(command, EmulatorCommand::Open(_) | EmulatorCommand::Job(..) | EmulatorCommand::SaveSlot(_)) {
             self.saver.finish(session, &self.reporter);
         }
         match command {
-            Command::Open(options) => self.open(*options, session),
-            Command::Job(failure, job) => self.do_job(failure, job, session),
-            Command::SaveSlot(number) => self.saver.ask(number),
-            Command::Controls(controls) => self.controls = controls,
-            Command::Switch(switch) => self.switch(switch, session),
-            Command::ReleaseAll => self.inputs.release_all(),
-            Command::Follow(target) => self.inputs.follow(target),
-            Command::Wheel(_) if session.timeline().is_pasting() => {}
-            Command::Wheel(notches) => self.inputs.turn_wheel(notches),
-            Command::Pad(id, event) => self.inputs.pads.handle(id, event),
-            Command::StartMovie { folder, border } => self.camera.start(session, &folder, border, &self.reporter),
-            Command::StopMovie => self.camera.stop(&self.reporter),
-            Command::Wake => {}
-            Command::Quit => return ControlFlow::Break(()),
+            EmulatorCommand::Open(options) => self.open(*options, session),
+            EmulatorCommand::Job(failure, job) => self.do_job(failure, job, session),
+            EmulatorCommand::SaveSlot(number) => self.saver.ask(number),
+            EmulatorCommand::Controls(controls) => self.controls = controls,
+            EmulatorCommand::Switch(switch) => self.switch(switch, session),
+            EmulatorCommand::ReleaseAll => self.inputs.release_all(),
+            EmulatorCommand::Follow(target) => self.inputs.follow(target),
+            EmulatorCommand::Wheel(_) if session.timeline().is_pasting() => {}
+            EmulatorCommand::Wheel(notches) => self.inputs.turn_wheel(notches),
+            EmulatorCommand::Pad(id, event) => self.inputs.pads.handle(id, event),
+            EmulatorCommand::StartMovie { folder, border } => {
+                self.camera.start(session, &folder, border, &self.reporter)
+            }
+            EmulatorCommand::StopMovie => self.camera.stop(&self.reporter),
+            EmulatorCommand::Wake => {}
+            EmulatorCommand::Quit => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
     }
 
     fn do_job(&self, failure: &'static str, job: SessionJob, session: &mut Session) {
         match job(session) {
-            Ok(Some(remark)) => self.reporter.send(Report::Remark(remark)),
+            Ok(Some(remark)) => self.reporter.send(EmulatorReport::Remark(remark)),
             Ok(None) => {}
             Err(error) => self.reporter.fail(failure, error.to_string()),
         }
@@ -69,13 +71,13 @@ impl Worker {
         // Nobody expects a machine with no file, such as the plain desktop, to be in the library, so they are told.
         let left = (session.title().path.is_none() && session.will_be_kept()).then(|| session.title().clone());
         if let Err(error) = session.reopen(options.clone()) {
-            return self.reporter.send(Report::NotOpened(Box::new(options), error));
+            return self.reporter.send(EmulatorReport::NotOpened(Box::new(options), error));
         }
         self.camera.stop(&self.reporter);
         self.adopt(session);
         session.debugger_mut().resume();
         self.reporter.send_details(session);
-        self.reporter.send(Report::Opened);
+        self.reporter.send(EmulatorReport::Opened);
         self.offer_way_back(session, left);
     }
 
@@ -95,7 +97,7 @@ impl Worker {
             }
             _ => return,
         };
-        self.reporter.send(Report::Remark(remark));
+        self.reporter.send(EmulatorReport::Remark(remark));
     }
 
     /// Sets a new machine up to be played.

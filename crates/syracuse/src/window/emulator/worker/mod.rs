@@ -29,7 +29,7 @@ use self::saver::SlotSaver;
 use self::schedule::Schedule;
 use self::script::StartupScript;
 use self::sound::SoundOutput;
-use super::messages::{Command, Controls, Report};
+use super::messages::{Controls, EmulatorCommand, EmulatorReport};
 use super::shared::Shared;
 use super::status::Motion;
 use crate::window::host::audio::HostSpeaker;
@@ -60,7 +60,7 @@ pub struct Worker {
 impl Worker {
     pub fn new(
         shared: Arc<Shared>,
-        reports: Sender<Report>,
+        reports: Sender<EmulatorReport>,
         ctx: egui::Context,
         speaker: HostSpeaker,
         script: Vec<ScriptLine>,
@@ -83,7 +83,7 @@ impl Worker {
         }
     }
 
-    pub fn run(mut self, inbox: &Receiver<Command>) {
+    pub fn run(mut self, inbox: &Receiver<EmulatorCommand>) {
         let shared = self.shared.clone();
         self.adopt(&mut shared.session_after_window());
         self.offer_way_back(&shared.session_after_window(), None);
@@ -124,7 +124,7 @@ impl Worker {
     }
 
     /// All that the thread does in one waking. It breaks when it is time to stop.
-    fn turn(&mut self, session: &mut Session, commands: impl Iterator<Item = Command>) -> ControlFlow<()> {
+    fn turn(&mut self, session: &mut Session, commands: impl Iterator<Item = EmulatorCommand>) -> ControlFlow<()> {
         let mut commands = commands.peekable();
         if commands.peek().is_some() {
             if self.schedule.is_dozing() {
@@ -142,7 +142,7 @@ impl Worker {
         if syracuse_session::quit_requested() || session.gdb_status() == Some(GdbStatus::Killed) {
             // Not left to the window, which may be stuck. Closing reports any failure.
             let _ = session.flush();
-            self.reporter.send(Report::Quit(0));
+            self.reporter.send(EmulatorReport::Quit(0));
             return ControlFlow::Break(());
         }
         self.script.follow(session, &self.reporter);
@@ -185,12 +185,12 @@ impl Worker {
     fn report_news(&mut self, session: &mut Session) {
         if let Some(hit) = session.debugger_mut().take_hit() {
             log::info!("{hit}");
-            self.reporter.send(Report::Hit);
+            self.reporter.send(EmulatorReport::Hit);
         }
         self.script.pass_on_output(session, &self.reporter);
         self.reporter.pass_on_messages(session);
         if let Some(message) = self.sound.device_news() {
-            self.reporter.send(Report::Message(message));
+            self.reporter.send(EmulatorReport::Message(message));
         }
     }
 

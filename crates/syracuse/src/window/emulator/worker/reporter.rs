@@ -5,38 +5,38 @@ use std::time::Duration;
 
 use syracuse_session::{Message, Session};
 
-use crate::window::emulator::messages::{Details, Report};
+use crate::window::emulator::messages::{Details, EmulatorReport};
 use crate::window::remark::Remark;
 
 pub struct Reporter {
-    reports: Sender<Report>,
+    reports: Sender<EmulatorReport>,
     ctx: egui::Context,
 }
 
 impl Reporter {
-    pub fn new(reports: Sender<Report>, ctx: egui::Context) -> Self {
+    pub fn new(reports: Sender<EmulatorReport>, ctx: egui::Context) -> Self {
         Self { reports, ctx }
     }
 
-    pub fn send(&self, report: Report) {
+    pub fn send(&self, report: EmulatorReport) {
         let _ = self.reports.send(report);
         self.ctx.request_repaint();
     }
 
     pub fn note(&self, text: String) {
-        self.send(Report::Remark(Remark::done(text)));
+        self.send(EmulatorReport::Remark(Remark::done(text)));
     }
 
     pub fn warn(&self, text: String) {
-        self.send(Report::Message(Message::Warning(text)));
+        self.send(EmulatorReport::Message(Message::Warning(text)));
     }
 
     pub fn fail(&self, heading: &'static str, text: String) {
-        self.send(Report::Failed(heading, text));
+        self.send(EmulatorReport::Failed(heading, text));
     }
 
     pub fn send_details(&self, session: &Session) {
-        self.send(Report::Details(Box::new(Details::of(session))));
+        self.send(EmulatorReport::Details(Box::new(Details::of(session))));
     }
 
     pub fn pass_on_messages(&self, session: &mut Session) {
@@ -46,7 +46,7 @@ impl Reporter {
             self.send_details(session);
         }
         for message in messages {
-            self.send(Report::Message(message));
+            self.send(EmulatorReport::Message(message));
         }
     }
 

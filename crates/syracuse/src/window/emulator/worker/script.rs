@@ -6,7 +6,7 @@ use syracuse_session::{Error, Script, ScriptLine, ScriptStep, Session};
 
 use super::reporter::Reporter;
 use crate::terminal::say;
-use crate::window::emulator::messages::Report;
+use crate::window::emulator::messages::EmulatorReport;
 
 /// What is left of the script. While there is one, output and errors go to the terminal, as in a headless run.
 pub struct StartupScript(Option<Script>);
@@ -36,7 +36,7 @@ impl StartupScript {
                 Ok(ScriptStep::Quit) => {
                     self.0 = None;
                     self.pass_on_output(session, reporter);
-                    reporter.send(Report::Quit(0));
+                    reporter.send(EmulatorReport::Quit(0));
                 }
                 Err(failure) => self.fail(session, &failure.error, &format!("{}: ", failure.origin), reporter),
             }
@@ -48,7 +48,7 @@ impl StartupScript {
         let text = format!("{origin}{error}");
         if self.0.take().is_some() {
             say(text);
-            reporter.send(Report::Quit(error.exit_status()));
+            reporter.send(EmulatorReport::Quit(error.exit_status()));
         } else {
             session.debugger_mut().print(text.clone());
             reporter.warn(text);
@@ -61,7 +61,7 @@ impl StartupScript {
             lines.iter().for_each(|line| _ = writeln!(std::io::stdout(), "{line}"));
         }
         if !lines.is_empty() {
-            reporter.send(Report::Output(lines));
+            reporter.send(EmulatorReport::Output(lines));
         }
     }
 }

@@ -12,13 +12,13 @@ use super::shader::Shader;
 use super::surface::{FORMAT, Surface};
 use super::{Scene, picture_of};
 
-pub(super) struct Gpu {
+pub(super) struct GpuRenderer {
     egui: egui_wgpu::Renderer,
     shader: Shader,
     surface: Surface,
 }
 
-impl Gpu {
+impl GpuRenderer {
     pub(super) fn new(window: &Arc<Window>, insist: bool) -> Result<Self, String> {
         let surface = Surface::new(window, insist)?;
         let egui = egui_wgpu::Renderer::new(surface.device(), FORMAT, RendererOptions::default());

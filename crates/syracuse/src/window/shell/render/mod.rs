@@ -15,8 +15,8 @@ use egui::epaint::{ImageDelta, Primitive};
 use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, TextureOptions, TexturesDelta};
 use winit::window::Window;
 
-use self::gpu::Gpu;
-use self::software::Software;
+use self::gpu::GpuRenderer;
+use self::software::SoftwareRenderer;
 use crate::window::picture::PicturePaint;
 use crate::window::prefs::Backend;
 
@@ -38,8 +38,8 @@ fn picture_of(primitive: &ClippedPrimitive) -> Option<(egui::Rect, &PicturePaint
 type Textures = HashMap<TextureId, (Arc<ColorImage>, TextureOptions)>;
 
 enum Drawer {
-    Gpu(Box<Gpu>),
-    Software(Box<Software>),
+    Gpu(Box<GpuRenderer>),
+    Software(Box<SoftwareRenderer>),
 }
 
 pub(super) struct Renderer {
@@ -63,7 +63,7 @@ impl Renderer {
         if backend == Backend::Software {
             return;
         }
-        match guarded(|| Gpu::new(&self.window, backend == Backend::Gpu)) {
+        match guarded(|| GpuRenderer::new(&self.window, backend == Backend::Gpu)) {
             Ok(mut gpu) => {
                 for (&id, (image, options)) in &self.textures {
                     gpu.set_texture(id, &ImageDelta::full(ImageData::Color(image.clone()), *options));
@@ -101,7 +101,7 @@ impl Renderer {
             self.complain(&cause);
         }
         if self.device.is_none() {
-            let software = Software::new(&self.window).map_err(|error| error.to_string())?;
+            let software = SoftwareRenderer::new(&self.window).map_err(|error| error.to_string())?;
             self.device = Some(Drawer::Software(Box::new(software)));
         }
         if let Some(Drawer::Software(software)) = &mut self.device {

@@ -39,14 +39,14 @@ impl CachedLayer {
     }
 }
 
-pub(super) struct Software {
+pub(super) struct SoftwareRenderer {
     surface: Surface<Arc<Window>, Arc<Window>>,
     window: Arc<Window>,
     under: CachedLayer,
     over: CachedLayer,
 }
 
-impl Software {
+impl SoftwareRenderer {
     pub(super) fn new(window: &Arc<Window>) -> Result<Self, SoftBufferError> {
         let surface = Surface::new(&Context::new(window.clone())?, window.clone())?;
         Ok(Self { surface, window: window.clone(), under: CachedLayer::default(), over: CachedLayer::default() })

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use crate::window::prefs::hotkeys::{Action, Hotkeys};
+use crate::window::prefs::hotkeys::{AppAction, Hotkeys};
 
 /// A message is written to suit a terminal, with a small first letter. A file's name is left as it is.
 pub fn for_the_window(message: &str) -> String {
@@ -43,7 +43,7 @@ pub fn first_characters(text: &str, most: usize) -> String {
 }
 
 pub fn how_to_free_the_mouse(hotkeys: &Hotkeys) -> String {
-    match hotkeys.chord(Action::Mouse) {
+    match hotkeys.chord(AppAction::Mouse) {
         Some(chord) => format!("{chord} frees the mouse"),
         None => "Switch to another window to free the mouse".to_owned(),
     }

@@ -9,7 +9,7 @@ use crate::window::ui::common::widgets::{button, focus_if_none, primary_button};
 
 /// Any answer closes the dialog.
 #[derive(Clone, Debug)]
-pub enum Answer {
+pub enum DialogAnswer {
     Dismiss,
     Open(Box<Options>),
     /// Open it, and from now on start this program of the title without asking.
@@ -34,7 +34,7 @@ pub struct RomQuestion {
 }
 
 /// A row of buttons from the right, the first of which is the usual answer. Returns the one that is pressed.
-pub fn buttons<const N: usize>(ui: &mut Ui, answers: [(&str, Answer); N]) -> Option<Answer> {
+pub fn buttons<const N: usize>(ui: &mut Ui, answers: [(&str, DialogAnswer); N]) -> Option<DialogAnswer> {
     ui.add_space(8.0);
     let mut pressed = None;
     ui.allocate_ui_with_layout(vec2(ui.available_width(), 30.0), Layout::right_to_left(Align::Center), |ui| {
@@ -48,6 +48,6 @@ pub fn buttons<const N: usize>(ui: &mut Ui, answers: [(&str, Answer); N]) -> Opt
     pressed
 }
 
-pub fn ok_button(ui: &mut Ui) -> Option<Answer> {
-    buttons(ui, [("OK", Answer::Dismiss)])
+pub fn ok_button(ui: &mut Ui) -> Option<DialogAnswer> {
+    buttons(ui, [("OK", DialogAnswer::Dismiss)])
 }

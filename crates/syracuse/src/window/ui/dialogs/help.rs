@@ -4,11 +4,11 @@ use std::path::Path;
 
 use egui::{Label, RichText, Ui};
 
-use super::answer::{Answer, ok_button};
-use crate::window::prefs::hotkeys::{Action, Hotkeys};
+use super::answer::{DialogAnswer, ok_button};
+use crate::window::prefs::hotkeys::{AppAction, Hotkeys};
 use crate::window::ui::common::{theme, widgets, words};
 
-pub fn getting_started(ui: &mut Ui, hotkeys: &Hotkeys, takes_drops: bool) -> Option<Answer> {
+pub fn getting_started(ui: &mut Ui, hotkeys: &Hotkeys, takes_drops: bool) -> Option<DialogAnswer> {
     let playing = match takes_drops {
         true => "Drop a disc image, an archive or a folder on the window. The program in it starts by itself.",
         false => "Open a disc image, an archive or a folder from the File menu. Its program starts by itself.",
@@ -16,7 +16,8 @@ pub fn getting_started(ui: &mut Ui, hotkeys: &Hotkeys, takes_drops: bool) -> Opt
     let mouse =
         format!("In a game, click the picture to capture the mouse. {}.", words::how_to_free_the_mouse(hotkeys));
     let [save, load, undo, rewind] =
-        [Action::SaveState, Action::LoadState, Action::UndoLoad, Action::Rewind].map(|action| hotkeys.shortcut(action));
+        [AppAction::SaveState, AppAction::LoadState, AppAction::UndoLoad, AppAction::Rewind]
+            .map(|action| hotkeys.shortcut(action));
     let second_chances = format!("{save} saves, {load} loads, {undo} undoes a load, and holding {rewind} rewinds.");
     for (topic, advice) in [
         ("Playing", playing),
@@ -32,7 +33,7 @@ pub fn getting_started(ui: &mut Ui, hotkeys: &Hotkeys, takes_drops: bool) -> Opt
     ok_button(ui)
 }
 
-pub fn about(ui: &mut Ui, settings_folder: &Path) -> Option<Answer> {
+pub fn about(ui: &mut Ui, settings_folder: &Path) -> Option<DialogAnswer> {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     ui.horizontal(|ui| {
         ui.add(widgets::logo(ui.ctx(), 64.0));

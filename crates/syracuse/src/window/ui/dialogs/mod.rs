@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use egui::{Id, Modal, Ui, vec2};
 use syracuse_session::{Options, RomInfo};
 
-pub use self::answer::{Answer, RomQuestion};
+pub use self::answer::{DialogAnswer, RomQuestion};
 pub use self::opening::{PasswordPrompt, ProgramChoice};
 use crate::window::prefs::hotkeys::Hotkeys;
 
@@ -72,7 +72,7 @@ impl Dialog {
         }
     }
 
-    pub fn show(&mut self, ctx: &egui::Context) -> Option<Answer> {
+    pub fn show(&mut self, ctx: &egui::Context) -> Option<DialogAnswer> {
         let frame = egui::Frame::window(&ctx.style()).inner_margin(20);
         let modal = Modal::new(Id::new(self.heading())).frame(frame).show(ctx, |ui| {
             ui.set_width((ctx.content_rect().width() - 60.0).min(500.0));
@@ -82,10 +82,10 @@ impl Dialog {
         });
         // A game's clicks must not dismiss what has just interrupted it, so the backdrop does nothing.
         let is_escaped = || ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
-        modal.inner.or_else(|| is_escaped().then_some(Answer::Dismiss))
+        modal.inner.or_else(|| is_escaped().then_some(DialogAnswer::Dismiss))
     }
 
-    fn body(&mut self, ui: &mut Ui) -> Option<Answer> {
+    fn body(&mut self, ui: &mut Ui) -> Option<DialogAnswer> {
         match self {
             Self::Error { text, .. } => notices::messages(ui, std::slice::from_ref(text)),
             Self::Choose(choice) => choice.show(ui),

@@ -3,7 +3,7 @@
 use egui::{Button, ScrollArea, TextEdit, TextureHandle, TextureOptions, Ui, vec2};
 use syracuse_session::{Options, Program, Start};
 
-use super::answer::{Answer, buttons};
+use super::answer::{DialogAnswer, buttons};
 use crate::window::ui::common::{theme, widgets, words};
 
 /// Which of a title's programs is to start.
@@ -22,23 +22,23 @@ impl ProgramChoice {
         Self { options, programs: programs.into_iter().map(with_icon).collect() }
     }
 
-    pub fn show(&self, ui: &mut Ui) -> Option<Answer> {
+    pub fn show(&self, ui: &mut Ui) -> Option<DialogAnswer> {
         let height = (ui.ctx().content_rect().height() - 180.0).clamp(60.0, 380.0);
         let least_height = height.min(56.0 * self.programs.len() as f32);
         let list = ScrollArea::vertical().max_height(height).min_scrolled_height(least_height);
         let clicked = list.show(ui, |ui| self.list(ui)).inner;
-        let Some((likeliest, _)) = self.programs.first() else { return Some(Answer::Dismiss) };
+        let Some((likeliest, _)) = self.programs.first() else { return Some(DialogAnswer::Dismiss) };
         widgets::hint(ui, "Your choice is remembered. The Machine menu lets you choose again.");
         let start_likeliest = format!("Start {}", words::first_characters(&likeliest.name, 20));
         let answers = [
             (start_likeliest.as_str(), self.start(likeliest)),
-            ("Start none of them", Answer::Open(self.options_to(Start::Nothing))),
-            ("Cancel", Answer::Dismiss),
+            ("Start none of them", DialogAnswer::Open(self.options_to(Start::Nothing))),
+            ("Cancel", DialogAnswer::Dismiss),
         ];
         buttons(ui, answers).or(clicked)
     }
 
-    fn list(&self, ui: &mut Ui) -> Option<Answer> {
+    fn list(&self, ui: &mut Ui) -> Option<DialogAnswer> {
         const ICON: egui::Vec2 = vec2(40.0, 40.0);
         let mut answer = None;
         for (program, icon) in &self.programs {
@@ -59,13 +59,13 @@ impl ProgramChoice {
         answer
     }
 
-    fn start(&self, program: &Program) -> Answer {
+    fn start(&self, program: &Program) -> DialogAnswer {
         let options = self.options_to(Start::Program(program.path.clone()));
         // An installer is wanted only once.
         if program.is_installer {
-            Answer::Open(options)
+            DialogAnswer::Open(options)
         } else {
-            Answer::OpenAndRemember(options, program.path.clone())
+            DialogAnswer::OpenAndRemember(options, program.path.clone())
         }
     }
 
@@ -85,7 +85,7 @@ impl PasswordPrompt {
         Self { options, was_wrong, typed: String::new() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+    pub fn show(&mut self, ui: &mut Ui) -> Option<DialogAnswer> {
         let field = TextEdit::singleline(&mut self.typed).password(true).hint_text("Password");
         let field = widgets::focus_if_none(ui.add(field));
         if self.was_wrong {
@@ -93,13 +93,14 @@ impl PasswordPrompt {
         }
         let is_in_field = field.lost_focus() || field.has_focus();
         let is_entered = is_in_field && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let open = Answer::Open(Box::new(Options { password: Some(self.typed.clone()), ..(*self.options).clone() }));
-        buttons(ui, [("Open", open.clone()), ("Cancel", Answer::Dismiss)]).or(is_entered.then_some(open))
+        let open =
+            DialogAnswer::Open(Box::new(Options { password: Some(self.typed.clone()), ..(*self.options).clone() }));
+        buttons(ui, [("Open", open.clone()), ("Cancel", DialogAnswer::Dismiss)]).or(is_entered.then_some(open))
     }
 }
 
 /// `options` open the file all the same.
-pub fn doubt(ui: &mut Ui, doubt: &str, options: &Options) -> Option<Answer> {
+pub fn doubt(ui: &mut Ui, doubt: &str, options: &Options) -> Option<DialogAnswer> {
     ui.label(words::sentence(doubt));
-    buttons(ui, [("Cancel", Answer::Dismiss), ("Open it anyway", Answer::Open(Box::new(options.clone())))])
+    buttons(ui, [("Cancel", DialogAnswer::Dismiss), ("Open it anyway", DialogAnswer::Open(Box::new(options.clone())))])
 }

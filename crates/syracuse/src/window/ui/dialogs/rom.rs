@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::Ui;
 use syracuse_session::RomInfo;
 
-use super::answer::{Answer, RomQuestion, buttons};
+use super::answer::{DialogAnswer, RomQuestion, buttons};
 use crate::window::ui::common::words::sentence;
 use crate::window::ui::common::{theme, widgets};
 
@@ -20,7 +20,7 @@ pub fn heading(question: &RomQuestion) -> &'static str {
     }
 }
 
-pub fn ask(ui: &mut Ui, question: &RomQuestion, installed: &[RomInfo]) -> Option<Answer> {
+pub fn ask(ui: &mut Ui, question: &RomQuestion, installed: &[RomInfo]) -> Option<DialogAnswer> {
     if let Some(problem) = &question.problem {
         ui.colored_label(theme::AMBER, sentence(problem));
     }
@@ -28,18 +28,21 @@ pub fn ask(ui: &mut Ui, question: &RomQuestion, installed: &[RomInfo]) -> Option
         ui.label(sentence(lack));
     }
     let has_stopped = question.wanted_by.is_some();
-    let not_now = ("Not now", if has_stopped { Answer::CarryOn } else { Answer::Dismiss });
+    let not_now = ("Not now", if has_stopped { DialogAnswer::CarryOn } else { DialogAnswer::Dismiss });
     if let Some(RomInfo { name, path: Some(path), .. }) = installed.last().filter(|_| has_stopped) {
-        return buttons(ui, [(&format!("Run it on {name}"), Answer::RestartOnRom(path.clone())), not_now]);
+        return buttons(ui, [(&format!("Run it on {name}"), DialogAnswer::RestartOnRom(path.clone())), not_now]);
     }
     widgets::hint(ui, WHERE_ROMS_COME_FROM);
     widgets::link_to_a_free_rom(ui);
     let choose = if question.problem.is_some() { "Choose another…" } else { "Choose a ROM…" };
-    buttons(ui, [(choose, Answer::ChooseRom(question.clone())), not_now])
+    buttons(ui, [(choose, DialogAnswer::ChooseRom(question.clone())), not_now])
 }
 
-pub fn doubt(ui: &mut Ui, doubt: &str, path: &Path, question: &RomQuestion) -> Option<Answer> {
+pub fn doubt(ui: &mut Ui, doubt: &str, path: &Path, question: &RomQuestion) -> Option<DialogAnswer> {
     ui.label(sentence(doubt));
-    let ask_again = Answer::AskForRom(RomQuestion { problem: Some(doubt.to_owned()), ..question.clone() });
-    buttons(ui, [("Cancel", ask_again), ("Install it anyway", Answer::InstallRom(path.to_owned(), question.clone()))])
+    let ask_again = DialogAnswer::AskForRom(RomQuestion { problem: Some(doubt.to_owned()), ..question.clone() });
+    buttons(
+        ui,
+        [("Cancel", ask_again), ("Install it anyway", DialogAnswer::InstallRom(path.to_owned(), question.clone()))],
+    )
 }

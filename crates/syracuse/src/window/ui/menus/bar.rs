@@ -4,7 +4,7 @@ use egui::{Align, Button, Context, Id, Layout, Response, Sense, Ui, vec2};
 
 use super::menu::{self, ActionStates, Menu};
 use super::request::MenuRequest;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::common::{theme, widgets};
 
 const BAR_ID: &str = "menu bar";
@@ -101,14 +101,14 @@ impl MenuBar<'_> {
 fn tool_bar(ui: &mut Ui, actions: &ActionStates, requests: &mut Vec<MenuRequest>) {
     let is_on = |action| actions.ticked.contains(&action);
     for (sign, action, is_selected) in [
-        ("⛶", Action::FullScreen, is_on(Action::FullScreen)),
-        ("⏩", Action::Turbo, is_on(Action::Turbo)),
-        (if is_on(Action::Pause) { "▶" } else { "⏸" }, Action::Pause, false),
-        ("⏪", Action::Rewind, false),
+        ("⛶", AppAction::FullScreen, is_on(AppAction::FullScreen)),
+        ("⏩", AppAction::Turbo, is_on(AppAction::Turbo)),
+        (if is_on(AppAction::Pause) { "▶" } else { "⏸" }, AppAction::Pause, false),
+        ("⏪", AppAction::Rewind, false),
     ] {
         let response = ui.add(Button::new(sign).selected(is_selected).min_size(vec2(30.0, 0.0)));
         let response = response.on_hover_text(format!("{}   {}", action.label(), actions.hotkeys.shortcut(action)));
-        if action == Action::Rewind && response.is_pointer_button_down_on() {
+        if action == AppAction::Rewind && response.is_pointer_button_down_on() {
             requests.push(MenuRequest::HoldRewind);
         }
         if response.clicked() {

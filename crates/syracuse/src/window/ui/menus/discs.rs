@@ -7,7 +7,7 @@ use syracuse_session::Disc;
 
 use super::menu::Menu;
 use super::request::MenuRequest;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::settings::pages;
 
@@ -27,7 +27,7 @@ pub fn show(menu: &mut Menu<'_>, discs: &[Disc], files: &[PathBuf], drive_noise:
         let name = inserted.map_or("empty", |index| &discs[index].name);
         menu.submenu(&format!("Drive {drive}: {name}"), |menu| drive_menu(menu, drive, discs, inserted));
     }
-    menu.action(Action::NextDisc);
+    menu.action(AppAction::NextDisc);
     menu.separator();
     menu.picker("Attach a hard disc and restart…", FilePurpose::AttachHardDisc);
     if !files.is_empty() {

@@ -6,7 +6,7 @@ use egui::{Atom, Button, Image, vec2};
 
 use super::menu::Menu;
 use super::request::MenuRequest;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::library::Tile;
 
@@ -15,18 +15,18 @@ const THUMBNAIL: egui::Vec2 = vec2(50.0, 40.0);
 
 /// `recent` is called only while its submenu is open.
 pub fn show(menu: &mut Menu<'_>, recent: impl FnOnce() -> Rc<[Tile]>) {
-    menu.action(Action::Open);
+    menu.action(AppAction::Open);
     menu.picker("Open a folder…", FilePurpose::OpenFolder);
     menu.submenu("Open recent", |menu| recent_titles(menu, &recent()));
-    menu.action(Action::Library);
+    menu.action(AppAction::Library);
     menu.separator();
     menu.picker("Install an Acorn ROM…", FilePurpose::InstallRom);
-    menu.action(Action::Settings);
+    menu.action(AppAction::Settings);
     menu.separator();
-    menu.action(Action::Screenshot);
-    menu.action(Action::Record);
+    menu.action(AppAction::Screenshot);
+    menu.action(AppAction::Record);
     menu.separator();
-    menu.action(Action::Quit);
+    menu.action(AppAction::Quit);
 }
 
 fn recent_titles(menu: &mut Menu<'_>, tiles: &[Tile]) {

@@ -4,7 +4,7 @@ use syracuse_machine::Key;
 
 use super::menu::Menu;
 use super::request::MenuRequest;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::prefs::{InputPrefs, KeyMode, MouseMode};
 use crate::window::ui::settings::pages;
 
@@ -21,14 +21,14 @@ const OTHER_KEYS: [(Key, &str); 8] = [
 ];
 
 pub fn show(menu: &mut Menu<'_>, input: &mut InputPrefs) {
-    menu.action(Action::Mouse);
+    menu.action(AppAction::Mouse);
     menu.submenu("Mouse", |menu| menu.one_of(&mut input.mouse, MouseMode::CHOICES));
     menu.submenu("Keys", |menu| menu.one_of(&mut input.keys, KeyMode::CHOICES));
     menu.separator();
-    menu.action(Action::Paste);
-    menu.action(Action::Keypad);
-    menu.action(Action::Break);
-    menu.action(Action::Copy);
+    menu.action(AppAction::Paste);
+    menu.action(AppAction::Keypad);
+    menu.action(AppAction::Break);
+    menu.action(AppAction::Copy);
     menu.submenu("Press another key", |menu| {
         for (key, label) in OTHER_KEYS {
             menu.item(label, MenuRequest::Tap(key));

@@ -4,7 +4,7 @@ use syracuse_session::Start;
 
 use super::menu::Menu;
 use super::request::MenuRequest;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::settings::pages;
 
 const REWIND_SECONDS: u64 = 5;
@@ -19,19 +19,19 @@ pub struct MachineMenu<'a> {
 
 impl MachineMenu<'_> {
     pub fn show(self, menu: &mut Menu<'_>) {
-        menu.action(Action::Pause);
-        menu.action(Action::NextFrame);
-        menu.action(Action::Turbo);
-        let shortcut = format!("hold {}", menu.actions.hotkeys.shortcut(Action::Rewind));
+        menu.action(AppAction::Pause);
+        menu.action(AppAction::NextFrame);
+        menu.action(AppAction::Turbo);
+        let shortcut = format!("hold {}", menu.actions.hotkeys.shortcut(AppAction::Rewind));
         let rewind = menu.entry(&format!("Rewind {REWIND_SECONDS} seconds"), false, &shortcut);
         menu.ask_if_clicked(&rewind, MenuRequest::RewindSeconds(REWIND_SECONDS));
         menu.separator();
         menu.toggle("Fast-forward disc loading", self.fast_loading);
         let is_unlimited = self.is_cpu_unlimited;
         menu.ticked_item("Unlimited processor speed", is_unlimited, MenuRequest::SetUnlimitedCpu(!is_unlimited));
-        menu.action(Action::Mute);
+        menu.action(AppAction::Mute);
         menu.separator();
-        menu.action(Action::Reset);
+        menu.action(AppAction::Reset);
         menu.item("Switch off and on", MenuRequest::Restart);
         if self.has_title {
             menu.item("Restart with another program…", MenuRequest::RestartTo(Start::Ask));

@@ -3,7 +3,7 @@
 use egui::{Button, Id, Response, Ui, Vec2, vec2};
 
 use super::request::MenuRequest;
-use crate::window::prefs::hotkeys::{Action, Hotkeys};
+use crate::window::prefs::hotkeys::{AppAction, Hotkeys};
 use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::common::theme;
 
@@ -15,7 +15,7 @@ const CHOSEN: &str = "a menu item was chosen";
 #[derive(Default)]
 pub struct ActionStates {
     pub hotkeys: Hotkeys,
-    pub ticked: Vec<Action>,
+    pub ticked: Vec<AppAction>,
 }
 
 /// An open menu, to which items are added.
@@ -71,7 +71,7 @@ impl Menu<'_> {
         self.ask_if_clicked(&response, request);
     }
 
-    pub fn action(&mut self, action: Action) {
+    pub fn action(&mut self, action: AppAction) {
         let ticked = self.actions.ticked.contains(&action);
         let response = self.entry(action.label(), ticked, &self.actions.hotkeys.shortcut(action));
         self.ask_if_clicked(&response, MenuRequest::Perform(action));

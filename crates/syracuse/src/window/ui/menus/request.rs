@@ -3,7 +3,7 @@
 use syracuse_machine::{Engine, Key};
 use syracuse_session::Start;
 
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::library::TileRequest;
 use crate::window::ui::settings::SettingsPage;
@@ -11,7 +11,7 @@ use crate::window::ui::settings::SettingsPage;
 #[derive(Clone, Debug, PartialEq)]
 pub enum MenuRequest {
     /// What a hotkey can ask for too.
-    Perform(Action),
+    Perform(AppAction),
     Pick(FilePurpose),
     OpenSettings(SettingsPage),
     OpenRecent(TileRequest),

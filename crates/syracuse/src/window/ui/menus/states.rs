@@ -10,7 +10,7 @@ use syracuse_session::Slot;
 
 use super::menu::Menu;
 use super::request::MenuRequest;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::ui::common::purpose::FilePurpose;
 use crate::window::ui::common::{theme, widgets, words};
 
@@ -29,9 +29,9 @@ pub struct StatesMenu<'a> {
 
 impl StatesMenu<'_> {
     pub fn show(mut self, menu: &mut Menu<'_>) {
-        menu.action(Action::SaveState);
-        menu.action(Action::LoadState);
-        menu.enabled_if(self.can_undo_load, |menu| menu.action(Action::UndoLoad));
+        menu.action(AppAction::SaveState);
+        menu.action(AppAction::LoadState);
+        menu.enabled_if(self.can_undo_load, |menu| menu.action(AppAction::UndoLoad));
         if self.slots.iter().any(Slot::was_left) {
             menu.submenu("Go back to a machine that you left", |menu| self.machines_left(menu));
         }

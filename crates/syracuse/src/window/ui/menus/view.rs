@@ -1,11 +1,11 @@
 //! The View menu.
 
 use super::menu::Menu;
-use crate::window::prefs::hotkeys::Action;
+use crate::window::prefs::hotkeys::AppAction;
 use crate::window::prefs::{Filter, PicturePrefs, Scaling};
 
 pub fn show(menu: &mut Menu<'_>, picture: &mut PicturePrefs, status_bar: &mut bool) {
-    menu.action(Action::FullScreen);
+    menu.action(AppAction::FullScreen);
     menu.separator();
     menu.one_of(&mut picture.filter, Filter::CHOICES);
     menu.separator();

@@ -29,7 +29,9 @@ pub fn show(
             request = Some(SettingsRequest::SetUnlimitedCpu(is_cpu_unlimited));
         }
     });
-    row(ui, "At the start", "", |ui| _ = ui.checkbox(&mut app.resume_on_start, "Resume where I left off"));
+    row(ui, "At the start", "", |ui| {
+        ui.checkbox(&mut app.resume_on_start, "Resume where I left off");
+    });
     row(ui, "Pause", "", |ui| {
         ui.checkbox(&mut app.pause_when_minimised, "While minimised");
         ui.checkbox(&mut app.pause_in_background, "While another window is in front");

@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use crate::window::input::rebinding::{Clash, Rebinding};
-use crate::window::prefs::hotkeys::{Action, Hotkeys};
+use crate::window::prefs::hotkeys::{AppAction, Hotkeys};
 use crate::window::ui::common::{theme, widgets};
 use crate::window::ui::settings::page::SettingsPage;
 
@@ -17,7 +17,7 @@ pub const PAGE: SettingsPage = SettingsPage {
 
 pub fn show(ui: &mut Ui, hotkeys: &mut Hotkeys, rebinding: &mut Option<Rebinding>) {
     widgets::hint(ui, "Choose one and press its new keys. Backspace leaves it with none, and Escape leaves it alone.");
-    for &action in Action::ALL {
+    for &action in AppAction::ALL {
         let is_waiting = rebinding.is_some_and(|rebinding| rebinding.action == action);
         let text = match hotkeys.chord(action) {
             _ if is_waiting => "Press the keys…".to_owned(),

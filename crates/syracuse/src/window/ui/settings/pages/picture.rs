@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, picture: &mut PicturePrefs, has_gpu: bool) {
     row(ui, "Size", "Only Stretch changes the picture's shape.", |ui| {
         choice(ui, &mut picture.scaling, Scaling::CHOICES)
     });
-    row(ui, "Border", "Some demos draw in it.", |ui| _ = ui.checkbox(&mut picture.border, "Show the border"));
+    row(ui, "Border", "Some demos draw in it.", |ui| {
+        ui.checkbox(&mut picture.border, "Show the border");
+    });
     let explanation = "Blends where two frames share one refresh, so that 50 Hz does not judder at 60 or 144.";
     row(ui, "Motion", explanation, |ui| {
         ui.checkbox(&mut picture.even_motion, "Even motion");

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, sound: &mut SoundPrefs, gauges: &Gauges) {
         ui.checkbox(&mut sound.mute, "Mute");
     });
     row(ui, "Floppy drive", "The motor and the head, synthesised.", |ui| {
-        _ = ui.checkbox(&mut sound.drive_noise, "Drive noise")
+        ui.checkbox(&mut sound.drive_noise, "Drive noise");
     });
     let state = match gauges.sound_latency {
         _ if gauges.no_sound => "No sound device was found. Connect one, and it will be picked up.".to_owned(),
@@ -32,5 +32,7 @@ pub fn show(ui: &mut Ui, sound: &mut SoundPrefs, gauges: &Gauges) {
         ),
         None => "Raise it if sound crackles.".to_owned(),
     };
-    row(ui, "Buffer", &state, |ui| _ = ui.add(Slider::new(&mut sound.buffer_ms, 5..=200).suffix(" ms")));
+    row(ui, "Buffer", &state, |ui| {
+        ui.add(Slider::new(&mut sound.buffer_ms, 5..=200).suffix(" ms"));
+    });
 }
