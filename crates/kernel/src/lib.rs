@@ -9,7 +9,7 @@ mod console;
 mod error;
 pub mod files;
 mod input;
-mod interrupts;
+pub mod interrupts;
 pub mod layout;
 pub mod memory;
 pub mod modules;

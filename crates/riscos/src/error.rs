@@ -1,4 +1,6 @@
 //! Error numbers, as RISC OS 3.10 gives them. Where it gives one number for two faults, each has a name.
+//!
+//! The conformance cases in `crates/os/tests` check those that a call can be made to give.
 
 pub const ESCAPE: u32 = 0x11;
 pub const NO_MEMORY_FOR_MODE: u32 = 0x19;
@@ -22,13 +24,13 @@ pub const RMA_FULL: u32 = 0x101;
 pub const MODULE_NOT_FOUND: u32 = 0x102;
 pub const MODULE_CANNOT_BE_KILLED: u32 = 0x103;
 pub const BAD_MODULE_REASON: u32 = 0x105;
-pub const NO_MORE_MODULES: u32 = 0x107;
+pub const NO_MORE_MODULES: u32 = 0x108;
 pub const BAD_MODULE_HEADER: u32 = 0x10E;
 pub const MODULE_TOO_OLD: u32 = 0x10F;
 
 // Variables, expressions and numbers.
-pub const BAD_VARIABLE_NAME: u32 = 0x120;
-pub const BAD_VARIABLE_TYPE: u32 = 0x121;
+pub const BAD_VARIABLE_NAME: u32 = 0x121;
+pub const BAD_VARIABLE_TYPE: u32 = 0x122;
 pub const VARIABLE_NOT_FOUND: u32 = 0x124;
 pub const EXPRESSION_TOO_DEEP: u32 = 0x161;
 pub const MISMATCHED_BRACKETS: u32 = 0x162;
@@ -79,6 +81,7 @@ pub const IS_A_DIRECTORY: u32 = 0xA8;
 pub const BAD_DRIVE: u32 = 0xAC;
 pub const TYPES_DO_NOT_MATCH: u32 = 0xAF;
 pub const BAD_RENAME: u32 = 0xB0;
+pub const BAD_COPY: u32 = 0xB1;
 pub const DIRECTORY_FULL: u32 = 0xB3;
 pub const DIRECTORY_NOT_EMPTY: u32 = 0xB4;
 pub const OUTSIDE_FILE: u32 = 0xB7;
@@ -101,13 +104,13 @@ pub const END_OF_FILE: u32 = 0xDF;
 pub const NO_SUCH_FILING_SYSTEM: u32 = 0xF8;
 pub const WILD_CARDS: u32 = 0xFD;
 pub const BAD_FS_CONTROL_REASON: u32 = 0x401;
-pub const NO_RUN_ACTION: u32 = 0x401;
+pub const NO_RUN_ACTION: u32 = 0x409;
 pub const BAD_FILE_REASON: u32 = 0x402;
 pub const BAD_ARGS_REASON: u32 = 0x403;
 pub const BAD_GBPB_REASON: u32 = 0x404;
 pub const NO_LOAD_ACTION: u32 = 0x409;
 pub const NO_MEMORY_FOR_FILE: u32 = 0x411;
-pub const ENTRY_OUTSIDE_CODE: u32 = 0x414;
+pub const ENTRY_OUTSIDE_CODE: u32 = 0x407;
 pub const CODE_TOO_LOW: u32 = 0x415;
 pub const COPY_INTO_ITSELF: u32 = 0x415;
 pub const NESTED_TOO_DEEPLY: u32 = 0x416;
@@ -126,17 +129,19 @@ pub const SPRITE_AREA_FULL: u32 = 0x85;
 pub const NO_SUCH_SPRITE: u32 = 0x86;
 pub const BAD_SPRITE_FILE: u32 = 0x700;
 pub const BAD_ROW_OR_COLUMN: u32 = 0x703;
+pub const NO_ROOM_TO_INSERT: u32 = 0x706;
 pub const SPRITE_EXISTS: u32 = 0x707;
 pub const BAD_SPRITE_MODE: u32 = 0x708;
 pub const BAD_SPRITE_REASON: u32 = 0x709;
 pub const BAD_TRANSLATION_TABLE: u32 = 0x70B;
 pub const CANNOT_APPEND_SPRITE: u32 = 0x70E;
 pub const PALETTE_BUFFER_TOO_SMALL: u32 = 0xA06;
-pub const BAD_COLOUR_MODE: u32 = 0xA08;
+pub const BAD_COLOUR_MODE: u32 = 0x19;
 
 // Other modules.
 pub const BAD_TASK: u32 = 0x291;
-pub const BAD_SQUASH_INPUT: u32 = 0x921;
+pub const BAD_SQUASH_INPUT: u32 = 0x922;
+pub const BAD_SOUND_PARAMETER: u32 = 0x2_0000;
 pub const BAD_SOUND_CHANNEL: u32 = 0x2_0001;
 pub const BAD_SOUND_VOICE: u32 = 0x2_0005;
 

@@ -40,9 +40,7 @@ pub fn run(os: &mut Os, line: &str) -> Result {
     let mut found = files::find(os, name, "Run$Path")?.ok_or_else(|| files::not_found(name))?;
     if found.entry.is_directory {
         let inside = files::find(os, &format!("{}.!Run", found.path), "File$Path")?;
-        found = inside
-            .filter(|file| !file.entry.is_directory)
-            .ok_or_else(|| Error::new(error::IS_A_DIRECTORY, format!("'{name}' is a directory")))?;
+        found = inside.filter(|file| !file.entry.is_directory).ok_or_else(|| files::not_found(name))?;
     }
     let line = format!("{} {parameters}", found.path);
     let (load, exec, length) = (found.entry.load, found.entry.exec, found.entry.length);
@@ -51,16 +49,11 @@ pub fn run(os: &mut Os, line: &str) -> Result {
         Some(UTILITY) => return run_utility(os, &found, &line),
         Some(file_type) => {
             let action = text::variable(os, &format!("Alias$@RunType_{file_type:03X}"));
-            let unknown = || {
-                Error::new(
-                    error::NO_RUN_ACTION,
-                    format!("An application that loads a file of this type (&{file_type:03X}) has not been found"),
-                )
-            };
+            let unknown = || Error::new(error::NO_RUN_ACTION, "No run action specified for this file type");
             return run_alias(os, &action.ok_or_else(unknown)?, &line);
         }
         None if exec.wrapping_sub(load) >= length => {
-            return Err(Error::new(error::ENTRY_OUTSIDE_CODE, "Execution address is not within the code"));
+            return Err(Error::new(error::ENTRY_OUTSIDE_CODE, "Execution address not within code"));
         }
         None if load < APPLICATION => return Err(Error::new(error::CODE_TOO_LOW, "Code runs too low")),
         None => (load, exec),

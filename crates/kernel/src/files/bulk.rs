@@ -107,7 +107,7 @@ pub fn start(os: &mut Os, operation: Operation, from: &str, to: &str, options: u
     for source in sources.into_iter().rev() {
         let destination = match &destination {
             Some(place) if place.leaf() == "*" => Some(place.parent().child(source.place.leaf())),
-            Some(place) if is_wild(place.leaf()) => return Err(errors::wild_cards(to)),
+            Some(place) if is_wild(place.leaf()) => return Err(Error::new(error::BAD_COPY, "Bad copy")),
             other => other.clone(),
         };
         if destination.as_ref().is_some_and(|place| source.place.contains(place)) {

@@ -203,7 +203,7 @@ pub fn set_access(os: &mut Os, name: &str, attributes: &str) -> Result {
     let attributes = parse_attributes(attributes)?;
     let objects = path::all_matching(os, name)?;
     if objects.is_empty() {
-        return Err(errors::not_found(name));
+        return Err(errors::object_not_found(name));
     }
     objects.iter().try_for_each(|found| object::amend(os, found, |entry| entry.attributes = attributes))
 }

@@ -100,7 +100,7 @@ fn many(os: &mut Os, operation: Operation, tail: &str) -> Result {
 
 /// The hexadecimal numbers among a command's parameters.
 fn numbers(tail: &str) -> Result<Vec<u32>> {
-    words(tail).into_iter().map(|word| text::parse_number(word, 16).map_err(|_| bad_address())).collect()
+    words(tail).into_iter().map(|word| text::parse_number(word, 16)).collect()
 }
 
 fn bad_address() -> Error {

@@ -228,7 +228,8 @@ pub fn load(os: &mut Os, found: &Found, address: Option<u32>) -> Result {
         return Ok(());
     }
     let data = read(os, found)?;
-    os.write_bytes(address.unwrap_or(found.entry.load), &data)
+    let written = os.write_bytes(address.unwrap_or(found.entry.load), &data);
+    written.map_err(|_| Error::new(error::NO_MEMORY_FOR_FILE, "No writable memory at this address"))
 }
 
 /// Which path a call searches.
@@ -285,7 +286,11 @@ pub fn os_file(os: &mut Os) -> Result {
         os_file::WRITE_INFO..=os_file::WRITE_ATTRIBUTES => {
             let found = existing_object(os, name)?;
             amend(os, &found, |entry| match reason {
-                os_file::WRITE_INFO => (entry.load, entry.exec, entry.attributes) = (r2, r3, r5 as u8),
+                os_file::WRITE_INFO => {
+                    entry.load = r2;
+                    entry.exec = r3;
+                    entry.attributes = r5 as u8;
+                }
                 os_file::WRITE_LOAD => entry.load = r2,
                 os_file::WRITE_EXEC => entry.exec = r3,
                 _ => entry.attributes = r5 as u8,

@@ -219,7 +219,7 @@ fn area_in_r0(os: &Os, mask: u32) -> Result<Area> {
 
 /// OS_ChangeDynamicArea.
 pub fn change(os: &mut Os) -> Result {
-    let (area, bytes) = (area_in_r0(os, u32::MAX)?, os.reg(1) as i32);
+    let (area, bytes) = (area_in_r0(os, u32::MAX).map_err(|_| unable_to_move())?, os.reg(1) as i32);
     os.set_reg(1, 0);
     let moved =
         if bytes < 0 { shrink_area(os, area, bytes.unsigned_abs())? } else { grow_area(os, area, bytes as u32)? };

@@ -224,7 +224,7 @@ pub fn os_heap(os: &mut Os) -> Result {
             let wanted = i64::from(map.size) + i64::from(size as i32 & !3);
             if wanted > i64::from(map.size) && !calls::is_logical_ram(os, heap.0, heap.0.saturating_add(wanted as u32))
             {
-                return Err(Error::new(error::CANNOT_EXTEND_HEAP, "No RAM for extending heap"));
+                return Err(Error::new(error::CANNOT_EXTEND_HEAP, "Not enough memory (to extend heap)"));
             }
             heap.set_size(os, wanted.max(map.used.into()) as u32)?;
             if wanted < map.used.into() {

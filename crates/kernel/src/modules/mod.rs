@@ -8,4 +8,5 @@ pub(crate) use self::header::{Field, ModuleCommand, is_plausible, parse_version}
 pub(crate) use self::list::{
     Instance, ModuleList, activate, active, deactivate, loaded, lookup, named, rom_modules, swi_handler,
 };
-pub(crate) use self::service_calls::{offer_reason, service_call};
+pub(crate) use self::service_calls::offer_reason;
+pub use self::service_calls::service_call;

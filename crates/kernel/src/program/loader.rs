@@ -48,7 +48,7 @@ pub fn load(os: &mut Os, line: &str) -> Result<String> {
     let (name, parameters) = first_word(line);
     let found = files::find(os, name, "File$Path")?.ok_or_else(|| files::not_found(name))?;
     if found.entry.is_directory || found.entry.load >> 8 != 0xFF_F000 | u32::from(file_type::MODULE) {
-        return Err(Error::new(error::NOT_A_MODULE, format!("'{name}' is not a relocatable module")));
+        return Err(Error::new(error::NOT_A_MODULE, "This is not a relocatable module"));
     }
     let code = files::read(os, &found)?;
     copy_and_insert(os, &code, parameters)
@@ -77,7 +77,7 @@ fn insert(os: &mut Os, module: Instance, parameters: &str) -> Result<String> {
 
 pub fn kill(os: &mut Os, module: Instance, keep_code: bool) -> Result {
     if module.base == os.rom.modules {
-        return Err(Error::new(error::MODULE_CANNOT_BE_KILLED, "Module cannot be killed"));
+        return Err(Error::new(error::MODULE_CANNOT_BE_KILLED, "Deleting the utility module is foolish"));
     }
     if let Some(routine) = module.routine(os, Field::Finalise) {
         const FATAL: u32 = 1;

@@ -1,6 +1,6 @@
 //! The `*` commands for sound.
 
-use syracuse_riscos::swi;
+use syracuse_riscos::{error, swi};
 
 use super::channels;
 use super::channels::{SoundChannels, attached_slot, name_address, voice_in};
@@ -85,6 +85,10 @@ pub const COMMANDS: &[Command] = &[
     },
 ];
 
+fn bad_parameter() -> Error {
+    Error::new(error::BAD_SOUND_PARAMETER, "Bad sound command parameter")
+}
+
 fn numbers(tail: &str) -> Result<Vec<u32>> {
     let signed = |word: &str| match word.strip_prefix('-') {
         Some(digits) => text::parse_number(digits, 10).map(u32::wrapping_neg),
@@ -100,7 +104,7 @@ fn call(os: &mut Os, swi: u32, tail: &str) -> Result {
 
 fn switch(os: &mut Os, swi: u32, tail: &str) -> Result {
     let state = ["off", "on"].iter().position(|word| word.eq_ignore_ascii_case(tail.trim_end()));
-    os.call_swi(swi, &[state.ok_or_else(Error::bad_parameters)? as u32 + 1]);
+    os.call_swi(swi, &[state.ok_or_else(bad_parameter)? as u32 + 1]);
     Ok(())
 }
 

@@ -55,7 +55,7 @@ pub fn unsigned(text: &[u8], base: u32) -> Result<(u32, usize)> {
     }
     match digits(start, 10) {
         Ok((named @ 2..=36, end)) if text.get(end) == Some(&b'_') => digits(end + 1, named),
-        Ok((_, end)) if text.get(end) == Some(&b'_') => Err(Error::new(error::BAD_BASE, "Base not recognised")),
+        Ok((_, end)) if text.get(end) == Some(&b'_') => Err(Error::new(error::BAD_BASE, "Bad base")),
         _ => digits(start, if (2..=36).contains(&base) { base } else { 10 }),
     }
 }

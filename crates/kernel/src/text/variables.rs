@@ -255,7 +255,7 @@ fn set_value(os: &mut Os) -> Result {
 const COMMANDS: &[Command] = &[
     Command {
         name: "Set",
-        syntax: "<variable> <value>",
+        syntax: "<varname> <value>",
         help: "Sets a system variable to a string.",
         parameters: (1, 255),
         run: |os, tail| assign(os, tail, |os, value| gs_trans_with(os, value, 0).map(Content::Text)),

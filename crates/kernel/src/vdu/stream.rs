@@ -179,7 +179,10 @@ fn miscellaneous(os: &mut Os, [code, p @ ..]: [u8; 9]) -> Result {
         }
         8 => Screen::of(os).clear_block([p[0], p[1], p[2], p[3], p[4], p[5]]),
         9 | 10 => drop(colours::set_flash_period(os, usize::from(code - 9), p[0])),
-        11 => (context.patterns, context.has_native_patterns) = (colour::default_patterns(&context.mode), false),
+        11 => {
+            context.patterns = colour::default_patterns(&context.mode);
+            context.has_native_patterns = false;
+        }
         12..=15 => context.define_simple_pattern(usize::from(code - 12), p),
         16 => context.movement = context.movement & p[1] ^ p[0],
         17 => match p[0] {

@@ -115,7 +115,7 @@ impl Colours {
 
 fn mode_numbered(os: &Os, number: u32) -> Result<Mode> {
     let mode = if number == CURRENT { Some(vdu::drawing_mode(os)) } else { vdu::numbered_mode(os, number) };
-    mode.ok_or_else(|| Error::new(error::BAD_COLOUR_MODE, "Bad mode"))
+    mode.ok_or_else(|| Error::new(error::BAD_COLOUR_MODE, "Bad MODE"))
 }
 
 /// R0 and R1 give a mode and a palette, or else an area and a sprite.

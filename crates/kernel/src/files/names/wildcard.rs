@@ -23,7 +23,10 @@ pub fn matches(pattern: &str, name: &str) -> bool {
                 p += 1;
                 retry = Some((p, n));
             }
-            (Some(&c), _) if c == '#' || c == name[n] => (p, n) = (p + 1, n + 1),
+            (Some(&c), _) if c == '#' || c == name[n] => {
+                p += 1;
+                n += 1;
+            }
             (_, Some((after_star, taken))) => {
                 p = after_star;
                 n = taken + 1;

@@ -96,7 +96,9 @@ impl Context {
         self.text_window = Rectangle { min: point(0, 0), max: point(self.mode.last_column, self.mode.last_row) };
         self.has_text_window = false;
         self.window = self.whole();
-        (self.origin, self.position, self.visited) = Default::default();
+        self.origin = Point::default();
+        self.position = Point::default();
+        self.visited = Default::default();
         self.move_text_cursor(point(0, 0));
     }
 

@@ -34,7 +34,11 @@ impl Attributes {
 
     fn set_after(&mut self, code: u8) {
         match code {
-            1..=7 | 17..=23 => (self.ink, self.is_graphics, self.is_concealed) = (code & 7, code > 16, false),
+            1..=7 | 17..=23 => {
+                self.ink = code & 7;
+                self.is_graphics = code > 16;
+                self.is_concealed = false;
+            }
             DOUBLE_HEIGHT => self.is_double = true,
             31 => self.is_holding = false,
             _ => {}

@@ -151,7 +151,8 @@ fn resize(picture: &mut Picture, is_rows: bool, at: u32, count: i32, room: u32) 
     let length = length.saturating_add_signed(count);
     let (width, height) = if is_rows { (picture.width, length) } else { (length, picture.height()) };
     if !Picture::could_fit(&picture.mode, width, height, room) {
-        return Err(area::no_room());
+        let message = "SpriteExtend: Not enough memory to insert sprite row or column";
+        return Err(Error::new(error::NO_ROOM_TO_INSERT, message));
     }
     let removed = at as usize..(at + if count < 0 { number } else { 0 }) as usize;
     let added = count.max(0) as usize;
