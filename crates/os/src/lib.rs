@@ -1,6 +1,5 @@
 //! The built-in operating system: the kernel, the modules that go with it, and the ROM that it runs from.
 
-mod list;
 mod modules;
 mod released;
 mod rom;
@@ -20,7 +19,7 @@ pub fn builtin(boot: Boot) -> (Arc<[u8]>, Box<dyn Firmware>) {
 
 /// The kernel and all of the modules.
 pub fn registry() -> Registry {
-    list::modules(syracuse_kernel::registry())
+    modules::add_to(syracuse_kernel::registry())
 }
 
 /// A system of these modules, which can load every released state.

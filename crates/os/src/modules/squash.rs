@@ -12,6 +12,7 @@ const WIDEST: usize = 12;
 const FIRST_FREE: usize = 257;
 /// No more is ever taken in or given out in one operation.
 const LARGEST: usize = 16 << 20;
+const CYCLES_PER_BYTE: u32 = 20;
 const WORKSPACE: u32 = 31 * 1024;
 
 // The flags in R0.
@@ -22,6 +23,8 @@ const ONLY_SIZES: u32 = 8;
 const DONE: u32 = 0;
 const NEEDS_INPUT: u32 = 1;
 const NEEDS_ROOM: u32 = 2;
+/// In place of a size.
+const UNKNOWN: u32 = u32::MAX;
 
 /// The operation in progress: all input is gathered first, and the output is then handed over as there is room.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -37,83 +40,49 @@ impl Module for Squash {
     const VERSION: Option<&str> = Some("0.21");
 
     fn register(calls: &mut Calls) {
-        calls.swi(swi::Squash_Compress, |os| transfer(os, true));
-        calls.swi(swi::Squash_Decompress, |os| transfer(os, false));
+        calls.swi(swi::Squash_Compress, squash_compress);
+        calls.swi(swi::Squash_Decompress, squash_decompress);
     }
 }
 
-/// Codes come in groups of eight; after a change of width, the rest of a group is skipped.
-struct Position {
-    bit: usize,
-    width: usize,
-    group_start: usize,
-}
-
-impl Position {
-    fn new() -> Self {
-        Self { bit: HEADER.len() * 8, width: NARROWEST, group_start: HEADER.len() * 8 }
+fn squash_compress(os: &mut Os) -> Result {
+    if os.reg(0) & ONLY_SIZES == 0 {
+        return transfer(os, |input| Some(compress(input)));
     }
+    // At worst every byte becomes a twelve-bit code. An unknown length stays unknown.
+    let length = os.reg(1);
+    os.set_regs(&[WORKSPACE, length.saturating_add(length / 2).saturating_add(12)]);
+    Ok(())
+}
 
-    fn set_width(&mut self, width: usize) {
-        self.bit = self.group_start + (self.bit - self.group_start).next_multiple_of(self.width * 8);
-        self.width = width;
-        self.group_start = self.bit;
+fn squash_decompress(os: &mut Os) -> Result {
+    if os.reg(0) & ONLY_SIZES == 0 {
+        return transfer(os, decompress);
     }
+    os.set_regs(&[WORKSPACE, UNKNOWN]);
+    Ok(())
 }
 
-fn compress(input: &[u8]) -> Vec<u8> {
-    let (mut output, mut at) = (HEADER.to_vec(), Position::new());
-    let mut put = |code: usize, next_code: usize| {
-        output.resize((at.bit + at.width).div_ceil(8), 0);
-        (0..at.width).for_each(|n| output[(at.bit + n) / 8] |= ((code >> n & 1) << ((at.bit + n) % 8)) as u8);
-        at.bit += at.width;
-        if next_code >= 1 << at.width && at.width < WIDEST {
-            at.set_width(at.width + 1);
-        }
-    };
-    let mut codes = HashMap::new();
-    let Some((&first, rest)) = input.split_first() else { return HEADER.to_vec() };
-    let last = rest.iter().fold(usize::from(first), |prefix, &byte| {
-        codes.get(&(prefix, byte)).copied().unwrap_or_else(|| {
-            let next_code = FIRST_FREE + codes.len();
-            put(prefix, next_code);
-            if next_code < 1 << WIDEST {
-                codes.insert((prefix, byte), next_code);
-            }
-            byte.into()
-        })
-    });
-    put(last, 0);
-    output
+fn bad_input() -> Error {
+    Error::new(error::BAD_SQUASH_INPUT, "Bad input for module Squash")
 }
 
-fn decompress(input: &[u8]) -> Option<Vec<u8>> {
-    syracuse_media::decompress_unix(input.strip_prefix(&HEADER)?, WIDEST as u8, LARGEST)
-}
-
-fn transfer(os: &mut Os, compressing: bool) -> Result {
+/// Takes the caller's input, and gives as much output as is ready and fits. An error ends the operation.
+fn transfer(os: &mut Os, convert: fn(&[u8]) -> Option<Vec<u8>>) -> Result {
     let [flags, workspace, from, length, to, room, ..] = os.frame.r;
-    if flags & ONLY_SIZES != 0 {
-        let is_known = compressing && workspace != u32::MAX;
-        os.set_regs(&[
-            WORKSPACE,
-            if is_known { (workspace / 2).saturating_add(workspace).saturating_add(12) } else { u32::MAX },
-        ]);
-        return Ok(());
-    }
-    let mut streams = std::mem::take(Squash::of_mut(os));
+    let mut operation = std::mem::take(Squash::of_mut(os));
     if flags & CONTINUE == 0 {
-        streams = Squash::default();
+        operation = Squash::default();
     }
-    streams.input.extend(os.read_bytes(from, length)?);
-    let corrupt = || Error::new(error::BAD_SQUASH_INPUT, "Bad input for module Squash");
-    if streams.input.len() > LARGEST {
-        return Err(corrupt());
-    } else if streams.output.is_none() && flags & MORE_INPUT == 0 {
-        let input = std::mem::take(&mut streams.input);
-        streams.output = Some(if compressing { compress(&input) } else { decompress(&input).ok_or_else(corrupt)? });
+    operation.input.extend(os.read_bytes(from, length)?);
+    if operation.input.len() > LARGEST {
+        return Err(bad_input());
     }
-    let (status, given) = match &mut streams.output {
+    if operation.output.is_none() && flags & MORE_INPUT == 0 {
+        let input = std::mem::take(&mut operation.input);
+        operation.output = Some(convert(&input).ok_or_else(bad_input)?);
+    }
+    let (status, given) = match &mut operation.output {
         None => (NEEDS_INPUT, Vec::new()),
         Some(output) => {
             let given: Vec<u8> = output.drain(..output.len().min(room as usize)).collect();
@@ -122,10 +91,71 @@ fn transfer(os: &mut Os, compressing: bool) -> Result {
     };
     os.write_bytes(to, &given)?;
     let count = given.len() as u32;
-    os.charge(count * 20);
+    os.charge(count * CYCLES_PER_BYTE);
     os.set_regs(&[status, workspace, from.wrapping_add(length), 0, to.wrapping_add(count), room - count]);
-    *Squash::of_mut(os) = streams;
+    *Squash::of_mut(os) = operation;
     Ok(())
+}
+
+fn decompress(input: &[u8]) -> Option<Vec<u8>> {
+    syracuse_media::decompress_unix(input.strip_prefix(&HEADER)?, WIDEST as u8, LARGEST)
+}
+
+fn compress(input: &[u8]) -> Vec<u8> {
+    let mut writer = CodeWriter::new();
+    let Some((&first, rest)) = input.split_first() else { return writer.bytes };
+    // Each code stands for an earlier code and one more byte.
+    let mut codes: HashMap<(usize, u8), usize> = HashMap::new();
+    let mut prefix = usize::from(first);
+    for &byte in rest {
+        if let Some(&longer) = codes.get(&(prefix, byte)) {
+            prefix = longer;
+            continue;
+        }
+        writer.write(prefix);
+        let new_code = FIRST_FREE + codes.len();
+        if new_code < 1 << WIDEST {
+            codes.insert((prefix, byte), new_code);
+            writer.make_room_for(new_code);
+        }
+        prefix = byte.into();
+    }
+    writer.write(prefix);
+    writer.bytes
+}
+
+/// Packs codes after the header, low bit first.
+struct CodeWriter {
+    bytes: Vec<u8>,
+    /// In bits, as are the others.
+    position: usize,
+    width: usize,
+    /// Where the codes of this width began.
+    width_start: usize,
+}
+
+impl CodeWriter {
+    fn new() -> Self {
+        let start = HEADER.len() * 8;
+        Self { bytes: HEADER.to_vec(), position: start, width: NARROWEST, width_start: start }
+    }
+
+    fn write(&mut self, code: usize) {
+        self.bytes.resize((self.position + self.width).div_ceil(8), 0);
+        for bit in 0..self.width {
+            self.bytes[self.position / 8] |= ((code >> bit & 1) << (self.position % 8)) as u8;
+            self.position += 1;
+        }
+    }
+
+    /// Codes come in groups of eight, and the rest of a group is skipped when they widen.
+    fn make_room_for(&mut self, code: usize) {
+        if code >= 1 << self.width {
+            self.position = self.width_start + (self.position - self.width_start).next_multiple_of(self.width * 8);
+            self.width_start = self.position;
+            self.width += 1;
+        }
+    }
 }
 
 #[cfg(test)]
