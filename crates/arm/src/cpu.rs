@@ -43,7 +43,6 @@ pub struct Cpu {
     /// The program counter was set from outside, and nothing has been fetched from there yet.
     pipeline_empty: bool,
     pub(crate) has_swp: bool,
-    #[serde(default)]
     pub(crate) fpa: Option<Fpa>,
 }
 

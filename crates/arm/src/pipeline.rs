@@ -26,7 +26,8 @@ impl Pipeline {
     #[inline(always)]
     pub(crate) fn advance(&mut self, fetched: Option<u32>) {
         self.first_two = self.first_two >> 32 | u64::from(self.third) << 32;
-        (self.third, self.aborted) = (fetched.unwrap_or(0), self.aborted >> 1 | u8::from(fetched.is_none()) << 2);
+        self.third = fetched.unwrap_or(0);
+        self.aborted = self.aborted >> 1 | u8::from(fetched.is_none()) << 2;
     }
 }
 

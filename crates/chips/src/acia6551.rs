@@ -32,7 +32,9 @@ pub struct Acia6551 {
 impl Acia6551 {
     pub fn reset(&mut self) {
         self.line.reset();
-        (self.command, self.control, self.interrupt) = (0, 0, false);
+        self.command = 0;
+        self.control = 0;
+        self.interrupt = false;
     }
 
     pub fn interrupt(&self) -> bool {

@@ -57,9 +57,12 @@ impl Ds2401 {
 
     pub fn advance(&mut self, now: Time) {
         if self.presence_at <= now {
-            (self.is_pulling, self.presence_at, self.release_at) = (true, Time::NEVER, now + PRESENCE_PULSE);
+            self.is_pulling = true;
+            self.presence_at = Time::NEVER;
+            self.release_at = now + PRESENCE_PULSE;
         } else if self.release_at <= now {
-            (self.is_pulling, self.release_at) = (false, Time::NEVER);
+            self.is_pulling = false;
+            self.release_at = Time::NEVER;
         }
     }
 
@@ -69,7 +72,8 @@ impl Ds2401 {
             (None, false) => {
                 self.low_since = Some(now);
                 if let State::Sending { bits: bits @ 0..64 } = self.state {
-                    (self.is_pulling, self.release_at) = (self.rom >> bits & 1 == 0, now + ZERO_PULSE);
+                    self.is_pulling = self.rom >> bits & 1 == 0;
+                    self.release_at = now + ZERO_PULSE;
                     self.state = State::Sending { bits: bits + 1 };
                 }
             }
@@ -83,7 +87,8 @@ impl Ds2401 {
 
     fn end_of_pulse(&mut self, length: Time, now: Time) {
         if length >= RESET_PULSE {
-            (self.state, self.presence_at) = (State::Command { value: 0, bits: 0 }, now + PRESENCE_DELAY);
+            self.state = State::Command { value: 0, bits: 0 };
+            self.presence_at = now + PRESENCE_DELAY;
         } else if let State::Command { value, bits } = self.state {
             let value = value >> 1 | u8::from(length < SAMPLE_DELAY) << 7;
             self.state = match bits {

@@ -183,7 +183,9 @@ impl Hd63463 {
         if self.is_busy() {
             return;
         }
-        (self.command, self.pointer, self.status) = (command, 0, CPR);
+        self.command = command;
+        self.pointer = 0;
+        self.status = CPR;
         self.buffer.clear();
         match command {
             RECALL | ENABLE_POLLING | DISABLE_POLLING => self.status = 0,
@@ -206,7 +208,8 @@ impl Hd63463 {
     }
 
     fn work(&mut self, until: Time) {
-        (self.phase, self.deadline) = (Phase::Working, until);
+        self.phase = Phase::Working;
+        self.deadline = until;
     }
 
     /// Acorn wires the two drives to units 1 and 2.
@@ -227,7 +230,8 @@ impl Hd63463 {
     fn end(&mut self, result: Result<(), u8>) {
         self.block.copy_within(..14, 2);
         self.block[..2].copy_from_slice(&[0, result.err().unwrap_or(0)]);
-        (self.phase, self.pointer) = (Phase::Idle, 0);
+        self.phase = Phase::Idle;
+        self.pointer = 0;
         self.status = CPR | CED | if result.is_err() { ABN } else { 0 };
     }
 
@@ -317,7 +321,8 @@ impl Hd63463 {
             }
         }
         if self.command == READ_DATA {
-            (self.phase, self.position) = (Phase::ToHost, 0);
+            self.phase = Phase::ToHost;
+            self.position = 0;
         } else {
             self.buffer.clear();
             self.work(if from_host { now } else { now + SECTOR_TIME });

@@ -42,7 +42,8 @@ impl Slave {
         match (old_scl, scl) {
             (true, true) if sda != old_sda => {
                 self.phase = if sda { Phase::Idle } else { Phase::DeviceAddress };
-                (self.pulses, self.pulling_sda) = (0, false);
+                self.pulses = 0;
+                self.pulling_sda = false;
                 return Some(Event::StartOrStop);
             }
             _ if self.phase == Phase::Idle => {}
@@ -89,7 +90,10 @@ impl Slave {
         match self.phase {
             Phase::DeviceAddress if self.shift == address => self.phase = Phase::WordAddress,
             Phase::DeviceAddress if self.shift == address | 1 => self.phase = Phase::Reading,
-            Phase::WordAddress => (self.pointer, self.phase) = (self.shift, Phase::Writing),
+            Phase::WordAddress => {
+                self.pointer = self.shift;
+                self.phase = Phase::Writing;
+            }
             Phase::Writing => event = Some(Event::Write { register: self.next_register(), value: self.shift }),
             _ => self.phase = Phase::Idle,
         }

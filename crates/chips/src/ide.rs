@@ -169,7 +169,10 @@ impl Ide {
             6 => self.drive_and_head = byte,
             _ if self.drive().is_none() => {}
             _ => {
-                (self.command, self.error, self.has_failed, self.interrupt) = (byte, 0, false, false);
+                self.command = byte;
+                self.error = 0;
+                self.has_failed = false;
+                self.interrupt = false;
                 // The first sector to be written is asked for with no interrupt.
                 if matches!(byte, 0x30 | 0x31 | 0x50 | 0xE8) { self.ask_for_sector() } else { self.work(now) }
             }
@@ -193,7 +196,8 @@ impl Ide {
     }
 
     fn work(&mut self, now: Time) {
-        (self.phase, self.deadline) = (Phase::Working, now + SECTOR_TIME);
+        self.phase = Phase::Working;
+        self.deadline = now + SECTOR_TIME;
         let target = if self.command >> 4 == 1 { 0 } else { self.cylinder };
         if let (0x10..0x80, Some(drive)) = (self.command, &mut self.drives[usize::from(self.unit())]) {
             self.deadline += seek_time(std::mem::replace(&mut drive.cylinder, target), target);
@@ -206,7 +210,9 @@ impl Ide {
             return;
         }
         if let Err(error) = self.execute(platters, now) {
-            (self.error, self.has_failed, self.phase) = (error, true, Phase::Idle);
+            self.error = error;
+            self.has_failed = true;
+            self.phase = Phase::Idle;
         }
         self.interrupt = self.phase != Phase::Working;
     }
@@ -248,7 +254,10 @@ impl Ide {
             0x98 | 0xE5 => self.count = 0xFF,
             // Read Buffer.
             0xE4 => self.phase = Phase::ToHost,
-            0xEC => (self.buffer, self.phase) = (identify(&drive, unit), Phase::ToHost),
+            0xEC => {
+                self.buffer = identify(&drive, unit);
+                self.phase = Phase::ToHost;
+            }
             _ => return Err(ABRT),
         }
         Ok(())
@@ -278,13 +287,18 @@ impl Ide {
         let mut head = self.drive_and_head & 15;
         if self.drive_and_head & LBA != 0 {
             let block = self.block_number() + 1;
-            (head, self.cylinder, self.sector) = ((block >> 24) as u8, (block >> 8) as u16, block as u8);
+            head = (block >> 24) as u8;
+            self.cylinder = (block >> 8) as u16;
+            self.sector = block as u8;
         } else if u32::from(self.sector) < drive.sectors {
             self.sector = self.sector.wrapping_add(1);
         } else if u32::from(head) + 1 < drive.heads {
-            (head, self.sector) = (head + 1, 1);
+            head += 1;
+            self.sector = 1;
         } else {
-            (self.cylinder, head, self.sector) = (self.cylinder.wrapping_add(1), 0, 1);
+            self.cylinder = self.cylinder.wrapping_add(1);
+            head = 0;
+            self.sector = 1;
         }
         self.drive_and_head = self.drive_and_head & 0xF0 | head & 15;
         true

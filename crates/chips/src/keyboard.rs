@@ -119,7 +119,8 @@ impl Keyboard {
             (RQID, _) => self.reply(KBID_UK, self.awaiting),
             (RQMP, _) => self.mouse_requested = true,
             (_, Awaiting::Nothing | Awaiting::Acknowledgement) if ACKNOWLEDGEMENTS.contains(&byte) => {
-                (self.keys_enabled, self.mouse_enabled) = (byte & 1 != 0, byte & 2 != 0);
+                self.keys_enabled = byte & 1 != 0;
+                self.mouse_enabled = byte & 2 != 0;
                 self.awaiting = Awaiting::Nothing;
             }
             _ if byte & 0xF0 == RQPD => self.reply(PDAT | byte & 15, self.awaiting),

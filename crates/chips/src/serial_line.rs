@@ -56,7 +56,10 @@ impl SerialLine {
 
     /// Empties the chip's registers; what is at the far end stays there.
     pub(crate) fn reset(&mut self) {
-        (self.to_send, self.sending, self.arrives, self.has_received) = (None, None, None, false);
+        self.to_send = None;
+        self.sending = None;
+        self.arrives = None;
+        self.has_received = false;
     }
 
     /// Finishes what is due and starts what can start.
@@ -64,7 +67,8 @@ impl SerialLine {
         let mask = 0xFF >> (8 - framing.data_bits);
         if let Some((byte, _)) = self.sending.take_if(|(_, done)| *done <= now) {
             if framing.loopback {
-                (self.received, self.has_received) = (byte & mask, true);
+                self.received = byte & mask;
+                self.has_received = true;
             } else if self.sent.len() < BACKLOG {
                 self.sent.push(byte & mask);
             }
@@ -75,7 +79,8 @@ impl SerialLine {
         if self.arrives.take_if(|time| *time <= now).is_some()
             && let Some(byte) = self.waiting.pop_front()
         {
-            (self.received, self.has_received) = (byte & mask, true);
+            self.received = byte & mask;
+            self.has_received = true;
         }
         if self.arrives.is_none() && !self.has_received && !self.waiting.is_empty() {
             self.arrives = framing.receive_time.map(|time| now + time);

@@ -281,7 +281,8 @@ impl Wd1772 {
     }
 
     fn wait(&mut self, phase: Phase, until: Time) {
-        (self.phase, self.deadline) = (phase, until);
+        self.phase = phase;
+        self.deadline = until;
     }
 
     fn wait_bytes(&mut self, phase: Phase, count: u64, now: Time) {
@@ -305,7 +306,8 @@ impl Wd1772 {
         if self.is_busy() {
             self.stop(now);
         } else {
-            (self.status, self.shows_type_1_status) = (0, true);
+            self.status = 0;
+            self.shows_type_1_status = true;
         }
         self.status &= !DATA_REQUEST;
         self.interrupt = false;
@@ -315,7 +317,9 @@ impl Wd1772 {
     }
 
     fn start(&mut self, command: u8, drives: &Drives, now: Time) {
-        (self.command, self.status, self.interrupt) = (command, BUSY, false);
+        self.command = command;
+        self.status = BUSY;
+        self.interrupt = false;
         self.shows_type_1_status = Command::of(command).is_type_1();
         if command & NO_SPIN_UP == 0 && now >= self.motor_until {
             self.wait(Phase::SpinUp { pulses: 0 }, drives.next_index(now));
@@ -327,7 +331,8 @@ impl Wd1772 {
     fn begin(&mut self, command: Command, drives: &mut Drives, now: Time) {
         match command {
             Command::Restore => {
-                (self.track, self.data) = (0xFF, 0);
+                self.track = 0xFF;
+                self.data = 0;
                 self.wait(Phase::Seek, now);
             }
             Command::Seek => self.wait(Phase::Seek, now),
@@ -410,7 +415,8 @@ impl Wd1772 {
     }
 
     fn start_reading(&mut self, bytes: Vec<u8>, status: u8, start: Time) {
-        (self.buffer, self.position) = (bytes, 0);
+        self.buffer = bytes;
+        self.position = 0;
         self.wait_bytes(Phase::Read { status }, 1, start);
     }
 

@@ -90,7 +90,10 @@ fn narrow(start: &Machine, answers: &[Answer], mut range: std::ops::Range<u64>, 
     while range.end - range.start > 1 {
         let middle = range.start.midpoint(range.end);
         match difference(&mut run_to(Engine::Reference, middle), &mut run_to(start.engine(), middle)) {
-            Some(difference) => (range.end, found) = (middle, difference),
+            Some(difference) => {
+                range.end = middle;
+                found = difference;
+            }
             None => range.start = middle,
         }
     }

@@ -61,7 +61,7 @@ impl Burst {
 /// It is in view only for an engine that does [`Arbiter::acquire`] in generated code.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Rhythm {
+pub struct LoneBurst {
     /// It holds for accesses wanted before this.
     pub until: Time,
     /// The tick after the first request, and how many more ticks there are in the burst's intervals.
@@ -73,7 +73,7 @@ pub struct Rhythm {
     pub longest_wait: u64,
 }
 
-impl Rhythm {
+impl LoneBurst {
     /// `other` is the next request that is not the burst's.
     #[inline(always)]
     fn of(burst: Burst, other: Time) -> Self {
@@ -113,8 +113,8 @@ pub struct Arbiter {
     free_at: Time,
     #[serde(skip)]
     #[doc(hidden)]
-    pub rhythm: Rhythm,
-    /// The requests before this are over, but `rhythm` has stood in for granting them.
+    pub lone_burst: LoneBurst,
+    /// The requests before this are over, but `lone_burst` has stood in for granting them.
     #[serde(skip)]
     #[doc(hidden)]
     pub reached: Time,
@@ -127,7 +127,9 @@ impl Arbiter {
         if self.next_request < Time::NEVER {
             self.grant_before(Time::NEVER);
         }
-        (self.bursts, self.rhythm.until, self.reached) = (bursts, Time::ZERO, Time::ZERO);
+        self.bursts = bursts;
+        self.lone_burst.until = Time::ZERO;
+        self.reached = Time::ZERO;
         self.find_next_request();
     }
 
@@ -186,8 +188,8 @@ impl Arbiter {
     /// [`Self::catch_up`] must come before anything but [`Self::plan`] or another access.
     #[inline(always)]
     pub fn acquire(&mut self, time: Time) -> Time {
-        if time < self.rhythm.until {
-            self.reached = Time(time.0.wrapping_add(self.rhythm.wait(time)));
+        if time < self.lone_burst.until {
+            self.reached = Time(time.0.wrapping_add(self.lone_burst.wait(time)));
             self.reached
         } else {
             self.acquire_slowly(time)
@@ -213,7 +215,7 @@ impl Arbiter {
         let [video, at_sync, sound, refresh] = &self.bursts;
         let (regular, other) = if video.count > 0 { (video, refresh) } else { (refresh, video) };
         if self.free_at <= now.min(regular.next()) {
-            self.rhythm = Rhythm::of(*regular, other.next().min(at_sync.next()).min(sound.next()));
+            self.lone_burst = LoneBurst::of(*regular, other.next().min(at_sync.next()).min(sound.next()));
         }
     }
 
@@ -223,7 +225,8 @@ impl Arbiter {
         if self.next_request < self.reached {
             self.grant_before(self.reached);
         }
-        (self.rhythm, self.reached) = Default::default();
+        self.lone_burst = LoneBurst::default();
+        self.reached = Time::ZERO;
     }
 
     /// Grants requests in the order of their times.

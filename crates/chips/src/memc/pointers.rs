@@ -33,7 +33,10 @@ impl Pointers {
             1 => self.vstart = offset,
             2 => self.vend = offset,
             3 => self.cinit = offset,
-            4 => (self.sstart, self.next_buffer_valid) = (offset, true),
+            4 => {
+                self.sstart = offset;
+                self.next_buffer_valid = true;
+            }
             5 => self.send_next = offset,
             _ => {
                 self.next_buffer_valid = true;

@@ -240,7 +240,10 @@ impl Fdc {
     fn start(&mut self, command: Command, bytes: [u8; 9], drives: &mut Drives, now: Time) {
         let unit = &mut self.units[usize::from(bytes[1] & 3)];
         match command {
-            Command::Specify => (self.step_rate, self.non_dma) = (bytes[1] >> 4, bytes[2] & 1 != 0),
+            Command::Specify => {
+                self.step_rate = bytes[1] >> 4;
+                self.non_dma = bytes[2] & 1 != 0;
+            }
             Command::SenseDrive => self.result.push_back(
                 bytes[1] & 7
                     | TWO_SIDED
@@ -251,7 +254,8 @@ impl Fdc {
             Command::Recalibrate | Command::Seek => {
                 let recalibrate = Goal::Track0 { steps_left: RECALIBRATE_STEPS };
                 let goal = if command == Command::Seek { Goal::Cylinder(bytes[2]) } else { recalibrate };
-                (unit.seek, unit.st0) = (Some((goal, now + Time::from_micros(100))), None);
+                unit.seek = Some((goal, now + Time::from_micros(100)));
+                unit.st0 = None;
             }
             Command::SenseInterrupt => {
                 let news = self.units.iter_mut().find_map(|unit| Some(vec![unit.st0.take()?, unit.cylinder]));
@@ -267,7 +271,9 @@ impl Fdc {
         if let Some(index) = self.units.iter().position(|unit| unit.seek.is_some_and(|(_, time)| time <= now)) {
             self.step_head(index, drives, now);
         } else if let Some(result) = self.transfer.as_mut().and_then(|transfer| transfer.step(drives, now)) {
-            (self.transfer, self.result, self.result_interrupt) = (None, result.into(), true);
+            self.transfer = None;
+            self.result = result.into();
+            self.result_interrupt = true;
         }
     }
 

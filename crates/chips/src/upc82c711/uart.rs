@@ -122,7 +122,10 @@ impl Uart {
     pub fn write(&mut self, register: u8, value: u8, now: Time) {
         match register & 7 {
             index @ (0 | 1) if self.line_control & DLAB != 0 => self.divisor[usize::from(index)] = value,
-            0 => (self.line.to_send, self.has_emptied) = (Some(value), false),
+            0 => {
+                self.line.to_send = Some(value);
+                self.has_emptied = false;
+            }
             1 => {
                 self.has_emptied |= value & !self.enabled & ON_TRANSMIT != 0 && self.line.to_send.is_none();
                 self.enabled = value & 15;

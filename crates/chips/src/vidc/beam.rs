@@ -103,10 +103,13 @@ impl Vidc {
         beam.in_border = (beam.in_border || beam.line == vertical.border_start) && !beam.border_ended;
         beam.in_cursor = (beam.in_cursor || beam.line == vertical.cursor_start) && beam.line != vertical.cursor_end;
         if beam.line == vertical.display_start && !beam.display_ended && !beam.in_display {
-            (beam.in_display, events.display_starts) = (true, true);
+            beam.in_display = true;
+            events.display_starts = true;
         }
         if beam.line == vertical.display_end && !beam.display_ended {
-            (beam.in_display, beam.display_ended, events.flyback_starts) = (false, true, true);
+            beam.in_display = false;
+            beam.display_ended = true;
+            events.flyback_starts = true;
         }
         self.start_line();
         events
@@ -132,8 +135,10 @@ impl Vidc {
     pub fn pass_like_lines(&mut self, lines: u32) {
         let (fifo_phase, beam) = (self.beam.fifo_phase_after(lines), &mut self.beam);
         let span = beam.period() * u64::from(lines);
-        (beam.fifo_phase, beam.line, beam.start, beam.end) =
-            (fifo_phase, beam.line + lines, beam.start + span, beam.end + span);
+        beam.fifo_phase = fifo_phase;
+        beam.line += lines;
+        beam.start += span;
+        beam.end += span;
     }
 
     /// How many requests the video FIFO makes in the next `lines` like lines.
@@ -162,7 +167,8 @@ impl Vidc {
         let words = (shown * self.bits_per_pixel()).div_ceil(32) as u16;
         let pixel_time = ((Time::TICKS_PER_SECOND << PIXEL_FRACTION) / u64::from(self.pixel_rate_hz())) as u32;
         let beam = &mut self.beam;
-        (beam.pixel_time, beam.words) = (pixel_time, if beam.in_display { words } else { 0 });
+        beam.pixel_time = pixel_time;
+        beam.words = if beam.in_display { words } else { 0 };
         beam.start = beam.end;
         beam.end = beam.start + beam.span(horizontal.total).max(SHORTEST_LINE);
     }

@@ -153,7 +153,8 @@ impl Screen {
             std::mem::swap(&mut self.current, &mut self.finished);
         }
         if draw {
-            (self.started, self.painted) = (Some(now), 0);
+            self.started = Some(now);
+            self.painted = 0;
             self.current.prepare(vidc, self.mono, &self.finished.frame);
         }
     }
@@ -226,7 +227,8 @@ impl Screen {
     fn replace_row(&mut self, vidc: &Vidc, data: &LineData<'_>, row: usize, style: u64) {
         self.draw_row_to(vidc, data, row, u32::MAX);
         if let Some(source) = self.current.sources.get_mut(row) {
-            (source.style, source.cursor) = (style, data.cursor);
+            source.style = style;
+            source.cursor = data.cursor;
             data.video.clone_into(&mut source.video);
         }
     }
@@ -287,7 +289,9 @@ impl Canvas {
         let window = Window { left: left as u16, top: top as u16, pixel_time, rows_per_line: y_scale as u8 };
         let (width, height, frame) = (width * x_scale, height * y_scale, &mut self.frame);
         if (window, width, height) != (self.window, frame.width, frame.height) || vidc.interlaced() {
-            (self.window, frame.width, frame.height) = (window, width, height);
+            self.window = window;
+            frame.width = width;
+            frame.height = height;
             frame.pixels.clear();
             // The other field's lines stay from the frame before.
             if (previous.width, previous.height) == (width, height) {

@@ -77,7 +77,8 @@ impl Side {
     fn settle(&mut self) -> bool {
         let silent = [self.coupled, self.filter[0], self.filter[1]].iter().all(|value| value.abs() < 1e-3);
         if silent {
-            (self.coupled, self.filter) = (0.0, [0.0; 2]);
+            self.coupled = 0.0;
+            self.filter = [0.0; 2];
         }
         silent && self.steps.iter().all(|step| *step == 0.0)
     }

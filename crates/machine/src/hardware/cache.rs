@@ -96,7 +96,9 @@ impl Hardware {
             } else {
                 self.memory_cycle(n + (run - 1) * s);
             }
-            (left, room, continues) = (left - run, 4, false);
+            left -= run;
+            room = 4;
+            continues = false;
         }
     }
 

@@ -111,7 +111,8 @@ impl Hardware {
         let ticks = ((horizon - self.now() - dma).0 * u64::from(self.prices.turbo))
             .saturating_sub(self.chips.clock.turbo_remainder.into());
         let slice = ticks.min(self.ticks_within(limit)).max(1) as i64;
-        (self.chips.clock.slice, self.chips.clock.countdown) = (slice, slice);
+        self.chips.clock.slice = slice;
+        self.chips.clock.countdown = slice;
     }
 
     /// A time in which the processor cannot overstep the limit's count of instructions.
@@ -148,7 +149,8 @@ impl Hardware {
     pub(super) fn keep_up(&mut self) -> Time {
         let clock = &mut self.chips.clock;
         let mut spent = clock.spent();
-        (clock.slice, clock.spent_earlier) = (clock.countdown, 0);
+        clock.slice = clock.countdown;
+        clock.spent_earlier = 0;
         if self.prices.turbo > 1 {
             spent = clock.slow_down(spent, self.prices.turbo);
         }

@@ -55,7 +55,8 @@ impl Hardware {
         let looks_ahead = looks_ahead && self.probes.log.is_none();
         let line_end = self.chips.vidc.beam().end;
         let (mut horizon, mut dma) = (due.min(line_end), Time::ZERO);
-        (self.look_ahead.is_on, self.look_ahead.undrawn_length) = (looks_ahead, 0);
+        self.look_ahead.is_on = looks_ahead;
+        self.look_ahead.undrawn_length = 0;
         if !self.prices.cached {
             dma = self.chips.memc.arbiter.demand_before(horizon);
             if looks_ahead && due > line_end && self.look_ahead.is_regular {
@@ -107,7 +108,8 @@ impl Hardware {
     #[cold]
     fn draw_passed_lines(&mut self) {
         let lines = self.look_ahead.undrawn_length / (u32::from(self.chips.vidc.beam().words) * 4).max(1);
-        (self.look_ahead.reach, self.look_ahead.undrawn_length) = (lines / 4, 0);
+        self.look_ahead.reach = lines / 4;
+        self.look_ahead.undrawn_length = 0;
         self.settle_earlier_instructions();
     }
 

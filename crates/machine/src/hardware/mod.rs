@@ -155,7 +155,8 @@ impl Hardware {
     pub fn sense_board(&mut self) {
         let edges = self.chips.board.take_irq_a_edges();
         self.chips.ioc.latch(edges);
-        (self.board_lines, self.board_event) = (self.chips.board.lines(), self.chips.board.next_event());
+        self.board_lines = self.chips.board.lines();
+        self.board_event = self.chips.board.next_event();
         if self.podules.iter().flatten().any(|podule| podule.irq()) {
             self.board_lines.irq_b |= irq_b::PODULE;
         }

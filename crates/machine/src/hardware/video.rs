@@ -80,7 +80,8 @@ impl Hardware {
         let lines = vidc.beam().line.saturating_add(1);
         let events = vidc.next_line();
         if events.display_starts {
-            (pointers.vptr, pointers.cptr) = (pointers.vinit, pointers.cinit);
+            pointers.vptr = pointers.vinit;
+            pointers.cptr = pointers.cinit;
         }
         if events.frame_starts {
             self.chips.frames += 1;

@@ -146,7 +146,8 @@ impl Transfer {
     }
 
     fn wait(&mut self, phase: Phase, until: Time) {
-        (self.phase, self.deadline) = (phase, until);
+        self.phase = phase;
+        self.deadline = until;
     }
 
     fn wait_bytes(&mut self, phase: Phase, count: usize, now: Time) {
@@ -235,7 +236,8 @@ impl Transfer {
             self.st2 |= MISSING_DATA_MARK;
             return self.wait_bytes(Phase::End, 6 + 43, now);
         };
-        (self.from_disc, self.field_is_good) = (data.bytes, data.is_good);
+        self.from_disc = data.bytes;
+        self.field_is_good = data.is_good;
         if self.is_other_kind(&sector) {
             self.st2 |= CONTROL_MARK;
         }
@@ -307,7 +309,8 @@ impl Transfer {
             _ if is_end_of_cylinder => return self.end(END_OF_CYLINDER, 0),
             _ => {}
         }
-        (self.index_pulses, self.has_seen_id) = (0, false);
+        self.index_pulses = 0;
+        self.has_seen_id = false;
         self.search(drives, now);
         None
     }

@@ -8,7 +8,8 @@ use crate::hardware::Hardware;
 #[inline(always)]
 pub(crate) fn step<const SPECIALISED: bool>(cpu: &mut Cpu, hardware: &mut Hardware) {
     let interrupts = hardware.interrupts;
-    (hardware.probes.executing, hardware.interrupts_sampled) = (cpu.pc(), interrupts);
+    hardware.probes.executing = cpu.pc();
+    hardware.interrupts_sampled = interrupts;
     hardware.chips.clock.begin_instruction();
     if SPECIALISED {
         cpu.execute_specialised(hardware)

@@ -80,7 +80,8 @@ fn may_idle(body: &[u32]) -> bool {
     }
     let (mut inherited, mut written) = (0, 0);
     for (reads, writes) in body.iter().map(|word| registers_used(*word)) {
-        (inherited, written) = (inherited | reads & !written, written | writes);
+        inherited |= reads & !written;
+        written |= writes;
     }
     inherited & written == 0
 }

@@ -86,15 +86,15 @@ impl Emitter<'_> {
             ; lea rax, [rax + rdx + resynchronising]
             ; cmp rdi, [rbx + cycle_end] ; cmove rax, rdi
             ; =>synchronised
-            ; cmp rax, [rbx + field!(self, chips.memc.arbiter.rhythm.until)] ; jae =>slowly
+            ; cmp rax, [rbx + field!(self, chips.memc.arbiter.lone_burst.until)] ; jae =>slowly
             ; mov [rbx + field!(self, chips.memc.arbiter.reached)], rax
             ; add rcx, rax ; sub rdi, rcx ; shl rdi, COUNT_BITS as i8 ; add rbp, rdi
             // The wait for DMA.
-            ; sub rax, [rbx + field!(self, chips.memc.arbiter.rhythm.origin)]
-            ; xor edi, edi ; cmp rax, [rbx + field!(self, chips.memc.arbiter.rhythm.span)]
-            ; cmovbe rdi, [rbx + field!(self, chips.memc.arbiter.rhythm.longest_wait)]
-            ; imul rax, [rbx + field!(self, chips.memc.arbiter.rhythm.reciprocal)]
-            ; mul QWORD [rbx + field!(self, chips.memc.arbiter.rhythm.interval)]
+            ; sub rax, [rbx + field!(self, chips.memc.arbiter.lone_burst.origin)]
+            ; xor edi, edi ; cmp rax, [rbx + field!(self, chips.memc.arbiter.lone_burst.span)]
+            ; cmovbe rdi, [rbx + field!(self, chips.memc.arbiter.lone_burst.longest_wait)]
+            ; imul rax, [rbx + field!(self, chips.memc.arbiter.lone_burst.reciprocal)]
+            ; mul QWORD [rbx + field!(self, chips.memc.arbiter.lone_burst.interval)]
             ; xor eax, eax ; sub rdi, rdx ; cmovb rdi, rax
             ; add [rbx + field!(self, chips.clock.dma_time)], rdi
             ; add rcx, rdi ; mov [rbx + cycle_end], rcx

@@ -46,7 +46,9 @@ impl Emitter<'_> {
         if !matches!(instruction, Instruction::Branch { link: false, offset } if self.branch_if(passes, offset)) {
             let (address, owed, step) = (self.address, self.owed, self.step);
             let taken = self.aside(move |this| {
-                (this.address, this.owed, this.step) = (address, owed, step);
+                this.address = address;
+                this.owed = owed;
+                this.step = step;
                 this.perform(instruction);
             });
             self.jump_if(passes, taken);
@@ -99,7 +101,9 @@ impl Emitter<'_> {
             self.host_flags.borrow = host_flags.borrow;
         }
         x64!(self ; =>skipped);
-        (self.host_flags, self.remembered, self.just_stored) = (self.host_flags.shared_with(host_flags), None, None);
+        self.host_flags = self.host_flags.shared_with(host_flags);
+        self.remembered = None;
+        self.just_stored = None;
     }
 
     /// What an instruction whose condition fails is expected to cost.

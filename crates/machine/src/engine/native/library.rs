@@ -197,7 +197,8 @@ impl Library {
         // The lists go back empty, so that they need not be allocated again.
         changes.rewritten.clear();
         changes.remapped.clear();
-        (hardware.memory.changes.rewritten, hardware.memory.changes.remapped) = (changes.rewritten, changes.remapped);
+        hardware.memory.changes.rewritten = changes.rewritten;
+        hardware.memory.changes.remapped = changes.remapped;
     }
 
     /// Retires the runs that hold any of `words`, which are in one page.

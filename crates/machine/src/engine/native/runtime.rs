@@ -98,7 +98,8 @@ impl Runtime {
     /// afterwards, and after false none may be made.
     pub fn clear(&mut self, hardware: &Hardware) -> bool {
         let Some((code, routines)) = routines::assemble(hardware, self.layout.hardware) else { return false };
-        (self.layout.next, self.layout.routines) = (0, routines);
+        self.layout.next = 0;
+        self.layout.routines = routines;
         self.staged.clear();
         self.stage(&code) && self.commit()
     }

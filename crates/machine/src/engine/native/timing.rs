@@ -100,7 +100,8 @@ impl Emitter<'_> {
         if cacheable && !starts_run {
             return self.idle(1);
         }
-        (self.host_flags, self.remembered) = (HostFlags::default(), None);
+        self.host_flags = HostFlags::default();
+        self.remembered = None;
         let missed = move |this: &mut Emitter<'_>| {
             let prices = &this.hardware.prices;
             x64!(this ; mov ecx, prices.of(address, Cycle::NonSequential) as i32);

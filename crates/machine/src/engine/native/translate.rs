@@ -89,7 +89,9 @@ pub(super) fn translate(source: &Source<'_>, hardware: &Hardware, layout: Layout
     };
     let steps = plan(&run, source, hardware);
     let mut emitter = Emitter::new(hardware, layout, run.len());
-    (emitter.privileged, emitter.start, emitter.address) = (source.privileged, source.address, source.address);
+    emitter.privileged = source.privileged;
+    emitter.start = source.address;
+    emitter.address = source.address;
     for (index, step) in steps.iter().enumerate() {
         let head = (index == 0 || steps[index - 1].ends_block).then(|| Head {
             label: emitter.label(),
@@ -149,10 +151,13 @@ impl Emitter<'_> {
         x64!(self ; =>head.label ; cmp rbp, DWORD i32::MAX);
         let operand = self.here() - 4;
         x64!(self ; jl =>short);
-        (self.worst, self.host_flags, self.remembered) = (0, HostFlags::default(), None);
+        self.worst = 0;
+        self.host_flags = HostFlags::default();
+        self.remembered = None;
         let mut before_last = 0;
         for step in steps {
-            (before_last, self.step) = (self.worst, *step);
+            before_last = self.worst;
+            self.step = *step;
             self.instruction(step.word);
             self.address += 4;
         }
