@@ -28,5 +28,5 @@ pub fn design(registry: Registry) -> Design {
 }
 
 pub fn build(design: &'static Design, boot: Boot) -> (Arc<[u8]>, Box<dyn Firmware>) {
-    (rom::image(design.registry.headers()).into(), Box::new(System::new(design, boot)))
+    (rom::image(&design.registry).into(), Box::new(System::new(design, boot)))
 }

@@ -1,6 +1,6 @@
 //! The ROM's image: the code from `roms/builtin`, a header for each module, and the directory.
 
-use syracuse_kernel::{Header, Rom};
+use syracuse_kernel::{Header, Registry, Rom};
 
 const CODE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/rom.bin"));
 /// Every label and constant of the code.
@@ -27,11 +27,14 @@ fn header_bytes(Header { title, version }: Header) -> [u8; HEADER_SIZE] {
     bytes
 }
 
-pub fn image(headers: &[Header]) -> Vec<u8> {
+pub fn image(registry: &Registry) -> Vec<u8> {
+    for trap in registry.trap_names() {
+        assert!(SYMBOLS.iter().any(|&(name, _)| name == trap), "roms/builtin has no {trap}");
+    }
     let mut image = CODE.to_vec();
     image.resize(image.len().next_multiple_of(HEADER_SIZE), 0);
     let modules = ADDRESS + image.len() as u32;
-    image.extend(headers.iter().copied().flat_map(header_bytes));
+    image.extend(registry.headers().iter().copied().flat_map(header_bytes));
     let modules_end = ADDRESS + image.len() as u32;
 
     let mut entries = SYMBOLS.to_vec();

@@ -191,6 +191,12 @@ pub fn wrap(text: &[u8], width: usize) -> Vec<u8> {
     wrapped
 }
 
+/// Puts a task's input and output handles in force, and gives those that were.
+pub fn swap_redirection(os: &mut Os, [input, output]: [u32; 2]) -> [u32; 2] {
+    let before = std::mem::replace(Console::of_mut(os), Console { input, output });
+    [before.input, before.output]
+}
+
 #[cfg(test)]
 mod tests {
     use super::wrap;

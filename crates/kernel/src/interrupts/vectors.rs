@@ -199,8 +199,8 @@ fn delink_application(os: &mut Os) -> Result {
             }
             os.write_words(address, &[vector, claim.address, claim.r12])?;
             release(os, vector, claim)?;
-            address = address + 12;
-            room = room - 12;
+            address += 12;
+            room -= 12;
         }
     }
     os.set_reg(1, room.saturating_sub(4));

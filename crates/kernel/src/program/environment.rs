@@ -12,8 +12,11 @@ use crate::{Calls, Error, Module, Os, Result, layout, memory};
 const ADDRESS: usize = 0;
 const BUFFER: usize = 2;
 
-/// The calls that change parts of several handlers at once. Each part is a register, a handler and one of its words.
-const OLDER_CALLS: [(u32, &[(usize, usize, usize)]); 5] = [
+/// A register, a handler and one of its words.
+type Part = (usize, usize, usize);
+
+/// The calls that change parts of several handlers at once.
+const OLDER_CALLS: [(u32, &[Part]); 5] = [
     (
         swi::OS_Control,
         &[

@@ -8,7 +8,7 @@ use syracuse_riscos::error;
 use super::environment::{set_handler, set_handlers};
 use crate::layout::{SVC_STACK, SYSTEM_AREA, psr};
 use crate::runtime::{Parked, Task};
-use crate::{Calls, Continuation, Error, Os, Result, TaskId, memory};
+use crate::{Calls, Continuation, Error, Os, Result, TaskId, console, memory};
 
 const MOST_TASKS: usize = 128;
 const SUPERVISOR_STACK_SIZE: u32 = SVC_STACK - SYSTEM_AREA;
@@ -43,9 +43,13 @@ pub fn kill_task(os: &mut Os, id: TaskId) -> Result {
     if id == TaskId::default() {
         return Err(no_such_task());
     }
-    take_parked(os, id)?;
+    let killed = take_parked(os, id)?;
+    let own_redirection = console::swap_redirection(os, killed.redirection);
+    console::end_redirection(os);
+    console::swap_redirection(os, own_redirection);
     memory::free_slot(os, id);
-    os.run_hooks(TaskEnded(id))
+    announce_end(os, id);
+    Ok(())
 }
 
 /// Ends the present task and goes back to the one that started it, or else to the first.
@@ -54,8 +58,16 @@ pub(crate) fn end_present_task(os: &mut Os) -> Result {
     let next = take_parked(os, parent).or_else(|_| take_parked(os, TaskId::default()))?;
     memory::put_slot_aside(os);
     memory::free_slot(os, id);
+    console::end_redirection(os);
+    os.take_handler_request();
     unpark(os, next);
-    os.run_hooks(TaskEnded(id))
+    announce_end(os, id);
+    Ok(())
+}
+
+fn announce_end(os: &mut Os, id: TaskId) {
+    // A listener's error is no fault of the task that is now running.
+    os.run_hooks(TaskEnded(id)).ok();
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -68,6 +80,10 @@ impl Continuation for TaskChange {
     const NAME: &str = "task change";
 
     fn resume(self, os: &mut Os) -> Result {
+        // An interrupt's stack belongs to no task, so it cannot be left half used.
+        if os.system_word(os.rom.irq_semaphore) != 0 || os.frame.psr & psr::MODE != psr::SVC {
+            return Err(Error::new(error::BAD_NESTING, "Tasks cannot be changed during an interrupt"));
+        }
         match self {
             Self::Start { id, command, slot } => {
                 let parent = os.task_id();
@@ -109,13 +125,27 @@ fn park(os: &mut Os) {
     let user_registers = [cpu.reg(13), cpu.reg(14)];
     cpu.set_psr(psr::I | psr::SVC);
     let floating_point = cpu.fpa_mut().map(std::mem::take).unwrap_or_default();
+    let redirection = console::swap_redirection(os, [0; 2]);
+    let wants_callback_handler = os.take_handler_request();
     let task = std::mem::take(os.task_mut());
     let frame = std::mem::take(&mut os.frame);
-    os.core.tasks.parked.push(Parked { task, frame, user_registers, supervisor_stack, floating_point });
+    os.core.tasks.parked.push(Parked {
+        task,
+        frame,
+        user_registers,
+        supervisor_stack,
+        floating_point,
+        redirection,
+        wants_callback_handler,
+    });
 }
 
 fn unpark(os: &mut Os, parked: Parked) {
-    let Parked { task, frame, user_registers: [sp, link], supervisor_stack, floating_point } = parked;
+    let Parked { task, frame, user_registers: [sp, link], supervisor_stack, floating_point, .. } = parked;
+    console::swap_redirection(os, parked.redirection);
+    if parked.wants_callback_handler {
+        os.request_callback_handler();
+    }
     let handlers = task.handlers;
     *os.task_mut() = task;
     os.frame = frame;

@@ -39,9 +39,14 @@ impl Calls {
 }
 
 impl Os<'_> {
+    /// Every listener is told, even if an earlier one fails. The first error is the result.
     pub fn run_hooks<H: 'static>(&mut self, news: H) -> Result {
         let registry = self.registry;
-        registry.provided::<Listener<H>>().try_for_each(|listener| listener(self, &news))
+        let mut outcome = Ok(());
+        for listener in registry.provided::<Listener<H>>() {
+            outcome = outcome.and(listener(self, &news));
+        }
+        outcome
     }
 
     pub fn ask<Q: 'static>(&self) -> Q {

@@ -101,6 +101,7 @@ impl Calls {
 
     /// Answers the trap whose number has this name in the ROM's directory.
     pub fn trap<R: Outcome>(&mut self, name: &'static str, service: impl Fn(&mut Os) -> R + Send + Sync + 'static) {
+        assert!(self.traps.iter().all(|(known, _)| *known != name), "two modules answer {name}");
         self.traps.push((name, boxed(service)));
     }
 
@@ -195,6 +196,11 @@ impl Registry {
     /// In the order in which they go in ROM.
     pub fn headers(&self) -> &[Header] {
         &self.headers
+    }
+
+    /// The traps that modules answer, which the ROM must have.
+    pub fn trap_names(&self) -> impl Iterator<Item = &str> {
+        self.calls.traps.iter().map(|(name, _)| *name)
     }
 
     pub(crate) fn modules(&self) -> &[Registered] {

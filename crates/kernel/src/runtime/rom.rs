@@ -26,6 +26,10 @@ macro_rules! required {
         }
 
         impl Rom {
+            fn required_values(&self) -> impl Iterator<Item = u32> {
+                [$(self.$name),*].into_iter()
+            }
+
             /// Fails with the first name that is missing.
             fn new(entries: Entries) -> std::result::Result<Self, &'static str> {
                 Ok(Self { $($name: *entries.get(stringify!($name)).ok_or(stringify!($name))?,)* entries })
@@ -67,9 +71,9 @@ impl Rom {
 
     /// The limits that sums on these values rely on.
     fn is_valid(&self) -> bool {
-        self.entries.values().all(|&value| value < 1 << 28)
+        self.required_values().all(|value| value < 1 << 28)
             && [self.reset, self.swi_entry, self.irq_entry, self.branch_to_zero].iter().all(|&entry| entry >= CAM)
-            && self.deepest_call <= 0x100
+            && (1..=0x100).contains(&self.deepest_call)
             && self.voice_size > 0
             && self.module_size > 0
             && self.modules_end.saturating_sub(self.modules) / self.module_size <= 0x100

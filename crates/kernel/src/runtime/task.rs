@@ -74,6 +74,9 @@ pub struct Parked {
     #[serde(with = "serde_bytes")]
     pub supervisor_stack: Vec<u8>,
     pub floating_point: Fpa,
+    /// The handles of the files that stand in for its keyboard and screen.
+    pub redirection: [u32; 2],
+    pub wants_callback_handler: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -135,7 +135,7 @@ fn file_size(bytes: u32, fixed: bool) -> String {
     let (mut size, mut scale) = (u64::from(bytes), 0);
     while size >= 4096 {
         size = (size + 512) / 1024;
-        scale = scale + 1;
+        scale += 1;
     }
     let (prefix, unit) = (["", "K", "M", "G"][scale], if size == 1 { "byte" } else { "bytes" });
     if fixed { format!("{size:4} {prefix:1}{unit:5}") } else { format!("{size} {prefix}{unit}") }

@@ -125,12 +125,21 @@ fn a_state_from_before_a_module_runs_on_and_a_reset_with_the_new_rom_brings_its_
 }
 
 #[test]
+
 fn a_damaged_directory_stops_the_machine_with_a_message() {
-    let (rom, firmware) = syracuse_os::builtin(Boot::default());
-    let mut rom = rom.to_vec();
-    let name = rom.windows(10).position(|bytes| bytes == b"swi_entry\0").unwrap();
-    rom[name] = b'x';
-    let mut rig = Rig::with_system(Config::new(Model::A3000), Disc::default(), (rom.into(), firmware));
-    rig.run_millis(10);
-    assert!(format!("{:?}", rig.notices()).contains("its directory lacks swi_entry"));
+    // An entry is a word and then its name.
+    let cases: [(&[u8], isize, u8, &str); 3] = [
+        (b"swi_entry\0", 0, b'x', "lacks swi_entry"),
+        (b"deepest_call\0", -4, 0, "out of range"),
+        (b"voice_size\0", -4, 0, "out of range"),
+    ];
+    for (name, offset, byte, message) in cases {
+        let (rom, firmware) = syracuse_os::builtin(Boot::default());
+        let mut rom = rom.to_vec();
+        let place = rom.windows(name.len()).position(|bytes| bytes == name).unwrap();
+        rom[place.strict_add_signed(offset)] = byte;
+        let mut rig = Rig::with_system(Config::new(Model::A3000), Disc::default(), (rom.into(), firmware));
+        rig.run_millis(10);
+        assert!(format!("{:?}", rig.notices()).contains(message), "{message}");
+    }
 }

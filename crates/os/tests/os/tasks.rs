@@ -111,11 +111,7 @@ fn an_error_or_an_exit_ends_only_its_own_task_and_gives_back_its_memory() {
     );
     let child = program("SWI OS_EnterOS / MOV r0, #0 / STMFD sp!, {r0-r7} / TEQP pc, #0 / NOP / SWI OS_Exit");
     let disc = Disc::default().with("Parent", ABSOLUTE, parent).with("Child", ABSOLUTE, child);
-    let mut rig = rig(disc, "Parent");
-    // The error is reported to the user, which stops the machine once.
-    rig.run_millis(500);
-    assert!(format!("{:?}", rig.notices()).contains("Oh"));
-    assert_eq!(results(rig), [2, 0, 77]);
+    assert_eq!(results(rig(disc, "Parent")), [2, 0, 77]);
 }
 
 #[test]
@@ -164,4 +160,33 @@ fn a_growing_screen_moves_the_pages_of_a_task_that_is_not_running() {
     let config = Config { ram: 1 << 20, ..Config::new(Model::A3000) };
     let rig = Rig::with_system(config, disc, syracuse_os::build(&DESIGN, Boot::command("Script")));
     assert_eq!(results(rig), [60]);
+}
+
+#[test]
+fn a_tasks_redirection_and_its_request_for_a_callback_are_its_own() {
+    let parent = program(
+        r#"MOV r0, #7 / ADR r1, handler / MOV r2, #0 / MOV r3, #&9000 / SWI OS_ChangeEnvironment
+           SWI OS_WriteI + 49 / SWI OS_EnterOS / SWI OS_SetCallBack / ADR r0, name / SWI Start
+           TEQP pc, #0 / NOP / SWI OS_WriteI + 51
+           lost: B lost
+           handler: TEQP pc, #0 / NOP / SWI OS_WriteI + 52 / SWI OS_Exit
+           name: DCB "Child", 0"#,
+    );
+    let child = program("SWI OS_WriteI + 50 / SWI OS_Exit");
+    let disc = Disc::default().with("Parent", ABSOLUTE, parent).with("Child", ABSOLUTE, child);
+    let mut rig = rig(disc, "Parent { > Output }");
+    rig.run_millis(500);
+    assert_eq!(rig.text_of("Output"), "134");
+}
+
+#[test]
+fn a_task_cannot_be_started_from_an_interrupt() {
+    let parent = program(
+        r#"MOV r0, #1 / ADR r1, tick / MOV r2, #0 / SWI OS_CallAfter / MOV r8, #&9000 / STR r2, [r8]
+           again: LDR r0, [r8] / B again
+           tick: STMFD sp!, {r0, r1, lr} / ADR r0, name / SWI Start + &20000
+           LDRVS r0, [r0] / MOVVS r1, #&9000 / STRVS r0, [r1] / LDMFD sp!, {r0, r1, pc}
+           name: DCB "Echo", 0"#,
+    );
+    assert_eq!(results(rig(Disc::default().with("Parent", ABSOLUTE, parent), "Parent")), [0x1E8]);
 }

@@ -232,7 +232,7 @@ pub fn append(os: &mut Os, area: &mut SpriteArea, first: &Sprite, second: &Sprit
         }
     }
     picture.first_bit = 0;
-    picture.width = picture.width + if is_vertical { 0 } else { other.width };
+    picture.width += if is_vertical { 0 } else { other.width };
     let bytes = picture.to_bytes();
     if u64::from(area.free) + bytes.len() as u64 > [area.size, first.size, second.size].map(u64::from).iter().sum() {
         return Err(area::no_room());

@@ -123,8 +123,8 @@ impl Timing {
         let lines = mode.last_y as u32 + 1;
         if lines == 250 {
             if vbsr == vdsr {
-                vbsr = vbsr + 3;
-                vber = vber - 3;
+                vbsr += 3;
+                vber -= 3;
             }
             vdsr += 3;
         }
