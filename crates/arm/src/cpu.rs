@@ -35,7 +35,7 @@ pub(crate) enum Next {
 }
 
 /// An instruction's time runs from the end of its own first cycle, the prefetch, to the end of the next
-/// instruction's. That is how the data sheets count, and it makes each one's cost independent of the one before.
+/// instruction's. That is how ARM cycles are usually counted, and it makes each one's cost independent of the one before.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cpu {
     pub(crate) registers: Registers,

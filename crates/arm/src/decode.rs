@@ -1,6 +1,6 @@
 //! The one instruction decoder, shared by the interpreter, the fast engine and the disassembler.
 //!
-//! It follows the VL86C010 (ARM2) and VL86C020 (ARM3) data sheets.
+//! It covers the VL86C010 (ARM2) and the VL86C020 (ARM3).
 
 /// A register number, 0 to 15.
 pub type Reg = u8;

@@ -1,6 +1,6 @@
 //! The ARM2, ARM250 and ARM3 processors, generic over a bus.
 //!
-//! They follow the VL86C010 and VL86C020 data sheets. Not modelled: the cycle after a mode change in which banked
+//! docs/accuracy.md says what they are checked against. Not modelled: the cycle after a mode change in which banked
 //! registers cannot be read, and the meaningless carry that MULS leaves (here it is kept).
 
 mod alu;

@@ -11,7 +11,7 @@ const FAMILY: u8 = 0x01;
 /// &0F is the older DS2400's code for the same thing.
 const READ_ROM: [u8; 2] = [0x33, 0x0F];
 const RESET_PULSE: Time = Time::from_micros(480);
-/// Typical figures, within the data sheet's ranges.
+/// Typical figures for the 1-Wire bus, not measured ones.
 const PRESENCE_DELAY: Time = Time::from_micros(30);
 const PRESENCE_PULSE: Time = Time::from_micros(120);
 const SAMPLE_DELAY: Time = Time::from_micros(30);

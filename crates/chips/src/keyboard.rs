@@ -1,4 +1,4 @@
-//! The keyboard's microcontroller, which also counts the mouse, as the A3000 Technical Reference Manual has it.
+//! The keyboard's microcontroller, which also counts the mouse.
 //!
 //! Not modelled: the key matrix's ghosting and the self-test's duration.
 

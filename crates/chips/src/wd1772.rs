@@ -1,7 +1,7 @@
 //! Western Digital's WD1772 floppy disc controller, at 8 MHz.
 //!
-//! Its four registers are command and status, track, sector and data; DRQ and INTRQ are its outputs. It follows the
-//! data sheet's flow charts for all four types of command.
+//! Its four registers are command and status, track, sector and data; DRQ and INTRQ are its outputs. All four types
+//! of command are modelled.
 //!
 //! Not modelled: write precompensation, the delays before status is valid, and a write that is cut short, which here
 //! leaves the sector or track as it was.

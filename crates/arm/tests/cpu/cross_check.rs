@@ -1,7 +1,7 @@
 //! Seeded random instructions, run here and on `armv4t_emu`, in the subset that ARMv2a and ARMv4 share: user mode,
 //! and R15 only where it has no PSR.
 //!
-//! That crate departs from the data sheets in three places, which are left out here and tested by hand: it rotates
+//! That crate departs from the ARM2 and ARM3 in three places, which are left out here and tested by hand: it rotates
 //! an unaligned LDM, does not rotate an unaligned SWP, and takes a carry from a constant that is not rotated.
 
 use std::collections::BTreeMap;

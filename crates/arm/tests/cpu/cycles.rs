@@ -1,4 +1,4 @@
-//! The N, S and I cycles of the data sheet's table of instruction speeds, in the order that they happen.
+//! The N, S and I cycles of each kind of instruction, in the order that they happen.
 
 use crate::rig::check;
 
@@ -6,7 +6,7 @@ use crate::rig::check;
 fn each_class_takes_its_cycles() {
     for (code, cycles) in [
         ("ADD r0, r0, r0, LSL #1", "S"),
-        // The data sheet's table counts the extra cycle as S; its cycle-by-cycle description makes it internal.
+        // The extra cycle is often counted as S, but it transfers nothing, so here it is internal.
         ("ADD r0, r0, r0, LSL r0", "IS"),
         ("MOV pc, r1", "NSS"),
         ("MOV pc, r1, LSL r0", "INSS"),

@@ -1,4 +1,4 @@
-//! The processor against an independent implementation, and against its data sheet where that is all there is.
+//! The processor against an independent implementation, and against worked examples where that one cannot be used.
 
 mod cross_check;
 mod cycles;

@@ -1,4 +1,4 @@
-//! Encodings worked out from the data sheets.
+//! Encodings worked out from the instructions' bit fields.
 
 use syracuse_asm::{assemble_line, disassemble, disassemble_with};
 use syracuse_riscos::swi;

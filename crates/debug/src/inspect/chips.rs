@@ -60,7 +60,7 @@ fn name_within(chip: Chip, register: u32) -> Option<String> {
     })
 }
 
-/// A register as the data sheet names it, after its chip: `VIDC HCR`.
+/// A register by Acorn's name for it, after its chip: `VIDC HCR`.
 pub fn register_name(chip: Chip, register: u32) -> String {
     let name = name_within(chip, register).unwrap_or_else(|| format!("&{register:02X}"));
     format!("{} {name}", format!("{chip:?}").to_ascii_uppercase())

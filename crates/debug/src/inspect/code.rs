@@ -13,7 +13,7 @@ pub struct CodeLine {
     pub address: u32,
     pub word: u32,
     pub text: String,
-    /// What it takes if its condition passes, in the data sheet's S, N and I cycles.
+    /// What it takes if its condition passes, in S, N and I cycles.
     pub cycles: String,
     /// Where a branch goes.
     pub target: Option<u32>,
@@ -30,7 +30,7 @@ pub(super) fn branch_target(word: u32, address: u32) -> Option<u32> {
     Some(address.wrapping_add(8).wrapping_add_signed(offset) & PC_MASK)
 }
 
-/// From the VL86C010 data sheet's table of instruction speeds.
+/// The ARM2's cycle counts, as `syracuse-arm` makes them.
 fn cycles(word: u32) -> String {
     let (sequential, non_sequential, internal, writes_pc) = match decode(word) {
         Instruction::Alu(Alu { op, rd, operand, .. }) => {

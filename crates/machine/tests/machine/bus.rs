@@ -1,4 +1,4 @@
-//! What the bus costs, against the data sheets' cycle counts, and what no program can do to it.
+//! What the bus costs, against the cycle counts in docs/accuracy.md, and what no program can do to it.
 
 use syracuse_machine::{
     Config, Exception, Input, Limit, Machine, Model, NoHost, SnapshotError, Stop, Stops, Time, psr,

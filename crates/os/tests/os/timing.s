@@ -1,8 +1,8 @@
 ; Checks timers, interrupts, the raster and instruction speeds against figures worked out from
-; the data sheets, and prints the results. It is an absolute file for an ARM2 or ARM250 with
+; docs/accuracy.md, and prints the results. It is an absolute file for an ARM2 or ARM250 with
 ; MEMC1a and a 50 Hz monitor. Assemble it with MemoryMHz defined as 8 or 12.
 ;
-; IOC's own cycle times are not given exactly by its data sheet, so the limits allow for them.
+; IOC's own cycle times are only estimates, so the limits allow for them.
 ;
 ; Times are in ticks of IOC's 2 MHz timers, and costs in memory clocks.
 

@@ -315,7 +315,7 @@ impl Transfer {
         None
     }
 
-    /// Moves on as the data sheet's table of result IDs has it, and says whether the cylinder is finished.
+    /// Moves on to the ID that the result will give, and says whether the cylinder is finished.
     fn next_id(&mut self, stride: u8, drives: &mut Drives) -> bool {
         self.sectors_read = self.sectors_read.wrapping_add(1);
         let reached = if self.command == Command::ReadTrack { self.sectors_read } else { self.id[2] };

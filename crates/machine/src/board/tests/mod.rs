@@ -1,4 +1,4 @@
-//! Each chip against its data sheet, through the addresses and interrupt lines that the board gives it.
+//! Each chip's behaviour, through the addresses and interrupt lines that the board gives it.
 
 mod fdc765;
 mod glue;

@@ -286,7 +286,7 @@ fn address_marks(cells: &Cells, density: Density) -> Vec<(u32, u8)> {
 
 fn scan(cells: &Cells, density: Density) -> Vec<Sector> {
     let marks = address_marks(cells, density);
-    // The WD1772's data sheet: the data mark must come within 30 bytes of the ID's CRC in FM, or 43 in MFM.
+    // For a WD1772, the data mark must come within 30 bytes of the ID's CRC in FM, or 43 in MFM.
     let reach = 6 * CELLS_PER_BYTE..=(6 + if density.is_fm() { 30 } else { 43 }) * CELLS_PER_BYTE;
     let is_id = |mark: u8| mark >= 0xFC;
     let ids = marks.iter().enumerate().filter(|(_, (_, mark))| is_id(*mark)).take(MAX_SECTORS);
