@@ -15,14 +15,31 @@ pub fn checkout() -> &'static Path {
 
 /// A file of the corpus: real software and ROMs, which are kept in `SYRACUSE_CORPUS` or beside the checkout.
 pub fn corpus(name: &str) -> PathBuf {
-    let folder = std::env::var_os("SYRACUSE_CORPUS").map_or_else(|| checkout().join("../corpus"), PathBuf::from);
-    folder.join(name)
+    let folder = std::env::var_os("SYRACUSE_CORPUS").unwrap_or_else(|| "../corpus".into());
+    checkout().join(folder).join(name)
+}
+
+/// The contents of a file of the corpus.
+pub fn read_corpus(name: &str) -> Vec<u8> {
+    let path = corpus(name);
+    std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// The seeds of a random test: `usual` of them, unless `SYRACUSE_SEEDS` asks for another number.
 pub fn seeds(usual: u64) -> Range<u64> {
     let count = std::env::var("SYRACUSE_SEEDS").map(|count| count.parse().expect("SYRACUSE_SEEDS is a number"));
     0..count.unwrap_or(usual)
+}
+
+/// A random choice among things of which there is always one.
+pub trait Pick {
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T;
+}
+
+impl Pick for fastrand::Rng {
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.usize(..choices.len())]
+    }
 }
 
 /// Random bytes, which are the same for the same seed.

@@ -1,7 +1,7 @@
 //! A machine with Acorn's RISC OS 3.10 in it, worked from the keyboard and heard through the printer.
 
-use std::path::{Path, PathBuf};
 
+use syracuse_testkit::read_corpus;
 use syracuse_machine::{
     Cmos, Config, Host, Input, Key, Limit, Machine, Notice, OsVersion, Reply, Request, Time, default_cmos,
 };
@@ -10,13 +10,6 @@ use syracuse_media::hard_disc::SparseImage;
 use syracuse_media::volume::{Storage, VolumeError};
 
 const RED: u32 = u32::from_ne_bytes([255, 0, 0, 255]);
-
-pub fn corpus_file(name: &str) -> Vec<u8> {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let corpus = std::env::var_os("SYRACUSE_CORPUS").map_or("../corpus".into(), PathBuf::from);
-    let path = checkout.join(corpus).join(name);
-    std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-}
 
 pub struct HardDiscs(pub Vec<SparseImage>);
 
@@ -44,7 +37,7 @@ pub struct RiscOs {
 
 impl RiscOs {
     pub fn power_on(config: Config, cmos: Cmos, hard_discs: Vec<SparseImage>) -> Self {
-        let machine = Machine::new(config, corpus_file("roms/riscos-3.10.rom").into(), cmos).unwrap();
+        let machine = Machine::new(config, read_corpus("roms/riscos-3.10.rom").into(), cmos).unwrap();
         Self { machine, hard_discs: HardDiscs(hard_discs), printed: Vec::new(), sent_to_serial: Vec::new() }
     }
 

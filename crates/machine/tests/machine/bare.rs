@@ -25,23 +25,6 @@ const HANDLERS: [&[u32]; 8] = [
     &[0xE3A0_8632, 0xE5C8_8038, 0xE25E_F004],
 ];
 
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn word(&mut self) -> u32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        ((self.0 ^ self.0 >> 22) >> (22 + (self.0 >> 61))) as u32
-    }
-
-    pub fn below(&mut self, limit: u32) -> u32 {
-        self.word() % limit
-    }
-
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len() as u32) as usize]
-    }
-}
-
 /// The address to write for a 32K page.
 pub fn cam(logical: u32, page: u32, ppl: u32) -> u32 {
     let shuffled = (page & 15) << 3 | page >> 4 & 1 | (page >> 5 & 1) << 2 | (page >> 6 & 1) << 1;

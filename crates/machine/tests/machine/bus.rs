@@ -1,5 +1,7 @@
 //! What the bus costs, against the cycle counts in docs/accuracy.md, and what no program can do to it.
 
+use fastrand::Rng;
+use syracuse_testkit::Pick;
 use syracuse_machine::{
     Config, Exception, Input, Limit, Machine, Model, NoHost, SnapshotError, Stop, Stops, Time, psr,
 };
@@ -147,15 +149,15 @@ fn reset_brings_the_rom_back_to_address_0_and_keeps_memory() {
 #[test]
 fn random_register_writes_leave_a_machine_that_runs_and_restores() {
     for (seed, model) in (0..).zip(Model::ALL) {
-        let (mut random, mut machine) = (Random(seed), bare(model));
+        let (mut random, mut machine) = (Rng::with_seed(seed), bare(model));
         machine.set_listening(true);
         for _ in 0..1500 {
-            let word = random.word();
+            let word = random.u32(..);
             let extreme = random.pick(&[word, word & 0xFC00_0000, word | 0xFF_FFFF, word & 0xFC01_FFFF]);
             let address = random.pick(&[VIDC, VIDC, VIDC, IOC | word & 0x7C, 0x360_0000 | word >> 11, ROM | word >> 9]);
             machine.bus_write(address, extreme);
-            machine.bus_write(0x300_0000 | random.word() >> 10, random.word());
-            run_for(&mut machine, Time::from_micros(random.below(300).into()));
+            machine.bus_write(0x300_0000 | random.u32(..) >> 10, random.u32(..));
+            run_for(&mut machine, Time::from_micros(random.u32(..300).into()));
             let frame = machine.frame();
             assert!(frame.pixels.len() == (frame.width * frame.height) as usize && frame.pixels.len() <= 2048 * 2048);
         }
@@ -166,8 +168,8 @@ fn random_register_writes_leave_a_machine_that_runs_and_restores() {
 #[test]
 fn random_roms_keep_time() {
     for (seed, model) in (0..).zip(Model::ALL) {
-        let mut random = Random(seed);
-        let rom: Vec<u8> = (0..1 << 16).map(|_| random.word() as u8).collect();
+        let mut random = Rng::with_seed(seed);
+        let rom: Vec<u8> = (0..1 << 16).map(|_| random.u32(..) as u8).collect();
         let mut machine = Machine::new(Config::new(model), rom.into(), [0; 240]).unwrap();
         run_for(&mut machine, Time::from_millis(100));
         assert!(machine.now() < Time::from_millis(101) && machine.instructions() > 10_000);
@@ -179,12 +181,12 @@ fn damaged_snapshots_are_refused_or_harmless() {
     let mut machine = bare(Model::A540);
     television(&mut machine, 3);
     run_for(&mut machine, Time::from_millis(30));
-    let (saved, mut random) = (machine.save(), Random(1));
+    let (saved, mut random) = (machine.save(), Rng::with_seed(1));
     assert!(matches!(machine.restore(&saved[..saved.len() - 1]), Err(SnapshotError::Damaged(_))));
     assert_eq!(machine.restore(&[&[9, 0, 0, 0], &saved[4..]].concat()).err(), Some(SnapshotError::Newer(9)));
     for _ in 0..150 {
         let mut damaged = saved.clone();
-        damaged[random.below((saved.len() - machine.ram().len()) as u32) as usize] ^= 1 << random.below(8);
+        damaged[random.u32(..(saved.len() - machine.ram().len()) as u32) as usize] ^= 1 << random.u32(..8);
         if let Ok(mut restored) = machine.restore(&damaged) {
             run_for(&mut restored, Time::from_millis(2));
         }

@@ -1,12 +1,13 @@
 //! Floppies and hard discs under RISC OS 3.10's own ADFS.
 
+use syracuse_testkit::read_corpus;
 use syracuse_machine::{Config, HardDiscGeometry, Model, Monitor};
 use syracuse_media::adfs::{self, Adfs};
 use syracuse_media::floppy::{self, Floppy, Format};
 use syracuse_media::hard_disc::SparseImage;
 use syracuse_media::volume::Volume;
 
-use crate::acorn_rom::{RiscOs, corpus_file};
+use crate::acorn_rom::{RiscOs};
 
 /// The start of the ROM stands in for a file's contents.
 const LENGTH: usize = 0x12345;
@@ -65,7 +66,7 @@ fn real_discs_are_catalogued_in_every_drive_that_adfs_has() {
         let mut os = at_prompt(model);
         for drive in 0..drives {
             let (file, name) = [("demos/horizon.adf", "!Horizon"), ("media/bbc-master.adl", "Beebgfx")][drive % 2];
-            os.insert(drive as u8, Floppy::from_image(&corpus_file(file)).unwrap());
+            os.insert(drive as u8, Floppy::from_image(&read_corpus(file)).unwrap());
             let catalogue = os.command(&format!("Cat :{drive}"));
             assert!(catalogue.contains(name), "{model}: {catalogue}");
             os.machine.input(syracuse_machine::Input::EjectFloppy { drive: drive as u8 });

@@ -1,6 +1,8 @@
 //! Every engine gives the reference's run, on random programs that modify themselves, abort, remap pages and are
 //! interrupted.
 
+use fastrand::Rng;
+use syracuse_testkit::{Pick, seeds};
 use syracuse_machine::{
     Chip, ChipWrite, Config, Engine, Limit, Machine, Model, NoHost, Stop, Stops, Time, Watch, lockstep, psr,
 };
@@ -13,12 +15,12 @@ const WORDS: u32 = 192;
 const SPARE_PAGE: u32 = 20;
 
 /// R0 to R6, R13 and R14 are scratch, R7 holds an instruction, R8 and R9 point to data, R10 to ROM or a chip, R11 and R12 to the CAM.
-fn instruction(random: &mut Random, index: u32, condition: u32) -> u32 {
-    let (rd, any) = (random.pick(&[0, 1, 2, 3, 4, 5, 6, 13, 14]) << 12, random.word());
-    let source = |random: &mut Random| if random.below(4) == 0 { 13 + random.below(3) } else { random.below(10) };
+fn instruction(random: &mut Rng, index: u32, condition: u32) -> u32 {
+    let (rd, any) = (random.pick(&[0, 1, 2, 3, 4, 5, 6, 13, 14]) << 12, random.u32(..));
+    let source = |random: &mut Rng| if random.u32(..4) == 0 { 13 + random.u32(..3) } else { random.u32(..10) };
     let (rn, rm, base) = (source(random) << 16, source(random), random.pick(&[8, 8, 9, 9, 10]) << 16);
     condition
-        | match random.below(100) {
+        | match random.u32(..100) {
             0..18 => 0x0200_0000 | any & 0x01F0_0FFF | rn | rd,
             18..36 => any & 0x01F0_0FE0 | rn | rd | rm,
             36..44 => any & 0x01F0_0060 | rn | rd | source(random) << 8 | 0x10 | rm,
@@ -28,9 +30,9 @@ fn instruction(random: &mut Random, index: u32, condition: u32) -> u32 {
             65..74 => 0x0800_0000 | any & 0x01B0_007F | base | random.pick(&[0, 0, 0, 1 << 22, 0x4000, 0x100]),
             74..76 => 0x0880_0000 | any & 0x0100_FFFF | base,
             76..78 => 0x059F_0000 | any & 0x0040_00FF | rd,
-            78..84 => random.pick(&[0x0A00_0000, 0x0A00_0000, 0x0B00_0000]) | random.below(6),
+            78..84 => random.pick(&[0x0A00_0000, 0x0A00_0000, 0x0B00_0000]) | random.u32(..6),
             84 if index > 8 => 0x0AFF_FFF8,
-            94 if index > 8 => 0x0AFF_FFFB + random.below(4),
+            94 if index > 8 => 0x0AFF_FFFB + random.u32(..4),
             85 => 0x0F00_0000,
             // STR r7 over this instruction or one of the next few.
             86 => random.pick(&[0x050F_7008, 0x050F_7004, 0x058F_7000, 0x058F_7004, 0x058F_7010]),
@@ -51,11 +53,11 @@ fn instruction(random: &mut Random, index: u32, condition: u32) -> u32 {
         }
 }
 
-fn program(random: &mut Random) -> Vec<u32> {
+fn program(random: &mut Rng) -> Vec<u32> {
     let (mut words, mut condition) = (Vec::new(), 14);
     for index in 0..WORDS {
         // As in real code, a condition is often the last one or its inverse.
-        let (any, inverse) = (random.below(16), if condition < 14 { condition ^ 1 } else { 14 });
+        let (any, inverse) = (random.u32(..16), if condition < 14 { condition ^ 1 } else { 14 });
         condition = random.pick(&[14, 14, 14, any, any, condition, condition, condition, inverse]);
         words.push(instruction(random, index, condition << 28));
     }
@@ -64,18 +66,18 @@ fn program(random: &mut Random) -> Vec<u32> {
     words
 }
 
-fn busy_machine(config: Config, random: &mut Random) -> Machine {
+fn busy_machine(config: Config, random: &mut Rng) -> Machine {
     let mut machine = bare_with(config, &program(random));
-    television(&mut machine, random.below(4));
+    television(&mut machine, random.u32(..4));
     machine.bus_write(0x36A_0000 | 0x2_0100 >> 2, 0);
     machine.bus_write(0x368_0000 | 0x2_0000 >> 2, 0);
     machine.bus_write(0x36C_0000, 0);
     (0..8).for_each(|channel| machine.bus_write(VIDC, (0x18 + channel) << 26 | channel));
-    machine.bus_write(MEMC_CONTROL | PAGES_32K | VIDEO_DMA | SOUND_DMA | random.word() & 0x3C0, 0);
-    for (register, value) in [(0x40, random.word() as u8), (0x44, 1), (0x48, 0), (0x18, 0x28)] {
+    machine.bus_write(MEMC_CONTROL | PAGES_32K | VIDEO_DMA | SOUND_DMA | random.u32(..) & 0x3C0, 0);
+    for (register, value) in [(0x40, random.u32(..) as u8), (0x44, 1), (0x48, 0), (0x18, 0x28)] {
         machine.bus_write_byte(IOC + register, value);
     }
-    if random.below(8) != 0 {
+    if random.u32(..8) != 0 {
         enable_cache(&mut machine);
         // MCR p15, 0, r0, CRn, c0: some areas stop being cacheable, with their lines still held, or become disruptive.
         let (register, areas) =
@@ -90,23 +92,23 @@ fn busy_machine(config: Config, random: &mut Random) -> Machine {
 }
 
 /// Puts a program that may have wandered off back on its feet.
-fn restart(machine: &mut Machine, random: &mut Random) {
+fn restart(machine: &mut Machine, random: &mut Rng) {
     let cpu = machine.cpu_mut();
-    cpu.set_psr(random.word() & (psr::FLAGS | psr::F) | random.pick(&[0, 3, 3, 2, 1]));
+    cpu.set_psr(random.u32(..) & (psr::FLAGS | psr::F) | random.pick(&[0, 3, 3, 2, 1]));
     for n in 0..7 {
-        let word = random.word();
+        let word = random.u32(..);
         cpu.set_reg(n, random.pick(&[word, word >> 24, word >> 27, 0, 1 << 31, u32::MAX]));
     }
-    let (rom, pages) = (ROM + 0x1000, [cam(0x1_0000, SPARE_PAGE, random.below(3)), cam(0x1_0000, 2, 0)]);
+    let (rom, pages) = (ROM + 0x1000, [cam(0x1_0000, SPARE_PAGE, random.u32(..3)), cam(0x1_0000, 2, 0)]);
     let data = [0x2_0000, 0x2_0FF0, 0x2_0081, 0xF_FFF0, 0x202_0000, 0x4000, 0x3FF_FFF0];
     // The last two are the screen, and MEMC's Vend.
-    let other = [rom, rom, 0x2_0400, IOC + 0x10, IOC + 0x40, VIDC, 0x200_0000 + random.below(0x4000), 0x364_0400];
+    let other = [rom, rom, 0x2_0400, IOC + 0x10, IOC + 0x40, VIDC, 0x200_0000 + random.u32(..0x4000), 0x364_0400];
     let pointers = [0xE280_0001, 0x2_0100, random.pick(&data), random.pick(&other), pages[0], pages[1]];
     pointers.into_iter().zip(7..).for_each(|(value, n)| cpu.set_reg(n, value));
     let start = random.pick(&[CODE, CODE, CODE, CODE + 0x200_0000, rom]);
-    cpu.set_pc(start + 4 * random.below(WORDS));
-    machine.poke(0x2_0100, CODE + 4 * random.below(WORDS));
-    machine.poke(0x2_0104, random.word() & !psr::PC | CODE);
+    cpu.set_pc(start + 4 * random.u32(..WORDS));
+    machine.poke(0x2_0100, CODE + 4 * random.u32(..WORDS));
+    machine.poke(0x2_0104, random.u32(..) & !psr::PC | CODE);
     // B CODE, for the prefetch abort handler.
     machine.poke(0x8000, 0xEA00_0000 | ((CODE - 0x8008) / 4));
     machine.bus_write_byte(IOC + 0x38, random.pick(&[0, 0, 0, 0x80]));
@@ -122,21 +124,20 @@ fn configuration(seed: u64) -> Config {
 
 /// The same restarts and the same cuts, whatever the engine.
 fn random_run(seed: u64, engine: Engine, rounds: u32) -> Machine {
-    let mut random = Random(seed);
+    let mut random = Rng::with_seed(seed);
     let mut machine = busy_machine(configuration(seed), &mut random);
     machine.set_engine(engine);
     machine.set_listening(true);
     for _ in 0..rounds {
         restart(&mut machine, &mut random);
-        run_for(&mut machine, Time::from_micros(random.below(1500).into()));
+        run_for(&mut machine, Time::from_micros(random.u32(..1500).into()));
     }
     machine
 }
 
 #[test]
 fn random_programs_run_alike() {
-    let seeds = std::env::var("SYRACUSE_SEEDS").map_or(70, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    for seed in seeds(70) {
         let state = |engine, rounds| {
             let mut machine = random_run(seed, engine, rounds);
             let mut sound = Vec::new();
@@ -172,16 +173,16 @@ fn random_programs_pass_lockstep() {
 fn a_run_in_pieces_and_through_snapshots_is_the_same_run() {
     for seed in 200..210 {
         let mut whole = random_run(seed, Engine::Fast, 2);
-        let (mut pieces, mut random, end) = (whole.clone(), Random(seed), whole.now() + Time::from_millis(25));
+        let (mut pieces, mut random, end) = (whole.clone(), Rng::with_seed(seed), whole.now() + Time::from_millis(25));
         whole.run(&mut NoHost, Limit::time(end));
         pieces.set_drawing(false);
         pieces.set_listening(false);
         while pieces.now() < end {
-            let instructions = pieces.instructions() + u64::from(random.below(400));
-            let time = end.min(pieces.now() + Time(random.below(1_000_000).into()));
+            let instructions = pieces.instructions() + u64::from(random.u32(..400));
+            let time = end.min(pieces.now() + Time(random.u32(..1_000_000).into()));
             pieces.run(&mut NoHost, Limit { time, instructions, ..Limit::NONE });
             assert!(pieces.instructions() <= instructions);
-            if random.below(200) == 0 {
+            if random.u32(..200) == 0 {
                 pieces = pieces.restore(&pieces.save()).unwrap();
                 pieces.set_engine(random.pick(&[Engine::Reference, Engine::Fast]));
             }

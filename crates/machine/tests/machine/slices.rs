@@ -1,6 +1,8 @@
 //! Slices that span raster lines and accesses to devices, on loops that stay hot for whole frames.
 
 use ciborium::Value;
+use fastrand::Rng;
+use syracuse_testkit::Pick;
 use syracuse_machine::{Config, Engine, Limit, Machine, Model, NoHost, Stop, Stops, Time, Watch, lockstep};
 
 use crate::bare::*;
@@ -16,14 +18,14 @@ fn branch(from: usize, to: usize) -> u32 {
 }
 
 /// R0 to R4 are scratch, R5 and R7 are words for VIDC, and R8 to R12 point to IOC, VIDC, the screen, the seam and MEMC.
-fn phrase(random: &mut Random) -> Vec<u32> {
-    let (a, b, condition) = (random.below(4), random.below(4), random.below(14) << 28);
+fn phrase(random: &mut Rng) -> Vec<u32> {
+    let (a, b, condition) = (random.u32(..4), random.u32(..4), random.u32(..14) << 28);
     let sometimes = random.pick(&[0xE << 28, condition]);
     // ADD r10, r10, #n; BIC r10, r10, #&10000
-    let along_screen = [0xE28A_AF00 | random.below(256), 0xE3CA_A801];
-    match random.below(16) {
+    let along_screen = [0xE28A_AF00 | random.u32(..256), 0xE3CA_A801];
+    match random.u32(..16) {
         // MOV r4, #n; SUBS r4, r4, #1; BNE
-        0..3 => vec![0xE3A0_4001 | random.below(256), 0xE254_4001, 0x1AFF_FFFD],
+        0..3 => vec![0xE3A0_4001 | random.u32(..256), 0xE254_4001, 0x1AFF_FFFD],
         // STR, STRB or STMIA to the screen.
         3..6 => [&along_screen[..], &[random.pick(&[0xE58A_0000, 0xE5CA_1001, 0xE88A_00FF])]].concat(),
         // MOV r4, Ra, LSR #2; STR r4, [r9], which is a palette entry.
@@ -49,7 +51,7 @@ fn phrase(random: &mut Random) -> Vec<u32> {
 }
 
 fn busy_machine(seed: u64) -> Machine {
-    let random = &mut Random(seed);
+    let random = &mut Rng::with_seed(seed);
     let mut config = Config::new([Model::A3000, Model::A5000, Model::A310, Model::A540][seed as usize % 4]);
     config.turbo_cpu = random.pick(&[1, 1, 1, 1, 2]);
     let mut machine = bare_with(config, &[]);
@@ -59,13 +61,13 @@ fn busy_machine(seed: u64) -> Machine {
     {
         machine.bus_write(0x360_0000 | register << 17 | address >> 2, 0);
     }
-    machine.bus_write(MEMC_CONTROL | PAGES_32K | VIDEO_DMA | SOUND_DMA | random.word() & 0x3C0, 0);
+    machine.bus_write(MEMC_CONTROL | PAGES_32K | VIDEO_DMA | SOUND_DMA | random.u32(..) & 0x3C0, 0);
     machine.bus_write(cam(0x10_0000, SEAM >> 15, 0), 0);
     machine.bus_write(cam(SEAM, 20, 0), 0);
-    for (register, value) in [(0x40, random.word() as u8), (0x44, random.pick(&[1, 9])), (0x48, 0), (0x18, 0x28)] {
+    for (register, value) in [(0x40, random.u32(..) as u8), (0x44, random.pick(&[1, 9])), (0x48, 0), (0x18, 0x28)] {
         machine.bus_write_byte(IOC + register, value);
     }
-    if random.below(4) != 0 {
+    if random.u32(..4) != 0 {
         enable_cache(&mut machine);
     }
     // Notes in R6 where the interrupt came, clears it and puts the mask back.
@@ -73,7 +75,7 @@ fn busy_machine(seed: u64) -> Machine {
     machine.poke(32 + 6 * 4, 0x9000);
     // ADD r0, r0, r6; ADD r1, r1, r0, ROR #7
     let mut code = vec![0xE080_0006, 0xE081_13E0];
-    (0..2 + random.below(12)).for_each(|_| code.extend(phrase(random)));
+    (0..2 + random.u32(..12)).for_each(|_| code.extend(phrase(random)));
     code.push(branch(code.len(), 0));
     start(&mut machine, CODE, &code);
     // The border's colour, a stereo position, the sound's rate, and the ends of the display and of the line.
@@ -86,14 +88,14 @@ fn busy_machine(seed: u64) -> Machine {
     ]);
     let (cpu, vend) = (machine.cpu_mut(), 0x364_0000 | (SCREEN + 0x7FF0) >> 2);
     cpu.set_psr(3);
-    (0..5).for_each(|n| cpu.set_reg(n, random.word()));
+    (0..5).for_each(|n| cpu.set_reg(n, random.u32(..)));
     let fixed = [register << 24 | values[0], 1, register << 24 | values[1], IOC, VIDC, SCREEN, SEAM - 8, vend];
     fixed.into_iter().zip(5..).for_each(|(value, n)| cpu.set_reg(n, value));
     machine
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SYRACUSE_SEEDS").map_or(24, |count| count.parse().unwrap())
+    syracuse_testkit::seeds(24)
 }
 
 #[test]
@@ -111,7 +113,7 @@ fn loops_that_drive_the_chips_run_alike() {
 fn stops_set_on_hot_code_and_reverting_change_nothing() {
     for seed in seeds() {
         let [expected, found] = [Engine::Reference, Engine::Fast].map(|engine| {
-            let (mut machine, mut random, mut met) = (busy_machine(seed), Random(seed), Vec::new());
+            let (mut machine, mut random, mut met) = (busy_machine(seed), Rng::with_seed(seed), Vec::new());
             machine.set_engine(engine);
             machine.run(&mut NoHost, Limit::frames(1));
             let checkpoint = machine.checkpoint(None);
@@ -119,11 +121,11 @@ fn stops_set_on_hot_code_and_reverting_change_nothing() {
             machine.revert(&checkpoint);
             while machine.frames() < 2 {
                 let mut stops = Stops::default();
-                match random.below(5) {
-                    0 => stops.breakpoints = vec![CODE + 4 * random.below(16)],
+                match random.u32(..5) {
+                    0 => stops.breakpoints = vec![CODE + 4 * random.u32(..16)],
                     1 => stops.watches = vec![Watch { start: IOC, length: 0x80, read: true, write: true }],
                     2 => stops.chip_writes = true,
-                    _ => stops.raster_line = Some(machine.vidc().beam().line + random.below(20)),
+                    _ => stops.raster_line = Some(machine.vidc().beam().line + random.u32(..20)),
                 }
                 machine.set_stops(stops);
                 let stop = machine.run(&mut NoHost, Limit::time(machine.now() + Time::from_millis(1)));

@@ -1,22 +1,11 @@
 //! Random register writes, and snapshots with any value in any field.
 
 use ciborium::Value;
+use fastrand::Rng;
+use syracuse_testkit::Pick;
 use syracuse_media::floppy::Cells;
 
 use super::*;
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % limit
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-}
 
 /// Runs of registers, by first address and count. The busiest ones come twice.
 const REGISTERS: [(u32, usize); 12] = [
@@ -34,13 +23,13 @@ const REGISTERS: [(u32, usize); 12] = [
     (0x300_0000, 0x10_0000),
 ];
 
-fn abuse(rig: &mut Rig, random: &mut Random, steps: usize) {
+fn abuse(rig: &mut Rig, random: &mut Rng, steps: usize) {
     for _ in 0..steps {
         let (first, count) = random.pick(&REGISTERS);
-        let address = first + 4 * random.below(count) as u32;
-        let any = random.below(0x10000) as u16;
+        let address = first + 4 * random.usize(..count) as u32;
+        let any = random.usize(..0x10000) as u16;
         let value = random.pick(&[any, any, 0, 1, 0x100, 0xFF]);
-        match random.below(16) {
+        match random.usize(..16) {
             0..7 => rig.write(address, value),
             7 => (0..300).for_each(|_| rig.write(address, value)),
             8..11 => drop(rig.read(address)),
@@ -84,7 +73,7 @@ fn busy_rigs() -> Vec<Rig> {
 
 #[test]
 fn random_accesses_never_panic_hang_or_hoard() {
-    let mut random = Random(1);
+    let mut random = Rng::with_seed(1);
     for rig in busy_rigs() {
         for _ in 0..10 {
             let mut rig = rig.clone();
@@ -108,7 +97,7 @@ fn leaves<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
 
 #[test]
 fn no_value_in_a_snapshot_makes_the_board_panic_or_hang() {
-    let (mut random, mut accepted) = (Random(2), 0);
+    let (mut random, mut accepted) = (Rng::with_seed(2), 0);
     for rig in busy_rigs() {
         let saved = Value::serialized(&rig.board).unwrap();
         for index in 0.. {
