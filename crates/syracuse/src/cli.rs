@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 use syracuse_machine::{Engine, JoystickInterface, Model, Monitor};
-use syracuse_media::text::{decode, printable};
+use syracuse_media::text::{decode_checked, printable};
 use syracuse_session::{Error, MachineSettings, Options, Profile, RomChoice, ScriptLine, SerialPort, Session, Start};
 
 use crate::terminal::{UNUSABLE, say};
@@ -194,7 +194,8 @@ fn read_script(path: &std::path::Path) -> Result<Vec<ScriptLine>, String> {
         Ok(_) => {}
     }
     let line = |(text, number): (&str, usize)| ScriptLine { origin: format!("{name}:{number}"), text: text.to_owned() };
-    Ok(decode(&bytes).lines().zip(1..).map(line).collect())
+    let script = decode_checked(&bytes).map_err(|cause| format!("{name}: {cause}"))?;
+    Ok(script.lines().zip(1..).map(line).collect())
 }
 
 impl CommandLine {

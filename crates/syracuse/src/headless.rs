@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use syracuse_debug::GdbStatus;
 use syracuse_machine::Time;
-use syracuse_media::text::{decode, printable};
+use syracuse_media::text::{NotText, decode_checked, printable};
 use syracuse_session::{Error, Message, Script, ScriptLine, ScriptStep, Session, quit_requested};
 
 use crate::cli::Invocation;
@@ -57,18 +57,24 @@ pub(crate) fn run(launch: Invocation) -> ExitCode {
 }
 
 /// Reads standard input on a thread of its own, so that discs are written back and signals heard while it waits.
-fn standard_input() -> Receiver<String> {
+fn standard_input() -> Receiver<Result<String, NotText>> {
     let (sender, receiver) = mpsc::sync_channel(256);
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
-        let is_utf16 = input
-            .fill_buf()
-            .is_ok_and(|start| matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, _, ..] | [_, 0, ..]));
+        // UTF-16 cannot be cut into lines before it is decoded.
+        let is_utf16 = input.fill_buf().is_ok_and(|start| matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]));
         loop {
             let mut bytes = Vec::new();
             let mut limited = input.by_ref().take(LONGEST_LINE);
             let read = if is_utf16 { limited.read_to_end(&mut bytes) } else { limited.read_until(b'\n', &mut bytes) };
-            if read.unwrap_or(0) == 0 || decode(&bytes).lines().any(|line| sender.send(line.to_owned()).is_err()) {
+            if read.unwrap_or(0) == 0 {
+                return;
+            }
+            let sent = match decode_checked(&bytes) {
+                Ok(text) => text.lines().try_for_each(|line| sender.send(Ok(line.to_owned()))),
+                Err(cause) => sender.send(Err(cause)),
+            };
+            if sent.is_err() {
                 return;
             }
         }
@@ -144,7 +150,14 @@ impl Run {
             }
             let text = loop {
                 match lines.recv_timeout(IDLE_TICK) {
-                    Ok(text) => break text,
+                    Ok(Ok(text)) => break text,
+                    Ok(Err(cause)) => {
+                        say(format_args!("line {number}: {cause}"));
+                        if !is_terminal {
+                            return Err(End(UNUSABLE));
+                        }
+                        break String::new();
+                    }
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
                     Err(RecvTimeoutError::Timeout) => self.session.tick(),
                 }

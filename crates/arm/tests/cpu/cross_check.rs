@@ -29,7 +29,11 @@ impl armv4t_emu::Memory for Memory {
     }
 
     fn r32(&mut self, address: u32) -> u32 {
-        let fresh = if address & !3 == START { self.instruction } else { fastrand::Rng::with_seed((address / 4).into()).u32(..) };
+        let fresh = if address & !3 == START {
+            self.instruction
+        } else {
+            fastrand::Rng::with_seed((address / 4).into()).u32(..)
+        };
         self.written.get(&(address & !3)).copied().unwrap_or(fresh)
     }
 

@@ -1,7 +1,7 @@
 //! Commands that put things into the machine, or into the debugger.
 
 use syracuse_machine::{Input, Key, Limit, Time};
-use syracuse_media::text::decode;
+use syracuse_media::text::decode_checked;
 use syracuse_timeline::Register;
 
 use super::action::Action;
@@ -73,7 +73,7 @@ pub(super) fn records(context: &mut Context, words: &mut Words) -> Result<()> {
         return Ok(());
     }
     let path = words.path()?;
-    let text = decode(&files::read(context.files, &path)?);
+    let text = decode_checked(&files::read(context.files, &path)?).map_err(|cause| Error::reading(&path, cause))?;
     let description = Description::parse(&text, context.symbols().clone(), Some(context.machine()))
         .map_err(|cause| Error::reading(&path, cause))?;
     context.debugger.program.add_description(description);

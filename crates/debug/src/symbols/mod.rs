@@ -7,7 +7,7 @@ mod text;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use syracuse_media::text::{decode, printable};
+use syracuse_media::text::{decode_checked, printable};
 
 pub(crate) use apcs::find_apcs_names;
 
@@ -36,7 +36,11 @@ pub struct SourceLine {
 impl Symbols {
     /// Reads any kind of symbol file or listing, told by its content.
     pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let symbols = if bytes.starts_with(b"\x7FELF") { elf::parse(bytes) } else { text::parse(&decode(bytes)) };
+        let symbols = if bytes.starts_with(b"\x7FELF") {
+            elf::parse(bytes)
+        } else {
+            text::parse(&decode_checked(bytes).map_err(|cause| Error::reading(path, cause))?)
+        };
         match symbols.map_err(|cause| Error::reading(path, cause))? {
             found if found == Self::default() => Err(Error::reading(
                 path,

@@ -1,13 +1,12 @@
 //! A machine with Acorn's RISC OS 3.10 in it, worked from the keyboard and heard through the printer.
 
-
-use syracuse_testkit::read_corpus;
 use syracuse_machine::{
     Cmos, Config, Host, Input, Key, Limit, Machine, Notice, OsVersion, Reply, Request, Time, default_cmos,
 };
 use syracuse_media::floppy::Floppy;
 use syracuse_media::hard_disc::SparseImage;
 use syracuse_media::volume::{Storage, VolumeError};
+use syracuse_testkit::read_corpus;
 
 const RED: u32 = u32::from_ne_bytes([255, 0, 0, 255]);
 

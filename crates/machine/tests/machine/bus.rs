@@ -1,10 +1,10 @@
 //! What the bus costs, against the cycle counts in docs/accuracy.md, and what no program can do to it.
 
 use fastrand::Rng;
-use syracuse_testkit::Pick;
 use syracuse_machine::{
     Config, Exception, Input, Limit, Machine, Model, NoHost, SnapshotError, Stop, Stops, Time, psr,
 };
+use syracuse_testkit::Pick;
 
 use crate::bare::*;
 

@@ -1,13 +1,13 @@
 //! Floppies and hard discs under RISC OS 3.10's own ADFS.
 
-use syracuse_testkit::read_corpus;
 use syracuse_machine::{Config, HardDiscGeometry, Model, Monitor};
 use syracuse_media::adfs::{self, Adfs};
 use syracuse_media::floppy::{self, Floppy, Format};
 use syracuse_media::hard_disc::SparseImage;
 use syracuse_media::volume::Volume;
+use syracuse_testkit::read_corpus;
 
-use crate::acorn_rom::{RiscOs};
+use crate::acorn_rom::RiscOs;
 
 /// The start of the ROM stands in for a file's contents.
 const LENGTH: usize = 0x12345;

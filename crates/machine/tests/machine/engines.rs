@@ -2,10 +2,10 @@
 //! interrupted.
 
 use fastrand::Rng;
-use syracuse_testkit::{Pick, seeds};
 use syracuse_machine::{
     Chip, ChipWrite, Config, Engine, Limit, Machine, Model, NoHost, Stop, Stops, Time, Watch, lockstep, psr,
 };
+use syracuse_testkit::{Pick, seeds};
 
 use crate::bare::*;
 

@@ -2,8 +2,8 @@
 
 use ciborium::Value;
 use fastrand::Rng;
-use syracuse_testkit::Pick;
 use syracuse_machine::{Config, Engine, Limit, Machine, Model, NoHost, Stop, Stops, Time, Watch, lockstep};
+use syracuse_testkit::Pick;
 
 use crate::bare::*;
 

@@ -23,12 +23,22 @@ pub(crate) struct SettingsFile {
     untouchable: bool,
 }
 
+/// The error says where and how the file is damaged.
+fn parse(bytes: &[u8]) -> Result<DocumentMut, String> {
+    let text = text::decode_checked(bytes).map_err(|cause| format!("({cause})"))?;
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
+        format!("at line {line} ({})", text::printable(error.message()))
+    })
+}
+
 impl SettingsFile {
     /// A file that is missing reads as empty; so does a damaged one, once it has been kept aside and reported.
     pub(super) fn read(path: &Path, warnings: &mut Vec<String>) -> Self {
         let mut file = Self { path: path.to_owned(), document: DocumentMut::new(), untouchable: false };
-        let text = match fs::read(path) {
-            Ok(bytes) => text::decode(&bytes),
+        let bytes = match fs::read(path) {
+            Ok(bytes) => bytes,
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return file;
             }
@@ -38,12 +48,10 @@ impl SettingsFile {
                 return file;
             }
         };
-        match text.parse::<DocumentMut>() {
+        match parse(&bytes) {
             Ok(document) => file.document = document,
-            Err(error) => {
-                let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-                let line = before.matches('\n').count() + 1;
-                let fault = format!("{} is damaged at line {line} ({})", shown(path), text::printable(error.message()));
+            Err(damage) => {
+                let fault = format!("{} is damaged {damage}", shown(path));
                 warnings.push(match store::keep_aside(path, "damaged") {
                     Ok(aside) => format!("{fault}: it is kept as {}, and the defaults are in use", shown(&aside)),
                     Err(_) => {

@@ -37,6 +37,16 @@ fn the_exit_status_says_what_went_wrong() {
 }
 
 #[test]
+fn a_script_in_utf_16_with_no_mark_is_refused_with_the_cause() {
+    let bench = Bench::new();
+    let script: Vec<u8> = "print 1\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    bench.file("script", &script);
+    for ran in [bench.run(&["--script", "script"]), finish(&mut bench.headless(&[]), &script)] {
+        assert!(ran.status == Some(2) && ran.errors.contains("UTF-16 with no byte-order mark"), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_script_reads_alike_however_it_was_saved() {
     let bench = Bench::new();
     let script = "print 1\nrun 1ms\nprint &2A\n";

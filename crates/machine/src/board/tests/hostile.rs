@@ -2,8 +2,8 @@
 
 use ciborium::Value;
 use fastrand::Rng;
-use syracuse_testkit::Pick;
 use syracuse_media::floppy::Cells;
+use syracuse_testkit::Pick;
 
 use super::*;
 
