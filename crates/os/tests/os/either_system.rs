@@ -1,12 +1,11 @@
 //! Starts one of our own programs from a floppy, on the built-in system or on RISC OS 3.10.
 
-use std::path::Path;
-
 use syracuse_asm::Program;
 use syracuse_machine::{Config, Input, Machine, OsVersion, Stop, Stops, default_cmos};
 use syracuse_media::adfs::{self, Format};
 use syracuse_media::floppy::Floppy;
 use syracuse_media::volume::Volume;
+use syracuse_testkit::{RISC_OS_ROM, read_corpus};
 
 use crate::rig::{ABSOLUTE, Disc, Rig};
 
@@ -44,9 +43,7 @@ impl System {
 }
 
 fn acorn_machine(config: Config) -> Machine {
-    let corpus = std::env::var_os("SYRACUSE_CORPUS").unwrap_or("../corpus".into());
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(corpus).join("roms/riscos-3.10.rom");
-    let rom = std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let rom = read_corpus(RISC_OS_ROM);
     let mut cmos = default_cmos(&config, OsVersion::RiscOs3);
     cmos[CMOS_BOOT] |= 0x10;
     cmos[CMOS_CHECKSUM] = cmos[..CMOS_CHECKSUM].iter().fold(1, |sum: u8, &byte| sum.wrapping_add(byte));

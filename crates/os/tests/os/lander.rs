@@ -1,36 +1,25 @@
 //! Lander must give the pictures and results that it gives on RISC OS 3.10.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use sha2::{Digest, Sha256};
 use syracuse_machine::{Config, Key, Model, Time};
 use syracuse_media::volume::Volume;
+use syracuse_testkit::lander::{
+    CURRENT_SCORE, ENTRY, PARTICLE_DATA, PARTICLE_END, REMAINING_LIVES, SWITCH_SCREEN_BANK,
+};
+use syracuse_testkit::read_corpus;
 
 use crate::rig::{ABSOLUTE, Disc, MODULE, OBEY, Rig};
 
-const ENTRY: u32 = 0xA614;
-const SWITCH_SCREEN_BANK: u32 = 0x9D3C;
-const PARTICLE_END: u32 = 0x12308;
-const SCORE: u32 = 0x12324;
-const LIVES: u32 = 0x12334;
-const PARTICLES: u32 = 0x12900;
 const SHIP: [u32; 3] = [0x400_0000, 0x2EC_0000, 0x400_0000];
 const TILE: i32 = 0x100_0000;
-
-fn corpus(path: &str) -> Vec<u8> {
-    let beside_checkout = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
-    let path = std::env::var_os("SYRACUSE_CORPUS").map_or_else(beside_checkout, PathBuf::from).join(path);
-    fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-}
 
 fn start(build: &str, config: Config) -> Rig {
     let mut disc = Disc::default();
     if build == "arthur" {
-        disc.0.save(&["!Run".into()], 0x8000, ENTRY, &corpus("lander/arthur/GameCode,8000-A614")).unwrap();
+        disc.0.save(&["!Run".into()], 0x8000, ENTRY, &read_corpus("lander/arthur/GameCode,8000-A614")).unwrap();
     } else {
         for (name, file_type) in [("!Run", OBEY), ("!RunImage", ABSOLUTE), ("MemAlloc", MODULE)] {
-            disc = disc.with(name, file_type, corpus(&format!("lander/{build}/!Lander/{name},{file_type:x}")));
+            disc = disc.with(name, file_type, read_corpus(&format!("lander/{build}/!Lander/{name},{file_type:x}")));
         }
     }
     let mut rig = Rig::with_config(config, disc, "Run HostFS::Work.$.!Run");
@@ -63,7 +52,7 @@ fn every_build_draws_the_same_frames() {
             rig.run_to(SWITCH_SCREEN_BANK, count);
             assert_eq!(play_area_hash(&rig), hash, "{build}");
             if count == 8 {
-                rig.poke(SCORE, &[4000]);
+                rig.poke(CURRENT_SCORE, &[4000]);
             }
         }
     }
@@ -80,10 +69,10 @@ fn a_rock_costs_a_life_only_within_one_tile() {
     for (offset, lives) in hits.into_iter().chain(misses) {
         rig.machine = on_the_pad.clone();
         let [x, y, z] = [0, 1, 2].map(|axis| SHIP[axis].wrapping_add_signed(offset[axis]));
-        rig.poke(PARTICLES, &[x, y, z, 0, 0, 0, 100, 0x20000, 0, 0, 0, 0, 0, 0, 0, 0]);
-        rig.poke(PARTICLE_END, &[PARTICLES + 32, 1]);
+        rig.poke(PARTICLE_DATA, &[x, y, z, 0, 0, 0, 100, 0x20000, 0, 0, 0, 0, 0, 0, 0, 0]);
+        rig.poke(PARTICLE_END, &[PARTICLE_DATA + 32, 1]);
         rig.run_to(SWITCH_SCREEN_BANK, 41);
-        assert_eq!(rig.word(LIVES), lives, "{offset:x?}");
+        assert_eq!(rig.word(REMAINING_LIVES), lives, "{offset:x?}");
     }
 }
 
@@ -92,15 +81,15 @@ fn a_rock_costs_a_life_only_within_one_tile() {
 fn game_over_waits_for_a_key_and_escape_leaves() {
     let mut rig = start("rebuilt", Config::new(Model::A3000));
     rig.run_to(SWITCH_SCREEN_BANK, 10);
-    rig.poke(LIVES, &[1]);
-    rig.poke(PARTICLES, &[SHIP[0], SHIP[1] - 0x10_0000, SHIP[2], 0, 0, 0, 100, 0x20000, 0, 0, 0, 0, 0, 0, 0, 0]);
-    rig.poke(PARTICLE_END, &[PARTICLES + 32, 1]);
+    rig.poke(REMAINING_LIVES, &[1]);
+    rig.poke(PARTICLE_DATA, &[SHIP[0], SHIP[1] - 0x10_0000, SHIP[2], 0, 0, 0, 100, 0x20000, 0, 0, 0, 0, 0, 0, 0, 0]);
+    rig.poke(PARTICLE_END, &[PARTICLE_DATA + 32, 1]);
     rig.run_millis(10_000);
-    assert_eq!(rig.word(LIVES), 0);
-    rig.poke(PARTICLES, &[0; 8]);
+    assert_eq!(rig.word(REMAINING_LIVES), 0);
+    rig.poke(PARTICLE_DATA, &[0; 8]);
     rig.press(Key::SPACE);
     rig.run_to(SWITCH_SCREEN_BANK, 2);
-    assert_eq!(rig.word(LIVES), 3);
+    assert_eq!(rig.word(REMAINING_LIVES), 3);
 
     rig.press(Key::ESCAPE);
     rig.run_millis(500);

@@ -85,7 +85,7 @@ impl Random {
 
 /// `SYRACUSE_SEEDS` asks for a longer run.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SYRACUSE_SEEDS").map_or(40, |count| count.parse().unwrap())
+    syracuse_testkit::seeds(40)
 }
 
 /// Goes back to &8000 in user mode, whatever was going on.

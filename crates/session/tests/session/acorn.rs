@@ -4,13 +4,9 @@ use std::ops::Range;
 
 use syracuse_machine::Model;
 use syracuse_session::RomChoice;
+use syracuse_testkit::corpus;
 
 use super::*;
-
-pub(crate) fn corpus(name: &str) -> PathBuf {
-    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../corpus");
-    std::env::var_os("SYRACUSE_CORPUS").map_or_else(default, PathBuf::from).join(name)
-}
 
 pub(crate) fn on_acorn(mut options: Options) -> Options {
     options.machine.rom = Some(RomChoice::Path(corpus("roms/riscos-3.10.rom")));

@@ -101,7 +101,7 @@ fn a_disc_that_was_a_title_by_itself_keeps_its_states_and_a_bad_fellow_is_passed
 #[ignore = "needs the corpus"]
 fn drifter_starts_from_either_disc_without_a_question() {
     let bench = Bench::new();
-    let copy = |name: &str| bench.file(name, fs::read(acorn::corpus("titles").join(name)).unwrap());
+    let copy = |name: &str| bench.file(name, fs::read(syracuse_testkit::corpus("titles").join(name)).unwrap());
     for file in ["drifter-1.jfd", "drifter-2.jfd"].map(copy) {
         let session = fresh(&bench, &file);
         assert_eq!((session.title().name.as_str(), drives(&session)), ("drifter", vec![Some(0), None]));

@@ -2,8 +2,9 @@
 
 use syracuse_media::adfs;
 use syracuse_media::hard_disc::{Window, partitions};
+use syracuse_testkit::corpus;
 
-use super::acorn::{booted, corpus};
+use super::acorn::booted;
 use super::*;
 
 fn holding(format: Format, disc_name: &str, name: &str) -> Vec<u8> {

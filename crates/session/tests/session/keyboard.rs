@@ -74,7 +74,8 @@ fn risc_os_tells_text_from_games() {
         assert_eq!(answers(&mut session, false), [takes_text], "after {line}");
     }
     tells_text_from_games(acorn::on_acorn);
-    let mut lander = Session::open(acorn::on_acorn(options(&[&acorn::corpus("lander/!Lander.zip")]))).unwrap();
+    let mut lander =
+        Session::open(acorn::on_acorn(options(&[&syracuse_testkit::corpus("lander/!Lander.zip")]))).unwrap();
     run(&mut lander, "run 20s");
     assert_eq!(answers(&mut lander, false), [false], "Lander");
 }

@@ -2,8 +2,9 @@
 
 use syracuse_machine::{Frame, Model};
 use syracuse_media::adfs;
+use syracuse_testkit::corpus;
 
-use super::acorn::{booted, corpus, on_acorn};
+use super::acorn::{booted, on_acorn};
 use super::*;
 
 const TRACK: usize = 5120;

@@ -68,7 +68,5 @@ fn the_built_in_system_conforms() {
 #[test]
 #[ignore = "needs the corpus"]
 fn risc_os_gives_the_recorded_results() {
-    let corpus = std::env::var("SYRACUSE_CORPUS").unwrap_or("../corpus".into());
-    let path = source("../..").join(corpus).join("roms/riscos-3.10.rom");
-    check(Some(std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display())).into()));
+    check(Some(syracuse_testkit::read_corpus(syracuse_testkit::RISC_OS_ROM).into()));
 }
