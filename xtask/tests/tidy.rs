@@ -456,6 +456,14 @@ mod tests {
     }
 
     #[test]
+    fn every_crate_is_tidy() {
+        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        assert!(source_folders(checkout).contains(&checkout.join("crates").join("machine").join("src")));
+        let faults = workspace_faults(checkout);
+        assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+    }
+
+    #[test]
     fn a_circle_is_found_however_the_import_is_spelled() {
         for text in [
             "use crate::a::A;",
