@@ -233,8 +233,7 @@ fn damage_is_refused_or_else_confined_to_its_file() {
     for whole in [archive.clone(), arcfs(b""), zip(&[("a", &text())]), gzip(&archive)] {
         assert!(matches!(open(&whole[..whole.len() - 3]), Err(Error::Damaged(_))));
     }
-    let mut options = Options::default();
-    options.allow_damage = true;
+    let options = Options { allow_damage: true, ..Options::default() };
     let mut tree = files(syracuse_media::open("a", std::io::Cursor::new(archive), &options));
     assert_eq!(read(&mut tree, "Good"), b"x");
     assert!(matches!(tree.read(&path("Bad"), 0, 1), Err(VolumeError::Other(_))));

@@ -80,9 +80,8 @@ fn seven_zip(data: &[u8]) {
 }
 
 fn any_file(data: &[u8]) {
-    let mut options = Options::default();
-    options.password = (data.len() % 2 == 1).then(|| "secret".into());
-    options.allow_damage = true;
+    let options =
+        Options { password: (data.len() % 2 == 1).then(|| "secret".into()), allow_damage: true, ..Options::default() };
     match syracuse_media::open("input", Cursor::new(data), &options) {
         Ok(Media::Files(mut tree)) => read_all(&mut tree),
         Ok(Media::Floppies(discs)) => {

@@ -56,8 +56,7 @@ fn a_compressed_tar_stops_at_its_limits() {
 
 #[test]
 fn what_cannot_fit_its_room_is_refused_by_what_it_claims() {
-    let mut options = Options::default();
-    options.room = Some(800 << 10);
+    let options = Options { room: Some(800 << 10), ..Options::default() };
     let open = |bytes: &[u8]| syracuse_media::open("a", Cursor::new(bytes), &options);
     let (claim, big, image) =
         ([tar_header("a", b'0', 40 << 20), vec![0; 8192]].concat(), vec![0; 33 << 20], disc(Format::S));

@@ -37,8 +37,7 @@ fn open(bytes: &[u8]) -> Result<Media, Error> {
 }
 
 fn open_with(bytes: &[u8], password: Option<&str>) -> Result<Media, Error> {
-    let mut options = Options::default();
-    options.password = password.map(Into::into);
+    let options = Options { password: password.map(Into::into), ..Options::default() };
     syracuse_media::open("sample", Cursor::new(bytes), &options)
 }
 

@@ -12,8 +12,7 @@ use crate::{files, open, paths};
 
 /// With the member and the kind of each note.
 fn noted(bytes: &[u8], allow_damage: bool) -> (Media, Vec<String>) {
-    let mut options = Options::default();
-    options.allow_damage = allow_damage;
+    let options = Options { allow_damage, ..Options::default() };
     let (media, notes) = open_with_notes("sample", Cursor::new(bytes), &options).unwrap();
     let kind = |kind: &NoteKind| format!("{kind:?}").split('(').next().unwrap().to_owned();
     (media, notes.iter().map(|note| format!("{} {}", kind(&note.kind), note.member)).collect())

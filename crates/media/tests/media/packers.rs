@@ -12,8 +12,7 @@ use crate::samples_packed::*;
 use crate::{files, floppy, open, open_with, path, paths, read, snapshot};
 
 fn open_damaged(bytes: &[u8]) -> Result<Media, Error> {
-    let mut options = Options::default();
-    options.allow_damage = true;
+    let options = Options { allow_damage: true, ..Options::default() };
     syracuse_media::open("sample", Cursor::new(bytes), &options)
 }
 
