@@ -85,7 +85,7 @@ impl Format {
                 return Ok(format);
             }
         }
-        Ok(match (Self::of_media(file), Self::of_text(&head)) {
+        Ok(match (Self::of_media(file), Self::of_any_text(&head)) {
             (Some(Self::Doubtful) | None, Some(format)) => format,
             (Some(format), _) => format,
             (None, None) if head.starts_with(b"Syracuse ") => Self::SavedChanges,
@@ -111,8 +111,15 @@ impl Format {
         }
     }
 
-    fn of_text(head: &[u8]) -> Option<Self> {
-        let text = text::decode(head);
+    /// UTF-16 with no byte-order mark is not read, but it is someone's text all the same.
+    fn of_any_text(head: &[u8]) -> Option<Self> {
+        let marked = [b"\xFF\xFE", b"\xFE\xFF"].map(|mark| text::decode(&[mark, head].concat()));
+        // Any bytes at all make some text when they are taken in pairs, but it is seldom mostly ASCII.
+        let is_likely = |text: &&String| text.chars().filter(char::is_ascii).count() * 2 > text.chars().count();
+        Self::of_text(&text::decode(head)).or_else(|| Self::of_text(marked.iter().find(is_likely)?))
+    }
+
+    fn of_text(text: &str) -> Option<Self> {
         let is_binary = |character: char| character.is_ascii_control() && !character.is_ascii_whitespace();
         // Without a line end, a run of one letter is more likely part of a screen.
         let has_words = text.contains(['\n', '\r']) || text.trim().contains(' ');

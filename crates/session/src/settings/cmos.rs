@@ -62,7 +62,7 @@ impl CmosFile {
         }
     }
 
-    /// ChangedBytes are counted from here.
+    /// Changes are counted from here.
     pub(crate) fn start_from(&mut self, cmos: Cmos) {
         self.seen = cmos;
     }

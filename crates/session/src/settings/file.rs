@@ -25,7 +25,11 @@ pub(crate) struct SettingsFile {
 
 /// The error says where and how the file is damaged.
 fn parse(bytes: &[u8]) -> Result<DocumentMut, String> {
-    let text = text::decode_checked(bytes).map_err(|cause| format!("({cause})"))?;
+    let text = text::decode(bytes);
+    // Even at the end, where a crash leaves them in place of what was written.
+    if text.contains('\0') {
+        return Err(format!("({})", text::NotText));
+    }
     text.parse().map_err(|error: toml_edit::TomlError| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let line = before.matches('\n').count() + 1;
@@ -70,7 +74,12 @@ impl SettingsFile {
         let mut written: Option<Table> = None;
         let mut mistakes: Vec<String> = Vec::new();
         for (heading, value) in whole {
-            let Value::Table(table) = value else { continue };
+            let Value::Table(table) = value else {
+                if section::has_key::<T>(&heading) {
+                    mistakes.push(format!("{heading} is in no section, so it is ignored; put it under [{name}]"));
+                }
+                continue;
+            };
             if same_key(&heading, name) {
                 written.get_or_insert(table);
             } else if nearest(&heading, [name].into_iter()).is_some() {

@@ -68,6 +68,10 @@ fn read_over<T: DeserializeOwned>(written: &Table, below: &Table) -> Result<T, S
     T::deserialize(MapDeserializer::new(entries)).map_err(|_| last_key.get().to_owned())
 }
 
+pub(super) fn has_key<T: DeserializeOwned>(key: &str) -> bool {
+    keys_of::<T>().is_some_and(|keys| keys.iter().any(|known| same_key(known, key)))
+}
+
 /// The keys of a structure, which serde tells to whatever is to supply it. `None` for a map.
 fn keys_of<T: DeserializeOwned>() -> Option<&'static [&'static str]> {
     let mut keys = None;

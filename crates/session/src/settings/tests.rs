@@ -191,3 +191,21 @@ fn a_choice_is_read_in_any_case_and_a_bad_one_leaves_the_layer_below() {
     assert_eq!(profile.section::<Pad>("pad", Some(&title)), Pad { left_stick: Stick::ArrowKeys });
     assert!(matches!(&profile.take_warnings()[..], [only] if only.contains("pad.left-stick cannot be \"wheel\"")));
 }
+
+#[test]
+fn a_key_above_its_heading_is_reported() {
+    let (_folder, profile) = profile("version = 1\nmodel = 'a5000'\n");
+    assert_eq!(profile.machine(None), MachineSettings::default());
+    let warnings = profile.take_warnings();
+    assert!(warnings.len() == 1 && warnings[0].contains("put it under [machine]"), "{warnings:?}");
+}
+
+#[test]
+fn a_file_that_a_crash_has_filled_with_zeros_is_reported_as_damaged() {
+    for written in ["\0\0\0\0", "[machine]\nram = '2M'\n\0\0\0\0"] {
+        let (_folder, profile) = profile(written);
+        assert_eq!(profile.machine(None), MachineSettings::default());
+        let warnings = profile.take_warnings();
+        assert!(warnings.len() == 1 && warnings[0].contains("it is kept as"), "{warnings:?}");
+    }
+}

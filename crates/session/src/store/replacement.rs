@@ -1,7 +1,7 @@
 //! The one way to replace a host file: write a new one beside it, and then give that its name.
 
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -13,8 +13,10 @@ use super::paths::folder_of;
 ///
 /// It has the permissions of the file that it replaces. It is removed if it is dropped without being committed.
 pub struct Replacement {
-    /// Both paths are from here.
+    /// The target and the temporary file are named from here.
     folder: Dir,
+    /// Where the folder is, unless it confines the paths. On Windows a `Dir` on a network share cannot rename or remove.
+    folder_path: Option<PathBuf>,
     target: PathBuf,
     temporary: PathBuf,
     file: File,
@@ -25,17 +27,17 @@ fn unique_name() -> String {
     format!(".syracuse-{}", fastrand::u32(..))
 }
 
-/// The folder that a file is in, and its name there.
-fn split(path: &Path) -> io::Result<(Dir, &Path)> {
+/// The name of a file in its folder. `file_name` alone would take `notes/` for `notes`, which nothing else does.
+fn name_of(path: &Path) -> io::Result<&Path> {
     let name = path.file_name().ok_or(io::ErrorKind::IsADirectory)?;
-    Ok((Dir::open_ambient_dir(folder_of(path), cap_std::ambient_authority())?, Path::new(name)))
+    let is_at_the_end = path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
+    if is_at_the_end { Ok(Path::new(name)) } else { Err(io::ErrorKind::NotADirectory.into()) }
 }
 
 impl Replacement {
     /// The file need not exist yet. A link is itself replaced, and not followed.
     pub fn of(path: &Path) -> io::Result<Self> {
-        let (folder, name) = split(path)?;
-        Self::start(folder, name, unique_name().as_ref())
+        Self::under_own_name(path, unique_name().as_ref())
     }
 
     /// As [`of`](Self::of), for a path that must not lead out of `folder`.
@@ -45,9 +47,13 @@ impl Replacement {
 
     /// As [`of`](Self::of), under a temporary name that nobody else uses. Anything left under that name is cleared.
     pub(crate) fn under_own_name(path: &Path, temporary_name: &OsStr) -> io::Result<Self> {
-        let (folder, name) = split(path)?;
-        let _ = folder.remove_file(temporary_name);
-        Self::start(folder, name, temporary_name)
+        let name = name_of(path)?;
+        let folder_path = folder_of(path);
+        let _ = fs::remove_file(folder_path.join(temporary_name));
+        let folder = Dir::open_ambient_dir(folder_path, cap_std::ambient_authority())?;
+        let mut replacement = Self::start(folder, name, temporary_name)?;
+        replacement.folder_path = Some(folder_path.to_owned());
+        Ok(replacement)
     }
 
     fn start(folder: Dir, target: &Path, temporary_name: &OsStr) -> io::Result<Self> {
@@ -59,7 +65,14 @@ impl Replacement {
             // Some filing systems keep no permissions.
             let _ = file.set_permissions(old.permissions());
         }
-        Ok(Self { folder, target: target.to_owned(), temporary, file: file.into_std(), is_committed: false })
+        Ok(Self {
+            folder,
+            folder_path: None,
+            target: target.to_owned(),
+            temporary,
+            file: file.into_std(),
+            is_committed: false,
+        })
     }
 
     pub fn file(&self) -> &File {
@@ -99,7 +112,10 @@ impl Replacement {
     }
 
     fn rename(&mut self) -> io::Result<()> {
-        self.folder.rename(&self.temporary, &self.folder, &self.target)?;
+        match &self.folder_path {
+            Some(path) => fs::rename(path.join(&self.temporary), path.join(&self.target))?,
+            None => self.folder.rename(&self.temporary, &self.folder, &self.target)?,
+        }
         self.is_committed = true;
         Ok(())
     }
@@ -118,15 +134,16 @@ impl Write for Replacement {
 impl Drop for Replacement {
     fn drop(&mut self) {
         if !self.is_committed {
-            let _ = self.folder.remove_file(&self.temporary);
+            let _ = match &self.folder_path {
+                Some(path) => fs::remove_file(path.join(&self.temporary)),
+                None => self.folder.remove_file(&self.temporary),
+            };
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     #[test]

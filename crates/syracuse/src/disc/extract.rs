@@ -1,11 +1,12 @@
 //! `disc extract`. Everything is made through a handle on the folder, so no name and no link can lead out of it.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, OpenOptions};
 use serde_json::json;
 use syracuse_media::inf::Inf;
 use syracuse_media::names;
@@ -161,17 +162,25 @@ impl Extraction<'_> {
         }
         if is_there {
             self.user_files.place(&self.args.folder.join(path), Writer::Extracted, data)?;
+            let replacement = Replacement::within(&self.root, path)?;
+            fill(replacement.file(), data, date)?;
+            replacement.commit_unsynced()?;
+        } else {
+            let file = self.root.open_with(path, OpenOptions::new().write(true).create_new(true))?;
+            fill(&file.into_std(), data, date)?;
         }
-        let mut replacement = Replacement::within(&self.root, path)?;
-        replacement.write_all(data)?;
-        if let Some(seconds) = date.and_then(|date| u64::try_from(syracuse_riscos::date::to_unix(date)).ok()) {
-            // Some filing systems keep no dates.
-            let _ = replacement.file().set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
-        }
-        replacement.commit_unsynced()?;
         self.written.push(path.to_string_lossy().into_owned());
         Ok(())
     }
+}
+
+fn fill(mut file: &File, data: &[u8], date: Option<u64>) -> io::Result<()> {
+    file.write_all(data)?;
+    if let Some(seconds) = date.and_then(|date| u64::try_from(syracuse_riscos::date::to_unix(date)).ok()) {
+        // Some filing systems keep no dates.
+        let _ = file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
+    }
+    Ok(())
 }
 
 /// Every field that came with the object is kept, and a disc's boot option goes with its `!Boot`.

@@ -119,6 +119,27 @@ fn a_dump_of_text_does_not_replace_another_text() {
 }
 
 #[test]
+fn a_dump_does_not_replace_utf_16_that_has_no_mark() {
+    let bench = Bench::new();
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        bench.file("letter", "Dear Acorn, £5\r\n".encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>());
+        bench.assert_kept("letter", || bench.write_with("dump &2000000 64", "letter"));
+    }
+}
+
+#[test]
+fn a_files_name_written_as_a_folders_replaces_nothing() {
+    let bench = Bench::new();
+    bench.file("notes", "Dear Acorn,\n");
+    for name in ["notes/", "notes/.", "notes//"] {
+        for (command, _) in WRITERS {
+            bench.assert_kept("notes", || bench.write_with(command, name));
+        }
+        bench.assert_kept("notes", || bench.tool(&["disc", "create", "--force", name]));
+    }
+}
+
+#[test]
 fn a_name_that_says_another_format_is_refused() {
     let bench = Bench::new();
     for (command, own) in WRITERS {

@@ -117,8 +117,8 @@ impl App {
         if !unread.is_empty() {
             app.ask(Dialog::LastWords(unread));
         }
-        for clash in app.prefs.hotkeys.clashes() {
-            app.warn(clash);
+        for mistake in app.prefs.hotkeys.mistakes() {
+            app.warn(mistake);
         }
         app.send_controls();
         app

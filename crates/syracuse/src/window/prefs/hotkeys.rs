@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use egui::Key;
+use syracuse_debug::nearest;
+use syracuse_media::text::printable;
 use winit::keyboard::ModifiersState;
 
 macro_rules! actions {
@@ -71,7 +73,7 @@ type Bindings = BTreeMap<String, String>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hotkeys {
     bindings: Bindings,
-    /// What the bindings come to, in the order of [`Action::ALL`].
+    /// What the bindings come to, in the order of [`AppAction::ALL`].
     chords: Vec<Option<Chord>>,
 }
 
@@ -83,7 +85,8 @@ impl Default for Hotkeys {
 
 impl Hotkeys {
     pub(super) fn new(bindings: Bindings) -> Self {
-        let chosen: Vec<Chord> = bindings.values().filter_map(|text| Chord::parse(text)).collect();
+        let chosen: Vec<Chord> =
+            AppAction::ALL.iter().filter_map(|action| Chord::parse(bindings.get(action.name())?)).collect();
         let chord_of = |action: &AppAction| {
             // A chord that the user has given to one action is no longer another's usual one.
             let usual = action.usual_chord().filter(|usual| !chosen.contains(usual));
@@ -115,8 +118,23 @@ impl Hotkeys {
         AppAction::ALL.iter().copied().find(|&action| self.chord(action) == Some(chord))
     }
 
-    /// A sentence for each action whose chord another has taken, as can happen in a settings file.
-    pub fn clashes(&self) -> Vec<String> {
+    /// A sentence for each thing that is wrong with the settings file's hotkeys.
+    pub fn mistakes(&self) -> Vec<String> {
+        let names = || AppAction::ALL.iter().map(|action| action.name());
+        let mut mistakes = Vec::new();
+        for (name, chord) in &self.bindings {
+            if !names().any(|known| known == name) {
+                let hint = nearest(name, names()).map_or(String::new(), |meant| format!("; did you mean {meant}?"));
+                mistakes.push(format!("settings.toml: hotkeys.{name} is not an action, so it is ignored{hint}"));
+            } else if !chord.is_empty() && Chord::parse(chord).is_none() {
+                mistakes.push(format!("settings.toml: hotkeys.{name} cannot be {chord:?}; write it like \"Alt+F9\""));
+            }
+        }
+        mistakes.iter().map(|mistake| printable(mistake)).chain(self.clashes()).collect()
+    }
+
+    /// The actions whose chords others have taken.
+    fn clashes(&self) -> Vec<String> {
         let clash = |&action: &AppAction| {
             let chord = self.chord(action)?;
             let owner = self.action(chord).filter(|&owner| owner != action)?;
@@ -205,6 +223,17 @@ impl fmt::Display for Chord {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_misspelt_action_or_chord_is_reported_and_takes_nothing() {
+        let taken = Chord::usual(Key::O).to_string();
+        let bindings = [("puase", taken.as_str()), ("mute", "Ctrl+Nope"), ("turbo", "")];
+        let hotkeys = Hotkeys::new(bindings.map(|(name, chord)| (name.to_owned(), chord.to_owned())).into());
+        let mistakes = hotkeys.mistakes();
+        assert_eq!(mistakes.len(), 2, "{mistakes:?}");
+        assert!(mistakes[0].contains("hotkeys.mute cannot be") && mistakes[1].ends_with("did you mean pause?"));
+        assert_eq!(hotkeys.action(Chord::usual(Key::O)), Some(AppAction::Open));
+    }
 
     #[test]
     fn every_usual_chord_is_unique_and_reads_back() {
