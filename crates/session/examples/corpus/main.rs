@@ -67,6 +67,12 @@ impl Check {
 
 fn ignored_tests(corpus: &Corpus) -> Result<String> {
     let mut cargo = Command::new(env!("CARGO"));
+    // Variables that Cargo set for this program would make build scripts look out of date.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            cargo.env_remove(name);
+        }
+    }
     cargo.args(["test", "--workspace", "--tests", "--no-fail-fast", "--quiet", "--", "--ignored"]);
     let status = cargo.current_dir(checkout()).env("SYRACUSE_CORPUS", &corpus.0).status()?;
     if status.success() { Ok("every test that needs the corpus".into()) } else { Err("see the output above".into()) }
