@@ -5,7 +5,7 @@ use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_machine::{Chip, ChipWrite, Machine, Stop, Stops, Watch};
 
 use crate::error::{Result, refuse};
-use crate::inspect::{Expression, SWI_X_BIT, register_name};
+use crate::inspect::{Expression, register_name};
 use crate::symbols::Symbols;
 
 /// What stands for the command of a breakpoint that GDB has set.
@@ -186,7 +186,7 @@ impl Trigger {
                 std::mem::replace(seen, now) != *seen
             }
             (Self::Swi(wanted), Stop::Exception(Exception::Swi)) => {
-                wanted.is_none_or(|wanted| (wanted ^ swi_taken(machine).1) & !SWI_X_BIT == 0)
+                wanted.is_none_or(|wanted| (wanted ^ swi_taken(machine).1) & !syracuse_riscos::swi::X == 0)
             }
             (Self::Exceptions(kinds), Stop::Exception(kind)) => *kinds >> *kind as u8 & 1 != 0,
             (Self::Chip(wanted, only), Stop::ChipWrite(ChipWrite { chip, register, .. })) => {

@@ -263,7 +263,8 @@ impl Pass<'_, '_> {
                     return Ok(Flow::Leave);
                 }
             }
-            (place.line, word) = (end, closer);
+            place.line = end;
+            word = closer;
         }
         Ok(Flow::Line(place.line + 1))
     }

@@ -5,9 +5,6 @@ use syracuse_arm::decode::{Alu, BlockTransfer, Instruction, Operand, Transfer, d
 use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_machine::Machine;
 
-pub(crate) const SWI_X_BIT: u32 = 0x2_0000;
-const OS_WRITE_S: u32 = 1;
-
 /// Where a call or an interrupt comes back to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Return {
@@ -78,7 +75,8 @@ impl Before {
     /// OS_WriteS comes back after the text that follows it.
     fn resumes_at(&self, machine: &Machine) -> u32 {
         let next = self.pc + 4;
-        if !matches!(decode(self.word), Instruction::Swi { number } if number & !SWI_X_BIT == OS_WRITE_S) {
+        if !matches!(decode(self.word), Instruction::Swi { number } if number & !syracuse_riscos::swi::X == syracuse_riscos::swi::OS_WriteS)
+        {
             return next;
         }
         let ends_text = |address: &u32| machine.peek(*address).is_none_or(|word| word.to_le_bytes().contains(&0));

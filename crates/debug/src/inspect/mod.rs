@@ -12,7 +12,7 @@ pub use chips::{Section, ioc_sections, memc_sections, register_name, vidc_sectio
 pub use code::CodeLine;
 pub(crate) use code::{code_line, describe_psr, disassemble};
 pub(crate) use expression::Expression;
-pub(crate) use flow::{Before, Flow, Return, SWI_X_BIT};
+pub(crate) use flow::{Before, Flow, Return};
 pub use memory::find_bytes;
 pub(crate) use memory::{read_bytes, unmapped, word_at};
 pub use stack::{Call, call_stack};

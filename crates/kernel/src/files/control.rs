@@ -116,52 +116,54 @@ pub fn os_fs_control(os: &mut Os) -> Result {
         return outcome;
     }
     let name_at = |os: &Os, address| if address == 0 { Ok(String::new()) } else { read_name(os, address) };
-    let takes_name = matches!(reason, 0 | 1 | 5..=9 | 24..=28 | 31 | 32 | 37 | 39 | 49);
+    let takes_name = matches!(reason, fs_control::SET_DIRECTORY | fs_control::SET_LIBRARY | fs_control::CATALOGUE..=fs_control::INFO | fs_control::ACCESS..=fs_control::COUNT | fs_control::NAME_TO_TYPE | fs_control::FILE_INFO | fs_control::CANONICALISE | fs_control::SET_USER_ROOT | fs_control::READ_FREE_SPACE);
     let name = &if takes_name { name_at(os, r1)? } else { String::new() };
     let in_library = || if name.is_empty() { "%".into() } else { format!("%.{name}") };
     match reason {
-        0 => set_directory(os, name)?,
-        1 => set_library(os, name)?,
-        5 => catalogue::cat(os, name)?,
-        6 => catalogue::examine(os, name)?,
-        7 => catalogue::cat(os, &in_library())?,
-        8 => catalogue::examine(os, &in_library())?,
-        9 | 32 => catalogue::info(os, name, reason == 32)?,
+        fs_control::SET_DIRECTORY => set_directory(os, name)?,
+        fs_control::SET_LIBRARY => set_library(os, name)?,
+        fs_control::CATALOGUE => catalogue::cat(os, name)?,
+        fs_control::EXAMINE => catalogue::examine(os, name)?,
+        fs_control::CATALOGUE_LIBRARY => catalogue::cat(os, &in_library())?,
+        fs_control::EXAMINE_LIBRARY => catalogue::examine(os, &in_library())?,
+        fs_control::INFO | fs_control::FILE_INFO => catalogue::info(os, name, reason == fs_control::FILE_INFO)?,
         // *Opt: loads are never announced, and boot options are left as they are.
-        10 => {}
-        11 => set_temporary_system(os)?,
-        13 => match system_in_r1(os)? {
+        fs_control::OPT => {}
+        fs_control::SET_TEMPORARY_SYSTEM => set_temporary_system(os)?,
+        fs_control::LOOK_UP_SYSTEM => match system_in_r1(os)? {
             // There is no control block; callers test R2 only against zero.
             Ok(system) => os.frame.r[1..3].copy_from_slice(&[system.number(), 1]),
             Err(_) => os.set_reg(2, 0),
         },
-        14 if r1 == 0 => {}
-        14 => {
+        fs_control::SELECT_SYSTEM if r1 == 0 => {}
+        fs_control::SELECT_SYSTEM => {
             let system = system_in_r1(os)?.map_err(|name| errors::no_such_system(&name))?;
             select(os, &system);
         }
-        15 => os.command("Run &.!Boot"),
-        18 => {
+        fs_control::BOOT => os.command("Run &.!Boot"),
+        fs_control::TYPE_TO_NAME => {
             let name = charset::bytes(&format!("{:8}", catalogue::type_name(os, r2 & 0xFFF)));
             for (register, word) in (2..).zip(name.as_chunks().0) {
                 os.set_reg(register, u32::from_le_bytes(*word));
             }
         }
-        19 => Names::of_mut(os).temporary = None,
-        21 => os.frame.r[2] = stream::system_information(os, r1)?,
-        22 => stream::close(os, 0)?,
-        23 => shut_down(os)?,
-        24 => catalogue::set_access(os, name, &name_at(os, r2)?)?,
-        25 => object::rename(os, name, &name_at(os, r2)?)?,
-        26..=28 => {
+        fs_control::RESTORE_SYSTEM => Names::of_mut(os).temporary = None,
+        fs_control::READ_SYSTEM_HANDLE => os.frame.r[2] = stream::system_information(os, r1)?,
+        fs_control::SHUT => stream::close(os, 0)?,
+        fs_control::SHUT_DOWN => shut_down(os)?,
+        fs_control::ACCESS => catalogue::set_access(os, name, &name_at(os, r2)?)?,
+        fs_control::RENAME => object::rename(os, name, &name_at(os, r2)?)?,
+        fs_control::COPY..=fs_control::COUNT => {
             let operation = [Operation::Copy, Operation::Wipe, Operation::Count][(reason - fs_control::COPY) as usize];
-            let destination = if reason == 26 { name_at(os, r2)? } else { String::new() };
+            let destination = if reason == fs_control::COPY { name_at(os, r2)? } else { String::new() };
             let dates = [(r4, r5), (r6, os.reg(7))].map(|(low, high)| u64::from(high & 0xFF) << 32 | u64::from(low));
             bulk::start(os, operation, name, &destination, r3, dates)?;
         }
-        31 => os.frame.r[2] = catalogue::parse_type(os, name)?,
-        33 => drop(os.write_string(r2, r3, SystemId::numbered(os, r1).unwrap_or_default().name())?),
-        37 => {
+        fs_control::NAME_TO_TYPE => os.frame.r[2] = catalogue::parse_type(os, name)?,
+        fs_control::READ_SYSTEM_NAME => {
+            os.write_string(r2, r3, SystemId::numbered(os, r1).unwrap_or_default().name())?;
+        }
+        fs_control::CANONICALISE => {
             let variable = if r3 == 0 { None } else { text::variable(os, &read_name(os, r3)?) };
             let prefixes = match variable {
                 Some(prefixes) => prefixes,
@@ -171,7 +173,7 @@ pub fn os_fs_control(os: &mut Os) -> Result {
             let full_name = path::canonical(os, name, &text::gs_trans(os, &prefixes)?)?;
             os.frame.r[5] = return_text(os, r2, r5, &full_name)?;
         }
-        38 => {
+        fs_control::INFO_TO_TYPE => {
             let entry = syracuse_media::volume::Entry {
                 name: name_at(os, r1)?.rsplit('.').next().unwrap_or_default().into(),
                 is_directory: r6 == 2,
@@ -180,19 +182,29 @@ pub fn os_fs_control(os: &mut Os) -> Result {
             };
             os.set_reg(2, object::extended_type(&entry));
         }
-        39 => set_user_root(os, name)?,
-        40 => go_back(os),
-        43 => directories(os).current = None,
-        44 => directories(os).user_root = None,
-        45 => directories(os).library = None,
-        49 => {
+        fs_control::SET_USER_ROOT => set_user_root(os, name)?,
+        fs_control::BACK => go_back(os),
+        fs_control::NO_DIRECTORY => directories(os).current = None,
+        fs_control::NO_USER_ROOT => directories(os).user_root = None,
+        fs_control::NO_LIBRARY => directories(os).library = None,
+        fs_control::READ_FREE_SPACE => {
             let disc = path::pattern(os, name)?.disc;
             let (free, total) = disc.with(os, |volume| volume.space())?;
             os.frame.r[..3].copy_from_slice(&[free, free, total].map(|size| size.min(i32::MAX as u64) as u32));
         }
         // A disc's stamp tells FileCore that it has changed; discs here are read afresh for every call.
-        51 => {}
-        12 | 16 | 17 | 20 | 30 | 34..=36 | 41 | 42 | 46..=48 | 50 | 52..=54 => {
+        fs_control::STAMP_IMAGE => {}
+        fs_control::ADD_SYSTEM
+        | fs_control::REMOVE_SYSTEM
+        | fs_control::ADD_SECONDARY_MODULE
+        | fs_control::READ_MODULE_BASE
+        | fs_control::READ_SECONDARY_MODULE_BASE
+        | fs_control::RESERVED..=fs_control::REMOVE_IMAGE_SYSTEM
+        | fs_control::READ_DEFECTS
+        | fs_control::ADD_DEFECT
+        | fs_control::READ_USED_SPACE..=fs_control::WRITE_BOOT_OPTION
+        | fs_control::NAME_DISC
+        | fs_control::OBJECT_AT_OFFSET..=fs_control::READ_GIVEN_DIRECTORY => {
             return Err(Error::unsupported(format!("OS_FSControl {reason}")));
         }
         _ => return Err(Error::new(error::BAD_FS_CONTROL_REASON, "Bad FSControl call")),

@@ -325,6 +325,7 @@ pub fn os_file(os: &mut Os) -> Result {
             _ => errors::is_a_directory(name),
         }),
         os_file::READ_BLOCK_SIZE => existing_object(os, name).map(|_| os.set_reg(2, stream::BLOCK_SIZE)),
+        // What is left is the four ways to load.
         _ => {
             let prefixes = search.prefixes(os)?;
             let found = existing_file(os, name, &prefixes)?;

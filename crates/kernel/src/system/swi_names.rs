@@ -12,7 +12,7 @@ pub fn register(calls: &mut Calls) {
 /// The name of a SWI, given its number without the X bit.
 pub fn name(os: &Os, number: u32) -> Option<String> {
     if let Some(module) = modules::loaded(os).find(|module| module.swi_chunk(os) == Some(swi::chunk_of(number))) {
-        let (names, offset) = (module.swi_names(os), number as usize % 64);
+        let (names, offset) = (module.swi_names(os), (number % swi::CHUNK_SIZE) as usize);
         let prefix = names.first().cloned().unwrap_or_else(|| module.title(os));
         return Some(format!("{prefix}_{}", names.get(offset + 1).cloned().unwrap_or_else(|| offset.to_string())));
     }
@@ -29,7 +29,10 @@ fn number(os: &Os, name: &str) -> Option<u32> {
         let names = module.swi_names(os);
         let (_, swis) = names.split_first().filter(|&(first, _)| first == prefix)?;
         let offset = swis.iter().position(|swi| swi == rest).map(|offset| offset as u32);
-        Some(module.swi_chunk(os)? + offset.or_else(|| text::parse_number(rest, 10).ok().filter(|&n| n < 64))?)
+        Some(
+            module.swi_chunk(os)?
+                + offset.or_else(|| text::parse_number(rest, 10).ok().filter(|&n| n < swi::CHUNK_SIZE))?,
+        )
     });
     let standard = || swi::number(name).filter(|number| number & swi::X == 0);
     in_module.or_else(standard)

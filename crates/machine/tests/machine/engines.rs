@@ -200,7 +200,9 @@ fn stops_are_the_same_and_change_nothing() {
             if stopping {
                 stops.breakpoints = vec![CODE + 0x40, CODE + 0x180, ROM + 0x1020];
                 stops.watches = vec![Watch { start: 0x2_0108, length: 8, read: true, write: true }];
-                (stops.exceptions, stops.chip_writes, stops.raster_line) = (0b100_0100, true, Some(100));
+                stops.exceptions = 0b100_0100;
+                stops.chip_writes = true;
+                stops.raster_line = Some(100);
             }
             machine.set_stops(stops);
             let limit = Limit::time(machine.now() + Time::from_millis(21));

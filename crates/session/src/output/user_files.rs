@@ -14,7 +14,7 @@ use crate::report::cause;
 use crate::settings::{Options, RomChoice};
 use crate::store;
 
-/// As many as hosts follow.
+/// The most symbolic links that are followed, as on Linux.
 const MOST_LINKS: usize = 40;
 
 /// The text of an error gives the cause and the remedy, to go after the file's name.

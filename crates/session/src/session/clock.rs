@@ -20,7 +20,7 @@ const RISC_OS_EPOCH: i64 = -25_567 * 8_640_000;
 /// Acorn's systems read the clock chip once, and then count in five bytes somewhere among the kernel's variables.
 const KERNEL_VARIABLES: usize = 0x4000;
 const COUNTER_BYTES: usize = 5;
-/// It is written to only when it has just been seen to keep time for this long.
+/// The guest's counter is poked only after it has been seen to keep time for this long.
 const WATCHED_FOR: Time = Time::from_millis(40);
 /// A machine that had no such counter is searched again after this.
 const SEARCH_AGAIN_AFTER: Time = Time::from_millis(400);

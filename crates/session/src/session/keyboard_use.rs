@@ -1,21 +1,10 @@
 //! Whether the guest is taking text or watching keys, told from how it asks for them.
 
 use syracuse_machine::{Machine, NotedCall, Time, psr};
+use syracuse_riscos::{os_byte, swi};
 
 use super::Session;
 
-const X: u32 = 1 << 17;
-const OS_READ_C: u32 = 0x04;
-const OS_BYTE: u32 = 0x06;
-const OS_READ_LINE: u32 = 0x0E;
-
-// OS_Byte's reasons.
-const WAIT_FOR_VSYNC: u8 = 19;
-const SHOW_BANK: u8 = 113;
-const SCAN: u8 = 121;
-const SCAN_FROM_16: u8 = 122;
-const INKEY: u8 = 129;
-const GET_FROM_BUFFER: u8 = 145;
 /// Internal key numbers below this are Shift, Ctrl, Alt and the mouse's buttons, which editors look at too.
 const FIRST_ORDINARY_KEY: u8 = 16;
 const ESCAPE_KEY: u8 = 112;
@@ -45,7 +34,7 @@ pub(super) struct KeyboardUse {
 }
 
 fn is_about_keys(number: u32) -> bool {
-    matches!(number & !X, OS_READ_C | OS_BYTE | OS_READ_LINE)
+    matches!(number & !swi::X, swi::OS_ReadC | swi::OS_Byte | swi::OS_ReadLine)
 }
 
 fn is_in_system(r15: u32) -> bool {
@@ -54,18 +43,19 @@ fn is_in_system(r15: u32) -> bool {
 
 fn reads_text(call: &NotedCall) -> bool {
     let [reason, low, high] = call.arguments.map(|argument| argument as u8);
-    call.number & !X != OS_BYTE || matches!((reason, low, high), (INKEY, _, ..0x80) | (GET_FROM_BUFFER, 0, _))
+    call.number & !swi::X != swi::OS_Byte
+        || matches!((reason, low, high), (os_byte::INKEY, _, ..0x80) | (os_byte::REMOVE_FROM_BUFFER, 0, _))
 }
 
 /// Whether it looks at keys by their places, or animates. A game may well poll the keyboard's buffer between frames.
 fn is_playing(call: &NotedCall) -> bool {
     let is_ordinary = |key: u8| key >= FIRST_ORDINARY_KEY && key != ESCAPE_KEY;
     match call.arguments.map(|argument| argument as u8) {
-        _ if call.number & !X != OS_BYTE => false,
-        [INKEY, one @ 0x80..=0xFF, 0xFF] => is_ordinary(!one),
-        [SCAN, one @ 0x80..=0xFF, _] => is_ordinary(one & 0x7F),
-        [INKEY, 1..=0x7F, 0xFF] | [SCAN | SCAN_FROM_16, ..] => true,
-        [WAIT_FOR_VSYNC | SHOW_BANK, ..] => !is_in_system(call.link),
+        _ if call.number & !swi::X != swi::OS_Byte => false,
+        [os_byte::INKEY, one @ 0x80..=0xFF, 0xFF] => is_ordinary(!one),
+        [os_byte::SCAN_KEYBOARD, one @ 0x80..=0xFF, _] => is_ordinary(one & 0x7F),
+        [os_byte::INKEY, 1..=0x7F, 0xFF] | [os_byte::SCAN_KEYBOARD | os_byte::SCAN_KEYBOARD_FROM_16, ..] => true,
+        [os_byte::AWAIT_VSYNC | os_byte::SELECT_DISPLAY_BANK, ..] => !is_in_system(call.link),
         _ => false,
     }
 }

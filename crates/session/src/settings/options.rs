@@ -63,7 +63,7 @@ pub enum Start {
     Auto,
     /// A RISC OS path inside one of the files or host folders, with any arguments.
     Program(String),
-    /// As `Auto` does with a tie, but with every program that there is.
+    /// Starts nothing, and offers the user every program that there is.
     Ask,
     /// The bundled demo, whatever the ROM.
     Demo,

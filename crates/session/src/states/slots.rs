@@ -25,7 +25,7 @@ pub struct Slot {
 impl Slot {
     /// The slots that take machines which were left and then not resumed. The user's own are 1 to 9.
     pub const EARLIER: [u8; 8] = [0, 10, 11, 12, 13, 14, 15, 16];
-    /// Those that take short tries between two loads, which would soon push every other machine out.
+    /// For machines that ran only briefly between two loads, kept apart so that they do not push the others out.
     pub const TRIES: [u8; 3] = [17, 18, 19];
 
     /// Whether it holds a machine that was left, and not one that the user saved.

@@ -26,7 +26,8 @@ fn lead(bench: &Bench, session: &mut Session, now: SystemTime) -> i64 {
 fn sharing(bench: &Bench) -> Options {
     fs::create_dir_all(bench.path("Host")).unwrap();
     let mut options = resuming(bench, &[]);
-    (options.start, options.hostfs) = (Start::Nothing, vec![bench.path("Host")]);
+    options.start = Start::Nothing;
+    options.hostfs = vec![bench.path("Host")];
     options
 }
 

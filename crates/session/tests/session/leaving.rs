@@ -17,7 +17,8 @@ fn the_bare_machine_resumes_with_its_discs_and_folders_which_go_no_further() {
     bench.file("Shared/File", "");
     let disc = bench.disc("letters.adf", Format::E);
     let mut options = resuming(&bench, &[]);
-    (options.start, options.hostfs) = (Start::Nothing, vec![bench.path("Shared")]);
+    options.start = Start::Nothing;
+    options.hostfs = vec![bench.path("Shared")];
     let mut session = at_prompt(options);
     session.insert_file(0, &disc).unwrap();
     run(&mut session, "type CDir ADFS::0.$.Half");
@@ -85,7 +86,8 @@ fn a_machine_whose_disc_has_moved_on_starts_afresh_but_can_still_be_had() {
 fn several_fresh_starts_lose_none_of_the_machines_and_a_long_run_outlasts_many() {
     let bench = Bench::new();
     let mut options = resuming(&bench, &[&bench.disc("disc.adf", Format::E)]);
-    (options.resume, options.start) = (false, Start::Nothing);
+    options.resume = false;
+    options.start = Start::Nothing;
     let mut left = Vec::new();
     for millis in [125_000].into_iter().chain(1..=10) {
         let mut session = Session::open(options.clone()).unwrap();
@@ -134,7 +136,8 @@ fn a_load_is_undone_with_its_discs_even_after_a_second_slip_or_a_restart() {
 /// The bare machine's prompt, with something typed at it for `millis`.
 fn worked_on(bench: &Bench, millis: u32) -> Session {
     let mut options = resuming(bench, &[]);
-    (options.resume, options.start) = (false, Start::Nothing);
+    options.resume = false;
+    options.start = Start::Nothing;
     let mut session = at_prompt(options);
     run(&mut session, "type precious");
     run(&mut session, &format!("run {millis}ms"));

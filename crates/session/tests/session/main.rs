@@ -74,7 +74,9 @@ fn idle(files: &[&Path]) -> Options {
 
 fn resuming(bench: &Bench, files: &[&Path]) -> Options {
     let mut options = options(files);
-    (options.profile, options.resume, options.keep_resume) = (bench.profile(), true, true);
+    options.profile = bench.profile();
+    options.resume = true;
+    options.keep_resume = true;
     options
 }
 

@@ -115,7 +115,8 @@ impl Play {
 
     fn start(&mut self) {
         let mut options = idle(&[&self.file]);
-        (options.overlays, options.hostfs) = (Some(self.bench.path("overlays")), vec![self.bench.path("Host")]);
+        options.overlays = Some(self.bench.path("overlays"));
+        options.hostfs = vec![self.bench.path("Host")];
         options.machine.model = self.model;
         self.session = Some(if self.model.is_some() { acorn::booted(options) } else { at_prompt(options) });
         self.past.clear();
@@ -192,7 +193,8 @@ impl Play {
                 let index = self.below(self.states.len());
                 let (path, view) = self.states[index].clone();
                 self.session().load_state(&path).unwrap();
-                (self.view, self.past) = (view, Vec::new());
+                self.view = view;
+                self.past = Vec::new();
                 assert_eq!(self.look(), self.view, "after {:?}", self.steps);
             }
             "move" => {

@@ -152,7 +152,8 @@ fn reopening_gives_the_machine_that_opening_would_and_survives_a_bad_file() {
     let bench = Bench::new();
     let disc = bench.disc("disc.adf", Format::E);
     let mut other = idle(&[&disc]);
-    (other.machine.model, other.machine.ram) = (Some(Model::A5000), Some(2 << 20));
+    other.machine.model = Some(Model::A5000);
+    other.machine.ram = Some(2 << 20);
     let expected = Session::open(other.clone()).unwrap().machine().save();
 
     let mut session = at_prompt(idle(&[&disc]));

@@ -66,7 +66,8 @@ fn a_jfds_script_chooses_the_program_and_its_flags_keep_the_cmos_and_warn() {
         let bench = Bench::new();
         let script = "ADFS\nDir ADFS::0.$\nRun !Game.Loader\nADFEject\n";
         let mut options = options(&[&bench.file("game.jfd", jfd(&two_applications(), flags, script))]);
-        (options.profile, options.machine.model) = (bench.profile(), Some(Model::A5000));
+        options.profile = bench.profile();
+        options.machine.model = Some(Model::A5000);
         let mut session = Session::open(options.clone()).unwrap();
         run(&mut session, "run 1s");
         let names: Vec<_> = in_drive(&session).list(&[]).unwrap().into_iter().map(|entry| entry.name).collect();

@@ -66,7 +66,9 @@ fn a_title_resumes_and_keeps_its_slots_though_its_disc_has_changed() {
     let bench = Bench::new();
     let disc = bench.disc("disc.adf", Format::E);
     let mut options = idle(&[&disc]);
-    (options.profile, options.resume, options.keep_resume) = (bench.profile(), true, true);
+    options.profile = bench.profile();
+    options.resume = true;
+    options.keep_resume = true;
     let mut session = at_prompt(options.clone());
     session.save_slot(3).unwrap();
     let at_slot = session.machine().now();
@@ -166,7 +168,8 @@ fn what_is_written_to_an_older_hard_disc_outlasts_the_next_load() {
         let bench = Bench::new();
         let (disc, state) = (bench.disc("disc.hdf", HARD_DISC), bench.path("state"));
         let mut options = idle(&[&disc]);
-        (options.read_only, options.overlays) = (read_only, read_only.then(|| bench.path("")));
+        options.read_only = read_only;
+        options.overlays = read_only.then(|| bench.path(""));
         let mut session = at_prompt(options);
         session.save_state(&state).unwrap();
         for name in ["Since", "First", "Second"] {

@@ -41,7 +41,7 @@ impl Context {
             match step {
                 Move::Forward => self.step_graphics_text(Move::NextLine),
                 Move::Back => self.step_graphics_text(Move::PreviousLine),
-                _ => {}
+                Move::NextLine | Move::PreviousLine => {}
             }
         }
     }

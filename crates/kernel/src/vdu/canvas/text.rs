@@ -174,7 +174,7 @@ impl Screen<'_> {
         match step {
             Move::Back if std::mem::take(&mut self.vdu.context.has_pending_newline) => return,
             Move::Forward => self.settle_newline(),
-            _ => {}
+            Move::Back | Move::NextLine | Move::PreviousLine => {}
         }
         let context = &mut self.vdu.context;
         let (direction, position, limit) = (context.direction(step), context.text_position(), context.text_limit());

@@ -22,12 +22,12 @@ const WORDS: usize = ADDRESS_SPACE as usize / 4;
 
 /// What code is translated for.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct CodeAddress {
     pub address: u32,
     privileged: bool,
 }
 
-impl Place {
+impl CodeAddress {
     #[inline(always)]
     pub fn of(cpu: &Cpu) -> Self {
         Self { address: cpu.pc(), privileged: cpu.is_privileged() }
@@ -49,7 +49,7 @@ struct Run {
 }
 
 impl Run {
-    fn holds(&self, place: Place) -> bool {
+    fn holds(&self, place: CodeAddress) -> bool {
         place.privileged == self.privileged && place.address.wrapping_sub(self.address) < 4 * self.entries.len() as u32
     }
 
@@ -110,7 +110,7 @@ impl Library {
     }
 
     #[inline(always)]
-    pub fn entry(&self, place: Place) -> u32 {
+    pub fn entry(&self, place: CodeAddress) -> u32 {
         self.table[slot(place.address, place.privileged)]
     }
 
@@ -121,7 +121,7 @@ impl Library {
 
     /// Makes runs that between them hold all of `places` that can be translated.
     #[inline(never)]
-    pub fn translate(&mut self, hardware: &mut Hardware, places: &[Place], uses_device: &dyn Fn(u32) -> bool) {
+    pub fn translate(&mut self, hardware: &mut Hardware, places: &[CodeAddress], uses_device: &dyn Fn(u32) -> bool) {
         let mut fresh: Vec<Run> = Vec::new();
         for place in places {
             if self.is_broken || self.entry(*place) != 0 || fresh.iter().rev().any(|run| run.holds(*place)) {
@@ -150,7 +150,7 @@ impl Library {
     fn translate_run(
         &self,
         hardware: &Hardware,
-        Place { address, privileged }: Place,
+        CodeAddress { address, privileged }: CodeAddress,
         uses_device: &dyn Fn(u32) -> bool,
     ) -> Option<(Run, Vec<u8>)> {
         let (offset, words) = hardware.memory.code_from(address, privileged)?;
@@ -168,7 +168,7 @@ impl Library {
     }
 
     /// Has the loop at `top` translated again, as an ordinary one.
-    pub fn note_busy_loop(&mut self, hardware: &mut Hardware, top: Place) {
+    pub fn note_busy_loop(&mut self, hardware: &mut Hardware, top: CodeAddress) {
         if let Some(offset) = hardware.memory.translate(top.address, Use::Fetch, top.privileged) {
             self.busy_loops.insert(offset as u32);
             self.forget(hardware, &[offset as u32], true);

@@ -29,7 +29,7 @@ use super::interpreter::portable;
 use super::interpreter::reference::has_ended;
 use crate::Limit;
 use crate::hardware::Hardware;
-use library::{Library, Place};
+use library::{CodeAddress, Library};
 use runtime::Exit;
 
 /// An instruction joins the queue for translation when it has been interpreted this many times.
@@ -46,7 +46,7 @@ pub(crate) struct Native {
     heat: Box<[u8; COUNTERS]>,
     /// By counter, whether the instruction reached a device when it was last interpreted.
     used_device: Box<[bool; COUNTERS]>,
-    queue: Vec<Place>,
+    queue: Vec<CodeAddress>,
     /// The interpreter finished the last slice, from the start of a block.
     was_cut_short: bool,
 }
@@ -92,7 +92,7 @@ impl Native {
                     Exit::Jump | Exit::Next => continue,
                 }
             } else {
-                let place = Place::of(cpu);
+                let place = CodeAddress::of(cpu);
                 hardware.has_used_device = false;
                 portable::step(cpu, hardware);
                 self.used_device[counter(place.address)] = hardware.has_used_device;
@@ -106,7 +106,7 @@ impl Native {
 
     #[inline(never)]
     fn pass_loop(&mut self, cpu: &mut Cpu, hardware: &mut Hardware, limit: &Limit) {
-        let top = Place::of(cpu);
+        let top = CodeAddress::of(cpu);
         match pass_loop(cpu, hardware, limit) {
             Verdict::Idle if !has_ended(cpu, hardware) => portable::run_slice(cpu, hardware, limit),
             Verdict::Busy => self.library.note_busy_loop(hardware, top),
@@ -117,7 +117,7 @@ impl Native {
     /// The next instruction's entry in the library, which is zero unless there is code for it.
     #[inline(always)]
     fn find(&mut self, cpu: &Cpu, hardware: &mut Hardware, warms: bool) -> u32 {
-        let place = Place::of(cpu);
+        let place = CodeAddress::of(cpu);
         if hardware.memory.changes.any() {
             self.library.take_changes(hardware);
         }
@@ -133,7 +133,7 @@ impl Native {
     }
 
     #[inline(never)]
-    fn enqueue(&mut self, place: Place, hardware: &mut Hardware) {
+    fn enqueue(&mut self, place: CodeAddress, hardware: &mut Hardware) {
         self.queue.push(place);
         if self.heat[counter(place.address)] == HOT || self.queue.len() == LONGEST_QUEUE {
             self.library.translate(hardware, &self.queue, &|address| self.used_device[counter(address)]);

@@ -67,7 +67,7 @@ impl Edited {
                 self.start_draft(file, draft);
             }
             Turn::Fail => self.drafts.get_mut(file).into_iter().for_each(|draft| draft.has_failed = true),
-            // It is finished when it is given its real addresses.
+            // A copy is finished only when RISC OS gives it its real load and execution addresses.
             Turn::Close if self.is_incomplete_copy(file) => {}
             Turn::Close => return self.finish_draft(file),
             Turn::Reopen => self.drafts.extend(self.last_closed.take()),

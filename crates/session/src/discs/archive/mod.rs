@@ -34,7 +34,7 @@ pub(crate) struct Archive {
     original: Tree,
     /// As the machine sees it.
     view: Edited,
-    /// As it was before the edits in the log, each of which has the number of the machine's first call after it.
+    /// The archive before the edits in `log`. Each edit is stored with the number of the machine's next call.
     log_start: Edited,
     log: VecDeque<(usize, Edit)>,
     log_bytes: usize,

@@ -127,7 +127,7 @@ impl HostFolder {
     fn close(&mut self, found: Found) -> Result<()> {
         match &found.item.draft {
             None => self.update_inf(&found),
-            // It is finished when it is given its real addresses.
+            // A copy is finished only when RISC OS gives it its real load and execution addresses.
             Some(draft) if draft.is_incomplete_copy() => Ok(()),
             Some(_) => self.finish_draft(found),
         }

@@ -28,7 +28,7 @@ pub(super) struct Progress {
     pub awaited: Option<usize>,
     pub has_written: bool,
     pub last_write: Time,
-    /// Since when there have been writes to save, with no save.
+    /// The time of the oldest write that has not been saved.
     pub waiting_since: Option<Time>,
 }
 

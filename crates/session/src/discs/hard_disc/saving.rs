@@ -245,7 +245,7 @@ impl HardDisc {
             let difference = self.difference(&settled);
             self.stranded.push(difference);
         }
-        // It is no longer ours to bring up to date, or to remove.
+        // The file is no longer ours, so its unfinished save is forgotten rather than finished or removed.
         self.unfinished = None;
         self.backlog.clear();
         self.progress.waiting_since = None;

@@ -58,7 +58,7 @@ fn file_name(original: &Original) -> String {
     format!("{}-{}.overlay", label.trim_start_matches('.'), &key[..KEY_LENGTH])
 }
 
-/// Those that have been kept aside end with a remark or a number instead.
+/// The name of an overlay in use ends with its key. One that was kept aside ends with a remark or a number.
 fn is_in_use(path: &Path) -> bool {
     let name = leaf(path);
     let key = name.strip_suffix(".overlay").and_then(|stem| stem.rsplit('-').next());

@@ -132,7 +132,7 @@ impl Creation<'_> {
         let room = Room::of(format).map_err(|error| error.to_string())?;
         let plan = FillPlan::new(&mut self.sources, room).map_err(|fault| self.explain(fault, format))?;
         let left_out = self.sources.iter_mut().map(FileSource::left_out).collect::<Result<Vec<_>, _>>()?;
-        // Not until the sources have been listed, since it may lie in one.
+        // The temporary file is made after the sources are listed, since it may be inside one of them.
         let mut draft = self.target.draft().map_err(|error| error.to_string())?;
         let description = match format {
             Some(format) => self.write_disc(&mut draft, format, &plan)?,

@@ -16,12 +16,12 @@ pub fn duration(time: Time) -> Duration {
 /// About half a frame. Every other one ends just after vertical sync, so that each frame is shown as soon as it is
 /// whole, and at even intervals of the host's time.
 #[derive(Debug, PartialEq)]
-pub struct Slice {
+pub struct Stint {
     pub length: Time,
     pub ends_frame: bool,
 }
 
-impl Slice {
+impl Stint {
     /// The one that starts `since_sync` into a frame of `period`, whose lines take `line`.
     pub fn next(since_sync: Time, line: Time, period: Time) -> Self {
         let period = period.clamp(Time::from_millis(10), Time::from_millis(24)).0;
@@ -118,7 +118,7 @@ mod tests {
         for start in 0..20 {
             let mut now = Time::from_millis(start);
             for number in 0..200 {
-                let slice = Slice::next(Time(now.0 % period.0), line, period);
+                let slice = Stint::next(Time(now.0 % period.0), line, period);
                 let end = now + slice.length + Time::from_micros(number * 37 % 900);
                 assert!((2..13).contains(&duration(slice.length).as_millis()), "{slice:?}");
                 if number > 0 {

@@ -24,9 +24,9 @@ const TRIES: usize = 10;
 
 pub(crate) enum ImageSource {
     Owned(LockedFile),
-    /// Another instance may write to it, and will keep in its history what we mark there.
+    /// Another instance may write to the image. It keeps the moments that we mark in the history.
     Shared(File),
-    /// It is never written, nor is its history, unless a restored disc comes to need that.
+    /// The image is never written. Its history is, but only if a restored disc depends on it.
     ReadOnly(File),
     Unpacked(SparseImage),
     /// Another program has overwritten it, or it cannot be found. Only its catalogue is left.

@@ -140,7 +140,7 @@ impl Worker {
         }
         self.serves_gdb = session.gdb_status() == Some(GdbStatus::Attached);
         if syracuse_session::quit_requested() || session.gdb_status() == Some(GdbStatus::Killed) {
-            // Not left to the window, which may be stuck. Closing reports any failure.
+            // Save here, since the window's thread may be stuck. Closing reports any failure.
             let _ = session.flush();
             self.reporter.send(EmulatorReport::Quit(0));
             return ControlFlow::Break(());

@@ -9,15 +9,15 @@ use super::Worker;
 use super::inputs::pointer_tip;
 use super::schedule::Schedule;
 use crate::window::emulator::messages::Controls;
-use crate::window::emulator::pacing::{Slice, duration, next_cpu_multiple};
+use crate::window::emulator::pacing::{Stint, duration, next_cpu_multiple};
 use crate::window::emulator::status::Motion;
 
 const MAX_SLICES_AT_ONCE: usize = 64;
 
-fn next_slice(machine: &Machine) -> Slice {
+fn next_slice(machine: &Machine) -> Stint {
     let beam = machine.vidc().beam();
     let line = beam.period();
-    Slice::next(machine.now() - beam.start + line * u64::from(beam.line), line, machine.frame().period)
+    Stint::next(machine.now() - beam.start + line * u64::from(beam.line), line, machine.frame().period)
 }
 
 impl Worker {
@@ -98,8 +98,8 @@ impl Worker {
         let may_doze = !is_using_discs && !self.camera.is_filming() && !self.serves_gdb;
         match (self.schedule.allowed_doze().filter(|_| may_doze), next_slice(session.machine())) {
             (Some(doze), _) => doze,
-            (None, Slice { ends_frame: false, length }) => duration(length),
-            (None, Slice { ends_frame: true, .. }) => Duration::ZERO,
+            (None, Stint { ends_frame: false, length }) => duration(length),
+            (None, Stint { ends_frame: true, .. }) => Duration::ZERO,
         }
     }
 

@@ -10,7 +10,10 @@ pub struct FileFilter {
     pub has_bare_names: bool,
 }
 
-const FLOPPY: &[&str] = &["adf", "adl", "adm", "ads", "apd", "jfd", "hfe", "scp", "ssd", "dsd", "img"];
+const FLOPPY: &[&str] = &[
+    "adf", "adl", "adm", "ads", "add", "ade", "adz", "fcd", "fce", "ima", "dsk", "apd", "jfd", "hfe", "scp", "ssd",
+    "dsd", "img",
+];
 const HARD_DISC: &[&str] = &["hdf", "hd4", "hd5", "dat", "img"];
 const ARCHIVE: &[&str] = &["zip", "arc", "spk", "7z", "tar", "tgz", "gz", "bz2", "xz", "zst", "z"];
 const ROM: &[&str] = &["rom", "bin"];
