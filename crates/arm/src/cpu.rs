@@ -81,19 +81,23 @@ impl Cpu {
     }
 
     /// R15 reads as [`Self::pc`] and [`Self::psr`] together, with no pipeline offset.
+    #[inline]
     pub fn reg(&self, n: usize) -> u32 {
         self.banked_reg(self.mode(), n)
     }
 
     /// Setting R15 sets both the program counter and the PSR.
+    #[inline]
     pub fn set_reg(&mut self, n: usize, value: u32) {
         self.set_banked_reg(self.mode(), n, value);
     }
 
+    #[inline]
     pub fn banked_reg(&self, mode: Mode, n: usize) -> u32 {
         if n % 16 == 15 { self.pc() | self.psr() } else { self.registers.banked(mode, n % 16) }
     }
 
+    #[inline]
     pub fn set_banked_reg(&mut self, mode: Mode, n: usize, value: u32) {
         if n % 16 == 15 {
             self.set_psr(value);
