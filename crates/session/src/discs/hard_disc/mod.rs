@@ -1,5 +1,9 @@
 //! A hard disc as the machine sees it: an image, the saved changes that the image may not take, and the writes that have
 //! yet to be saved.
+//!
+//! A disc's *home* is the file that its changes are saved in. When that file must not be written, they go to a new one
+//! that opens as a disc of its own, `NAME (restored).hdf`: a *restored disc*. A disc is *sound* when its maps and
+//! directories agree with each other.
 
 mod controller;
 mod going_back;
@@ -45,14 +49,14 @@ enum Home {
     Taken,
     /// It is a restored disc that may not be written, so the first change makes another.
     Protected,
-    /// They were asked to last only for this run.
+    /// Nowhere: the user asked for changes to last only for this run.
     Memory,
 }
 
-/// How the disc that the machine sees stands to the one that is saved.
+/// How the disc that the machine sees relates to the one that is saved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Standing {
-    /// It follows on from it.
+    /// The machine sees the saved disc, and whatever it has written since.
     Current,
     /// The machine has gone back to before some of what is saved.
     Behind,
@@ -63,7 +67,7 @@ enum Standing {
 pub(crate) struct HardDisc {
     pub name: String,
     pub layout: Layout,
-    /// The file that it has gone on with, until the session has taken note.
+    /// The disc's new file, when its home has just changed. The session takes it from here.
     pub moved_to: Option<PathBuf>,
     pub messages: Vec<Message>,
     image: Image,
@@ -72,7 +76,7 @@ pub(crate) struct HardDisc {
     spare_folder: PathBuf,
     /// The saved changes that are not in the image.
     layer: Sectors,
-    /// Of the disc as it is saved.
+    /// The maps and directories of the disc as it is saved.
     survey: Survey,
     /// What the machine sees that is not saved.
     ahead: Sectors,
@@ -89,7 +93,7 @@ pub(crate) struct HardDisc {
     power_cycles_needed: u32,
     /// The number of the machine's call on the host that is being served.
     call: usize,
-    /// What states of version 1 call the disc, until it is written.
+    /// The name by which states of version 1 know this disc. None once a change has been saved.
     stamp_1: Option<String>,
     has_told_of_loss: bool,
     /// A recording's write could not be shown to the machine.

@@ -53,7 +53,7 @@ impl HardDisc {
         }
     }
 
-    /// Where a restored disc belongs.
+    /// The folder in which to make a restored disc.
     pub(crate) fn folder(&self) -> PathBuf {
         match self.home {
             Home::Image | Home::Restored(_) => store::folder_of(&self.place()).to_owned(),
@@ -65,7 +65,7 @@ impl HardDisc {
         format!("{} ({remark})", Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy())
     }
 
-    /// Why the home must be left as it is, if it must.
+    /// The reason, if there is one, that changes must go to a new file and not to the disc's home.
     fn reason_to_part(&mut self, layer: &Sectors) -> Option<&'static str> {
         self.image.catch_up();
         match self.home {
@@ -237,7 +237,7 @@ impl HardDisc {
         Ok(())
     }
 
-    /// Saves what is fit to be saved of a line of history that the machine is leaving.
+    /// Saves what it can before the machine jumps to another moment. What fails to save is kept in `stranded`.
     pub(super) fn leave_line(&mut self) {
         self.write_back(true);
         if self.backlog.has_failed() {
@@ -245,7 +245,7 @@ impl HardDisc {
             let difference = self.difference(&settled);
             self.stranded.push(difference);
         }
-        // The file is no longer ours, so its unfinished save is forgotten rather than finished or removed.
+        // The "unfinished" file holds writes that the machine is leaving behind, so it is neither updated nor removed.
         self.unfinished = None;
         self.backlog.clear();
         self.progress.waiting_since = None;
@@ -267,8 +267,8 @@ impl HardDisc {
         }
     }
 
-    /// Whether a guest that was reset now might go on with a map that is not the disc's. One that is going over its
-    /// past may be in the middle of any change that it has made.
+    /// Whether a guest that was reset now might keep a map in memory that differs from the disc's. A guest that is
+    /// re-running its past (`is_repeating`) may be in the middle of any change that it has made.
     pub(crate) fn may_be_misremembered(&self, is_repeating: bool) -> bool {
         let has_written = self.log.end() > 0 || !self.ahead.is_empty();
         let is_writing = has_written && (is_repeating || self.now() - self.progress.last_write < QUIET);
@@ -288,7 +288,8 @@ impl HardDisc {
         self.is_mid_change() && self.progress.awaited.is_some_and(|point| self.progress.saved < point)
     }
 
-    /// Keeps aside a change that the guest never finished, and lets go of one that it began while it was given time.
+    /// Ends the wait. If the awaited change is still half done, it goes to the "unfinished" file. A later change, which
+    /// the guest began during the wait, is not saved.
     pub(crate) fn stop_waiting(&mut self) {
         if self.is_awaited() {
             let present = self.as_it_was_at(self.log.end());

@@ -42,11 +42,11 @@ pub(crate) enum Contents {
     HardDisc(Box<Difference>),
 }
 
-/// Which of a file's overlays one is.
+/// The part of a file that an overlay covers. One file can have several overlays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Part {
     Files,
-    /// By its place in the set.
+    /// One of the file's floppies, by its index among them.
     Floppy(usize),
     HardDisc,
     /// What was done to a hard disc under `--read-only`, which never goes into its image.
@@ -59,7 +59,7 @@ pub(crate) struct Original {
     /// Where it was last seen. Empty once another file has been taken for it.
     pub path: String,
     pub id: FileId,
-    /// Of its contents.
+    /// A hash of the file's contents.
     pub hash: String,
     pub part: Part,
 }
@@ -85,7 +85,7 @@ fn read_version(source: &mut impl Read) -> Option<u8> {
     start.strip_prefix(MAGIC)?.first().copied()
 }
 
-/// Reads no more than it must.
+/// Reads which file an overlay belongs to, without reading the changes.
 pub(super) fn read_original(source: &mut (impl Read + Seek)) -> Option<Original> {
     source.rewind().ok()?;
     read_version(source).filter(|&version| version == VERSION)?;

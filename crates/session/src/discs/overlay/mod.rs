@@ -28,7 +28,7 @@ pub(crate) struct Overlay {
     seen: Seen,
     /// None for a file that opens as a disc of its own.
     original: Option<Original>,
-    /// The file of version 1 that it takes over from.
+    /// The overlay of version 1 that this one supersedes, which is deleted at the first save.
     replaces: Option<PathBuf>,
     /// It is in the temporary folder, where no later run will look for it.
     is_temporary: bool,
@@ -37,7 +37,7 @@ pub(crate) struct Overlay {
 #[derive(Default)]
 struct Seen {
     stamp: Stamp,
-    /// Of the contents, for when the stamp has changed: a mere touch is no change.
+    /// A hash of the contents, so that a file whose date alone has changed is not taken for a changed one.
     hash: u128,
 }
 
@@ -78,7 +78,7 @@ impl Overlay {
         Ok(Self::new(file.path().to_owned(), Some(file), None))
     }
 
-    /// Takes such a file for writing.
+    /// Opens and locks an existing file of changes, to write to it.
     pub(crate) fn at(path: &Path, may_write: bool) -> Result<Self, Unwritable> {
         let file = if may_write { LockedFile::open(path)? } else { return Err(Unwritable::ReadOnly) };
         // An overlay that is opened by hand still belongs to its original.
@@ -121,7 +121,7 @@ impl Overlay {
         LockedFile::adopt(self.path.clone(), file).map_err(|_| io::ErrorKind::AlreadyExists)?.fill(bytes)
     }
 
-    /// Leaves its file alone, and goes on as a disc of its own beside it.
+    /// Stops using the overlay's file, and saves `contents` beside it in a new one that opens as a disc of its own.
     fn part(&mut self, why: &str, contents: &Contents, messages: &mut Vec<Message>) -> io::Result<()> {
         let path = self.path().to_owned();
         let name = match &self.original {
@@ -166,7 +166,7 @@ impl Overlay {
         Ok(Self::create(folder, &format!("{name} (replaced)"), "overlay", contents)?.path)
     }
 
-    /// For when the original has caught up.
+    /// Deletes the overlay's file, once its changes have been saved elsewhere.
     pub(crate) fn remove(&mut self) {
         let own = self.file.take().map(|file| file.path().to_owned());
         own.into_iter().chain(self.replaces.take()).for_each(|path| drop(fs::remove_file(path)));

@@ -13,7 +13,7 @@ use crate::store::{self, FileId, LockedFile, Unwritable, leaf};
 
 /// The name of an overlay in use ends with this many hex digits.
 const KEY_LENGTH: usize = 16;
-/// How much of the original's name goes before them.
+/// How many characters of the original's name go before those digits.
 const LONGEST_LABEL: usize = 40;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub(crate) struct Shelf {
     folder: Option<PathBuf>,
     /// Where the user has asked for changes that belong nowhere else to go.
     spare: Option<PathBuf>,
-    /// With no folder, changes are not even kept in the temporary one.
+    /// If there is no `folder`, changes last only for the run, and do not go to the temporary folder.
     forgets: bool,
     is_only_read: bool,
 }
@@ -33,19 +33,19 @@ struct Listed {
     saved: SystemTime,
 }
 
-/// How an overlay is known for a file's, surest first.
+/// Why an overlay is taken to belong to a file, with the strongest reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
-    /// It is the very file, where it was.
+    /// The overlay was made for this file, which is still at the same path.
     Same,
     Moved,
     /// An equal file has taken its place: a backup has been put back, say.
     InItsPlace,
-    /// It has vanished, and an equal file has been made since: it may have gone to another volume.
+    /// The overlay's file has vanished, and this equal file is newer: it may have been moved from another volume.
     Heir,
 }
 
-/// An overlay's name in version 1, from all that told its original from others.
+/// The name that version 1 gave to an overlay: a hash of the text that identified its original.
 pub(crate) fn key_1(identity: &str) -> String {
     store::sha256(identity.as_bytes())[..32].to_owned()
 }
@@ -85,7 +85,7 @@ impl Listed {
         }
     }
 
-    /// Why it is not used for a file for which the user may expect it to be.
+    /// If the user may expect this overlay to apply to `file`, though it does not, describes the file it was made for.
     fn reason_not_to_use(&self, file: &Original) -> Option<String> {
         let Original { path, id, hash, part } = &self.original;
         let then = Path::new(path);
@@ -128,7 +128,7 @@ impl Shelf {
         }
     }
 
-    /// One on which nothing is locked, moved or written.
+    /// A shelf that only reads: it locks, moves and writes nothing.
     pub(crate) fn to_read(folder: Option<&Path>) -> Self {
         Self { folder: folder.map(Path::to_owned), spare: None, forgets: true, is_only_read: true }
     }
@@ -211,7 +211,7 @@ impl Shelf {
 
         let contents = if let Some((claim, listed)) = claim {
             let (mut file, contents) = self.read(&listed.path, messages);
-            // The very file may only have been moved out of sight, so another starts with a copy of its changes.
+            // The overlay's own file may turn up again, so a different file gets only a copy of the changes.
             let is_another_file = claim >= Claim::InItsPlace;
             if contents.is_some() && !is_another_file {
                 overlay.take_over(listed.path.clone(), file.take());
@@ -220,7 +220,7 @@ impl Shelf {
                 // If this fails, the claim is simply made again next time.
                 let is_saved = overlay.save(contents, messages).is_ok();
                 if is_saved && is_another_file {
-                    // Its lock is in the way.
+                    // `retire` needs the lock that we hold.
                     drop(file);
                     retire(listed, contents);
                     messages.push(inherited(&original, &listed.original));
@@ -234,7 +234,7 @@ impl Shelf {
             }
             contents
         } else if let Some(path) = self.path_1(key_1) {
-            // It was shared by all equal files, and becomes the first's that is written.
+            // In version 1 equal files shared one overlay. The first of them to be written takes it over.
             let contents = self.read(&path, messages).1;
             overlay.replaces = contents.is_some().then_some(path);
             contents
@@ -264,7 +264,7 @@ impl Shelf {
         let locked = locked.ok();
         let file = locked.as_ref().map_or_else(|| File::open(path), |locked| locked.file().try_clone());
         let read = |mut file: File| match file.rewind().and_then(|()| file.metadata()) {
-            // A kill came between its making and its first contents.
+            // The process was killed after it made the file and before it wrote to it.
             Ok(metadata) if metadata.len() == 0 => Ok(None),
             _ => format::read(file).map(Some),
         };
@@ -282,7 +282,7 @@ impl Shelf {
     }
 }
 
-/// Leaves an overlay to its very file alone, should that turn up after all.
+/// Blanks the path that an overlay records, so that only the file it was made for can claim it from now on.
 fn retire(listed: &Listed, contents: &Contents) {
     let original = Original { path: String::new(), ..listed.original.clone() };
     if let Ok(mut file) = LockedFile::open(&listed.path) {
