@@ -20,10 +20,10 @@ use crate::store;
 pub(crate) struct Moment {
     /// The disc as the machine saw it.
     version: Version,
-    /// The version that the image was at, which its history keeps, and the machine's difference from that.
+    /// The version that the image was at, which its history keeps. `sectors` are where the machine's disc differed.
     base: Version,
     sectors: Sectors,
-    /// The saved disc, if the machine's followed on from it.
+    /// The version of the saved disc, if the machine's disc was that plus later writes.
     follows: Option<Version>,
     /// Where the image was, and so where its history may have been left.
     folder: String,
@@ -45,7 +45,7 @@ impl HardDisc {
         self.version_with(&self.layer.clone()).ok()
     }
 
-    /// The disc as it was before the machine's call number `call`, for a state. None if the machine does not know it.
+    /// For a state: the disc before the machine's call number `call`. None if the machine may not write to it.
     pub(crate) fn moment(&mut self, call: usize) -> Option<Moment> {
         if !self.may_be_written() {
             return None;
@@ -71,7 +71,7 @@ impl HardDisc {
         })
     }
 
-    /// Whether the disc has been given nothing since a state, which has either a moment or, in version 1, only a stamp.
+    /// Whether the saved disc is still the one that a state knew. A state of version 1 has only a `stamp` to go by.
     pub(crate) fn is_as_at(&mut self, moment: Option<&Moment>, stamp: &str) -> bool {
         match moment {
             Some(moment) => self.saved_version().is_some_and(|it| it == moment.version || Some(it) == moment.follows),
@@ -93,7 +93,7 @@ impl HardDisc {
         Some(sectors)
     }
 
-    /// Follows the loading of a state, which starts a new line of calls. It has no `stamp` for a disc that it never had.
+    /// Shows the machine the disc of a state that has just been loaded. `stamp` is None if the state had no such disc.
     pub(crate) fn return_to(&mut self, moment: Option<&Moment>, stamp: Option<&str>, guest: Guest, fits_drive: bool) {
         self.leave_line();
         self.log = Log::default();
@@ -110,7 +110,7 @@ impl HardDisc {
             Some(_) => (Standing::Behind, 0),
             // The state's drive would put every sector in the wrong place, even after a reset.
             None if guest.has_own_filing_system && !fits_drive => (Standing::Current, u32::MAX),
-            // Its map would put new files on top of newer ones.
+            // The map in the guest's memory is out of date, so it would write over files until it is reset.
             None if guest.has_own_filing_system => (Standing::Current, 1),
             None => (Standing::Adrift, 1),
         };

@@ -20,7 +20,7 @@ impl Write {
     }
 }
 
-/// A point in it is a count of writes, from the very first.
+/// The writes. A *point* is a place between two of them, given as the count of all the writes before it.
 #[derive(Default)]
 pub(super) struct Log {
     writes: VecDeque<Write>,

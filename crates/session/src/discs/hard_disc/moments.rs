@@ -33,7 +33,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    /// Follows the log when that is cut.
+    /// Forgets progress past `point`, for when the log has been cut there.
     pub(super) fn cut_at(&mut self, point: usize) {
         self.saved = self.saved.min(point);
         self.tried = self.tried.min(point);
@@ -70,7 +70,7 @@ impl HardDisc {
             self.progress.paused = self.log.end();
             self.progress.last_pause = guest.now;
             if self.progress.paused == self.progress.saved {
-                // Its writes changed nothing.
+                // The guest's writes changed nothing, so there is nothing to save.
                 self.progress.waiting_since = None;
             }
         }

@@ -42,7 +42,7 @@ impl Backlog {
         self.since.is_some()
     }
 
-    /// Whether the changes will soon be saved for the first time.
+    /// Whether changes are waiting, and no attempt to save them has failed.
     pub(crate) fn is_fresh(&self) -> bool {
         self.is_waiting() && !self.failed
     }
@@ -56,7 +56,7 @@ impl Backlog {
         self.cost = cost;
     }
 
-    /// Waits again, after a look that took `cost` and found no good moment.
+    /// Starts the wait again, after a search that took `cost` and found no moment at which the disc was fit to save.
     pub(crate) fn put_off(&mut self, cost: Duration) {
         self.since = Some(Instant::now());
         self.cost = cost;
@@ -89,7 +89,7 @@ impl Backlog {
         }
     }
 
-    /// Says, once, that the changes to `name` were asked to go nowhere.
+    /// Warns, once, that the changes to `name` are held only in memory.
     pub(crate) fn tell_of_memory(&mut self, name: &str, messages: &mut Vec<Message>) {
         if !std::mem::replace(&mut self.told_of_memory, true) {
             let text = format!("{} is never written, so its changes last only for this run", printable(name));

@@ -9,8 +9,8 @@ pub(crate) struct Guest {
     pub now: Time,
     /// Since the run began, or its state was loaded.
     pub power_cycles: u32,
-    /// It keeps the disc's map in memory and changes the disc a sector at a time. The built-in system and HostFS make
-    /// each change in one step.
+    /// Whether the guest keeps the disc's map in memory and changes the disc a sector at a time, as RISC OS does. The
+    /// built-in system and HostFS make each change in one step.
     pub has_own_filing_system: bool,
 }
 
