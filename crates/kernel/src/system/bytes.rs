@@ -90,7 +90,7 @@ fn os_byte(os: &mut Os) -> Result {
 
 fn os_word(os: &mut Os) -> Result {
     os.charge(280);
-    if let Some(outcome) = os.serve(Entrance::Reason { swi: swi::OS_Word, reason: os.reg(0) & 0xFF }) {
+    if let Some(outcome) = os.serve(Entrance::Reason { swi: swi::OS_Word, reason: os.reg(0) }) {
         return outcome;
     }
     modules::offer_reason(os, service::UNKNOWN_WORD);
