@@ -183,7 +183,6 @@ pub(crate) fn is_at(file: &File, path: &Path) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::write_atomically;
 
     #[test]
     fn the_lock_follows_the_file_through_a_replacement() {
@@ -210,7 +209,7 @@ mod tests {
         std::os::unix::fs::symlink(&target, &link).unwrap();
         LockedFile::open(&link).unwrap().replace(b"new").unwrap();
         assert_eq!(fs::read(&target).unwrap(), b"new");
-        write_atomically(&link, b"newer").unwrap();
+        crate::store::write_atomically(&link, b"newer").unwrap();
         assert_eq!(fs::read(&target).unwrap(), b"newer");
         assert!(link.is_symlink());
     }
