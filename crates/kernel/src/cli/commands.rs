@@ -9,32 +9,36 @@ use crate::layout::APPLICATION;
 use crate::text::Value;
 use crate::{Command, Error, Os, Result, console, files, first_word, interrupts, program, text};
 
-const ANY: u8 = 255;
-
 pub const COMMANDS: &[Command] = &[
     Command {
         name: "Configure",
         syntax: "[<keyword> [<value>]]",
         help: "Sets FileSystem, Boot or NoBoot. The rest are ignored: memory is given out as programs ask for it.",
-        parameters: (0, ANY),
+        parameters: (0, Command::ANY),
         run: files::configure,
     },
     Command {
         name: "Echo",
         syntax: "<string>",
         help: "Prints a string, after GSTrans.",
-        parameters: (0, ANY),
+        parameters: (0, Command::ANY),
         run: |os, tail| {
             os.print_bytes(charset::bytes(&(text::gs_trans(os, tail)? + "\n\r")));
             Ok(())
         },
     },
-    Command { name: "Error", syntax: "[<number>] <text>", help: "Gives an error.", parameters: (1, ANY), run: error },
+    Command {
+        name: "Error",
+        syntax: "[<number>] <text>",
+        help: "Gives an error.",
+        parameters: (1, Command::ANY),
+        run: error,
+    },
     Command {
         name: "Eval",
         syntax: "<expression>",
         help: "Prints the value of an expression.",
-        parameters: (1, ANY),
+        parameters: (1, Command::ANY),
         run: |os, tail| {
             os.print(&match text::evaluate(os, tail)? {
                 Value::Number(number) => format!("Result is an integer, value : {number}\n"),
@@ -55,28 +59,28 @@ pub const COMMANDS: &[Command] = &[
         name: "Go",
         syntax: "[<hex address>] [; <parameters>]",
         help: "Starts the code at an address, by default &8000, as an application.",
-        parameters: (0, ANY),
+        parameters: (0, Command::ANY),
         run: go,
     },
     Command {
         name: "Help",
         syntax: "[<keywords>]",
         help: "Describes commands.",
-        parameters: (0, ANY),
+        parameters: (0, Command::ANY),
         run: help::help,
     },
     Command {
         name: "If",
         syntax: "<expression> Then <command> [Else <command>]",
         help: "Runs one command or the other.",
-        parameters: (2, ANY),
+        parameters: (2, Command::ANY),
         run: if_then_else,
     },
     Command {
         name: "Key",
         syntax: "<key number> [<value>]",
         help: "Gives a function key a string.",
-        parameters: (1, ANY),
+        parameters: (1, Command::ANY),
         run: |os, tail| {
             let (key, value) = tail.split_at(tail.find(|c: char| !c.is_ascii_digit()).unwrap_or(tail.len()));
             text::set_variable(
@@ -91,7 +95,7 @@ pub const COMMANDS: &[Command] = &[
         name: "Obey",
         syntax: "[[-v] [-c] <filename> [<parameters>]]",
         help: "Runs a file of commands; with no file, ends those in progress.",
-        parameters: (0, ANY),
+        parameters: (0, Command::ANY),
         run: script::obey,
     },
     Command {
@@ -108,7 +112,7 @@ pub const COMMANDS: &[Command] = &[
         name: "Run",
         syntax: "<filename> [<parameters>]",
         help: "Runs a file or an application.",
-        parameters: (1, ANY),
+        parameters: (1, Command::ANY),
         run: run::run,
     },
     Command {

@@ -18,7 +18,7 @@ pub const COMMANDS: &[Command] = &[
         name: "RMEnsure",
         syntax: "<module title> <version> [<command>]",
         help: "Runs the command, or gives an error, unless the module is there and new enough.",
-        parameters: (2, 255),
+        parameters: (2, Command::ANY),
         run: ensure,
     },
     Command {
@@ -39,21 +39,21 @@ pub const COMMANDS: &[Command] = &[
         name: "RMLoad",
         syntax: "<filename> [<parameters>]",
         help: "Loads a module and starts it.",
-        parameters: (1, 255),
+        parameters: (1, Command::ANY),
         run: |os, tail| load(os, tail).map(drop),
     },
     Command {
         name: "RMReInit",
         syntax: "<module title> [<parameters>]",
         help: "Starts a module afresh.",
-        parameters: (1, 255),
+        parameters: (1, Command::ANY),
         run: reinitialise,
     },
     Command {
         name: "RMRun",
         syntax: "<filename> [<parameters>]",
         help: "Loads a module, and runs it if it is an application.",
-        parameters: (1, 255),
+        parameters: (1, Command::ANY),
         run,
     },
     Command {

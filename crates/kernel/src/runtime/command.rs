@@ -15,6 +15,11 @@ pub struct Command {
     pub run: fn(&mut Os, &str) -> Result,
 }
 
+impl Command {
+    /// As the most parameters, for a command that takes any number.
+    pub const ANY: u8 = 255;
+}
+
 type Run = fn(&mut Os, &str) -> Result;
 
 /// A table row that fits on a line or two.

@@ -18,7 +18,7 @@ pub const COMMANDS: &[Command] = &[
         |os, tail| on_system_area(os, sprite_op::LOAD_SCREEN, tail)),
     command("ScreenSave", "<file>", (1, 1), "Saves the graphics window as a sprite file.",
         |os, tail| edit::save_screen(os, words(tail).first().unwrap_or(&""), true)),
-    command("SDelete", "<sprite>...", (1, 255), "Deletes system sprites.",
+    command("SDelete", "<sprite>...", (1, Command::ANY), "Deletes system sprites.",
         |os, tail| words(tail).into_iter().try_for_each(|name| on_system_area(os, sprite_op::DELETE, name))),
     command("SFlipX", "<sprite>", (1, 1), "Turns a system sprite upside down.",
         |os, tail| on_system_area(os, sprite_op::FLIP_VERTICALLY, tail)),

@@ -17,8 +17,8 @@ impl Module for Basic {
 
 const HELP: &str = "BBC BASIC is in Acorn's ROM only.";
 const COMMANDS: &[Command] = &[
-    command("BASIC", "[<options>]", (0, 255), HELP, refuse),
-    command("BASIC64", "[<options>]", (0, 255), HELP, refuse),
+    command("BASIC", "[<options>]", (0, Command::ANY), HELP, refuse),
+    command("BASIC64", "[<options>]", (0, Command::ANY), HELP, refuse),
 ];
 
 fn refuse(_: &mut Os, _: &str) -> Result {

@@ -36,7 +36,7 @@ const fn ignored(name: &'static str, syntax: &'static str) -> Command {
         name,
         syntax,
         help: "Accepted, for the sake of applications; there is no desktop.",
-        parameters: (0, 255),
+        parameters: (0, Command::ANY),
         run: |_, _| Ok(()),
     }
 }
@@ -46,11 +46,17 @@ const COMMANDS: &[Command] = &[
         name: "Desktop",
         syntax: "[<command>]",
         help: "The desktop is in Acorn's ROM only; a command given for it is run without it.",
-        parameters: (0, 255),
+        parameters: (0, Command::ANY),
         run: desktop,
     },
-    Command { name: "Filer_Run", syntax: "<filename>", help: "Runs a file.", parameters: (1, 255), run },
-    Command { name: "WimpTask", syntax: "<command>", help: "Runs a command.", parameters: (1, 255), run: task },
+    Command { name: "Filer_Run", syntax: "<filename>", help: "Runs a file.", parameters: (1, Command::ANY), run },
+    Command {
+        name: "WimpTask",
+        syntax: "<command>",
+        help: "Runs a command.",
+        parameters: (1, Command::ANY),
+        run: task,
+    },
     Command {
         name: "Filer_Boot",
         syntax: "<application>",
