@@ -36,6 +36,15 @@ fn swaps() -> impl Iterator<Item = (char, char)> {
     SWAPS.iter().flat_map(|(ours, hosts)| ours.chars().zip(hosts.chars()))
 }
 
+/// The host's character for one of RISC OS's.
+fn swap_to_host(c: char) -> char {
+    // Most of a name is spared the search.
+    if c.is_ascii_alphanumeric() {
+        return c;
+    }
+    swaps().find(|swap| swap.0 == c).map_or(c, |swap| swap.1)
+}
+
 fn is_valid_char(c: char) -> bool {
     matches!(c, '!'..='~' | '\u{80}'..='\u{FF}') && !"\"#$%&*.:@\\^|".contains(c)
 }
@@ -88,7 +97,7 @@ pub fn split_suffix(host_name: &str) -> (&str, Option<Suffix>) {
 
 /// One path component that means only itself on every platform. [`from_host`] gives a valid name back.
 pub fn to_host(name: &str) -> String {
-    let swapped: String = name.chars().map(|c| swaps().find(|swap| swap.0 == c).map_or(c, |swap| swap.1)).collect();
+    let swapped: String = name.chars().map(swap_to_host).collect();
     let false_suffix = split_suffix(&swapped).1.and(swapped.rfind(','));
     let is_device = is_windows_device(&swapped);
     let mut host_name = String::new();
@@ -187,7 +196,7 @@ pub fn inf_subject(host_name: &str) -> Option<&str> {
 
 /// A RISC OS name or path for a person to read: Acorn's own characters in Unicode, and nothing that a terminal obeys.
 pub fn display(name: &str) -> String {
-    let unicode = |c| swaps().find(|swap| swap.0 == c && c > '\u{7F}').map_or(c, |swap| swap.1);
+    let unicode = |c: char| if c.is_ascii() { c } else { swap_to_host(c) };
     crate::text::printable(&name.chars().map(unicode).collect::<String>())
 }
 

@@ -95,14 +95,16 @@ impl NewMap {
         Ok(NewMap::of(record, bytes))
     }
 
-    /// One copy is finished before the other is begun, so that one is always sound.
+    /// One copy is finished before the other is begun, so that one is always valid.
     pub fn store(&mut self, storage: &mut dyn Storage) -> Result<(), VolumeError> {
         let changed = std::mem::take(&mut self.changed_zones);
+        for &zone in &changed {
+            let range = self.zone_range(zone);
+            self.bytes[range.start] = zone_check(self.zone(zone));
+        }
         for copy in 0..2 {
             for &zone in &changed {
                 let offset = copy * self.record.map_size() + zone * self.record.sector_size();
-                let range = self.zone_range(zone);
-                self.bytes[range.start] = zone_check(self.zone(zone));
                 storage.write_at(self.record.map_address() + u64::from(offset), self.zone(zone))?;
             }
         }
@@ -290,7 +292,9 @@ fn next_set_bit(bytes: &[u8], from: u32) -> Option<u32> {
     if first != 0 {
         return Some(from + first.trailing_zeros());
     }
-    let rest = from as usize / 8 + 1;
+    // Long fragments are runs of zeros, which are passed eight bytes at a time.
+    let next = from as usize / 8 + 1;
+    let rest = next + 8 * bytes[next..].as_chunks().0.iter().take_while(|&&eight| eight == [0; 8]).count();
     let index = rest + bytes[rest..].iter().position(|&byte| byte != 0)?;
     Some(index as u32 * 8 + bytes[index].trailing_zeros())
 }
@@ -301,9 +305,12 @@ fn merge_bits(bytes: &mut [u8], bit: u32, value: u32) {
 
 /// The zone's words but for the check byte, added from the top down with carry, and the sum's bytes folded together.
 fn zone_check(zone: &[u8]) -> u8 {
-    let words = zone.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).enumerate().rev();
-    let sum = words.fold(0, |sum: u64, (index, word)| {
-        (sum & 0xFFFF_FFFF) + (sum >> 32) + u64::from(if index == 0 { word & !0xFF } else { word })
-    });
-    (sum as u32).to_le_bytes().iter().fold(0, |a, b| a ^ b)
+    let Some((&first, others)) = zone.as_chunks().0.split_first() else { return 0 };
+    let mut sum: u32 = 0;
+    let mut carry = false;
+    for &word in others.iter().rev() {
+        (sum, carry) = sum.carrying_add(u32::from_le_bytes(word), carry);
+    }
+    let (sum, _) = sum.carrying_add(u32::from_le_bytes(first) & !0xFF, carry);
+    sum.to_le_bytes().iter().fold(0, |a, b| a ^ b)
 }
