@@ -101,7 +101,7 @@ impl Screen<'_> {
             if attributes.is_graphics && code & 0x20 != 0 {
                 held = shape;
             }
-            self.draw_cell(point(x, y), |_, line| {
+            self.draw_cell(point(x, y), |line| {
                 let line =
                     if attributes.is_double { line as usize / 2 + 5 * usize::from(is_lower) } else { line as usize };
                 let is_hidden = attributes.is_concealed || is_lower && !attributes.is_double;

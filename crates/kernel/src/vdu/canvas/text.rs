@@ -18,6 +18,7 @@ pub const IGNORE_EDGES: u8 = 1 << 6;
 
 /// The pixel value of the lines between rows in modes 3 and 6.
 const GAP_COLOUR: u32 = 2;
+const GLYPH_HEIGHT: i32 = 8;
 
 /// A direction as the program sees it, which VDU 23,16 may have turned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,16 +112,16 @@ impl Screen<'_> {
     /// The background of a line of pixels, counted from the top of its row.
     fn paper(&self, line: i32) -> u32 {
         let mode = &self.vdu.context.mode;
-        if mode.has(BBC_GAP) && line >= 8 { mode.solid(GAP_COLOUR) } else { self.text_colour(BACKGROUND) }
+        if mode.has(BBC_GAP) && line >= GLYPH_HEIGHT { mode.solid(GAP_COLOUR) } else { self.text_colour(BACKGROUND) }
     }
 
     /// Draws a cell from its lines of pixels and their two colours.
-    pub fn draw_cell(&mut self, cell: Point, line_of: impl Fn(&Self, i32) -> (u8, u32, u32)) {
+    pub fn draw_cell(&mut self, cell: Point, line_of: impl Fn(i32) -> (u8, u32, u32)) {
         let context = &self.vdu.context;
         let (area, log2_bpc) = (context.cell_pixels(Rectangle { min: cell, max: cell }), context.mode.log2_bpc);
         let bits = 1_u32 << log2_bpc;
         for line in 0..area.height() {
-            let (shape, ink, paper) = line_of(self, line);
+            let (shape, ink, paper) = line_of(line);
             let lit =
                 (0..8).filter(|x| shape << x & 0x80 != 0).map(|x| ((1_u128 << bits) - 1) << (x * bits)).sum::<u128>();
             let [ink, paper] = [ink, paper].map(|word| u128::from(word) * (u128::MAX / u128::from(u32::MAX)));
@@ -139,8 +140,10 @@ impl Screen<'_> {
         let glyph = self.vdu.glyph(character);
         let shift = i32::from(self.vdu.context.mode.has(DOUBLE_VERTICAL));
         let ink = self.text_colour(FOREGROUND);
-        self.draw_cell(cell, |screen, line| {
-            (glyph.get((line >> shift) as usize).copied().unwrap_or(0), ink, screen.paper(line >> shift))
+        let [paper, gap] = [0, GLYPH_HEIGHT].map(|line| self.paper(line));
+        self.draw_cell(cell, |line| match glyph.get((line >> shift) as usize) {
+            Some(&shape) => (shape, ink, paper),
+            None => (0, ink, gap),
         });
     }
 
