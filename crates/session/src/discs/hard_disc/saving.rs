@@ -254,7 +254,7 @@ impl HardDisc {
     /// A reset in the middle of a change would leave a real disc broken. This one goes back to before the change.
     pub(super) fn drop_interrupted_change(&mut self, power_cycles: u32) {
         self.write_back(true);
-        let is_interrupted = self.is_mid_change() && self.unfinished.is_none();
+        let is_interrupted = self.is_about_to_write() && self.unfinished.is_none();
         // On a disc with no map that we know, nothing says that the last writes were not the end of a change.
         let has_map = self.survey.discs > 0;
         if is_interrupted && (has_map || !self.as_it_was_at(self.log.end()).survey.is_as_valid_as(&self.survey)) {
@@ -275,17 +275,13 @@ impl HardDisc {
         self.guest.has_own_filing_system && (is_writing || !self.may_be_written())
     }
 
-    fn is_mid_change(&self) -> bool {
-        self.backlog.is_fresh()
-    }
-
     /// From now on, [`is_awaited`](Self::is_awaited) says whether the guest has yet to finish what it has begun.
     pub(crate) fn await_change(&mut self) {
         self.progress.awaited = Some(self.log.end().max(self.progress.saved + 1));
     }
 
     pub(crate) fn is_awaited(&self) -> bool {
-        self.is_mid_change() && self.progress.awaited.is_some_and(|point| self.progress.saved < point)
+        self.is_about_to_write() && self.progress.awaited.is_some_and(|point| self.progress.saved < point)
     }
 
     /// Ends the wait. If the awaited change is still half done, it goes to the "unfinished" file. A later change, which
@@ -295,7 +291,7 @@ impl HardDisc {
             let present = self.as_it_was_at(self.log.end());
             let result = self.keep_unfinished(present);
             self.backlog.settle(result, &self.name, &self.folder(), &mut self.messages);
-        } else if self.is_mid_change() {
+        } else if self.is_about_to_write() {
             self.backlog.clear();
         }
         self.progress.awaited = None;
