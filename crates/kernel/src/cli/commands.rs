@@ -7,138 +7,78 @@ use super::interpreter::open_stream;
 use super::{help, run, script};
 use crate::layout::APPLICATION;
 use crate::text::Value;
-use crate::{Command, Error, Os, Result, console, files, first_word, interrupts, program, text};
+use crate::{Command, Error, Os, Result, command, console, files, first_word, interrupts, program, text};
 
 pub const COMMANDS: &[Command] = &[
-    Command {
-        name: "Configure",
-        syntax: "[<keyword> [<value>]]",
-        help: "Sets FileSystem, Boot or NoBoot. The rest are ignored: memory is given out as programs ask for it.",
-        parameters: (0, Command::ANY),
-        run: files::configure,
-    },
-    Command {
-        name: "Echo",
-        syntax: "<string>",
-        help: "Prints a string, after GSTrans.",
-        parameters: (0, Command::ANY),
-        run: |os, tail| {
-            os.print_bytes(charset::bytes(&(text::gs_trans(os, tail)? + "\n\r")));
-            Ok(())
-        },
-    },
-    Command {
-        name: "Error",
-        syntax: "[<number>] <text>",
-        help: "Gives an error.",
-        parameters: (1, Command::ANY),
-        run: error,
-    },
-    Command {
-        name: "Eval",
-        syntax: "<expression>",
-        help: "Prints the value of an expression.",
-        parameters: (1, Command::ANY),
-        run: |os, tail| {
-            os.print(&match text::evaluate(os, tail)? {
-                Value::Number(number) => format!("Result is an integer, value : {number}\n"),
-                Value::Text(text) => format!("Result is a string, value : {text}\n"),
-            });
-            Ok(())
-        },
-    },
-    Command {
-        name: "Exec",
-        syntax: "[<filename>]",
-        help: "Takes input from a file in place of the keyboard.",
-        parameters: (0, 1),
-        run: |os, tail| switch_stream(os, tail, "<", variable::EXEC_HANDLE),
-    },
-    Command { name: "FX", syntax: "<r0> [[,] <r1> [[,] <r2>]]", help: "Calls OS_Byte.", parameters: (1, 5), run: fx },
-    Command {
-        name: "Go",
-        syntax: "[<hex address>] [; <parameters>]",
-        help: "Starts the code at an address, by default &8000, as an application.",
-        parameters: (0, Command::ANY),
-        run: go,
-    },
-    Command {
-        name: "Help",
-        syntax: "[<keywords>]",
-        help: "Describes commands.",
-        parameters: (0, Command::ANY),
-        run: help::help,
-    },
-    Command {
-        name: "If",
-        syntax: "<expression> Then <command> [Else <command>]",
-        help: "Runs one command or the other.",
-        parameters: (2, Command::ANY),
-        run: if_then_else,
-    },
-    Command {
-        name: "Key",
-        syntax: "<key number> [<value>]",
-        help: "Gives a function key a string.",
-        parameters: (1, Command::ANY),
-        run: |os, tail| {
-            let (key, value) = tail.split_at(tail.find(|c: char| !c.is_ascii_digit()).unwrap_or(tail.len()));
-            text::set_variable(
-                os,
-                &format!("Key${}", text::parse_number(key, 10)?),
-                &text::gs_trans_with(os, value, 0)?,
-            );
-            Ok(())
-        },
-    },
-    Command {
-        name: "Obey",
-        syntax: "[[-v] [-c] <filename> [<parameters>]]",
-        help: "Runs a file of commands; with no file, ends those in progress.",
-        parameters: (0, Command::ANY),
-        run: script::obey,
-    },
-    Command {
-        name: "Quit",
-        syntax: "",
-        help: "Leaves the application.",
-        parameters: (0, 0),
-        run: |os, _| {
-            os.call_swi(swi::OS_Exit, &[]);
-            Ok(())
-        },
-    },
-    Command {
-        name: "Run",
-        syntax: "<filename> [<parameters>]",
-        help: "Runs a file or an application.",
-        parameters: (1, Command::ANY),
-        run: run::run,
-    },
-    Command {
-        name: "Spool",
-        syntax: "[<filename>]",
-        help: "Copies all output to a new file; with no file, stops.",
-        parameters: (0, 1),
-        run: |os, tail| switch_stream(os, tail, ">", variable::SPOOL_HANDLE),
-    },
-    Command {
-        name: "SpoolOn",
-        syntax: "[<filename>]",
-        help: "Copies all output to the end of a file; with no file, stops.",
-        parameters: (0, 1),
-        run: |os, tail| switch_stream(os, tail, ">>", variable::SPOOL_HANDLE),
-    },
-    Command {
-        name: "Time",
-        syntax: "",
-        help: "Prints the date and time.",
-        parameters: (0, 0),
-        run: |os, _| {
-            os.print(&(text::format_time(interrupts::time_of_day(os), text::CLOCK_FORMAT)? + "\n"));
-            Ok(())
-        },
-    },
+    command(
+        "Configure",
+        "[<keyword> [<value>]]",
+        (0, Command::ANY),
+        "Sets FileSystem, Boot or NoBoot. The rest are ignored: memory is given out as programs ask for it.",
+        files::configure,
+    ),
+    command("Echo", "<string>", (0, Command::ANY), "Prints a string, after GSTrans.", |os, tail| {
+        os.print_bytes(charset::bytes(&(text::gs_trans(os, tail)? + "\n\r")));
+        Ok(())
+    }),
+    command("Error", "[<number>] <text>", (1, Command::ANY), "Gives an error.", error),
+    command("Eval", "<expression>", (1, Command::ANY), "Prints the value of an expression.", |os, tail| {
+        os.print(&match text::evaluate(os, tail)? {
+            Value::Number(number) => format!("Result is an integer, value : {number}\n"),
+            Value::Text(text) => format!("Result is a string, value : {text}\n"),
+        });
+        Ok(())
+    }),
+    command("Exec", "[<filename>]", (0, 1), "Takes input from a file in place of the keyboard.", |os, tail| {
+        switch_stream(os, tail, "<", variable::EXEC_HANDLE)
+    }),
+    command("FX", "<r0> [[,] <r1> [[,] <r2>]]", (1, 5), "Calls OS_Byte.", fx),
+    command(
+        "Go",
+        "[<hex address>] [; <parameters>]",
+        (0, Command::ANY),
+        "Starts the code at an address, by default &8000, as an application.",
+        go,
+    ),
+    command("Help", "[<keywords>]", (0, Command::ANY), "Describes commands.", help::help),
+    command(
+        "If",
+        "<expression> Then <command> [Else <command>]",
+        (2, Command::ANY),
+        "Runs one command or the other.",
+        if_then_else,
+    ),
+    command("Key", "<key number> [<value>]", (1, Command::ANY), "Gives a function key a string.", |os, tail| {
+        let (key, value) = tail.split_at(tail.find(|c: char| !c.is_ascii_digit()).unwrap_or(tail.len()));
+        text::set_variable(os, &format!("Key${}", text::parse_number(key, 10)?), &text::gs_trans_with(os, value, 0)?);
+        Ok(())
+    }),
+    command(
+        "Obey",
+        "[[-v] [-c] <filename> [<parameters>]]",
+        (0, Command::ANY),
+        "Runs a file of commands; with no file, ends those in progress.",
+        script::obey,
+    ),
+    command("Quit", "", (0, 0), "Leaves the application.", |os, _| {
+        os.call_swi(swi::OS_Exit, &[]);
+        Ok(())
+    }),
+    command("Run", "<filename> [<parameters>]", (1, Command::ANY), "Runs a file or an application.", run::run),
+    command("Spool", "[<filename>]", (0, 1), "Copies all output to a new file; with no file, stops.", |os, tail| {
+        switch_stream(os, tail, ">", variable::SPOOL_HANDLE)
+    }),
+    command(
+        "SpoolOn",
+        "[<filename>]",
+        (0, 1),
+        "Copies all output to the end of a file; with no file, stops.",
+        |os, tail| switch_stream(os, tail, ">>", variable::SPOOL_HANDLE),
+    ),
+    command("Time", "", (0, 0), "Prints the date and time.", |os, _| {
+        os.print(&(text::format_time(interrupts::time_of_day(os), text::CLOCK_FORMAT)? + "\n"));
+        Ok(())
+    }),
 ];
 
 fn error(os: &mut Os, tail: &str) -> Result {

@@ -3,73 +3,43 @@
 use syracuse_riscos::error;
 
 use super::loader::{clear, kill, load, reinitialise, run, tidy};
-use crate::{Command, Error, Os, Result, first_word, modules};
+use crate::{Command, Error, Os, Result, command, first_word, modules};
 
 pub const COMMANDS: &[Command] = &[
-    Command { name: "Modules", syntax: "", help: "Lists the modules.", parameters: (0, 0), run: list },
-    Command {
-        name: "RMClear",
-        syntax: "",
-        help: "Removes every loaded module.",
-        parameters: (0, 0),
-        run: |os, _| clear(os),
-    },
-    Command {
-        name: "RMEnsure",
-        syntax: "<module title> <version> [<command>]",
-        help: "Runs the command, or gives an error, unless the module is there and new enough.",
-        parameters: (2, Command::ANY),
-        run: ensure,
-    },
-    Command {
-        name: "RMFaster",
-        syntax: "<module title>",
-        help: "Accepted for a module that is there; those in ROM have no code to move to RAM.",
-        parameters: (1, 1),
-        run: |os, tail| modules::named(os, first_word(tail).0).map(drop),
-    },
-    Command {
-        name: "RMKill",
-        syntax: "<module title>",
-        help: "Removes a module.",
-        parameters: (1, 1),
-        run: |os, tail| kill(os, modules::named(os, first_word(tail).0)?, false),
-    },
-    Command {
-        name: "RMLoad",
-        syntax: "<filename> [<parameters>]",
-        help: "Loads a module and starts it.",
-        parameters: (1, Command::ANY),
-        run: |os, tail| load(os, tail).map(drop),
-    },
-    Command {
-        name: "RMReInit",
-        syntax: "<module title> [<parameters>]",
-        help: "Starts a module afresh.",
-        parameters: (1, Command::ANY),
-        run: reinitialise,
-    },
-    Command {
-        name: "RMRun",
-        syntax: "<filename> [<parameters>]",
-        help: "Loads a module, and runs it if it is an application.",
-        parameters: (1, Command::ANY),
+    command("Modules", "", (0, 0), "Lists the modules.", list),
+    command("RMClear", "", (0, 0), "Removes every loaded module.", |os, _| clear(os)),
+    command(
+        "RMEnsure",
+        "<module title> <version> [<command>]",
+        (2, Command::ANY),
+        "Runs the command, or gives an error, unless the module is there and new enough.",
+        ensure,
+    ),
+    command(
+        "RMFaster",
+        "<module title>",
+        (1, 1),
+        "Accepted for a module that is there; those in ROM have no code to move to RAM.",
+        |os, tail| modules::named(os, first_word(tail).0).map(drop),
+    ),
+    command("RMKill", "<module title>", (1, 1), "Removes a module.", |os, tail| {
+        kill(os, modules::named(os, first_word(tail).0)?, false)
+    }),
+    command("RMLoad", "<filename> [<parameters>]", (1, Command::ANY), "Loads a module and starts it.", |os, tail| {
+        load(os, tail).map(drop)
+    }),
+    command("RMReInit", "<module title> [<parameters>]", (1, Command::ANY), "Starts a module afresh.", reinitialise),
+    command(
+        "RMRun",
+        "<filename> [<parameters>]",
+        (1, Command::ANY),
+        "Loads a module, and runs it if it is an application.",
         run,
-    },
-    Command {
-        name: "RMTidy",
-        syntax: "",
-        help: "Gives back the unused end of the module area.",
-        parameters: (0, 0),
-        run: |os, _| tidy(os),
-    },
-    Command {
-        name: "Unplug",
-        syntax: "[<module title>]",
-        help: "Removes a module until the next reset.",
-        parameters: (0, 2),
-        run: |os, tail| modules::named(os, first_word(tail).0).map_or(Ok(()), |module| kill(os, module, false)),
-    },
+    ),
+    command("RMTidy", "", (0, 0), "Gives back the unused end of the module area.", |os, _| tidy(os)),
+    command("Unplug", "[<module title>]", (0, 2), "Removes a module until the next reset.", |os, tail| {
+        modules::named(os, first_word(tail).0).map_or(Ok(()), |module| kill(os, module, false))
+    }),
 ];
 
 fn list(os: &mut Os, _: &str) -> Result {

@@ -4,85 +4,53 @@ use syracuse_riscos::{error, swi};
 
 use super::channels;
 use super::channels::{SoundChannels, attached_slot, name_address, voice_in};
-use crate::{Command, Error, Module, Os, Result, first_word, text, words};
+use crate::{Command, Error, Module, Os, Result, command, first_word, text, words};
 
 pub const COMMANDS: &[Command] = &[
-    Command {
-        name: "Audio",
-        syntax: "On|Off",
-        help: "Switches the sound system on or off.",
-        parameters: (1, 1),
-        run: |os, tail| switch(os, swi::Sound_Enable, tail),
-    },
-    Command {
-        name: "ChannelVoice",
-        syntax: "<channel> <voice number>|<voice name>",
-        help: "Attaches a voice to a channel.",
-        parameters: (2, 2),
-        run: |os, tail| {
+    command("Audio", "On|Off", (1, 1), "Switches the sound system on or off.", |os, tail| {
+        switch(os, swi::Sound_Enable, tail)
+    }),
+    command(
+        "ChannelVoice",
+        "<channel> <voice number>|<voice name>",
+        (2, 2),
+        "Attaches a voice to a channel.",
+        |os, tail| {
             let (channel, voice) = first_word(tail);
             let slot = text::parse_number(voice, 10).or_else(|_| channels::slot_named(os, voice.trim_end()))?;
             channels::attach(os, text::parse_number(channel, 10)?, slot).map(drop)
         },
-    },
-    Command {
-        name: "QSound",
-        syntax: "<channel> <amplitude> <pitch> <duration> <beats>",
-        help: "Queues a note.",
-        parameters: (5, 5),
-        run: |os, tail| {
-            let n = numbers(tail)?;
-            os.call_swi(swi::Sound_QSchedule, &[n[4], 0, n[0] & 0xFFFF | n[1] << 16, n[2] & 0xFFFF | n[3] << 16]);
-            Ok(())
-        },
-    },
-    Command {
-        name: "Sound",
-        syntax: "<channel> <amplitude> <pitch> <duration>",
-        help: "Plays a note.",
-        parameters: (4, 4),
-        run: |os, tail| call(os, swi::Sound_Control, tail),
-    },
-    Command {
-        name: "Speaker",
-        syntax: "On|Off",
-        help: "Switches the loudspeaker on or off.",
-        parameters: (1, 1),
-        run: |os, tail| switch(os, swi::Sound_Speaker, tail),
-    },
-    Command {
-        name: "Stereo",
-        syntax: "<channel> <position>",
-        help: "Places a channel from -127, on the left, to 127.",
-        parameters: (2, 2),
-        run: |os, tail| call(os, swi::Sound_Stereo, tail),
-    },
-    Command {
-        name: "Tempo",
-        syntax: "<tempo>",
-        help: "Sets the beats a centisecond, in 4096ths.",
-        parameters: (1, 1),
-        run: |os, tail| call(os, swi::Sound_QTempo, tail),
-    },
-    Command {
-        name: "Tuning",
-        syntax: "<change>",
-        help: "Moves the tuning by 4096ths of an octave; 0 restores it.",
-        parameters: (1, 1),
-        run: |os, tail| {
-            let change = numbers(tail)?[0];
-            SoundChannels::of_mut(os).retune(change);
-            Ok(())
-        },
-    },
-    Command { name: "Voices", syntax: "", help: "Lists the voices.", parameters: (0, 0), run: voices },
-    Command {
-        name: "Volume",
-        syntax: "<volume>",
-        help: "Sets the volume, from 1 to 127.",
-        parameters: (1, 1),
-        run: |os, tail| call(os, swi::Sound_Volume, tail),
-    },
+    ),
+    command("QSound", "<channel> <amplitude> <pitch> <duration> <beats>", (5, 5), "Queues a note.", |os, tail| {
+        let n = numbers(tail)?;
+        os.call_swi(swi::Sound_QSchedule, &[n[4], 0, n[0] & 0xFFFF | n[1] << 16, n[2] & 0xFFFF | n[3] << 16]);
+        Ok(())
+    }),
+    command("Sound", "<channel> <amplitude> <pitch> <duration>", (4, 4), "Plays a note.", |os, tail| {
+        call(os, swi::Sound_Control, tail)
+    }),
+    command("Speaker", "On|Off", (1, 1), "Switches the loudspeaker on or off.", |os, tail| {
+        switch(os, swi::Sound_Speaker, tail)
+    }),
+    command(
+        "Stereo",
+        "<channel> <position>",
+        (2, 2),
+        "Places a channel from -127, on the left, to 127.",
+        |os, tail| call(os, swi::Sound_Stereo, tail),
+    ),
+    command("Tempo", "<tempo>", (1, 1), "Sets the beats a centisecond, in 4096ths.", |os, tail| {
+        call(os, swi::Sound_QTempo, tail)
+    }),
+    command("Tuning", "<change>", (1, 1), "Moves the tuning by 4096ths of an octave; 0 restores it.", |os, tail| {
+        let change = numbers(tail)?[0];
+        SoundChannels::of_mut(os).retune(change);
+        Ok(())
+    }),
+    command("Voices", "", (0, 0), "Lists the voices.", voices),
+    command("Volume", "<volume>", (1, 1), "Sets the volume, from 1 to 127.", |os, tail| {
+        call(os, swi::Sound_Volume, tail)
+    }),
 ];
 
 fn bad_parameter() -> Error {

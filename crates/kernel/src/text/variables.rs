@@ -10,7 +10,7 @@ use super::expression;
 use super::expression::Value;
 use super::gs_trans::{gs_trans, gs_trans_with};
 use super::wildcard::matches_wildcard;
-use crate::{Calls, Command, Error, Module, Os, Result, first_word, interrupts};
+use crate::{Calls, Command, Error, Module, Os, Result, command, first_word, interrupts};
 
 const MOST_VARIABLES: usize = 2048;
 const LONGEST_NAME: usize = 255;
@@ -253,38 +253,28 @@ fn set_value(os: &mut Os) -> Result {
 }
 
 const COMMANDS: &[Command] = &[
-    Command {
-        name: "Set",
-        syntax: "<varname> <value>",
-        help: "Sets a system variable to a string.",
-        parameters: (1, Command::ANY),
-        run: |os, tail| assign(os, tail, |os, value| gs_trans_with(os, value, 0).map(Content::Text)),
-    },
-    Command {
-        name: "SetEval",
-        syntax: "<variable> <expression>",
-        help: "Sets a system variable to the value of an expression.",
-        parameters: (2, Command::ANY),
-        run: |os, tail| assign(os, tail, |os, value| expression::evaluate(os, value).map(Content::from)),
-    },
-    Command {
-        name: "SetMacro",
-        syntax: "<variable> <value>",
-        help: "Sets a system variable to a string that is translated whenever it is read.",
-        parameters: (2, Command::ANY),
-        run: |os, tail| assign(os, tail, |_, value| Ok(Content::Macro(value.into()))),
-    },
-    Command { name: "Show", syntax: "[<variable>]", help: "Lists system variables.", parameters: (0, 1), run: show },
-    Command {
-        name: "Unset",
-        syntax: "<variable>",
-        help: "Deletes system variables.",
-        parameters: (1, 1),
-        run: |os, tail| {
-            variable_names(os, first_word(tail).0).iter().for_each(|name| unset_variable(os, name));
-            Ok(())
-        },
-    },
+    command("Set", "<varname> <value>", (1, Command::ANY), "Sets a system variable to a string.", |os, tail| {
+        assign(os, tail, |os, value| gs_trans_with(os, value, 0).map(Content::Text))
+    }),
+    command(
+        "SetEval",
+        "<variable> <expression>",
+        (2, Command::ANY),
+        "Sets a system variable to the value of an expression.",
+        |os, tail| assign(os, tail, |os, value| expression::evaluate(os, value).map(Content::from)),
+    ),
+    command(
+        "SetMacro",
+        "<variable> <value>",
+        (2, Command::ANY),
+        "Sets a system variable to a string that is translated whenever it is read.",
+        |os, tail| assign(os, tail, |_, value| Ok(Content::Macro(value.into()))),
+    ),
+    command("Show", "[<variable>]", (0, 1), "Lists system variables.", show),
+    command("Unset", "<variable>", (1, 1), "Deletes system variables.", |os, tail| {
+        variable_names(os, first_word(tail).0).iter().for_each(|name| unset_variable(os, name));
+        Ok(())
+    }),
 ];
 
 fn assign(os: &mut Os, tail: &str, content: fn(&Os, &str) -> Result<Content>) -> Result {

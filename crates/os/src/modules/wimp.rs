@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::memory::{Area, NEXT_SLOT};
-use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, files, first_word, memory, text, words};
+use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, command, files, first_word, memory, text, words};
 use syracuse_riscos::{error, swi};
 
 const VERSION: u32 = 310;
@@ -32,58 +32,36 @@ impl Module for Wimp {
 
 /// What only the desktop would show needs nothing done.
 const fn ignored(name: &'static str, syntax: &'static str) -> Command {
-    Command {
-        name,
-        syntax,
-        help: "Accepted, for the sake of applications; there is no desktop.",
-        parameters: (0, Command::ANY),
-        run: |_, _| Ok(()),
-    }
+    command(name, syntax, (0, Command::ANY), "Accepted, for the sake of applications; there is no desktop.", |_, _| {
+        Ok(())
+    })
 }
 
 const COMMANDS: &[Command] = &[
-    Command {
-        name: "Desktop",
-        syntax: "[<command>]",
-        help: "The desktop is in Acorn's ROM only; a command given for it is run without it.",
-        parameters: (0, Command::ANY),
-        run: desktop,
-    },
-    Command { name: "Filer_Run", syntax: "<filename>", help: "Runs a file.", parameters: (1, Command::ANY), run },
-    Command {
-        name: "WimpTask",
-        syntax: "<command>",
-        help: "Runs a command.",
-        parameters: (1, Command::ANY),
-        run: task,
-    },
-    Command {
-        name: "Filer_Boot",
-        syntax: "<application>",
-        help: "Runs an application's !Boot file.",
-        parameters: (1, 1),
-        run: |os, tail| {
-            let boot = files::find(os, &format!("{}.!Boot", first_word(tail).0), "File$Path")?;
-            boot.map_or(Ok(()), |boot| run(os, &boot.path))
-        },
-    },
-    Command {
-        name: "WimpMode",
-        syntax: "<mode>",
-        help: "Changes the screen mode.",
-        parameters: (1, 1),
-        run: |os, tail| {
-            os.print_bytes(vec![SELECT_MODE, text::parse_number(tail, 10)? as u8]);
-            Ok(())
-        },
-    },
-    Command {
-        name: "WimpSlot",
-        syntax: "[-min] <size>[K] [-max <size>[K]] [-next <size>[K]]",
-        help: "Sets the size of application space.",
-        parameters: (1, 6),
-        run: wimp_slot,
-    },
+    command(
+        "Desktop",
+        "[<command>]",
+        (0, Command::ANY),
+        "The desktop is in Acorn's ROM only; a command given for it is run without it.",
+        desktop,
+    ),
+    command("Filer_Run", "<filename>", (1, Command::ANY), "Runs a file.", run),
+    command("WimpTask", "<command>", (1, Command::ANY), "Runs a command.", task),
+    command("Filer_Boot", "<application>", (1, 1), "Runs an application's !Boot file.", |os, tail| {
+        let boot = files::find(os, &format!("{}.!Boot", first_word(tail).0), "File$Path")?;
+        boot.map_or(Ok(()), |boot| run(os, &boot.path))
+    }),
+    command("WimpMode", "<mode>", (1, 1), "Changes the screen mode.", |os, tail| {
+        os.print_bytes(vec![SELECT_MODE, text::parse_number(tail, 10)? as u8]);
+        Ok(())
+    }),
+    command(
+        "WimpSlot",
+        "[-min] <size>[K] [-max <size>[K]] [-next <size>[K]]",
+        (1, 6),
+        "Sets the size of application space.",
+        wimp_slot,
+    ),
     ignored("Filer_CloseDir", "<directory>"),
     ignored("Filer_OpenDir", "<directory>"),
     ignored("IconSprites", "<filename>"),
