@@ -1,5 +1,6 @@
 //! Looking into a machine and changing it from outside. None of this takes emulated time.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use syracuse_arm::psr;
@@ -8,8 +9,11 @@ use syracuse_chips::keyboard::Keyboard;
 use syracuse_chips::memc::Memc;
 use syracuse_chips::vidc::Vidc;
 
-use crate::hardware::memory::{ADDRESS_SPACE, IO, LOW_ROM, PAGE};
+use crate::hardware::memory::{ADDRESS_SPACE, IO, LOW_ROM, PAGE, Use};
 use crate::{Board, Cmos, Config, Cpu, Machine, Time};
+
+/// The three instructions that the processor holds.
+const PIPELINE_BYTES: u32 = 12;
 
 /// The operating system's first byte is the chip's &40, and its last 48 wrap round to the chip's &10.
 fn cmos_address(index: u8) -> usize {
@@ -17,7 +21,7 @@ fn cmos_address(index: u8) -> usize {
 }
 
 /// Cuts `length` bytes from `address` at page boundaries, giving each piece's address and its place in the whole.
-fn pieces(address: u32, length: usize) -> impl Iterator<Item = (u32, std::ops::Range<usize>)> {
+fn pieces(address: u32, length: usize) -> impl Iterator<Item = (u32, Range<usize>)> {
     let mut done = 0;
     std::iter::from_fn(move || {
         let (start, at) = (done, address.saturating_add(done as u32));
@@ -127,8 +131,24 @@ impl Machine {
         }
     }
 
+    /// The offset of a run of bytes that lies in one page, which the page tables let a privileged mode use.
+    #[inline(always)]
+    fn offset_in_one_page(&self, address: u32, length: usize, purpose: Use) -> Option<usize> {
+        let fits = address < ADDRESS_SPACE && length <= (PAGE - address % PAGE) as usize;
+        self.hardware.memory.translate(address, purpose, true).filter(|_| fits)
+    }
+
     /// False if any of it cannot be read.
+    #[inline]
     pub fn peek_bytes(&self, address: u32, bytes: &mut [u8]) -> bool {
+        let Some(offset) = self.offset_in_one_page(address, bytes.len(), Use::Fetch) else {
+            return self.peek_pieces(address, bytes);
+        };
+        bytes.copy_from_slice(self.hardware.memory.bytes(offset, bytes.len()));
+        true
+    }
+
+    fn peek_pieces(&self, address: u32, bytes: &mut [u8]) -> bool {
         pieces(address, bytes.len()).all(|(at, range)| {
             let piece = &mut bytes[range];
             if let Some(offset) = self.offset_of(at) {
@@ -149,7 +169,21 @@ impl Machine {
     }
 
     /// Writes nothing, and returns false, unless all of it is in RAM. Prefetched instructions change too.
+    #[inline]
     pub fn poke_bytes(&mut self, address: u32, bytes: &[u8]) -> bool {
+        match self.offset_in_one_page(address, bytes.len(), Use::Write) {
+            Some(offset) => self.hardware.memory.set_bytes(offset, bytes),
+            None if self.poke_pieces(address, bytes) => {}
+            None => return false,
+        }
+        let (pc, end) = (self.cpu.pc(), address.saturating_add(bytes.len() as u32));
+        if pc < end && address < pc + PIPELINE_BYTES {
+            self.prefetch_again(address..end);
+        }
+        true
+    }
+
+    fn poke_pieces(&mut self, address: u32, bytes: &[u8]) -> bool {
         let ram_offset = |machine: &Self, at: u32| machine.offset_of(at).filter(|offset| *offset < machine.ram().len());
         if !pieces(address, bytes.len()).all(|(at, _)| ram_offset(self, at).is_some()) {
             return false;
@@ -167,14 +201,18 @@ impl Machine {
         if let Some((at, Some(old))) = watched {
             self.hardware.check_watches(at, 1, true, old, self.peek(at).unwrap_or(old));
         }
+        true
+    }
+
+    #[cold]
+    fn prefetch_again(&mut self, changed: Range<u32>) {
         let (pc, privileged) = (self.cpu.pc(), self.cpu.is_privileged());
         let mut pipeline: [Option<u32>; 3] = (*self.cpu.pipeline_mut()).into();
         for (word, at) in pipeline.iter_mut().zip((pc..).step_by(4)) {
-            if at < end && address < at + 4 {
+            if at < changed.end && changed.start < at + 4 {
                 *word = self.hardware.instruction_at(at & psr::PC, privileged);
             }
         }
         *self.cpu.pipeline_mut() = pipeline.into();
-        true
     }
 }

@@ -161,17 +161,24 @@ impl Memory {
         }
     }
 
+    #[inline]
     pub fn bytes(&self, offset: usize, length: usize) -> &[u8] {
         &self.bytes[offset..][..length]
     }
 
     /// Writes to RAM.
+    #[inline]
     pub fn set_bytes(&mut self, offset: usize, bytes: &[u8]) {
         if self.marks()[offset / 4..(offset + bytes.len()).div_ceil(4)].iter().fold(0, |any, mark| any | mark) == 0 {
             self.bytes[offset..][..bytes.len()].copy_from_slice(bytes);
         } else {
-            bytes.iter().zip(offset..).for_each(|(byte, offset)| self.set_byte(offset, *byte));
+            self.set_marked_bytes(offset, bytes);
         }
+    }
+
+    #[cold]
+    fn set_marked_bytes(&mut self, offset: usize, bytes: &[u8]) {
+        bytes.iter().zip(offset..).for_each(|(byte, offset)| self.set_byte(offset, *byte));
     }
 
     #[cold]
