@@ -21,6 +21,8 @@ pub(crate) fn slice(bytes: &[u8], offset: usize, length: usize) -> Option<&[u8]>
 
 /// Fills a fixed field with a RISC OS string, then with `padding`.
 pub(crate) fn set_field(field: &mut [u8], text: &str, padding: u8) {
-    let mut bytes = text.chars().map(|c| u8::try_from(c).unwrap_or(b'_'));
-    field.fill_with(|| bytes.next().unwrap_or(padding));
+    field.fill(padding);
+    for (byte, character) in field.iter_mut().zip(text.chars()) {
+        *byte = u8::try_from(character).unwrap_or(b'_');
+    }
 }

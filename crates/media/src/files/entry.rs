@@ -68,7 +68,17 @@ pub fn fold_path(path: &[String]) -> Vec<String> {
 
 /// The order of a catalogue.
 pub fn compare(a: &str, b: &str) -> Ordering {
-    a.chars().map(upper_case).cmp(b.chars().map(upper_case))
+    // Directories are searched with this, and most names are ASCII, whose bytes need no decoding.
+    for (left, right) in a.bytes().zip(b.bytes()) {
+        if !left.is_ascii() || !right.is_ascii() {
+            return a.chars().map(upper_case).cmp(b.chars().map(upper_case));
+        }
+        let order = left.to_ascii_uppercase().cmp(&right.to_ascii_uppercase());
+        if order.is_ne() {
+            return order;
+        }
+    }
+    a.len().cmp(&b.len())
 }
 
 /// Attributes as `*Cat` shows them: `LWR/r`.

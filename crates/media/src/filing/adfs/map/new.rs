@@ -278,6 +278,7 @@ impl NewMap {
     }
 }
 
+#[inline(always)]
 fn field(bytes: &[u8], bit: u32, width: u32) -> u32 {
     let at = bit as usize / 8;
     let word = match bytes.get(at..at + 4) {
@@ -287,6 +288,7 @@ fn field(bytes: &[u8], bit: u32, width: u32) -> u32 {
     word >> (bit % 8) & ((1 << width) - 1)
 }
 
+#[inline(always)]
 fn next_set_bit(bytes: &[u8], from: u32) -> Option<u32> {
     let first = bytes.get(from as usize / 8)? >> (from % 8);
     if first != 0 {
