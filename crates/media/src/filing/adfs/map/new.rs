@@ -308,11 +308,32 @@ fn merge_bits(bytes: &mut [u8], bit: u32, value: u32) {
 /// The zone's words but for the check byte, added from the top down with carry, and the sum's bytes folded together.
 fn zone_check(zone: &[u8]) -> u8 {
     let Some((&first, others)) = zone.as_chunks().0.split_first() else { return 0 };
-    let mut sum: u32 = 0;
-    let mut carry = false;
-    for &word in others.iter().rev() {
-        (sum, carry) = sum.carrying_add(u32::from_le_bytes(word), carry);
+    // The carries are gathered in the top half and added afterwards, which gives the same sum more quickly.
+    let mut wide: u64 = others.iter().map(|&word| u64::from(u32::from_le_bytes(word))).sum();
+    while wide >> 32 != 0 {
+        wide = (wide >> 32) + u64::from(wide as u32);
     }
-    let (sum, _) = sum.carrying_add(u32::from_le_bytes(first) & !0xFF, carry);
+    // The last carry is lost.
+    let sum = (wide as u32).wrapping_add(u32::from_le_bytes(first) & !0xFF);
     sum.to_le_bytes().iter().fold(0, |a, b| a ^ b)
+}
+
+#[cfg(test)]
+mod tests {
+    use syracuse_testkit::Pick;
+
+    #[test]
+    fn a_zones_check_is_that_of_adding_word_by_word_with_carry() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let any = random.u32(..);
+            let words: Vec<u32> = (0..random.usize(1..8)).map(|_| random.pick(&[0, 1, !0, !1, any, !any])).collect();
+            let (mut sum, mut carry) = (0_u32, false);
+            for &word in words[1..].iter().rev().chain([&(words[0] & !0xFF)]) {
+                (sum, carry) = sum.carrying_add(word, carry);
+            }
+            let zone: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+            assert_eq!(super::zone_check(&zone), sum.to_le_bytes().iter().fold(0, |a, b| a ^ b), "{words:X?}");
+        }
+    }
 }
