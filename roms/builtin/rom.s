@@ -36,3 +36,8 @@ reset   TRAP    trap_reset
 
         GET     entries.s
         GET     sound.s
+        GET     input.s
+        GET     filing.s
+        GET     language.s
+        GET     basic.s
+        GET     clib/clib.s

@@ -29,3 +29,10 @@ trap_voice_fill         #       1
 deepest_call            EQU     64
 trap_returned           EQU     &100
 trap_passed_on          EQU     &200
+
+; The other parts number their traps from these.
+input_traps             EQU     &300
+filing_traps            EQU     &340
+language_traps          EQU     &380
+basic_traps             EQU     &3C0
+clib_traps              EQU     &400

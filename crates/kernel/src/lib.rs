@@ -5,10 +5,10 @@
 //! One that must reach a later folder does so through a hook.
 
 mod cli;
-mod console;
+pub mod console;
 mod error;
 pub mod files;
-mod input;
+pub mod input;
 pub mod interrupts;
 pub mod layout;
 pub mod memory;

@@ -1,5 +1,6 @@
 //! RISC OS's published names and numbers, its dates and its character set. Nothing here knows a machine.
 
+pub mod basic;
 pub mod charset;
 pub mod cmos;
 pub mod date;

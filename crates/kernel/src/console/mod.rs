@@ -4,6 +4,6 @@ mod line;
 mod output;
 mod reading;
 
-pub(crate) use self::output::{
+pub use self::output::{
     Console, close_stream, end_redirection, redirect_input, redirect_output, swap_redirection, wrap,
 };

@@ -6,7 +6,7 @@ mod keyboard;
 mod keymap;
 mod mouse;
 
-pub(crate) use self::buffers::{ByteResults, KEYBOARD, flush_all};
-pub(crate) use self::characters::{Input, character_of, next_from_keyboard, next_of_expansion, set_escape};
-pub(crate) use self::keyboard::{is_down, scan};
-pub(crate) use self::mouse::{GraphicsOrigin, mouse_position, mouse_word, reset_mouse_bounds};
+pub use self::buffers::{ByteResults, KEYBOARD, flush_all};
+pub use self::characters::{Input, character_of, next_from_keyboard, next_of_expansion, set_escape};
+pub use self::keyboard::{is_down, scan};
+pub use self::mouse::{GraphicsOrigin, mouse_position, mouse_word, reset_mouse_bounds};

@@ -6,9 +6,9 @@ mod later;
 mod vectors;
 
 pub use self::clocks::time_of_day;
-pub(crate) use self::clocks::{Clocks, set_time_of_day};
-pub(crate) use self::devices::{Interrupts, device, set_device_enabled};
+pub use self::clocks::{Clocks, set_time_of_day};
+pub use self::devices::{Interrupts, device, set_device_enabled};
 pub use self::devices::{Tick, Vsync};
-pub(crate) use self::later::{Later, RunCallbacks};
-pub(crate) use self::vectors::{Vectors, call_vector_with_flags, claims, vector_is_claimed};
+pub use self::later::{Later, RunCallbacks};
+pub use self::vectors::{Vectors, call_vector_with_flags, claims, vector_is_claimed};
 pub use self::vectors::{call_vector, event, try_vector};

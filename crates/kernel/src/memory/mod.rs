@@ -8,12 +8,12 @@ mod rma;
 mod slots;
 
 pub use self::areas::{Area, area_size, free_memory};
-pub(crate) use self::areas::{
+pub use self::areas::{
     ScreenNeeded, ScreenResized, application_end, dynamic_area, grow_area, grow_screen, screen_size, shrink_area,
 };
-pub(crate) use self::calls::{Memory, SOUND_DMA, update_memc};
-pub(crate) use self::heap::Heap;
-pub(crate) use self::pages::{page_size, physical};
-pub(crate) use self::rma::{claim_rma, free_rma, in_rma};
+pub use self::calls::{Memory, SOUND_DMA, update_memc};
+pub use self::heap::Heap;
+pub use self::pages::{page_size, physical};
+pub use self::rma::{claim_rma, free_rma, in_rma};
 pub use self::slots::{NEXT_SLOT, choose_slot, limit_slot};
-pub(crate) use self::slots::{bring_slot_back, free_slot, provide_slot, put_slot_aside};
+pub use self::slots::{bring_slot_back, free_slot, provide_slot, put_slot_aside};

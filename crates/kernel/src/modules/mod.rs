@@ -4,9 +4,9 @@ mod header;
 mod list;
 mod service_calls;
 
-pub(crate) use self::header::{Field, ModuleCommand, is_plausible, parse_version};
-pub(crate) use self::list::{
+pub use self::header::{Field, ModuleCommand, is_plausible, parse_version};
+pub use self::list::{
     Instance, ModuleList, activate, active, deactivate, loaded, lookup, named, rom_modules, swi_handler,
 };
-pub(crate) use self::service_calls::offer_reason;
+pub use self::service_calls::offer_reason;
 pub use self::service_calls::service_call;

@@ -11,14 +11,14 @@ mod wildcard;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::arguments::substitute;
+pub use self::arguments::substitute;
 pub use self::convert::parse_number;
-pub(crate) use self::dates::{CLOCK_FORMAT, format_time};
-pub(crate) use self::expression::{Value, evaluate};
-pub(crate) use self::gs_trans::{gs_trans, gs_trans_with};
+pub use self::dates::{CLOCK_FORMAT, format_time};
+pub use self::expression::{Value, evaluate};
+pub use self::gs_trans::{gs_trans, gs_trans_with};
 use self::variables::Variables;
-pub(crate) use self::variables::{set_number_variable, set_variable, unset_variable, variable, variable_names};
-pub(crate) use self::wildcard::matches_wildcard;
+pub use self::variables::{set_number_variable, set_variable, unset_variable, variable, variable_names};
+pub use self::wildcard::matches_wildcard;
 use crate::{Calls, Module, Registry};
 
 pub(crate) fn add_to(registry: Registry) -> Registry {

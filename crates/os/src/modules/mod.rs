@@ -1,13 +1,10 @@
 //! The modules, in the order in which RISC OS 3.10 lists them, and the small ones, each in a file.
 
-mod adfs;
-mod arm3;
-mod basic;
-mod colour_trans;
+mod filing;
 mod fp_emulator;
-mod host_files;
+mod hardware;
 mod ignored;
-mod joystick;
+mod language;
 mod squash;
 mod wimp;
 
@@ -19,33 +16,33 @@ use syracuse_riscos::swi;
 /// Some are only headers, because a program that asks for a module need not use it. If it does, the user is told.
 pub fn add_to(kernel: Registry) -> Registry {
     kernel
-        .with_header("Podule", "1.26")
+        .with::<hardware::Podule>()
         .with::<FileSwitch>()
-        .with_header("ResourceFS", "0.14")
-        .with_header("MessageTrans", "0.23")
-        .with_header("TerritoryManager", "0.13")
+        .with::<filing::ResourceFs>()
+        .with::<language::MessageTrans>()
+        .with::<language::TerritoryManager>()
         .with_header("UK", "0.18")
         .with::<wimp::Wimp>()
         .with_header("Desktop", "2.43")
-        .with_header("SharedCLibrary", "3.99")
-        .with::<basic::Basic>()
-        .with_header("BufferManager", "0.22")
-        .with::<colour_trans::ColourTrans>()
-        .with_header("Debugger", "1.39")
+        .with::<syracuse_clib::SharedCLibrary>()
+        .with::<syracuse_basic::Basic>()
+        .with::<hardware::BufferManager>()
+        .with::<syracuse_graphics::ColourTrans>()
+        .with::<hardware::Debugger>()
         .with_header("DeviceFS", "0.26")
-        .with_header("Draw", "1.05")
-        .with_header("FileCore", "2.41")
-        .with::<adfs::Adfs>()
+        .with::<syracuse_graphics::Draw>()
+        .with::<filing::FileCore>()
+        .with::<filing::Adfs>()
         .with_header("Filer", "1.64")
-        .with_header("FontManager", "3.07")
+        .with::<syracuse_graphics::FontManager>()
         .with::<fp_emulator::FpEmulator>()
         .with::<ignored::Hourglass>()
-        .with_header("IIC", "0.12")
-        .with_header("International", "1.24")
+        .with::<hardware::Iic>()
+        .with::<language::International>()
         .with_header("InternationalKeyboard", "0.31")
-        .with::<joystick::Joystick>()
+        .with::<hardware::Joystick>()
         .with_header("Obey", "0.29")
-        .with_header("RamFS", "2.09")
+        .with::<filing::RamFs>()
         .with::<ignored::ShellCli>()
         .with::<SoundDma>()
         .with::<SoundChannels>()
@@ -57,12 +54,12 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with_header("WaveSynth", "1.13")
         .with_header("StringLib", "1.11")
         .with_header("Percussion", "1.10")
-        .with::<arm3::Arm3Support>()
+        .with::<hardware::Arm3Support>()
         .with_header("IRQUtils", "2.50")
         .with_header("WindowUtils", "2.50")
         .with_header("ScreenBlanker", "2.15")
         .with_header("TaskManager", "0.75")
-        .with::<host_files::HostFiles>()
+        .with::<filing::HostFiles>()
         .lacking(swi::chunk::ECONET, "Econet", Need::Optional)
         .lacking(swi::Font_CacheAddr, "the font manager", Need::Optional)
         .lacking(swi::Wimp_Initialise, "the desktop", Need::Vital)

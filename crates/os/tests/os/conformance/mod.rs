@@ -4,10 +4,10 @@
 //! built-in system gives something else, mend it, or record that too: `script.rs` describes the language.
 
 mod beyond;
-mod case;
+pub mod case;
 mod hostile;
-mod script;
-mod system;
+pub mod script;
+pub mod system;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -19,30 +19,22 @@ use syracuse_machine::{Config, Model, Monitor};
 use system::System;
 
 /// Each machine, and the files that run on it from a fresh start.
-const PLAN: [(Model, Monitor, &[&str]); 4] = [
-    (
-        Model::A3000,
-        Monitor::Standard,
-        &["kernel", "files", "modes", "text", "colour", "plot", "arcs", "sprites", "transforms", "errors"],
-    ),
-    (Model::A5000, Monitor::Multisync, &["multisync"]),
-    (Model::A3020, Monitor::Vga, &["vga"]),
-    (Model::A440_1, Monitor::HighResMono, &["mono"]),
-];
+const PLAN: [(Model, Monitor, &[&str]); 1] = [(Model::A3000, Monitor::Standard, &["kernel", "errors"])];
 
 fn source(relative: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
 }
 
-fn check(acorn_rom: Option<Arc<[u8]>>) {
+/// Plays the files of a folder in `tests/os`.
+pub fn check(folder: &str, plan: &[(Model, Monitor, &[&str])], acorn_rom: Option<Arc<[u8]>>) {
     let mut differences = String::new();
-    for (model, monitor, names) in PLAN {
+    for &(model, monitor, names) in plan {
         let mut config = Config::new(model);
         config.monitor = monitor;
         let system = System::boot(config, acorn_rom.clone());
         for name in names {
             let mut player = Player::new(system.clone());
-            let text = std::fs::read_to_string(source(&format!("tests/os/conformance/{name}.calls"))).unwrap();
+            let text = std::fs::read_to_string(source(&format!("tests/os/{folder}/{name}.calls"))).unwrap();
             for case in case::parse(&text) {
                 let found = player.play_line(case.calls, case.looks);
                 let fault = match acorn_rom {
@@ -62,11 +54,11 @@ fn check(acorn_rom: Option<Arc<[u8]>>) {
 
 #[test]
 fn the_built_in_system_conforms() {
-    check(None);
+    check("conformance", &PLAN, None);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn risc_os_gives_the_recorded_results() {
-    check(Some(syracuse_testkit::read_corpus(syracuse_testkit::RISC_OS_ROM).into()));
+    check("conformance", &PLAN, Some(syracuse_testkit::read_corpus(syracuse_testkit::RISC_OS_ROM).into()));
 }

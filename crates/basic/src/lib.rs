@@ -1,5 +1,7 @@
 //! BBC BASIC is not provided: its commands say so.
 
+pub mod number;
+
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, command};
 

@@ -1,0 +1,1 @@
+//! Five-byte reals, and numbers as text.

@@ -1,0 +1,1 @@
+//! Fonts, Draw and ColourTrans.

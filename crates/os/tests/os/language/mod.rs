@@ -1,0 +1,1 @@
+//! Messages, territories and alphabets.

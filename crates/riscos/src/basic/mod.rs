@@ -1,0 +1,1 @@
+//! BBC BASIC's tokens, and programs in their tokenised form.
