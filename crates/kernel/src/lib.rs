@@ -23,7 +23,7 @@ pub mod vdu;
 pub use cli::Boot;
 pub use error::{Error, Result};
 pub use runtime::{
-    Calls, Command, Continuation, Gate, Header, Migration, Module, Need, Os, Registers, Registry, Rom, Routine, TaskId,
-    command, first_word, registers, words,
+    Calls, Command, Continuation, Exit, Gate, Header, Migration, Module, Need, Os, Registers, Registry, Returned, Rom,
+    Routine, TaskId, command, first_word, handler, registers, words,
 };
 pub use system::{Design, System, offer_unknown, registry};

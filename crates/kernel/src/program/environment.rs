@@ -93,6 +93,11 @@ pub fn default_handler(os: &Os, handler: usize) -> [u32; 3] {
     }
 }
 
+/// A handler's address, R12 and buffer.
+pub fn read_handler(os: &Os, number: usize) -> [u32; 3] {
+    os.task().handlers[number]
+}
+
 pub fn set_handler(os: &mut Os, number: usize, handler: [u32; 3]) {
     os.task_mut().handlers[number] = handler;
     if (handler::UNDEFINED_INSTRUCTION..=handler::ADDRESS_EXCEPTION).contains(&number) {

@@ -131,8 +131,10 @@ impl Continuation for ModuleChange {
             }
             Self::Enter(name, parameters) => {
                 let module = modules::named(os, &name)?;
-                if module.is_in_rom(os) {
-                    // Such as BASIC or the desktop, whose commands say what is missing.
+                if let Some(built_in) = built_in(os, module) {
+                    (built_in.enter)(os, &parameters)?;
+                } else if module.is_in_rom(os) {
+                    // Such as the desktop, whose command says what is missing.
                     os.command(&name);
                 } else if let Some(Routine { address, r12 }) = module.routine(os, Field::Start) {
                     announce_application(os, &format!("{name} {parameters}"), module.base)?;
@@ -148,6 +150,13 @@ impl Continuation for ModuleChange {
 /// What is behind a header in ROM, if anything is.
 fn built_in(os: &Os, module: Instance) -> Option<&'static Registered> {
     os.registry.module(&module.title(os)).filter(|_| module.is_in_rom(os))
+}
+
+/// Makes way for a built-in module as the application. OS_GetEnv then gives its title and its arguments.
+pub fn announce_module<M: Module>(os: &mut Os, arguments: &str) -> Result {
+    let header = modules::lookup(os, &modules::rom_modules(os), M::TITLE);
+    let base = header.map_or(os.rom.modules, |module| module.base);
+    announce_application(os, format!("{} {arguments}", M::TITLE).trim_end(), base)
 }
 
 pub fn run(os: &mut Os, line: &str) -> Result {

@@ -7,8 +7,8 @@ mod loader;
 mod module_commands;
 mod tasks;
 
-pub use self::environment::Environment;
+pub use self::environment::{Environment, default_handler, read_handler, set_handler};
 pub use self::life::{announce_application, enter_application, too_many_scripts};
-pub use self::loader::Loader;
+pub use self::loader::{Loader, announce_module};
 pub(crate) use self::tasks::end_present_task;
 pub use self::tasks::{TaskEnded, kill_task, start_task, switch_to_task};

@@ -13,8 +13,8 @@ mod steps;
 mod task;
 
 pub use self::command::{Command, command, first_word, words};
-pub(crate) use self::frame::{Exit, Frame, Returned, Step};
-pub use self::frame::{Gate, Registers, Routine, registers};
+pub use self::frame::{Exit, Gate, Registers, Returned, Routine, registers};
+pub(crate) use self::frame::{Frame, Step};
 pub(crate) use self::guest::variable_address;
 pub(crate) use self::hooks::{ApplicationEnd, CallbacksDue, CommandLine, Idle, Print, Raise, ShowByte, TextWidth};
 pub use self::module::{Continuation, Header, Migration, Module};
@@ -26,5 +26,5 @@ pub(crate) use self::registry::{Entrance, Registered, Service};
 pub use self::report::Need;
 pub use self::rom::Rom;
 pub(crate) use self::steps::CYCLES_IN_A_TURN;
-pub use self::task::TaskId;
-pub(crate) use self::task::{CALLBACKS_WAITING, Caller, Handlers, Parked, Task, handler};
+pub(crate) use self::task::{CALLBACKS_WAITING, Caller, Handlers, Parked, Task};
+pub use self::task::{TaskId, handler};

@@ -49,6 +49,11 @@ pub trait Module: Clone + Default + Serialize + DeserializeOwned + Send + 'stati
         Ok(())
     }
 
+    /// OS_Module 2: its start entry. One that becomes the application calls `program::announce_module` first.
+    fn enter(_os: &mut Os, _arguments: &str) -> Result {
+        Ok(())
+    }
+
     /// Whether this machine lists it among its modules.
     fn suits(_machine: &Machine) -> bool {
         true

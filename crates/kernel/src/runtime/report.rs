@@ -47,16 +47,16 @@ enum Trouble {
 
 impl Os<'_> {
     /// Stops the machine, naming what the program needs.
-    pub(crate) fn report_lack(&mut self, what: &str) {
+    pub fn report_lack(&mut self, what: &str) {
         self.tell(Trouble::Lack(what.into()));
     }
 
-    pub(crate) fn report_crash(&mut self, description: String) {
+    pub fn report_crash(&mut self, description: String) {
         self.tell(Trouble::Crash(description));
     }
 
     /// A crash that the program's own error handler is about to see.
-    pub(crate) fn note_crash(&mut self, description: String) {
+    pub fn note_crash(&mut self, description: String) {
         self.core.report.trouble = Some((Trouble::Crash(description), self.machine.now()));
     }
 
@@ -75,21 +75,21 @@ impl Os<'_> {
     }
 
     /// An error is being returned to a caller that asked to see errors.
-    pub(crate) fn note_error(&mut self, error: &Error) {
+    pub fn note_error(&mut self, error: &Error) {
         if let Some(what) = error.lack() {
             self.core.report.trouble = Some((Trouble::Lack(what.into()), self.machine.now()));
         }
     }
 
     /// An error is on its way to the error handler.
-    pub(crate) fn report_error(&mut self, error: &Error) {
+    pub fn report_error(&mut self, error: &Error) {
         if let Some(what) = error.lack().filter(|_| !self.core.report.told) {
             self.report_lack(what);
         }
     }
 
     /// A program has ended, by an error if there is one.
-    pub(crate) fn report_end(&mut self, error: Option<&Error>) {
+    pub fn report_end(&mut self, error: Option<&Error>) {
         let unattended = !self.core.report.has_prompted && self.task_id() == TaskId::default();
         let now = self.machine.now();
         let trouble = self.core.report.trouble.take().filter(|&(_, when)| now - when < AFTERMATH);

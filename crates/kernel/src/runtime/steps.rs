@@ -114,13 +114,13 @@ impl Os<'_> {
     }
 
     /// Enters guest code now, ending the trap.
-    pub(crate) fn go(&mut self, gate: Gate) -> Result {
+    pub fn go(&mut self, gate: Gate) -> Result {
         let catch = gate.catch;
         self.suspend(gate, Some(catch))
     }
 
     /// The same, with something to do first when it returns.
-    pub(crate) fn go_then(&mut self, gate: Gate, rest: impl Continuation) -> Result {
+    pub fn go_then(&mut self, gate: Gate, rest: impl Continuation) -> Result {
         self.frame.steps.push(Step::Then(self.registry.pending(rest)));
         self.go(gate)
     }
@@ -253,7 +253,7 @@ impl Os<'_> {
     }
 
     /// Forgets the present task's calls and empties the privileged stacks. What is scheduled next ends at the prompt.
-    pub(crate) fn abandon_calls(&mut self) {
+    pub fn abandon_calls(&mut self) {
         self.task_mut().waiting.clear();
         self.set_system_word(self.rom.irq_semaphore, 0);
         let cpu = self.machine.cpu_mut();
