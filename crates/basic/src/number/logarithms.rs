@@ -1,0 +1,61 @@
+//! Logarithms, exponentials and powers, by Cody and Waite's approximations in five-byte arithmetic.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_E};
+
+use super::real::BIAS;
+use super::{Fault, Real, Result};
+
+const LN_2_PARTS: [Real; 2] = [Real::nearest(355.0 / 512.0), Real::nearest(LN_2 - 355.0 / 512.0)];
+const LN_ABOVE: [Real; 2] = [Real::nearest(0.01360095468621), Real::nearest(-0.4649062303464)];
+const LN_BELOW: [Real; 2] = [Real::ONE, Real::nearest(-5.578873750242)];
+const EXP_ODD: [Real; 2] = [Real::nearest(0.0059504254977591), Real::nearest(0.24999999999992)];
+const EXP_EVEN: [Real; 3] = [Real::nearest(0.00029729363682238), Real::nearest(0.053567517645222), Real::HALF];
+
+impl Real {
+    pub fn ln(self) -> Result<Real> {
+        if self.signum() <= 0 {
+            return Err(Fault::LogarithmRange);
+        }
+        let fraction = Real { exponent: BIAS as u8, ..self };
+        let mut twos = i32::from(self.exponent) - BIAS;
+        let (above, below);
+        if fraction > const { Real::nearest(FRAC_1_SQRT_2) } {
+            above = fraction.minus(Real::ONE)?;
+            below = fraction.scaled(-1)?.plus(Real::HALF)?;
+        } else {
+            twos -= 1;
+            above = fraction.minus(Real::HALF)?;
+            below = above.scaled(-1)?.plus(Real::HALF)?;
+        }
+        let z = above.divided_by(below)?;
+        let w = z.times(z)?;
+        let ratio = w.polynomial(&LN_ABOVE)?.times(w)?.divided_by(w.polynomial(&LN_BELOW)?)?;
+        let logarithm = ratio.times(z)?.plus(z)?;
+        let twos = Real::from(twos);
+        twos.times(LN_2_PARTS[1])?.plus(logarithm)?.plus(twos.times(LN_2_PARTS[0])?)
+    }
+
+    pub fn log(self) -> Result<Real> {
+        self.ln()?.times(const { Real::nearest(LOG10_E) })
+    }
+
+    pub fn exp(self) -> Result<Real> {
+        if self.abs() > const { Real::nearest(89.5) } {
+            return if self.negative { Ok(Real::ZERO) } else { Err(Fault::ExponentRange) };
+        }
+        let twos = self.times(const { Real::nearest(LOG2_E) })?.round()?;
+        let g = self.reduced(twos.into(), LN_2_PARTS)?;
+        let z = g.times(g)?;
+        let odd = z.polynomial(&EXP_ODD)?.times(g)?;
+        let even = z.polynomial(&EXP_EVEN)?;
+        odd.divided_by(even.minus(odd)?)?.plus(Real::HALF)?.scaled(twos + 1)
+    }
+
+    /// `x^y`.
+    pub fn power(self, power: Real) -> Result<Real> {
+        match power.truncate() {
+            Ok(whole) if Real::from(whole) == power => self.power_of_integer(whole),
+            _ => self.ln()?.times(power)?.exp(),
+        }
+    }
+}
