@@ -5,8 +5,11 @@ mod fault;
 mod keywords;
 mod line_number;
 mod list;
+mod pieces;
 mod program;
 mod renumber;
+#[cfg(test)]
+mod tests;
 pub mod token;
 mod tokenise;
 mod typed;

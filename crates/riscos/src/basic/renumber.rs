@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::line_number::{REFERENCE_LENGTH, reference_at};
+use super::line_number::REFERENCE_LENGTH;
+use super::pieces::{Piece, pieces};
 use super::{Fault, LAST_LINE_NUMBER, Line, Program, encode_line_number, token};
 
 /// The step between lines when none is given, and the number of the first.
 pub(super) const USUAL_STEP: u32 = 10;
+/// The first appended line's number is a multiple of this.
+const APPENDED_START: u32 = 100;
 
 impl Program {
     /// Numbers the lines afresh, and mends references to them. Gives a line to print for each that it could not.
@@ -34,34 +37,26 @@ impl Program {
         Ok(failures)
     }
 
-    /// Adds `other` to the end, renumbered to follow on. Gives what [`Program::renumber`] does.
+    /// Adds `other` to the end, renumbered from the next hundred. Gives what [`Program::renumber`] does.
     ///
     /// # Errors
     /// If the numbers would be too large.
     pub fn append(&mut self, mut other: Program) -> Result<Vec<String>, Fault> {
         let last = self.lines.last().map_or(0, |line| u32::from(line.number));
-        let failures = other.renumber(last + USUAL_STEP, USUAL_STEP)?;
+        let failures = other.renumber((last + 1).next_multiple_of(APPENDED_START), USUAL_STEP)?;
         self.lines.append(&mut other.lines);
         Ok(failures)
     }
 }
 
 fn mend_references(line: &mut Line, moves: &BTreeMap<u16, u16>, failures: &mut Vec<String>) {
-    let mut quoted = false;
-    let mut at = 0;
-    while let Some(&byte) = line.tokens.get(at) {
-        quoted ^= byte == b'"';
-        if !quoted && byte == token::REM {
-            return;
-        }
-        let Some(old) = reference_at(&line.tokens[at..]).filter(|_| !quoted) else {
-            at += 1;
-            continue;
-        };
+    let is_data = |piece: &Piece| matches!(piece, Piece::Keyword(keyword) if keyword.bytes == [token::DATA]);
+    let before_data: Vec<_> = pieces(&line.tokens).take_while(|(_, piece)| !is_data(piece)).collect();
+    for (offset, piece) in before_data {
+        let Piece::Reference(old) = piece else { continue };
         match moves.get(&old) {
-            Some(new) => line.tokens[at + 1..at + REFERENCE_LENGTH].copy_from_slice(&encode_line_number(*new)),
+            Some(new) => line.tokens[offset + 1..offset + REFERENCE_LENGTH].copy_from_slice(&encode_line_number(*new)),
             None => failures.push(format!("Failed with {old} on line {}", line.number)),
         }
-        at += REFERENCE_LENGTH;
     }
 }

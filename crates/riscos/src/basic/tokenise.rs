@@ -53,7 +53,7 @@ pub fn tokenise(text: &[u8], context: Context) -> Tokenised {
     while let Some(&next) = tokeniser.rest.first() {
         tokeniser.take_item(next);
     }
-    tokeniser.made.unmatched_brackets |= tokeniser.open_brackets != 0;
+    tokeniser.made.unmatched_brackets = tokeniser.open_brackets != 0;
     tokeniser.made
 }
 
@@ -105,11 +105,9 @@ impl Tokeniser<'_> {
                 self.copy(self.rest.len().min(1));
             }
             b'0'..=b'9' | b'.' => self.copy_while(|byte| byte.is_ascii_digit() || byte == b'.'),
-            b'(' => self.open_brackets += 1,
-            b')' => {
-                self.open_brackets -= 1;
-                self.made.unmatched_brackets |= self.open_brackets < 0;
-            }
+            // BASIC stops counting these after one too many is closed, though it still counts that of `TAB(`.
+            b'(' if self.open_brackets >= 0 => self.open_brackets += 1,
+            b')' if self.open_brackets >= 0 => self.open_brackets -= 1,
             _ if is_in_name(first) => self.copy_while(is_in_name),
             _ => {}
         }

@@ -1,6 +1,9 @@
 //! Lines as they are typed at the prompt, and programs as text.
 
+use std::collections::BTreeMap;
+
 use super::line_number::from_digits;
+use super::renumber::USUAL_STEP;
 use super::tokenise::run_length;
 use super::{Context, Fault, Line, Program, Tokenised, tokenise};
 
@@ -29,27 +32,31 @@ pub fn read_typed(text: &[u8]) -> Typed {
 const UNNUMBERED: u16 = 9;
 
 impl Program {
-    /// `TEXTLOAD`: the program that `text` spells, and the lines that BASIC prints.
+    /// `TEXTLOAD`: the program that `text` spells, and the lines that BASIC prints. A line without a number goes at
+    /// the end, and has the program renumbered. CR and LF each end a line, so the pair leaves an empty one.
     ///
     /// # Errors
     /// If a line is too long, or there are too many to number.
     pub fn from_text(text: &[u8]) -> Result<(Program, Vec<String>), Fault> {
-        let mut program = Program::default();
-        let mut unnumbered = false;
-        for row in text.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
-            let row = row.strip_suffix(b"\n").or(row.strip_suffix(b"\r")).unwrap_or(row);
-            let Typed { number, line } = read_typed(row);
-            if let Some(number) = number {
-                program.enter(number, &line.bytes)?;
-            } else {
-                let number = program.lines.last().map_or(UNNUMBERED, |last| last.number);
-                program.lines.push(Line::new(number, line.bytes)?);
-                unnumbered = true;
+        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        let mut by_number: BTreeMap<u16, Vec<Line>> = BTreeMap::new();
+        let mut needs_numbers = false;
+        for row in text.split_inclusive(is_line_end) {
+            let Typed { number, line } = read_typed(&row[..run_length(row, |byte| !is_line_end(&byte))]);
+            match number {
+                Some(number) if line.bytes.is_empty() => drop(by_number.remove(&number)),
+                Some(number) => drop(by_number.insert(number, vec![Line::new(number, line.bytes)?])),
+                None => {
+                    let last = by_number.last_key_value().map_or(UNNUMBERED, |(last, _)| *last);
+                    by_number.entry(last).or_default().push(Line::new(last, line.bytes)?);
+                    needs_numbers = true;
+                }
             }
         }
+        let mut program = Program { lines: by_number.into_values().flatten().collect() };
         let mut printed = Vec::new();
-        if unnumbered {
-            printed = program.renumber(10, 10)?;
+        if needs_numbers {
+            printed = program.renumber(USUAL_STEP, USUAL_STEP)?;
             printed.push("Program renumbered".to_owned());
         }
         Ok((program, printed))
