@@ -1,4 +1,4 @@
-//! The four operations, square roots and whole powers, rounded as RISC OS rounds them.
+//! The four operations and square roots, rounded as RISC OS rounds them.
 
 use super::real::{BIAS, TOP};
 use super::{Fault, Real, Result};
@@ -88,23 +88,6 @@ impl Real {
         rounded(false, (i32::from(self.exponent) + i32::from(odd) + BIAS) / 2, root << 32 | u64::from(rest))
     }
 
-    /// `x^Y%`, by repeated squaring.
-    pub fn power_of_integer(self, power: i32) -> Result<Real> {
-        let mut square = if power < 0 { Real::ONE.divided_by(self)? } else { self };
-        let mut bits = power.unsigned_abs();
-        let mut result = Real::ONE;
-        loop {
-            if bits & 1 != 0 {
-                result = result.times(square)?;
-            }
-            bits >>= 1;
-            if bits == 0 {
-                return Ok(result);
-            }
-            square = square.times(square)?;
-        }
-    }
-
     /// Multiplies by a power of two.
     pub(super) fn scaled(self, bits: i32) -> Result<Real> {
         if self.is_zero() {
@@ -116,11 +99,6 @@ impl Real {
     /// Evaluates a polynomial by Horner's rule. The coefficient of the highest power is first.
     pub(super) fn polynomial(self, coefficients: &[Real]) -> Result<Real> {
         coefficients[1..].iter().try_fold(coefficients[0], |sum, &next| sum.times(self)?.plus(next))
-    }
-
-    /// Takes away `count` times a constant that is given in two parts, of which the first multiplies exactly.
-    pub(super) fn reduced(self, count: Real, [coarse, fine]: [Real; 2]) -> Result<Real> {
-        self.minus(count.times(coarse)?)?.minus(count.times(fine)?)
     }
 
     /// The nearest integer.

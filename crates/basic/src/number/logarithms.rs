@@ -1,10 +1,14 @@
 //! Logarithms, exponentials and powers, by Cody and Waite's approximations in five-byte arithmetic.
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_E};
+use std::ops::Range;
 
 use super::real::BIAS;
 use super::{Fault, Real, Result};
 
+/// Powers outside this range go by logarithms, and so need a positive base.
+const MULTIPLIED_POWERS: Range<i32> = -64..64;
+/// The first part is short enough to multiply exactly.
 const LN_2_PARTS: [Real; 2] = [Real::nearest(355.0 / 512.0), Real::nearest(LN_2 - 355.0 / 512.0)];
 const LN_ABOVE: [Real; 2] = [Real::nearest(0.01360095468621), Real::nearest(-0.4649062303464)];
 const LN_BELOW: [Real; 2] = [Real::ONE, Real::nearest(-5.578873750242)];
@@ -44,18 +48,47 @@ impl Real {
             return if self.negative { Ok(Real::ZERO) } else { Err(Fault::ExponentRange) };
         }
         let twos = self.times(const { Real::nearest(LOG2_E) })?.round()?;
-        let g = self.reduced(twos.into(), LN_2_PARTS)?;
+        let [coarse, fine] = LN_2_PARTS;
+        let g = self.minus(coarse.times(twos.into())?)?.minus(fine.times(twos.into())?)?;
         let z = g.times(g)?;
         let odd = z.polynomial(&EXP_ODD)?.times(g)?;
         let even = z.polynomial(&EXP_EVEN)?;
         odd.divided_by(even.minus(odd)?)?.plus(Real::HALF)?.scaled(twos + 1)
     }
 
-    /// `x^y`.
+    /// `x^y`: x to the nearest whole power, times the rest by logarithms.
     pub fn power(self, power: Real) -> Result<Real> {
-        match power.truncate() {
-            Ok(whole) if Real::from(whole) == power => self.power_of_integer(whole),
-            _ => self.ln()?.times(power)?.exp(),
+        if power.abs() >= MULTIPLIED_POWERS.end.into() {
+            return self.ln()?.times(power)?.exp();
+        }
+        let whole = power.round()?;
+        let most = self.multiplied(whole)?;
+        let rest = power.minus(whole.into())?;
+        if rest.is_zero() { Ok(most) } else { self.ln()?.times(rest)?.exp()?.times(most) }
+    }
+
+    /// `x^Y%`.
+    pub fn power_of_integer(self, power: i32) -> Result<Real> {
+        if !MULTIPLIED_POWERS.contains(&power) {
+            return self.ln()?.times(power.into())?.exp();
+        }
+        self.multiplied(power)
+    }
+
+    fn multiplied(self, power: i32) -> Result<Real> {
+        let base = if power < 0 { Real::ONE.divided_by(self)? } else { self };
+        base.raised(power.unsigned_abs())
+    }
+
+    /// Squares repeatedly, and multiplies the squares that are wanted from the highest down.
+    fn raised(self, power: u32) -> Result<Real> {
+        match power {
+            0 => Ok(Real::ONE),
+            1 => Ok(self),
+            _ => {
+                let even = self.times(self)?.raised(power / 2)?;
+                if power & 1 == 0 { Ok(even) } else { even.times(self) }
+            }
         }
     }
 }

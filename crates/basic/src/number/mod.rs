@@ -1,12 +1,14 @@
 //! BASIC's numbers: five-byte reals and their functions, numbers as text, and RND.
 
 mod arithmetic;
+mod digits;
 mod format;
 mod logarithms;
 mod parse;
 mod random;
 mod real;
 mod trigonometry;
+mod wide;
 
 pub use format::Format;
 pub use parse::{parse, val};
@@ -43,11 +45,13 @@ impl From<Number> for Real {
     }
 }
 
-/// `A%*B%`, which becomes real when it is too large for an integer.
+/// `A%*B%`, which is real if either factor is large, even when the product would fit an integer.
 #[inline]
 pub fn multiply(a: i32, b: i32) -> Number {
-    match a.checked_mul(b) {
-        Some(product) if product != i32::MIN => Number::Integer(product),
-        _ => Number::Real(Real::from(a).times(Real::from(b)).unwrap_or_default()),
+    const LARGEST_FACTOR: u32 = 0xB500;
+    if a.unsigned_abs().max(b.unsigned_abs()) <= LARGEST_FACTOR {
+        return Number::Integer(a * b);
     }
+    // No product of two integers is too big for a real.
+    Number::Real(Real::from(a).times(Real::from(b)).unwrap_or_default())
 }

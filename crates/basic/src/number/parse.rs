@@ -1,8 +1,10 @@
 //! Decimal constants, in programs and for VAL.
 
+use super::wide::Wide;
 use super::{Number, Real, Result};
 
-const TEN: Real = Real::nearest(10.0);
+/// Once the digits so far make this much, the rest count only for their places.
+const ENOUGH: u64 = 0x18 << 32;
 
 /// The unsigned decimal constant at the start of `text`, and its length. With none, both are 0.
 pub fn parse(text: &[u8]) -> Result<(Number, usize)> {
@@ -10,7 +12,7 @@ pub fn parse(text: &[u8]) -> Result<(Number, usize)> {
     for &byte in text {
         match byte {
             b'.' if !point => point = true,
-            b'0'..=b'9' if digits < u64::MAX / 16 => {
+            b'0'..=b'9' if digits < ENOUGH => {
                 digits = digits * 10 + u64::from(byte - b'0');
                 tens -= i32::from(point);
             }
@@ -29,12 +31,10 @@ pub fn parse(text: &[u8]) -> Result<(Number, usize)> {
     if digits == 0 {
         return Ok((Number::Real(Real::ZERO), length));
     }
-    let shift = digits.leading_zeros();
-    let mut real = super::arithmetic::rounded(false, 192 - shift as i32, digits << shift)?;
-    for _ in 0..tens.abs() {
-        real = if tens > 0 { real.times(TEN)? } else { real.divided_by(TEN)? };
-    }
-    Ok((Number::Real(real), length))
+    let wide = Wide::new(digits.into(), 0).shifted(tens);
+    // On RISC OS even an exact quotient comes out a shade short, which decides ties.
+    let wide = if tens < 0 { wide.shade_less() } else { wide };
+    Ok((Number::Real(wide.to_real()?), length))
 }
 
 /// What follows an E, and its length: perhaps a sign, and up to two digits.

@@ -3,12 +3,15 @@
 use super::real::BIAS;
 use super::{Number, Real};
 
+/// The last byte after `RND(-n)`.
+const AFTER_SEEDING: u8 = 0x40;
+
 /// RND's state as it is kept in memory: a word, and the 33rd bit at the bottom of the last byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub [u8; 5]);
 
 impl Seed {
-    pub const FIRST: Seed = Seed(*b"ARM!\0");
+    pub const FIRST: Seed = Seed(*b"ARW!\0");
 
     fn word(self) -> u32 {
         let [a, b, c, d, _] = self.0;
@@ -25,30 +28,29 @@ impl Seed {
         let (word, last) = (self.word(), self.0[4]);
         let mixed = (word >> 1 | u32::from(last) << 31) ^ word << 12;
         let next = mixed ^ mixed >> 20;
-        self.set(next, last << 1 | word as u8 & 1);
+        self.set(next, word as u8 & 1);
         next as i32
     }
 
     /// `RND(n)`.
     pub fn with_argument(&mut self, n: i32) -> Number {
         if n < 0 {
-            self.set(n as u32, 0x40);
+            self.set(n as u32, AFTER_SEEDING);
             return Number::Integer(n);
         }
         if n > 0 {
             self.integer();
         }
         if n <= 1 {
-            return Number::Real(self.fraction());
+            return Number::Real(Real::normalised(false, BIAS as u8, self.fraction()));
         }
-        Number::Integer(self.fraction().times(n.into()).and_then(Real::truncate).unwrap_or(0).wrapping_add(1))
+        Number::Integer(((i64::from(self.fraction()) * i64::from(n)) >> 32) as i32 + 1)
     }
 
-    /// The register as a number from 0 up to 1. Each byte is mixed with all those below it.
-    fn fraction(self) -> Real {
-        let mut bits = self.word() ^ 0x80;
-        bits ^= bits << 8;
-        bits ^= bits << 16;
-        Real::normalised(false, BIAS as u8, bits)
+    /// The register as the bits after a point. Each byte is mixed with all those below it.
+    fn fraction(self) -> u32 {
+        let bits = self.word() ^ 0x80;
+        let bits = bits ^ bits << 8;
+        bits ^ bits << 16
     }
 }

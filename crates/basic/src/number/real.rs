@@ -128,7 +128,8 @@ impl Real {
     #[inline]
     pub fn floor(self) -> Result<i32> {
         let (whole, fraction) = self.split()?;
-        i32::try_from(if self.negative { -whole - i64::from(fraction) } else { whole }).or(Err(Fault::TooBig))
+        let whole = i32::try_from(whole).or(Err(Fault::TooBig))?;
+        Ok(if self.negative { -whole - i32::from(fraction) } else { whole })
     }
 }
 
@@ -151,8 +152,13 @@ impl Neg for Real {
 impl Ord for Real {
     #[inline]
     fn cmp(&self, other: &Real) -> Ordering {
-        let key = |real: &Real| if real.negative { -real.magnitude() } else { real.magnitude() };
-        key(self).cmp(&key(other))
+        // As on RISC OS, mantissas compare as signed words, so that the very least exponent sorts below zero.
+        let key = |real: &Real| (i64::from(real.exponent) << 32) + i64::from(real.mantissa as i32);
+        match (self.negative, other.negative) {
+            (false, false) => key(self).cmp(&key(other)),
+            (true, true) => key(other).cmp(&key(self)),
+            (this, that) => that.cmp(&this),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The circular functions and their inverses, by Cody and Waite's approximations in five-byte arithmetic.
 
-use std::f64::consts::{FRAC_1_PI, FRAC_2_PI, FRAC_PI_2, FRAC_PI_3, FRAC_PI_4, FRAC_PI_6, PI};
+use std::f64::consts::{FRAC_1_PI, FRAC_2_PI, FRAC_PI_2, FRAC_PI_3, FRAC_PI_6, PI};
 
 use super::{Fault, Real, Result};
 
@@ -8,10 +8,17 @@ const fn real(value: f64) -> Real {
     Real::nearest(value)
 }
 
+/// A number with 49 bits after its point.
+const fn part(bits: u64) -> Real {
+    real(bits as f64 / (1u64 << 49) as f64)
+}
+
 const LARGEST_ANGLE: Real = real(8_388_608.0);
 const HALF_PI: Real = real(FRAC_PI_2);
-const PI_PARTS: [Real; 2] = [real(3217.0 / 1024.0), real(-8.908910206761537e-6)];
-const HALF_PI_PARTS: [Real; 2] = [real(3217.0 / 2048.0), real(-4.454455103380769e-6)];
+/// A quarter turn, in parts of which all but the last are short enough to multiply exactly.
+const QUARTER_TURN: [Real; 4] = [part(0x3_2400_0000_0000), part(0x3F_6000_0000), part(0xA88_0000), part(0x859F)];
+/// The same, divided otherwise. Three times the last part above is too small to subtract, yet RISC OS subtracts it.
+const QUARTER_TURN_FOR_THREE: [Real; 4] = [QUARTER_TURN[0], QUARTER_TURN[1], part(0xA80_0000), part(0x8_859F)];
 const ROOT_3: f64 = 1.7320508075688772;
 
 const SIN: [Real; 5] = [
@@ -31,18 +38,17 @@ const ATAN_BELOW: [Real; 3] = [Real::ONE, real(4.75222584599), real(4.3202503891
 impl Real {
     pub fn sin(self) -> Result<Real> {
         let half_turns = self.angle()?.times(const { real(FRAC_1_PI) })?.round()?;
-        Ok(self.reduced(half_turns.into(), PI_PARTS)?.small_sin()?.negated_if(half_turns & 1 != 0))
+        Ok(self.less_quarter_turns(half_turns * 2)?.small_sin()?.negated_if(half_turns & 1 != 0))
     }
 
     pub fn cos(self) -> Result<Real> {
         let half_turns = self.angle()?.abs().plus(HALF_PI)?.times(const { real(FRAC_1_PI) })?.round()?;
-        let count = Real::from(half_turns).minus(Real::HALF)?;
-        Ok(self.abs().reduced(count, PI_PARTS)?.small_sin()?.negated_if(half_turns & 1 != 0))
+        Ok(self.abs().less_quarter_turns(half_turns * 2 - 1)?.small_sin()?.negated_if(half_turns & 1 != 0))
     }
 
     pub fn tan(self) -> Result<Real> {
         let quarter_turns = self.angle()?.times(const { real(FRAC_2_PI) })?.round()?;
-        let f = self.reduced(quarter_turns.into(), HALF_PI_PARTS)?;
+        let f = self.less_quarter_turns(quarter_turns)?;
         let g = f.times(f)?;
         let above = g.polynomial(&TAN_ABOVE)?.times(g)?.times(f)?.plus(f)?;
         let below = g.polynomial(&TAN_BELOW)?;
@@ -51,13 +57,16 @@ impl Real {
 
     pub fn asin(self) -> Result<Real> {
         let (part, folded) = self.arc()?;
-        let eighth = const { real(FRAC_PI_4) };
-        let angle = if folded { part.plus(eighth)?.plus(eighth)? } else { part };
+        let angle = if folded { part.plus(HALF_PI)? } else { part };
         Ok(angle.negated_if(self.negative))
     }
 
     pub fn acos(self) -> Result<Real> {
-        HALF_PI.minus(self.asin()?)
+        match self.arc()? {
+            (part, true) if self.negative => Real::PI.plus(part),
+            (part, true) => Ok(-part),
+            (part, false) => HALF_PI.minus(part.negated_if(self.negative)),
+        }
     }
 
     pub fn atan(self) -> Result<Real> {
@@ -65,7 +74,7 @@ impl Real {
         let mut f = if inverted { Real::ONE.divided_by(self.abs())? } else { self.abs() };
         let turned = f > const { real(2.0 - ROOT_3) };
         if turned {
-            let above = f.times(const { real(ROOT_3 - 1.0) })?.minus(Real::ONE)?.plus(f)?;
+            let above = f.times(const { real(ROOT_3) })?.minus(Real::ONE)?;
             f = above.divided_by(f.plus(const { real(ROOT_3) })?)?;
         }
         let g = f.times(f)?;
@@ -85,11 +94,17 @@ impl Real {
     }
 
     pub fn to_radians(self) -> Result<Real> {
-        self.times(const { real(PI / 180.0) })
+        // RISC OS's factor is one bit short of the nearest.
+        self.times(const { real(PI / 180.0 - 1.0 / (1u64 << 37) as f64) })
     }
 
     fn angle(self) -> Result<Real> {
         if self.abs() < LARGEST_ANGLE { Ok(self) } else { Err(Fault::AccuracyLost) }
+    }
+
+    fn less_quarter_turns(self, count: i32) -> Result<Real> {
+        let parts = if count.abs() == 3 { QUARTER_TURN_FOR_THREE } else { QUARTER_TURN };
+        parts.iter().try_fold(self, |rest, part| rest.minus(part.times(count.into())?))
     }
 
     fn negated_if(self, negate: bool) -> Real {
