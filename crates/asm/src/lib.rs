@@ -15,6 +15,12 @@ mod pass;
 mod program;
 mod source;
 
+/// The parts of instructions, for another assembler.
+pub mod encoding {
+    pub use crate::mnemonic::{Form, IMMEDIATE, Mnemonic, PC, PRE, UP, WRITE_BACK};
+    pub use crate::names::{condition, rotated_immediate};
+}
+
 use std::path::Path;
 
 pub use disassemble::{disassemble, disassemble_with};

@@ -2,12 +2,12 @@
 
 use crate::names::{self, ALWAYS, index_of};
 
-pub(crate) const PC: u32 = 15;
-pub(crate) const IMMEDIATE: u32 = 1 << 25;
-pub(crate) const PRE: u32 = 1 << 24;
-pub(crate) const UP: u32 = 1 << 23;
+pub const PC: u32 = 15;
+pub const IMMEDIATE: u32 = 1 << 25;
+pub const PRE: u32 = 1 << 24;
+pub const UP: u32 = 1 << 23;
 pub(crate) const BYTE: u32 = 1 << 22;
-pub(crate) const WRITE_BACK: u32 = 1 << 21;
+pub const WRITE_BACK: u32 = 1 << 21;
 pub(crate) const LOAD: u32 = 1 << 20;
 const SET_FLAGS: u32 = 1 << 20;
 /// The FPA answers as coprocessor 1, and as 2 for LFM and SFM.
@@ -15,7 +15,7 @@ const FPA: u32 = 1 << 8;
 
 /// How an instruction's operands are written.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Form {
+pub enum Form {
     Alu,
     Adr,
     AdrLong,
@@ -43,26 +43,28 @@ pub(crate) enum Form {
 
 /// All that an instruction's name says.
 #[derive(Clone, Copy)]
-pub(crate) struct Mnemonic {
+pub struct Mnemonic {
     pub form: Form,
     pub bits: u32,
 }
 
 impl Mnemonic {
+    /// The parts are in capitals, and the last two may be empty.
+    pub fn of(stem: &str, condition: &str, suffix: &str) -> Option<Self> {
+        let condition = if condition.is_empty() { ALWAYS } else { names::condition(condition)? };
+        unconditional(stem, suffix).map(|(form, bits)| Self { form, bits: bits | condition << 28 })
+    }
+
     /// `name` is in capitals. Its condition may come before its suffix, as Acorn wrote it, or after.
     pub fn parse(name: &str) -> Option<Self> {
-        let with = |stem: &str, condition: &str, suffix: &str| {
-            let condition = if condition.is_empty() { ALWAYS } else { names::condition(condition)? };
-            unconditional(stem, suffix).map(|(form, bits)| Self { form, bits: bits | condition << 28 })
-        };
         [3, 4, 2, 1].into_iter().find_map(|length| {
             let (stem, rest) = name.split_at_checked(length)?;
-            let before = || rest.split_at_checked(2).and_then(|(condition, suffix)| with(stem, condition, suffix));
+            let before = || rest.split_at_checked(2).and_then(|(condition, suffix)| Self::of(stem, condition, suffix));
             let after = || {
                 let (suffix, condition) = rest.split_at_checked(rest.len().checked_sub(2)?)?;
-                with(stem, condition, suffix)
+                Self::of(stem, condition, suffix)
             };
-            with(stem, "", rest).or_else(before).or_else(after)
+            Self::of(stem, "", rest).or_else(before).or_else(after)
         })
     }
 }

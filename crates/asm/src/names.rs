@@ -26,12 +26,12 @@ pub(crate) fn index_of(names: &[&str], name: &str) -> Option<u32> {
     names.iter().position(|known| known.eq_ignore_ascii_case(name)).map(|index| index as u32)
 }
 
-pub(crate) fn condition(name: &str) -> Option<u32> {
+pub fn condition(name: &str) -> Option<u32> {
     index_of(&CONDITIONS, name).or_else(|| index_of(&["HS", "LO"], name).map(|index| index + 2))
 }
 
 /// The twelve bits that encode `value` as a rotated byte, with the smallest rotation.
-pub(crate) fn rotated_immediate(value: u32) -> Option<u32> {
+pub fn rotated_immediate(value: u32) -> Option<u32> {
     (0..16).find_map(|rotation| {
         let byte = value.rotate_left(rotation * 2);
         (byte < 256).then_some(rotation << 8 | byte)

@@ -1,12 +1,50 @@
-//! BBC BASIC is not provided: its commands say so.
+//! BBC BASIC V, as RISC OS 3.10's version 1.05 behaves.
+//!
+//! It is an application: its program, variables and stack are in guest memory, and it makes real SWIs. Each statement is
+//! compiled to a few operations, which are thrown away when its text changes. `roms/builtin/basic.s` is its ARM code, and
+//! `docs/basic.md` explains the whole.
 
+mod assembler;
+mod code_calls;
+mod cost;
+mod editor;
+mod expressions;
+mod fault;
 pub mod number;
+mod run;
+mod runtime;
+mod statements;
+mod units;
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, command};
+use syracuse_kernel::{Calls, Command, Module, Os, Result, command, memory, program};
+
+use self::runtime::{Entry, Interpreter, Mode, Next, workspace};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Basic;
+#[serde(from = "()", into = "()")]
+pub struct Basic {
+    cache: units::Cache,
+}
+
+// It has no state of its own to save.
+impl From<()> for Basic {
+    fn from((): ()) -> Self {
+        Self::default()
+    }
+}
+
+impl From<Basic> for () {
+    fn from(_: Basic) {}
+}
+
+const COMMANDS: &[Command] = &[command(
+    "BASIC",
+    "[-help|-chain|-load|-quit] [<filename>]",
+    (0, Command::ANY),
+    "Starts BBC BASIC, and perhaps a program.",
+    Basic::enter,
+)];
 
 impl Module for Basic {
     const TITLE: &str = "BASIC";
@@ -14,15 +52,31 @@ impl Module for Basic {
 
     fn register(calls: &mut Calls) {
         calls.commands(COMMANDS);
+        calls.trap("trap_basic_start", |os| run::turn(os, |_| Ok(Next::to(Entry::of(Mode::Start)))));
+        calls.trap("trap_basic_statement", |os| run::turn(os, next_statement));
+        calls.trap("trap_basic_answered", |os| run::turn(os, |basic| basic.answer()));
+        calls.trap("trap_basic_error", |os| run::turn(os, system_error));
+        code_calls::register(calls);
+    }
+
+    fn enter(os: &mut Os, arguments: &str) -> Result {
+        let entry = os.rom.entry("basic_start")?;
+        memory::provide_slot(os, workspace::END);
+        program::announce_module::<Self>(os, arguments)?;
+        program::enter_application(os, entry, 0, 0);
+        Ok(())
     }
 }
 
-const HELP: &str = "BBC BASIC is in Acorn's ROM only.";
-const COMMANDS: &[Command] = &[
-    command("BASIC", "[<options>]", (0, Command::ANY), HELP, refuse),
-    command("BASIC64", "[<options>]", (0, Command::ANY), HELP, refuse),
-];
+/// R10 and R11 say where the last turn stopped.
+fn next_statement(basic: &mut Interpreter) -> fault::Result<Next> {
+    let cpu = basic.machine.cpu();
+    Ok(Next::to(Entry { address: cpu.reg(11), mode: Mode::from_number(cpu.reg(10))? }))
+}
 
-fn refuse(_: &mut Os, _: &str) -> Result {
-    Err(Error::unsupported("BBC BASIC"))
+/// The error handler's buffer has an address, the error's number and its message.
+fn system_error(basic: &mut Interpreter) -> fault::Result<Next> {
+    let number = basic.word(workspace::STRING_BUFFER + 4)?;
+    let message = basic.read_until(workspace::STRING_BUFFER + 8, |byte| byte == 0)?;
+    basic.raise(number, &message)
 }

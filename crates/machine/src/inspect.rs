@@ -138,13 +138,25 @@ impl Machine {
         self.hardware.memory.translate(address, purpose, true).filter(|_| fits)
     }
 
+    /// Bytes of RAM or ROM where they lie, unless they run over the end of a page.
+    #[inline]
+    pub fn bytes_in_one_page(&self, address: u32, length: usize) -> Option<&[u8]> {
+        self.offset_in_one_page(address, length, Use::Fetch).map(|offset| self.hardware.memory.bytes(offset, length))
+    }
+
+    /// Whether a read in user mode would not abort.
+    #[inline]
+    pub fn user_may_read(&self, address: u32) -> bool {
+        address < ADDRESS_SPACE && self.hardware.instruction_at(address, false).is_some()
+    }
+
     /// False if any of it cannot be read.
     #[inline]
     pub fn peek_bytes(&self, address: u32, bytes: &mut [u8]) -> bool {
-        let Some(offset) = self.offset_in_one_page(address, bytes.len(), Use::Fetch) else {
+        let Some(found) = self.bytes_in_one_page(address, bytes.len()) else {
             return self.peek_pieces(address, bytes);
         };
-        bytes.copy_from_slice(self.hardware.memory.bytes(offset, bytes.len()));
+        bytes.copy_from_slice(found);
         true
     }
 

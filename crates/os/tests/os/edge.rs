@@ -16,7 +16,6 @@ fn halt(file_type: u32, contents: impl AsRef<[u8]>) -> (Rig, Notice) {
 fn what_is_missing_is_named_once() {
     let code = |source| assemble(source, 0x8000).bytes;
     let cases = [
-        (0xFFB, b"\r\xFF".to_vec(), "BBC BASIC"),
         (OBEY, b"Desktop".to_vec(), "the desktop"),
         (ABSOLUTE, code("SWI &C1234"), "SWI &C1234"),
         (ABSOLUTE, code("SWI Wimp_Initialise / SWI XWimp_Poll / SWI OS_Exit"), "the desktop, for SWI Wimp_Poll"),

@@ -1,1 +1,4 @@
 //! BBC BASIC.
+
+mod terminal;
+mod transcript;

@@ -1,0 +1,102 @@
+//! The assembler between `[` and `]`, which is obeyed a statement at a time like the rest of a program.
+
+mod instructions;
+mod operands;
+mod output;
+
+use syracuse_riscos::basic::{expand, token};
+
+use crate::cost;
+use crate::expressions::{Compiler, calls, integer, targets, text};
+use crate::fault::{self, Result};
+use crate::runtime::{Kind, Mode, Op, Place, workspace};
+
+const LABEL_WIDTH: usize = 10;
+
+/// A label, an instruction and a comment, any of which may be missing.
+pub fn statement(c: &mut Compiler) -> Result {
+    let (start, starts_with_label) = (c.at, c.ahead(0) == b'.');
+    if c.eat(b']') {
+        c.run(|basic| {
+            basic.leave_assembler();
+            Ok(())
+        });
+        c.go_on();
+        return Ok(());
+    }
+    c.charge(cost::ASSEMBLER_STATEMENT);
+    if c.eat(b'.') {
+        label(c)?;
+    }
+    let after_label = c.at - start;
+
+    if is_at_comment_or_end(c) {
+        output::nothing(c);
+    } else if !directive(c)? {
+        instructions::instruction(c)?;
+    }
+    if !is_at_comment_or_end(c) {
+        return Err(fault::SYNTAX);
+    }
+    c.take_while(|byte| byte != b':');
+
+    let (label, rest) = c.text_from(start).split_at(if starts_with_label { after_label } else { 0 });
+    let mut listing = expand(label.trim_ascii_end());
+    if c.at > start {
+        listing.resize(LABEL_WIDTH.max(listing.len() + 1), b' ');
+    }
+    listing.extend(expand(rest.trim_ascii_start()));
+    output::list(c, listing);
+    c.eat(b':');
+    c.go(c.here(), Mode::Assembler);
+    Ok(())
+}
+
+fn is_at_comment_or_end(c: &mut Compiler) -> bool {
+    matches!(c.peek(), b':' | b'\r' | b';' | b'\\' | token::REM)
+}
+
+fn label(c: &mut Compiler) -> Result {
+    if !targets::destination(c, fault::SYNTAX)?.is_number() {
+        return Err(fault::NUMERIC_VARIABLE_NEEDED);
+    }
+    c.add(Op::Load(Place { address: workspace::resident(b'P'), kind: Kind::Integer }));
+    c.run(targets::assign);
+    Ok(())
+}
+
+/// Passes a word in either case.
+fn eat_word(c: &mut Compiler, word: &str) -> bool {
+    let is_next = c.rest().get(..word.len()).is_some_and(|next| next.eq_ignore_ascii_case(word.as_bytes()));
+    c.at += if is_next { word.len() } else { 0 };
+    is_next
+}
+
+/// False if none comes next.
+fn directive(c: &mut Compiler) -> Result<bool> {
+    const DATA: [(&str, u32); 8] =
+        [("EQUB", 1), ("EQUW", 2), ("EQUD", 4), ("DCB", 1), ("DCW", 2), ("DCD", 4), ("=", 1), ("&", 4)];
+    if let Some((_, size)) = DATA.into_iter().find(|(word, _)| eat_word(c, word)) {
+        integer(c)?;
+        output::number(c, size);
+    } else if eat_word(c, "EQUS") {
+        text(c)?;
+        output::text(c);
+    } else if eat_word(c, "EQU") {
+        return Err(fault::NO_SUCH_SUFFIX);
+    } else if eat_word(c, "OPT") {
+        integer(c)?;
+        c.run(|basic| basic.pop_word().map(|option| basic.set(workspace::OPTION, option & 0xF)));
+        output::nothing(c);
+    } else if eat_word(c, "ALIGN") {
+        c.run(output::align);
+        output::nothing(c);
+    } else if c.eat(token::FN) {
+        calls::call(c, token::FN)?;
+        c.drop_operand();
+        output::nothing(c);
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}

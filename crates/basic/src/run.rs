@@ -1,0 +1,185 @@
+//! A turn of the interpreter: it obeys statements until ARM code has to run, or time has to pass.
+
+use syracuse_kernel::layout::psr;
+use syracuse_kernel::{Error, Module, Os, Registers};
+use syracuse_machine::Time;
+
+use crate::Basic;
+use crate::fault::{self, Fault, Result};
+use crate::runtime::{Entry, Interpreter, Mode, Next, Op, Unit, workspace};
+use crate::units::Cache;
+
+/// How far the interpreter runs ahead of the machine's clock, in the units of `cost`.
+const TURN: u32 = 1000;
+/// How often the ROM's loop goes round for 256 of those units. It is in an ARM3's cache, which BASIC overflows.
+const LOOPS: u64 = 160;
+const LOOPS_WITH_CACHE: u64 = 290;
+/// How many times faster an ARM3 is.
+const SPEED_WITH_CACHE: u32 = 5;
+
+const SWI: u32 = 0xEF00_0000;
+const BRANCH: u32 = 0xEA00_0000;
+const HARDWARE_ERROR: u32 = 1 << 31;
+
+/// Why a turn has ended.
+enum Ending {
+    /// Its time is up. This is the next statement.
+    Pause(Entry),
+    Swi(u32, Registers),
+    Code(u32, [u32; 13]),
+    Leave(&'static str, u32),
+    Return(u32),
+    /// There is nowhere to report an error.
+    Broken(Fault),
+}
+
+/// Takes a turn that starts with `first`, and sends the processor on.
+pub fn turn(os: &mut Os, first: impl FnOnce(&mut Interpreter) -> Result<Next>) -> syracuse_kernel::Result {
+    let mut basic = Interpreter::new(os.machine);
+    let outcome = first(&mut basic);
+    let ending = run(&mut os.modules.get_mut::<Basic>().cache, &mut basic, outcome);
+    basic.set(workspace::STACK, basic.sp);
+    basic.set(workspace::POSITION, basic.position);
+    let (sp, cost) = (basic.sp, basic.cost);
+    depart(os, ending, sp, cost)
+}
+
+fn run(cache: &mut Cache, basic: &mut Interpreter, mut outcome: Result<Next>) -> Ending {
+    let mut mode = Mode::Statement;
+    loop {
+        let (mut entry, step) = match outcome {
+            Ok(Next::Go(entry, step)) => (entry, step),
+            Ok(Next::Swi(number, r)) => return Ending::Swi(number, r),
+            Ok(Next::Code(address, r)) => return Ending::Code(address, r),
+            Ok(Next::Leave(name, r0)) => return Ending::Leave(name, r0),
+            Ok(Next::Return(link)) => return Ending::Return(link),
+            Err(fault) if matches!(mode, Mode::Start | Mode::Report | Mode::BadProgram) => {
+                return Ending::Broken(fault);
+            }
+            Ok(Next::Raise | Next::Continue) | Err(_) => match catch(basic, outcome.err()) {
+                Ok(entry) => (entry, 0),
+                Err(fault) => return Ending::Broken(fault),
+            },
+        };
+        if step == 0 && matches!(entry.mode, Mode::Statement | Mode::Assembler) {
+            basic.operands.clear();
+            if basic.cost >= TURN {
+                return Ending::Pause(entry);
+            } else if basic.escape_is_pending() {
+                entry = Entry::of(Mode::Escape);
+            }
+        } else if basic.cost == u32::MAX {
+            // Only a stack that has been tampered with leads round and round with no statement.
+            return Ending::Broken(fault::CORRUPT_STACK);
+        }
+        mode = entry.mode;
+        outcome = cache.unit(basic, entry).and_then(|unit| obey(basic, unit, step));
+    }
+}
+
+#[cold]
+fn catch(basic: &mut Interpreter, fault: Option<Fault>) -> Result<Entry> {
+    if fault == Some(fault::BAD_PROGRAM) && basic.get(workspace::QUITS) == 0 {
+        // No handler can be trusted, and it does not count as an error.
+        return basic.reset_stack().map(|()| Entry::of(Mode::BadProgram));
+    } else if let Some(fault) = fault {
+        let place = if fault.number & HARDWARE_ERROR == 0 {
+            String::new()
+        } else {
+            format!(" at &{:08X}", basic.machine.cpu().pc())
+        };
+        basic.raise(fault.number, format!("{}{place}", fault.message).as_bytes())?;
+    }
+    basic.enter_handler()
+}
+
+#[inline]
+fn obey(basic: &mut Interpreter, unit: &Unit, after_step: u16) -> Result<Next> {
+    if after_step == 0 {
+        basic.charge(unit.cost);
+        basic.position = unit.position.unwrap_or(basic.position);
+    }
+    let mut index = *unit.after_steps.get(usize::from(after_step)).ok_or(fault::CORRUPT_STACK)?;
+    loop {
+        let op = unit.ops.get(index).ok_or(fault::CORRUPT_STACK)?;
+        index += 1;
+        match op {
+            Op::Push(value) => basic.operands.push(value.clone()),
+            Op::Load(place) => basic.load(*place).map(|value| basic.push(value))?,
+            Op::Run(run) => run(basic)?,
+            Op::Named(name, run) => run(basic, name)?,
+            Op::Step(number, step) => {
+                // A step that ends its statement comes back to the next one, so it may change its own.
+                basic.afterwards = match unit.ops.get(index) {
+                    Some(&Op::Go(next)) => (next, 0),
+                    _ => (unit.entry, *number),
+                };
+                match step(basic)? {
+                    Next::Continue => {}
+                    next => return Ok(next),
+                }
+            }
+            Op::Jump(target) => index = *target,
+            Op::JumpIfZero(target) => {
+                if basic.pop_integer()? == 0 {
+                    index = *target;
+                }
+            }
+            Op::Go(entry) => return Ok(Next::to(*entry)),
+            Op::Fail(fault) => return Err(fault),
+        }
+    }
+}
+
+/// The ROM counts R14 down before it goes on, so that interrupts are served and DMA takes its share meanwhile.
+fn depart(os: &mut Os, ending: Ending, sp: u32, cost: u32) -> syracuse_kernel::Result {
+    let entry = match ending {
+        Ending::Pause(Entry { address, mode }) => {
+            os.machine.cpu_mut().set_reg(10, mode as u32);
+            os.machine.cpu_mut().set_reg(11, address);
+            "basic_pause"
+        }
+        Ending::Swi(number, r) => {
+            let distance = os.rom.entry("basic_answered")?.wrapping_sub(workspace::CALL_SLOT + 12);
+            let code = [SWI | number & 0xFF_FFFF, BRANCH | distance >> 2 & 0xFF_FFFF];
+            os.machine.poke_bytes(workspace::CALL_SLOT, code.map(u32::to_le_bytes).as_flattened());
+            set_registers(os, &r);
+            os.machine.cpu_mut().set_reg(12, workspace::CALL_SLOT);
+            "basic_swi"
+        }
+        Ending::Code(address, r) => {
+            os.set_system_word(workspace::CALL_SLOT, address);
+            set_registers(os, &r);
+            "basic_call"
+        }
+        Ending::Leave(name, r0) => {
+            set_registers(os, &[r0, 0, 0]);
+            name
+        }
+        Ending::Broken(fault) => {
+            let block = os.error_block(&Error::new(fault.number, format!("{}: {}", Basic::TITLE, fault.message)));
+            set_registers(os, &[block]);
+            "basic_fail"
+        }
+        Ending::Return(link) => {
+            let speed = os.machine.config().turbo_cpu.max(1) * if os.has_cache() { SPEED_WITH_CACHE } else { 1 };
+            os.machine.charge(Time::from_micros((cost.min(TURN) / speed).into()));
+            os.jump(link);
+            return Ok(());
+        }
+    };
+    let loops = u64::from(cost) * if os.has_cache() { LOOPS_WITH_CACHE } else { LOOPS } / 256;
+    let status = os.machine.cpu().psr() & (psr::I | psr::F | psr::MODE);
+    if status & psr::MODE == psr::USR {
+        os.machine.cpu_mut().set_reg(13, sp);
+    }
+    os.machine.cpu_mut().set_reg(14, loops.clamp(1, i32::MAX as u64) as u32);
+    os.jump(os.rom.entry(entry)? | status);
+    Ok(())
+}
+
+fn set_registers(os: &mut Os, values: &[u32]) {
+    for (register, &value) in values.iter().enumerate() {
+        os.machine.cpu_mut().set_reg(register, value);
+    }
+}
