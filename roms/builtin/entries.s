@@ -103,3 +103,19 @@ cache_set
         MCR     p15, 0, r0, c1, c0      ; any write flushes
         MCR     p15, 0, r0, c2, c0
         MOV     pc, lr
+
+; A breakpoint is a branch to the one of these that has its number.
+        GBLA    stop
+debugger_stops
+stop    SETA    0
+        WHILE   stop < 16
+        TRAP    trap_debugger_stop
+stop    SETA    stop + 1
+        WEND
+
+; The buffer manager's claims. For a buffer of its own, the service returns by way of `intercept`.
+buffer_insert           TRAP    trap_buffer_insert
+buffer_remove           TRAP    trap_buffer_remove
+buffer_count            TRAP    trap_buffer_count
+intercept
+        LDMFD   sp!, {pc}

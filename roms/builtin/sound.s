@@ -16,6 +16,10 @@ scheduler
         DCD     scheduler_tick
 scheduler_tick
         TRAP    trap_sound_schedule
+queue_schedule
+        TRAP    trap_queue_schedule
+queue_remove
+        TRAP    trap_queue_remove
 
 ; A voice generator, padded to a fixed size. Each entry returns by pulling R15 from the stack.
 voice_size              EQU     64

@@ -24,6 +24,12 @@ trap_sound_fill         #       1
 trap_sound_schedule     #       1
 trap_voice_start        #       1
 trap_voice_fill         #       1
+trap_queue_schedule     #       1
+trap_queue_remove       #       1
+trap_debugger_stop      #       1
+trap_buffer_insert      #       1       ; on InsV, RemV and CnpV
+trap_buffer_remove      #       1
+trap_buffer_count       #       1
 
 ; A call to guest code returns to a trap whose number says how many calls were already waiting.
 deepest_call            EQU     64

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use syracuse_riscos::error;
 
+use crate::layout::PODULE_SLOTS;
+
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
 /// What a SWI returns with V set.
@@ -45,6 +47,19 @@ impl Error {
 
     pub fn system_heap_full() -> Self {
         Self::new(error::SYSTEM_HEAP_FULL, "System heap full")
+    }
+
+    /// A machine on this system has its four slots, and never a card in one.
+    pub fn no_podule(slot: u32) -> Self {
+        match slot {
+            ..PODULE_SLOTS => Self::new(error::NO_PODULE, "No installed podule"),
+            _ => Self::new(error::BAD_PODULE_NUMBER, "Bad podule number"),
+        }
+    }
+
+    /// For a number in a module's chunk that it has no SWI for. Each module numbers this error in its own way.
+    pub fn swi_out_of_range(number: u32, module: &str) -> Self {
+        Self::new(number, format!("SWI value out of range for module {module}"))
     }
 
     pub fn escape() -> Self {

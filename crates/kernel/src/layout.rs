@@ -47,6 +47,8 @@ pub const VIDC: u32 = 0x0340_0000;
 pub const MEMC: u32 = 0x0360_0000;
 pub const CAM: u32 = 0x0380_0000;
 
+pub const PODULE_SLOTS: u32 = 4;
+
 pub mod psr {
     pub const Z: u32 = 1 << 30;
     pub const C: u32 = 1 << 29;

@@ -20,10 +20,10 @@ mod system;
 pub mod text;
 pub mod vdu;
 
-pub use cli::Boot;
+pub use cli::{Boot, nested_prompt, read_prompt_line, shell_prompt};
 pub use error::{Error, Result};
 pub use runtime::{
     Calls, Command, Continuation, Exit, Gate, Header, Migration, Module, Need, Os, Registers, Registry, Returned, Rom,
     Routine, TaskId, command, first_word, handler, registers, words,
 };
-pub use system::{Design, System, offer_unknown, registry};
+pub use system::{Design, System, offer_unknown, registry, swi_name};

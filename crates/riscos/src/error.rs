@@ -5,6 +5,7 @@
 pub const ESCAPE: u32 = 0x11;
 pub const NO_MEMORY_FOR_MODE: u32 = 0x19;
 pub const VERSION: u32 = 0xF7;
+pub const BAD_KEY: u32 = 0xFB;
 pub const BAD_ADDRESS: u32 = 0xFC;
 pub const BAD_STRING: u32 = 0xFD;
 pub const BAD_COMMAND: u32 = 0xFE;
@@ -24,9 +25,15 @@ pub const RMA_FULL: u32 = 0x101;
 pub const MODULE_NOT_FOUND: u32 = 0x102;
 pub const MODULE_CANNOT_BE_KILLED: u32 = 0x103;
 pub const BAD_MODULE_REASON: u32 = 0x105;
+pub const NOT_IN_ROM: u32 = 0x106;
 pub const NO_MORE_MODULES: u32 = 0x108;
+pub const NO_MORE_INSTANCES: u32 = 0x109;
+pub const NO_INSTANCE_NAMED: u32 = 0x10A;
+pub const INSTANCE_EXISTS: u32 = 0x10B;
+pub const INSTANCE_NOT_FOUND: u32 = 0x10C;
 pub const BAD_MODULE_HEADER: u32 = 0x10E;
 pub const MODULE_TOO_OLD: u32 = 0x10F;
+pub const SWI_OUT_OF_RANGE: u32 = 0x110;
 
 // Variables, expressions and numbers.
 pub const BAD_VARIABLE_NAME: u32 = 0x121;
@@ -54,7 +61,7 @@ pub const CANNOT_EXTEND_HEAP: u32 = 0x186;
 pub const CANNOT_SHRINK_HEAP: u32 = 0x187;
 pub const BAD_DYNAMIC_AREA: u32 = 0x105;
 pub const CANNOT_MOVE_MEMORY: u32 = 0x1C1;
-pub const APPLICATION_SPACE_IN_USE: u32 = 0x1C2;
+pub const APPLICATION_SPACE_IN_USE: u32 = 0x1C0;
 pub const BAD_PAGE_NUMBER: u32 = 0x1C3;
 pub const SYSTEM_HEAP_FULL: u32 = 0x1E3;
 
@@ -64,6 +71,7 @@ pub const BAD_RELEASE: u32 = 0x1A1;
 pub const BAD_DEVICE: u32 = 0x1A2;
 pub const BAD_HANDLER_NUMBER: u32 = 0x1B0;
 pub const TOO_COMPLEX: u32 = 0x1E1;
+pub const RETURN_CODE_TOO_BIG: u32 = 0x1E2;
 pub const BUFFER_OVERFLOW: u32 = 0x1E4;
 pub const TOO_LONG: u32 = 0x1E5;
 pub const BAD_TIME_INTERVAL: u32 = 0x1E5;
@@ -143,7 +151,22 @@ pub const BAD_TASK: u32 = 0x291;
 pub const BAD_SQUASH_INPUT: u32 = 0x922;
 pub const BAD_SOUND_PARAMETER: u32 = 0x2_0000;
 pub const BAD_SOUND_CHANNEL: u32 = 0x2_0001;
+pub const BAD_STEREO_POSITION: u32 = 0x2_0002;
 pub const BAD_SOUND_VOICE: u32 = 0x2_0005;
+pub const BAD_PODULE_NUMBER: u32 = 0x500;
+pub const NO_PODULE: u32 = 0x502;
+pub const UNKNOWN_COUNTRY: u32 = 0x641;
+pub const BREAKPOINT_NOT_FOUND: u32 = 0x800;
+pub const INVALID_VALUE: u32 = 0x801;
+pub const BREAKPOINT_TABLE_FULL: u32 = 0x803;
+pub const BAD_SERIAL_REASON: u32 = 0x1_3581;
+pub const BAD_BAUD_RATE: u32 = 0x1_3583;
+pub const NO_IIC_ACKNOWLEDGE: u32 = 0x2_0300;
+pub const BAD_BUFFER_SWI: u32 = 0x2_0700;
+pub const BUFFER_NOT_KNOWN: u32 = 0x2_0702;
+pub const BUFFER_IS_OWNED: u32 = 0x2_0704;
+pub const BUFFER_HANDLE_IN_USE: u32 = 0x2_0705;
+pub const BUFFER_TOO_SMALL: u32 = 0x2_0706;
 
 /// One of the errors below &100, as the filing system of that number gives it.
 pub const fn of_filing_system(system: u8, error: u32) -> u32 {

@@ -1,5 +1,6 @@
 //! Events, by the number in R0.
 
+pub const BUFFER_EMPTY: u32 = 0;
 pub const BUFFER_FULL: u32 = 1;
 pub const CHARACTER: u32 = 2;
 pub const VSYNC: u32 = 4;

@@ -126,10 +126,24 @@ pub mod os_module {
     pub const ENUMERATE: u32 = 12;
     pub const RESIZE_BLOCK: u32 = 13;
     pub const NEW_INSTANCE: u32 = 14;
+    pub const RENAME_INSTANCE: u32 = 15;
+    pub const PREFER_INSTANCE: u32 = 16;
     pub const ADD_PODULE_MODULE: u32 = 17;
     pub const LOOK_UP: u32 = 18;
     pub const ENUMERATE_ROM: u32 = 19;
     pub const ENUMERATE_ROM_WITH_VERSION: u32 = 20;
+}
+
+pub mod serial_op {
+    pub const STATE: u32 = 0;
+    pub const FORMAT: u32 = 1;
+    pub const SEND_BREAK: u32 = 2;
+    pub const SEND_BYTE: u32 = 3;
+    pub const GET_BYTE: u32 = 4;
+    pub const RECEIVE_RATE: u32 = 5;
+    pub const TRANSMIT_RATE: u32 = 6;
+    pub const INTERNAL: u32 = 7;
+    pub const THRESHOLD: u32 = 8;
 }
 
 pub mod sprite_op {

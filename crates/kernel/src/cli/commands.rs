@@ -4,18 +4,18 @@ use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{charset, error, swi};
 
 use super::interpreter::open_stream;
-use super::{help, run, script};
+use super::{configure, help, prompt, run, script};
 use crate::layout::APPLICATION;
 use crate::text::Value;
-use crate::{Command, Error, Os, Result, command, console, files, first_word, interrupts, program, text};
+use crate::{Command, Error, Os, Result, command, console, first_word, interrupts, program, text, words};
 
 pub const COMMANDS: &[Command] = &[
     command(
         "Configure",
         "[<keyword> [<value>]]",
         (0, Command::ANY),
-        "Sets FileSystem, Boot or NoBoot. The rest are ignored: memory is given out as programs ask for it.",
-        files::configure,
+        "Sets an option in the CMOS; with no keyword, lists them.",
+        configure::configure,
     ),
     command("Echo", "<string>", (0, Command::ANY), "Prints a string, after GSTrans.", |os, tail| {
         os.print_bytes(charset::bytes(&(text::gs_trans(os, tail)? + "\n\r")));
@@ -32,7 +32,7 @@ pub const COMMANDS: &[Command] = &[
     command("Exec", "[<filename>]", (0, 1), "Takes input from a file in place of the keyboard.", |os, tail| {
         switch_stream(os, tail, "<", variable::EXEC_HANDLE)
     }),
-    command("FX", "<r0> [[,] <r1> [[,] <r2>]]", (1, 5), "Calls OS_Byte.", fx),
+    command("FX", "<r0> [[,] <r1> [[,] <r2>]]", (0, Command::ANY), "Calls OS_Byte.", fx),
     command(
         "Go",
         "[<hex address>] [; <parameters>]",
@@ -40,19 +40,19 @@ pub const COMMANDS: &[Command] = &[
         "Starts the code at an address, by default &8000, as an application.",
         go,
     ),
+    command("GOS", "", (0, 0), "Takes commands until *Quit.", |os, _| {
+        prompt::nested_prompt(os, "*");
+        Ok(())
+    }),
     command("Help", "[<keywords>]", (0, Command::ANY), "Describes commands.", help::help),
     command(
-        "If",
-        "<expression> Then <command> [Else <command>]",
+        "IF",
+        "<expression> THEN <command> [ELSE <command>]",
         (2, Command::ANY),
         "Runs one command or the other.",
         if_then_else,
     ),
-    command("Key", "<key number> [<value>]", (1, Command::ANY), "Gives a function key a string.", |os, tail| {
-        let (key, value) = tail.split_at(tail.find(|c: char| !c.is_ascii_digit()).unwrap_or(tail.len()));
-        text::set_variable(os, &format!("Key${}", text::parse_number(key, 10)?), &text::gs_trans_with(os, value, 0)?);
-        Ok(())
-    }),
+    command("Key", "<keynumber> [<value>]", (1, Command::ANY), "Gives a function key a string.", key),
     command(
         "Obey",
         "[[-v] [-c] <filename> [<parameters>]]",
@@ -75,6 +75,7 @@ pub const COMMANDS: &[Command] = &[
         "Copies all output to the end of a file; with no file, stops.",
         |os, tail| switch_stream(os, tail, ">>", variable::SPOOL_HANDLE),
     ),
+    command("Status", "[<option>]", (0, Command::ANY), "Shows options in the CMOS.", configure::status),
     command("Time", "", (0, 0), "Prints the date and time.", |os, _| {
         os.print(&(text::format_time(interrupts::time_of_day(os), text::CLOCK_FORMAT)? + "\n"));
         Ok(())
@@ -88,9 +89,29 @@ fn error(os: &mut Os, tail: &str) -> Result {
 }
 
 fn fx(os: &mut Os, tail: &str) -> Result {
-    let numbers = tail.split([' ', ',']).filter(|number| !number.is_empty());
-    let r = numbers.take(3).map(|number| text::parse_number(number, 10)).collect::<Result<Vec<_>>>()?;
+    if !(1..=5).contains(&words(tail).len()) {
+        return Err(Error::new(error::SYNTAX, "*FX needs 1 to 3 numeric parameters."));
+    }
+    let mut r = Vec::new();
+    for between_commas in tail.split(',') {
+        let (first, rest) = first_word(between_commas);
+        for number in [first].into_iter().chain(words(rest)) {
+            if r.len() == 3 {
+                return Err(Error::new(error::SYNTAX, "Too many parameters"));
+            }
+            r.push(text::parse_number(number, 10)?);
+        }
+    }
     os.call_swi(swi::OS_Byte, &r);
+    Ok(())
+}
+
+fn key(os: &mut Os, tail: &str) -> Result {
+    const KEYS: u32 = 16;
+    let (key, value) = tail.split_at(tail.find(|c: char| !c.is_ascii_digit()).unwrap_or(tail.len()));
+    let key = text::parse_number(key, 10).ok().filter(|&key| key < KEYS);
+    let key = key.ok_or_else(|| Error::new(error::BAD_KEY, "Bad key"))?;
+    text::set_variable(os, &format!("Key${key}"), &text::gs_trans_with(os, value, 0)?);
     Ok(())
 }
 

@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 use syracuse_riscos::reason::fs_control;
 use syracuse_riscos::{charset, error, os_byte, service, swi, vector};
 
+use super::help::HelpCode;
+use super::prompt::{Prompt, read_prompt_line};
 use super::run::Load;
 use super::script::Script;
-use super::{commands, run};
+use super::{commands, configure, run};
 use crate::files::Access;
 use crate::layout::PROMPT_LINE;
 use crate::modules::{Instance, ModuleCommand};
-use crate::runtime::{CommandLine, Idle};
+use crate::runtime::{CommandLine, Idle, after_keyword};
 use crate::{
     Calls, Continuation, Error, Gate, Module, Os, Result, Routine, TaskId, console, files, first_word, interrupts,
     memory, modules, program, registers, text, words,
@@ -50,6 +52,9 @@ impl Module for Cli {
         calls.continuation::<Interpreting>();
         calls.continuation::<Script>();
         calls.continuation::<Load>();
+        calls.continuation::<Prompt>();
+        calls.continuation::<HelpCode>();
+        configure::register(calls);
     }
 }
 
@@ -86,17 +91,20 @@ fn prompt_or_end_task(os: &mut Os) -> Result {
     }
     os.note_prompt();
     os.print_bytes(charset::bytes(&text::variable(os, "CLI$Prompt").unwrap_or_else(|| "*".into())));
-    os.call_swi(swi::OS_ReadLine, &[PROMPT_LINE, 255, 32, 255]);
+    read_prompt_line(os);
     os.then(Interpreting::Typed);
     Ok(())
 }
 
 fn pass_to_vector(os: &mut Os, line: &str) -> Result {
-    if !interrupts::vector_is_claimed(os, vector::CLI) {
-        return interpret(os, line);
+    if interrupts::vector_is_claimed(os, vector::CLI) {
+        let line = os.scratch_string(line);
+        interrupts::call_vector(os, vector::CLI, &[line]);
+    } else if text::refresh_variables(os) {
+        os.then(Interpreting::Interpret(line.into()));
+    } else {
+        interpret(os, line)?;
     }
-    let line = os.scratch_string(line);
-    interrupts::call_vector(os, vector::CLI, &[line]);
     Ok(())
 }
 
@@ -146,18 +154,14 @@ fn interpret(os: &mut Os, line: &str) -> Result {
     let bare = line.split_once(':').filter(|(name, _)| files::is_system_name(os, name));
     let bare = bare.map_or(line, |(_, command)| command);
     if let Some((command, tail)) =
-        os.registry.commands().iter().find_map(|command| Some((command, tail(bare, command.name)?)))
+        os.registry.commands().iter().find_map(|command| Some((command, after_keyword(bare, command.name)?)))
     {
         let syntax = || format!("Syntax: *{} {}", command.name, command.syntax).trim_end().into();
         check_parameters(tail, command.parameters, syntax)?;
         return (command.run)(os, tail);
     }
-    let in_module = modules::loaded(os).find_map(|module| {
-        let mut commands =
-            module.commands(os).into_iter().filter(|command| command.code.is_some() && !command.is_special);
-        commands.find_map(|command| Some((module, tail(line, &command.name)?, command)))
-    });
-    if let Some((module, tail, command)) = in_module {
+    if let Some((module, command, tail)) = find_in_modules(os, line) {
+        modules::prefer(os, module);
         return call_module(os, module, &command, tail);
     }
     let address = os.scratch_string(line);
@@ -166,19 +170,14 @@ fn interpret(os: &mut Os, line: &str) -> Result {
     Ok(())
 }
 
-/// What follows the command `name`, if the line starts with it, in full or cut short by a full stop.
-fn tail<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    let same = line.chars().zip(name.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
-    let length: usize = same.map(|(c, _)| c.len_utf8()).sum();
-    let rest = &line[length..];
-    let takes_digits = ["FX", "Key", "Opt", "TV"].contains(&name);
-    let ends_name = |c: char| " \"#$%&:<>\\^|,".contains(c) || takes_digits && c.is_ascii_digit();
-    let rest = match rest.strip_prefix('.') {
-        _ if length == name.len() && rest.chars().next().is_none_or(ends_name) => rest,
-        Some(rest) if (1..name.len()).contains(&length) => rest,
-        _ => return None,
+/// A loaded module's command, and its tail. `Title:` or `Title%Instance:` before it says whose it is.
+fn find_in_modules<'a>(os: &Os, line: &'a str) -> Option<(Instance, ModuleCommand, &'a str)> {
+    let find = |module: Instance, line| {
+        let mut commands = module.commands(os).into_iter().filter(|it| it.code.is_some() && !it.is_special);
+        commands.find_map(|command| after_keyword(line, &command.name).map(|tail| (module, command, tail)))
     };
-    Some(rest.trim_start_matches(' '))
+    let prefixed = line.split_once(':').and_then(|(name, rest)| find(modules::named(os, name).ok()?, rest));
+    prefixed.or_else(|| modules::loaded(os).find_map(|module| find(module, line)))
 }
 
 fn check_parameters(tail: &str, (fewest, most): (u8, u8), syntax: impl Fn() -> String) -> Result<u32> {
@@ -267,18 +266,4 @@ fn call_module(os: &mut Os, module: Instance, command: &ModuleCommand, tail: &st
     let routine = Routine { address: command.code.unwrap_or(0), r12: module.private_word };
     os.enter(Gate { catch: false, ..os.gate(routine, registers(&[tail, count])) });
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::tail;
-
-    #[test]
-    fn commands_match_in_full_or_abbreviated() {
-        assert_eq!(tail("rmload  a b", "RMLoad"), Some("a b"));
-        assert_eq!(tail("RML.a", "RMLoad"), Some("a"));
-        assert_eq!(tail("fx200,1", "FX"), Some("200,1"));
-        assert_eq!(tail("Runner", "Run"), None);
-        assert_eq!(tail("Run.Part2", "Run"), None);
-    }
 }

@@ -20,6 +20,7 @@ pub mod device {
     pub const TIMER_0: u32 = 5;
     pub const SOUND: u32 = 9;
     pub const PODULE_FIQ: u32 = 8;
+    pub const SERIAL: u32 = 10;
     pub const PODULE: u32 = 13;
     pub const KEYBOARD_TRANSMIT: u32 = 14;
     pub const KEYBOARD_RECEIVE: u32 = 15;
@@ -129,7 +130,8 @@ pub fn dispatch(os: &mut Os) -> Result {
 /// The owner of IrqV: stops an interrupt that nobody serves from coming again.
 pub fn mask_unclaimed(os: &mut Os) {
     let [a, b] = [ioc::IRQ_REQUEST_A, ioc::IRQ_REQUEST_B].map(|requests| os.machine.bus_read(requests) & 0xFF);
-    let is_ours = |device: u32| os.registry.service(Entrance::Device(device)).is_some();
+    // The serial port's service offers the interrupt here while the port is not open.
+    let is_ours = |device: u32| device != device::SERIAL && os.registry.service(Entrance::Device(device)).is_some();
     let unserved = PRIORITY.into_iter().find(|device| (a | b << 8) >> device & 1 != 0 && !is_ours(*device));
     if let Some(device) = unserved {
         set_device_enabled(os, device, false);

@@ -128,7 +128,7 @@ pub fn grow_area(os: &mut Os, area: Area, bytes: u32) -> Result<u32> {
     }
     if more > free {
         if os.task().application_is_running() {
-            return Err(Error::new(error::APPLICATION_SPACE_IN_USE, "Application memory area in use"));
+            return Err(Error::new(error::APPLICATION_SPACE_IN_USE, "Can't change memory area (application running)"));
         }
         set_area_pages(os, Area::Application, slot - (more - free));
     }

@@ -5,10 +5,12 @@ use syracuse_riscos::{error, swi};
 
 use super::areas::{Area, application_end, area_size, screen_size};
 use super::pages::{FREE, Page, map, page_at, page_count, page_size};
+use super::rma::{claim_rma, free_rma};
 use super::{areas, heap, pages};
 use crate::layout::{MEMC, MEMC_CONTROL_COPY, NOWHERE, PHYSICAL_RAM, RAM_DISC};
 use crate::runtime::ApplicationEnd;
-use crate::{Calls, Error, Module, Os, Result};
+use crate::text::{CodeDropped, CodeGiven};
+use crate::{Calls, Error, Module, Os, Result, text};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Memory {
@@ -56,12 +58,20 @@ impl Module for Memory {
         calls.swi(swi::OS_ReadMemMapEntries, |os| each_entry(os, read_entry));
         calls.swi(swi::OS_SetMemMapEntries, |os| each_entry(os, set_entry));
         calls.swi(swi::OS_FindMemMapEntries, |os| each_entry(os, find_entry));
+        calls.hook(keep_variable_code);
+        calls.hook(|os, &CodeDropped(address): &CodeDropped| free_rma(os, address));
         calls.answer(|os| ApplicationEnd(application_end(os)));
     }
 
     fn start(os: &mut Os) -> Result {
         start_memc(os)
     }
+}
+
+fn keep_variable_code(os: &mut Os, CodeGiven { name, code }: &CodeGiven) -> Result {
+    let address = claim_rma(os, code.len() as u32)?;
+    os.write_bytes(address, code)?;
+    text::set_code_variable(os, name, address).or_else(|error| free_rma(os, address).and(Err(error)))
 }
 
 fn exchange_memc_control(os: &mut Os) {

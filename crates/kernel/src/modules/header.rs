@@ -33,8 +33,11 @@ pub struct ModuleCommand {
     pub translated: u8,
     /// It is a command of a filing system's, or a keyword of *Configure.
     pub is_special: bool,
+    pub is_keyword: bool,
     pub syntax: Option<u32>,
     pub help: Option<u32>,
+    /// Code that gives its help, in place of a text.
+    pub help_code: Option<u32>,
 }
 
 /// Whether the offsets that every module has lie within it.
@@ -115,8 +118,10 @@ impl Instance {
                 parameters: (fewest, most),
                 translated,
                 is_special: flags & 0xC0 != 0,
+                is_keyword: flags & 0x40 != 0,
                 syntax: self.at(syntax),
                 help: self.at(help).filter(|_| !help_is_code),
+                help_code: self.at(help).filter(|_| help_is_code),
             })
         });
         commands.take(MOST_COMMANDS).collect()

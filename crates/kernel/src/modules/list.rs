@@ -1,16 +1,27 @@
 //! Which modules are active. Those in ROM are only headers: their services are in the registry.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use syracuse_riscos::{error, swi};
 
 use super::header::Field;
-use super::service_calls;
+use super::{service_calls, unplugged};
 use crate::{Calls, Error, Module, Os, Result, Routine};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ModuleList {
-    /// In the order in which they were started.
-    active: Vec<Instance>,
+    /// The preferred instance of each, in the order in which they were started.
+    pub(super) active: Vec<Instance>,
+    /// Their other instances, the most lately preferred first.
+    #[serde(default)]
+    pub(super) others: Vec<Instance>,
+    /// The instances that have been given names, by their private words.
+    #[serde(default)]
+    pub(super) names: BTreeMap<u32, String>,
+    /// The bases of those in ROM that count as copied to RAM.
+    #[serde(default)]
+    pub(super) faster: Vec<u32>,
 }
 
 /// A module's code in guest memory, with the workspace that it runs with.
@@ -31,7 +42,8 @@ impl Module for ModuleList {
     }
 
     fn start(os: &mut Os) -> Result {
-        Self::of_mut(os).active = rom_modules(os);
+        let plugged_in = rom_modules(os).into_iter().filter(|&module| !unplugged::is_unplugged(os, module));
+        Self::of_mut(os).active = plugged_in.collect();
         Ok(())
     }
 }
@@ -57,12 +69,13 @@ pub fn active<'a>(os: &'a Os) -> &'a [Instance] {
     &ModuleList::of(os).active
 }
 
-pub fn activate(os: &mut Os, module: Instance) {
-    ModuleList::of_mut(os).active.push(module);
-}
-
-pub fn deactivate(os: &mut Os, module: Instance) {
-    ModuleList::of_mut(os).active.retain(|&active| active != module);
+/// `*RMFaster`. A built-in module has no code to copy, but it can be done only once, as on RISC OS.
+pub fn make_faster(os: &mut Os, module: Instance) -> Result {
+    if !module.is_in_rom(os) || ModuleList::of(os).faster.contains(&module.base) {
+        return Err(not_in_rom());
+    }
+    ModuleList::of_mut(os).faster.push(module.base);
+    Ok(())
 }
 
 /// The modules that can have code to call.
@@ -88,6 +101,10 @@ pub fn lookup(os: &Os, among: &[Instance], name: &str) -> Option<Instance> {
     })
 }
 
-pub fn named(os: &Os, name: &str) -> Result<Instance> {
-    lookup(os, active(os), name).ok_or_else(|| Error::new(error::MODULE_NOT_FOUND, format!("Module {name} not found")))
+pub fn not_found(name: &str) -> Error {
+    Error::new(error::MODULE_NOT_FOUND, format!("Module {name} not found"))
+}
+
+pub fn not_in_rom() -> Error {
+    Error::new(error::NOT_IN_ROM, "Module is not in ROM")
 }

@@ -106,7 +106,7 @@ fn take_caller(os: &mut Os) -> Option<Vec<Pending>> {
 
 fn exit(os: &mut Os) {
     let code = if os.reg(1) == HAS_RETURN_CODE { os.reg(2) } else { 0 };
-    text::set_number_variable(os, "Sys$ReturnCode", code as i32);
+    text::set_return_code(os, code as i32).ok();
     console::end_redirection(os);
     let Routine { address, r12 } = os.task().routine(handler::EXIT);
     os.abandon_calls();

@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use syracuse_media::file_type;
-use syracuse_riscos::reason::os_module;
 use syracuse_riscos::{error, swi};
 
 use super::life::{announce_application, enter_application};
-use super::module_commands;
-use crate::layout::{RMA, SYSTEM_HEAP};
+use super::{module_commands, os_module};
+use crate::layout::SYSTEM_HEAP;
 use crate::memory::{Area, Heap};
 use crate::modules::{Field, Instance};
 use crate::runtime::Registered;
@@ -24,7 +23,7 @@ impl Module for Loader {
     const TITLE: &str = "module loader";
 
     fn register(calls: &mut Calls) {
-        calls.swi(swi::OS_Module, os_module);
+        calls.swi(swi::OS_Module, os_module::os_module);
         calls.commands(module_commands::COMMANDS);
         calls.continuation::<ModuleChange>();
     }
@@ -34,7 +33,15 @@ impl Module for Loader {
 enum ModuleChange {
     /// Any module of the same name is gone, so this one can start, with its parameters.
     Initialise(Instance, String),
+    /// The same, for an instance that has a name.
+    InitialiseNamed {
+        module: Instance,
+        name: String,
+        parameters: String,
+        is_preferred: bool,
+    },
     Initialised(Instance),
+    Prefer(Instance),
     Finalised {
         module: Instance,
         keep_code: bool,
@@ -54,7 +61,7 @@ pub fn load(os: &mut Os, line: &str) -> Result<String> {
     copy_and_insert(os, &code, parameters)
 }
 
-fn copy_and_insert(os: &mut Os, code: &[u8], parameters: &str) -> Result<String> {
+pub fn copy_and_insert(os: &mut Os, code: &[u8], parameters: &str) -> Result<String> {
     if !modules::is_plausible(code) {
         return Err(Error::new(error::BAD_MODULE_HEADER, "Illegal header field in module"));
     }
@@ -63,25 +70,57 @@ fn copy_and_insert(os: &mut Os, code: &[u8], parameters: &str) -> Result<String>
     insert(os, Instance { base, private_word: 0, owns_code: true }, parameters)
 }
 
-fn insert(os: &mut Os, module: Instance, parameters: &str) -> Result<String> {
-    if modules::active(os).len() >= MOST_MODULES {
-        return Err(Error::system_heap_full());
-    }
+fn check_room(os: &Os) -> Result {
+    if modules::instance_count(os) < MOST_MODULES { Ok(()) } else { Err(Error::system_heap_full()) }
+}
+
+pub fn insert(os: &mut Os, module: Instance, parameters: &str) -> Result<String> {
+    check_room(os)?;
     let title = module.title(os);
-    if let Ok(old) = modules::named(os, &title) {
-        kill(os, old, old.base == module.base)?;
+    if let Some(old) = modules::lookup(os, modules::active(os), &title) {
+        kill_every_instance(os, old, old.base == module.base)?;
     }
     os.then(ModuleChange::Initialise(module, parameters.into()));
     Ok(title)
 }
 
+/// Starts the instance that `line` names as `Title%Instance`.
+pub fn add_instance(os: &mut Os, line: &str) -> Result {
+    let (full_name, parameters) = first_word(line);
+    let (title, name) = full_name.split_once('%').unwrap_or((full_name, ""));
+    let module = modules::named(os, title).or_else(|_| modules::named(os, full_name))?;
+    if name.is_empty() {
+        modules::named(os, full_name)?;
+        return Err(Error::new(error::NO_INSTANCE_NAMED, "Postfix not specified"));
+    }
+    modules::check_name_is_free(os, module, name)?;
+    check_room(os)?;
+    let (name, parameters) = (name.into(), parameters.into());
+    os.then(ModuleChange::InitialiseNamed { module, name, parameters, is_preferred: true });
+    Ok(())
+}
+
+/// An instance's number among its module's.
+pub fn place_of(os: &Os, instance: Instance) -> u32 {
+    modules::instances(os, instance).iter().position(|&other| other == instance).unwrap_or(0) as u32
+}
+
+/// Each is the preferred one when its turn comes.
+fn kill_every_instance(os: &mut Os, module: Instance, keep_code: bool) -> Result {
+    modules::instances(os, module).into_iter().try_for_each(|instance| finalise(os, instance, 0, keep_code))
+}
+
 pub fn kill(os: &mut Os, module: Instance, keep_code: bool) -> Result {
+    finalise(os, module, place_of(os, module), keep_code)
+}
+
+fn finalise(os: &mut Os, module: Instance, place: u32, keep_code: bool) -> Result {
     if module.base == os.rom.modules {
         return Err(Error::new(error::MODULE_CANNOT_BE_KILLED, "Deleting the utility module is foolish"));
     }
     if let Some(routine) = module.routine(os, Field::Finalise) {
         const FATAL: u32 = 1;
-        os.enter(Gate { high: [FATAL, 0, routine.r12], catch: false, ..os.gate(routine, registers(&[])) });
+        os.enter(Gate { high: [FATAL, place, routine.r12], catch: false, ..os.gate(routine, registers(&[])) });
     }
     os.then(ModuleChange::Finalised { module, keep_code });
     Ok(())
@@ -93,9 +132,22 @@ fn release(os: &mut Os, module: Instance, keep_code: bool) {
     let workspace = os.system_word(module.private_word);
     memory::free_rma(os, workspace).ok();
     Heap(SYSTEM_HEAP).free(os, module.private_word).ok();
-    if module.owns_code && !keep_code {
+    if module.owns_code && !keep_code && modules::instances(os, module).is_empty() {
         memory::free_rma(os, module.base).ok();
     }
+}
+
+/// Gives a new instance its private word, and schedules its start.
+fn initialise(os: &mut Os, mut module: Instance, parameters: &str) -> Result<Instance> {
+    module.private_word = Heap(SYSTEM_HEAP).claim(os, 4).map_err(|_| Error::system_heap_full())?;
+    os.write_word(module.private_word, 0)?;
+    os.frame.returned.error = None;
+    if let Some(routine) = module.routine(os, Field::Initialise) {
+        let high = [os.scratch_string(parameters), modules::instances(os, module).len() as u32, routine.r12];
+        os.enter(Gate { high, ..os.gate(routine, registers(&[])) });
+    }
+    os.then(ModuleChange::Initialised(module));
+    Ok(module)
 }
 
 impl Continuation for ModuleChange {
@@ -103,16 +155,15 @@ impl Continuation for ModuleChange {
 
     fn resume(self, os: &mut Os) -> Result {
         match self {
-            Self::Initialise(mut module, parameters) => {
-                module.private_word = Heap(SYSTEM_HEAP).claim(os, 4).map_err(|_| Error::system_heap_full())?;
-                os.write_word(module.private_word, 0)?;
-                os.frame.returned.error = None;
-                if let Some(routine) = module.routine(os, Field::Initialise) {
-                    let parameters = os.scratch_string(&parameters);
-                    os.enter(Gate { high: [parameters, 0, routine.r12], ..os.gate(routine, registers(&[])) });
+            Self::Initialise(module, parameters) => drop(initialise(os, module, &parameters)?),
+            Self::InitialiseNamed { module, name, parameters, is_preferred } => {
+                let instance = initialise(os, module, &parameters)?;
+                modules::name_instance(os, instance, &name);
+                if is_preferred {
+                    os.then(Self::Prefer(instance));
                 }
-                os.then(ModuleChange::Initialised(module));
             }
+            Self::Prefer(instance) => modules::prefer(os, instance),
             Self::Initialised(module) => {
                 if let Some(error) = os.frame.returned.error.take() {
                     release(os, module, false);
@@ -124,13 +175,14 @@ impl Continuation for ModuleChange {
                 }
             }
             Self::Finalised { module, keep_code } => {
-                if let Some(built_in) = built_in(os, module) {
+                if let Some(built_in) = built_in(os, module).filter(|_| modules::instances(os, module).len() == 1) {
                     (built_in.finalise)(os)?;
                 }
                 release(os, module, keep_code);
             }
             Self::Enter(name, parameters) => {
                 let module = modules::named(os, &name)?;
+                modules::prefer(os, module);
                 if let Some(built_in) = built_in(os, module) {
                     (built_in.enter)(os, &parameters)?;
                 } else if module.is_in_rom(os) {
@@ -161,82 +213,37 @@ pub fn announce_module<M: Module>(os: &mut Os, arguments: &str) -> Result {
 
 pub fn run(os: &mut Os, line: &str) -> Result {
     let title = load(os, line)?;
-    os.then(ModuleChange::Enter(title, first_word(line).1.into()));
+    enter(os, title, first_word(line).1.into());
     Ok(())
+}
+
+pub fn enter(os: &mut Os, name: String, parameters: String) {
+    os.then(ModuleChange::Enter(name, parameters));
 }
 
 pub fn reinitialise(os: &mut Os, line: &str) -> Result {
     let (name, parameters) = first_word(line);
-    let module =
-        modules::named(os, name).or_else(|error| modules::lookup(os, &modules::rom_modules(os), name).ok_or(error))?;
-    if module.base == os.rom.modules { Ok(()) } else { insert(os, module, parameters).map(drop) }
+    let in_rom = modules::lookup(os, &modules::rom_modules(os), name);
+    let module = modules::named(os, name).or_else(|error| in_rom.filter(|_| !name.contains('%')).ok_or(error))?;
+    if module.base == os.rom.modules {
+        return Ok(());
+    } else if module.is_in_rom(os) && modules::is_unplugged(os, module) {
+        modules::set_unplugged(os, module, false);
+    }
+    if modules::instances(os, module).is_empty() {
+        return insert(os, module, parameters).map(drop);
+    }
+    let (name, is_preferred) = (modules::instance_name(os, module), place_of(os, module) == 0);
+    kill(os, module, true)?;
+    os.then(ModuleChange::InitialiseNamed { module, name, parameters: parameters.into(), is_preferred });
+    Ok(())
 }
 
 pub fn clear(os: &mut Os) -> Result {
-    modules::loaded(os).rev().collect::<Vec<_>>().into_iter().try_for_each(|module| kill(os, module, false))
+    let loaded: Vec<Instance> = modules::loaded(os).rev().collect();
+    loaded.into_iter().try_for_each(|module| kill_every_instance(os, module, false))
 }
 
 pub fn tidy(os: &mut Os) -> Result {
     memory::shrink_area(os, Area::Rma, u32::MAX).map(drop)
-}
-
-fn os_module(os: &mut Os) -> Result {
-    let [reason, r1, r2, r3, ..] = os.frame.r;
-    os.charge(600);
-    let name = |os: &Os| os.read_until(r1, |byte| byte <= b' ');
-    match reason {
-        os_module::RUN => run(os, &os.read_string(r1)?)?,
-        os_module::LOAD => drop(load(os, &os.read_string(r1)?)?),
-        os_module::ENTER => os.then(ModuleChange::Enter(name(os)?, os.read_string(r2).unwrap_or_default())),
-        os_module::REINITIALISE => reinitialise(os, &os.read_string(r1)?)?,
-        os_module::KILL => kill(os, modules::named(os, &name(os)?)?, false)?,
-        os_module::DESCRIBE_RMA => {
-            let space = Heap(RMA).describe(os)?;
-            os.frame.r[2..4].copy_from_slice(&space);
-        }
-        os_module::CLAIM => os.frame.r[2] = memory::claim_rma(os, r3)?,
-        os_module::FREE => memory::free_rma(os, r2)?,
-        os_module::TIDY => tidy(os)?,
-        os_module::CLEAR => clear(os)?,
-        os_module::INSERT => {
-            os.read_words::<7>(r1)?;
-            let owns_code = Heap(RMA).block_size(os, r1).is_ok();
-            insert(os, Instance { base: r1, private_word: 0, owns_code }, "")?;
-        }
-        os_module::COPY_AND_INSERT => drop(copy_and_insert(os, &os.read_bytes(r1, r2)?, "")?),
-        os_module::ENUMERATE => {
-            let module = modules::active(os).get(r1 as usize).copied();
-            describe(os, module.ok_or_else(|| Error::new(error::NO_MORE_MODULES, "No more modules"))?, r1 + 1);
-        }
-        os_module::RESIZE_BLOCK => {
-            let change = (r3 as i32).saturating_add(15) & !15;
-            let size = Heap(RMA).block_size(os, r2)?.saturating_add_signed(change);
-            os.frame.r[2] = memory::in_rma(os, size, |os| Heap(RMA).resize(os, r2, change))?;
-        }
-        os_module::NEW_INSTANCE..=os_module::ADD_PODULE_MODULE => {
-            return Err(Error::unsupported(format!("OS_Module {reason} (instances and podule modules)")));
-        }
-        os_module::LOOK_UP => {
-            let module = modules::named(os, &name(os)?)?;
-            let number = modules::active(os).iter().position(|&active| active == module).unwrap_or(0);
-            describe(os, module, number as u32);
-        }
-        os_module::ENUMERATE_ROM | os_module::ENUMERATE_ROM_WITH_VERSION => {
-            let module = modules::rom_modules(os).get(r1 as usize).copied();
-            let module = module.ok_or_else(|| Error::new(error::NO_MORE_MODULES, "No more modules"))?;
-            let is_active = modules::active(os).iter().any(|active| active.base == module.base);
-            os.set_regs(&[reason, r1 + 1, u32::MAX, module.field(os, Field::Title).unwrap_or(0), is_active.into()]);
-            if reason == os_module::ENUMERATE_ROM_WITH_VERSION {
-                os.set_reg(6, module.version(os));
-            }
-        }
-        _ => return Err(Error::new(error::BAD_MODULE_REASON, "Unknown OS_Module call")),
-    }
-    Ok(())
-}
-
-fn describe(os: &mut Os, module: Instance, number: u32) {
-    let instance = os.scratch_string("Base");
-    os.frame.r[1..6].copy_from_slice(&[number, 0, module.base, 0, instance]);
-    os.set_reg(4, os.system_word(module.private_word));
 }

@@ -5,6 +5,7 @@ mod exceptions;
 mod life;
 mod loader;
 mod module_commands;
+mod os_module;
 mod tasks;
 
 pub use self::environment::{Environment, default_handler, read_handler, set_handler};

@@ -54,3 +54,42 @@ pub fn first_word(tail: &str) -> (&str, &str) {
     };
     (word, rest.trim_start_matches(' '))
 }
+
+/// What follows the command or keyword `name`, if the line starts with it, in full or cut short by a full stop.
+pub fn after_keyword<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let same = line.chars().zip(name.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b));
+    let length: usize = same.map(|(c, _)| c.len_utf8()).sum();
+    let rest = &line[length..];
+    let takes_digits = ["FX", "Key", "Opt", "TV"].contains(&name);
+    let ends_name = |c: char| " \"#$%&:<>\\^|,".contains(c) || takes_digits && c.is_ascii_digit();
+    let rest = match rest.strip_prefix('.') {
+        _ if length == name.len() && rest.chars().next().is_none_or(ends_name) => rest,
+        Some(rest) if (1..name.len()).contains(&length) => rest,
+        _ => return None,
+    };
+    Some(rest.trim_start_matches(' '))
+}
+
+/// Has a listing printed in paged mode.
+pub fn paged(os: &mut Os, list: impl FnOnce(&mut Os) -> Result) -> Result {
+    const PAGING_ON: u8 = 14;
+    const PAGING_OFF: u8 = 15;
+    os.print_bytes(vec![PAGING_ON]);
+    list(os)?;
+    os.print_bytes(vec![PAGING_OFF]);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::after_keyword;
+
+    #[test]
+    fn commands_match_in_full_or_abbreviated() {
+        assert_eq!(after_keyword("rmload  a b", "RMLoad"), Some("a b"));
+        assert_eq!(after_keyword("RML.a", "RMLoad"), Some("a"));
+        assert_eq!(after_keyword("fx200,1", "FX"), Some("200,1"));
+        assert_eq!(after_keyword("Runner", "Run"), None);
+        assert_eq!(after_keyword("Run.Part2", "Run"), None);
+    }
+}

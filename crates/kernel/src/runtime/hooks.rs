@@ -14,6 +14,8 @@ struct Answer<Q>(fn(&Os) -> Q);
 pub struct Print(pub Vec<u8>);
 /// A byte for the VDU drivers, past every vector and redirection.
 pub struct ShowByte(pub u8);
+/// A byte for the printer's port.
+pub struct PrinterByte(pub u8);
 /// A command line whose turn has come.
 pub struct CommandLine(pub String);
 /// An error that no caller has asked to see.

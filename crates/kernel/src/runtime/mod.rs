@@ -13,10 +13,13 @@ mod steps;
 mod task;
 
 pub use self::command::{Command, command, first_word, words};
+pub(crate) use self::command::{after_keyword, paged};
 pub use self::frame::{Exit, Gate, Registers, Returned, Routine, registers};
 pub(crate) use self::frame::{Frame, Step};
 pub(crate) use self::guest::variable_address;
-pub(crate) use self::hooks::{ApplicationEnd, CallbacksDue, CommandLine, Idle, Print, Raise, ShowByte, TextWidth};
+pub(crate) use self::hooks::{
+    ApplicationEnd, CallbacksDue, CommandLine, Idle, Print, PrinterByte, Raise, ShowByte, TextWidth,
+};
 pub use self::module::{Continuation, Header, Migration, Module};
 pub(crate) use self::module::{Pending, States};
 pub(crate) use self::os::Core;

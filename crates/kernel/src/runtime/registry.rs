@@ -72,6 +72,13 @@ impl Calls {
         self.add(Entrance::Swi(number), boxed(service));
     }
 
+    /// Answers every SWI of a chunk that comes after `last`.
+    pub fn rest_of_chunk(&mut self, last: u32, service: fn(&mut Os) -> Result) {
+        for number in last + 1..swi::chunk_of(last) + swi::CHUNK_SIZE {
+            self.swi(number, service);
+        }
+    }
+
     pub fn os_byte<R: Outcome>(&mut self, reason: u8, service: impl Fn(&mut Os) -> R + Send + Sync + 'static) {
         self.add(Entrance::Reason { swi: swi::OS_Byte, reason: reason.into() }, boxed(service));
     }

@@ -79,6 +79,11 @@ impl Rom {
             && self.modules_end.saturating_sub(self.modules) / self.module_size <= 0x100
     }
 
+    /// That release's recordings end with a hash of RAM, so on its ROM the start must leave what it left.
+    pub fn is_first_release(&self) -> bool {
+        self.find("debugger_stops").is_none()
+    }
+
     pub fn find(&self, name: &str) -> Option<u32> {
         self.entries.get(name).copied()
     }

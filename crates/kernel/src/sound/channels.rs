@@ -47,6 +47,9 @@ const STANDARD_TUNING: u32 = 0x6AB0;
 pub struct SoundChannels {
     /// The headers of the installed voices, from slot 1.
     voices: [u32; SLOTS as usize],
+    /// The addresses of any names in the local language, by slot from 1.
+    #[serde(default)]
+    local_names: [u32; SLOTS as usize],
     volume: u8,
     tuning: u32,
 }
@@ -77,6 +80,7 @@ impl Module for SoundChannels {
         calls.swi(swi::Sound_Pitch, pitch);
         calls.swi(swi::Sound_ReadControlBlock, |os| exchange_block_word(os, None));
         calls.swi(swi::Sound_WriteControlBlock, |os| exchange_block_word(os, Some(os.reg(2))));
+        calls.rest_of_chunk(swi::Sound_WriteControlBlock, |_| Ok(()));
         calls.os_word(os_word::SOUND, |os| os.read_words(os.reg(1)).map(|note| control_packed(os, note)));
         calls.trap("trap_sound_fill", fill);
         calls.trap("trap_voice_start", |os| voices::generate(os, true));
@@ -123,6 +127,15 @@ pub fn attached_slot(os: &Os, channel: u32) -> u32 {
 
 pub fn name_address(os: &Os, voice: u32) -> u32 {
     voice.wrapping_add(os.system_word(voice.wrapping_add(NAME)))
+}
+
+/// Zero for an empty slot.
+pub fn local_name_address(os: &Os, slot: u32) -> u32 {
+    let Some(voice) = voice_in(os, slot) else { return 0 };
+    match SoundChannels::of(os).local_names[slot as usize - 1] {
+        0 => name_address(os, voice),
+        local => local,
+    }
 }
 
 fn install_built_in_voices(os: &mut Os) -> Result {
@@ -281,7 +294,7 @@ impl Continuation for VoiceReturned {
 pub fn attach(os: &mut Os, channel: u32, slot: u32) -> Result<u32> {
     let channel = channel.wrapping_sub(1);
     if channel >= 8 {
-        return Err(Error::new(error::BAD_SOUND_CHANNEL, "Bad sound channel number"));
+        return Err(bad_channel());
     } else if slot > SLOTS {
         return Err(bad_voice());
     }
@@ -298,6 +311,10 @@ pub fn attach(os: &mut Os, channel: u32, slot: u32) -> Result<u32> {
     Ok(before)
 }
 
+pub fn bad_channel() -> Error {
+    Error::new(error::BAD_SOUND_CHANNEL, "Bad sound channel number")
+}
+
 fn bad_voice() -> Error {
     Error::new(error::BAD_SOUND_VOICE, "Bad sound voice")
 }
@@ -307,29 +324,36 @@ pub fn slot_named(os: &Os, name: &str) -> Result<u32> {
     (1..=SLOTS).find(|&slot| voice_in(os, slot).is_some_and(has_name)).ok_or_else(bad_voice)
 }
 
-/// Sound_InstallVoice, and its enquiries, which have a small number in place of a voice.
+/// Sound_InstallVoice. A small number in place of a voice asks for something else.
 fn install(os: &mut Os) {
-    let [voice, slot, ..] = os.frame.r;
+    const READ_NAME: u32 = 0;
+    const ADD_WITH_LOCAL_NAME: u32 = 1;
+    const READ_NAMES: u32 = 2;
+    const SET_LOCAL_NAME: u32 = 3;
+    let [r0, slot, r2, r3, ..] = os.frame.r;
     let first_free = (1..=SLOTS).find(|&slot| voice_in(os, slot).is_none());
     let slot = if slot == 0 { first_free.unwrap_or(0) } else { slot };
-    let occupant = voice_in(os, slot);
-    if voice > 3 && occupant.is_none() && (1..=SLOTS).contains(&slot) {
-        SoundChannels::of_mut(os).voices[slot as usize - 1] = voice;
-        return os.set_regs(&[name_address(os, voice), slot]);
-    }
-    let name = occupant.map(|voice| name_address(os, voice));
-    match voice {
-        0 => os.set_regs(&[name.unwrap_or(0), slot]),
-        2 => os.frame.r[2..4].fill(name.unwrap_or(0)),
-        1 | 3 => {}
-        _ => os.frame.r[..2].copy_from_slice(&[name.unwrap_or(0), 0]),
+    let name = voice_in(os, slot).map(|voice| name_address(os, voice));
+    let (voice, local_name) = if r0 == ADD_WITH_LOCAL_NAME { (r2, r3) } else { (r0, 0) };
+    match r0 {
+        READ_NAME => os.set_regs(&[name.unwrap_or(0), slot]),
+        READ_NAMES => os.set_regs(&[r0, os.reg(1), name.unwrap_or(0), local_name_address(os, slot)]),
+        SET_LOCAL_NAME if name.is_some() => SoundChannels::of_mut(os).local_names[slot as usize - 1] = r3,
+        SET_LOCAL_NAME => {}
+        _ if name.is_none() && (1..=SLOTS).contains(&slot) => {
+            let channels = SoundChannels::of_mut(os);
+            channels.voices[slot as usize - 1] = voice;
+            channels.local_names[slot as usize - 1] = local_name;
+            os.set_regs(&[name_address(os, voice), slot]);
+        }
+        _ => os.set_regs(&[name.unwrap_or(0), 0]),
     }
 }
 
 fn remove(os: &mut Os) -> Result {
     let slot = os.reg(1);
     let Some(voice) = voice_in(os, slot) else {
-        os.set_regs(&[0, 0]);
+        os.set_reg(0, 0);
         return Ok(());
     };
     for channel in 0..8 {

@@ -56,6 +56,7 @@ impl Module for SoundDma {
         calls.swi(swi::Sound_Enable, enable);
         calls.swi(swi::Sound_Stereo, stereo);
         calls.swi(swi::Sound_Speaker, speaker);
+        calls.rest_of_chunk(swi::Sound_Speaker, |_| Ok(()));
         calls.device(device::SOUND, buffer_swapped);
         calls.commands(commands::COMMANDS);
         calls.continuation::<Fill>();

@@ -5,9 +5,11 @@ use syracuse_riscos::{event, swi};
 
 use super::channels;
 use super::dma::SoundDma;
-use crate::{Calls, Module, Os, Result, interrupts};
+use crate::{Calls, Module, Os, Result, Routine, interrupts, registers};
 
-const SLOTS: usize = 512;
+const SLOTS: usize = 442;
+/// Sound_QFree counts down from here, as if each entry took the most room that one can.
+const PROMISED_SLOTS: u32 = 111;
 /// Tempo is in beats a centisecond, with twelve bits of fraction.
 const ONE_BEAT: u32 = 0x1000;
 const IS_SWI: u32 = 0x0F00_0000;
@@ -32,6 +34,12 @@ struct Entry {
     r: [u32; 2],
 }
 
+impl Entry {
+    fn is_due(&self, now: u32) -> bool {
+        now.wrapping_sub(self.due) as i32 >= 0
+    }
+}
+
 impl Module for SoundScheduler {
     const TITLE: &str = "SoundScheduler";
     const VERSION: Option<&str> = Some("1.17");
@@ -39,10 +47,16 @@ impl Module for SoundScheduler {
     fn register(calls: &mut Calls) {
         calls.swi(swi::Sound_QInit, empty_queue);
         calls.swi(swi::Sound_QSchedule, schedule);
-        calls.swi(swi::Sound_QFree, |os| os.set_reg(0, SLOTS.saturating_sub(Self::of(os).queue.len()) as u32));
+        calls.swi(swi::Sound_QFree, |os| os.set_reg(0, PROMISED_SLOTS.wrapping_sub(Self::of(os).queue.len() as u32)));
+        calls.swi(swi::Sound_QRemove, remove);
+        calls.swi(swi::Sound_QSDispatch, tick);
+        calls.swi(swi::Sound_QInterface, interface);
         calls.swi(swi::Sound_QTempo, tempo);
         calls.swi(swi::Sound_QBeat, beat);
+        calls.rest_of_chunk(swi::Sound_QInterface, |_| Ok(()));
         calls.trap("trap_sound_schedule", tick);
+        calls.trap("trap_queue_schedule", schedule);
+        calls.trap("trap_queue_remove", remove);
     }
 
     fn start(os: &mut Os) -> Result {
@@ -70,7 +84,7 @@ pub fn tick(os: &mut Os) -> Result {
     let (beats, now) = (elapsed / ONE_BEAT, scheduler.now);
     scheduler.fraction = (elapsed % ONE_BEAT) as u16;
     scheduler.now = now.wrapping_add(beats);
-    let due: Vec<_> = scheduler.queue.extract_if(.., |entry| now.wrapping_sub(entry.due) as i32 >= 0).collect();
+    let due: Vec<_> = scheduler.queue.extract_if(.., |entry| entry.is_due(now)).collect();
     if scheduler.bar_length != 0 {
         let beat = scheduler.beat_in_bar.saturating_add(beats);
         scheduler.beat_in_bar = beat % scheduler.bar_length;
@@ -83,6 +97,8 @@ pub fn tick(os: &mut Os) -> Result {
             channels::control_packed(os, r);
         } else if action & IS_SWI == IS_SWI {
             os.try_swi(action & 0xFF_FFFF, &r);
+        } else {
+            os.enter(os.gate(Routine { address: action, r12: 0 }, registers(&[0, action, r[0], r[1]])));
         }
     }
     Ok(())
@@ -108,6 +124,22 @@ fn schedule(os: &mut Os) {
     scheduler.last_scheduled = due;
     scheduler.queue.push(Entry { due, action, r: [r2, r3] });
     os.set_reg(0, 0);
+}
+
+/// Takes out the first entry that is due, without acting on it.
+fn remove(os: &mut Os) {
+    let scheduler = SoundScheduler::of_mut(os);
+    let place = scheduler.queue.iter().position(|entry| entry.is_due(scheduler.now));
+    match place.map(|place| scheduler.queue.remove(place)) {
+        Some(Entry { action, r, .. }) => os.set_regs(&[0, action, r[0], r[1]]),
+        None => os.set_reg(0, u32::MAX),
+    }
+}
+
+/// Gives the scheduler's workspace, and routines that do what Sound_QSchedule and Sound_QRemove do.
+fn interface(os: &mut Os) -> Result {
+    os.set_regs(&[os.rom.scheduler, os.rom.entry("queue_schedule")?, os.rom.entry("queue_remove")?]);
+    Ok(())
 }
 
 fn tempo(os: &mut Os) {

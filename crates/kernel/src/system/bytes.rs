@@ -3,14 +3,15 @@
 use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{cmos, error, os_byte, os_word, service, swi};
 
+use super::{buffer_bytes, ports};
 use crate::input::ByteResults;
+use crate::layout::APPLICATION;
 use crate::runtime::{Entrance, variable_address};
 use crate::{Calls, Error, Os, Result, modules};
 
 /// The reasons that write R1 to a variable, and give back what it was.
-const VARIABLE_SETTERS: [(u8, u8); 7] = [
+const VARIABLE_SETTERS: [(u8, u8); 6] = [
     (os_byte::WRITE_USER_FLAG, variable::USER_FLAG),
-    (os_byte::SELECT_INPUT, variable::INPUT_SOURCE),
     (os_byte::SELECT_OUTPUT, variable::OUTPUT_STREAMS),
     (os_byte::SET_CURSOR_KEYS, variable::CURSOR_KEYS),
     (os_byte::SET_PRINTER_TYPE, variable::PRINTER_TYPE),
@@ -19,17 +20,7 @@ const VARIABLE_SETTERS: [(u8, u8); 7] = [
 ];
 
 /// These concern hardware and territories that are not provided, and are taken without complaint.
-const IGNORED: [u8; 9] = [
-    os_byte::SERIAL_RECEIVE_RATE,
-    os_byte::SERIAL_TRANSMIT_RATE,
-    os_byte::SERIAL_FORMAT,
-    os_byte::SELECT_CONVERTER_CHANNELS,
-    os_byte::START_CONVERSION,
-    os_byte::TAPE_MOTOR,
-    os_byte::COUNTRY,
-    os_byte::ALPHABET,
-    os_byte::WRITE_KEYS_PRESSED,
-];
+const IGNORED: [u8; 3] = [os_byte::COUNTRY, os_byte::ALPHABET, os_byte::WRITE_KEYS_PRESSED];
 
 pub fn register(calls: &mut Calls) {
     calls.swi(swi::OS_Byte, os_byte);
@@ -39,6 +30,9 @@ pub fn register(calls: &mut Calls) {
     calls.os_byte(os_byte::SERVICE_CALL, issue_service_call);
     calls.os_byte(os_byte::READ_CMOS, read_cmos);
     calls.os_byte(os_byte::WRITE_CMOS, |os| os.write_cmos(usize::from(os.reg(1) as u8), os.reg(2) as u8));
+    calls.os_byte(os_byte::READ_HIGH_ADDRESS, |os| os.frame.r[1..3].fill(0xFF));
+    calls.os_byte(os_byte::READ_HIGH_WATER_MARK, |os| os.frame.r[1..3].copy_from_slice(&[0, APPLICATION >> 8]));
+    calls.os_byte(os_byte::PUT_BYTE, |os| os.call_swi(swi::OS_BPut, &[os.reg(1), os.reg(2)]));
     for (reason, variable) in VARIABLE_SETTERS {
         calls.os_byte(reason, move |os| exchange(os, variable));
     }
@@ -68,6 +62,25 @@ pub fn set_usual_variables(os: &mut Os) {
     configure_repeat(os);
 }
 
+/// Those that the CMOS decides, and those that are only there for programs from the BBC Micro.
+pub fn set_remaining_variables(os: &mut Os) {
+    let cmos = os.machine.cmos();
+    let (printer, is_loud) = (cmos[cmos::PRINTER_AND_BAUD], cmos[cmos::BELL_BOOT_AND_DATA] & cmos::LOUD != 0);
+    let runs: [(u8, &[u8]); 8] = [
+        (variable::HIGH_WATER_MARK, &[0x80, 1, if printer & cmos::NO_IGNORE == 0 { 0 } else { 0xFF }]),
+        (variable::BASIC_SOCKET, &[0xFF, 4, 4]),
+        (variable::SERIAL_IS_FREE, &[0xFF, 3]),
+        (variable::BELL_VOLUME, &[if is_loud { 0x90 } else { 0xD0 }]),
+        (variable::START_MESSAGE, &[0x81]),
+        (variable::KEYPAD_BASE, &[b'0', 1, cmos[cmos::COUNTRY]]),
+        (variable::SERIAL_RATES, &[ports::packed_rates(os), 10, 0xFF]),
+        (variable::PRINTER_TYPE, &[printer >> 5, cmos[cmos::PRINTER_IGNORE]]),
+    ];
+    for (first, values) in runs {
+        os.machine.poke_bytes(variable_address(first), values);
+    }
+}
+
 fn configure_repeat(os: &mut Os) {
     let cmos = os.machine.cmos();
     os.set_byte_variable(variable::REPEAT_DELAY, cmos[cmos::KEY_DELAY]);
@@ -77,6 +90,12 @@ fn configure_repeat(os: &mut Os) {
 fn os_byte(os: &mut Os) -> Result {
     os.charge(230);
     let reason = os.reg(0) as u8;
+    if buffer_bytes::serve(os, reason) {
+        return Ok(());
+    } else if is_analogue_input(os, reason) {
+        modules::offer_reason(os, service::UNKNOWN_BYTE);
+        return Ok(());
+    }
     if let Some(outcome) = os.serve(Entrance::Reason { swi: swi::OS_Byte, reason: reason.into() }) {
         return outcome;
     }
@@ -86,6 +105,11 @@ fn os_byte(os: &mut Os) -> Result {
         modules::offer_reason(os, service::UNKNOWN_BYTE);
     }
     Ok(())
+}
+
+/// ADVAL's analogue channels need an expansion card's module. 7 and 8 are the mouse.
+fn is_analogue_input(os: &Os, reason: u8) -> bool {
+    reason == os_byte::ADVAL && matches!(os.reg(1) as u8, ..7 | 9..128)
 }
 
 fn os_word(os: &mut Os) -> Result {
@@ -104,10 +128,12 @@ fn update_variable(os: &mut Os, number: u8) {
     os.set_regs(&[number.into(), before.into(), os.system_byte(variable_address(number) + 1).into()]);
 }
 
+/// Gives back the old value, and the next variable's.
 fn exchange(os: &mut Os, number: u8) {
     let before = os.byte_variable(number);
     os.set_byte_variable(number, os.reg(1) as u8);
     os.set_reg(1, before.into());
+    os.set_reg(2, os.byte_variable(number + 1).into());
 }
 
 /// With zero in R1, the system's name comes as an error.

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use syracuse_riscos::{error, swi, vector};
 
-use super::{bytes, information, swi_names};
+use super::{bytes, information, ports, swi_names};
 use crate::layout::psr;
 use crate::runtime::{Entrance, Exit, handler};
-use crate::{Calls, Continuation, Error, Gate, Module, Os, Result, interrupts, modules};
+use crate::{Calls, Continuation, Error, Gate, Module, Os, Result, interrupts, modules, text};
 
 /// Numbers from here up belong to modules.
 const FIRST_MODULE_SWI: u32 = 0x200;
@@ -48,6 +48,7 @@ impl Module for Utility {
         }
         calls.vector(vector::UNKNOWN_SWI, |_| Err(Error::new(error::NO_SUCH_SWI, "SWI not known")));
         calls.continuation::<SwiOffered>();
+        calls.continuation::<Perform>();
         bytes::register(calls);
         information::register(calls);
         swi_names::register(calls);
@@ -55,6 +56,9 @@ impl Module for Utility {
 
     fn start(os: &mut Os) -> Result {
         bytes::set_usual_variables(os);
+        if !os.rom.is_first_release() {
+            bytes::set_remaining_variables(os);
+        }
         Ok(())
     }
 }
@@ -94,12 +98,53 @@ fn claimed_vector(os: &Os, number: u32) -> Option<u32> {
 /// A call to the vector in R10, which no claimant intercepted. The processor still has the flags that it came with.
 fn own_vector(os: &mut Os) -> Result {
     os.frame.link &= !psr::V;
-    os.serve(Entrance::Vector(os.frame.high[0])).unwrap_or(Ok(()))
+    let (vector, buffer) = (os.frame.high[0], os.reg(1));
+    os.serve(Entrance::Vector(vector)).unwrap_or(Ok(()))?;
+    if matches!(vector, vector::INSERT | vector::REMOVE | vector::COUNT_OR_PURGE) {
+        ports::buffer_used(os, vector, buffer);
+    }
+    Ok(())
 }
 
 /// Does a SWI of the system's own, past any vector.
 fn perform(os: &mut Os, number: u32) -> Result {
-    os.serve(Entrance::Swi(number)).unwrap_or_else(|| offer_unknown(os, number))
+    if refresh_code_variables(os, number) {
+        os.then(Perform(number));
+        return Ok(());
+    }
+    Perform(number).resume(os)
+}
+
+/// Schedules the reading of whichever variables that are code a SWI may need, and says whether there is any.
+fn refresh_code_variables(os: &mut Os, number: u32) -> bool {
+    match number {
+        swi::OS_ReadVarVal => {
+            let name = os.read_until(os.reg(0), |byte| byte <= b' ').unwrap_or_default();
+            let may_name_others = text::is_macro(os, &name);
+            text::refresh_matching(os, |variable| may_name_others || text::matches_wildcard(&name, variable))
+        }
+        swi::OS_CLI
+        | swi::OS_File
+        | swi::OS_Find
+        | swi::OS_FSControl
+        | swi::OS_SetVarVal
+        | swi::OS_GSInit
+        | swi::OS_GSTrans
+        | swi::OS_EvaluateExpression
+        | swi::OS_ReadArgs => text::refresh_variables(os),
+        _ => false,
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Perform(u32);
+
+impl Continuation for Perform {
+    const NAME: &str = "perform SWI";
+
+    fn resume(self, os: &mut Os) -> Result {
+        os.serve(Entrance::Swi(self.0)).unwrap_or_else(|| offer_unknown(os, self.0))
+    }
 }
 
 /// Offers a SWI to the claimants of UKSWIV and to the unused-SWI handler, which take its number in R11.

@@ -1,11 +1,16 @@
 //! Calls about the machine itself.
 
-use syracuse_machine::{IoKind, MemcKind, Monitor};
+use syracuse_machine::{IoKind, Monitor};
 use syracuse_riscos::{error, swi};
 
 use super::dispatch;
 use crate::layout::psr;
 use crate::{Calls, Error, Os, Result, memory};
+
+/// What the ID chip of each of the later machines holds.
+const UNIQUE_ID: u32 = 0x59_4131;
+/// A digit each for its IDE, floppy, parallel and serial ports, and for how it is configured.
+const COMBO_CHIP_FEATURES: u32 = 0x10_1111;
 
 pub fn register(calls: &mut Calls) {
     calls.swi(swi::OS_ReadSysInfo, read_system_information);
@@ -39,10 +44,10 @@ fn read_system_information(os: &mut Os) -> Result {
             os.set_regs(&[usual_mode, monitor, (monitor < 3).into()]);
         }
         CHIPS => {
-            let memc = u32::from(config.memc() != MemcKind::Memc1);
-            os.set_regs(&[is_later | memc << 16, is_later, (config.monitor == Monitor::Lcd).into(), 0, 0]);
+            let has_lcd = u32::from(config.monitor == Monitor::Lcd);
+            os.set_regs(&[is_later, is_later, has_lcd, is_later * UNIQUE_ID, 0]);
         }
-        IO_FEATURES => os.set_regs(&[is_later * 0x1_1111, 0, 0, 0, 0]),
+        IO_FEATURES => os.set_regs(&[is_later * COMBO_CHIP_FEATURES, 0, 0, 0, 0]),
         _ => return Err(Error::new(error::BAD_SYSTEM_INFORMATION_REASON, "Unknown OS_ReadSysInfo call")),
     }
     Ok(())

@@ -1,15 +1,19 @@
 //! The kernel as a whole: its list of parts, the ways in from the ROM, and its saved state.
 
+mod blanker;
+mod buffer_bytes;
 mod bytes;
 mod dispatch;
 mod firmware;
 mod information;
+mod ports;
 mod saving;
 mod swi_names;
 
 use self::dispatch::Utility;
 pub use self::dispatch::offer_unknown;
 pub use self::firmware::{Design, System};
+pub use self::swi_names::swi_name;
 use crate::cli::Cli;
 use crate::console::Console;
 use crate::input::Input;
@@ -27,6 +31,7 @@ pub fn registry() -> Registry {
     let registry = Registry::default()
         .with_unlisted::<Memory>()
         .with_unlisted::<Environment>()
+        .with_unlisted::<ports::Serial>()
         .with_unlisted::<Utility>()
         .with_unlisted::<Vectors>()
         .with_unlisted::<Interrupts>()
@@ -41,5 +46,5 @@ pub fn registry() -> Registry {
         .with_unlisted::<SoundScheduler>()
         .with_unlisted::<SoundChannels>()
         .with_unlisted::<SoundDma>();
-    vdu::add_to(registry).with::<Utility>()
+    vdu::add_to(registry).with_unlisted::<blanker::Blanker>().with::<Utility>()
 }

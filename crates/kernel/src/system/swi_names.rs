@@ -38,15 +38,16 @@ fn number(os: &Os, name: &str) -> Option<u32> {
     in_module.or_else(standard)
 }
 
+/// What OS_SWINumberToString gives, whether or not the SWI is known.
+pub fn swi_name(os: &Os, number: u32) -> String {
+    let (x, number) = (if number & swi::X == 0 { "" } else { "X" }, number & !swi::X);
+    let unknown = || if number < swi::OS_WriteI { "OS_Undefined" } else { "User" }.into();
+    format!("{x}{}", name(os, number).unwrap_or_else(unknown))
+}
+
 pub fn number_to_string(os: &mut Os) -> Result {
     let [number, buffer, size, ..] = os.frame.r;
-    let unknown = || if number & !swi::X < swi::OS_WriteI { "OS_Undefined" } else { "User" }.into();
-    let text = format!(
-        "{}{}",
-        if number & swi::X == 0 { "" } else { "X" },
-        name(os, number & !swi::X).unwrap_or_else(unknown)
-    );
-    let end = os.write_string(buffer, size, &text)?;
+    let end = os.write_string(buffer, size, &swi_name(os, number))?;
     os.set_reg(2, end - buffer + 1);
     Ok(())
 }

@@ -119,6 +119,11 @@ fn assign<'a>(definition: &'a str, line: &'a str) -> Result<Vec<Keyword<'a>>> {
     Ok(keywords)
 }
 
+/// The value that a line gives each keyword of a definition, as OS_ReadArgs finds them.
+pub fn read_keywords<'a>(definition: &'a str, line: &'a str) -> Result<Vec<Option<&'a str>>> {
+    Ok(assign(definition, line)?.into_iter().map(|keyword| keyword.value).collect())
+}
+
 /// OS_ReadArgs.
 pub fn read_args(os: &mut Os) -> Result {
     let [definition, line, buffer, size, ..] = os.frame.r;

@@ -38,7 +38,7 @@ pub fn bad_number() -> Error {
     Error::new(error::BAD_NUMBER, "Bad number")
 }
 
-fn too_big() -> Error {
+pub fn number_too_big() -> Error {
     Error::new(error::NUMBER_TOO_BIG, "Number too big")
 }
 
@@ -47,7 +47,11 @@ pub fn unsigned(text: &[u8], base: u32) -> Result<(u32, usize)> {
     let digits = |start: usize, base: u32| {
         let digits: Vec<u32> = text[start..].iter().map_while(|&byte| char::from(byte).to_digit(base)).collect();
         let value = digits.iter().try_fold(0_u32, |value, &digit| value.checked_mul(base)?.checked_add(digit));
-        if digits.is_empty() { Err(bad_number()) } else { Ok((value.ok_or_else(too_big)?, start + digits.len())) }
+        if digits.is_empty() {
+            Err(bad_number())
+        } else {
+            Ok((value.ok_or_else(number_too_big)?, start + digits.len()))
+        }
     };
     let start = text.iter().take_while(|&&byte| byte == b' ').count();
     if text.get(start) == Some(&b'&') {
@@ -87,7 +91,7 @@ pub fn read_unsigned(os: &mut Os) -> Result {
         return Err(bad_number());
     }
     if flags & BYTE != 0 && value > 255 || flags & LIMITED != 0 && value > limit {
-        return Err(too_big());
+        return Err(number_too_big());
     }
     os.set_regs(&[flags, address + end as u32, value]);
     Ok(())
@@ -132,12 +136,13 @@ fn spaced(value: u32) -> String {
 }
 
 fn file_size(bytes: u32, fixed: bool) -> String {
+    const PREFIXES: [&str; 3] = ["", "K", "M"];
     let (mut size, mut scale) = (u64::from(bytes), 0);
-    while size >= 4096 {
+    while size >= 4096 && scale + 1 < PREFIXES.len() {
         size = (size + 512) / 1024;
         scale += 1;
     }
-    let (prefix, unit) = (["", "K", "M", "G"][scale], if size == 1 { "byte" } else { "bytes" });
+    let (prefix, unit) = (PREFIXES[scale], if size == 1 { "byte" } else { "bytes" });
     if fixed { format!("{size:4} {prefix:1}{unit:5}") } else { format!("{size} {prefix}{unit}") }
 }
 

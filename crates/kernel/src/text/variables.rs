@@ -3,18 +3,26 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use syracuse_riscos::{charset, error, swi};
+use syracuse_riscos::{charset, error, os_word, swi};
 
+use super::code_variables::{CodeDropped, CodeGiven};
+use super::convert::parse_number;
 use super::dates::format_time;
-use super::expression;
 use super::expression::Value;
 use super::gs_trans::{gs_trans, gs_trans_with};
 use super::wildcard::matches_wildcard;
-use crate::{Calls, Command, Error, Module, Os, Result, command, first_word, interrupts};
+use super::{code_variables, expression, variable_commands};
+use crate::{Calls, Error, Module, Os, Result, interrupts};
 
 const MOST_VARIABLES: usize = 2048;
 const LONGEST_NAME: usize = 255;
-const LONGEST_VALUE: u32 = 4096;
+pub const LONGEST_VALUE: u32 = 4096;
+const LONGEST_CODE: u32 = 1 << 16;
+const RETURN_CODE: &str = "Sys$ReturnCode";
+const RETURN_CODE_LIMIT: &str = "Sys$RCLimit";
+
+const DATE_FORMAT: &str = "%w3,%dy %m3";
+const YEAR_FORMAT: &str = "%ce%yr";
 
 // The types that OS_SetVarVal and OS_ReadVarVal know.
 const STRING: u32 = 0;
@@ -44,16 +52,23 @@ const FILE_TYPES: [(u32, &str); 15] = [
 
 /// By name in lower case.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Variables(BTreeMap<String, (String, Content)>);
+pub struct Variables(pub(super) BTreeMap<String, (String, Content)>);
 
 #[derive(Clone, Serialize, Deserialize)]
-enum Content {
+pub enum Content {
     Text(String),
     Number(i32),
     /// Translated each time that it is read.
     Macro(String),
     /// The time of day, in this format.
     Clock(String),
+    /// A number that is read and written as text.
+    Decimal(i32),
+    /// With the value that it last gave.
+    Code {
+        address: u32,
+        value: String,
+    },
 }
 
 impl From<Value> for Content {
@@ -71,7 +86,8 @@ impl Module for Variables {
     fn register(calls: &mut Calls) {
         calls.swi(swi::OS_ReadVarVal, read_value);
         calls.swi(swi::OS_SetVarVal, set_value);
-        calls.commands(COMMANDS);
+        calls.commands(variable_commands::COMMANDS);
+        calls.continuation::<code_variables::Reading>();
     }
 
     fn start(os: &mut Os) -> Result {
@@ -107,9 +123,10 @@ fn set_usual_variables(os: &mut Os) {
     for (file_type, name) in FILE_TYPES {
         set_variable(os, &format!("File$Type_{file_type:03X}"), name);
     }
-    set_number_variable(os, "Sys$ReturnCode", 0);
-    set_number_variable(os, "Sys$RCLimit", 256);
-    for (name, format) in [("Sys$Time", "%24:%mi:%se"), ("Sys$Date", "%w3,%dy %m3"), ("Sys$Year", "%ce%yr")] {
+    for (name, value) in [(RETURN_CODE, 0), (RETURN_CODE_LIMIT, 256)] {
+        store(os, name, Content::Decimal(value)).ok();
+    }
+    for (name, format) in [("Sys$Time", "%24:%mi:%se"), ("Sys$Date", DATE_FORMAT), ("Sys$Year", YEAR_FORMAT)] {
         store(os, name, Content::Clock(format.into())).ok();
     }
 }
@@ -119,7 +136,7 @@ fn not_found(name: &str) -> Error {
 }
 
 /// The first variable that matches a wildcard, after the one named.
-fn find_variable<'a>(os: &'a Os, pattern: &str, after: Option<&str>) -> Option<&'a (String, Content)> {
+pub fn find_variable<'a>(os: &'a Os, pattern: &str, after: Option<&str>) -> Option<&'a (String, Content)> {
     let variables = &Variables::of(os).0;
     if !pattern.contains(['*', '#']) {
         return variables.get(&pattern.to_ascii_lowercase()).filter(|_| after.is_none());
@@ -131,10 +148,10 @@ fn find_variable<'a>(os: &'a Os, pattern: &str, after: Option<&str>) -> Option<&
         .find(|(name, _)| pattern.len() <= LONGEST_NAME && matches_wildcard(pattern, name))
 }
 
-fn text_of(os: &Os, content: &Content) -> String {
+pub fn text_of(os: &Os, content: &Content) -> String {
     match content {
-        Content::Text(text) | Content::Macro(text) => text.clone(),
-        Content::Number(number) => number.to_string(),
+        Content::Text(text) | Content::Macro(text) | Content::Code { value: text, .. } => text.clone(),
+        Content::Number(number) | Content::Decimal(number) => number.to_string(),
         Content::Clock(format) => format_time(interrupts::time_of_day(os), format).unwrap_or_default(),
     }
 }
@@ -145,6 +162,10 @@ pub fn unexpanded_variable(os: &Os, name: &str) -> Option<(String, bool)> {
     Some((text_of(os, content), matches!(content, Content::Macro(_))))
 }
 
+pub fn is_macro(os: &Os, name: &str) -> bool {
+    matches!(find_variable(os, name, None), Some((_, Content::Macro(_))))
+}
+
 /// A system variable's value, expanded.
 pub fn variable(os: &Os, name: &str) -> Option<String> {
     let (text, is_macro) = unexpanded_variable(os, name)?;
@@ -153,7 +174,7 @@ pub fn variable(os: &Os, name: &str) -> Option<String> {
 
 pub fn variable_value(os: &Os, name: &str) -> Option<Value> {
     match find_variable(os, name, None)? {
-        &(_, Content::Number(number)) => Some(Value::Number(number)),
+        &(_, Content::Number(number) | Content::Decimal(number)) => Some(Value::Number(number)),
         _ => variable(os, name).map(Value::Text),
     }
 }
@@ -173,10 +194,23 @@ pub fn set_number_variable(os: &mut Os, name: &str, value: i32) {
     store(os, name, Content::Number(value)).ok();
 }
 
-fn store(os: &mut Os, pattern: &str, content: Content) -> Result {
-    let name = match find_variable(os, pattern, None) {
-        Some((_, Content::Clock(_))) => return Ok(()),
-        Some((name, _)) => name.clone(),
+pub fn set_return_code(os: &mut Os, code: i32) -> Result {
+    store(os, RETURN_CODE, Content::Number(code))
+}
+
+pub fn store(os: &mut Os, pattern: &str, content: Content) -> Result {
+    let name = match find_variable(os, pattern, None).cloned() {
+        Some((name, Content::Code { address, .. })) if matches!(content, Content::Code { .. }) => {
+            os.run_hooks(CodeDropped(address))?;
+            name
+        }
+        Some((_, Content::Code { address, .. })) => {
+            code_variables::write(os, address, &text_of(os, &content));
+            return Ok(());
+        }
+        Some((_, Content::Clock(format))) => return set_clock(os, &format, &text_of(os, &content)),
+        Some((name, Content::Decimal(_))) => return set_decimal(os, name, &text_of(os, &content)),
+        Some((name, _)) => name,
         None if pattern.is_empty() || pattern.len() > LONGEST_NAME || pattern.contains(['*', '#']) => {
             return Err(Error::new(error::BAD_VARIABLE_NAME, "Bad variable name"));
         }
@@ -187,11 +221,47 @@ fn store(os: &mut Os, pattern: &str, content: Content) -> Result {
     Ok(())
 }
 
+/// Sets as much of the clock as a variable of this format shows.
+fn set_clock(os: &mut Os, format: &str, value: &str) -> Result {
+    let now = |format| format_time(interrupts::time_of_day(os), format);
+    let text = match format {
+        YEAR_FORMAT => format!("{} {value}", now(DATE_FORMAT)?),
+        DATE_FORMAT => format!("{value} {}", now(YEAR_FORMAT)?),
+        _ => value.into(),
+    };
+    // The block starts with the text's length.
+    let block = os.scratch_string(&format!("{}{text}", char::from(text.len() as u8)));
+    os.try_swi(swi::OS_Word, &[os_word::WRITE_TIME_OF_DAY.into(), block]);
+    Ok(())
+}
+
+/// A return code is kept even if it is beyond the limit.
+fn set_decimal(os: &mut Os, name: String, value: &str) -> Result {
+    let size = parse_number(value.strip_prefix('-').unwrap_or(value), 10)?;
+    let number = if value.starts_with('-') { size.wrapping_neg() } else { size };
+    let is_too_big = matches!(variable_value(os, RETURN_CODE_LIMIT), Some(Value::Number(most)) if number > most as u32);
+    let is_refused = is_too_big && name == RETURN_CODE;
+    Variables::of_mut(os).0.insert(name.to_ascii_lowercase(), (name, Content::Decimal(number as i32)));
+    if is_refused { Err(Error::new(error::RETURN_CODE_TOO_BIG, "Return code limit exceeded")) } else { Ok(()) }
+}
+
+/// The system's own changing variables, and those that are code, stay.
 pub fn unset_variable(os: &mut Os, name: &str) {
     let key = name.to_ascii_lowercase();
-    if !matches!(Variables::of(os).0.get(&key), Some((_, Content::Clock(_)))) {
+    if let Some((_, Content::Text(_) | Content::Number(_) | Content::Macro(_))) = Variables::of(os).0.get(&key) {
         Variables::of_mut(os).0.remove(&key);
     }
+}
+
+fn delete(os: &mut Os, kind: u32) -> Result {
+    match next_variable(os)? {
+        (name, Content::Code { address, .. }) if kind == CODE => {
+            Variables::of_mut(os).0.remove(&name.to_ascii_lowercase());
+            os.run_hooks(CodeDropped(address))?;
+        }
+        (name, _) => unset_variable(os, &name),
+    }
+    Ok(())
 }
 
 /// The variable that R0 names, after the one that R3 does; R3 is left naming it.
@@ -232,7 +302,7 @@ fn read_value(os: &mut Os) -> Result {
 fn set_value(os: &mut Os) -> Result {
     let [name, value, length, _, kind, ..] = os.frame.r;
     if (length as i32) < 0 {
-        return next_variable(os).map(|(name, _)| unset_variable(os, &name));
+        return delete(os, kind);
     }
     let line = |os: &Os| os.read_line(value).map(|line| charset::text(&line));
     let content = match kind {
@@ -241,7 +311,10 @@ fn set_value(os: &mut Os) -> Result {
         MACRO => Content::Macro(line(os)?),
         EXPANDED => expression::evaluate(os, &line(os)?)?.into(),
         LITERAL if length <= LONGEST_VALUE => Content::Text(charset::text(&os.read_bytes(value, length)?)),
-        CODE => return Err(Error::unsupported("a system variable that is code")),
+        CODE if length <= LONGEST_CODE => {
+            let name = os.read_until(name, |byte| byte <= b' ')?;
+            return os.run_hooks(CodeGiven { name, code: os.read_bytes(value, length)? });
+        }
         _ => return Err(Error::new(error::BAD_VARIABLE_TYPE, "Bad variable type")),
     };
     if kind == EXPANDED {
@@ -250,49 +323,4 @@ fn set_value(os: &mut Os) -> Result {
     let name = os.read_until(name, |byte| byte <= b' ')?;
     os.frame.r[3] = os.scratch_string(&name);
     store(os, &name, content)
-}
-
-const COMMANDS: &[Command] = &[
-    command("Set", "<varname> <value>", (1, Command::ANY), "Sets a system variable to a string.", |os, tail| {
-        assign(os, tail, |os, value| gs_trans_with(os, value, 0).map(Content::Text))
-    }),
-    command(
-        "SetEval",
-        "<variable> <expression>",
-        (2, Command::ANY),
-        "Sets a system variable to the value of an expression.",
-        |os, tail| assign(os, tail, |os, value| expression::evaluate(os, value).map(Content::from)),
-    ),
-    command(
-        "SetMacro",
-        "<variable> <value>",
-        (2, Command::ANY),
-        "Sets a system variable to a string that is translated whenever it is read.",
-        |os, tail| assign(os, tail, |_, value| Ok(Content::Macro(value.into()))),
-    ),
-    command("Show", "[<variable>]", (0, 1), "Lists system variables.", show),
-    command("Unset", "<variable>", (1, 1), "Deletes system variables.", |os, tail| {
-        variable_names(os, first_word(tail).0).iter().for_each(|name| unset_variable(os, name));
-        Ok(())
-    }),
-];
-
-fn assign(os: &mut Os, tail: &str, content: fn(&Os, &str) -> Result<Content>) -> Result {
-    let (name, value) = first_word(tail);
-    store(os, name, content(os, value)?)
-}
-
-fn show(os: &mut Os, tail: &str) -> Result {
-    for name in variable_names(os, if tail.is_empty() { "*" } else { first_word(tail).0 }) {
-        let Some((_, content)) = find_variable(os, &name, None) else { continue };
-        let kind = match content {
-            Content::Number(_) => "(Number)",
-            Content::Macro(_) => "(Macro)",
-            _ => "",
-        };
-        let visible = |c: char| if c < ' ' { format!("|{}", char::from(c as u8 + 64)) } else { c.into() };
-        let value: String = text_of(os, content).chars().map(visible).collect();
-        os.print(&format!("{name}{kind} : {value}\n"));
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Modules that only change what the desktop shows. With no desktop, their calls have nothing to do.
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Module};
+use syracuse_kernel::{Calls, Command, Module, command, shell_prompt};
 use syracuse_riscos::swi;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -28,5 +28,11 @@ impl Module for ShellCli {
     fn register(calls: &mut Calls) {
         calls.swi(swi::Shell_Create, |_| {});
         calls.swi(swi::Shell_Destroy, |_| {});
+        calls.commands(COMMANDS);
     }
 }
+
+const COMMANDS: &[Command] = &[command("ShellCLI", "", (0, 0), "Takes commands until a blank line.", |os, _| {
+    shell_prompt(os);
+    Ok(())
+})];

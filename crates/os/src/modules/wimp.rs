@@ -57,16 +57,24 @@ const COMMANDS: &[Command] = &[
     }),
     command(
         "WimpSlot",
-        "[-min] <size>[K] [-max <size>[K]] [-next <size>[K]]",
+        "[[-min] <size>[K]] [[-max] <size>[K]] [[-next] <size>[K]]",
         (1, 6),
         "Sets the size of application space.",
         wimp_slot,
+    ),
+    command(
+        "ChangeDynamicArea",
+        "[-FontSize <n>[K]] [-SpriteSize <n>[K]] [-RamFsSize <n>[K]]",
+        (0, 6),
+        "Sets the sizes of the font cache, the system sprite area and the RAM disc.",
+        change_dynamic_areas,
     ),
     ignored("Filer_CloseDir", "<directory>"),
     ignored("Filer_OpenDir", "<directory>"),
     ignored("IconSprites", "<filename>"),
     ignored("ToolSprites", "<filename>"),
     ignored("WimpPalette", "<filename>"),
+    ignored("WimpWriteDir", "0|1"),
 ];
 
 fn task(os: &mut Os, command: &str) -> Result {
@@ -112,6 +120,18 @@ fn wimp_slot(os: &mut Os, tail: &str) -> Result {
         error::CANNOT_MOVE_MEMORY,
         format!("Application needs at least {}K to start up", least.div_ceil(1024)),
     ))
+}
+
+fn change_dynamic_areas(os: &mut Os, tail: &str) -> Result {
+    let sizes = text::read_keywords("FontSize/K,SpriteSize/K,RamFsSize/K", tail)?;
+    for (area, size) in [Area::FontCache, Area::Sprites, Area::RamDisc].into_iter().zip(sizes) {
+        let Some(size) = size else { continue };
+        let (number, scale) = size.strip_suffix(['k', 'K']).map_or((size, 1), |number| (number, 1024));
+        let bytes = text::parse_number(number, 10)?.saturating_mul(scale).min(i32::MAX as u32);
+        // An area grows by whole pages that cover the change, and shrinks by those that the change covers.
+        os.call_swi(swi::OS_ChangeDynamicArea, &[area as u32, bytes.wrapping_sub(memory::area_size(os, area))]);
+    }
+    Ok(())
 }
 
 fn report_error(os: &mut Os) {

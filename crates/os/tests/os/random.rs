@@ -169,7 +169,8 @@ fn busy_machine() -> Rig {
         0x8000,
     );
     let again = program.symbol("again").unwrap();
-    let disc = Disc::default().with("Program", ABSOLUTE, program.bytes).with("Script", OBEY, "Echo |G<Sys$Time>\nShow");
+    let disc =
+        Disc::default().with("Program", ABSOLUTE, program.bytes).with("Script", OBEY, "Echo |G<Sys$Time>\nModules");
     let mut config = Config::new(Model::A3000);
     config.ram = 1 << 20;
     let mut rig = Rig::with_config(config, disc, "Program");

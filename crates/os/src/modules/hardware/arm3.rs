@@ -1,9 +1,9 @@
 //! The ARM3's cache.
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Command, Module, Os, Result, Routine, command, registers};
+use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, Routine, command, registers};
 use syracuse_machine::{Machine, Processor};
-use syracuse_riscos::swi;
+use syracuse_riscos::{cmos, error, swi};
 
 /// The cache is on, with one mapping for all modes. It holds all but the screen, physical RAM and I/O; writes update it
 /// below the DMA area; and writes to the CAM flush it.
@@ -29,6 +29,9 @@ impl Module for Arm3Support {
 
     fn start(os: &mut Os) -> Result {
         Self::of_mut(os).registers = CACHE_AT_START;
+        if os.machine.cmos()[cmos::SYSTEM_FLAGS] & cmos::CACHE_OFF != 0 {
+            Self::of_mut(os).registers[0] &= !ENABLED;
+        }
         program_cache(os)
     }
 
@@ -38,7 +41,7 @@ impl Module for Arm3Support {
     }
 }
 
-const COMMANDS: &[Command] = &[command("Cache", "[On|Off]", (0, 1), "Switches an ARM3's cache on or off.", switch)];
+const COMMANDS: &[Command] = &[command("Cache", "[on|off]", (0, 1), "Switches an ARM3's cache, or shows it.", switch)];
 
 /// This flushes the cache too.
 fn program_cache(os: &mut Os) -> Result {
@@ -63,6 +66,14 @@ fn exchange_register(os: &mut Os, number: u32) -> Result {
 
 fn switch(os: &mut Os, tail: &str) -> Result {
     let control = &mut Arm3Support::of_mut(os).registers[0];
-    *control = if tail.trim_end().eq_ignore_ascii_case("off") { *control & !ENABLED } else { *control | ENABLED };
+    match tail.trim_end().to_ascii_lowercase().as_str() {
+        "on" => *control |= ENABLED,
+        "off" => *control &= !ENABLED,
+        "" => {
+            let state = if *control & ENABLED == 0 { "off" } else { "on" };
+            os.print(&format!("Cache {state}\n"));
+        }
+        _ => return Err(Error::new(error::SYNTAX, "Syntax: *Cache [on|off]")),
+    }
     program_cache(os)
 }

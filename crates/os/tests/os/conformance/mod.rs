@@ -19,7 +19,25 @@ use syracuse_machine::{Config, Model, Monitor};
 use system::System;
 
 /// Each machine, and the files that run on it from a fresh start.
-const PLAN: [(Model, Monitor, &[&str]); 1] = [(Model::A3000, Monitor::Standard, &["kernel", "errors"])];
+const PLAN: [(Model, Monitor, &[&str]); 2] = [
+    (
+        Model::A3000,
+        Monitor::Standard,
+        &[
+            "kernel",
+            "errors",
+            "bytes",
+            "commands",
+            "configure",
+            "debugger",
+            "modules",
+            "variables",
+            "hardware",
+            "buffers",
+        ],
+    ),
+    (Model::A5000, Monitor::Standard, &["a5000"]),
+];
 
 fn source(relative: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)

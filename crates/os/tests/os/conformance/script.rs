@@ -4,7 +4,8 @@
 //! RISC OS 3.10 gives. Where the built-in system is known to differ, the next line is `built-in => RESULT`.
 //!
 //! - A call is a SWI's name and its registers, `VDU` and bytes (`n;` is two), `MODE n`, `Poke ADDRESS BLOCK`, or a
-//!   `*` command, which takes the rest of the calls' text.
+//!   `*` command, which takes the rest of the calls' text. `Assemble FILE ADDRESS` puts `FILE.s` of this folder
+//!   in memory, and makes names of its labels.
 //! - A value is a number, `low..high` for a seeded random one, a name with an optional `+n`, `"text"`, `[words]` or
 //!   `<bytes>`. The names are the program's labels, `buffer` (wiped for each line), `area`, and those set by a look.
 //! - A look is `r0` to `r9`, `C`, `name=r0`, `text:PLACE`, `bytes:PLACE:N`, `words:PLACE:N`, `hash:PLACE:N`,
@@ -131,6 +132,12 @@ impl Player {
                 let bytes = self.bytes(&rest.replace(' ', ""));
                 (swi("OS_WriteN"), vec![self.place(&bytes), bytes.len() as u32])
             }
+            "Assemble" => {
+                let (file, address) = rest.split_once(' ').unwrap();
+                let address = self.value(address);
+                self.assemble(file, address);
+                return self.call("VDU 0");
+            }
             "Poke" => {
                 let (address, block) = rest.split_once(' ').unwrap();
                 let (address, bytes) = (self.value(address), self.block(block).unwrap());
@@ -141,6 +148,13 @@ impl Player {
         };
         let r = std::array::from_fn(|n| values.get(n).copied().unwrap_or(0));
         Ok((r, self.system.call(number, r, name.starts_with('*') || name == "OS_PrettyPrint")?))
+    }
+
+    fn assemble(&mut self, file: &str, address: u32) {
+        let source = std::fs::read_to_string(super::source(&format!("tests/os/conformance/{file}.s"))).unwrap();
+        let program = syracuse_asm::assemble(&source, address).unwrap_or_else(|errors| panic!("{errors}"));
+        self.system.write(address, &program.bytes);
+        self.names.extend(program.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.value)));
     }
 
     fn text_at(&self, address: u32) -> Vec<u8> {
