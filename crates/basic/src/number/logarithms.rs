@@ -1,6 +1,6 @@
 //! Logarithms, exponentials and powers, by Cody and Waite's approximations in five-byte arithmetic.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_E};
+use std::f64::consts::{LN_2, LOG2_E, LOG10_E};
 use std::ops::Range;
 
 use super::real::BIAS;
@@ -10,9 +10,11 @@ use super::{Fault, Real, Result};
 const MULTIPLIED_POWERS: Range<i32> = -64..64;
 /// The first part is short enough to multiply exactly.
 const LN_2_PARTS: [Real; 2] = [Real::nearest(355.0 / 512.0), Real::nearest(LN_2 - 355.0 / 512.0)];
+const ROUGH_ROOT_HALF: Real = Real::nearest(181.0 / 256.0);
 const LN_ABOVE: [Real; 2] = [Real::nearest(0.01360095468621), Real::nearest(-0.4649062303464)];
 const LN_BELOW: [Real; 2] = [Real::ONE, Real::nearest(-5.578873750242)];
-const EXP_ODD: [Real; 2] = [Real::nearest(0.0059504254977591), Real::nearest(0.24999999999992)];
+/// The first is one bit below the published 0.0059504254977591, which is what agrees with RISC OS.
+const EXP_ODD: [Real; 2] = [Real::nearest(0.005950425496), Real::nearest(0.24999999999992)];
 const EXP_EVEN: [Real; 3] = [Real::nearest(0.00029729363682238), Real::nearest(0.053567517645222), Real::HALF];
 
 impl Real {
@@ -23,7 +25,7 @@ impl Real {
         let fraction = Real { exponent: BIAS as u8, ..self };
         let mut twos = i32::from(self.exponent) - BIAS;
         let (above, below);
-        if fraction > const { Real::nearest(FRAC_1_SQRT_2) } {
+        if fraction > ROUGH_ROOT_HALF {
             above = fraction.minus(Real::ONE)?;
             below = fraction.scaled(-1)?.plus(Real::HALF)?;
         } else {

@@ -1,1 +1,3 @@
-//! Messages, territories and alphabets.
+//! Messages, territories and alphabets, and BASIC's numbers.
+
+mod numbers;
