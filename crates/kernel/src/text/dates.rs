@@ -1,11 +1,12 @@
 //! Dates as text, and the calls that read and set the time of day in that form.
 
-use syracuse_riscos::{date, error, os_word, swi};
+use serde::{Deserialize, Serialize};
+use syracuse_riscos::{cmos, date, error, os_word, swi};
 use time::{Date, Month, PrimitiveDateTime, Time};
 
 use super::convert::give_converted;
 use super::variables::variable;
-use crate::{Calls, Error, Os, Result, interrupts};
+use crate::{Calls, Continuation, Error, Os, Result, interrupts};
 
 pub const CLOCK_FORMAT: &str = "%w3,%dy %m3 %ce%yr.%24:%mi:%se";
 
@@ -20,16 +21,35 @@ const TIME_ONLY: u8 = 8;
 const DATE_ONLY: u8 = 15;
 const DATE_AND_TIME: u8 = 24;
 
+/// In the CMOS's byte for summer time. Its time zone is in signed quarters of an hour, and its territory 0 for the UK.
+const SUMMER: u8 = 0x80;
+const QUARTER_HOUR: i64 = 90_000;
+const CURRENT_TERRITORY: u32 = u32::MAX;
+
 pub fn register(calls: &mut Calls) {
     calls
         .swi(swi::OS_ConvertStandardDateAndTime, |os| convert(os, &variable(os, "Sys$DateFormat").unwrap_or_default()));
     calls.swi(swi::OS_ConvertDateAndTime, |os| convert(os, &os.read_until(os.reg(3), |byte| byte == 0)?));
     calls.os_word(os_word::READ_TIME_OF_DAY, read_clock);
     calls.os_word(os_word::WRITE_TIME_OF_DAY, set_clock);
+    calls.continuation::<Converted>();
+}
+
+/// How far local time is ahead of UTC, in centiseconds, and its name.
+fn zone(os: &Os) -> (i64, &'static str) {
+    let settings = os.machine.cmos();
+    let quarters = i64::from(settings[cmos::TIME_ZONE] as i8);
+    let (quarters, name) =
+        if settings[cmos::SUMMER_TIME] & SUMMER != 0 { (quarters + 4, "BST") } else { (quarters, "GMT") };
+    (quarters * QUARTER_HOUR, name)
+}
+
+fn to_local(os: &Os, time: u64) -> u64 {
+    time.wrapping_add_signed(zone(os).0) & date::LAST
 }
 
 /// What a two-letter field of a format stands for.
-fn field(moment: PrimitiveDateTime, name: &str, zeros: bool) -> Option<String> {
+fn field(moment: PrimitiveDateTime, name: &str, zeros: bool, zone: &str) -> Option<String> {
     let number = |value: u16, width: usize| format!("{value:0width$}", width = if zeros { width } else { 0 });
     let (weekday, month) = (moment.weekday().to_string(), moment.month().to_string());
     let year = moment.year() as u16;
@@ -56,15 +76,19 @@ fn field(moment: PrimitiveDateTime, name: &str, zeros: bool) -> Option<String> {
         "MN" => number(u8::from(moment.month()).into(), 2),
         "CE" => number(year / 100, 2),
         "YR" => number(year % 100, 2),
-        "WK" => number((moment.ordinal() + 9 - u16::from(moment.weekday().number_days_from_monday())) / 7, 2),
+        "WK" => number(moment.iso_week().into(), 2),
         "DN" => number(moment.ordinal(), 3),
-        "TZ" => "GMT".into(),
+        "TZ" => zone.into(),
         _ => return None,
     })
 }
 
-/// Formats a date stamp as OS_ConvertDateAndTime does.
+/// Formats a date stamp as OS_ConvertDateAndTime does, in UTC.
 pub fn format_time(centiseconds: u64, format: &str) -> Result<String> {
+    format_in_zone(centiseconds, format, "GMT")
+}
+
+fn format_in_zone(centiseconds: u64, format: &str, zone: &str) -> Result<String> {
     let moment = date::calendar(centiseconds & date::LAST);
     let (mut text, mut characters) = (String::new(), format.chars().peekable());
     while let Some(c) = characters.next() {
@@ -75,28 +99,50 @@ pub fn format_time(centiseconds: u64, format: &str) -> Result<String> {
         } else {
             let zeros = characters.next_if(|c| c.eq_ignore_ascii_case(&'z')).is_none();
             let name = characters.by_ref().take(2).collect::<String>().to_ascii_uppercase();
-            text +=
-                &field(moment, &name, zeros).ok_or_else(|| Error::new(error::BAD_DATE_FIELD, "Unknown '%' field"))?;
+            text += &field(moment, &name, zeros, zone)
+                .ok_or_else(|| Error::new(error::BAD_DATE_FIELD, "Unknown '%' field"))?;
         }
     }
     Ok(text)
 }
 
 fn convert(os: &mut Os, format: &str) -> Result {
-    give_converted(os, &format_time(os.read_time(os.reg(0))?, format)?)?;
+    let [time, buffer, size, ..] = os.frame.r;
+    if os.machine.cmos()[cmos::TERRITORY] != 0 {
+        let format = os.scratch_string(format);
+        os.call_swi(swi::Territory_ConvertDateAndTime, &[CURRENT_TERRITORY, time, buffer, size, format]);
+        os.then(Converted);
+        return Ok(());
+    }
+    give_converted(os, &format_in_zone(to_local(os, os.read_time(time)?), format, zone(os).1)?)?;
     // Unlike the other conversions, these count the zero as used.
     os.frame.r[2] -= 1;
     Ok(())
 }
 
+/// Another territory than the UK has made the text.
+#[derive(Clone, Serialize, Deserialize)]
+struct Converted;
+
+impl Continuation for Converted {
+    const NAME: &str = "date converted";
+
+    fn resume(self, os: &mut Os) -> Result {
+        let results = os.returned().r;
+        os.set_regs(&results[..3]);
+        Ok(())
+    }
+}
+
 fn read_clock(os: &mut Os) -> Result {
     let block = os.reg(1);
-    let now = interrupts::time_of_day(os);
+    let utc = interrupts::time_of_day(os);
+    let now = to_local(os, utc);
     let shown = match os.read_byte(block)? {
         AS_TEXT => now,
         AS_BCD => return os.write_bytes(block, &to_bcd(date::calendar(now))),
         BCD_TO_TEXT => from_bcd(&os.read_bytes(block + 1, 7)?, date::calendar(now).millisecond()).unwrap_or(0),
-        AS_FIVE_BYTES => return os.write_time(block, now),
+        AS_FIVE_BYTES => return os.write_time(block, utc),
         _ => return Ok(()),
     };
     let text = format_time(shown, CLOCK_FORMAT)? + "\r";
@@ -136,8 +182,10 @@ fn set_clock(os: &mut Os) -> Result {
     let block = os.reg(1);
     let length = os.read_byte(block)?;
     let text = os.read_bytes(block + 1, length.into())?;
-    let now = date::calendar(interrupts::time_of_day(os));
-    let join = |day: Option<Date>, time: Option<Time>| date::from_calendar(day?.with_time(time?));
+    let now = date::calendar(to_local(os, interrupts::time_of_day(os)));
+    let (offset, _) = zone(os);
+    let join =
+        |day: Option<Date>, time: Option<Time>| date::from_calendar(day?.with_time(time?))?.checked_add_signed(-offset);
     let time = match length {
         FIVE_BYTES => Some(os.read_time(block + 1)?),
         TIME_ONLY => join(Some(now.date()), parse_time(&text, now.millisecond())),
