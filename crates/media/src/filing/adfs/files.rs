@@ -6,7 +6,7 @@ use super::map::Map;
 use crate::volume::{Entry, LOCKED, READ, Storage, Volume, VolumeError, WRITE, compare};
 
 impl<S: Storage> Adfs<S> {
-    fn object(&mut self, path: &[String]) -> Result<&Object, VolumeError> {
+    pub(super) fn object(&mut self, path: &[String]) -> Result<&Object, VolumeError> {
         let (name, parent) = path.split_last().ok_or(VolumeError::IsDirectory)?;
         let directory = self.look_in(parent)?;
         Ok(&directory.objects[directory.find(name).ok_or(VolumeError::NotFound)?])
@@ -19,7 +19,7 @@ impl<S: Storage> Adfs<S> {
     }
 
     /// An object, and its directory without it.
-    fn take(&mut self, path: &[String]) -> Result<(Directory, Object), VolumeError> {
+    pub(super) fn take(&mut self, path: &[String]) -> Result<(Directory, Object), VolumeError> {
         let (name, parent) = path.split_last().ok_or(VolumeError::IsDirectory)?;
         let mut directory = self.look_in(parent)?.clone();
         let object = directory.objects.remove(directory.find(name).ok_or(VolumeError::NotFound)?);
@@ -31,7 +31,7 @@ impl<S: Storage> Adfs<S> {
         if object.entry.is_directory { Err(VolumeError::IsDirectory) } else { Ok((directory, object)) }
     }
 
-    fn put(&mut self, mut directory: Directory, object: Object) -> Result<(), VolumeError> {
+    pub(super) fn put(&mut self, mut directory: Directory, object: Object) -> Result<(), VolumeError> {
         directory.insert(object)?;
         self.write_directory(&mut directory)
     }

@@ -7,10 +7,10 @@ use super::directory::{Directory, DirectoryKind};
 use super::map::Map;
 use super::map::new::{NewMap, SYSTEM_ID};
 use super::map::old::{OldMap, UNIT};
-use super::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DiscRecord, RECORD_OFFSET, RECORD_SIZE, checksum};
+use super::record::{BOOT_BLOCK, BOOT_BLOCK_SIZE, DISC_NAME, DiscRecord, RECORD_OFFSET, RECORD_SIZE, checksum};
 use super::zones::RECORD_BITS;
 use super::{Adfs, check_disc_name};
-use crate::bytes::set_number;
+use crate::bytes::{set_field, set_number};
 use crate::volume::{Storage, VolumeError};
 
 const IDE_MEGABYTES: std::ops::RangeInclusive<u32> = 5..=512;
@@ -219,5 +219,34 @@ pub fn format<S: Storage>(mut storage: S, format: Format, name: &str) -> Result<
     let root_name = if format.is_floppy() && kind != DirectoryKind::Big { name } else { "$" };
     let mark = if format.is_floppy() && kind != DirectoryKind::Old { b"Nick" } else { b"Hugo" };
     disc.write_directory(&mut Directory::new(kind, root, root_name, root, mark))?;
+    Ok(disc)
+}
+
+/// Puts an empty catalogue on the whole of some memory, as RamFS does: a new map of one zone.
+pub fn format_memory<S: Storage>(storage: S, name: &str) -> Result<Adfs<S>, VolumeError> {
+    const SECTOR_BITS: u64 = 8 << 10;
+    /// The disc record and the zone's header must fit, and one that is nearly all spare is taken for something else.
+    const SPARE_BITS: std::ops::RangeInclusive<u64> = 32..=7200;
+    check_disc_name(name)?;
+    let size = storage.size();
+    let spare = |scale: u8| (SECTOR_BITS - u64::from(RECORD_BITS)).checked_sub(size >> scale);
+    let scale = (7..=10).find(|&scale| spare(scale).is_some_and(|spare| spare >= *SPARE_BITS.start()));
+    let scale = scale.filter(|_| size >= 8 << 10).ok_or(VolumeError::DiscFull)?;
+    let record = DiscRecord {
+        log2_sector_size: 10,
+        sectors_per_track: 1,
+        heads: 1,
+        id_length: 15,
+        log2_bytes_per_map_bit: scale,
+        zones: 1,
+        zone_spare: spare(scale).unwrap_or(0).min(*SPARE_BITS.end()) as u32,
+        root: SYSTEM_ID << 8 | 3,
+        size,
+        ..DiscRecord::default()
+    };
+    let mut map = NewMap::new(record, DirectoryKind::New.size());
+    set_field(&mut map.record_mut()[DISC_NAME], name, 0);
+    let mut disc = Adfs::new(storage, Map::New(map), DirectoryKind::New, record.root);
+    disc.write_directory(&mut Directory::new(DirectoryKind::New, record.root, "$", record.root, b"Nick"))?;
     Ok(disc)
 }

@@ -13,10 +13,12 @@ mod format;
 mod growth;
 mod map;
 pub(crate) mod record;
+mod whole_disc;
 mod zones;
 
 pub use check::Inspection;
-pub use format::{Format, format};
+pub use format::{Format, format, format_memory};
+pub use whole_disc::Usage;
 
 use crate::names;
 use crate::volume::{Entry, Storage, VolumeError};

@@ -198,7 +198,7 @@ impl NewMap {
     }
 
     /// Rewrites a zone from fragments that cover it, joining free neighbours and dropping empty ones.
-    pub(super) fn set_fragments(&mut self, zone: u32, fragments: &[Fragment]) {
+    pub fn set_fragments(&mut self, zone: u32, fragments: &[Fragment]) {
         let mut joined: Vec<Fragment> = Vec::new();
         for fragment in fragments.iter().filter(|fragment| fragment.bits > 0) {
             match joined.last_mut() {
