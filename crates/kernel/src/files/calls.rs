@@ -3,16 +3,24 @@
 use serde::{Deserialize, Serialize};
 use syracuse_machine::FileEvent;
 use syracuse_riscos::reason::os_gbpb;
-use syracuse_riscos::{charset, error, os_byte, swi};
+use syracuse_riscos::{error, os_byte, swi};
 
-use super::bulk::Bulk;
+use super::guest::{self, Added};
 use super::names::disc::Disc;
 use super::names::path;
-use super::names::path::Found;
-use super::names::state::directories_of;
+use super::names::place::Found;
 use super::names::system::{SystemId, all_systems};
-use super::{boot, catalogue, commands, control, object, stream};
-use crate::{Calls, Error, Module, Os, Result};
+use super::objects::bulk::Bulk;
+use super::objects::stream_calls::{self, Errand};
+use super::objects::{catalogue, object, os_file};
+use super::typing::Typing;
+use super::{boot, commands, control, directories, systems};
+use crate::runtime::Entrance;
+use crate::{Calls, Continuation, Error, Module, Os, Result, modules};
+
+/// The service calls that ask for a filing system by its number, and that ask them all to declare themselves again.
+const START_UP_SYSTEM: u32 = 0x12;
+const REDECLARE: u32 = 0x40;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FileSwitch;
@@ -22,13 +30,32 @@ impl Module for FileSwitch {
     const VERSION: Option<&str> = Some("2.08");
 
     fn register(calls: &mut Calls) {
-        calls.swi(swi::OS_File, object::os_file);
-        calls.swi(swi::OS_GBPB, os_gbpb);
-        calls.swi(swi::OS_FSControl, control::os_fs_control);
-        // Loads are never announced, and boot options are left as they are.
-        calls.os_byte(os_byte::OPT, |_| {});
+        let swis =
+            [swi::OS_File, swi::OS_Find, swi::OS_Args, swi::OS_BGet, swi::OS_BPut, swi::OS_GBPB, swi::OS_FSControl];
+        for number in swis {
+            calls.swi(number, move |os| Call::Swi(number).resume(os));
+        }
+        calls.os_byte(os_byte::IS_END_OF_FILE, |os| Call::TestForEnd.resume(os));
+        calls.os_byte(os_byte::OPT, |os| Call::SetOption.resume(os));
+        calls.service_call(START_UP_SYSTEM, |os| {
+            if let Some(system) = SystemId::numbered(os, os.returned().r[2]) {
+                directories::select(os, &system);
+            }
+        });
         calls.commands(commands::COMMANDS);
+        calls.continuation::<Call>();
+        calls.continuation::<commands::Line>();
+        calls.continuation::<Errand>();
         calls.continuation::<Bulk>();
+        calls.continuation::<Typing>();
+    }
+
+    fn reinitialise(os: &mut Os) -> Result {
+        let added = Added::of_mut(os);
+        added.systems.clear();
+        added.image_systems.clear();
+        modules::service_call(os, &[0, REDECLARE]);
+        Ok(())
     }
 
     fn start(os: &mut Os) -> Result {
@@ -38,11 +65,51 @@ impl Module for FileSwitch {
     }
 }
 
+/// A call that may have to wait for guest code.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Call {
+    Swi(u32),
+    /// Some other part's.
+    AnySwi(u32),
+    TestForEnd,
+    SetOption,
+}
+
+impl Continuation for Call {
+    const NAME: &str = "filing call";
+
+    fn resume(self, os: &mut Os) -> Result {
+        let done = guest::attempt(os, self, |os, _| match self {
+            Self::Swi(swi::OS_File) => os_file::os_file(os),
+            Self::Swi(swi::OS_Find) => stream_calls::os_find(os),
+            Self::Swi(swi::OS_Args) => stream_calls::os_args(os),
+            Self::Swi(swi::OS_BGet) => stream_calls::os_bget(os),
+            Self::Swi(swi::OS_BPut) => stream_calls::os_bput(os),
+            Self::Swi(swi::OS_GBPB) => os_gbpb(os),
+            Self::Swi(_) => control::os_fs_control(os),
+            Self::AnySwi(number) => os.serve(Entrance::Swi(number)).unwrap_or(Ok(())),
+            Self::TestForEnd => stream_calls::test_for_end(os),
+            Self::SetOption => systems::set_option(os, os.reg(1) & 0xFF, os.reg(2) & 0xFF),
+        });
+        done.map(drop)
+    }
+}
+
+/// Runs whatever answers a SWI, so that any files that it reads may be on a filing system that a module has added.
+pub fn serve_swi(os: &mut Os, number: u32) -> Option<Result> {
+    if Added::of(os).is_empty() {
+        return os.serve(Entrance::Swi(number));
+    }
+    os.registry.service(Entrance::Swi(number)).map(|_| Call::AnySwi(number).resume(os))
+}
+
 /// Takes the best drive that has a disc, trying the configured filing system's first before them all.
 fn select_first_disc(os: &mut Os) {
     let mut choices = Vec::new();
     for system in all_systems(os) {
-        choices.extend(system.start_drives().iter().map(|&(rank, drive)| (rank, system.id(), drive)));
+        for id in system.ids(os) {
+            choices.extend(system.start_drives().iter().map(|&(rank, drive)| (rank, id.clone(), drive)));
+        }
     }
     choices.sort_by_key(|&(rank, ..)| rank);
     let Some(usual) = choices.first().cloned() else { return };
@@ -52,32 +119,13 @@ fn select_first_disc(os: &mut Os) {
     }
     let found = choices.into_iter().find(|(_, system, drive)| Disc::in_drive(os, system, *drive).is_ok());
     let (_, system, drive) = found.unwrap_or(usual);
-    set_default_drive(os, &system, drive);
-    control::select(os, &system);
-}
-
-/// The drive that is used while no directory is set.
-pub fn default_drive(os: &mut Os, system: &SystemId) -> u8 {
-    directories_of(os, system).drive
-}
-
-pub fn set_default_drive(os: &mut Os, system: &SystemId, drive: u8) {
-    directories_of(os, system).drive = drive;
-}
-
-/// The free bytes on the disc of this name or drive.
-pub fn free_space(os: &mut Os, system: &SystemId, disc: &str) -> Result<u64> {
-    let disc = Disc::called(os, system, disc.trim_start_matches(':'), 0)?;
-    Ok(disc.with(os, |volume| volume.space())?.0)
-}
-
-pub fn is_system_name(os: &Os, name: &str) -> bool {
-    SystemId::named(os, name).is_some()
+    directories::set_default_drive(os, &system, drive);
+    directories::select(os, &system);
 }
 
 fn os_gbpb(os: &mut Os) -> Result {
     match os.reg(0) & 0xFF {
-        os_gbpb::WRITE_AT..=os_gbpb::READ => stream::transfer(os),
+        os_gbpb::WRITE_AT..=os_gbpb::READ => stream_calls::transfer(os),
         os_gbpb::READ_DISC_NAME..=os_gbpb::READ_LIBRARY_NAME => catalogue::read_special_name(os),
         os_gbpb::READ_COUNTED_NAMES..=os_gbpb::READ_ENTRIES_WITH_TYPES => catalogue::read_entries(os),
         _ => Err(Error::new(error::BAD_GBPB_REASON, "Bad OSGBPB call")),
@@ -98,17 +146,6 @@ pub fn find(os: &mut Os, name: &str, path_variable: &str) -> Result<Option<Found
 
 /// Writes a whole file of the given type.
 pub fn save_typed(os: &mut Os, name: &str, file_type: u32, data: &[u8]) -> Result {
-    object::save(os, name, object::stamp(os, file_type), data)
-}
-
-/// Puts as much of a text as fits in a buffer, and gives the buffer's size less the text's length.
-pub fn return_text(os: &mut Os, buffer: u32, size: u32, text: &str) -> Result<u32> {
-    let mut bytes = charset::bytes(text);
-    let spare = size.wrapping_sub(bytes.len() as u32);
-    if buffer != 0 && size as i32 > 0 {
-        bytes.truncate(size as usize - 1);
-        bytes.push(0);
-        os.write_bytes(buffer, &bytes)?;
-    }
-    Ok(spare)
+    let addresses = object::stamp(os, file_type);
+    object::save(os, name, addresses, data)
 }

@@ -1,30 +1,35 @@
 //! FileSwitch: the filing calls and commands, over whichever filing systems the modules provide.
 
 mod boot;
-mod bulk;
 mod calls;
-mod catalogue;
 mod commands;
 mod control;
+mod directories;
+pub mod guest;
 mod names;
-mod object;
-mod stream;
+mod objects;
+mod show;
+mod systems;
+mod typing;
 
 pub use self::boot::{configure, configured_boot};
-pub use self::calls::{FileSwitch, default_drive, find, find_exactly, free_space, set_default_drive};
-pub use self::calls::{is_system_name, save_typed};
-pub use self::control::select;
-pub use self::control::set_directory;
-pub use self::names::disc::VolumeResult;
-pub use self::names::errors::not_found;
-pub use self::names::path::{Found, read_name};
+pub use self::calls::{FileSwitch, find, find_exactly, save_typed, serve_swi};
+pub use self::directories::{default_drive, disc_named, dismount, select, set_default_drive, set_directory};
+pub use self::names::disc::{Disc, VolumeResult};
+pub use self::names::errors::{carried, not_found};
+pub use self::names::path::read_name;
+pub use self::names::place::Found;
 use self::names::state::Names;
-pub use self::names::system::{Drives, FilingSystem, SystemId};
-pub use self::object::read;
-use self::stream::Streams;
-pub use self::stream::{Access, close, get_byte, open, put_byte, seek_to_end};
+pub use self::names::state::implied_system;
+pub use self::names::system::{DiscCall, Drives, FilingSystem, SystemId};
+use self::objects::handles::Streams;
+pub use self::objects::handles::{Access, open};
+pub use self::objects::object::read;
+pub use self::objects::stream_calls::{close, get_byte, put_byte, seek_to_end};
+pub use self::systems::{command_modules, forget_system, is_system_name, name_disc, with_temporary_system};
 use crate::Registry;
 
 pub(crate) fn add_to(registry: Registry) -> Registry {
+    let registry = registry.with_unlisted::<guest::Attempts>().with_unlisted::<guest::Added>();
     registry.with_unlisted::<Names>().with_unlisted::<Streams>().with_unlisted::<FileSwitch>()
 }

@@ -204,9 +204,9 @@ fn shows_race(frame: &Frame) -> bool {
 }
 
 /// Its key is two 128-byte sectors with bad CRCs. The race follows the credits and the menu, if no key is pressed.
-fn drifter_reaches_its_demo_race(model: Model) {
+fn drifter_reaches_its_demo_race(model: Model, on_system: fn(Options) -> Options) {
     const ENOUGH_SECONDS: usize = 10;
-    let mut options = on_acorn(options(&[&corpus("titles/drifter-1.jfd")]));
+    let mut options = on_system(options(&[&corpus("titles/drifter-1.jfd")]));
     options.machine.model = Some(model);
     let mut session = Session::open(options).unwrap();
     session.timeline_mut().set_history_budget(0);
@@ -226,17 +226,29 @@ fn drifter_reaches_its_demo_race(model: Model) {
 #[test]
 #[ignore = "needs the corpus"]
 fn drifter_races_on_an_a3000() {
-    drifter_reaches_its_demo_race(Model::A3000);
+    drifter_reaches_its_demo_race(Model::A3000, on_acorn);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn drifter_races_on_an_a3010() {
-    drifter_reaches_its_demo_race(Model::A3010);
+    drifter_reaches_its_demo_race(Model::A3010, on_acorn);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn drifter_races_on_an_a5000() {
-    drifter_reaches_its_demo_race(Model::A5000);
+    drifter_reaches_its_demo_race(Model::A5000, on_acorn);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn drifter_races_on_the_built_in_system_on_an_a3000() {
+    drifter_reaches_its_demo_race(Model::A3000, |options| options);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn drifter_races_on_the_built_in_system_on_an_a5000() {
+    drifter_reaches_its_demo_race(Model::A5000, |options| options);
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use syracuse_media::volume::{Entry, Volume, VolumeError};
 
 use super::disc::{Disc, VolumeResult};
-use super::path::Location;
+use super::place::Location;
 use super::state::Names;
 use super::system::FilingSystem;
 use super::wildcard::same_name;
@@ -70,6 +70,11 @@ pub fn close(os: &mut Os, file: &Location, is_whole: bool) -> Result {
         Some(draft) if is_whole => file.disc.with_bare(os, |volume| draft.finish(volume)),
         _ => Ok(()),
     }
+}
+
+/// For a disc that has been given another name.
+pub fn all_places<'a>(os: &'a mut Os) -> impl Iterator<Item = &'a mut Location> {
+    Names::of_mut(os).drafts.iter_mut().map(|draft| &mut draft.file)
 }
 
 /// Works on a disc as programs are to see it.

@@ -1,17 +1,14 @@
 //! From a name as a program gives it to a place on a disc: variables, paths, special directories and wildcards.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-use syracuse_machine::FileEvent;
-use syracuse_media::volume::{Entry, VolumeError};
-use syracuse_riscos::error;
+use syracuse_riscos::{charset, error};
 
 use super::disc::Disc;
 use super::errors;
+use super::place::{Found, Location, is_container};
 use super::state::{Names, directories_of, implied_system};
-use super::system::SystemId;
-use super::wildcard::{is_wild, matches, same_name};
+use super::system::{Drives, SystemId};
+use super::wildcard::{is_wild, matches};
+use crate::files::guest;
 use crate::{Error, Module, Os, Result, first_word, text};
 
 /// Path variables may refer to each other, and so to themselves.
@@ -19,112 +16,21 @@ const DEEPEST_PATH_VARIABLE: u32 = 10;
 const MOST_ALTERNATIVES: usize = 256;
 const LONGEST_NAME: usize = 1024;
 
-/// Where an object is, or would be.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Location {
-    pub disc: Disc,
-    pub path: Vec<String>,
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}.$", self.disc)?;
-        self.path.iter().try_for_each(|name| write!(f, ".{name}"))
-    }
-}
-
-impl Location {
-    pub fn system(&self) -> &SystemId {
-        &self.disc.system
-    }
-
-    pub fn child(&self, name: &str) -> Self {
-        Self { disc: self.disc.clone(), path: [&self.path[..], &[name.to_owned()]].concat() }
-    }
-
-    /// The root is its own parent.
-    pub fn parent(&self) -> Self {
-        Self { disc: self.disc.clone(), path: self.path[..self.path.len().saturating_sub(1)].to_vec() }
-    }
-
-    pub fn leaf(&self) -> &str {
-        self.path.last().map_or("$", String::as_str)
-    }
-
-    /// Whether `other` is this object or inside it.
-    pub fn contains(&self, other: &Self) -> bool {
-        self.disc == other.disc
-            && self.path.len() <= other.path.len()
-            && self.path.iter().zip(&other.path).all(|(a, b)| same_name(a, b))
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        self.path.len() == other.path.len() && self.contains(other)
-    }
-
-    pub fn entry(&self, os: &mut Os) -> Result<Option<Entry>> {
-        self.disc.with(os, |volume| match volume.entry(&self.path) {
-            Ok(entry) => Ok(Some(entry)),
-            Err(VolumeError::NotFound | VolumeError::BadName) => Ok(None),
-            Err(error) => Err(error),
-        })
-    }
-
-    pub fn list(&self, os: &mut Os) -> Result<Vec<Entry>> {
-        self.disc.with(os, |volume| volume.list(&self.path))
-    }
-
-    /// Tells the filing system of something that is done to one of its files.
-    pub fn notify(&self, os: &mut Os, event: fn(&[String]) -> FileEvent<'_>) {
-        if let Ok(driver) = self.system().driver(os) {
-            driver.notify(os, self.disc.drive, event(&self.path));
-        }
-    }
-
-    /// Puts the first match in place of each wildcarded name among the first `count`, where there is one.
-    fn settle_wildcards(&mut self, os: &mut Os, count: usize) {
-        for depth in 0..count.min(self.path.len()) {
-            if is_wild(&self.path[depth]) {
-                let is_leaf = depth + 1 == self.path.len();
-                let entries = self.disc.with(os, |volume| volume.list(&self.path[..depth])).unwrap_or_default();
-                let fits = |entry: &Entry| (is_leaf || entry.is_directory) && matches(&self.path[depth], &entry.name);
-                match entries.into_iter().find(fits) {
-                    Some(entry) => self.path[depth] = entry.name,
-                    None => return,
-                }
-            }
-        }
-    }
-}
-
-/// An object that a name led to.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Found {
-    /// In full, such as `HostFS::Work.$.!App.!Run`.
-    pub path: String,
-    pub entry: Entry,
-    pub(crate) place: Location,
-}
-
-impl Found {
-    pub fn new(place: Location, entry: Entry) -> Self {
-        Self { path: place.to_string(), entry, place }
-    }
-}
-
-/// A filing system's special directories; one that is unset stands for the root.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Directories {
-    pub drive: u8,
-    pub current: Option<Location>,
-    pub previous: Option<Location>,
-    pub user_root: Option<Location>,
-    pub library: Option<Location>,
-}
-
 /// Reads a file name from guest memory: it ends at a space or a control character.
 pub fn read_name(os: &Os, address: u32) -> Result<String> {
     Ok(first_word(&os.read_string(address)?).0.to_owned())
+}
+
+/// Puts as much of a text as fits in a buffer, and gives the buffer's size less the text's length.
+pub fn return_text(os: &mut Os, buffer: u32, size: u32, text: &str) -> Result<u32> {
+    let mut bytes = charset::bytes(text);
+    let spare = size.wrapping_sub(bytes.len() as u32);
+    if buffer != 0 && size as i32 > 0 {
+        bytes.truncate(size as usize - 1);
+        bytes.push(0);
+        os.write_bytes(buffer, &bytes)?;
+    }
+    Ok(spare)
 }
 
 /// Splits off `name:`, `name#special:` or `-name-`.
@@ -135,6 +41,12 @@ pub fn split_prefix<'a>(os: &Os, name: &'a str) -> Option<(&'a str, &'a str)> {
     };
     let prefix = prefix.split('#').next().unwrap_or(prefix);
     (!prefix.is_empty() && !prefix.contains('.')).then_some((prefix, rest))
+}
+
+/// What stands between the `#` and the colon of a prefix.
+fn special_field(name: &str) -> &str {
+    let prefix = name.split_once(':').map_or("", |(prefix, _)| prefix);
+    prefix.split_once('#').filter(|(system, _)| !system.contains('.')).map_or("", |(_, special)| special)
 }
 
 /// Every full name that `name` may stand for, in the order to try them.
@@ -187,7 +99,7 @@ pub fn current_disc(os: &mut Os, system: &SystemId) -> Result<Disc> {
 }
 
 /// Parses one full name. Wildcards are left in, and the object need not exist.
-fn parse(os: &mut Os, name: &str) -> Result<Location> {
+pub fn parse(os: &mut Os, name: &str) -> Result<Location> {
     let (system, rest) = match split_prefix(os, name) {
         Some((prefix, rest)) => {
             let absent =
@@ -202,8 +114,13 @@ fn parse(os: &mut Os, name: &str) -> Result<Location> {
     }
     let directories = directories_of(os, &system).clone();
     let usual_drive = directories.current.as_ref().map_or(directories.drive, |place| place.disc.drive);
-    let named_disc = match parts.next_if(|part| part.starts_with(':')) {
-        Some(part) => Some(Disc::called(os, &system, &part[1..], usual_drive)?),
+    let disc_name = parts.next_if(|part| part.starts_with(':')).map(|part| &part[1..]);
+    let special = special_field(name);
+    let named_disc = match disc_name {
+        _ if !special.is_empty() && system.driver(os)?.drives() == Drives::None => {
+            Some(Disc::driveless(os, &system, disc_name.unwrap_or(""), special)?)
+        }
+        Some(disc_name) => Some(Disc::called(os, &system, disc_name, usual_drive)?),
         None => None,
     };
     let start = match parts.next_if(|part| ["$", "&", "%", "@", "\\"].contains(part)) {
@@ -211,7 +128,7 @@ fn parse(os: &mut Os, name: &str) -> Result<Location> {
         Some("&") => directories.user_root,
         Some("%") => directories.library,
         Some("\\") => directories.previous,
-        None if named_disc.is_some() => None,
+        None if disc_name.is_some() => None,
         _ => directories.current,
     };
     let mut place = match (start, named_disc) {
@@ -244,29 +161,41 @@ pub fn prefixes(os: &Os, path_variable: &str) -> Result<String> {
 /// The first object that `name` matches with any of the comma-separated `prefixes`.
 pub fn search(os: &mut Os, name: &str, prefixes: &str) -> Result<Option<Found>> {
     let names = alternatives(os, name, prefixes)?;
+    // A choice that is out of reach is passed over, and only the last one's error is news.
+    let mut outcome = Ok(None);
     for (index, name) in names.iter().enumerate() {
-        let mut place = match parse(os, name) {
-            Ok(place) => place,
-            // ResourceFS is as if it were empty.
-            Err(_) if split_prefix(os, name).is_some_and(|(prefix, _)| same_name(prefix, "Resources")) => continue,
-            // A later choice, such as the library on an empty drive, may be out of reach without that being news.
-            Err(_) if index > 0 => continue,
-            Err(error) => return Err(error),
-        };
-        place.settle_wildcards(os, usize::MAX);
-        if !place.path.iter().any(|name| is_wild(name))
-            && let Some(entry) = place.entry(os)?
-        {
-            return Ok(Some(Found::new(place, entry)));
+        let found = look_up(os, name);
+        // The library is tried for every command, and may well be on an empty drive.
+        let is_in_library = index > 0 && name.starts_with('%');
+        match found {
+            Ok(Some(_)) => return found,
+            _ if guest::is_postponed(os) => return Err(guest::postponement()),
+            Err(_) if is_in_library => {}
+            _ => outcome = found,
         }
     }
-    Ok(None)
+    outcome
+}
+
+fn look_up(os: &mut Os, name: &str) -> Result<Option<Found>> {
+    let mut place = parse(os, name)?;
+    place.settle_wildcards(os, usize::MAX);
+    if place.path.iter().any(|name| is_wild(name)) {
+        return Ok(None);
+    }
+    Ok(place.entry(os)?.map(|entry| Found::new(place, entry)))
+}
+
+/// The filing system that the first of a name's meanings is on, if it names one.
+pub fn named_system(os: &Os, name: &str) -> Option<SystemId> {
+    let first = alternatives(os, name, "").ok()?.into_iter().next()?;
+    SystemId::named(os, split_prefix(os, &first)?.0)
 }
 
 /// An existing directory; the empty name is the current one.
 pub fn directory(os: &mut Os, name: &str) -> Result<Location> {
     match search(os, name, "")? {
-        Some(found) if found.entry.is_directory => Ok(found.place),
+        Some(found) if is_container(os, &found.entry) => Ok(found.place),
         Some(_) => Err(errors::is_a_file(name)),
         None => Err(errors::directory_not_found(name)),
     }
@@ -289,6 +218,7 @@ pub fn pattern(os: &mut Os, name: &str) -> Result<Location> {
 pub fn target(os: &mut Os, name: &str) -> Result<Location> {
     require_name(os, name)?;
     let place = pattern(os, name)?;
+    place.system().check_writable(os)?;
     if place.path.iter().any(|name| is_wild(name)) { Err(errors::wild_cards(name)) } else { Ok(place) }
 }
 
@@ -307,7 +237,8 @@ pub fn all_matching(os: &mut Os, name: &str) -> Result<Vec<Found>> {
     }
     let place = pattern(os, name)?;
     let parent = place.parent();
-    if parent.path.iter().any(|name| is_wild(name)) || !parent.entry(os)?.is_some_and(|entry| entry.is_directory) {
+    if parent.path.iter().any(|name| is_wild(name)) || !parent.entry(os)?.is_some_and(|entry| is_container(os, &entry))
+    {
         return Ok(Vec::new());
     }
     let entries = parent.list(os)?.into_iter().filter(|entry| matches(place.leaf(), &entry.name));

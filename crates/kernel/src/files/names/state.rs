@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::added::AddedSystems;
+use super::devices::Devices;
 use super::draft::Draft;
-use super::path::Directories;
-use super::system::SystemId;
+use super::images::Image;
+use super::place::{Directories, Location};
+use super::system::{FilingSystem, SystemId};
 use crate::{Calls, Module, Os};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -17,16 +20,27 @@ pub struct Names {
     /// By the system's number.
     directories: BTreeMap<u32, Directories>,
     pub drafts: Vec<Draft>,
+    /// Those that are open, in the order in which they were opened.
+    #[serde(default)]
+    pub images: Vec<Image>,
 }
 
 impl Module for Names {
     const TITLE: &str = "file names";
 
-    fn register(_calls: &mut Calls) {}
+    fn register(calls: &mut Calls) {
+        calls.provide::<&dyn FilingSystem>(&AddedSystems);
+        calls.provide::<&dyn FilingSystem>(&Devices);
+    }
 }
 
 pub fn directories_of<'a>(os: &'a mut Os, system: &SystemId) -> &'a mut Directories {
     Names::of_mut(os).directories.entry(system.number()).or_default()
+}
+
+/// Every filing system's special directories.
+pub fn all_directories<'a>(os: &'a mut Os) -> impl Iterator<Item = &'a mut Option<Location>> {
+    Names::of_mut(os).directories.values_mut().flat_map(Directories::each)
 }
 
 /// The filing system that a name without one refers to.

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{FileEvent, Machine};
-use syracuse_media::volume::{Entry, Volume, VolumeError};
+use syracuse_machine::FileEvent;
+use syracuse_media::volume::{Entry, Storage, Volume, VolumeError};
 use syracuse_riscos::error;
 
-use super::disc::VolumeResult;
+use super::disc::{Disc, VolumeResult};
 use super::errors;
 use super::wildcard::same_name;
+use crate::files::guest::flag;
 use crate::{Error, Os, Result};
 
 /// How a filing system's discs are found.
@@ -20,6 +21,21 @@ pub enum Drives {
     Numbered { count: u8, removable: u8 },
     /// They run from 0 with no gap, and a name comes before a number.
     Listed,
+    /// There are none. A disc has only its name, which may be empty.
+    None,
+}
+
+/// OS_FSControl's calls about a whole disc. Those with a result give what comes back in R2.
+#[derive(Clone)]
+pub enum DiscCall {
+    ReadDefects { buffer: u32, size: u32 },
+    AddDefect(u32),
+    ReadUsedSpace { buffer: u32, size: u32 },
+    ReadBootOption,
+    WriteBootOption(u32),
+    Name(String),
+    Stamp(u32),
+    ObjectAt { offset: u32, buffer: u32, size: u32 },
 }
 
 impl Drives {
@@ -27,29 +43,64 @@ impl Drives {
         match self {
             Self::Numbered { count, .. } => count.saturating_sub(1),
             Self::Listed => u8::MAX,
+            Self::None => 0,
         }
     }
 
     pub(crate) fn removable(self) -> u8 {
         match self {
             Self::Numbered { removable, .. } => removable,
-            Self::Listed => 0,
+            Self::Listed | Self::None => 0,
         }
     }
 }
 
 /// A module offers one with `calls.provide::<&dyn FilingSystem>`, and keeps any state that it needs as its own.
 pub trait FilingSystem: Sync {
-    fn id(&self) -> SystemId;
+    /// Most have just one.
+    fn ids(&self, os: &Os) -> Vec<SystemId>;
 
     fn drives(&self) -> Drives;
 
     /// Whether the drive exists, with or without a disc.
-    fn has_drive(&self, _machine: &Machine, _drive: u8) -> bool {
+    fn has_drive(&self, _os: &Os, _system: &SystemId, _drive: u8) -> bool {
         true
     }
 
-    fn mount<'a>(&self, os: &'a mut Os, drive: u8) -> VolumeResult<Box<dyn Volume + 'a>>;
+    /// The information word of OS_Args 254. The usual one is FileCore's.
+    fn information(&self, _os: &Os, system: &SystemId) -> u32 {
+        0x0892_0000 | system.number()
+    }
+
+    /// With [`Drives::None`]: the disc that a name and a special field, either of which may be empty, stand for.
+    fn canonical(&self, _os: &mut Os, disc: Disc) -> Result<Disc> {
+        Ok(disc)
+    }
+
+    /// The files in the disc's drive, whatever their disc is now called.
+    fn mount<'a>(&self, os: &'a mut Os, disc: &Disc) -> VolumeResult<Box<dyn Volume + 'a>>;
+
+    /// The same drive as sectors, if FileCore's format is what it uses.
+    fn storage<'a>(&self, _os: &'a mut Os, disc: &Disc) -> VolumeResult<Box<dyn Storage + 'a>> {
+        Err(errors::carried(errors::bad_operation(disc.system.name())))
+    }
+
+    fn disc_call(&self, _os: &mut Os, disc: &Disc, call: DiscCall) -> Result<u32> {
+        match call {
+            DiscCall::ReadBootOption | DiscCall::WriteBootOption(_) | DiscCall::Stamp(_) => Ok(0),
+            _ => Err(errors::bad_operation(disc.system.name())),
+        }
+    }
+
+    /// What OS_FSControl 21 gives as its own handle for a file.
+    fn own_handle(&self, _os: &Os, _path: &[String]) -> Option<u32> {
+        None
+    }
+
+    /// The base and the private word of the guest module behind it, if there is one.
+    fn module(&self, _os: &Os, _system: &SystemId) -> Option<[u32; 2]> {
+        None
+    }
 
     /// The drives that a reset may make current, each with its rank among those of all systems. The lowest that has a
     /// disc is taken.
@@ -104,6 +155,10 @@ impl SystemId {
         Self { number, name: Cow::Borrowed(name) }
     }
 
+    pub fn owned(number: u8, name: String) -> Self {
+        Self { number, name: Cow::Owned(name) }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -113,22 +168,29 @@ impl SystemId {
     }
 
     pub(crate) fn named(os: &Os, name: &str) -> Option<Self> {
-        all_systems(os).map(FilingSystem::id).find(|system| same_name(system.name(), name))
+        all_systems(os).flat_map(|system| system.ids(os)).find(|system| same_name(system.name(), name))
     }
 
     pub(crate) fn numbered(os: &Os, number: u32) -> Option<Self> {
-        all_systems(os).map(FilingSystem::id).find(|system| system.number() == number)
+        all_systems(os).flat_map(|system| system.ids(os)).find(|system| system.number() == number)
     }
 
-    pub(crate) fn driver(&self, os: &Os) -> Result<&'static dyn FilingSystem> {
+    pub fn driver(&self, os: &Os) -> Result<&'static dyn FilingSystem> {
         all_systems(os)
-            .find(|system| system.id().number == self.number)
+            .find(|system| system.ids(os).iter().any(|id| id.number == self.number))
             .ok_or_else(|| errors::no_such_system(&self.name))
     }
 
-    /// The information word of OS_Args 254: the number, and "supports OS_FSControl 49 and later".
-    pub(crate) fn information(&self) -> u32 {
-        0x0892_0000 | self.number()
+    pub(crate) fn information(&self, os: &Os) -> u32 {
+        self.driver(os).map_or(0, |driver| driver.information(os, self))
+    }
+
+    pub(crate) fn check_writable(&self, os: &Os) -> Result {
+        if self.information(os) & flag::READ_ONLY == 0 { Ok(()) } else { Err(errors::read_only(&self.name)) }
+    }
+
+    pub fn bad_drive(&self) -> Error {
+        self.error(error::BAD_DRIVE, "Bad drive")
     }
 
     /// An error of this filing system's own, which carries its number.
@@ -145,6 +207,9 @@ impl SystemId {
     }
 
     pub fn volume_error(&self, error: VolumeError) -> Error {
+        if let Some(error) = errors::unpacked(&error) {
+            return error;
+        }
         match error {
             VolumeError::NotFound => self.error(error::NOT_FOUND, "Not found"),
             VolumeError::AlreadyExists => self.error(error::ALREADY_EXISTS, "Already exists"),

@@ -1,7 +1,7 @@
 //! HostFS: the host's folders and archives, as discs.
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::files::{Drives, FilingSystem, SystemId, VolumeResult};
+use syracuse_kernel::files::{Disc, Drives, FilingSystem, SystemId, VolumeResult};
 use syracuse_kernel::{Calls, Command, Module, Os, Result, command, files};
 use syracuse_machine::{FileEvent, FileRequest, Host, Reply, Request};
 use syracuse_media::file_type;
@@ -30,16 +30,16 @@ fn select(os: &mut Os, _: &str) -> Result {
 }
 
 impl FilingSystem for HostFiles {
-    fn id(&self) -> SystemId {
-        ID
+    fn ids(&self, _os: &Os) -> Vec<SystemId> {
+        vec![ID]
     }
 
     fn drives(&self) -> Drives {
         Drives::Listed
     }
 
-    fn mount<'a>(&self, os: &'a mut Os, drive: u8) -> VolumeResult<Box<dyn Volume + 'a>> {
-        Ok(Box::new(HostVolume::open(os.host, drive)?))
+    fn mount<'a>(&self, os: &'a mut Os, disc: &Disc) -> VolumeResult<Box<dyn Volume + 'a>> {
+        Ok(Box::new(HostVolume::open(os.host, disc.drive)?))
     }
 
     fn start_drives(&self) -> &[(u8, u8)] {

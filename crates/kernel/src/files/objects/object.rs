@@ -1,24 +1,24 @@
-//! Whole files and directories: OS_File, and the operations that commands share with it.
+//! Whole files and directories: the operations that OS_File and the commands share.
 
 use syracuse_machine::FileEvent;
 use syracuse_media::volume::{Entry, Volume, VolumeError};
 use syracuse_riscos::error;
-use syracuse_riscos::reason::os_file;
 
-use super::names::errors::not_found;
-use super::names::path::{Found, Location};
-use super::names::state::directories_of;
-use super::names::{draft, errors, path};
-use super::stream;
-use super::stream::Streams;
-use crate::{Error, Module, Os, Result, interrupts, text};
+use super::handles::{Streams, release_images};
+use crate::files::guest;
+use crate::files::names::errors::not_found;
+use crate::files::names::place::{Found, Location, is_container};
+use crate::files::names::state::directories_of;
+use crate::files::names::{draft, errors, images, path};
+use crate::layout::APPLICATION;
+use crate::{Error, Module, Os, Result, text};
 
 pub const READABLE: u8 = 1;
 pub const WRITABLE: u8 = 2;
 pub const LOCKED: u8 = 8;
 pub const DATA: u32 = 0xFFD;
 /// Nothing larger fits in any machine's memory.
-const LARGEST_LOAD: u32 = 16 << 20;
+pub const LARGEST_LOAD: u32 = 16 << 20;
 /// The size of the largest disc that RISC OS 3 can use.
 const LARGEST_FILE: u32 = 512 << 20;
 
@@ -32,21 +32,22 @@ pub fn date(entry: &Entry) -> u64 {
 }
 
 /// The type as OS_File 20 to 23 and OS_GBPB 12 give it.
-pub fn extended_type(entry: &Entry) -> u32 {
-    match (entry.is_directory, entry.name.starts_with('!')) {
+pub fn extended_type(os: &Os, entry: &Entry) -> u32 {
+    match (is_container(os, entry), entry.name.starts_with('!')) {
         (true, true) => 0x2000,
         (true, false) => 0x1000,
         (false, _) => file_type(entry).unwrap_or(u32::MAX),
     }
 }
 
-pub fn object_type(entry: &Entry) -> u32 {
-    1 + u32::from(entry.is_directory)
+/// 1 for a file, 2 for a directory, and 3 for an image, which is both.
+pub fn object_type(os: &Os, entry: &Entry) -> u32 {
+    u32::from(!entry.is_directory) | u32::from(is_container(os, entry)) << 1
 }
 
 /// Load and execution addresses that hold a type and the present time.
-pub fn stamp(os: &Os, file_type: u32) -> (u32, u32) {
-    let now = interrupts::time_of_day(os);
+pub fn stamp(os: &mut Os, file_type: u32) -> (u32, u32) {
+    let now = guest::time(os);
     (0xFFF0_0000 | (file_type & 0xFFF) << 8 | (now >> 32) as u32 & 0xFF, now as u32)
 }
 
@@ -65,6 +66,11 @@ pub fn existing_file(os: &mut Os, name: &str, prefixes: &str) -> Result<Found> {
     }
 }
 
+pub fn on_file_path(os: &mut Os, name: &str) -> Result<Found> {
+    let prefixes = path::prefixes(os, "File$Path")?;
+    existing_file(os, name, &prefixes)
+}
+
 pub fn existing_object(os: &mut Os, name: &str) -> Result<Found> {
     path::require_name(os, name)?;
     path::search(os, name, "")?.ok_or_else(|| not_found(name))
@@ -73,9 +79,10 @@ pub fn existing_object(os: &mut Os, name: &str) -> Result<Found> {
 /// The whole of a file.
 pub fn read(os: &mut Os, found: &Found) -> Result<Vec<u8>> {
     let place = &found.place;
+    release_images(os, place)?;
     if found.entry.is_directory {
         return Err(errors::is_a_directory(&found.path));
-    } else if found.entry.attributes & READABLE == 0 {
+    } else if found.entry.attributes & READABLE == 0 && images::door_to(os, place)?.is_none() {
         return Err(place.system().access_violation());
     } else if Streams::of(os).is_being_written(place) {
         return Err(place.system().file_open());
@@ -87,11 +94,13 @@ pub fn read(os: &mut Os, found: &Found) -> Result<Vec<u8>> {
     Ok(data)
 }
 
-/// Refuses to replace or remove what is open or locked.
-fn check_unprotected(os: &Os, place: &Location, entry: &Entry) -> Result {
+/// Refuses to replace or remove what is open or locked. Guest code does that for its own files.
+fn check_unprotected(os: &mut Os, place: &Location, entry: &Entry) -> Result {
+    place.system().check_writable(os)?;
+    release_images(os, place)?;
     if Streams::of(os).is_open_within(place) {
         Err(place.system().file_open())
-    } else if entry.attributes & LOCKED != 0 {
+    } else if entry.attributes & LOCKED != 0 && images::door_to(os, place)?.is_none() {
         Err(place.system().volume_error(VolumeError::Locked))
     } else {
         Ok(())
@@ -140,6 +149,9 @@ pub fn check_room(volume: &mut dyn Volume, from: u32, to: u32) -> std::result::R
 
 pub fn create(os: &mut Os, name: &str, addresses: (u32, u32), length: u32) -> Result {
     let place = path::target(os, name)?;
+    if let Some(door) = images::door_to(os, &place)? {
+        return door.create(os, &place.path, addresses, length);
+    }
     let old_length = place.entry(os)?.map_or(0, |entry| entry.length);
     place.disc.with(os, |volume| check_room(volume, old_length, length))?;
     save_at(os, &place, name, addresses, &[], Part::Start)?;
@@ -186,7 +198,7 @@ pub fn rename(os: &mut Os, old_name: &str, new_name: &str) -> Result {
     let old = path::search(os, old_name, "")?.ok_or_else(|| errors::object_not_found(old_name))?;
     let new = path::target(os, new_name)?;
     if new.disc != old.place.disc {
-        return Err(Error::new(error::BAD_RENAME, "Bad rename"));
+        return Err(errors::bad_rename());
     } else if !old.place.is(&new) && new.entry(os)?.is_some() {
         return Err(Error::new(error::BAD_RENAME, format!("Can't rename as '{new_name}' already exists")));
     } else if !old.place.is(&new) && old.place.contains(&new) {
@@ -198,6 +210,7 @@ pub fn rename(os: &mut Os, old_name: &str, new_name: &str) -> Result {
 
 /// Changes an object's catalogue information.
 pub fn amend(os: &mut Os, found: &Found, change: impl FnOnce(&mut Entry)) -> Result {
+    found.place.system().check_writable(os)?;
     let mut entry = found.entry.clone();
     change(&mut entry);
     found.place.disc.with(os, |volume| volume.set_info(&found.place.path, entry.load, entry.exec, entry.attributes))
@@ -217,8 +230,11 @@ pub fn set_type(os: &mut Os, found: &Found, new_type: u32) -> Result {
     amend(os, found, |entry| (entry.load, entry.exec) = addresses)
 }
 
-/// Loads a file at `address`, or else at its own; a file with a type has none, and its load action is run.
+/// Loads a file at `address`, or else at its own. Of files with a type only an Absolute one has that, and for any
+/// other the load action is run.
 pub fn load(os: &mut Os, found: &Found, address: Option<u32>) -> Result {
+    let is_absolute = found.entry.file_type() == Some(syracuse_media::file_type::ABSOLUTE);
+    let address = address.or(is_absolute.then_some(APPLICATION));
     if let (None, Some(file_type)) = (address, file_type(&found.entry)) {
         let action = format!("@LoadType_{file_type:03X}");
         if text::variable(os, &format!("Alias${action}")).is_none() {
@@ -250,88 +266,6 @@ impl Search {
             Self::String(register) => text::gs_trans(os, &os.read_string(os.reg(register))?),
             Self::Variable(register) => path::prefixes(os, &path::read_name(os, os.reg(register))?),
             Self::None => Ok(String::new()),
-        }
-    }
-}
-
-fn return_entry(os: &mut Os, entry: Option<&Entry>) {
-    os.set_reg(0, entry.map_or(0, object_type));
-    if let Some(entry) = entry {
-        os.frame.r[2..6].copy_from_slice(&[entry.load, entry.exec, entry.length, entry.attributes.into()]);
-    }
-}
-
-pub fn os_file(os: &mut Os) -> Result {
-    let [reason, name, r2, r3, r4, r5, ..] = os.frame.r;
-    let reason = reason & 0xFF;
-    if !matches!(reason, os_file::SAVE..=os_file::READ_BLOCK_SIZE | os_file::LOAD) {
-        return Err(Error::new(error::BAD_FILE_REASON, "Bad OSFile call"));
-    }
-    let name = &path::read_name(os, name)?;
-    let search = match reason {
-        os_file::READ_INFO | os_file::READ_TYPE | os_file::LOAD => Search::FilePath,
-        os_file::LOAD_ON_PATH | os_file::READ_INFO_ON_PATH | os_file::READ_TYPE_ON_PATH => Search::String(4),
-        os_file::LOAD_ON_VARIABLE | os_file::READ_INFO_ON_VARIABLE | os_file::READ_TYPE_ON_VARIABLE => {
-            Search::Variable(4)
-        }
-        _ => Search::None,
-    };
-    let addresses =
-        if matches!(reason, os_file::SAVE_TYPED | os_file::CREATE_TYPED) { stamp(os, r2) } else { (r2, r3) };
-    match reason {
-        os_file::SAVE | os_file::SAVE_TYPED => {
-            let data = os.read_bytes(r4, r5.wrapping_sub(r4))?;
-            save(os, name, addresses, &data)
-        }
-        os_file::WRITE_INFO..=os_file::WRITE_ATTRIBUTES => {
-            let found = existing_object(os, name)?;
-            amend(os, &found, |entry| match reason {
-                os_file::WRITE_INFO => {
-                    entry.load = r2;
-                    entry.exec = r3;
-                    entry.attributes = r5 as u8;
-                }
-                os_file::WRITE_LOAD => entry.load = r2,
-                os_file::WRITE_EXEC => entry.exec = r3,
-                _ => entry.attributes = r5 as u8,
-            })
-        }
-        os_file::READ_INFO
-        | os_file::READ_INFO_ON_PATH
-        | os_file::READ_INFO_ON_VARIABLE
-        | os_file::READ_INFO_EXACTLY
-        | os_file::READ_TYPE..=os_file::READ_TYPE_EXACTLY => {
-            path::require_name(os, name)?;
-            let prefixes = search.prefixes(os)?;
-            let entry = path::search(os, name, &prefixes)?.map(|found| found.entry);
-            return_entry(os, entry.as_ref());
-            if reason >= os_file::READ_TYPE {
-                os.set_reg(6, entry.as_ref().map_or(u32::MAX, extended_type));
-                if let Some(entry) = entry.filter(|entry| file_type(entry).is_some()) {
-                    os.set_reg(2, entry.load & 0xFF);
-                }
-            }
-            Ok(())
-        }
-        os_file::DELETE => delete(os, name).map(|entry| return_entry(os, entry.as_ref())),
-        os_file::CREATE | os_file::CREATE_TYPED => create(os, name, addresses, r5.wrapping_sub(r4)),
-        os_file::CREATE_DIRECTORY => create_directory(os, name),
-        os_file::STAMP => existing_object(os, name).and_then(|found| restamp(os, &found)),
-        os_file::SET_TYPE => existing_object(os, name).and_then(|found| set_type(os, &found, r2)),
-        os_file::MAKE_ERROR => Err(match r2 {
-            0 => not_found(name),
-            1 => errors::is_a_file(name),
-            0x100 => errors::directory_not_found(name),
-            _ => errors::is_a_directory(name),
-        }),
-        os_file::READ_BLOCK_SIZE => existing_object(os, name).map(|_| os.set_reg(2, stream::BLOCK_SIZE)),
-        // What is left is the four ways to load.
-        _ => {
-            let prefixes = search.prefixes(os)?;
-            let found = existing_file(os, name, &prefixes)?;
-            load(os, &found, (r3 & 0xFF == 0).then_some(r2))?;
-            return_entry(os, Some(&found.entry));
-            Ok(())
         }
     }
 }

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use syracuse_machine::FileEvent;
 use syracuse_riscos::{error, swi};
 
-use super::names::path::{Found, Location};
-use super::names::wildcard::is_wild;
-use super::names::{errors, path};
+use super::handles::{Streams, release_images};
 use super::object;
 use super::object::{LOCKED, Part};
-use super::stream::Streams;
+use crate::files::guest::{self, Added};
+use crate::files::names::place::{Found, Location};
+use crate::files::names::wildcard::is_wild;
+use crate::files::names::{errors, path};
 use crate::{Continuation, Error, Module, Os, Result, text};
 
 // The option bits of OS_FSControl 26 to 28.
@@ -81,8 +82,11 @@ impl Operation {
 struct Job {
     source: Found,
     destination: Option<Location>,
-    /// A directory comes up twice: before its contents and after them.
+    /// A directory comes up twice: before its contents and after them. So does a file that is moved, to be deleted.
     is_leaving: bool,
+    /// For one that is being left: the total when it was entered.
+    #[serde(default)]
+    bytes_before: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,6 +107,9 @@ pub fn start(os: &mut Os, operation: Operation, from: &str, to: &str, options: u
         return Err(errors::not_found(from));
     }
     let destination = if operation == Operation::Copy { Some(path::pattern(os, to)?) } else { None };
+    if let Some(place) = &destination {
+        place.system().check_writable(os)?;
+    }
     let mut jobs = Vec::new();
     for source in sources.into_iter().rev() {
         let destination = match &destination {
@@ -113,17 +120,27 @@ pub fn start(os: &mut Os, operation: Operation, from: &str, to: &str, options: u
         if destination.as_ref().is_some_and(|place| source.place.contains(place)) {
             return Err(Error::new(error::COPY_INTO_ITSELF, format!("Can't copy '{}' into itself", source.path)));
         }
-        jobs.push(Job { source, destination, is_leaving: false });
+        jobs.push(Job { source, destination, is_leaving: false, bytes_before: 0 });
     }
-    Bulk { operation, options, dates, jobs, is_asking: false, files: 0, bytes: 0 }.step(os)
+    Bulk { operation, options, dates, jobs, is_asking: false, files: 0, bytes: 0 }.resume(os)
 }
 
 impl Continuation for Bulk {
     const NAME: &str = "bulk";
 
+    /// Does one job and schedules the rest, so that the machine runs, and Escape works, between them.
     fn resume(self, os: &mut Os) -> Result {
-        self.step(os)
+        if self.jobs.is_empty() && !os.escape_pending() {
+            self.finish(os);
+        } else if let Some(rest) = guest::attempt(os, self, |os, bulk| bulk.step(os))? {
+            os.then(rest);
+        }
+        Ok(())
     }
+}
+
+fn bytes_text(bytes: u32) -> String {
+    format!("{bytes} byte{}", if bytes == 1 { "" } else { "s" })
 }
 
 impl Bulk {
@@ -131,16 +148,11 @@ impl Bulk {
         self.options & option != 0
     }
 
-    /// Does one job and schedules the rest, so that the machine runs, and Escape works, between them.
-    pub fn step(mut self, os: &mut Os) -> Result {
-        if os.escape_pending() {
-            return Err(Error::escape());
-        }
-        let Some(job) = self.jobs.pop() else {
-            self.finish(os);
-            return Ok(());
-        };
-        if std::mem::take(&mut self.is_asking) {
+    /// A job that has to wait for guest code is done again, so the list changes only once it has been.
+    fn step(&mut self, os: &mut Os) -> Result {
+        let Some(job) = self.jobs.last().cloned().filter(|_| !os.escape_pending()) else { return Err(Error::escape()) };
+        let place = self.jobs.len() - 1;
+        if self.is_asking {
             let answer = (os.returned().r[0] as u8).to_ascii_uppercase();
             os.print(&format!("{}\n", if b"YQA".contains(&answer) { answer.into() } else { 'N' }));
             match answer {
@@ -149,23 +161,25 @@ impl Bulk {
                     self.options &= !CONFIRM;
                     self.perform(os, job)?;
                 }
-                b'A' => self.jobs.clear(),
+                b'A' => self.jobs = vec![job],
                 _ => {}
             }
+            self.is_asking = false;
         } else if self.has(CONFIRM) && !job.is_leaving {
             os.print(&format!("{} {} (Y/N/Quiet/Abandon) ? ", self.operation.name(), job.source.path));
             os.call_swi(swi::OS_Confirm, &[]);
             self.is_asking = true;
-            self.jobs.push(job);
+            return Ok(());
         } else {
             self.perform(os, job)?;
         }
-        os.then(self);
+        self.jobs.remove(place.min(self.jobs.len() - 1));
         Ok(())
     }
 
     fn finish(&self, os: &mut Os) {
         let Self { files, bytes, .. } = *self;
+        let total = bytes_text(bytes);
         let files_text = format!("{files} file{}", if files == 1 { "" } else { "s" });
         match self.operation {
             Operation::Count => {
@@ -173,10 +187,10 @@ impl Bulk {
                     os.frame.r[2..4].copy_from_slice(&[bytes, files]);
                 }
                 if self.has(PRINT_TOTAL) {
-                    os.print(&format!("{files_text} counted, {bytes} bytes\n"));
+                    os.print(&format!("{files_text} counted, {total}\n"));
                 }
             }
-            Operation::Copy => self.report(os, format!("{files_text} copied, total {bytes} bytes")),
+            Operation::Copy => self.report(os, format!("{files_text} copied, total {total}")),
             Operation::Wipe => self.report(os, format!("{files_text} deleted")),
         }
     }
@@ -192,6 +206,9 @@ impl Bulk {
         if entry.is_directory {
             return self.perform_on_directory(os, job);
         }
+        if job.is_leaving {
+            return self.delete(os, &job.source).map(drop);
+        }
         let is_in_period =
             object::file_type(entry).is_some() && (self.dates[0]..=self.dates[1]).contains(&object::date(entry));
         if self.has(BETWEEN_DATES) && !is_in_period {
@@ -201,11 +218,14 @@ impl Bulk {
             (Some(destination), _) => self.copy(os, &job.source, destination)?,
             (None, Operation::Wipe) => self.delete(os, &job.source)?,
             (None, _) => {
-                self.report(os, format!("File {} counted, {} bytes", job.source.path, entry.length));
+                self.report(os, format!("File {} counted, {}", job.source.path, bytes_text(entry.length)));
                 true
             }
         };
         if is_done {
+            if job.destination.is_some() && self.has(DELETE_SOURCE) {
+                self.jobs.push(Job { is_leaving: true, ..job.clone() });
+            }
             self.files = self.files.wrapping_add(1);
             self.bytes = self.bytes.wrapping_add(entry.length);
         }
@@ -219,7 +239,12 @@ impl Bulk {
             if removes && (job.is_leaving || self.operation == Operation::Wipe) && place.list(os)?.is_empty() {
                 self.delete(os, &job.source)?;
             } else if !job.is_leaving {
-                self.report(os, format!("{place} is a directory"));
+                self.report(os, format!("'{place}' is a directory"));
+            } else if self.operation == Operation::Count && self.has(PRINT_TOTAL) {
+                os.print(&format!(
+                    "Directory {place} counted, {}\n",
+                    bytes_text(self.bytes.wrapping_sub(job.bytes_before))
+                ));
             }
             return Ok(());
         } else if place.path.len() > DEEPEST {
@@ -229,11 +254,13 @@ impl Bulk {
             object::create_directory_at(os, destination, &destination.to_string())?;
             self.report(os, format!("Created directory {destination}"));
         }
-        self.jobs.push(Job { is_leaving: true, ..job.clone() });
-        self.jobs.extend(place.list(os)?.into_iter().rev().map(|entry| Job {
+        let entries = place.list(os)?;
+        self.jobs.push(Job { is_leaving: true, bytes_before: self.bytes, ..job.clone() });
+        self.jobs.extend(entries.into_iter().rev().map(|entry| Job {
             destination: job.destination.as_ref().map(|destination| destination.child(&entry.name)),
             source: Found::new(place.child(&entry.name), entry),
             is_leaving: false,
+            bytes_before: 0,
         }));
         Ok(())
     }
@@ -261,6 +288,7 @@ impl Bulk {
 
     fn copy(&self, os: &mut Os, source: &Found, to: &Location) -> Result<bool> {
         let (from, entry) = (&source.place, &source.entry);
+        release_images(os, from)?;
         if self.has(STRUCTURE_ONLY) {
             return Ok(false);
         } else if Streams::of(os).is_being_written(from) {
@@ -280,9 +308,11 @@ impl Bulk {
             Some(file_type) if self.has(RESTAMP) => object::stamp(os, file_type),
             _ => (entry.load, entry.exec),
         };
-        let part = if entry.length > COPY_CHUNK { Part::Start } else { Part::Whole };
-        for offset in (0..entry.length.max(1)).step_by(COPY_CHUNK as usize) {
-            let data = from.disc.with(os, |volume| volume.read(&from.path, offset, COPY_CHUNK))?;
+        // Nothing may be written before guest code has given all that it is to give.
+        let chunk = if Added::of(os).is_empty() { COPY_CHUNK } else { object::LARGEST_LOAD };
+        let part = if entry.length > chunk { Part::Start } else { Part::Whole };
+        for offset in (0..entry.length.max(1)).step_by(chunk as usize) {
+            let data = from.disc.with(os, |volume| volume.read(&from.path, offset, chunk))?;
             if offset == 0 {
                 object::save_at(os, to, &to.to_string(), (load, exec), &data, part)?;
             } else {
@@ -296,10 +326,7 @@ impl Bulk {
         if !self.has(DEFAULT_ACCESS) {
             to.disc.with(os, |volume| volume.set_info(&to.path, load, exec, entry.attributes))?;
         }
-        self.report(os, format!("File {from} copied as {to}, {} bytes", entry.length));
-        if self.has(DELETE_SOURCE) {
-            self.delete(os, source)?;
-        }
+        self.report(os, format!("File {from} copied as {to}, {}", bytes_text(entry.length)));
         Ok(true)
     }
 }

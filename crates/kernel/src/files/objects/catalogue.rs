@@ -4,11 +4,14 @@ use syracuse_media::volume::Entry;
 use syracuse_riscos::reason::os_gbpb;
 use syracuse_riscos::{charset, error};
 
-use super::names::path::Location;
-use super::names::state::{Names, directories_of};
-use super::names::{errors, path, wildcard};
 use super::object;
 use super::object::{LOCKED, READABLE, WRITABLE};
+use crate::files::guest::{Value, flag};
+use crate::files::names::added::{Door, func};
+use crate::files::names::place::Location;
+use crate::files::names::state::{Names, directories_of, implied_system};
+use crate::files::names::system::DiscCall;
+use crate::files::names::{errors, images, path, wildcard};
 use crate::runtime::TextWidth;
 use crate::{Error, Module, Os, Result, text};
 
@@ -40,19 +43,19 @@ pub fn read_special_name(os: &mut Os) -> Result {
 }
 
 /// An entry as OS_GBPB `reason` lays it out.
-fn record(reason: u32, entry: &Entry) -> Vec<u8> {
+fn record(os: &Os, reason: u32, entry: &Entry) -> Vec<u8> {
     let mut record = Vec::new();
     if reason == os_gbpb::READ_COUNTED_NAMES {
         return counted(&entry.name);
     } else if reason >= os_gbpb::READ_ENTRIES {
-        let words = [entry.load, entry.exec, entry.length, entry.attributes.into(), object::object_type(entry)];
+        let words = [entry.load, entry.exec, entry.length, entry.attributes.into(), object::object_type(os, entry)];
         record.extend(words.into_iter().flat_map(u32::to_le_bytes));
     }
     if reason == os_gbpb::READ_ENTRIES_WITH_DATES {
         let date = object::file_type(entry).map_or(0, |_| object::date(entry));
         record.extend([0; 4].iter().chain(&date.to_le_bytes()[..5]));
     } else if reason == os_gbpb::READ_ENTRIES_WITH_TYPES {
-        record.extend(object::extended_type(entry).to_le_bytes());
+        record.extend(object::extended_type(os, entry).to_le_bytes());
     }
     record.extend(charset::bytes(&entry.name));
     record.resize((record.len() + 1).next_multiple_of(if reason >= os_gbpb::READ_ENTRIES { 4 } else { 1 }), 0);
@@ -75,7 +78,7 @@ pub fn read_entries(os: &mut Os) -> Result {
     let (mut block, mut given, mut seen) = (Vec::new(), 0, 0);
     for entry in entries.iter().take(asked as usize) {
         if pattern.is_empty() || wildcard::matches(&pattern, &entry.name) {
-            let record = record(reason, entry);
+            let record = record(os, reason, entry);
             if block.len() + record.len() > size as usize {
                 if given == 0 {
                     return Err(Error::buffer_overflow());
@@ -155,23 +158,46 @@ fn details(os: &Os, entry: &Entry, is_exact: bool) -> Result<String> {
     Ok(format!("{} {kind:9} {when:>width$} {size}\n", brief(entry), width = if is_exact { 23 } else { 20 }))
 }
 
-fn heading(os: &mut Os, place: &Location) -> String {
+fn heading(os: &mut Os, place: &Location) -> Result<String> {
+    let option = match images::door_into(os, place)? {
+        Some(door) => door.disc_call(os, place, DiscCall::ReadBootOption),
+        None => place.system().driver(os)?.disc_call(os, &place.disc, DiscCall::ReadBootOption),
+    };
+    let option = option.unwrap_or(0) & 3;
+    let action = ["Off", "Load", "Run", "Exec"][option as usize];
     let directories = directories_of(os, place.system());
     let show =
         |it: &Option<Location>| it.as_ref().map_or(format!("{}:{UNSET}", place.system().name()), Location::to_string);
     let [current, library, user_root] = [&directories.current, &directories.library, &directories.user_root].map(show);
-    format!("Dir. {place}\nCSD  {current}\nLib. {library}\nURD  {user_root}\n")
+    Ok(format!("Dir. {place} Option {option:02} ({action}) \nCSD  {current}\nLib. {library}\nURD  {user_root}\n"))
+}
+
+pub fn in_library(name: &str) -> String {
+    if name.is_empty() { "%".into() } else { format!("%.{name}") }
+}
+
+/// Has a filing system that asks to list its own directories do so, and says whether it is one.
+fn list_by_guest(os: &mut Os, place: &Location, flag: u32, reason: u32) -> Result<bool> {
+    match images::door_into(os, place)? {
+        Some(door) if door.entries.extra_information & flag != 0 => {
+            door.func(os, reason, &place.path, [0; 4].map(Value::Word)).map(|_| true)
+        }
+        _ => Ok(false),
+    }
 }
 
 pub fn cat(os: &mut Os, name: &str) -> Result {
     let place = path::directory(os, name)?;
+    if list_by_guest(os, &place, flag::OWN_CAT, func::CATALOGUE)? {
+        return Ok(());
+    }
     let cells: Vec<String> = place.list(os)?.iter().map(brief).collect();
     let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
     let columns = ((os.ask::<TextWidth>().0 + 1) / (width + 1)).max(1);
-    let mut text = heading(os, &place);
+    let mut text = heading(os, &place)?;
     for row in cells.chunks(columns) {
         let row: Vec<String> = row.iter().map(|cell| format!("{cell:width$}")).collect();
-        text += row.join(" ").trim_end();
+        text += &row.join(" ");
         text.push('\n');
     }
     os.print(&text);
@@ -180,7 +206,10 @@ pub fn cat(os: &mut Os, name: &str) -> Result {
 
 pub fn examine(os: &mut Os, name: &str) -> Result {
     let place = path::directory(os, name)?;
-    let mut text = heading(os, &place);
+    if list_by_guest(os, &place, flag::OWN_EX, func::EXAMINE)? {
+        return Ok(());
+    }
+    let mut text = heading(os, &place)?;
     for entry in place.list(os)? {
         text += &details(os, &entry, false)?;
     }
@@ -200,6 +229,13 @@ pub fn info(os: &mut Os, name: &str, is_exact: bool) -> Result {
 }
 
 pub fn set_access(os: &mut Os, name: &str, attributes: &str) -> Result {
+    if path::named_system(os, name).unwrap_or_else(|| implied_system(os)).information(os) & flag::OWN_ACCESS != 0 {
+        let place = path::pattern(os, name)?;
+        if let Some(door) = Door::of_disc(os, &place.disc) {
+            let rest = [Value::Text(attributes.into()), 0.into(), 0.into(), 0.into()];
+            return door.func(os, func::ACCESS, &place.path, rest).map(drop);
+        }
+    }
     let attributes = parse_attributes(attributes)?;
     let objects = path::all_matching(os, name)?;
     if objects.is_empty() {
