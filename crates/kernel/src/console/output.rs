@@ -12,6 +12,8 @@ use crate::{Calls, Module, Os, Result, files, interrupts, vdu};
 /// OS_Byte 3's bits.
 const VDU_DISABLED: u8 = 1 << 1;
 const SPOOL_DISABLED: u8 = 1 << 4;
+/// The VDU drivers charge for the bytes that reach them.
+const CYCLES_PER_UNSHOWN_BYTE: u32 = 360;
 /// Long texts are printed in pieces, so that putting the rest aside stays cheap.
 const PIECE: usize = 4096;
 
@@ -110,14 +112,18 @@ pub fn print(os: &mut Os, bytes: &[u8]) -> Result {
 
 /// The owner of WrchV.
 pub fn write(os: &mut Os, byte: u8) -> Result {
-    os.charge(360);
     let (streams, spool) = (os.byte_variable(variable::OUTPUT_STREAMS), os.byte_variable(variable::SPOOL_HANDLE));
     if Console::of(os).output != 0 {
+        os.charge(CYCLES_PER_UNSHOWN_BYTE);
         return files::put_byte(os, Console::of(os).output as u8, byte).inspect_err(|_| end_redirection(os));
     } else if spool != 0 && streams & SPOOL_DISABLED == 0 {
         files::put_byte(os, spool, byte).inspect_err(|_| drop(close_stream(os, variable::SPOOL_HANDLE)))?;
     }
-    if streams & VDU_DISABLED == 0 { vdu::write_char(os, byte) } else { Ok(()) }
+    if streams & VDU_DISABLED == 0 {
+        return vdu::write_char(os, byte);
+    }
+    os.charge(CYCLES_PER_UNSHOWN_BYTE);
+    Ok(())
 }
 
 pub fn end_redirection(os: &mut Os) {

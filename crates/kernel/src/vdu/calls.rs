@@ -6,6 +6,7 @@ use syracuse_riscos::{os_byte, os_word, service, swi, vector};
 
 use super::canvas::colour::{BACKGROUND, FOREGROUND, Ink};
 use super::canvas::context::Dots;
+use super::canvas::cost;
 use super::canvas::screen::Screen;
 use super::canvas::state::Vdu;
 use super::control::{colours, modes, pointer, variables};
@@ -59,7 +60,7 @@ impl Module for Drivers {
         calls.os_byte(os_byte::GRAPHICS_INFORMATION, graphics_information);
         calls.vector(vector::PALETTE, colours::own_palette_vector);
         calls.hook(|os, _: &Vsync| vsync(os));
-        calls.hook(|os, &ShowByte(byte): &ShowByte| stream::write_char(os, byte));
+        calls.hook(|os, &ShowByte(byte): &ShowByte| stream::show_byte(os, byte));
         calls.commands(commands::COMMANDS);
         calls.continuation::<PagedLineFeed>();
         calls.continuation::<ShowScreen>();
@@ -124,6 +125,7 @@ fn set_pattern_origin(os: &mut Os) {
 fn read_point(os: &mut Os, p: Point) -> Option<Ink> {
     let mut screen = Screen::of(os);
     screen.hide_cursor();
+    screen.spend(cost::READ_POINT, 1);
     let context = &screen.vdu.context;
     let pixel = screen.pixel(context.to_pixels(p)).filter(|_| !context.mode.has(NON_GRAPHIC))?;
     Some(Ink::from_pixel(&context.mode, pixel.into()))
@@ -156,6 +158,7 @@ fn set_colour(os: &mut Os) -> Result {
     let ink = &mut Vdu::of_mut(os).context.inks[if flags & IS_BACKGROUND == 0 { FOREGROUND } else { BACKGROUND }];
     ink.action = OWN_PATTERN | flags as u8 & 0xF;
     ink.words = Some(words);
+    Screen::of(os).spend(cost::SET_COLOUR, 1);
     Ok(())
 }
 

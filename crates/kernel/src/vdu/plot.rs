@@ -4,20 +4,20 @@ use syracuse_riscos::reason::plot_group;
 use syracuse_riscos::vector;
 
 use super::canvas::colour::{BACKGROUND, Brush, FOREGROUND};
+use super::canvas::cost;
 use super::canvas::screen::Screen;
 use super::canvas::state::Vdu;
+use super::geometry::circle::Circle;
 use super::geometry::points::{Point, Rectangle, point};
-use super::geometry::shapes;
-use super::geometry::shapes::{Circle, Ellipse, Line};
+use super::geometry::shapes::{Ellipse, Line};
 use super::sprite::operations;
 use super::video::mode::NON_GRAPHIC;
 use crate::{Module, Os, Result, interrupts};
 
 const ABSOLUTE: u8 = 4;
-const CYCLES_PER_PLOT: u32 = 1000;
 
 pub fn plot(os: &mut Os, code: u8, p: Point) -> Result {
-    os.charge(CYCLES_PER_PLOT);
+    Screen::of(os).spend(cost::PLOT, 1);
     let context = &mut Vdu::of_mut(os).context;
     if context.mode.has(NON_GRAPHIC) {
         return Ok(());
@@ -54,19 +54,21 @@ pub fn plot(os: &mut Os, code: u8, p: Point) -> Result {
     let (Some(brush), mut screen) = (&brush, Screen::of(os)) else { return Ok(()) };
     match group {
         plot_group::LINES..plot_group::POINT => screen.line(code, Line { from: last, to: new }, brush),
-        plot_group::POINT => screen.dot(new, brush),
-        plot_group::TRIANGLE => screen.fill(|y| shapes::polygon_span(&[older, last, new], y), brush),
+        plot_group::POINT => {
+            screen.spend(cost::POINT, 1);
+            screen.dot(new, brush);
+        }
+        plot_group::TRIANGLE => screen.polygon(&[older, last, new], brush),
         plot_group::RECTANGLE => screen.rectangle(Rectangle::between(last, new), brush),
         plot_group::PARALLELOGRAM => {
             let fourth = point(older.x + new.x - last.x, older.y + new.y - last.y);
-            screen.fill(|y| shapes::polygon_span(&[older, last, new, fourth], y), brush);
+            screen.polygon(&[older, last, new, fourth], brush);
         }
         plot_group::FLOOD_TO_NON_BACKGROUND | plot_group::FLOOD_TO_FOREGROUND => {
             screen.flood(group == plot_group::FLOOD_TO_NON_BACKGROUND, new, brush)
         }
         plot_group::CIRCLE | plot_group::FILLED_CIRCLE => {
-            let circle = circle_through(last, new);
-            screen.shape(group == plot_group::FILLED_CIRCLE, |y| circle.span(y), brush);
+            screen.circle(group == plot_group::FILLED_CIRCLE, &circle_through(last, new), brush)
         }
         plot_group::ARC | plot_group::SEGMENT | plot_group::SECTOR => {
             screen.part_of_circle(group, circle_through(older, last), last, new, brush)
@@ -75,7 +77,7 @@ pub fn plot(os: &mut Os, code: u8, p: Point) -> Result {
         plot_group::ELLIPSE | plot_group::FILLED_ELLIPSE => {
             let top = point(new.x - older.x, new.y - older.y);
             let ellipse = Ellipse { centre: older, half_width: (last.x - older.x).abs(), top };
-            screen.shape(group == plot_group::FILLED_ELLIPSE, |y| ellipse.span(y), brush);
+            screen.ellipse(group == plot_group::FILLED_ELLIPSE, &ellipse, brush);
         }
         _ => {}
     }

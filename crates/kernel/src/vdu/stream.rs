@@ -6,6 +6,7 @@ use syracuse_riscos::{charset, vector};
 
 use super::canvas::colour;
 use super::canvas::colour::{BACKGROUND, FOREGROUND, Ink};
+use super::canvas::cost;
 use super::canvas::cursor::Blink;
 use super::canvas::screen::Screen;
 use super::canvas::state::Vdu;
@@ -23,7 +24,8 @@ const PARAMETERS: [u8; 32] =
 const DELETE: u8 = 127;
 const SHIFT_PRESSED: u8 = 1 << 3;
 /// What a byte costs on its way through, before any drawing.
-const CYCLES_PER_BYTE: u32 = 40;
+const CYCLES_PER_CHARACTER: u32 = 400;
+const CYCLES_PER_SHOWN_BYTE: u32 = 40;
 
 /// How many more bytes the control code in the queue needs.
 pub fn bytes_awaited(queue: &[u8]) -> usize {
@@ -31,9 +33,31 @@ pub fn bytes_awaited(queue: &[u8]) -> usize {
     length.map_or(0, |&length| (usize::from(length) + 1).saturating_sub(queue.len()))
 }
 
+/// Whether the next byte is a parameter, which takes a short way through OS_WriteC.
+///
+/// Those of the codes for the palette, the mode and the text cursor take the long one, as recordings rely on.
+fn awaits_parameter(os: &Os) -> bool {
+    const SLOW_CODES: [u8; 3] = [19, 22, 31];
+    Vdu::of(os).context.queue.first().is_some_and(|code| !SLOW_CODES.contains(code))
+}
+
 /// The end of OS_WriteC, past WrchV and redirection.
 pub fn write_char(os: &mut Os, byte: u8) -> Result {
-    os.charge(CYCLES_PER_BYTE);
+    if awaits_parameter(os) {
+        Screen::of(os).spend(cost::PARAMETER, 1);
+    } else {
+        os.charge(CYCLES_PER_CHARACTER);
+    }
+    take_byte(os, byte)
+}
+
+/// A byte that has not come by OS_WriteC.
+pub fn show_byte(os: &mut Os, byte: u8) -> Result {
+    os.charge(CYCLES_PER_SHOWN_BYTE);
+    take_byte(os, byte)
+}
+
+fn take_byte(os: &mut Os, byte: u8) -> Result {
     let context = &mut Vdu::of_mut(os).context;
     context.queue.push(byte);
     if bytes_awaited(&context.queue) > 0 {
@@ -87,6 +111,7 @@ fn obey(os: &mut Os, code: u8, p: [u8; 9]) -> Result {
         18 => {
             let ink = &mut context.inks[usize::from(p[1] >> 7)];
             *ink = Ink { action: p[0], colour: p[1] & last_colour, tint: ink.tint, words: None };
+            Screen::of(os).spend(cost::INK, 1);
         }
         19 => colours::set(os, [p[0], p[1], p[2], p[3], p[4]]),
         20 => {
@@ -187,7 +212,10 @@ fn miscellaneous(os: &mut Os, [code, p @ ..]: [u8; 9]) -> Result {
         16 => context.movement = context.movement & p[1] ^ p[0],
         17 => match p[0] {
             0 | 1 => context.text_inks[usize::from(p[0])].tint = p[1] & 0xC0,
-            2 | 3 => context.inks[usize::from(p[0] - 2)].tint = p[1] & 0xC0,
+            2 | 3 => {
+                context.inks[usize::from(p[0] - 2)].tint = p[1] & 0xC0;
+                Screen::of(os).spend(cost::INK, 1);
+            }
             4 => context.has_native_patterns = p[1] != 0,
             5 => context.text_inks.swap(FOREGROUND, BACKGROUND),
             6 => context.pattern_origin = context.to_pixels(coordinates(&p[1..])),

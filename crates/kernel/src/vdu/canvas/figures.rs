@@ -1,12 +1,16 @@
 //! Lines, filled shapes, fills and block copies.
 
+use std::ops::RangeInclusive;
+
 use syracuse_riscos::reason::plot_group;
 
 use super::colour::{BACKGROUND, Brush, Effect, FOREGROUND};
+use super::cost;
 use super::screen::Screen;
+use crate::vdu::geometry::circle::{Circle, Part};
 use crate::vdu::geometry::points::{Point, Rectangle, point};
 use crate::vdu::geometry::shapes;
-use crate::vdu::geometry::shapes::{Circle, Line, Span, Wedge};
+use crate::vdu::geometry::shapes::{Ellipse, Line, Span};
 
 // In the codes for lines.
 const OMIT_LAST: u8 = 8;
@@ -14,8 +18,9 @@ const DOTTED: u8 = 16;
 const OMIT_FIRST: u8 = 32;
 
 impl Screen<'_> {
-    fn heights(&self) -> std::ops::RangeInclusive<i32> {
-        self.vdu.context.window.min.y..=self.vdu.context.window.max.y
+    /// The heights from `bottom` to `top` that are in the window.
+    fn heights(&self, bottom: i32, top: i32) -> RangeInclusive<i32> {
+        bottom.max(self.vdu.context.window.min.y)..=top.min(self.vdu.context.window.max.y)
     }
 
     pub fn line(&mut self, code: u8, line: Line, brush: &Brush) {
@@ -32,6 +37,7 @@ impl Screen<'_> {
             (min.y - line.from.y, max.y - line.from.y, dy)
         };
         let (low, high) = if d < 0 { (-high, -low) } else { (low, high) };
+        self.charge_for_line(code, line, first.max(low), last.min(high));
         for step in first.max(low)..=last.min(high) {
             let bit = ((phase + step) % length) as usize;
             if code & DOTTED == 0 || dots.pattern[bit / 8] << (bit % 8) & 0x80 != 0 {
@@ -44,59 +50,105 @@ impl Screen<'_> {
         }
     }
 
-    pub fn fill(&mut self, span_at: impl Fn(i32) -> Option<Span>, brush: &Brush) {
-        for y in self.heights() {
-            if let Some((left, right)) = span_at(y) {
-                self.span(y, left, right, brush);
+    fn charge_for_line(&mut self, code: u8, line: Line, first: i32, last: i32) {
+        let (from, to) = (line.at(first), line.at(last.max(first)));
+        let (columns, rows) = ((to.x - from.x).abs(), (to.y - from.y).abs());
+        self.spend(cost::LINE_CLIPPING, (!self.vdu.context.window.contains(line.from)).into());
+        if code & DOTTED != 0 {
+            self.spend(cost::DOTTED_LINE, 1);
+            self.spend(cost::DOTTED_STEP, columns.max(rows));
+        } else if line.from.y == line.to.y {
+            self.spend(cost::SPAN, 1);
+            self.spend_on_pixels(cost::STORED, columns);
+        } else {
+            self.spend(cost::LINE, 1);
+            self.spend(cost::LINE_COLUMN, columns);
+            self.spend(cost::LINE_ROW, rows);
+        }
+    }
+
+    /// The heights in the window that are no further than `reach` from `middle`.
+    fn heights_about(&self, middle: i32, reach: i32) -> RangeInclusive<i32> {
+        self.heights(middle - reach, middle + reach)
+    }
+
+    fn spans(&mut self, y: i32, spans: impl IntoIterator<Item = Span>, brush: &Brush) {
+        spans.into_iter().for_each(|(left, right)| self.span(y, left, right, brush));
+    }
+
+    /// A triangle or a parallelogram.
+    pub fn polygon(&mut self, corners: &[Point], brush: &Brush) {
+        let (bottom, top) = corners.iter().fold((i32::MAX, i32::MIN), |(low, high), p| (low.min(p.y), high.max(p.y)));
+        self.spend(cost::POLYGON, 1);
+        self.spend(cost::POLYGON_ROW, top - bottom + 1);
+        for y in self.heights(bottom, top) {
+            self.spans(y, shapes::polygon_span(corners, y), brush);
+        }
+    }
+
+    pub fn ellipse(&mut self, is_filled: bool, ellipse: &Ellipse, brush: &Brush) {
+        self.spend(cost::ELLIPSE_ROW, ellipse.top.y.abs());
+        for y in self.heights_about(ellipse.centre.y, ellipse.top.y.abs()) {
+            if is_filled {
+                self.spans(y, ellipse.span(y), brush);
+            } else {
+                self.spans(y, shapes::outline(|y| ellipse.span(y), y), brush);
             }
         }
     }
 
-    pub fn shape(&mut self, is_filled: bool, span_at: impl Fn(i32) -> Option<Span>, brush: &Brush) {
-        if is_filled {
-            return self.fill(span_at, brush);
+    pub fn circle(&mut self, is_filled: bool, circle: &Circle, brush: &Brush) {
+        let window = self.vdu.context.window;
+        self.spend(cost::CIRCLE, 1);
+        self.spend(cost::CIRCLE_ROW, circle.half_height() + 1);
+        if !is_filled {
+            self.spend(cost::CIRCLE_STEP, circle.steps());
         }
-        for y in self.heights() {
-            shapes::outline(&span_at, y).for_each(|(left, right)| self.span(y, left, right, brush));
+        for y in self.heights_about(circle.centre.y, circle.half_height()) {
+            if is_filled {
+                self.spans(y, circle.span(y), brush);
+                continue;
+            }
+            for (left, right) in shapes::outline(|y| circle.span(y), y) {
+                (left.max(window.min.x)..=right.min(window.max.x)).for_each(|x| self.dot(point(x, y), brush));
+            }
         }
     }
 
     /// An arc, a segment or a sector, anticlockwise from `start` to the direction of `end`.
     pub fn part_of_circle(&mut self, group: u8, circle: Circle, start: Point, end: Point, brush: &Brush) {
-        let end = if end == circle.centre { point(end.x + 1, end.y) } else { end };
-        let wedge =
-            Wedge { start: Line { from: circle.centre, to: start }, end: Line { from: circle.centre, to: end } };
-        let chord = Line { from: circle.edge_towards(start), to: circle.edge_towards(end) };
-        let is_inside = |p| match group {
-            plot_group::SEGMENT if wedge.is_reflex() => wedge.contains(p) || chord.has_on_right(p),
-            plot_group::SEGMENT => wedge.contains(p) && chord.has_on_right(p),
-            _ => wedge.contains(p),
-        };
-        let window = self.vdu.context.window;
-        for y in self.heights() {
-            let spans: Vec<Span> = match group {
-                plot_group::ARC => shapes::outline(|y| circle.span(y), y).collect(),
-                _ => circle.span(y).into_iter().collect(),
-            };
-            for (left, right) in
-                spans.into_iter().map(|(left, right)| (left.max(window.min.x), right.min(window.max.x)))
-            {
-                if left <= right {
-                    self.paint_line(y, left, right, |x| is_inside(point(x, y)).then_some(brush.at(y)));
+        let (part, window) = (Part::new(circle, start, end), self.vdu.context.window);
+        let (heights, rows) = (self.heights_about(circle.centre.y, circle.half_height()), circle.half_height() + 1);
+        match group {
+            plot_group::ARC => {
+                self.spend(cost::ARC, 1);
+                self.spend(cost::CIRCLE_ROW, rows);
+                self.spend(cost::ARC_STEP, circle.steps());
+                for y in heights {
+                    part.arc(y, (window.min.x, window.max.x)).for_each(|x| self.dot(point(x, y), brush));
                 }
+            }
+            plot_group::SEGMENT => {
+                self.spend(cost::SEGMENT, 1);
+                self.spend(cost::SEGMENT_ROW, rows);
+                let chord = part.chord();
+                heights.for_each(|y| self.spans(y, part.segment(&chord, y), brush));
+            }
+            _ => {
+                self.spend(cost::SECTOR, 1);
+                self.spend(cost::SECTOR_ROW, rows);
+                heights.for_each(|y| self.spans(y, part.sector(y), brush));
             }
         }
     }
 
     /// For each pixel of a line in the window, whether it is of the foreground's or the background's colour.
-    fn matching(&mut self, y: i32, ink: usize) -> Vec<bool> {
+    fn matching(&self, y: i32, ink: usize) -> Vec<bool> {
         let context = &self.vdu.context;
         let (Rectangle { min, max }, mode) = (context.window, context.mode);
         let word = context.pattern_word(ink, y);
         let expected = |x: i32| (word >> ((x as u32) << mode.log2_bpc & 31) & mode.pixel_mask()) as u8;
-        let matches = (min.x..).zip(self.pixels(y, min.x, max.x)).map(|(x, pixel)| pixel == expected(x)).collect();
-        self.charge(100);
-        matches
+        (min.x..).zip(self.pixels(y, min.x, max.x)).map(|(x, pixel)| pixel == expected(x)).collect()
     }
 
     /// Fills along one line from `p`, and leaves the two ends as the last points visited.
@@ -121,6 +173,8 @@ impl Screen<'_> {
         if let Some(brush) = brush.filter(|_| is_open(p.x)) {
             self.span(p.y, left.x, right.x, brush);
         }
+        self.spend(cost::FILL_SPAN, 1);
+        self.spend_on_pixels(cost::FILL_SEARCH, right.x - left.x);
         self.vdu.context.visited[1] = left;
         if right != p || is_open(p.x) {
             self.vdu.context.set_cursor_pixel(right);
@@ -145,6 +199,8 @@ impl Screen<'_> {
                     let (left, right) = run_around(x, is_open);
                     line[(left - window.min.x) as usize..=(right - window.min.x) as usize].fill(false);
                     self.span(y, left, right, brush);
+                    self.spend(cost::FILL_SPAN, 1);
+                    self.spend_on_pixels(cost::FILL_SEARCH, right - left + 1);
                     spans.extend([(y - 1, left, right), (y + 1, left, right)]);
                 }
             }
@@ -155,6 +211,7 @@ impl Screen<'_> {
     pub fn copy_block(&mut self, source: Rectangle, to: Point, is_move: bool) {
         let (window, background) = (self.vdu.context.window, self.vdu.context.background_brush());
         let (dx, dy) = (to.x - source.min.x, to.y - source.min.y);
+        self.spend(cost::BLOCK, 1);
         let visible = window.overlap(&source);
         let lines: Vec<Vec<u8>> = visible.map_or(Vec::new(), |area| {
             (area.min.y..=area.max.y).map(|y| self.pixels(y, area.min.x, area.max.x)).collect()

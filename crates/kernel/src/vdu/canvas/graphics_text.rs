@@ -2,6 +2,7 @@
 
 use super::colour::{BACKGROUND, FOREGROUND};
 use super::context::Context;
+use super::cost;
 use super::screen::Screen;
 use super::text::{IGNORE_EDGES, Move, STAY_PUT};
 use crate::vdu::geometry::font::Glyph;
@@ -68,7 +69,8 @@ impl Screen<'_> {
         let source = |offset: i32, size: i32| ((8 * offset + 7) / size) as usize;
         for y in visible.min.y..=visible.max.y {
             let line = glyph[7 - source(y - area.min.y, area.height())];
-            self.paint_line(y, visible.min.x, visible.max.x, |x| {
+            self.spend(cost::GLYPH_ROW, 1);
+            self.apply_each(y, visible.min.x, visible.max.x, |x| {
                 (line << source(x - area.min.x, area.width()) & 0x80 != 0).then_some(brush.at(y))
             });
         }

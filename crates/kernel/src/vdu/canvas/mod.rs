@@ -3,6 +3,7 @@
 pub mod check;
 pub mod colour;
 pub mod context;
+pub mod cost;
 pub mod cursor;
 pub mod figures;
 pub mod graphics_text;

@@ -3,6 +3,7 @@
 use syracuse_machine::Machine;
 
 use super::colour::{Brush, Effect};
+use super::cost::{self, Cost};
 use super::state::Vdu;
 use crate::Os;
 use crate::vdu::geometry::points::{Point, Rectangle, point};
@@ -12,15 +13,28 @@ pub struct Screen<'a> {
     pub vdu: &'a mut Vdu,
     pub machine: &'a mut Machine,
     cycles: &'a mut u32,
+    has_cache: bool,
 }
 
 impl<'a> Screen<'a> {
     pub fn of(os: &'a mut Os) -> Self {
-        Self { vdu: os.modules.get_mut(), machine: os.machine, cycles: &mut os.frame.cycles }
+        let has_cache = os.has_cache();
+        Self { vdu: os.modules.get_mut(), machine: os.machine, cycles: &mut os.frame.cycles, has_cache }
     }
 
     pub fn charge(&mut self, cycles: u32) {
         *self.cycles = self.cycles.saturating_add(cycles);
+    }
+
+    /// Charges for doing something a number of times.
+    pub fn spend(&mut self, cost: Cost, times: i32) {
+        self.charge(cost.cycles(self.has_cache).saturating_mul(times.max(0) as u32));
+    }
+
+    /// Charges a cost that is given for 16 bytes, for this many pixels.
+    pub fn spend_on_pixels(&mut self, cost: Cost, pixels: i32) {
+        let bytes = (pixels.max(0) as u32) << self.vdu.context.mode.log2_bpc >> 3;
+        self.charge(cost.cycles(self.has_cache).saturating_mul(bytes) / 16);
     }
 
     pub fn read(&self, address: u32, length: usize) -> Vec<u8> {
@@ -49,6 +63,13 @@ impl<'a> Screen<'a> {
 
     /// Applies an effect to pixels `left..=right` of a line, whatever the window.
     pub fn fill_unclipped(&mut self, y: i32, left: i32, right: i32, effect: Effect) {
+        self.apply(y, left, right, effect);
+        self.spend(cost::SPAN, 1);
+        self.spend_on_pixels(if effect.or == !0 { cost::STORED } else { cost::COMBINED }, right - left + 1);
+    }
+
+    /// The same, for a caller that charges for it.
+    pub fn apply(&mut self, y: i32, left: i32, right: i32, effect: Effect) {
         let log2_bpc = self.vdu.context.mode.log2_bpc;
         let (first_bit, last_bit) = ((left as usize) << log2_bpc, ((right as usize + 1) << log2_bpc) - 1);
         let (first, last) = (first_bit / 8, last_bit / 8);
@@ -62,7 +83,6 @@ impl<'a> Screen<'a> {
         }
         self.write(address, &bytes);
         self.touch(Rectangle { min: point(left, y), max: point(right, y) });
-        self.charge(if left == right { 50 } else { 160 + bytes.len() as u32 / 4 });
     }
 
     /// Fills what the graphics window shows of a horizontal line.
@@ -72,8 +92,11 @@ impl<'a> Screen<'a> {
         }
     }
 
+    /// Plots a pixel if the window shows it. The caller charges for that.
     pub fn dot(&mut self, p: Point, brush: &Brush) {
-        self.span(p.y, p.x, p.x, brush);
+        if self.vdu.context.window.contains(p) {
+            self.apply(p.y, p.x, p.x, brush.at(p.y));
+        }
     }
 
     pub fn rectangle(&mut self, area: Rectangle, brush: &Brush) {
@@ -97,7 +120,14 @@ impl<'a> Screen<'a> {
     }
 
     /// Gives each of pixels `left..=right` of a line the effect that `choose` picks for its x, whatever the window.
-    pub fn paint_line(&mut self, y: i32, left: i32, right: i32, mut choose: impl FnMut(i32) -> Option<Effect>) {
+    pub fn paint_line(&mut self, y: i32, left: i32, right: i32, choose: impl FnMut(i32) -> Option<Effect>) {
+        self.apply_each(y, left, right, choose);
+        self.spend(cost::BLOCK_ROW, 1);
+        self.spend_on_pixels(cost::COPIED, right - left + 1);
+    }
+
+    /// The same, for a caller that charges for it.
+    pub fn apply_each(&mut self, y: i32, left: i32, right: i32, mut choose: impl FnMut(i32) -> Option<Effect>) {
         let log2_bpc = self.vdu.context.mode.log2_bpc;
         let first = (left as usize) << log2_bpc >> 5;
         let end = ((right as usize + 1) << log2_bpc).div_ceil(32);
@@ -114,7 +144,6 @@ impl<'a> Screen<'a> {
         }
         self.write(address, &bytes);
         self.touch(Rectangle { min: point(left, y), max: point(right, y) });
-        self.charge(100 + 3 * bytes.len() as u32);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::colour::{BACKGROUND, Effect, FOREGROUND};
 use super::context::Context;
+use super::cost;
 use super::screen::Screen;
 use crate::vdu::geometry::font::Glyph;
 use crate::vdu::geometry::points::{Point, Rectangle, point};
@@ -208,10 +209,15 @@ impl Screen<'_> {
             for y in 0..=whole.max.y {
                 let left = if y < below_text { 0 } else { beside_text };
                 if left <= whole.max.x {
-                    self.fill_unclipped(y, left, whole.max.x, paper);
+                    self.clear_line(y, left, whole.max.x, paper);
                 }
             }
         }
+    }
+
+    fn clear_line(&mut self, y: i32, left: i32, right: i32, paper: Effect) {
+        self.apply(y, left, right, paper);
+        self.spend_on_pixels(cost::CLEARED, right - left + 1);
     }
 
     fn clear_cells(&mut self, cells: Rectangle) {
@@ -221,7 +227,7 @@ impl Screen<'_> {
         let area = self.vdu.context.cell_pixels(cells);
         for y in area.min.y.max(0)..=area.max.y {
             let paper = self.paper((area.max.y - y) % self.vdu.context.mode.row_height());
-            self.fill_unclipped(y, area.min.x, area.max.x, Effect::new(0, paper));
+            self.clear_line(y, area.min.x, area.max.x, Effect::new(0, paper));
         }
     }
 
@@ -278,7 +284,7 @@ impl Screen<'_> {
                 }
                 if (area.min.y..=area.max.y).contains(&y) {
                     self.write(address(self, y), &bytes);
-                    self.charge(width as u32);
+                    self.spend_on_pixels(cost::SCROLLED, area.width());
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::vdu::canvas::context::Context;
 use crate::vdu::canvas::screen::Screen;
 use crate::vdu::canvas::state::Vdu;
 use crate::vdu::video::display::{SCREEN_END, VEND, VSTART, set_dma_pointer};
-use crate::vdu::video::mode::Mode;
+use crate::vdu::video::mode::{Mode, TELETEXT};
 use crate::vdu::video::timing::{MonitorType, Timing};
 use crate::{Calls, Continuation, Error, Module, Os, Result, input, memory, modules};
 
@@ -242,10 +242,21 @@ fn enter(os: &mut Os, number: u32, mode: Mode, timing: Timing) -> Result {
     colours::reset(os);
     colours::show_phase(os, 0);
     pointer::mode_changed(os);
-    Screen::of(os).clear_text();
+    clear_new_screen(os, &mode);
     memory::update_memc(os, MEMC_VIDEO_DMA, MEMC_VIDEO_DMA);
     input::reset_mouse_bounds(os, (mode.last_x + 1) << mode.x_eig, (mode.last_y + 1) << mode.y_eig);
     Ok(())
+}
+
+/// The time that this takes is part of every recording, so it does not follow that of VDU 12.
+fn clear_new_screen(os: &mut Os, mode: &Mode) {
+    const CYCLES_PER_LINE: u32 = 160;
+    let cycles_before = os.frame.cycles;
+    Screen::of(os).clear_text();
+    if !mode.has(TELETEXT) {
+        os.frame.cycles = cycles_before;
+        os.charge((mode.last_y + 1) as u32 * (CYCLES_PER_LINE + mode.line_length / 4));
+    }
 }
 
 /// Screen memory has changed size, so its logical start has moved.

@@ -21,58 +21,70 @@ impl Line {
         (self.to.x - self.from.x).abs().max((self.to.y - self.from.y).abs())
     }
 
-    /// A pixel of the line, or of its continuation. Ties are broken so that both directions give the same pixels.
+    /// Whether it runs right, or up if it is steep. Ties are broken by this, so both directions give the same pixels.
+    fn is_forward(&self) -> bool {
+        let (dx, dy) = self.delta();
+        if dx.abs() >= dy.abs() { dx > 0 } else { dy > 0 }
+    }
+
+    /// How much of `distance` has been covered after a number of steps.
+    fn covered(&self, distance: i64, step: i64) -> i64 {
+        let steps = i128::from(self.steps()).max(1);
+        let doubled = 2 * i128::from(step) * i128::from(distance.abs());
+        ((doubled + steps - i128::from(self.is_forward())) / (2 * steps)) as i64
+    }
+
+    /// How far from its start it has moved sideways after a number of steps.
+    pub fn sideways(&self, step: i64) -> i64 {
+        self.covered(self.delta().0, step)
+    }
+
+    /// A pixel of the line, or of its continuation.
     pub fn at(&self, step: i32) -> Point {
-        let ((dx, dy), steps) = (self.delta(), i64::from(self.steps()).max(1));
-        let is_forward = if dx.abs() >= dy.abs() { dx > 0 } else { dy > 0 };
-        let along = |d: i64| {
-            (d.signum() * ((2 * i64::from(step) * d.abs() + steps - i64::from(is_forward)) / (2 * steps))) as i32
-        };
+        let (dx, dy) = self.delta();
+        let along = |distance: i64| (distance.signum() * self.covered(distance, step.into())) as i32;
         point(self.from.x + along(dx), self.from.y + along(dy))
+    }
+
+    /// The first and last steps at which the endless line is this far above or below its start.
+    pub fn steps_at_height(&self, height: i32) -> (i64, i64) {
+        let (steps, rise) = (i64::from(self.steps()), self.delta().1.abs());
+        if rise == 0 {
+            return (0, steps);
+        }
+        let first_at = |height: i64| {
+            let doubled = (2 * height - 1) * steps + i64::from(self.is_forward());
+            (doubled.max(0) + 2 * rise - 1) / (2 * rise)
+        };
+        (first_at(height.into()), first_at(i64::from(height) + 1) - 1)
+    }
+
+    /// The ends of its run on a line that it is heading for. That of its last pixel stops there.
+    fn run(&self, y: i32) -> (i64, i64) {
+        let (first, last) = self.steps_at_height((y - self.from.y).abs());
+        let last = if y == self.to.y { self.steps().into() } else { last };
+        let x = |step| i64::from(self.from.x) + self.delta().0.signum() * self.sideways(step);
+        (x(first).min(x(last)), x(first).max(x(last)))
     }
 
     /// Its pixels at one height.
     pub fn span(&self, y: i32) -> Option<Span> {
-        let rising = if self.from.y <= self.to.y { *self } else { Self { from: self.to, to: self.from } };
-        let first_step_at = |y: i32| {
-            let (mut low, mut high) = (0, rising.steps() + 1);
-            while low < high {
-                let middle = low.midpoint(high);
-                if rising.at(middle).y < y { low = middle + 1 } else { high = middle }
-            }
-            low
+        let heights = self.from.y.min(self.to.y)..=self.from.y.max(self.to.y);
+        heights.contains(&y).then(|| self.run(y)).map(|(left, right)| (left as i32, right as i32))
+    }
+
+    /// Its pixels at one height, or its continuation's, held to within `limit` of the y axis.
+    pub fn extended_span(&self, y: i32, limit: i32) -> Span {
+        let (from, to) = (self.from, self.to);
+        let (left, right) = if from.y == to.y && y != from.y {
+            (from.x.into(), from.x.into())
+        } else if (y - from.y).signum() == -(to.y - from.y).signum() && y != from.y {
+            Self { from: to, to: from }.run(y)
+        } else {
+            self.run(y)
         };
-        let (first, end) = (first_step_at(y), first_step_at(y + 1));
-        (first < end).then(|| (rising.at(first).x, rising.at(end - 1).x)).map(|(a, b)| (a.min(b), a.max(b)))
-    }
-
-    /// Twice how far `p` is to the left of the endless line, in units of which a pixel has `steps`.
-    fn offset(&self, p: Point) -> i64 {
-        let (dx, dy) = self.delta();
-        2 * (dx * i64::from(p.y - self.from.y) - dy * i64::from(p.x - self.from.x))
-    }
-
-    fn passes_through(&self, p: Point) -> bool {
-        let (dx, dy) = self.delta();
-        let (along, is_forward) =
-            if dx.abs() >= dy.abs() { (p.x - self.from.x, dx > 0) } else { (p.y - self.from.y, dy > 0) };
-        let step = if is_forward { along } else { -along };
-        let mirrored = Self { from: self.from, to: point(2 * self.from.x - self.to.x, 2 * self.from.y - self.to.y) };
-        p == if step >= 0 { self.at(step) } else { mirrored.at(-step) }
-    }
-
-    /// Whether `p` is one of the endless line's pixels or lies to their left.
-    pub fn has_on_left(&self, p: Point) -> bool {
-        self.offset(p) > 0 || self.passes_through(p)
-    }
-
-    pub fn has_on_right(&self, p: Point) -> bool {
-        self.offset(p) < 0 || self.passes_through(p)
-    }
-
-    /// Whether `other` points less than half a turn anticlockwise from this line.
-    fn turns_left_to(&self, other: &Self) -> bool {
-        self.offset(other.to) >= 0
+        let hold = |x: i64| x.clamp((-limit).into(), limit.into()) as i32;
+        (hold(left), hold(right))
     }
 }
 
@@ -80,70 +92,6 @@ impl Line {
 pub fn polygon_span(corners: &[Point], y: i32) -> Option<Span> {
     let edges = corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Line { from, to });
     edges.filter_map(|edge| edge.span(y)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-}
-
-#[derive(Clone, Copy)]
-pub struct Circle {
-    pub centre: Point,
-    /// Log2 of how many times a pixel is wider than it is tall, and taller than it is wide.
-    stretch: (u32, u32),
-    /// The greatest squared distance that is inside.
-    limit: i64,
-}
-
-impl Circle {
-    pub fn through(centre: Point, edge: Point, x_eig: u32, y_eig: u32) -> Self {
-        let stretch = (u32::from(x_eig > y_eig), u32::from(y_eig > x_eig));
-        let squared =
-            (i64::from(edge.x - centre.x) << stretch.0).pow(2) + (i64::from(edge.y - centre.y) << stretch.1).pow(2);
-        Self { centre, stretch, limit: squared + squared.isqrt() }
-    }
-
-    pub fn span(&self, y: i32) -> Option<Span> {
-        let fine = (self.limit - (i64::from(y - self.centre.y) << self.stretch.1).pow(2)).checked_isqrt()? as i32;
-        // Wide pixels are counted inwards from the widest line.
-        let radius = self.limit.isqrt() as i32;
-        let half = (radius >> self.stretch.0) - ((radius - fine) >> self.stretch.0);
-        Some((self.centre.x - half, self.centre.x + half))
-    }
-
-    /// The last pixel inside the circle on the way from its centre towards `p`.
-    pub fn edge_towards(&self, p: Point) -> Point {
-        let ray = Line { from: self.centre, to: p };
-        let (mut inside, mut outside) = (0, self.limit.isqrt() as i32 + 2);
-        while outside - inside > 1 {
-            let middle = inside.midpoint(outside);
-            let p = ray.at(middle);
-            let is_inside = self.span(p.y).is_some_and(|(left, right)| (left..=right).contains(&p.x));
-            *(if is_inside { &mut inside } else { &mut outside }) = middle;
-        }
-        ray.at(inside)
-    }
-}
-
-/// What is swept anticlockwise from one ray to another with the same origin.
-pub struct Wedge {
-    pub start: Line,
-    pub end: Line,
-}
-
-impl Wedge {
-    /// Whether it is more than half a turn.
-    pub fn is_reflex(&self) -> bool {
-        !self.start.turns_left_to(&self.end)
-    }
-
-    pub fn contains(&self, p: Point) -> bool {
-        let (is_after_start, is_before_end) = (self.start.has_on_left(p), self.end.has_on_right(p));
-        if self.is_reflex() {
-            return is_after_start || is_before_end;
-        }
-        // In a thin wedge the two lines also share pixels behind the origin.
-        let towards =
-            |ray: &Line| ray.delta().0 * i64::from(p.x - ray.from.x) + ray.delta().1 * i64::from(p.y - ray.from.y);
-        let is_acute = self.start.delta().0 * self.end.delta().0 + self.start.delta().1 * self.end.delta().1 > 0;
-        is_after_start && is_before_end && !(is_acute && towards(&self.start) < 0 && towards(&self.end) < 0)
-    }
 }
 
 pub struct Ellipse {
@@ -154,16 +102,17 @@ pub struct Ellipse {
 }
 
 impl Ellipse {
-    /// Worked in fixed point with eight bits of fraction, whose rounding shows.
+    /// Worked in fixed point with eight bits of fraction, whose rounding shows. The lower half is the upper, turned.
     fn chord(&self, dy: i32) -> Option<Span> {
-        let [a, b, shear, dy] = [self.half_width, self.top.y, self.top.x, dy].map(i64::from);
-        let root = ((b * b - dy * dy) << 16).checked_isqrt()?;
+        let [a, b, shear, height] = [self.half_width, self.top.y, self.top.x, dy.abs()].map(i64::from);
+        let root = ((b * b - height * height) << 16).checked_isqrt()?;
         let (middle, half) = match b {
             0 => (0, a << 16),
-            _ => ((shear << 16) / b * dy, (a << 8) / b.abs() * root),
+            _ => ((shear << 16) / b * height, (a << 8) / b.abs() * root),
         };
-        let round = |x: i64| self.centre.x + ((x + 0x8000) >> 16) as i32;
-        Some((round(middle - half), round(middle + half)))
+        let [left, right] = [middle - half, middle + half].map(|x| ((x + 0x8000) >> 16) as i32);
+        let x = self.centre.x;
+        Some(if dy < 0 { (x - right, x - left) } else { (x + left, x + right) })
     }
 
     /// Each line is stretched, if need be, to touch the next one out.

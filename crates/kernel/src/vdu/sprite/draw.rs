@@ -6,6 +6,7 @@ use syracuse_riscos::error;
 use super::area::{HEADER_SIZE, Sprite};
 use super::{area, edit};
 use crate::vdu::canvas::colour::{BACKGROUND, Brush, Effect, FOREGROUND};
+use crate::vdu::canvas::cost;
 use crate::vdu::canvas::screen::Screen;
 use crate::vdu::canvas::state::Vdu;
 use crate::vdu::canvas::switches::Shape;
@@ -49,7 +50,9 @@ fn paint(os: &mut Os, sprite: &Sprite, bounds: Rectangle, how: &Paint, source: i
     let image = sprite.lines(os, sprite.image)?;
     let mask = is_masked.then(|| sprite.lines(os, sprite.mask)).transpose()?;
     let mut screen = Screen::of(os);
+    screen.spend(cost::SPRITE, 1);
     for y in visible.min.y..=visible.max.y {
+        screen.spend_on_pixels(cost::MASKED, if is_masked { visible.width() } else { 0 });
         screen.paint_line(y, visible.min.x, visible.max.x, |x| {
             let from = source(point(x, y));
             let pick = |plane: &[Vec<u8>]| plane.get(from.y as usize)?.get(from.x as usize).copied();
