@@ -5,15 +5,15 @@ use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{charset, swi, vector};
 
 use super::{line, reading};
+use crate::input::IsOutputRedirected;
 use crate::layout::psr;
 use crate::runtime::{CYCLES_IN_A_TURN, Print, TextWidth};
 use crate::{Calls, Module, Os, Result, files, interrupts, vdu};
 
-/// OS_Byte 3's bits.
-const VDU_DISABLED: u8 = 1 << 1;
+/// A bit of OS_Byte 3.
 const SPOOL_DISABLED: u8 = 1 << 4;
 /// The VDU drivers charge for the bytes that reach them.
-const CYCLES_PER_UNSHOWN_BYTE: u32 = 360;
+const CYCLES_PER_REDIRECTED_BYTE: u32 = 360;
 /// Long texts are printed in pieces, so that putting the rest aside stays cheap.
 const PIECE: usize = 4096;
 
@@ -40,6 +40,7 @@ impl Module for Console {
         }
         calls.vector(vector::WRITE_CHARACTER, |os| write(os, os.reg(0) as u8));
         calls.hook(|os, Print(bytes): &Print| print(os, bytes));
+        calls.answer(|os| IsOutputRedirected(Self::of(os).output != 0));
         line::register(calls);
         reading::register(calls);
     }
@@ -114,16 +115,12 @@ pub fn print(os: &mut Os, bytes: &[u8]) -> Result {
 pub fn write(os: &mut Os, byte: u8) -> Result {
     let (streams, spool) = (os.byte_variable(variable::OUTPUT_STREAMS), os.byte_variable(variable::SPOOL_HANDLE));
     if Console::of(os).output != 0 {
-        os.charge(CYCLES_PER_UNSHOWN_BYTE);
+        os.charge(CYCLES_PER_REDIRECTED_BYTE);
         return files::put_byte(os, Console::of(os).output as u8, byte).inspect_err(|_| end_redirection(os));
     } else if spool != 0 && streams & SPOOL_DISABLED == 0 {
         files::put_byte(os, spool, byte).inspect_err(|_| drop(close_stream(os, variable::SPOOL_HANDLE)))?;
     }
-    if streams & VDU_DISABLED == 0 {
-        return vdu::write_char(os, byte);
-    }
-    os.charge(CYCLES_PER_UNSHOWN_BYTE);
-    Ok(())
+    vdu::write_char(os, byte)
 }
 
 pub fn end_redirection(os: &mut Os) {

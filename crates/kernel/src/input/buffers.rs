@@ -25,6 +25,10 @@ impl Buffers {
         CAPACITIES.get(buffer as usize).map_or(0, |capacity| capacity.saturating_sub(self.count(buffer)))
     }
 
+    pub fn is_full(&self, buffer: u32) -> bool {
+        (buffer as usize) < CAPACITIES.len() && self.room(buffer) == 0
+    }
+
     pub fn count(&self, buffer: u32) -> usize {
         self.0.get(buffer as usize).map_or(0, VecDeque::len)
     }

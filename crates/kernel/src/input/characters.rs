@@ -7,7 +7,7 @@ use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{charset, event, os_byte, swi};
 
 use super::buffers::KEYBOARD;
-use super::{buffers, keyboard, mouse};
+use super::{buffers, key_handler, keyboard, mouse};
 use crate::layout::ESCAPE_FLAG;
 use crate::runtime::handler;
 use crate::{Calls, Module, Os, Result, interrupts, registers, text};
@@ -19,6 +19,18 @@ pub struct Input {
     pub(super) mouse: mouse::Mouse,
     /// What is left of a function key's string.
     pub(super) expansion: VecDeque<u8>,
+    #[serde(default)]
+    pub(super) handler: Option<key_handler::Handler>,
+}
+
+/// A hook: Copy or a cursor key has been read, while OS_Byte 4 has those edit.
+#[derive(Clone, Copy)]
+pub enum EditKey {
+    Copy,
+    Left,
+    Right,
+    Down,
+    Up,
 }
 
 impl Module for Input {
@@ -27,6 +39,7 @@ impl Module for Input {
     fn register(calls: &mut Calls) {
         buffers::register(calls);
         keyboard::register(calls);
+        key_handler::register(calls);
         mouse::register(calls);
         calls.swi(swi::OS_ReadEscapeState, |os| os.set_carry(os.escape_pending()));
         calls.os_byte(os_byte::CLEAR_ESCAPE, |os| set_escape(os, false));
@@ -51,13 +64,18 @@ pub fn set_escape(os: &mut Os, pending: bool) {
 }
 
 fn insert_from_registers(os: &mut Os) {
-    insert_checking_escape(os, os.reg(1) & 0xFF, os.reg(2) as u8);
-    os.set_carry(false);
+    let (buffer, byte) = (os.reg(1) & 0xFF, os.reg(2) as u8);
+    os.set_carry(!is_escape(os, byte) && Input::of(os).buffers.is_full(buffer));
+    insert_checking_escape(os, buffer, byte);
+}
+
+fn is_escape(os: &Os, byte: u8) -> bool {
+    byte == os.byte_variable(variable::ESCAPE_CHARACTER) && os.byte_variable(variable::ESCAPE_STATUS) == 0
 }
 
 /// Puts a character in an input buffer unless it is Escape, as OS_Byte 153 does.
 pub fn insert_checking_escape(os: &mut Os, buffer: u32, byte: u8) {
-    if byte != os.byte_variable(variable::ESCAPE_CHARACTER) || os.byte_variable(variable::ESCAPE_STATUS) != 0 {
+    if !is_escape(os, byte) {
         interrupts::event(os, &[event::CHARACTER, buffer, byte.into()]);
         buffers::insert(os, buffer, byte);
     } else if os.byte_variable(variable::BREAK_AND_ESCAPE) & 1 == 0 && !interrupts::event(os, &[event::ESCAPE]) {
@@ -68,6 +86,11 @@ pub fn insert_checking_escape(os: &mut Os, buffer: u32, byte: u8) {
 /// The next character of a function key's string, if one is under way.
 pub fn next_of_expansion(os: &mut Os) -> Option<u8> {
     Input::of_mut(os).expansion.pop_front()
+}
+
+/// Makes a character the next to be read, before any in the buffer.
+pub fn type_ahead(os: &mut Os, character: u8) {
+    Input::of_mut(os).expansion.push_front(character);
 }
 
 /// Takes a byte from the keyboard's buffer, past RemV.
@@ -83,7 +106,11 @@ pub fn character_of(os: &mut Os, byte: u8) -> Option<u8> {
     match (byte, os.byte_variable(variable::CURSOR_KEYS)) {
         (0, _) => next_from_keyboard(os),
         (..0x80, _) => Some(byte),
-        (_, 0) if is_cursor_key => None,
+        (_, 0) if is_cursor_key => {
+            let keys = [EditKey::Copy, EditKey::Left, EditKey::Right, EditKey::Down, EditKey::Up];
+            os.run_hooks(keys[usize::from(key - 11)]).ok();
+            None
+        }
         (_, 1) if is_cursor_key => Some(0x87 + key - 11),
         _ => match os.byte_variable(variable::FUNCTION_KEY_BASES + ((byte >> 4 & 7) ^ 4)) {
             0 => None,

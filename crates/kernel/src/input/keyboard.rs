@@ -1,4 +1,4 @@
-//! The keyboard's serial protocol, and keys to characters.
+//! The keyboard's serial protocol, the keys that are down, and their repeating.
 
 use std::collections::VecDeque;
 
@@ -8,10 +8,11 @@ use syracuse_riscos::{event, os_byte};
 
 use super::buffers::KEYBOARD;
 use super::characters::{Input, insert_checking_escape};
-use super::{buffers, keymap, mouse};
+use super::typing::{self, Action, CAPS_LOCK_OFF, LOCKS, NUM_LOCK_OFF, SCROLL_LOCK_ON};
+use super::{key_handler, keymap, mouse};
 use crate::interrupts::{Tick, device};
 use crate::layout::ioc;
-use crate::{Calls, Module, Os, interrupts};
+use crate::{Calls, Continuation, Module, Os, Result, interrupts};
 
 // The protocol, by the technical manual's names.
 const HRST: u8 = 0xFF;
@@ -26,14 +27,6 @@ const TRANSMITTER_EMPTY: u32 = syracuse_machine::ioc::irq_b::KART_TX_EMPTY as u3
 /// Centiseconds to wait for an answer before resetting the keyboard again.
 const PATIENCE: u8 = 50;
 
-// The bits of OS_Byte 202.
-const SCROLL_LOCK_ON: u8 = 1 << 1;
-const NUM_LOCK_OFF: u8 = 1 << 2;
-const SHIFT_DOWN: u8 = 1 << 3;
-const CAPS_LOCK_OFF: u8 = 1 << 4;
-const CTRL_DOWN: u8 = 1 << 6;
-const SHIFT_ENABLED: u8 = 1 << 7;
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Keyboard {
     /// Centiseconds since a reset began, until it is over.
@@ -42,11 +35,11 @@ pub struct Keyboard {
     /// The first byte of a pair.
     first: Option<u8>,
     /// In the order pressed.
-    down: Vec<u8>,
+    pub(super) down: Vec<u8>,
     /// The key that will repeat, and the centiseconds until it does.
     repeating: Option<(u8, u8)>,
     /// What has been given on the keypad while Alt has been held.
-    code: Option<u8>,
+    pub(super) code: Option<u8>,
 }
 
 pub fn register(calls: &mut Calls) {
@@ -56,6 +49,7 @@ pub fn register(calls: &mut Calls) {
     calls.os_byte(os_byte::UPDATE_KEYBOARD_LIGHTS, update_lights);
     calls.os_byte(os_byte::SCAN_KEYBOARD, scan_from_r1);
     calls.os_byte(os_byte::SCAN_KEYBOARD_FROM_16, |os| os.set_reg(1, scan(os, 16).into()));
+    calls.continuation::<Lights>();
 }
 
 pub fn start(os: &mut Os) {
@@ -129,7 +123,11 @@ pub fn update_lights(os: &mut Os) {
 }
 
 pub fn is_down(os: &Os, number: u8) -> bool {
-    Input::of(os).keyboard.down.iter().any(|&key| keymap::answers_to(key, number))
+    let Input { keyboard, handler, .. } = Input::of(os);
+    keyboard.down.iter().any(|&key| match handler {
+        Some(handler) => handler.answers_to(os, key, number),
+        None => keymap::answers_to(key, number),
+    })
 }
 
 /// The lowest internal key number, from `lowest` up, of a key that is down; else 255.
@@ -152,80 +150,53 @@ fn key_changed(os: &mut Os, key: u8, down: bool) {
     keyboard.down.retain(|&other| other != key);
     keyboard.down.extend(down.then_some(key));
     keyboard.repeating.take_if(|&mut (repeating, _)| repeating == key);
-    interrupts::event(os, &[event::KEY, down.into(), key.into(), 1]);
+    interrupts::event(os, &[event::KEY, down.into(), key.into(), key_handler::KEYBOARD_ID]);
     if key >> 4 == keymap::MOUSE_ROW {
         return mouse::button_changed(os, key & 15, down);
     }
-
-    let mut status = os.byte_variable(variable::KEYBOARD_STATUS) & !(SHIFT_DOWN | CTRL_DOWN);
-    for (number, bit) in [(keymap::SHIFT, SHIFT_DOWN), (keymap::CTRL, CTRL_DOWN)] {
-        status |= if is_down(os, number) { bit } else { 0 };
-    }
-    let lock = match key {
-        keymap::CAPS_LOCK if down => CAPS_LOCK_OFF,
-        keymap::NUM_LOCK if down => NUM_LOCK_OFF,
-        keymap::SCROLL_LOCK if down => SCROLL_LOCK_ON,
-        _ => 0,
-    };
-    os.set_byte_variable(variable::KEYBOARD_STATUS, status ^ lock);
-    if lock != 0 {
-        update_lights(os);
-    }
-    if take_part_of_code(os, key, down) {
-        return;
-    }
+    let is_shifting = Input::of(os).handler.map_or(keymap::is_shifting(key), |handler| handler.is_shifting(os, key));
     if down && key == keymap::BREAK {
         insert_checking_escape(os, KEYBOARD, os.byte_variable(variable::ESCAPE_CHARACTER));
-    } else if down && keymap::character(key, false).is_some() {
-        Input::of_mut(os).keyboard.repeating =
-            (key != keymap::ESCAPE).then(|| (key, os.byte_variable(variable::REPEAT_DELAY)));
-        type_key(os, key);
+    } else if is_shifting {
+        Input::of_mut(os).keyboard.repeating.take_if(|_| down && key == keymap::ESCAPE);
+        act(os, key, if down { Action::Held } else { Action::Released });
+    } else if down {
+        Input::of_mut(os).keyboard.repeating = Some((key, os.byte_variable(variable::REPEAT_DELAY)));
+        act(os, key, Action::Typed);
     }
 }
 
-/// With Alt held the keypad gives a character's code, which is typed when Alt is let go. Returns whether `key` was a digit.
-fn take_part_of_code(os: &mut Os, key: u8, down: bool) -> bool {
-    let is_alt_down = is_down(os, keymap::ALT);
-    let code = &mut Input::of_mut(os).keyboard.code;
-    if let Some(digit) = keymap::keypad_digit(key).filter(|_| down && is_alt_down) {
-        *code = Some(code.unwrap_or(0).wrapping_mul(10).wrapping_add(digit));
-        return true;
+fn act(os: &mut Os, key: u8, action: Action) {
+    let lights = Lights(os.byte_variable(variable::KEYBOARD_STATUS) & LOCKS);
+    if let Some(handler) = Input::of(os).handler {
+        // In an interrupt there is nobody to tell that a handler's memory has gone.
+        handler.act(os, key, action).ok();
+        os.then(lights);
+    } else {
+        typing::act(os, key, action);
+        lights.update_if_changed(os);
     }
-    if let Some(character @ 1..) = code.take_if(|_| !is_alt_down)
-        && os.byte_variable(variable::KEYBOARD_DISABLED) == 0
-    {
-        // Without a zero before it, it would be a function key.
-        if character >= 0x80 {
-            buffers::insert(os, KEYBOARD, 0);
+}
+
+/// The locks as they were before a key acted.
+#[derive(Clone, Serialize, Deserialize)]
+struct Lights(u8);
+
+impl Lights {
+    fn update_if_changed(&self, os: &mut Os) {
+        if os.byte_variable(variable::KEYBOARD_STATUS) & LOCKS != self.0 {
+            update_lights(os);
         }
-        insert_checking_escape(os, KEYBOARD, character);
     }
-    false
 }
 
-fn type_key(os: &mut Os, key: u8) {
-    let status = os.byte_variable(variable::KEYBOARD_STATUS);
-    let (shift, ctrl) = (status & SHIFT_DOWN != 0, status & CTRL_DOWN != 0);
-    let Some(mut character) = keymap::character(key, shift) else { return };
-    if os.byte_variable(variable::KEYBOARD_DISABLED) != 0 {
-        return;
+impl Continuation for Lights {
+    const NAME: &str = "keyboard lights";
+
+    fn resume(self, os: &mut Os) -> Result {
+        self.update_if_changed(os);
+        Ok(())
     }
-    if key == keymap::TAB {
-        character = os.byte_variable(variable::TAB_CHARACTER);
-        character ^= if character >= 0x80 && shift { 0x10 } else { 0 };
-    }
-    let is_function_key = character >= 0x80 && key != keymap::POUND;
-    character = match character {
-        _ if is_function_key => character ^ if ctrl { 0x20 } else { 0 },
-        b'@'..=b'~' if ctrl => character & 31,
-        b'a'..=b'z' if status & CAPS_LOCK_OFF == 0 => character.to_ascii_uppercase(),
-        b'A'..=b'Z' if status & (CAPS_LOCK_OFF | SHIFT_ENABLED) == SHIFT_ENABLED => character.to_ascii_lowercase(),
-        _ => character,
-    };
-    if character == 0 || key == keymap::POUND {
-        buffers::insert(os, KEYBOARD, 0);
-    }
-    insert_checking_escape(os, KEYBOARD, character);
 }
 
 pub fn tick(os: &mut Os) {
@@ -239,7 +210,7 @@ pub fn tick(os: &mut Os) {
             *left = rate;
             // A key repeats only as fast as it is read.
             if Input::of(os).buffers.count(KEYBOARD) == 0 {
-                type_key(os, key);
+                act(os, key, Action::Repeated);
             }
         }
         (_, Some((_, left @ 2..))) => *left -= 1,

@@ -41,6 +41,10 @@ pub const SCROLL_LOCK: u8 = 0x0E;
 pub const NUM_LOCK: u8 = 0x22;
 pub const TAB: u8 = 0x26;
 pub const CAPS_LOCK: u8 = 0x5D;
+const KEYPAD_POINT: u8 = 0x66;
+/// Keys are numbered below this, and the mouse's buttons above.
+pub const KEY_COUNT: u8 = 0x68;
+const NO_KEY: u8 = 255;
 pub const MOUSE_ROW: u8 = 7;
 
 // Internal key numbers that stand for either of two keys.
@@ -74,6 +78,49 @@ pub fn keypad_digit(key: u8) -> Option<u8> {
     KEYS.iter().position(|&digit| digit == key).map(|digit| digit as u8)
 }
 
-pub fn character(key: u8, shift: bool) -> Option<u8> {
-    look_up(if shift { &SHIFTED } else { &PLAIN }, key).filter(|&character| character != 0)
+pub fn is_on_keypad(key: u8) -> bool {
+    const SIGNS: [u8; 7] = [0x23, 0x24, 0x25, 0x3A, 0x4B, KEYPAD_POINT, 0x67];
+    keypad_digit(key).is_some() || SIGNS.contains(&key)
+}
+
+/// The key that another stands for while Num Lock is off, if any.
+pub fn without_num_lock(key: u8) -> Option<u8> {
+    const DELETE: u8 = 0x34;
+    /// Insert, Copy, Down, Page Down, Left, nothing, Right, Home, Up and Page Up.
+    const BY_DIGIT: [u8; 10] = [0x1F, 0x35, 0x63, 0x36, 0x62, NO_KEY, 0x64, 0x20, 0x59, 0x21];
+    match keypad_digit(key) {
+        Some(digit) => Some(BY_DIGIT[usize::from(digit)]).filter(|&key| key != NO_KEY),
+        None => Some(if key == KEYPAD_POINT { DELETE } else { key }),
+    }
+}
+
+/// Whether a key acts once when it goes down and again when it comes up, and never repeats.
+pub fn is_shifting(key: u8) -> bool {
+    key == ESCAPE || character(key, false, false).is_none()
+}
+
+/// Whether what a key types depends on more than Shift, Ctrl and Caps Lock.
+pub fn is_special(key: u8) -> bool {
+    is_shifting(key) || is_on_keypad(key) || matches!(key, TAB | POUND)
+}
+
+/// Shift and Ctrl each flip a bit of a function key's code.
+pub fn with_modifiers(code: u8, shift: bool, ctrl: bool) -> u8 {
+    if code < 0x80 { code } else { code ^ u8::from(shift) << 4 ^ u8::from(ctrl) << 5 }
+}
+
+pub fn character(key: u8, shift: bool, ctrl: bool) -> Option<u8> {
+    let character = look_up(if shift { &SHIFTED } else { &PLAIN }, key).filter(|&character| character != 0)?;
+    if !ctrl || is_on_keypad(key) {
+        return Some(character);
+    }
+    match look_up(&PLAIN, key)? {
+        _ if key == POUND => None,
+        // These three go by the signs above them.
+        b'2' | b'6' | b'-' => look_up(&SHIFTED, key).map(|sign| sign & 31),
+        digit @ b'0'..=b'9' => Some(digit - b'0'),
+        letter @ (b'a'..=b'z' | b'['..=b']') => Some(letter & 31),
+        b'!'..=b'~' => None,
+        _ => Some(with_modifiers(character, false, true)),
+    }
 }

@@ -2,11 +2,19 @@
 
 mod buffers;
 mod characters;
+mod key_handler;
 mod keyboard;
 mod keymap;
 mod mouse;
+mod typing;
 
 pub use self::buffers::{ByteResults, KEYBOARD, flush_all};
-pub use self::characters::{Input, character_of, next_from_keyboard, next_of_expansion, set_escape};
+pub use self::characters::{
+    EditKey, Input, character_of, next_from_keyboard, next_of_expansion, set_escape, type_ahead,
+};
+pub use self::key_handler::install_key_handler;
 pub use self::keyboard::{is_down, scan};
 pub use self::mouse::{GraphicsOrigin, mouse_position, mouse_word, reset_mouse_bounds};
+
+/// A question for the console, from the parts before it: whether a file stands in for the screen.
+pub struct IsOutputRedirected(pub bool);

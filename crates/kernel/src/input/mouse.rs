@@ -46,9 +46,11 @@ pub fn mouse_position(os: &Os) -> (i32, i32) {
     Input::of(os).mouse.position.map(i32::from).into()
 }
 
-/// For a mode change: bounds the mouse by the screen, whose size is in OS units.
+/// For a mode change: bounds the mouse by the screen, whose size is in OS units, and puts it in the middle.
 pub fn reset_mouse_bounds(os: &mut Os, width: i32, height: i32) {
-    Input::of_mut(os).mouse.set_bounds([0; 2], [width, height].map(|size| size.wrapping_sub(1) as i16));
+    let mouse = &mut Input::of_mut(os).mouse;
+    mouse.set_bounds([0; 2], [width, height].map(|size| size.wrapping_sub(1) as i16));
+    mouse.place([width / 2, height / 2]);
 }
 
 pub fn start(os: &mut Os) {

@@ -9,17 +9,18 @@ use super::canvas::context::Dots;
 use super::canvas::cost;
 use super::canvas::screen::Screen;
 use super::canvas::state::Vdu;
-use super::control::{colours, modes, pointer, variables};
+use super::control::{colours, editing, modes, pointer, printer, variables};
 use super::geometry::points::{Point, point};
 use super::sprite::draw::ShowScreen;
 use super::sprite::operations;
 use super::stream::PagedLineFeed;
 use super::video::mode::NON_GRAPHIC;
 use super::{commands, plot, stream};
+use crate::input::{EditKey, IsOutputRedirected};
 use crate::interrupts::Vsync;
 use crate::layout::POINTER_MEMORY;
 use crate::runtime::ShowByte;
-use crate::{Calls, Module, Os, Result, memory, modules};
+use crate::{Calls, Module, Os, Result, interrupts, memory, modules};
 
 /// Where OS_ChangedBox leaves its answer: after the pointer's shape.
 const CHANGED_BOX: u32 = POINTER_MEMORY + 0x200;
@@ -35,7 +36,7 @@ impl Module for Drivers {
 
     fn register(calls: &mut Calls) {
         calls.swi(swi::OS_SpriteOp, operations::os_sprite_op);
-        calls.swi(swi::OS_ReadPalette, read_palette);
+        calls.swi(swi::OS_ReadPalette, colours::read_to_registers);
         calls.swi(swi::OS_ReadVduVariables, variables::read_vdu_variables);
         calls.swi(swi::OS_ReadModeVariable, variables::read_mode_variable);
         calls.swi(swi::OS_ReadPoint, read_point_in_r0);
@@ -61,10 +62,14 @@ impl Module for Drivers {
         calls.vector(vector::PALETTE, colours::own_palette_vector);
         calls.hook(|os, _: &Vsync| vsync(os));
         calls.hook(|os, &ShowByte(byte): &ShowByte| stream::show_byte(os, byte));
+        calls.hook(|os, &key: &EditKey| editing::key_pressed(os, key));
         calls.commands(commands::COMMANDS);
         calls.continuation::<PagedLineFeed>();
         calls.continuation::<ShowScreen>();
+        calls.continuation::<stream::Extended>();
+        calls.continuation::<colours::PaletteRead>();
         modes::register(calls);
+        printer::register(calls);
     }
 
     fn start(os: &mut Os) -> Result {
@@ -78,17 +83,12 @@ impl Module for Drivers {
 fn vsync(os: &mut Os) {
     colours::flash(os);
     Screen::of(os).blink_cursor();
+    Screen::of(os).flash_teletext();
     pointer::update(os);
 }
 
 fn point_in(os: &Os, register: usize) -> Point {
     point(os.reg(register) as i32, os.reg(register + 1) as i32)
-}
-
-fn read_palette(os: &mut Os) {
-    let vdu = Vdu::of(os);
-    let words = vdu.palette.read(&vdu.display.mode, os.reg(0), os.reg(1) as u8);
-    os.frame.r[2..4].copy_from_slice(&words);
 }
 
 fn read_point_in_r0(os: &mut Os) {
@@ -107,13 +107,21 @@ fn restore_cursors(os: &mut Os) {
     cursor.removals = cursor.removals.saturating_sub(1);
 }
 
+/// It goes as VDU 25 if anything but the drivers would see that.
 fn os_plot(os: &mut Os) -> Result {
-    if Vdu::of(os).context.is_disabled {
+    const PLOT: u8 = 25;
+    let (code, [x, y]) = (os.reg(0) as u8, [os.reg(1) as i16, os.reg(2) as i16]);
+    let context = &Vdu::of(os).context;
+    let is_watched = interrupts::vector_is_claimed(os, vector::WRITE_CHARACTER)
+        || os.byte_variable(variable::OUTPUT_STREAMS) != 0
+        || os.byte_variable(variable::SPOOL_HANDLE) != 0
+        || os.ask::<IsOutputRedirected>().0;
+    if is_watched || context.is_disabled || !context.queue.is_empty() {
+        os.print_bytes([&[PLOT, code][..], &x.to_le_bytes(), &y.to_le_bytes()].concat());
         return Ok(());
     }
     Screen::of(os).hide_cursor();
-    let Point { x, y } = point_in(os, 1);
-    plot::plot(os, os.reg(0) as u8, point((x as i16).into(), (y as i16).into()))
+    plot::plot(os, code, point(x.into(), y.into()))
 }
 
 fn set_pattern_origin(os: &mut Os) {
@@ -173,7 +181,7 @@ const BYTE_CALLS: &[(u8, ByteCall)] = &[
     (os_byte::SELECT_POINTER, |os, x, y| [pointer::select(os, x).into(), y.into()]),
     (os_byte::SET_SHADOW, set_shadow),
     (os_byte::READ_VDU_STATUS, |os, _, y| [variables::status(Vdu::of(os)), y.into()]),
-    (os_byte::READ_TEXT_CURSOR, read_text_cursor),
+    (os_byte::READ_TEXT_CURSOR, read_input_cursor),
     (os_byte::READ_OUTPUT_CURSOR, read_text_cursor),
     (os_byte::READ_CHARACTER_AND_MODE, |os, _, _| [Screen::of(os).read_character().into(), Vdu::of(os).display.number]),
     (os_byte::TELEVISION, set_television),
@@ -197,6 +205,14 @@ fn reset_font_group(os: &mut Os, group: u8, y: u8) -> [u32; 2] {
 fn set_shadow(os: &mut Os, x: u8, y: u8) -> [u32; 2] {
     let was_shadow = std::mem::replace(&mut Vdu::of_mut(os).display.is_shadow, x == 0);
     [(!was_shadow).into(), y.into()]
+}
+
+fn read_input_cursor(os: &mut Os, x: u8, y: u8) -> [u32; 2] {
+    let context = &Vdu::of(os).context;
+    match context.input_cursor.map(|cell| context.position_of(cell)) {
+        Some(position) => [position.x as u32, position.y as u32],
+        None => read_text_cursor(os, x, y),
+    }
 }
 
 fn read_text_cursor(os: &mut Os, _: u8, _: u8) -> [u32; 2] {

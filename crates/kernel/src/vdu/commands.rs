@@ -1,16 +1,19 @@
 //! The `*` commands for the screen, the pointer and the system sprite area.
 
+use syracuse_riscos::error;
 use syracuse_riscos::reason::sprite_op;
 
 use super::canvas::state::Vdu;
 use super::control::pointer;
+use super::control::printer::{self, parse_byte};
 use super::sprite::{edit, operations};
-use crate::{Command, Module, Os, Result, command, registers, text, words};
+use crate::{Command, Error, Module, Os, Result, command, registers, text, words};
 
 #[rustfmt::skip]
 pub const COMMANDS: &[Command] = &[
+    command("Ignore", "[<number>]", (0, 1), "Sets the character that is never printed, or none.", printer::ignore),
     command("Pointer", "[0|1]", (0, 1), "Turns the pointer off or on.", pointer::command),
-    command("SChoose", "<sprite>", (1, 1), "Selects a system sprite for PLOT.",
+    command("SChoose", "<name>", (1, 1), "Selects a system sprite for PLOT.",
         |os, tail| on_system_area(os, sprite_op::SELECT, tail)),
     command("SCopy", "<sprite> <name>", (2, 2), "Copies a system sprite.",
         |os, tail| on_system_area(os, sprite_op::COPY, tail)),
@@ -52,13 +55,17 @@ fn on_system_area(os: &mut Os, reason: u32, tail: &str) -> Result {
 }
 
 fn shadow(os: &mut Os, tail: &str) -> Result {
-    Vdu::of_mut(os).display.is_shadow = tail.is_empty() || text::parse_number(tail.trim_end(), 10)? == 0;
+    Vdu::of_mut(os).display.is_shadow = tail.is_empty() || parse_byte(tail)? == 0;
     Ok(())
 }
 
 fn television(os: &mut Os, tail: &str) -> Result {
     let numbers = tail.replace(',', " ");
-    let number = |index| words(&numbers).get(index).map_or(Ok(0), |word: &&str| text::parse_number(word, 10));
+    let numbers = words(&numbers);
+    if numbers.len() > 2 {
+        return Err(Error::new(error::SYNTAX, "Too many parameters"));
+    }
+    let number = |index| numbers.get(index).map_or(Ok(0), |word: &&str| text::parse_number(word, 10));
     Vdu::of_mut(os).display.television = (number(0)? as u8, number(1)? as u8 & 1);
     Ok(())
 }

@@ -11,7 +11,7 @@ use super::canvas::cursor::Blink;
 use super::canvas::screen::Screen;
 use super::canvas::state::Vdu;
 use super::canvas::text::Move;
-use super::control::{colours, modes};
+use super::control::{colours, modes, printer};
 use super::geometry::points::{Point, Rectangle, point};
 use super::plot;
 use super::sprite::operations;
@@ -26,6 +26,12 @@ const SHIFT_PRESSED: u8 = 1 << 3;
 /// What a byte costs on its way through, before any drawing.
 const CYCLES_PER_CHARACTER: u32 = 400;
 const CYCLES_PER_SHOWN_BYTE: u32 = 40;
+
+// OS_Byte 3's bits.
+const VDU_DISABLED: u8 = 1 << 1;
+const VDU_EXTENDED: u8 = 1 << 5;
+/// VDUXV, whose claimants stand in for the drivers while they are extended.
+const EXTENSION_VECTOR: u32 = 0x1B;
 
 /// How many more bytes the control code in the queue needs.
 pub fn bytes_awaited(queue: &[u8]) -> usize {
@@ -43,12 +49,34 @@ fn awaits_parameter(os: &Os) -> bool {
 
 /// The end of OS_WriteC, past WrchV and redirection.
 pub fn write_char(os: &mut Os, byte: u8) -> Result {
+    printer::offer_byte(os, byte)?;
+    let streams = os.byte_variable(variable::OUTPUT_STREAMS);
+    if streams & (VDU_DISABLED | VDU_EXTENDED) != 0 {
+        os.charge(CYCLES_PER_CHARACTER - CYCLES_PER_SHOWN_BYTE);
+        if streams & VDU_DISABLED == 0 {
+            interrupts::call_vector(os, EXTENSION_VECTOR, &[byte.into()]);
+            os.then(Extended(byte));
+        }
+        return Ok(());
+    }
     if awaits_parameter(os) {
         Screen::of(os).spend(cost::PARAMETER, 1);
     } else {
         os.charge(CYCLES_PER_CHARACTER);
     }
     take_byte(os, byte)
+}
+
+/// VDUXV has had a byte, and sets C if it is to be printed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Extended(u8);
+
+impl Continuation for Extended {
+    const NAME: &str = "VDU extension";
+
+    fn resume(self, os: &mut Os) -> Result {
+        if os.returned().carry { printer::print(os, self.0) } else { Ok(()) }
+    }
 }
 
 /// A byte that has not come by OS_WriteC.
@@ -66,6 +94,12 @@ fn take_byte(os: &mut Os, byte: u8) -> Result {
     let mut bytes = [0; 10];
     bytes.iter_mut().zip(context.queue.drain(..)).for_each(|(slot, byte)| *slot = byte);
     let [code, parameters @ ..] = bytes;
+    match code {
+        1 => printer::print_only(os, parameters[0])?,
+        8..=13 | b' '..=b'~' | 0x80.. => printer::echo(os, code)?,
+        _ => {}
+    }
+    let context = &mut Vdu::of_mut(os).context;
     if context.is_disabled {
         context.is_disabled = code != 6;
         return Ok(());
@@ -84,7 +118,8 @@ fn obey(os: &mut Os, code: u8, p: [u8; 9]) -> Result {
     let (has_graphics, is_graphics_text) = (!context.mode.has(NON_GRAPHIC), context.is_graphics_text);
     let last_colour = context.mode.last_colour as u8;
     match code {
-        2 | 3 => context.is_printing = code == 2,
+        2 => context.is_printing = true,
+        3 => return printer::finish(os),
         4 | 5 => context.is_graphics_text = code == 5 && has_graphics,
         7 => sound::bell(os),
         10 if context.is_paged && !is_graphics_text => paged_line_feed(os),
@@ -100,8 +135,14 @@ fn obey(os: &mut Os, code: u8, p: [u8; 9]) -> Result {
             os.set_byte_variable(variable::PAGED_LINES, 0);
             Screen::of(os).clear_text();
         }
-        13 if is_graphics_text => context.return_graphics_text(),
-        13 => context.move_text_cursor(point(0, context.text_position().y)),
+        13 => {
+            context.input_cursor = None;
+            if is_graphics_text {
+                context.return_graphics_text();
+            } else {
+                context.move_text_cursor(point(0, context.text_position().y));
+            }
+        }
         14 | 15 => {
             context.is_paged = code == 14;
             os.set_byte_variable(variable::PAGED_LINES, 0);

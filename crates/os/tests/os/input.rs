@@ -56,3 +56,39 @@ fn the_mouse_moves_by_its_multipliers_within_its_bounds() {
     rig.press(Key::SELECT);
     assert_eq!(rig.registers(), [20, 100, 4]);
 }
+
+#[test]
+fn copy_types_what_the_cursor_keys_point_at() {
+    let mut rig = Rig::new(Disc::default(), "");
+    rig.run_millis(200);
+    rig.type_text("| Echo Copied");
+    rig.press(Key::RETURN);
+    for key in [Key::UP, Key::RIGHT, Key::RIGHT] {
+        rig.press(key);
+    }
+    (0.."Echo Copied".len()).for_each(|_| rig.press(Key::COPY));
+    rig.type_text(" { > Out }");
+    rig.press(Key::RETURN);
+    assert_eq!(rig.text_of("Out"), "Copied\n");
+}
+
+#[test]
+fn the_keypad_follows_num_lock_and_its_base() {
+    let mut rig = start(
+        "MOV r0, #4 / MOV r1, #1 / SWI OS_Byte / SWI OS_ReadC / MOV r3, r0
+         MOV r0, #238 / MOV r1, #'a' / MOV r2, #0 / SWI OS_Byte / SWI OS_ReadC / MOV r4, r0 / SWI OS_ReadC",
+    );
+    for key in [Key::KEYPAD_8, Key::KEYPAD_8, Key::NUM_LOCK, Key::KEYPAD_8] {
+        rig.press(key);
+    }
+    let [up, _, _, plain, rebased] = rig.registers();
+    assert_eq!([plain, rebased, up], [b'8', b'i', 0x8B].map(u32::from));
+}
+
+#[test]
+fn ctrl_makes_control_codes_of_digits_and_nothing_of_most_signs() {
+    let mut rig = start("SWI OS_ReadC / MOV r1, r0 / SWI OS_ReadC");
+    rig.machine.input(Input::Key { key: Key::LEFT_CTRL, down: true });
+    rig.type_text("3=6");
+    assert_eq!(rig.registers(), [30, 3]);
+}

@@ -12,6 +12,7 @@ impl Context {
         (self.mode.suits_a_screen() || self.mode.suits_a_sprite())
             && cells.overlap(&self.text_window) == Some(self.text_window)
             && self.text_window.contains(self.text_cursor)
+            && self.input_cursor.is_none_or(|cell| self.text_window.contains(cell))
             && self.whole().overlap(&self.window) == Some(self.window)
             && points.into_iter().chain(self.visited).all(is_near)
     }

@@ -174,7 +174,8 @@ fn widen(mode: &Mode, word: u32) -> u32 {
 }
 
 fn differing_pixels(mode: &Mode, a: u32, b: u32) -> u32 {
-    let masks = (0..32).step_by(1 << mode.log2_bpp).map(|shift| mode.pixel_mask() << shift);
+    let bits = 1 << mode.log2_bpc;
+    let masks = (0..32).step_by(bits).map(|shift| ((1 << bits) - 1) << shift);
     masks.filter(|mask| (a ^ b) & mask != 0).sum()
 }
 

@@ -35,6 +35,9 @@ pub struct Context {
     pub text_window: Rectangle,
     pub has_text_window: bool,
     pub text_cursor: Point,
+    /// Where Copy reads, once a cursor key has split this from the text cursor.
+    #[serde(default)]
+    pub input_cursor: Option<Point>,
     /// The flags of VDU 23,16.
     pub movement: u8,
     /// With scroll protection, the cursor has run off the end of a line but not yet moved to the next.
@@ -110,10 +113,15 @@ impl Context {
 
     /// From OS units, relative to the graphics origin.
     pub fn to_pixels(&self, p: Point) -> Point {
+        self.to_pixels_of(&self.mode, p)
+    }
+
+    /// The same, for pixels of another size.
+    pub fn to_pixels_of(&self, mode: &Mode, p: Point) -> Point {
         let within_reach = |value: i32| value.clamp(-(1 << 20), 1 << 20);
         point(
-            within_reach(p.x.wrapping_add(self.origin.x) >> self.mode.x_eig),
-            within_reach(p.y.wrapping_add(self.origin.y) >> self.mode.y_eig),
+            within_reach(p.x.wrapping_add(self.origin.x) >> mode.x_eig),
+            within_reach(p.y.wrapping_add(self.origin.y) >> mode.y_eig),
         )
     }
 

@@ -22,26 +22,26 @@ pub const PARAMETER: Cost = cost(130, 75);
 /// A change of a graphics colour or tint, by the VDU stream and by OS_SetColour.
 pub const INK: Cost = cost(2300, 875);
 pub const SET_COLOUR: Cost = cost(2750, 1275);
-pub const READ_POINT: Cost = cost(345, 190);
+pub const READ_POINT: Cost = cost(400, 190);
 /// Any PLOT, before it draws.
-pub const PLOT: Cost = cost(330, 190);
-pub const POINT: Cost = cost(60, 25);
+pub const PLOT: Cost = cost(375, 200);
+pub const POINT: Cost = cost(130, 25);
 
 /// A horizontal run of pixels, and each 16 bytes of one that is stored or is combined with the screen.
-pub const SPAN: Cost = cost(146, 66);
+pub const SPAN: Cost = cost(162, 70);
 pub const STORED: Cost = cost(11, 10);
-pub const COMBINED: Cost = cost(40, 28);
+pub const COMBINED: Cost = cost(40, 22);
 
-pub const LINE: Cost = cost(130, 80);
+pub const LINE: Cost = cost(260, 120);
 pub const LINE_COLUMN: Cost = cost(31, 10);
 pub const LINE_ROW: Cost = cost(47, 23);
 /// Finding where a line enters the window.
-pub const LINE_CLIPPING: Cost = cost(650, 550);
+pub const LINE_CLIPPING: Cost = cost(500, 450);
 pub const DOTTED_LINE: Cost = cost(400, 200);
 pub const DOTTED_STEP: Cost = cost(75, 32);
 
 pub const POLYGON: Cost = cost(470, 350);
-pub const POLYGON_ROW: Cost = cost(232, 102);
+pub const POLYGON_ROW: Cost = cost(235, 100);
 
 /// The rows of round shapes are counted from the centre to the top.
 pub const CIRCLE: Cost = cost(620, 250);
@@ -54,7 +54,8 @@ pub const SEGMENT: Cost = cost(2700, 1300);
 pub const SEGMENT_ROW: Cost = cost(700, 280);
 pub const SECTOR: Cost = cost(1300, 650);
 pub const SECTOR_ROW: Cost = cost(500, 190);
-pub const ELLIPSE_ROW: Cost = cost(700, 250);
+pub const ELLIPSE: Cost = cost(250, 180);
+pub const ELLIPSE_ROW: Cost = cost(750, 265);
 
 /// What a fill adds to each span, and to each 16 bytes of it.
 pub const FILL_SPAN: Cost = cost(400, 190);
@@ -62,9 +63,9 @@ pub const FILL_SEARCH: Cost = cost(72, 42);
 
 /// A row of a block or a sprite, and each 16 bytes of it.
 pub const BLOCK: Cost = cost(400, 350);
-pub const BLOCK_ROW: Cost = cost(160, 90);
+pub const BLOCK_ROW: Cost = cost(190, 102);
 pub const COPIED: Cost = cost(30, 22);
-pub const MASKED: Cost = cost(150, 90);
+pub const MASKED: Cost = cost(180, 106);
 pub const SPRITE: Cost = cost(900, 600);
 pub const SCALED_SPRITE: Cost = cost(1500, 1150);
 
@@ -73,4 +74,10 @@ pub const GLYPH_ROW: Cost = cost(150, 40);
 
 /// Each 16 bytes of a text window that is cleared or scrolled.
 pub const CLEARED: Cost = cost(6, 7);
-pub const SCROLLED: Cost = cost(30, 25);
+pub const SCROLLED: Cost = cost(27, 21);
+pub const HARDWARE_SCROLL: Cost = cost(1200, 0);
+
+pub const TELETEXT_CHARACTER: Cost = cost(600, 100);
+/// Each cell of the window.
+pub const TELETEXT_CLEARED: Cost = cost(60, 45);
+pub const TELETEXT_SCROLLED: Cost = cost(25, 15);

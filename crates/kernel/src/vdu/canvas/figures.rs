@@ -58,7 +58,7 @@ impl Screen<'_> {
             self.spend(cost::DOTTED_LINE, 1);
             self.spend(cost::DOTTED_STEP, columns.max(rows));
         } else if line.from.y == line.to.y {
-            self.spend(cost::SPAN, 1);
+            self.spend(cost::SPAN, 2);
             self.spend_on_pixels(cost::STORED, columns);
         } else {
             self.spend(cost::LINE, 1);
@@ -87,6 +87,7 @@ impl Screen<'_> {
     }
 
     pub fn ellipse(&mut self, is_filled: bool, ellipse: &Ellipse, brush: &Brush) {
+        self.spend(cost::ELLIPSE, 1);
         self.spend(cost::ELLIPSE_ROW, ellipse.top.y.abs());
         for y in self.heights_about(ellipse.centre.y, ellipse.top.y.abs()) {
             if is_filled {

@@ -7,6 +7,7 @@ use super::cost::{self, Cost};
 use super::state::Vdu;
 use crate::Os;
 use crate::vdu::geometry::points::{Point, Rectangle, point};
+use crate::vdu::geometry::shapes::Span;
 
 /// The drivers' state together with the memory that they draw in.
 pub struct Screen<'a> {
@@ -127,8 +128,18 @@ impl<'a> Screen<'a> {
     }
 
     /// The same, for a caller that charges for it.
-    pub fn apply_each(&mut self, y: i32, left: i32, right: i32, mut choose: impl FnMut(i32) -> Option<Effect>) {
-        let log2_bpc = self.vdu.context.mode.log2_bpc;
+    pub fn apply_each(&mut self, y: i32, left: i32, right: i32, choose: impl FnMut(i32) -> Option<Effect>) {
+        self.apply_to_each_part(self.vdu.context.mode.log2_bpc, y, (left, right), choose);
+    }
+
+    /// The same, where x counts parts of `1 << log2_bpc` bits: pixels, or the halves of those that are stored twice.
+    pub fn apply_to_each_part(
+        &mut self,
+        log2_bpc: u32,
+        y: i32,
+        (left, right): Span,
+        mut choose: impl FnMut(i32) -> Option<Effect>,
+    ) {
         let first = (left as usize) << log2_bpc >> 5;
         let end = ((right as usize + 1) << log2_bpc).div_ceil(32);
         let address = self.vdu.context.line_address(y).wrapping_add(4 * first as u32);
@@ -143,7 +154,8 @@ impl<'a> Screen<'a> {
             }
         }
         self.write(address, &bytes);
-        self.touch(Rectangle { min: point(left, y), max: point(right, y) });
+        let doubling = self.vdu.context.mode.log2_bpc - log2_bpc;
+        self.touch(Rectangle { min: point(left >> doubling, y), max: point(right >> doubling, y) });
     }
 }
 

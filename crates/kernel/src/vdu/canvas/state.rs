@@ -32,6 +32,9 @@ pub struct Vdu {
     pub selected_sprite: Option<[u8; 12]>,
     pub is_noting_changes: bool,
     pub changed: Option<Rectangle>,
+    /// The handle of the file that the printer stream is going to.
+    #[serde(default)]
+    pub printer_file: Option<u8>,
 }
 
 impl Module for Vdu {

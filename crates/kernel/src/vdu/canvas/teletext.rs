@@ -1,10 +1,16 @@
-//! Mode 7, whose control characters colour the rest of their row. Flashing text is shown steady.
+//! Mode 7, whose control characters colour the rest of their row. Its screen memory holds two pictures, with and
+//! without what flashes, which are shown in turn.
 
+use super::cost;
 use super::screen::Screen;
 use crate::vdu::geometry::font::{FIRST, GLYPHS};
 use crate::vdu::geometry::points::{Point, Rectangle, point};
+use crate::vdu::video::mode::TELETEXT;
 
 const DOUBLE_HEIGHT: u8 = 13;
+/// Flashing text is shown for the first 48 frames of every 64.
+const FLASH_CYCLE: u8 = 64;
+const FLASH_SHOWN: u8 = 48;
 
 /// What the control characters so far in a row have set.
 #[derive(Clone, Copy, Default)]
@@ -16,12 +22,47 @@ struct Attributes {
     is_double: bool,
     is_concealed: bool,
     is_holding: bool,
+    is_flashing: bool,
+}
+
+/// How a cell looks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Cell {
+    lines: [u8; 10],
+    ink: u8,
+    paper: u8,
+    is_flashing: bool,
+}
+
+/// The cells of a row, which shows the lower halves of tall characters if it `is_lower`.
+fn cells(row: &[u8], is_lower: bool) -> impl Iterator<Item = Cell> {
+    let (mut attributes, mut held) = (Attributes { ink: 7, ..Attributes::default() }, [0; 10]);
+    row.iter().map(|code| code & 0x7F).map(move |code| {
+        attributes.set_at(code);
+        let shape = match code {
+            ..FIRST if attributes.is_holding && attributes.is_graphics => held,
+            ..FIRST => [0; 10],
+            _ => attributes.shape(code),
+        };
+        if attributes.is_graphics && code & 0x20 != 0 {
+            held = shape;
+        }
+        let Attributes { ink, paper, is_flashing, is_double, is_concealed, .. } = attributes;
+        let lines = match is_double {
+            _ if is_concealed || is_lower && !is_double => [0; 10],
+            true => std::array::from_fn(|line| shape[line / 2 + 5 * usize::from(is_lower)]),
+            false => shape,
+        };
+        attributes.set_after(code);
+        Cell { lines, ink, paper, is_flashing }
+    })
 }
 
 impl Attributes {
     /// The codes that take effect in their own cell.
     fn set_at(&mut self, code: u8) {
         match code {
+            9 => self.is_flashing = false,
             12 => self.is_double = false,
             24 => self.is_concealed = true,
             25 | 26 => self.is_separated = code == 26,
@@ -39,6 +80,7 @@ impl Attributes {
                 self.is_graphics = code > 16;
                 self.is_concealed = false;
             }
+            8 => self.is_flashing = true,
             DOUBLE_HEIGHT => self.is_double = true,
             31 => self.is_holding = false,
             _ => {}
@@ -70,7 +112,7 @@ impl Screen<'_> {
         (&mut context.teletext, width)
     }
 
-    /// Changes the page, and draws the rows that differ for it.
+    /// Changes the page, and draws the cells that differ for it.
     fn edit_page(&mut self, is_forced: bool, edit: impl FnOnce(&mut [u8], usize)) {
         let (page, width) = self.page();
         let before = page.clone();
@@ -79,7 +121,11 @@ impl Screen<'_> {
         let (mut was_lower, mut is_lower) = (false, false);
         for (y, (old, new)) in (0..).zip(before.chunks(width).zip(after.chunks(width))) {
             if is_forced || old != new || was_lower != is_lower {
-                self.draw_row(y, new, is_lower);
+                for (x, (old, new)) in (0..).zip(cells(old, was_lower).zip(cells(new, is_lower))) {
+                    if is_forced || old != new {
+                        self.draw_teletext(point(x, y), new);
+                    }
+                }
             }
             // The row after one with double height in it shows the lower halves.
             let has_double = |row: &[u8]| row.iter().any(|code| code & 0x7F == DOUBLE_HEIGHT);
@@ -88,31 +134,30 @@ impl Screen<'_> {
         }
     }
 
-    fn draw_row(&mut self, y: i32, row: &[u8], is_lower: bool) {
+    fn draw_teletext(&mut self, at: Point, cell: Cell) {
         let mode = self.vdu.context.mode;
-        let (mut attributes, mut held) = (Attributes { ink: 7, ..Attributes::default() }, [0; 10]);
-        for (x, code) in (0..).zip(row.iter().map(|code| code & 0x7F)) {
-            attributes.set_at(code);
-            let shape = match code {
-                ..FIRST if attributes.is_holding && attributes.is_graphics => held,
-                ..FIRST => [0; 10],
-                _ => attributes.shape(code),
-            };
-            if attributes.is_graphics && code & 0x20 != 0 {
-                held = shape;
-            }
-            self.draw_cell(point(x, y), |line| {
-                let line =
-                    if attributes.is_double { line as usize / 2 + 5 * usize::from(is_lower) } else { line as usize };
-                let is_hidden = attributes.is_concealed || is_lower && !attributes.is_double;
-                let pixels = shape.get(line).copied().filter(|_| !is_hidden).unwrap_or(0);
-                (pixels, mode.solid(attributes.ink.into()), mode.solid(attributes.paper.into()))
-            });
-            attributes.set_after(code);
+        let [ink, paper] = [cell.ink, cell.paper].map(|colour| mode.solid(colour.into()));
+        for (offset, ink) in [(0, ink), (mode.screen_size / 2, if cell.is_flashing { paper } else { ink })] {
+            self.draw_cell(at, offset, |line| (cell.lines.get(line as usize).copied().unwrap_or(0), ink, paper));
+        }
+    }
+
+    /// Once a frame.
+    pub fn flash_teletext(&mut self) {
+        let display = &mut self.vdu.display;
+        if !display.mode.has(TELETEXT) {
+            return;
+        }
+        display.teletext_frames = display.teletext_frames.wrapping_add(1) % FLASH_CYCLE;
+        match display.teletext_frames {
+            0 => display.show_further_on(self.machine, 0),
+            FLASH_SHOWN => display.show_further_on(self.machine, display.mode.screen_size / 2),
+            _ => {}
         }
     }
 
     pub fn put_teletext(&mut self, cell: Point, character: u8) {
+        self.spend(cost::TELETEXT_CHARACTER, 1);
         self.edit_page(false, |page, width| page[cell.y as usize * width + cell.x as usize] = character);
     }
 
@@ -122,6 +167,7 @@ impl Screen<'_> {
     }
 
     pub fn clear_teletext(&mut self, cells: Rectangle) {
+        self.spend(cost::TELETEXT_CLEARED, cells.width() * cells.height());
         self.edit_page(true, |page, width| {
             for row in page.chunks_mut(width).take(cells.max.y as usize + 1).skip(cells.min.y as usize) {
                 row[cells.min.x as usize..=cells.max.x as usize].fill(b' ');
@@ -130,6 +176,7 @@ impl Screen<'_> {
     }
 
     pub fn scroll_teletext(&mut self, cells: Rectangle, by: Point) {
+        self.spend(cost::TELETEXT_SCROLLED, cells.width() * cells.height());
         self.edit_page(false, |page, width| {
             let (old, index) = (page.to_vec(), |p: Point| p.y as usize * width + p.x as usize);
             for to in (cells.min.y..=cells.max.y).flat_map(|y| (cells.min.x..=cells.max.x).map(move |x| point(x, y))) {

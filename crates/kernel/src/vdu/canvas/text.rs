@@ -56,8 +56,13 @@ impl Context {
 
     /// The text cursor's position, as the program counts it.
     pub fn text_position(&self) -> Point {
+        self.position_of(self.text_cursor)
+    }
+
+    /// A cell's position in the window, as the program counts it.
+    pub fn position_of(&self, cell: Point) -> Point {
         let home = self.cell_at(point(0, 0));
-        let (x, y) = ((self.text_cursor.x - home.x).abs(), (self.text_cursor.y - home.y).abs());
+        let (x, y) = ((cell.x - home.x).abs(), (cell.y - home.y).abs());
         if self.movement & IN_COLUMNS == 0 { point(x, y) } else { point(y, x) }
     }
 
@@ -87,6 +92,8 @@ impl Context {
             if !window.contains(self.text_cursor) {
                 self.move_text_cursor(point(0, 0));
             }
+            let home = self.cell_at(point(0, 0));
+            self.input_cursor = self.input_cursor.map(|cell| if window.contains(cell) { cell } else { home });
         }
     }
 
@@ -116,8 +123,8 @@ impl Screen<'_> {
         if mode.has(BBC_GAP) && line >= GLYPH_HEIGHT { mode.solid(GAP_COLOUR) } else { self.text_colour(BACKGROUND) }
     }
 
-    /// Draws a cell from its lines of pixels and their two colours.
-    pub fn draw_cell(&mut self, cell: Point, line_of: impl Fn(i32) -> (u8, u32, u32)) {
+    /// Draws a cell from its lines of pixels and their two colours, `offset` bytes further on in screen memory.
+    pub fn draw_cell(&mut self, cell: Point, offset: u32, line_of: impl Fn(i32) -> (u8, u32, u32)) {
         let context = &self.vdu.context;
         let (area, log2_bpc) = (context.cell_pixels(Rectangle { min: cell, max: cell }), context.mode.log2_bpc);
         let bits = 1_u32 << log2_bpc;
@@ -126,11 +133,10 @@ impl Screen<'_> {
             let lit =
                 (0..8).filter(|x| shape << x & 0x80 != 0).map(|x| ((1_u128 << bits) - 1) << (x * bits)).sum::<u128>();
             let [ink, paper] = [ink, paper].map(|word| u128::from(word) * (u128::MAX / u128::from(u32::MAX)));
-            let address = self.vdu.context.line_address(area.max.y - line).wrapping_add(cell.x as u32 * bits);
+            let address = self.vdu.context.line_address(area.max.y - line).wrapping_add(offset + cell.x as u32 * bits);
             self.write(address, &(ink & lit | paper & !lit).to_le_bytes()[..bits as usize]);
         }
         self.touch(area);
-        self.charge(250 + 15 * bits);
     }
 
     fn put_character(&mut self, character: u8) {
@@ -142,7 +148,8 @@ impl Screen<'_> {
         let shift = i32::from(self.vdu.context.mode.has(DOUBLE_VERTICAL));
         let ink = self.text_colour(FOREGROUND);
         let [paper, gap] = [0, GLYPH_HEIGHT].map(|line| self.paper(line));
-        self.draw_cell(cell, |line| match glyph.get((line >> shift) as usize) {
+        self.charge(250 + (15 << self.vdu.context.mode.log2_bpc));
+        self.draw_cell(cell, 0, |line| match glyph.get((line >> shift) as usize) {
             Some(&shape) => (shape, ink, paper),
             None => (0, ink, gap),
         });
@@ -191,7 +198,9 @@ impl Screen<'_> {
         } else if context.movement & WRAP != 0 {
             context.text_cursor = context.cell_at(point(position.x, limit.y - position.y));
         } else {
-            self.scroll(false, point(-direction.x, -direction.y), false);
+            let by = point(-direction.x, -direction.y);
+            context.carry_input_cursor(by);
+            self.scroll(false, by, false);
         }
     }
 
@@ -268,6 +277,7 @@ impl Screen<'_> {
             display.scroll_offset = (display.scroll_offset + distance) % total;
             display.show_from(self.machine, display.display_offset + distance);
             self.vdu.draw_from(self.vdu.display.driver_offset + distance);
+            self.spend(cost::HARDWARE_SCROLL, 1);
         } else {
             let (left, width) = ((cells.min.x as u32) << mode.log2_bpc, (cells.width() as usize) << mode.log2_bpc);
             let sideways = if is_by_byte { 1 } else { 1 << mode.log2_bpc };
@@ -299,10 +309,11 @@ impl Screen<'_> {
     pub fn read_character(&mut self) -> u8 {
         self.hide_cursor();
         let context = &self.vdu.context;
+        let cell = context.input_cursor.unwrap_or(context.text_cursor);
         if context.mode.has(TELETEXT) {
-            return self.read_teletext(context.text_cursor);
+            return self.read_teletext(cell);
         }
-        let area = context.cell_pixels(Rectangle { min: context.text_cursor, max: context.text_cursor });
+        let area = context.cell_pixels(Rectangle { min: cell, max: cell });
         let paper = context.text_inks[BACKGROUND].pixel(&context.mode) as u8;
         let shape: Glyph = std::array::from_fn(|line| {
             let y = area.max.y - ((line as i32) << u8::from(context.mode.has(DOUBLE_VERTICAL)));

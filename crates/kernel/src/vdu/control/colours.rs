@@ -1,33 +1,85 @@
 //! The palette and the inks, as the drivers and other modules change them.
 
+use serde::{Deserialize, Serialize};
 use syracuse_riscos::os_byte::variable;
+use syracuse_riscos::vector;
 
 use crate::vdu::canvas::colour::Ink;
 use crate::vdu::canvas::state::Vdu;
 use crate::vdu::video::display::Display;
 use crate::vdu::video::mode::Mode;
-use crate::vdu::video::palette::{BORDER, ENTRIES, STEADY, default_entries};
-use crate::{Module, Os, Result};
+use crate::vdu::video::palette::{
+    BORDER, ENTRIES, FIRST_FLASH, SECOND_FLASH, STEADY, SUPREME, default_entries, with_kinds,
+};
+use crate::{Continuation, Module, Os, Result, interrupts};
 
 /// The frames for which each of the two colours shows; with 0, for ever.
 pub const FLASH_PERIODS: [u8; 2] = [variable::FIRST_FLASH_PERIOD, variable::SECOND_FLASH_PERIOD];
 
+// PaletteV's reasons, in R4. Whoever acts on one makes it 0.
+const READ_ENTRY: u32 = 1;
+const SET_ENTRY: u32 = 2;
+const SHOW_FIRST_PHASE: u32 = 3;
+const SHOW_SECOND_PHASE: u32 = 4;
+const SET_DEFAULTS: u32 = 5;
+
+/// Schedules a call of PaletteV if it has claimants, and says whether it has.
+fn ask_claimants(os: &mut Os, reason: u32, [r0, r1, r2]: [u32; 3]) -> bool {
+    let is_claimed = interrupts::vector_is_claimed(os, vector::PALETTE);
+    if is_claimed {
+        interrupts::try_vector(os, vector::PALETTE, &[r0, r1, r2, 0, reason]);
+    }
+    is_claimed
+}
+
 /// VDU 20.
 pub fn reset(os: &mut Os) {
+    if !ask_claimants(os, SET_DEFAULTS, [0; 3]) {
+        set_defaults(os);
+    }
+}
+
+fn set_defaults(os: &mut Os) {
     let Vdu { palette, display: Display { mode, .. }, .. } = os.modules.get_mut();
     palette.entries[..BORDER].copy_from_slice(&default_entries(mode));
     palette.entries[BORDER] = [0; 2];
     (0..ENTRIES).for_each(|index| palette.program(os.machine, mode, index));
 }
 
-pub fn set(os: &mut Os, parameters: [u8; 5]) {
+/// VDU 19.
+pub fn set(os: &mut Os, [logical, kind, red, green, blue]: [u8; 5]) {
     os.charge(250);
+    let (supremacy, kind) = (kind & SUPREME, kind & !SUPREME);
+    // Claimants see one of the sixteen physical colours by its amounts of red, green and blue.
+    let primary = |number: u8| [0, 1, 2].map(|gun| (number >> gun & 1) * 0xFF);
+    let changes = match kind {
+        0..8 => vec![(STEADY, primary(kind))],
+        8..STEADY => vec![(FIRST_FLASH, primary(kind)), (SECOND_FLASH, primary(!kind))],
+        _ => vec![(kind, [red, green, blue])],
+    };
+    for (kind, [red, green, blue]) in changes {
+        let r = [logical.into(), kind.into(), u32::from_le_bytes([supremacy, red, green, blue])];
+        if !ask_claimants(os, SET_ENTRY, r) {
+            set_entry(os, r);
+        }
+    }
+}
+
+fn set_entry(os: &mut Os, [logical, kind, colour]: [u32; 3]) {
+    let [supremacy, red, green, blue] = colour.to_le_bytes();
     let vdu = os.modules.get_mut::<Vdu>();
-    vdu.palette.set(os.machine, &vdu.display.mode, parameters);
+    vdu.palette.set(os.machine, &vdu.display.mode, [logical as u8, kind as u8 | supremacy & SUPREME, red, green, blue]);
 }
 
 pub fn show_phase(os: &mut Os, phase: usize) {
     os.set_byte_variable(variable::FLASH_COUNTER, os.byte_variable(FLASH_PERIODS[phase]));
+    Vdu::of_mut(os).palette.phase = phase;
+    if !ask_claimants(os, [SHOW_FIRST_PHASE, SHOW_SECOND_PHASE][phase], [0; 3]) {
+        program_phase(os, phase);
+    }
+}
+
+fn program_phase(os: &mut Os, phase: usize) {
     let Vdu { palette, display: Display { mode, .. }, .. } = os.modules.get_mut();
     palette.phase = phase;
     // Only flashing entries are rewritten: programs set the others in VIDC behind our back.
@@ -54,23 +106,65 @@ pub fn set_flash_period(os: &mut Os, phase: usize, frames: u8) -> u8 {
     old
 }
 
-/// OS_Word 11.
-pub fn read_to_block(os: &mut Os) -> Result {
-    let logical = os.read_byte(os.reg(1))?;
-    let [first, _] = Vdu::of(os).palette.read(&Vdu::of(os).display.mode, logical.into(), STEADY);
-    os.write_word(os.reg(1).wrapping_add(1), first)
+/// OS_ReadPalette.
+pub fn read_to_registers(os: &mut Os) -> Result {
+    read(os, os.reg(0), os.reg(1) as u8, false)
 }
 
-/// The default owner of PaletteV: R4 is 1 to read an entry or 2 to set one, and comes back 0.
+/// OS_Word 11.
+pub fn read_to_block(os: &mut Os) -> Result {
+    read(os, os.read_byte(os.reg(1))?.into(), STEADY, true)
+}
+
+fn read(os: &mut Os, logical: u32, kind: u8, is_for_block: bool) -> Result {
+    let reading = PaletteRead { kind, is_for_block };
+    if ask_claimants(os, READ_ENTRY, [logical, kind.into(), 0]) {
+        os.then(reading);
+        return Ok(());
+    }
+    let vdu = Vdu::of(os);
+    reading.answer(os, vdu.palette.read(&vdu.display.mode, logical, kind))
+}
+
+/// PaletteV has been asked for an entry's two colours.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PaletteRead {
+    kind: u8,
+    is_for_block: bool,
+}
+
+impl PaletteRead {
+    fn answer(&self, os: &mut Os, colours: [u32; 2]) -> Result {
+        let words = with_kinds(self.kind, colours);
+        if self.is_for_block {
+            return os.write_word(os.reg(1).wrapping_add(1), words[0]);
+        }
+        os.frame.r[2..4].copy_from_slice(&words);
+        Ok(())
+    }
+}
+
+impl Continuation for PaletteRead {
+    const NAME: &str = "palette read";
+
+    fn resume(self, os: &mut Os) -> Result {
+        let [_, _, first, second, ..] = os.returned().r;
+        self.answer(os, [first, second])
+    }
+}
+
+/// The default owner of PaletteV.
 pub fn own_palette_vector(os: &mut Os) {
     let [logical, kind, colour, _, reason, ..] = os.frame.r;
-    let [supremacy, red, green, blue] = colour.to_le_bytes();
     match reason {
-        1 => {
+        READ_ENTRY => {
             let colours = Vdu::of(os).palette.read(&Vdu::of(os).display.mode, logical, kind as u8);
-            os.frame.r[2..4].copy_from_slice(&colours.map(|colour| colour & !0x7F));
+            os.frame.r[2..4].copy_from_slice(&colours);
         }
-        2 => set(os, [logical as u8, kind as u8 | supremacy & 0x80, red, green, blue]),
+        SET_ENTRY => set_entry(os, [logical, kind, colour]),
+        SHOW_FIRST_PHASE => program_phase(os, 0),
+        SHOW_SECOND_PHASE => program_phase(os, 1),
+        SET_DEFAULTS => set_defaults(os),
         _ => return,
     }
     os.set_reg(4, 0);

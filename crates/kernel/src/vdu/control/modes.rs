@@ -10,7 +10,7 @@ use crate::vdu::canvas::context::Context;
 use crate::vdu::canvas::screen::Screen;
 use crate::vdu::canvas::state::Vdu;
 use crate::vdu::video::display::{SCREEN_END, VEND, VSTART, set_dma_pointer};
-use crate::vdu::video::mode::{Mode, TELETEXT};
+use crate::vdu::video::mode::Mode;
 use crate::vdu::video::timing::{MonitorType, Timing};
 use crate::{Calls, Continuation, Error, Module, Os, Result, input, memory, modules};
 
@@ -54,6 +54,7 @@ fn standard_or_substitute(number: u32, monitor: MonitorType) -> Result<(u32, Mod
 
 pub fn register(calls: &mut Calls) {
     calls.swi(swi::OS_CheckModeValid, |os| ask_modules(os, os.reg(0) & 0xFF, Purpose::Check));
+    calls.swi(swi::OS_ClaimScreenMemory, claim_spare_memory);
     calls.os_byte(os_byte::SELECT_DRIVER_BANK, |os| select_bank(os, variable::DRIVER_BANK));
     calls.os_byte(os_byte::SELECT_DISPLAY_BANK, |os| select_bank(os, variable::DISPLAY_BANK));
     calls.os_word(os_word::SET_SCREEN_BASE, set_base);
@@ -232,6 +233,7 @@ fn enter(os: &mut Os, number: u32, mode: Mode, timing: Timing) -> Result {
     display.driver_offset = (bank - 1) * mode.screen_size;
     display.is_interlaced = display.television.1 & 1 == 0;
     display.is_in_shadow = bank == 2;
+    display.is_spare_in_use = bank == 2;
     display.program_vidc(os.machine);
     display.show_from(os.machine, display.driver_offset);
     vdu.context = Context::new(mode, display.base() + display.driver_offset, Some(&vdu.context));
@@ -253,10 +255,8 @@ fn clear_new_screen(os: &mut Os, mode: &Mode) {
     const CYCLES_PER_LINE: u32 = 160;
     let cycles_before = os.frame.cycles;
     Screen::of(os).clear_text();
-    if !mode.has(TELETEXT) {
-        os.frame.cycles = cycles_before;
-        os.charge((mode.last_y + 1) as u32 * (CYCLES_PER_LINE + mode.line_length / 4));
-    }
+    os.frame.cycles = cycles_before;
+    os.charge((mode.last_y + 1) as u32 * (CYCLES_PER_LINE + mode.line_length / 4));
 }
 
 /// Screen memory has changed size, so its logical start has moved.
@@ -281,7 +281,8 @@ pub fn select_bank(os: &mut Os, variable: u8) {
     if !reserve(os, or_default(asked) * size) {
         return;
     }
-    os.set_byte_variable(variable, asked);
+    os.set_byte_variable(variable, or_default(asked) as u8);
+    Vdu::of_mut(os).display.is_spare_in_use |= or_default(asked) > 1;
     let offset = (or_default(asked) - 1) * size + Vdu::of(os).display.scroll_offset;
     if variable == variable::DRIVER_BANK {
         Screen::of(os).hide_cursor();
@@ -302,4 +303,24 @@ pub fn set_base(os: &mut Os) -> Result {
         os.modules.get_mut::<Vdu>().display.show_from(os.machine, offset);
     }
     Ok(())
+}
+
+/// OS_ClaimScreenMemory: lends what follows the first bank, if no other is in use; or, with 0 in R0, takes it back.
+fn claim_spare_memory(os: &mut Os) {
+    let (is_claim, wanted) = (os.reg(0) != 0, os.reg(1));
+    let display = &mut Vdu::of_mut(os).display;
+    if !is_claim {
+        display.is_spare_in_use = false;
+        return os.set_carry(false);
+    }
+    let is_free = !display.is_spare_in_use;
+    let spare = if is_free { display.total_size.saturating_sub(display.mode.screen_size) } else { 0 };
+    let start = display.base() + display.scroll_offset + display.mode.screen_size;
+    let is_granted = is_free && wanted <= spare;
+    display.is_spare_in_use |= is_granted;
+    os.set_reg(1, spare);
+    os.set_carry(!is_granted);
+    if is_granted {
+        os.set_reg(2, start);
+    }
 }

@@ -9,7 +9,7 @@ use crate::vdu::video::display::{CINIT, set_dma_pointer, write_vidc};
 use crate::vdu::video::mode::HIGH_RES_MONO;
 use crate::vdu::video::palette;
 use crate::vdu::video::timing::VDSR;
-use crate::{Module, Os, Result, input, memory, text};
+use crate::{Error, Module, Os, Result, input, memory, text};
 
 const HCSR: u32 = 0x98 << 24;
 const VCSR: u32 = 0xB8 << 24;
@@ -123,7 +123,9 @@ fn define_from_block(os: &mut Os, block: u32) -> Result {
 
 /// `*Pointer`: an arrow of our own, with a pale edge.
 pub fn command(os: &mut Os, tail: &str) -> Result {
-    let is_on = tail.is_empty() || text::parse_number(tail.trim_end(), 10)? != 0;
+    const BAD_POINTER_SYNTAX: u32 = 0x28B;
+    let bad_syntax = |_| Error::new(BAD_POINTER_SYNTAX, "Syntax: *POINTER <0|1>");
+    let is_on = tail.is_empty() || text::parse_number(tail, 10).map_err(bad_syntax)? != 0;
     if is_on {
         let mode = Vdu::of(os).display.mode;
         let slope = if mode.x_eig < mode.y_eig { 2 } else { 1 };

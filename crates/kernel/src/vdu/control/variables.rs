@@ -63,6 +63,7 @@ pub fn status(vdu: &Vdu) -> u32 {
         (c.has_text_window, 3),
         (vdu.display.is_in_shadow, 4),
         (c.is_graphics_text, 5),
+        (c.input_cursor.is_some(), 6),
         (c.is_disabled, 7),
     ];
     flags.into_iter().map(|(is_set, bit)| u32::from(is_set) << bit).sum()

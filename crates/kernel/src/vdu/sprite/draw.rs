@@ -1,4 +1,4 @@
-//! Sprites on the screen: plain, scaled, transformed, and as the pointer.
+//! Sprites on the screen: plain, scaled, and as the pointer.
 
 use serde::{Deserialize, Serialize};
 use syracuse_riscos::error;
@@ -12,10 +12,12 @@ use crate::vdu::canvas::state::Vdu;
 use crate::vdu::canvas::switches::Shape;
 use crate::vdu::control::{colours, modes, pointer};
 use crate::vdu::geometry::points::{Point, Rectangle, point};
+use crate::vdu::video::mode::Mode;
 use crate::vdu::video::palette;
 use crate::{Continuation, Error, Module, Os, Result};
 
 const USE_MASK: u32 = 8;
+const AND_NOT: u32 = 6;
 
 /// How a sprite's pixels become the screen's.
 pub enum Paint {
@@ -42,21 +44,32 @@ impl Paint {
     }
 }
 
-/// Paints the part of `bounds` that is in the window, taking each pixel from the place in the sprite that `source` gives.
-fn paint(os: &mut Os, sprite: &Sprite, bounds: Rectangle, how: &Paint, source: impl Fn(Point) -> Point) -> Result {
-    let (mode, window) = (Vdu::of(os).context.mode, Vdu::of(os).context.window);
+/// Paints the part of `bounds` that is in the window, with each pixel that `pick` gives for it from the sprite's image
+/// and mask. `mode` is the screen's, or that in halves, and `bounds` counts its pixels.
+fn paint_with(
+    os: &mut Os,
+    sprite: &Sprite,
+    (mode, bounds): (Mode, Rectangle),
+    how: &Paint,
+    pick: impl Fn(&[Vec<u8>], Point) -> Option<u8>,
+) -> Result {
+    let (Rectangle { min, max }, doubling) =
+        (Vdu::of(os).context.window, Vdu::of(os).context.mode.log2_bpc - mode.log2_bpc);
+    let window = Rectangle { min: point(min.x << doubling, min.y), max: point(((max.x + 1) << doubling) - 1, max.y) };
     let Some(visible) = window.overlap(&bounds) else { return Ok(()) };
     let is_masked = sprite.has_mask() && !matches!(how, Paint::Image { action, .. } if action & USE_MASK == 0);
     let image = sprite.lines(os, sprite.image)?;
     let mask = is_masked.then(|| sprite.lines(os, sprite.mask)).transpose()?;
     let mut screen = Screen::of(os);
     screen.spend(cost::SPRITE, 1);
+    screen.spend(cost::BLOCK_ROW, visible.height());
+    screen.spend_on_pixels(
+        if is_masked { cost::MASKED } else { cost::COPIED },
+        (visible.width() >> doubling) * visible.height(),
+    );
     for y in visible.min.y..=visible.max.y {
-        screen.spend_on_pixels(cost::MASKED, if is_masked { visible.width() } else { 0 });
-        screen.paint_line(y, visible.min.x, visible.max.x, |x| {
-            let from = source(point(x, y));
-            let pick = |plane: &[Vec<u8>]| plane.get(from.y as usize)?.get(from.x as usize).copied();
-            let (pixel, solid_bits) = (pick(&image)?, mask.as_ref().map_or(Some(0xFF), |mask| pick(mask))?);
+        screen.apply_to_each_part(mode.log2_bpc, y, (visible.min.x, visible.max.x), |x| {
+            let pixel = pick(&image, point(x, y))?;
             let Effect { or, eor } = match how {
                 Paint::Mask(brush) => brush.at(y),
                 Paint::Image { action, table } => {
@@ -64,18 +77,39 @@ fn paint(os: &mut Os, sprite: &Sprite, bounds: Rectangle, how: &Paint, source: i
                     Effect::new(*action as u8, mode.solid(pixel.into()))
                 }
             };
-            // A mask works bit by bit, where its pixels are of the screen's size.
-            let bits = if sprite.mode.log2_bpp == mode.log2_bpp { mode.solid(solid_bits.into()) } else { !0 };
-            (solid_bits != 0).then_some(Effect { or: or & bits, eor: eor & bits })
+            // A mask works bit by bit where its pixels are of the screen's size, and otherwise by its top bit.
+            let bits = match &mask {
+                None => !0,
+                Some(mask) if sprite.mode.log2_bpp == mode.log2_bpp => mode.solid(pick(mask, point(x, y))?.into()),
+                Some(mask) if u32::from(pick(mask, point(x, y))?) > sprite.mode.pixel_mask() / 2 => !0,
+                Some(_) => 0,
+            };
+            Some(Effect { or: or & bits, eor: eor & bits })
         });
     }
     Ok(())
 }
 
+/// The same, taking each pixel from the place in the sprite that `source` gives.
+pub fn paint(
+    os: &mut Os,
+    sprite: &Sprite,
+    target: (Mode, Rectangle),
+    how: &Paint,
+    source: impl Fn(Point) -> Option<Point>,
+) -> Result {
+    paint_with(os, sprite, target, how, |plane, p| {
+        let from = source(p)?;
+        plane.get(from.y as usize)?.get(from.x as usize).copied()
+    })
+}
+
 /// Pixel for pixel, with the bottom left corner at `at`. A sprite of another depth is shown as its bits fall.
 pub fn put(os: &mut Os, sprite: &Sprite, at: Point, how: &Paint) -> Result {
-    let sprite = sprite.seen_as(Vdu::of(os).context.mode);
-    put_scaled(os, &sprite, at, Scale::ONE, how)
+    let mode = Vdu::of(os).context.mode;
+    let sprite = sprite.seen_as(mode);
+    let bounds = Scale::ONE.bounds(at, sprite.width(), sprite.height);
+    paint(os, &sprite, (mode, bounds), how, |p| Some(point(p.x - at.x, p.y - at.y)))
 }
 
 #[derive(Clone, Copy)]
@@ -99,10 +133,20 @@ impl Scale {
         Ok(Self { times: [x, y], over: [x_over, y_over] })
     }
 
-    /// With no block, a sprite keeps its size in OS units.
-    pub fn for_sprite(os: &Os, sprite: &Sprite, address: u32) -> Result<Self> {
-        let [times, over] = [sprite.mode, Vdu::of(os).context.mode].map(|mode| [1 << mode.x_eig, 1 << mode.y_eig]);
-        if address == 0 { Ok(Self { times, over }) } else { Self::read(os, address) }
+    /// From the sprite's halves of pixels to the screen's. With no block, a sprite keeps its size in OS units.
+    pub fn for_sprite(os: &Os, sprite: &Sprite, address: u32, may_copy: bool) -> Result<Self> {
+        let (from, to) = (sprite.mode, Vdu::of(os).context.mode);
+        if address == 0 {
+            let [times, over] = [from, to].map(Mode::in_halves).map(|mode| [1 << mode.x_eig, 1 << mode.y_eig]);
+            return Ok(Self { times, over });
+        }
+        let mut scale = Self::read(os, address)?;
+        // The factors count whole pixels, unless the call comes to a plain copy of the sprite's bits.
+        if from.log2_bpp != to.log2_bpp || !may_copy || scale.times != scale.over {
+            scale.times[0] <<= to.log2_bpc - to.log2_bpp;
+            scale.over[0] <<= from.log2_bpc - from.log2_bpp;
+        }
+        Ok(scale)
     }
 
     fn apply(&self, axis: usize, length: u32) -> i32 {
@@ -113,71 +157,63 @@ impl Scale {
         ((i64::from(offset + 1) * self.over[axis] - 1) / self.times[axis].max(1)) as i32
     }
 
+    /// The sprite's pixels that one on the screen covers, each with how much of it. Those amounts add up to `over`.
+    fn shares(&self, axis: usize, offset: i32) -> impl Iterator<Item = (usize, u128)> {
+        let (times, over) = (self.times[axis].max(1), self.over[axis]);
+        let (start, end) = (i64::from(offset) * over, i64::from(offset + 1) * over);
+        let share = move |index: i64| (end.min((index + 1) * times) - start.max(index * times)) as u128;
+        (start / times..=(end - 1) / times).map(move |index| (index as usize, share(index)))
+    }
+
     fn bounds(&self, at: Point, width: u32, height: u32) -> Rectangle {
         Rectangle { min: at, max: point(at.x + self.apply(0, width) - 1, at.y + self.apply(1, height) - 1) }
     }
 }
 
-pub fn put_scaled(os: &mut Os, sprite: &Sprite, at: Point, scale: Scale, how: &Paint) -> Result {
-    let bounds = scale.bounds(at, sprite.width(), sprite.height);
-    paint(os, sprite, bounds, how, |p| point(scale.source(0, p.x - at.x), scale.source(1, p.y - at.y)))
+/// Scaling sees the halves of pixels that are stored twice, in the sprite and on the screen.
+fn place_scaled(os: &mut Os, sprite: &Sprite, at: Point, scale: Scale) -> (Sprite, (Mode, Rectangle)) {
+    Screen::of(os).spend(cost::SCALED_SPRITE, 1);
+    let (sprite, context) = (sprite.seen_as(sprite.mode.in_halves()), &Vdu::of(os).context);
+    let mode = context.mode.in_halves();
+    let at = point(at.x << (context.mode.log2_bpc - mode.log2_bpc), at.y);
+    (sprite, (mode, scale.bounds(at, sprite.width(), sprite.height)))
+}
+
+pub fn put_scaled(os: &mut Os, sprite: &Sprite, at: Point, scale: Scale, how: Paint) -> Result {
+    let (sprite, target @ (_, Rectangle { min, .. })) = place_scaled(os, sprite, at, scale);
+    let how = match how {
+        // RISC OS overlooks the mask here.
+        Paint::Image { action, table } if action & 7 == AND_NOT && sprite.mode.is_256_colour() => {
+            Paint::Image { action: AND_NOT, table }
+        }
+        how => how,
+    };
+    paint(os, &sprite, target, &how, |p| Some(point(scale.source(0, p.x - min.x), scale.source(1, p.y - min.y))))
+}
+
+/// OS_SpriteOp 53: each pixel on the screen is the mean of the sprite's greys that it covers.
+pub fn put_grey_scaled(os: &mut Os, sprite: &Sprite, at: Point, scale: Scale, table: u32) -> Result {
+    const NOT_16_COLOURS: u32 = 0x70C;
+    let how = Paint::translated(os, sprite, 0, table)?;
+    if sprite.mode.log2_bpp != 2 {
+        return Err(Error::new(NOT_16_COLOURS, "SpriteExtend: Grey-scale only does 16 colours"));
+    }
+    let (sprite, target @ (_, Rectangle { min, .. })) = place_scaled(os, sprite, at, scale);
+    let whole = scale.over[0] as u128 * scale.over[1] as u128;
+    paint_with(os, &sprite, target, &how, |image, p| {
+        let mut sum = 0;
+        for (y, height) in scale.shares(1, p.y - min.y) {
+            for (x, width) in scale.shares(0, p.x - min.x) {
+                sum += u128::from(*image.get(y)?.get(x)?) * width * height;
+            }
+        }
+        Some(((sum + whole / 2) / whole) as u8)
+    })
 }
 
 pub fn paint_character(os: &mut Os, character: u8, at: Point, scale: Scale) {
     let glyph = Vdu::of(os).glyph(character);
     Screen::of(os).paint_glyph(glyph, scale.bounds(at, 8, 8), FOREGROUND);
-}
-
-/// OS_SpriteOp 55 and 56. The sprite is placed by a Draw matrix or by the corners of a parallelogram.
-pub fn put_transformed(os: &mut Os, sprite: &Sprite, how: &Paint) -> Result {
-    const HAS_CORNERS: u32 = 1;
-    const HAS_SOURCE: u32 = 2;
-    let [_, _, _, flags, source, _, placing, ..] = os.frame.r;
-    let signed = |word: u32| i128::from(word as i32);
-    let whole = [0, sprite.height.into(), sprite.width().into(), 0];
-    // The part of the sprite, by its top left and bottom right corners.
-    let [x0, y0, x1, y1] = if flags & HAS_SOURCE == 0 { whole } else { os.read_words(source)?.map(signed) };
-    let [x0, y0, x1, y1] = [x0, y0, x1, y1].map(|value: i128| value.clamp(0, 1 << 20));
-    // Where (x0, y0), (x1, y0) and (x0, y1) land, in 256ths of an OS unit.
-    let [origin, across, down] = if flags & HAS_CORNERS == 0 {
-        let [a, b, c, d, e, f] = os.read_words(placing)?.map(signed);
-        let (left, bottom) = (x0.min(x1), y0.min(y1));
-        [(x0, y0), (x1, y0), (x0, y1)].map(|(x, y)| {
-            let (x, y) = ((x - left) << sprite.mode.x_eig, (y - bottom) << sprite.mode.y_eig);
-            (((a * x + c * y) >> 8) + e, ((b * x + d * y) >> 8) + f)
-        })
-    } else {
-        let [ax, ay, bx, by, _, _, dx, dy] = os.read_words(placing)?.map(signed);
-        [(ax, ay), (bx, by), (dx, dy)]
-    };
-    let (u, v) = ((across.0 - origin.0, across.1 - origin.1), (down.0 - origin.0, down.1 - origin.1));
-    let determinant = u.0 * v.1 - u.1 * v.0;
-    if determinant == 0 {
-        return Ok(());
-    }
-    let context = &Vdu::of(os).context;
-    let to_pixel = |(x, y): (i128, i128)| context.to_pixels(point((x >> 8) as i32, (y >> 8) as i32));
-    let [a, b] = [[origin, (across.0 + v.0, across.1 + v.1)], [across, down]]
-        .map(|[p, q]| Rectangle::between(to_pixel(p), to_pixel(q)));
-    let bounds = Rectangle {
-        min: point(a.min.x.min(b.min.x), a.min.y.min(b.min.y)),
-        max: point(a.max.x.max(b.max.x), a.max.y.max(b.max.y)),
-    };
-    let (mode, graphics_origin) = (context.mode, context.origin);
-    paint(os, sprite, bounds, how, |p| {
-        let centre =
-            |pixel: i32, eig: u32, origin: i32| (i128::from(2 * pixel + 1) << (7 + eig)) - (i128::from(origin) << 8);
-        let x = centre(p.x, mode.x_eig, graphics_origin.x) - origin.0;
-        let y = centre(p.y, mode.y_eig, graphics_origin.y) - origin.1;
-        let [s, t] = [x * v.1 - y * v.0, y * u.0 - x * u.1].map(|part| part * determinant.signum());
-        let whole = determinant.abs();
-        if !(0..whole).contains(&s) || !(0..whole).contains(&t) {
-            return point(-1, -1);
-        }
-        let between =
-            |from: i128, to: i128, part: i128| (from + ((to - from) * (2 * part + 1)).div_euclid(2 * whole)) as i32;
-        point(between(x0, x1, s), between(y0, y1, t))
-    })
 }
 
 /// OS_SpriteOp 36.

@@ -13,7 +13,7 @@ use crate::vdu::canvas::state::Vdu;
 use crate::vdu::geometry::points::{Rectangle, point};
 use crate::vdu::video::mode::{Mode, NON_GRAPHIC};
 use crate::vdu::video::palette;
-use crate::vdu::video::palette::STEADY;
+use crate::vdu::video::palette::{STEADY, with_kinds};
 use crate::{Error, Module, Os, Result, files};
 
 const SPRITE_FILE: u32 = 0xFF9;
@@ -28,7 +28,9 @@ fn palette_size(mode: &Mode) -> u32 {
 
 /// The palette that is on the screen, laid out for a sprite of the given mode.
 fn current_palette(os: &Os, mode: &Mode) -> Vec<u8> {
-    let colours = (0..palette_size(mode)).flat_map(|n| Vdu::of(os).palette.read(&Vdu::of(os).display.mode, n, STEADY));
+    let vdu = Vdu::of(os);
+    let colours =
+        (0..palette_size(mode)).flat_map(|n| with_kinds(STEADY, vdu.palette.read(&vdu.display.mode, n, STEADY)));
     colours.flat_map(u32::to_le_bytes).collect()
 }
 

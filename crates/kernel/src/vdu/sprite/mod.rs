@@ -5,3 +5,4 @@ pub mod draw;
 pub mod edit;
 pub mod operations;
 pub mod output;
+pub mod transform;

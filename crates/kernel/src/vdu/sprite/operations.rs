@@ -5,7 +5,7 @@ use syracuse_riscos::{charset, error};
 
 use super::area::{AREA_HEADER_SIZE, HEADER_SIZE, Name, Sprite, SpriteArea};
 use super::draw::{Paint, Scale};
-use super::{area, draw, edit, output};
+use super::{area, draw, edit, output, transform};
 use crate::vdu::canvas::colour::{BACKGROUND, Brush, FOREGROUND, Ink};
 use crate::vdu::canvas::screen::Screen;
 use crate::vdu::canvas::state::Vdu;
@@ -140,19 +140,22 @@ fn on_sprite(os: &mut Os, reason: u32, sprite: &Sprite) -> Result {
         sprite_op::PUT_AT => draw::put(os, sprite, pixel_in(os, 3), &Paint::Image { action: r5, table: None })?,
         sprite_op::PLOT_MASK => draw::put(os, sprite, cursor, &Paint::mask(os))?,
         sprite_op::PLOT_MASK_AT => draw::put(os, sprite, pixel_in(os, 3), &Paint::mask(os))?,
-        sprite_op::PLOT_MASK_SCALED => {
-            draw::put_scaled(os, sprite, pixel_in(os, 3), Scale::for_sprite(os, sprite, r6)?, &Paint::mask(os))?
+        sprite_op::PLOT_MASK_SCALED => draw::put_scaled(
+            os,
+            sprite,
+            pixel_in(os, 3),
+            Scale::for_sprite(os, sprite, r6, sprite.has_mask())?,
+            Paint::mask(os),
+        )?,
+        sprite_op::PUT_SCALED => {
+            let scale = Scale::for_sprite(os, sprite, r6, r7 == 0)?;
+            draw::put_scaled(os, sprite, pixel_in(os, 3), scale, Paint::translated(os, sprite, r5, r7)?)?;
         }
-        // Grey scaling should average the pixels that it drops; it picks one, as plain scaling does.
-        sprite_op::PUT_SCALED | sprite_op::PUT_GREY_SCALED => {
-            let (scale, how) = (
-                Scale::for_sprite(os, sprite, r6)?,
-                Paint::translated(os, sprite, if reason == sprite_op::PUT_SCALED { r5 } else { 0 }, r7)?,
-            );
-            draw::put_scaled(os, sprite, pixel_in(os, 3), scale, &how)?;
+        sprite_op::PUT_GREY_SCALED => {
+            draw::put_grey_scaled(os, sprite, pixel_in(os, 3), Scale::for_sprite(os, sprite, r6, false)?, r7)?
         }
-        sprite_op::PLOT_MASK_TRANSFORMED => draw::put_transformed(os, sprite, &Paint::mask(os))?,
-        sprite_op::PUT_TRANSFORMED => draw::put_transformed(os, sprite, &Paint::translated(os, sprite, r5, r7)?)?,
+        sprite_op::PLOT_MASK_TRANSFORMED => transform::put(os, sprite, &Paint::mask(os))?,
+        sprite_op::PUT_TRANSFORMED => transform::put(os, sprite, &Paint::translated(os, sprite, r5, r7)?)?,
         sprite_op::SET_POINTER => draw::set_pointer(os, sprite)?,
         sprite_op::PALETTE if r3 == u32::MAX => {
             let entries = sprite.palette(os)?.len() as u32 / 8;

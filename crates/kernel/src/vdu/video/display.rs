@@ -36,6 +36,12 @@ pub struct Display {
     /// OS_Byte 144: rows of text up the screen, and 0 for interlace.
     pub television: (u8, u8),
     pub is_interlaced: bool,
+    /// How far Teletext is through its cycle of flashing.
+    #[serde(default)]
+    pub teletext_frames: u8,
+    /// The screen memory after the first bank has been claimed, or used as another bank, since the change of mode.
+    #[serde(default)]
+    pub is_spare_in_use: bool,
 }
 
 impl Display {
@@ -50,6 +56,11 @@ impl Display {
     pub fn show_from(&mut self, machine: &mut Machine, offset: u32) {
         self.display_offset = offset % self.total_size.max(1);
         set_dma_pointer(machine, VINIT, self.display_offset);
+    }
+
+    /// Shows another picture for a while, without programs seeing a change.
+    pub fn show_further_on(&self, machine: &mut Machine, distance: u32) {
+        set_dma_pointer(machine, VINIT, (self.display_offset + distance) % self.total_size.max(1));
     }
 
     pub fn program_vidc(&self, machine: &mut Machine) {

@@ -136,6 +136,13 @@ impl Mode {
         self.flags & flag != 0
     }
 
+    /// In a mode whose pixels are each stored twice, takes the halves as pixels.
+    pub fn in_halves(self) -> Self {
+        let doubling = self.log2_bpc - self.log2_bpp;
+        let last_x = ((self.last_x + 1) << doubling) - 1;
+        Self { log2_bpc: self.log2_bpp, x_eig: self.x_eig.saturating_sub(doubling), last_x, ..self }
+    }
+
     pub fn is_256_colour(&self) -> bool {
         self.log2_bpp == 3
     }

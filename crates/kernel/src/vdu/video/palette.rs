@@ -12,10 +12,12 @@ const SUPREMACY: u16 = 1 << 12;
 
 // The kinds of VDU 19, beyond the sixteen physical colours.
 pub const STEADY: u8 = 16;
-const FIRST_FLASH: u8 = 17;
-const SECOND_FLASH: u8 = 18;
+pub const FIRST_FLASH: u8 = 17;
+pub const SECOND_FLASH: u8 = 18;
 pub const BORDER_COLOUR: u8 = 24;
 pub const POINTER_COLOUR: u8 = 25;
+/// Added to a kind, or set in a colour's low byte: VIDC's supremacy bit.
+pub const SUPREME: u8 = 0x80;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Palette {
@@ -56,6 +58,16 @@ pub fn pixel_colour(mode: &Mode, entries: &[[u16; 2]], pixel: u32, phase: usize)
         colour = colour & 0x1737 | pixel >> 1 & 8 | pixel << 1 & 0xC0 | pixel << 4 & 0x800;
     }
     expand(colour as u16)
+}
+
+/// An entry's two colours as OS_ReadPalette gives them, each with the kind of VDU 19 that would set it.
+pub fn with_kinds(kind: u8, [first, second]: [u32; 2]) -> [u32; 2] {
+    let kinds = match kind {
+        BORDER_COLOUR | POINTER_COLOUR => [kind; 2],
+        _ if first == second => [STEADY; 2],
+        _ => [FIRST_FLASH, SECOND_FLASH],
+    };
+    [first | u32::from(kinds[0]), second | u32::from(kinds[1])]
 }
 
 fn expand(colour: u16) -> u32 {
@@ -107,17 +119,15 @@ impl Palette {
         }
     }
 
-    /// The two words of OS_ReadPalette.
+    /// An entry's two colours, as &BBGGRR00 and the supremacy bit.
     pub fn read(&self, mode: &Mode, logical: u32, kind: u8) -> [u32; 2] {
-        let special = |index: usize| self.entries[index].map(|colour| expand(colour) | u32::from(kind));
+        let special = |index: usize| self.entries[index].map(expand);
         match kind {
             BORDER_COLOUR => special(BORDER),
             POINTER_COLOUR => special(BORDER + (logical as usize & 3)),
             _ => {
                 let pixel = if mode.is_256_colour() { logical } else { logical & mode.last_colour };
-                let [first, second] = [0, 1].map(|phase| pixel_colour(mode, &self.entries, pixel, phase));
-                let kinds = if first == second { [STEADY; 2] } else { [FIRST_FLASH, SECOND_FLASH] };
-                [first | u32::from(kinds[0]), second | u32::from(kinds[1])]
+                [0, 1].map(|phase| pixel_colour(mode, &self.entries, pixel, phase))
             }
         }
     }

@@ -1,5 +1,8 @@
 //! The VDU drivers.
 
+mod palette;
+mod speed;
+
 use syracuse_machine::{Model, Monitor};
 use syracuse_testkit::{RISC_OS_ROM, read_corpus};
 
@@ -7,7 +10,11 @@ use crate::conformance::check;
 
 /// Each machine, and the files that run on it from a fresh start.
 const PLAN: [(Model, Monitor, &[&str]); 4] = [
-    (Model::A3000, Monitor::Standard, &["modes", "text", "colour", "plot", "arcs", "sprites", "transforms"]),
+    (
+        Model::A3000,
+        Monitor::Standard,
+        &["modes", "text", "colour", "plot", "arcs", "small", "sprites", "transforms", "editing"],
+    ),
     (Model::A5000, Monitor::Multisync, &["multisync"]),
     (Model::A3020, Monitor::Vga, &["vga"]),
     (Model::A440_1, Monitor::HighResMono, &["mono"]),
