@@ -112,15 +112,16 @@ basic_swi
         BGT     basic_swi
         MOV     pc, r12
 
-; R8 = basic_base. R14 needs the mode and flags too, for code that returns with MOVS.
+; R8 = basic_base.
 basic_call
         SUBS    lr, lr, #1
         BGT     basic_call
-        MOV     lr, pc
+        ADR     lr, basic_table
         LDR     pc, [r8, #basic_call_slot - basic_base]
 
 ; The published table, which starts at the return address.
-        B       basic_answered
+basic_table
+        B       basic_returned
         DCD     &8100 - basic_base      ; STRACC
         DCD     &866C - basic_base      ; PAGE
         DCD     &8670 - basic_base      ; TOP
@@ -153,6 +154,8 @@ basic_call
         B       basic_fsqrt
         DCD     0
 
+; Machine code reports an error as a SWI does.
+basic_returned  SWIVS   OS_GenerateError
 basic_answered  TRAP    trap_basic_answered
 basic_varind    TRAP    trap_basic_varind
 basic_storea    TRAP    trap_basic_storea

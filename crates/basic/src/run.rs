@@ -2,18 +2,16 @@
 
 use syracuse_kernel::layout::psr;
 use syracuse_kernel::{Error, Module, Os, Registers};
-use syracuse_machine::Time;
+use syracuse_machine::{Processor, Time};
 
 use crate::Basic;
 use crate::fault::{self, Fault, Result};
+use crate::runtime::lines::Line;
 use crate::runtime::{Entry, Interpreter, Mode, Next, Op, Unit, workspace};
 use crate::units::Cache;
 
 /// How far the interpreter runs ahead of the machine's clock, in the units of `cost`.
 const TURN: u32 = 1000;
-/// How often the ROM's loop goes round for 256 of those units. It is in an ARM3's cache, which BASIC overflows.
-const LOOPS: u64 = 160;
-const LOOPS_WITH_CACHE: u64 = 290;
 /// How many times faster an ARM3 is.
 const SPEED_WITH_CACHE: u32 = 5;
 
@@ -66,6 +64,8 @@ fn run(cache: &mut Cache, basic: &mut Interpreter, mut outcome: Result<Next>) ->
             if basic.cost >= TURN {
                 return Ending::Pause(entry);
             } else if basic.escape_is_pending() {
+                // At the end of a line, it is the next that is broken into.
+                basic.position = basic.line_at(entry.address).map_or(basic.position, Line::text);
                 entry = Entry::of(Mode::Escape);
             }
         } else if basic.cost == u32::MAX {
@@ -168,7 +168,7 @@ fn depart(os: &mut Os, ending: Ending, sp: u32, cost: u32) -> syracuse_kernel::R
             return Ok(());
         }
     };
-    let loops = u64::from(cost) * if os.has_cache() { LOOPS_WITH_CACHE } else { LOOPS } / 256;
+    let loops = u64::from(cost) * loops_for_256(os.machine.config().processor()) / 256;
     let status = os.machine.cpu().psr() & (psr::I | psr::F | psr::MODE);
     if status & psr::MODE == psr::USR {
         os.machine.cpu_mut().set_reg(13, sp);
@@ -176,6 +176,16 @@ fn depart(os: &mut Os, ending: Ending, sp: u32, cost: u32) -> syracuse_kernel::R
     os.machine.cpu_mut().set_reg(14, loops.clamp(1, i32::MAX as u64) as u32);
     os.jump(os.rom.entry(entry)? | status);
     Ok(())
+}
+
+/// How often the ROM's loop goes round for 256 units of cost. It gains more than Acorn's BASIC does from an ARM250's bus,
+/// and from an ARM3's cache.
+fn loops_for_256(processor: Processor) -> u64 {
+    match processor {
+        Processor::Arm2 => 208,
+        Processor::Arm250 => 286,
+        Processor::Arm3 { .. } => 272,
+    }
 }
 
 fn set_registers(os: &mut Os, values: &[u32]) {

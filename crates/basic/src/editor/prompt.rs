@@ -1,6 +1,6 @@
 //! The `>` prompt, and what becomes of a line that is typed there.
 
-use syracuse_riscos::basic::{self, LAST_LINE_NUMBER, Program, Typed, read_typed};
+use syracuse_riscos::basic::{self, Context, LAST_LINE_NUMBER, Program, Typed, read_typed, tokenise};
 
 use crate::cost;
 use crate::expressions::Compiler;
@@ -41,15 +41,15 @@ fn automatic_number(basic: &Interpreter) -> Option<u16> {
 }
 
 fn accept(basic: &mut Interpreter) -> Result<Next> {
-    let mut text = basic.pop_text()?;
+    let text = basic.pop_text()?;
     basic.charge(text.len() as u32 * cost::TOKENISE_BYTE);
-    if let Some(number) = automatic_number(basic) {
-        basic.set(workspace::AUTO_LINE, u32::from(number).saturating_add(basic.get(workspace::AUTO_STEP)));
-        // A space keeps digits at the start of the text from joining the number.
-        let separator = if text.first().is_some_and(u8::is_ascii_digit) { " " } else { "" };
-        text.splice(..0, format!("{number}{separator}").into_bytes());
-    }
-    let Typed { number, line } = read_typed(&text);
+    let Typed { number, line } = match automatic_number(basic) {
+        Some(number) => {
+            basic.set(workspace::AUTO_LINE, u32::from(number).saturating_add(basic.get(workspace::AUTO_STEP)));
+            Typed { number: Some(number), line: tokenise(&text, Context::STATEMENT) }
+        }
+        None => read_typed(&text),
+    };
     let Some(number) = number else {
         if line.bytes.len() > LONGEST_TYPED {
             return fail(basic, basic::Fault::LineTooLong);

@@ -12,13 +12,12 @@ use crate::runtime::{Interpreter, Run, Value, workspace};
 
 /// What follows a token that has been passed.
 pub fn function(c: &mut Compiler, token: u8) -> Result {
-    if let Some((cost, run)) = of_a_number(token) {
-        c.charge(cost::FUNCTION + cost);
+    c.charge(cost::FUNCTION);
+    if let Some(run) = of_a_number(token) {
         factor(c)?;
         c.run(run);
         return Ok(());
     }
-    c.charge(cost::FUNCTION);
     match token {
         token::TRUE => c.push(true),
         token::FALSE => c.push(false),
@@ -42,29 +41,30 @@ pub fn function(c: &mut Compiler, token: u8) -> Result {
     Ok(())
 }
 
-/// What each function of one number costs, and does.
-fn of_a_number(token: u8) -> Option<(u32, Run)> {
+fn of_a_number(token: u8) -> Option<Run> {
     Some(match token {
-        token::ABS => (0, absolute),
-        token::SGN => (0, sign),
-        token::INT => (0, floor),
-        token::SQR => (cost::SQUARE_ROOT, |basic| of_a_real(basic, Real::sqrt)),
-        token::SIN => (cost::SINE, |basic| of_a_real(basic, Real::sin)),
-        token::COS => (cost::SINE, |basic| of_a_real(basic, Real::cos)),
-        token::TAN => (cost::TANGENT, |basic| of_a_real(basic, Real::tan)),
-        token::ASN => (cost::ARC_SINE, |basic| of_a_real(basic, Real::asin)),
-        token::ACS => (cost::ARC_SINE, |basic| of_a_real(basic, Real::acos)),
-        token::ATN => (cost::ARC_TANGENT, |basic| of_a_real(basic, Real::atan)),
-        token::LN => (cost::LOGARITHM, |basic| of_a_real(basic, Real::ln)),
-        token::LOG => (cost::LOGARITHM + cost::REAL_MULTIPLY, |basic| of_a_real(basic, Real::log)),
-        token::EXP => (cost::EXPONENTIAL, |basic| of_a_real(basic, Real::exp)),
-        token::DEG => (cost::REAL_MULTIPLY, |basic| of_a_real(basic, Real::to_degrees)),
-        token::RAD => (cost::REAL_MULTIPLY, |basic| of_a_real(basic, Real::to_radians)),
+        token::ABS => absolute,
+        token::SGN => sign,
+        token::INT => floor,
+        token::SQR => |basic| of_a_real(basic, cost::SQUARE_ROOT, Real::sqrt),
+        token::SIN => |basic| of_a_real(basic, cost::SINE, Real::sin),
+        token::COS => |basic| of_a_real(basic, cost::SINE, Real::cos),
+        token::TAN => |basic| of_a_real(basic, cost::TANGENT, Real::tan),
+        token::ASN => |basic| of_a_real(basic, cost::ARC_SINE, Real::asin),
+        token::ACS => |basic| of_a_real(basic, cost::ARC_SINE, Real::acos),
+        token::ATN => |basic| of_a_real(basic, cost::ARC_TANGENT, Real::atan),
+        token::LN => |basic| of_a_real(basic, cost::LOGARITHM, Real::ln),
+        token::LOG => |basic| of_a_real(basic, cost::LOGARITHM + cost::REAL_MULTIPLY, Real::log),
+        token::EXP => |basic| of_a_real(basic, cost::EXPONENTIAL, Real::exp),
+        token::DEG => |basic| of_a_real(basic, cost::REAL_MULTIPLY, Real::to_degrees),
+        token::RAD => |basic| of_a_real(basic, cost::REAL_MULTIPLY, Real::to_radians),
         _ => return None,
     })
 }
 
-fn of_a_real(basic: &mut Interpreter, function: fn(Real) -> number::Result<Real>) -> Result {
+fn of_a_real(basic: &mut Interpreter, cost: u32, function: fn(Real) -> number::Result<Real>) -> Result {
+    // On RISC OS these routines crowd one another out of an ARM3's cache.
+    basic.charge(if basic.has_cache() { cost + cost / 3 } else { cost });
     let real = basic.pop_real()?;
     basic.push(function(real)?);
     Ok(())

@@ -107,7 +107,7 @@ fn product(c: &mut Compiler) -> Result {
         if c.eat(b'*') {
             number_operator(c, power, multiply)?;
         } else if c.eat(b'/') {
-            number_operator(c, power, |basic| on_reals(basic, cost::REAL_DIVIDE, Real::divided_by))?;
+            number_operator(c, power, divide_reals)?;
         } else if c.eat(token::DIV) {
             integer_operator(c, power, |basic| divide(basic, i32::wrapping_div))?;
         } else if c.eat(token::MOD) {
@@ -195,6 +195,14 @@ fn multiply(basic: &mut Interpreter) -> Result {
     }
     let [left, right] = basic.pop_integers()?;
     basic.push(number::multiply(left, right));
+    Ok(())
+}
+
+fn divide_reals(basic: &mut Interpreter) -> Result {
+    let (right, left) = (basic.pop_real()?, basic.pop_real()?);
+    let [mantissa, ..] = right.to_registers();
+    basic.charge(if mantissa.is_power_of_two() { cost::REAL_HALVING } else { cost::REAL_DIVIDE });
+    basic.push(left.divided_by(right)?);
     Ok(())
 }
 

@@ -142,10 +142,11 @@ impl Interpreter<'_> {
                 Frame::Local { place, value } => self.store(place, &value)?,
                 Frame::Returns { formal, actual } => results.push((actual, self.load(formal)?)),
                 Frame::Waiting(waiting) if waiting.reason == reason => {
+                    let next = self.resume(&waiting)?;
                     for (actual, value) in results {
                         self.store(actual, &value)?;
                     }
-                    return self.resume(&waiting);
+                    return Ok(next);
                 }
                 _ if reason == Reason::Function => return Err(fault::NOT_IN_FUNCTION),
                 _ => return Err(fault::NOT_IN_PROCEDURE),

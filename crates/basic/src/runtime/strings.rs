@@ -59,13 +59,15 @@ impl Interpreter<'_> {
         self.charge(cost::TEXT_JOIN);
         let reusable = if size == 0 { 0 } else { self.get(workspace::FREE_STRINGS + size) };
         let is_last = old_size != 0 && old.wrapping_add(old_size) == self.get(workspace::HEAP_END);
-        let address = if reusable != 0 {
+        let address = if is_last {
+            // The last thing in the heap changes its size where it is.
+            self.allocate(size.saturating_sub(old_size), fault::NO_ROOM)?;
+            self.set(workspace::HEAP_END, old.wrapping_add(size));
+            return Ok(old);
+        } else if reusable != 0 {
             let next = self.word(reusable)?;
             self.set(workspace::FREE_STRINGS + size, next);
             reusable
-        } else if is_last && size > old_size {
-            self.allocate(size - old_size, fault::NO_ROOM)?;
-            return Ok(old);
         } else if size != 0 {
             self.allocate(size, fault::NO_ROOM)?
         } else {

@@ -46,6 +46,7 @@ fn after_keyword(c: &mut Compiler) -> Result {
         token::REM | token::DATA | token::DEF => skip_line(c),
         b'*' => system::star_command(c),
         b'[' => {
+            c.charge(cost::ASSEMBLER_STATEMENT / 2);
             c.run(|basic| basic.set_word(workspace::OPTION, FIRST_OPTION));
             c.go(c.here(), Mode::Assembler);
         }

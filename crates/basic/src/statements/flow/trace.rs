@@ -86,8 +86,12 @@ pub fn call(basic: &mut Interpreter) -> Result<Next> {
 }
 
 fn show(basic: &mut Interpreter, what: &[u8]) -> Result<Next> {
-    let (open, close) = if basic.get(workspace::TRACE_WAITS) == 0 { (b"[", b"] ") } else { (b"{", b"} ") };
-    basic.push([&open[..], what, close].concat());
+    let (open, close) = match (basic.get(workspace::TRACE_FILE), basic.get(workspace::TRACE_WAITS)) {
+        (1.., _) => ("", "\n"),
+        (0, 0) => ("[", "] "),
+        (0, 1..) => ("{", "} "),
+    };
+    basic.push([open.as_bytes(), what, close.as_bytes()].concat());
     basic.ask(Entry::of(Mode::Trace), 1, false)
 }
 

@@ -14,10 +14,10 @@ const LONGEST_LINE: u32 = 238;
 pub fn read_line(c: &mut Compiler) {
     c.step(|basic| basic.call_swi(swi::OS_ReadLine, &[workspace::STRING_BUFFER, LONGEST_LINE, 32, 255]));
     c.step(|basic| {
+        basic.set(workspace::COUNT, 0);
         if basic.returned.carry() {
             return Ok(Next::to(Entry::of(Mode::Escape)));
         }
-        basic.set(workspace::COUNT, 0);
         let line = basic.read_until(workspace::STRING_BUFFER, |byte| byte == b'\r')?;
         basic.push(line);
         Ok(Next::Continue)

@@ -8,7 +8,7 @@ use crate::expressions::targets::{self, Target};
 use crate::expressions::{Compiler, expression, integer, operators, text};
 use crate::fault::{self, Result};
 use crate::number::Format;
-use crate::runtime::{Interpreter, Kind, Run, Value, workspace};
+use crate::runtime::{Interpreter, Kind, LONGEST_STRING, Run, Value, workspace};
 
 pub fn assignment(c: &mut Compiler, target: Target) -> Result {
     if target.kind().is_array() {
@@ -109,14 +109,14 @@ pub fn overwrite(c: &mut Compiler, keyword: u8) -> Result {
     Ok(())
 }
 
-/// A start or a count that no string could have is taken as 1, or as all.
+/// A start that no string could have is taken as 1, and so is a count of 0 from the left.
 fn replace(basic: &mut Interpreter, is_at_right: bool) -> Result {
     let (mut new, count, start, place) = (basic.pop_text()?, basic.pop_word()?, basic.pop_word()?, basic.pop_place()?);
     let (address, length) = basic.string_at(place.address)?;
     let length = usize::from(length);
-    let less_one = |number: u32| u8::try_from(number.wrapping_sub(1)).ok().filter(|&it| it < u8::MAX).map(usize::from);
-    new.truncate(if is_at_right { count as usize } else { less_one(count).map_or(new.len(), |last| last + 1) });
-    let start = if is_at_right { length.checked_sub(new.len()) } else { less_one(start).or(Some(0)) };
+    new.truncate(if is_at_right { count } else { count.max(1) } as usize);
+    let from_left = if (1..=LONGEST_STRING).contains(&(start as usize)) { start as usize - 1 } else { 0 };
+    let start = if is_at_right { length.checked_sub(new.len()) } else { Some(from_left) };
     let Some(start) = start.filter(|&start| start < length) else { return Ok(()) };
     new.truncate(length - start);
     basic.charge_writing(new.len(), cost::each::MOVED);

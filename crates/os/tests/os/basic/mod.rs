@@ -1,4 +1,6 @@
 //! BBC BASIC.
 
+mod speed;
+mod states;
 mod terminal;
 mod transcript;

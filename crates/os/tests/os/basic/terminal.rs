@@ -57,7 +57,7 @@ impl Terminal {
 
         let mut cmos = default_cmos(&config, OsVersion::RiscOs3);
         cmos[CMOS_BOOT] |= 0x10;
-        cmos[CMOS_SCREEN_PAGES] = 10;
+        cmos[CMOS_SCREEN_PAGES] = 15;
         cmos[CMOS_RMA_PAGES] = 4;
         cmos[CMOS_CHECKSUM] = cmos[..CMOS_CHECKSUM].iter().fold(1, |sum: u8, &byte| sum.wrapping_add(byte));
         let boot = Boot { command: Some("Run !Boot".into()), directory: Some("ADFS::0.$".into()) };
@@ -88,6 +88,12 @@ impl Terminal {
         let mut stops = Stops::default();
         stops.breakpoints.push(address);
         self.machine.set_stops(stops);
+    }
+
+    /// The system draws by other routes when nobody is watching its output.
+    pub fn stop_copying_output(&mut self) {
+        let (routine, r12) = (self.address("write"), self.address("resident_end"));
+        assert_eq!(self.type_line(&format!("SYS \"OS_Release\",3,{routine},{r12}")), "");
     }
 
     /// Runs until more input is wanted.

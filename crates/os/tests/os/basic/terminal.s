@@ -82,8 +82,13 @@ hungry  B       %B10
         STR     r1, taken
         ADD     r1, r12, #buffer_size
         LDRB    r0, [r1, r0]
-        ; Escape's code stands for Escape itself, which is told by the carry.
         CMP     r0, #27
         CMNNE   r0, #0
+        LDMCCFD sp!, {r1, pc}
+        ; Escape's code stands for Escape itself.
+        MOV     r0, #125
+        SWI     XOS_Byte
+        MOV     r0, #27
+        CMP     r0, r0
         LDMFD   sp!, {r1, pc}
 resident_end
