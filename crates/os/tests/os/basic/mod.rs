@@ -1,5 +1,8 @@
 //! BBC BASIC.
 
+mod gallery;
+mod generate;
+mod random;
 mod speed;
 mod states;
 mod terminal;
