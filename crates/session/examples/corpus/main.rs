@@ -3,6 +3,7 @@
 mod driver;
 mod lander;
 mod packaging;
+mod scenes;
 mod sheet;
 mod titles;
 
@@ -90,9 +91,11 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> Result {
     let viewings = titles::Viewings::default();
+    let out = args.out.clone().unwrap_or_else(|| env::temp_dir().join("syracuse-corpus"));
     let mut checks = lander::checks();
     checks.extend(packaging::checks());
     checks.extend(titles::checks(&viewings, args.lockstep));
+    checks.extend(scenes::checks(&out));
     checks.push(Check::new("tests".into(), ignored_tests));
     let is_named = |check: &Check| args.names.iter().any(|name| name.split('+').all(|part| check.name.contains(part)));
     checks.retain(|check| args.names.is_empty() || is_named(check));
@@ -122,7 +125,6 @@ fn run(args: Args) -> Result {
     });
 
     let viewings = viewings.lock().map_err(|error| error.to_string())?;
-    let out = args.out.unwrap_or_else(|| env::temp_dir().join("syracuse-corpus"));
     for sheet in sheet::write_sheets(&viewings, &out).map_err(|error| format!("{}: {error}", out.display()))? {
         println!("contact sheet: {}", sheet.display());
     }

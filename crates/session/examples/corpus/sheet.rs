@@ -47,6 +47,41 @@ impl Thumbnail {
     pub(super) fn is_blank(&self) -> bool {
         self.0.iter().all(|pixel| *pixel == self.0[0])
     }
+
+    /// How far apart two pictures' shares of each colour are, from 0 to 1. It leaves out this one's commonest colour,
+    /// so that two pictures are not alike merely because both are mostly background.
+    pub(super) fn unlikeness(&self, other: &Self) -> f64 {
+        let counts = |picture: &Self| {
+            let mut counts = [0_u32; 64];
+            for [red, green, blue] in &picture.0 {
+                counts[usize::from(red >> 6 << 4 | green >> 6 << 2 | blue >> 6)] += 1;
+            }
+            counts
+        };
+        let (mut own, mut others) = (counts(self), counts(other));
+        let background = (0..own.len()).max_by_key(|&colour| own[colour]).unwrap_or(0);
+        own[background] = 0;
+        others[background] = 0;
+        let difference: u32 = own.iter().zip(&others).map(|(own, other)| own.abs_diff(*other)).sum();
+        f64::from(difference) / f64::from(own.iter().chain(&others).sum::<u32>().max(1))
+    }
+}
+
+pub(super) fn write_rows(rows: &[&[Thumbnail]], path: &Path) -> Result {
+    let columns = rows.iter().map(|row| row.len()).fold(1, usize::max);
+    let (width, height) = (columns * (WIDTH + GAP), rows.len() * (HEIGHT + GAP));
+    let mut pixels = vec![[64; 3]; width * height];
+    for (row, pictures) in rows.iter().enumerate() {
+        for (column, picture) in pictures.iter().enumerate() {
+            for (y, line) in picture.0.chunks(WIDTH).enumerate() {
+                pixels[(row * (HEIGHT + GAP) + y) * width + column * (WIDTH + GAP)..][..WIDTH].copy_from_slice(line);
+            }
+        }
+    }
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut encoder = png::Encoder::new(BufWriter::new(File::create(path)?), width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    Ok(encoder.write_header()?.write_image_data(pixels.as_flattened())?)
 }
 
 /// Writes a sheet for each system, with a row for each title that was run and a column for each moment.
@@ -57,23 +92,12 @@ pub(super) fn write_sheets(viewings: &Viewings, folder: &Path) -> Result<Vec<Pat
         if rows.is_empty() {
             continue;
         }
-        let (width, height) = (MOMENTS.len() * (WIDTH + GAP), rows.len() * (HEIGHT + GAP));
-        let mut pixels = vec![[64; 3]; width * height];
         let mut key = format!("Columns: {MOMENTS:?} seconds after power-on. Rows:\n");
-        for (row, ((title, _), viewing)) in rows.into_iter().enumerate() {
+        for (row, ((title, _), _)) in rows.iter().enumerate() {
             writeln!(key, "{:2} {}", row + 1, TITLES[*title].name())?;
-            for (column, picture) in viewing.pictures.iter().enumerate() {
-                for (y, line) in picture.0.chunks(WIDTH).enumerate() {
-                    pixels[(row * (HEIGHT + GAP) + y) * width + column * (WIDTH + GAP)..][..WIDTH]
-                        .copy_from_slice(line);
-                }
-            }
         }
-        fs::create_dir_all(folder)?;
         let path = folder.join(format!("{}.png", system.name()));
-        let mut encoder = png::Encoder::new(BufWriter::new(File::create(&path)?), width as u32, height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.write_header()?.write_image_data(pixels.as_flattened())?;
+        write_rows(&rows.iter().map(|(_, viewing)| &viewing.pictures[..]).collect::<Vec<_>>(), &path)?;
         fs::write(path.with_extension("txt"), key)?;
         written.push(path);
     }

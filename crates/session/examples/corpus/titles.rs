@@ -22,16 +22,11 @@ pub(super) struct Title {
     /// In the corpus.
     pub file: &'static str,
     pub model: Model,
-    /// The message with which the built-in system stops it, if it needs something that the system lacks.
-    pub builtin_stop: Option<&'static str>,
     pub has_music: bool,
 }
 
-const NEEDS_FONTS: &str = "This program needs the font manager, for SWI Font_FindFont (&40081), \
-                           which the built-in operating system does not provide";
-
 const fn demo(file: &'static str) -> Title {
-    Title { file, model: Model::A3020, builtin_stop: None, has_music: true }
+    Title { file, model: Model::A3020, has_music: true }
 }
 
 pub(super) static TITLES: [Title; 18] = [
@@ -50,21 +45,14 @@ pub(super) static TITLES: [Title; 18] = [
     demo("demos/django1,ddc"),
     demo("demos/cracktro,ddc"),
     Title { model: Model::A3000, ..demo("demos/allstar,ddc") },
-    Title { builtin_stop: Some(NEEDS_FONTS), ..demo("demos/push,ddc") },
-    Title { builtin_stop: Some(NEEDS_FONTS), ..demo("demos/archieklang,ddc") },
-    Title { model: Model::A3000, builtin_stop: Some(NEEDS_FONTS), ..demo("demos/archieklang-arm2,ddc") },
+    demo("demos/push,ddc"),
+    demo("demos/archieklang,ddc"),
+    Title { model: Model::A3000, ..demo("demos/archieklang-arm2,ddc") },
 ];
 
 impl Title {
     pub(super) fn name(&self) -> &'static str {
         self.file.rsplit('/').next().unwrap_or(self.file)
-    }
-
-    fn expected_stop(&self, system: System) -> Option<&'static str> {
-        match system {
-            System::RiscOs => None,
-            System::Builtin => self.builtin_stop,
-        }
     }
 
     fn open(&self, corpus: &Corpus, system: System) -> Result<Driver> {
@@ -134,18 +122,10 @@ impl Viewing {
         }
     }
 
-    /// A title must run well, or else stop with the very message that is recorded for it.
-    fn judge(&self, title: &Title, system: System) -> Result<String> {
-        let Some(expected) = title.expected_stop(system) else {
-            return match self.shortfall(title) {
-                None => Ok(format!("moves for {} s, sounds for {} s", self.moving_seconds, self.sounding_seconds)),
-                Some(shortfall) => Err(shortfall.into()),
-            };
-        };
-        match &self.fault {
-            Some(fault) if fault == expected => Ok(format!("stops, as recorded: {fault}")),
-            Some(fault) => Err(format!("it stops with \"{fault}\", not with \"{expected}\"").into()),
-            None => Err(format!("it no longer stops with \"{expected}\": take that out of its entry").into()),
+    fn judge(&self, title: &Title) -> Result<String> {
+        match self.shortfall(title) {
+            None => Ok(format!("moves for {} s, sounds for {} s", self.moving_seconds, self.sounding_seconds)),
+            Some(shortfall) => Err(shortfall.into()),
         }
     }
 }
@@ -153,7 +133,7 @@ impl Viewing {
 fn view(corpus: &Corpus, index: usize, system: System, viewings: &Viewings) -> Result<String> {
     let (title, mut viewing) = (&TITLES[index], Viewing::default());
     viewing.fault = watch(&mut title.open(corpus, system)?, &mut viewing).err().map(|fault| fault.to_string());
-    let outcome = viewing.judge(title, system);
+    let outcome = viewing.judge(title);
     viewings.lock().expect("no check panics holding the lock").insert((index, system), viewing);
     outcome
 }
@@ -170,11 +150,9 @@ pub(super) fn checks(viewings: &Viewings, lockstep_seconds: u64) -> Vec<Check> {
         for system in System::BOTH {
             let (name, viewings) = (format!("{}/{}", title.name(), system.name()), viewings.clone());
             checks.push(Check::new(format!("titles/{name}"), move |corpus| view(corpus, index, system, &viewings)));
-            if title.expected_stop(system).is_none() {
-                checks.push(Check::new(format!("lockstep/{name}"), move |corpus| {
-                    lockstep(corpus, title, system, lockstep_seconds)
-                }));
-            }
+            checks.push(Check::new(format!("lockstep/{name}"), move |corpus| {
+                lockstep(corpus, title, system, lockstep_seconds)
+            }));
         }
     }
     checks

@@ -1,0 +1,109 @@
+//! Games, tools and demos that are started with options or played with input: what each shows on the built-in system
+//! must be like what it shows on RISC OS.
+
+use std::path::Path;
+
+use syracuse_machine::{Model, Monitor};
+use syracuse_session::{Session, Start};
+
+use super::driver::{Corpus, Driver, System};
+use super::sheet::{self, Thumbnail};
+use super::{Check, Result};
+
+/// RISC OS takes about this long to reach the program, which the built-in system starts at once.
+const BOOT: &str = "run 13s";
+/// The share of a picture's pixels whose colours may have no match in the other system's.
+const MOST_UNLIKE: f64 = 0.3;
+/// In a script: takes a picture.
+const LOOK: &str = "look";
+
+struct Scene {
+    name: &'static str,
+    /// In the corpus's `titles`.
+    file: &'static str,
+    start: Option<&'static str>,
+    model: Model,
+    monitor: Monitor,
+    arm3: bool,
+    /// Commands, with semicolons between them. `TITLES` stands for the folder.
+    script: &'static str,
+}
+
+const fn scene(name: &'static str, file: &'static str, script: &'static str) -> Scene {
+    Scene { name, file, start: None, model: Model::A3000, monitor: Monitor::Standard, arm3: false, script }
+}
+
+const fn started(name: &'static str, file: &'static str, start: &'static str, script: &'static str) -> Scene {
+    Scene { start: Some(start), ..scene(name, file, script) }
+}
+
+const SCENES: &[Scene] = &[
+    scene("poizone", "!Poizone", "run 30s;look;key F1;run 5s;key Space;run 8s;look"),
+    scene("megademo", "MegaDemo.zip", "run 25s;look;run 20s;look"),
+    started("wow", "PaoloDemos.zip", "!wow!", "run 25s;look"),
+    started("water", "PaoloDemos.zip", "!WaterDEMO", "run 25s;look"),
+    started("armaniac", "PaoloDemos.zip", "!ARMANIAC2", "run 25s;look;run 10s;look"),
+    Scene { monitor: Monitor::Vga, ..scene("blurp", "Blurp.zip", "run 25s;look;key Space down;run 15s;look") },
+    Scene { model: Model::A5000, ..scene("drifter32", "Drifter32.zip", "run 20s;look;run 30s;look") },
+    Scene {
+        arm3: true,
+        ..started(
+            "drifter",
+            "drifter-1.jfd",
+            "!Drifter",
+            "run 90s;look;insert 0 TITLES/drifter-2.jfd;key Space;run 60s;look",
+        )
+    },
+    scene("wincoll", "!WinColl", "run 12s;look;key Space;run 5s;look"),
+    started("castblack", "AADKrel.zip", "AADKrel.CastBlack.Arch.!CastBlack", "run 20s;look"),
+    scene("gloop", "Gloop.zip", "run 15s;mouse adjust down;run 6s;look"),
+    started("extractor", "Extractor.zip", "Tutorial.Examples.!Chptr2EG", "run 10s;look"),
+    Scene { model: Model::A3020, ..scene("snowscape", "snowscapeA3020.adf", "run 40s;look") },
+    scene("ship", "armv2_3D", "run 15s;look"),
+];
+
+impl Scene {
+    fn play(&self, corpus: &Corpus, system: System) -> Result<Vec<Thumbnail>> {
+        let titles = corpus.file("titles");
+        let mut options = corpus.options(&titles.join(self.file), self.model, system);
+        options.start = self.start.map_or(Start::Auto, |start| Start::Program(start.into()));
+        options.machine.monitor = Some(self.monitor);
+        options.machine.arm3 = self.arm3.then_some(true);
+        let mut driver = Driver(Session::open(options)?);
+        driver.0.timeline_mut().set_history_budget(0);
+        if system == System::RiscOs {
+            driver.run(BOOT)?;
+        }
+        let mut pictures = Vec::new();
+        for command in self.script.split(';') {
+            if command == LOOK {
+                pictures.push(Thumbnail::of(driver.machine().frame()));
+            } else {
+                let command = command.replace("TITLES", &titles.to_string_lossy());
+                driver.run(&command).map_err(|fault| format!("{}: {fault}", system.name()))?;
+            }
+        }
+        Ok(pictures)
+    }
+
+    fn check(&self, corpus: &Corpus, out: &Path) -> Result<String> {
+        let (wanted, found) = (self.play(corpus, System::RiscOs)?, self.play(corpus, System::Builtin)?);
+        sheet::write_rows(&[&wanted, &found], &out.join(format!("{}.png", self.name)))?;
+        let unlike = wanted.iter().zip(&found).map(|(wanted, found)| wanted.unlikeness(found)).fold(0.0, f64::max);
+        if wanted.iter().chain(&found).any(Thumbnail::is_blank) {
+            Err("a picture is blank".into())
+        } else if unlike > MOST_UNLIKE {
+            Err(format!("{:.0}% of a picture has other colours than on RISC OS", unlike * 100.0).into())
+        } else {
+            Ok(format!("{} pictures, with colours at least {:.0}% alike", found.len(), 100.0 - unlike * 100.0))
+        }
+    }
+}
+
+pub(super) fn checks(out: &Path) -> Vec<Check> {
+    let check = |scene: &'static Scene| {
+        let out = out.join("scenes");
+        Check::new(format!("scenes/{}", scene.name), move |corpus| scene.check(corpus, &out))
+    };
+    SCENES.iter().map(check).collect()
+}
