@@ -33,7 +33,7 @@ fn crunch_line(tokens: &[u8], flags: u32) -> Vec<u8> {
         match byte {
             b' ' if starts_statement => is_wanted = !has(SPACES_BEFORE_STATEMENTS),
             b' ' => is_wanted = !has(SPACES_IN_STATEMENTS) || keeps_apart(kept.last(), after.first()),
-            b':' | token::THEN => _ = drop_last_colon(&mut kept),
+            b':' | token::THEN | token::ELSE => _ = drop_last_colon(&mut kept),
             token::REM if has(REMARKS) => break,
             token::REM => return [&kept, rest].concat(),
             token::DATA | b'*' if starts_statement => return [&kept, rest].concat(),

@@ -187,6 +187,13 @@ fn crunches_with_each_flag() {
 }
 
 #[test]
+fn crunching_takes_the_colon_from_before_else() {
+    let mut program = typed(&["1IF A B=1:ELSE"]);
+    program.crunch(8);
+    assert_eq!(listed(&program, None, 8), ["IF A B=1ELSE"]);
+}
+
+#[test]
 fn renumbers_and_appends() {
     let mut program = typed(&["1GOTO 3,2", "3RESTORE 1"]);
     assert_eq!(program.renumber(1, 0), Err(Fault::Silly));
@@ -213,6 +220,7 @@ fn text_is_loaded_numbered_or_not() {
     let (program, printed) = Program::from_text(b"5 A\r\n3 B\n3 C\n7 D\n7\n  GOTO 5  \nGOTO 6\n").unwrap();
     assert_eq!(listed(&program, None, 0), ["   10 C", "   20 A", "   30", "   40  GOTO 20", "   50GOTO 6"]);
     assert_eq!(printed, ["Failed with 6 on line 50", "Program renumbered"]);
+    assert_eq!(Program::from_text(&program.to_bytes()), Ok((program, vec![])));
     assert!(Program::from_text(&[b'A'; 251]).is_ok());
     assert_eq!(Program::from_text(&[b'A'; 252]), Err(Fault::LineTooLong));
     assert_eq!(Program::from_text(&[b'\n'; 7000]), Err(Fault::NumbersTooLarge));

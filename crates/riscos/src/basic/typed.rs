@@ -33,11 +33,15 @@ const UNNUMBERED: u16 = 9;
 
 impl Program {
     /// `TEXTLOAD`: the program that `text` spells, and the lines that BASIC prints. A line without a number goes at
-    /// the end, and has the program renumbered. CR and LF each end a line, so the pair leaves an empty one.
+    /// the end, and has the program renumbered. CR and LF each end a line, so the pair leaves an empty one. A program
+    /// that is tokenised already is taken as it is.
     ///
     /// # Errors
     /// If a line is too long, or there are too many to number.
     pub fn from_text(text: &[u8]) -> Result<(Program, Vec<String>), Fault> {
+        if let Some(program) = Program::parse(text) {
+            return Ok((program, Vec::new()));
+        }
         let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let mut by_number: BTreeMap<u16, Vec<Line>> = BTreeMap::new();
         let mut needs_numbers = false;
