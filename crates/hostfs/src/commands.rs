@@ -1,11 +1,25 @@
-//! Booting, and `*Free`.
+//! Setting up, booting, and `*Free`.
 
 use syracuse_machine::{FileRequest, Reply};
 
+use super::Surroundings;
 use super::desktop::command;
 use super::request::{Call, Failure, HostPath};
 use syracuse_media::file_type;
 use syracuse_riscos::wording::{self, BOOT_FILE};
+
+/// R0 to R4 become OS_SetVarVal's for the variable whose number is in R5, or R0 zero after the last. R6 becomes whether
+/// the screen is to grow.
+pub(super) fn variable(call: &mut Call<'_>, surroundings: &Surroundings) -> Result<(), Failure> {
+    call.r[..5].fill(0);
+    if let Some((name, value)) = surroundings.variables.get(call.r[5] as usize) {
+        call.r[0] = command(call, 0, name)?;
+        call.r[1] = command(call, 1, value)?;
+        call.r[2] = value.chars().count() as u32;
+    }
+    call.r[6] = surroundings.grows_screen.into();
+    Ok(())
+}
 
 /// R0 becomes the command that runs the first disc's `!Boot`, or zero if it has none.
 pub(super) fn boot(call: &mut Call<'_>) -> Result<(), Failure> {

@@ -19,15 +19,15 @@ pub(super) fn command(call: &mut Call<'_>, number: usize, text: &str) -> Result<
     Ok(address)
 }
 
-/// R1 becomes a Wimp_CreateIcon block for disc R0, or zero if there is no such disc.
-pub(super) fn icon(call: &mut Call<'_>) -> Result<(), Failure> {
+/// R1 becomes a Wimp_CreateIcon block for disc R0, or zero if there is no such disc to show.
+pub(super) fn icon(call: &mut Call<'_>, hidden_disc: Option<u8>) -> Result<(), Failure> {
     const ICON_BAR_LEFT: u32 = -2i32 as u32;
     /// Indirected text under a sprite, centred, black on the icon bar's grey, reporting clicks.
     const FLAGS: u32 = 0x1700_310B;
 
     let volume = call.r[0] as u8;
     call.r[1] = 0;
-    let Some(name) = call.disc_name(volume) else { return Ok(()) };
+    let Some(name) = call.disc_name(volume).filter(|_| Some(volume) != hidden_disc) else { return Ok(()) };
     let label = terminated(&name.chars().take(LONGEST_LABEL).collect::<String>());
     let (text, validation) = (call.workspace(LABELS + u32::from(volume) * 16), call.workspace(VALIDATION));
     call.write(text, &label)?;

@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use syracuse_machine::{Computer, FileEvent, Host, Machine, Podule, Time};
 
-use self::request::{Call, Failure};
+use self::request::{Call, Failure, MAX_DISCS};
 
 /// The slot whose address the module knows.
 const SLOT: usize = 0;
@@ -44,6 +44,7 @@ const REQUEST_BOOT: u8 = 11;
 const REQUEST_FREE: u8 = 12;
 const REQUEST_CHANGED: u8 = 13;
 const REQUEST_SCROLL: u8 = 14;
+const REQUEST_VARIABLE: u8 = 15;
 
 /// A state keeps the card that it was saved with. A recording plays only if the module takes the time that it took
 /// then, and the card asks the host just what it asked then.
@@ -53,15 +54,18 @@ enum Revision {
     First,
     /// Adds booting, `*Free`, the wheel, and following the host's changes.
     Second,
+    /// Adds the [`Surroundings`].
+    Third,
 }
 
 const FIRST_MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-1.bin"));
-const MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-2.bin"));
+const SECOND_MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-2.bin"));
+const MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-3.bin"));
 const DESCRIPTION: &[u8] = b"Syracuse HostFS\0";
 const _: () = assert!(MODULE.len() < 4000, "without a loader, a podule shows only 4K of ROM");
 
 /// By revision.
-static ROMS: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| [FIRST_MODULE, MODULE].map(rom));
+static ROMS: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| [FIRST_MODULE, SECOND_MODULE, MODULE].map(rom));
 
 /// The card's identity, a directory of two chunks, and the chunks.
 fn rom(module: &[u8]) -> Vec<u8> {
@@ -98,10 +102,22 @@ pub struct Autostart {
     pub memory: u32,
 }
 
+/// What the card sets up at each reset, before any disc boots.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Surroundings {
+    /// System variables' names and values.
+    pub variables: Vec<(String, String)>,
+    /// The number of the last disc, if it is not the user's and so gets no icon.
+    pub hidden_disc: Option<u8>,
+    /// The screen grows when a program picks a bank that it has no room for.
+    pub grows_screen: bool,
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct HostFs {
     revision: Revision,
+    surroundings: Surroundings,
     autostart: Vec<Autostart>,
     /// How many times the module has asked for the next of those, which it first does when the desktop is up.
     asked: usize,
@@ -121,8 +137,9 @@ pub struct HostFs {
 
 impl HostFs {
     /// Fits the card to a machine that has not yet run. The programs are started in order.
-    pub fn install(machine: &mut Machine, autostart: Vec<Autostart>) {
-        machine.install_podule(SLOT, Box::new(Self { revision: Revision::Second, autostart, ..Self::default() }));
+    pub fn install(machine: &mut Machine, surroundings: Surroundings, autostart: Vec<Autostart>) {
+        let card = Self { revision: Revision::Third, surroundings, autostart, ..Self::default() };
+        machine.install_podule(SLOT, Box::new(card));
     }
 
     /// Whether the machine has this card, and has yet to reach the desktop and start its programs.
@@ -139,7 +156,7 @@ impl HostFs {
             REQUEST_CLOSE => self.close(call),
             REQUEST_FILE => self.file(call),
             REQUEST_FUNC => self.func(call),
-            REQUEST_ICON => desktop::icon(call),
+            REQUEST_ICON => desktop::icon(call, self.surroundings.hidden_disc),
             REQUEST_OPEN_DISC => desktop::open_disc(call),
             REQUEST_AUTOSTART => {
                 let next = self.autostart.get(self.asked);
@@ -150,6 +167,7 @@ impl HostFs {
             REQUEST_FREE => commands::free(call),
             REQUEST_CHANGED => self.watched.next_change(call),
             REQUEST_SCROLL => self.wheel.scroll(call),
+            REQUEST_VARIABLE => commands::variable(call, &self.surroundings),
             _ => Err(Failure::unsupported()),
         }
     }
@@ -168,14 +186,15 @@ impl Podule for HostFs {
 
     fn write(&mut self, offset: u32, value: u16) -> bool {
         self.request = value as u8;
-        offset == 0 && (REQUEST_OPEN..=REQUEST_SCROLL).contains(&self.request)
+        offset == 0 && (REQUEST_OPEN..=REQUEST_VARIABLE).contains(&self.request)
     }
 
     fn serve(&mut self, machine: &mut dyn Computer, host: &mut dyn Host) {
         if std::mem::take(&mut self.was_reset) {
             host.notify(None, FileEvent::Reset);
         }
-        let mut call = Call::new(machine, host);
+        let most_discs = MAX_DISCS + u8::from(self.surroundings.hidden_disc.is_some());
+        let mut call = Call::new(machine, host, most_discs);
         let result = self.dispatch(&mut call);
         call.finish(result);
     }
@@ -192,7 +211,8 @@ impl Podule for HostFs {
 
     fn reset(&mut self) {
         let autostart = std::mem::take(&mut self.autostart);
-        *self = Self { revision: self.revision, autostart, was_reset: true, ..Self::default() };
+        let surroundings = std::mem::take(&mut self.surroundings);
+        *self = Self { revision: self.revision, surroundings, autostart, was_reset: true, ..Self::default() };
     }
 
     fn clone_box(&self) -> Box<dyn Podule> {

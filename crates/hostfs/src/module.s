@@ -32,6 +32,7 @@ REQUEST_BOOT            EQU 11
 REQUEST_FREE            EQU 12
 REQUEST_CHANGED         EQU 13
 REQUEST_SCROLL          EQU 14
+REQUEST_VARIABLE        EQU 15
 
 FUNC_BOOT               EQU 10
 FS_COMMAND              EQU 1 << 31     ; A command that is ours only while HostFS is the filing system
@@ -51,6 +52,12 @@ CURRENT_DIRECTORY       EQU &700
 PATH_SIZE               EQU &100
 WORKSPACE_SIZE          EQU &900
 
+ByteV                   EQU 6
+BYTE_DRAWING_BANK       EQU 112
+BYTE_SHOWN_BANK         EQU 113
+MODE_SCREEN_SIZE        EQU 7
+IRQ_SEMAPHORE           EQU &108        ; Not zero while an interrupt is being served
+LARGEST_SCREEN          EQU 480 * 1024
 SCREEN_AREA             EQU 2
 SPARE_MEMORY            EQU 768 * 1024  ; Left free, where there is plenty, for a program to add to the screen or RMA
 
@@ -130,6 +137,12 @@ finalise
         STMFD   sp!, {lr}
         LDR     r12, [r12]
         BL      close_task
+        IF      REVISION > 2
+        MOV     r0, #ByteV
+        ADRL    r1, byte_call
+        MOV     r2, r12
+        SWI     XOS_Release
+        ENDIF
         MOV     r0, #16
         ADR     r1, title
         SWI     XOS_FSControl
@@ -158,6 +171,10 @@ service TEQ     r1, #Service_Reset
         MOVNES  pc, lr
         STMFD   sp!, {r0-r2, lr}
         LDR     r12, [r12]
+        IF      REVISION > 2
+        TEQ     r1, #Service_Reset
+        BLEQ    set_up
+        ENDIF
         LDR     r2, [r12, #TASK]
         TEQ     r1, #Service_FSRedeclare
         BEQ     %F10
@@ -185,6 +202,51 @@ service TEQ     r1, #Service_Reset
         MOV     r1, #0
         ADD     sp, sp, #8
         LDMFD   sp!, {r2, pc}^
+
+; ---- What the program that is to start needs, from before any disc boots
+
+        IF      REVISION > 2
+set_up  STMFD   sp!, {r0-r6, r10, r11, lr}
+        MOV     r11, #PODULE
+        MOV     r5, #0
+10      MOV     r10, #REQUEST_VARIABLE  ; r0 to r4 := what sets variable number r5, or r0 := 0 after the last;
+        STRB    r10, [r11]              ; r6 := whether to make room for screen banks
+        TEQ     r0, #0
+        BEQ     %F20
+        SWI     XOS_SetVarVal
+        ADD     r5, r5, #1
+        B       %B10
+20      TEQ     r6, #0
+        MOV     r0, #ByteV
+        ADR     r1, byte_call
+        MOV     r2, r12
+        SWINE   XOS_Claim
+        LDMFD   sp!, {r0-r6, r10, r11, pc}^
+
+; RISC OS enlarges the screen for a mode, but not for a bank. Memory cannot be moved during an interrupt.
+byte_call
+        TEQ     r0, #BYTE_DRAWING_BANK
+        TEQNE   r0, #BYTE_SHOWN_BANK
+        MOVNES  pc, lr
+        STMFD   sp!, {r0-r3, lr}
+        MOV     r0, #0
+        LDR     r0, [r0, #IRQ_SEMAPHORE]
+        TEQ     r0, #0
+        LDMNEFD sp!, {r0-r3, pc}^
+        AND     r3, r1, #&FF
+        MVN     r0, #0
+        MOV     r1, #MODE_SCREEN_SIZE
+        SWI     XOS_ReadModeVariable
+        MUL     r3, r2, r3
+        CMP     r3, #LARGEST_SCREEN
+        LDMHIFD sp!, {r0-r3, pc}^
+        MOV     r0, #SCREEN_AREA
+        SWI     XOS_ReadDynamicArea
+        SUBS    r1, r3, r1
+        MOV     r0, #SCREEN_AREA
+        SWIGT   XOS_ChangeDynamicArea
+        LDMFD   sp!, {r0-r3, pc}^
+        ENDIF
 
 ; ---- The filing system's entries
 

@@ -75,12 +75,13 @@ pub(super) struct Call<'a> {
     /// R0 to R6, written back when the request is done.
     pub r: [u32; 7],
     bytes_moved: u64,
+    most_discs: u8,
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(machine: &'a mut dyn Computer, host: &'a mut dyn Host) -> Self {
+    pub(super) fn new(machine: &'a mut dyn Computer, host: &'a mut dyn Host, most_discs: u8) -> Self {
         let r = std::array::from_fn(|number| machine.cpu().reg(number as _));
-        Self { machine, host, r, bytes_moved: 0 }
+        Self { machine, host, r, bytes_moved: 0, most_discs }
     }
 
     pub(super) fn finish(mut self, result: Result<(), Failure>) {
@@ -150,14 +151,14 @@ impl<'a> Call<'a> {
 
     pub(super) fn disc_name(&mut self, volume: u8) -> Option<String> {
         match self.ask(volume, FileRequest::Name) {
-            Ok(Reply::Name(name)) if volume < MAX_DISCS => Some(name),
+            Ok(Reply::Name(name)) if volume < self.most_discs => Some(name),
             _ => None,
         }
     }
 
     /// Finds a disc by its name or its number. The first also answers to `HostFS`, as in other emulators.
     pub(super) fn disc_named(&mut self, name: &str) -> Result<u8, Failure> {
-        let names: Vec<String> = (0..MAX_DISCS).map_while(|volume| self.disc_name(volume)).collect();
+        let names: Vec<String> = (0..self.most_discs).map_while(|volume| self.disc_name(volume)).collect();
         let by_name = names.iter().position(|known| fold(known) == fold(name));
         let alias = if name.eq_ignore_ascii_case("HostFS") { Some(0) } else { name.parse().ok() };
         let volume = by_name.or(alias).filter(|&volume| volume < names.len());

@@ -69,7 +69,7 @@ impl Rig {
 
 #[test]
 fn the_chunk_directory_leads_to_the_module() {
-    let card = HostFs { revision: Revision::Second, ..HostFs::default() };
+    let card = HostFs { revision: Revision::Third, ..HostFs::default() };
     let word =
         |at: u32| u32::from_le_bytes(std::array::from_fn(|byte| card.read((at + byte as u32) * 4, Time::ZERO) as u8));
     assert_eq!(word(16), 0x81 | (MODULE.len() as u32) << 8);
@@ -78,10 +78,11 @@ fn the_chunk_directory_leads_to_the_module() {
 }
 
 #[test]
-fn the_released_module_has_not_changed() {
+fn the_released_modules_have_not_changed() {
     use sha2::{Digest, Sha256};
-    let hash: String = Sha256::digest(FIRST_MODULE).iter().map(|byte| format!("{byte:02x}")).collect();
-    assert_eq!(hash, "7bb9451c37b0061bc03b7f4597c9b2912ad8edfb05f22e4bf0b4a4774146fb1f");
+    let hash = |module| Sha256::digest(module).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    assert_eq!(hash(FIRST_MODULE), "7bb9451c37b0061bc03b7f4597c9b2912ad8edfb05f22e4bf0b4a4774146fb1f");
+    assert_eq!(hash(SECOND_MODULE), "9b4e5373b5df83845ad48e40bc3e539e5544ca61b2b797696006378ba2167e95");
 }
 
 #[test]

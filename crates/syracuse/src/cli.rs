@@ -29,7 +29,8 @@ pub(crate) struct CommandLine {
     #[command(subcommand)]
     tool: Option<Tool>,
 
-    /// A disc image, an archive, a folder, a program, a ROM, a save state or a recording. Its program starts by itself
+    /// A disc image, an archive, a folder, a program, a BASIC listing, a ROM, a save state or a recording. Its program
+    /// starts by itself
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     files: Vec<PathBuf>,
 

@@ -80,8 +80,8 @@ fn serve(volume: &mut dyn Volume, request: &FileRequest<'_>) -> Result<Reply, Vo
 }
 
 impl HostFiles {
-    /// Adds a disc to HostFS under a name made from `label`, and returns its number.
-    pub(crate) fn mount(&mut self, label: &str, mut contents: VolumeKind, source: (String, String)) -> usize {
+    /// The name that the next disc would get from `label`.
+    pub(super) fn free_name(&self, label: &str) -> String {
         let letters = names::from_host(label).0;
         let letters = letters.split('/').find(|part| !part.is_empty()).unwrap_or_default().chars();
         let mut stem: String =
@@ -93,7 +93,12 @@ impl HostFiles {
         stem.truncate(LONGEST_DISC_NAME);
         let numbered = (2..).map(|number| format!("{}{number}", &stem[..stem.len().min(LONGEST_DISC_NAME - 2)]));
         let is_free = |name: &String| self.volumes.iter().all(|volume| fold(&volume.name) != fold(name));
-        let name = std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default()
+    }
+
+    /// Adds a disc to HostFS under a name made from `label`, and returns its number.
+    pub(crate) fn mount(&mut self, label: &str, mut contents: VolumeKind, source: (String, String)) -> usize {
+        let name = self.free_name(label);
         if let VolumeKind::Folder(folder) = &mut contents {
             folder.join(self.volumes.len(), &self.rewritten);
         }

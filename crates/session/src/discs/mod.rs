@@ -9,6 +9,7 @@ mod hard_disc;
 mod host;
 pub(crate) mod overlay;
 mod saved_changes;
+mod scrap;
 mod write_back;
 
 pub(crate) use attached::Discs;
@@ -19,4 +20,5 @@ pub use folder::{HostFolder, Unshown};
 pub(crate) use hard_disc::{HardDisc, Moment, can_drive, interface_of};
 pub(crate) use host::{HostFiles, Mounted, VolumeKind};
 pub use saved_changes::{OwnFile, SavedChanges};
+pub(crate) use scrap::{SCRAP, ScrapDisc};
 pub(crate) use write_back::Guest;

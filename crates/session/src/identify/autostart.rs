@@ -3,11 +3,14 @@
 use syracuse_media::volume::{Entry, Volume, fold};
 use syracuse_media::{file_type, sprite};
 
+use super::{company, listing};
 use crate::report::{Picture, Program};
 
 /// How far down, and through how many objects, the search goes: someone may open their whole home folder.
 const DEEPEST: usize = 5;
 const MOST_ENTRIES: usize = 50_000;
+/// How many files are read, to see whether they are listings or sources.
+const MOST_READ: usize = 1000;
 /// Applications that come with a program and are not one.
 const SUPPORT: [&str; 10] =
     ["!System", "!Fonts", "!Scrap", "!Boot", "!ArmBoot", "!SysMerge", "!Help", "!ReadMe", "!Read_Me", "!Info"];
@@ -23,6 +26,20 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
+    pub(super) fn within(directory: &[String], entry: Entry) -> Self {
+        Self { path: [directory, std::slice::from_ref(&entry.name)].concat(), entry }
+    }
+
+    /// The path of the directory that holds it.
+    pub(crate) fn directory(&self) -> &[String] {
+        &self.path[..self.path.len().saturating_sub(1)]
+    }
+
+    /// Whether `*Run` knows what to do with it, going by its type or its addresses.
+    pub(crate) fn is_typed_as_program(&self) -> bool {
+        rank(&self.entry).is_some()
+    }
+
     pub(crate) fn describe(&self, volume: &mut dyn Volume) -> Program {
         let icon = self.entry.is_directory.then(|| sprite::application_icon(volume, &self.path)).flatten();
         let icon = icon.map(|icon| Picture { width: icon.width, height: icon.height, rgba: icon.rgba });
@@ -31,7 +48,7 @@ impl Candidate {
 
     pub(crate) fn is_installer(&self) -> bool {
         // So is all that lies in a directory called `Install`, but not all that lies in one called `Installed`.
-        let (name, directories) = (letters(&self.entry.name), &self.path[..self.path.len().saturating_sub(1)]);
+        let (name, directories) = (letters(&self.entry.name), self.directory());
         INSTALLER_WORDS.iter().any(|word| name.contains(word))
             || directories.iter().any(|directory| matches!(letters(directory).as_str(), "install" | "installer"))
     }
@@ -39,14 +56,6 @@ impl Candidate {
     /// The least is the likeliest, by its place and kind alone.
     fn standing(&self) -> (bool, bool, usize, Option<u8>) {
         (self.is_installer(), !self.entry.is_directory, self.path.len(), rank(&self.entry))
-    }
-
-    /// The `!Boot` files of the shared resources beside the program, and its own.
-    pub(crate) fn boot_files(&self, volume: &mut dyn Volume) -> Vec<Self> {
-        let Some((own, directory)) = self.path.split_last() else { return Vec::new() };
-        let boot_of = |name: &str| find(volume, &[directory, &[name.to_owned(), "!Boot".to_owned()]].concat());
-        let boots = ["!System", "!Fonts", "!Scrap", own].into_iter().filter_map(boot_of);
-        boots.filter(|boot| boot.entry.file_type() == Some(file_type::OBEY)).collect()
     }
 
     /// The application space that a bare program is sure to need. One with a `!Run` asks for its own.
@@ -57,8 +66,13 @@ impl Candidate {
             Some(_) => return None,
             None => self.entry.load.saturating_sub(APPLICATION_SPACE.start).min(APPLICATION_SPACE.end),
         };
-        Some(offset.saturating_add(self.entry.length).saturating_add(32 << 10))
+        Some(space_for(offset.saturating_add(self.entry.length)))
     }
+}
+
+/// The application space that a program of this length is sure to need.
+pub(crate) fn space_for(length: u32) -> u32 {
+    length.saturating_add(32 << 10)
 }
 
 /// How likely a file is to be the way into whatever is beside it, from 0 down; `None` if it cannot be run.
@@ -107,7 +121,7 @@ pub(crate) fn last_program(volume: &mut dyn Volume, paths: &[Vec<String>]) -> Op
 
 /// Whether two files are the same program in the same directory, so that it makes no difference which is started.
 fn is_copy(volume: &mut dyn Volume, first: &Candidate, second: &Candidate) -> bool {
-    let are_neighbours = first.path[..first.path.len() - 1] == second.path[..second.path.len() - 1];
+    let are_neighbours = first.directory() == second.directory();
     let length = first.entry.length;
     let are_alike = length == second.entry.length && first.entry.is_run_like(&second.entry);
     if first.entry.is_directory || !are_neighbours || !are_alike || length > APPLICATION_SPACE.end {
@@ -134,9 +148,13 @@ pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Candidate> {
     if let Some(entrance) = entrance(volume) {
         return vec![entrance];
     }
-    let all = programs(volume);
-    let best = all.iter().map(Candidate::standing).min();
-    let mut leaders = all.iter().filter(|target| Some(target.standing()) == best);
+    let mut all = programs(volume);
+    if all.is_empty() {
+        all = listings(volume);
+    }
+    let contenders = without_sources(volume, &all);
+    let best = contenders.iter().map(|target| target.standing()).min();
+    let mut leaders = contenders.into_iter().filter(|target| Some(target.standing()) == best);
     match leaders.next() {
         Some(first) if leaders.all(|other| is_copy(volume, first, other)) => vec![first.clone()],
         _ => all,
@@ -149,6 +167,11 @@ pub(crate) fn every_choice(volume: &mut dyn Volume) -> Vec<Candidate> {
     let is_another = |target: &Candidate| entrance.as_ref().is_none_or(|entrance| entrance.path != target.path);
     let others: Vec<Candidate> = programs(volume).into_iter().filter(is_another).collect();
     entrance.into_iter().chain(others).collect()
+}
+
+/// [`every_choice`], and the BASIC whose type does not show it.
+pub(crate) fn programs_and_listings(volume: &mut dyn Volume) -> Vec<Candidate> {
+    [every_choice(volume), listings(volume)].concat()
 }
 
 /// Of programs that stand alike, the likeliest is named as its disc or its file is, or else is the largest.
@@ -164,31 +187,82 @@ pub(crate) fn put_likeliest_first(volume: &mut dyn Volume, targets: &mut [Candid
     });
 }
 
-/// The applications on a disc and the programs in its root; or all of its programs, if the former are only installers.
-fn programs(volume: &mut dyn Volume) -> Vec<Candidate> {
-    let (mut applications, mut programs) = (Vec::new(), Vec::new());
+/// The applications on a disc, and the files that are in none, nearest the root first.
+fn applications_and_files(volume: &mut dyn Volume) -> (Vec<Candidate>, Vec<Candidate>) {
+    let (mut applications, mut files) = (Vec::new(), Vec::new());
     let mut directories = std::collections::VecDeque::from([Vec::new()]);
     let mut seen = 0;
     while let Some(directory) = directories.pop_front().filter(|_| seen < MOST_ENTRIES) {
         for entry in volume.list(&directory).unwrap_or_default() {
             seen += 1;
-            let target = Candidate { path: [&directory[..], std::slice::from_ref(&entry.name)].concat(), entry };
+            let target = Candidate::within(&directory, entry);
             if is_support(&target.entry.name) {
                 continue;
             } else if is_application(volume, &target) {
                 applications.push(target);
-            } else if target.entry.is_directory && target.path.len() < DEEPEST {
+            } else if !target.entry.is_directory {
+                files.push(target);
+            } else if target.path.len() < DEEPEST {
                 directories.push_back(target.path);
-            } else if rank(&target.entry).is_some_and(|rank| rank < 4 || directory.is_empty()) {
-                programs.push(target);
             }
         }
     }
-    if !applications.iter().all(Candidate::is_installer) {
-        programs.retain(|program| program.path.len() == 1 && program.entry.file_type() != Some(file_type::MODULE));
+    (applications, files)
+}
+
+/// The applications on a disc and the programs in its root; or all of its programs, if the former are only installers.
+fn programs(volume: &mut dyn Volume) -> Vec<Candidate> {
+    let (mut applications, mut programs) = applications_and_files(volume);
+    let is_module = |program: &Candidate| program.entry.file_type() == Some(file_type::MODULE);
+    programs.retain(Candidate::is_typed_as_program);
+    if applications.iter().all(Candidate::is_installer) {
+        // A module in a directory belongs to something else, unless it comes with its source.
+        let built = sources_and_products(volume, &programs);
+        let is_built = |module: &Candidate| built.iter().any(|(_, product)| *product == module.path);
+        programs.retain(|program| !is_module(program) || program.path.len() == 1 || is_built(program));
+    } else {
+        programs.retain(|program| program.path.len() == 1 && !is_module(program));
     }
     applications.append(&mut programs);
     applications
+}
+
+/// The paths of the programs that assemble others of `programs`, and of those.
+fn sources_and_products(volume: &mut dyn Volume, programs: &[Candidate]) -> Vec<(Vec<String>, Vec<String>)> {
+    let mut pairs = Vec::new();
+    let mut reads_left = MOST_READ;
+    for neighbours in programs.chunk_by(|first, second| first.directory() == second.directory()) {
+        let of_types = |types: &'static [u16]| {
+            neighbours.iter().filter(move |it| it.entry.file_type().is_some_and(|own| types.contains(&own)))
+        };
+        let sources: Vec<&Candidate> = of_types(&[file_type::BASIC]).collect();
+        for product in of_types(&[file_type::MODULE, file_type::UTILITY]) {
+            for source in sources.iter().take(reads_left) {
+                reads_left -= 1;
+                if company::is_source_of(volume, source, product) {
+                    pairs.push((source.path.clone(), product.path.clone()));
+                }
+            }
+        }
+    }
+    pairs
+}
+
+fn without_sources<'a>(volume: &mut dyn Volume, programs: &'a [Candidate]) -> Vec<&'a Candidate> {
+    let built = sources_and_products(volume, programs);
+    programs.iter().filter(|program| built.iter().all(|(source, _)| *source != program.path)).collect()
+}
+
+/// The files that hold BASIC though their types do not say so. Failing those, the ones whose names say so.
+fn listings(volume: &mut dyn Volume) -> Vec<Candidate> {
+    let (_, mut files) = applications_and_files(volume);
+    files.retain(|file| listing::may_be_basic(&file.entry) && !file.is_typed_as_program());
+    files.sort_by_cached_key(|file| !listing::is_named_as_one(&file.entry));
+    files.truncate(MOST_READ);
+    let holds_basic = |file: &Candidate| listing::form_on(volume, &file.path, &file.entry).is_some();
+    let (listings, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(holds_basic);
+    others.retain(|file| listing::is_named_as_one(&file.entry));
+    if listings.is_empty() { others } else { listings }
 }
 
 #[cfg(test)]

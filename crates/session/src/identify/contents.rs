@@ -9,11 +9,12 @@ use syracuse_media::names::{self, Suffix};
 use syracuse_media::tree::Tree;
 use syracuse_media::volume::{Entry, READ, Storage, WRITE, walk_past_damage};
 use syracuse_media::{Disc, Media, Note, NoteKind, file_type, hard_disc};
+use syracuse_riscos::basic::Program;
 use syracuse_timeline::State;
 
 use crate::discs::overlay::{self, Contents, Difference, read_overlay};
 use crate::discs::{FloppyImage, HostFolder};
-use crate::identify::autostart;
+use crate::identify::{autostart, listing};
 use crate::report::{Error, Message, Result, shown};
 use crate::settings::{AcornRom, rom};
 use crate::states::read_state;
@@ -77,11 +78,7 @@ fn type_by_content(bytes: &[u8]) -> Option<u16> {
     if bytes.get(16..20) == Some(&SWI_OS_EXIT) {
         return Some(file_type::ABSOLUTE);
     }
-    let mut rest = bytes;
-    while let [b'\r', 0..=0xFE, _, length @ 4..=0xFF, ..] = *rest {
-        rest = rest.get(usize::from(length)..)?;
-    }
-    (rest == b"\r\xFF" && bytes.len() > 2).then_some(file_type::BASIC)
+    Program::parse(bytes).filter(|program| !program.lines.is_empty()).map(|_| file_type::BASIC)
 }
 
 /// None if it is some other text.
@@ -90,7 +87,7 @@ fn read_inf(path: &Path, subject: &Path) -> Result<Option<Inf>> {
     Ok(text.and_then(|text| Inf::parse(&text, &leaf(subject))))
 }
 
-/// A single program, typed by an `.inf` beside it, its suffix, or its header.
+/// A single program, typed by an `.inf` beside it, its suffix, or its contents.
 fn program(path: &Path) -> Result<Option<Tree>> {
     let Some(bytes) = read_limited(path, LARGEST_PROGRAM).map_err(|error| Error::reading(path, &error))? else {
         return Ok(None);
@@ -103,6 +100,8 @@ fn program(path: &Path) -> Result<Option<Tree>> {
         .or_else(|| neighbour(path, is_named_for_it));
     let inf = inf_path.as_ref().map_or(Ok(None), |inf_path| read_inf(inf_path, path))?.unwrap_or_default();
     let suffix = suffix.or(type_by_content(&bytes).map(Suffix::Type));
+    // As in a folder, a file is Text if nothing says otherwise.
+    let suffix = suffix.or(inf_path.is_none().then_some(Suffix::Type(file_type::TEXT)));
     let addresses = suffix.map(|suffix| suffix.addresses(syracuse_riscos::date::from_unix(PROGRAM_DATE)));
     let Some((load, exec)) = inf.addresses().or(addresses) else {
         let problem = "it gives no addresses; it should hold a name, then the load and execution addresses in hex";
@@ -112,6 +111,7 @@ fn program(path: &Path) -> Result<Option<Tree>> {
     let mut entry = Entry { name, load, exec, length, attributes: READ | WRITE, is_directory: false };
     inf.apply(&mut entry);
     match entry.file_type() {
+        _ if listing::form_of(&entry, &bytes).is_some() => {}
         Some(_) if autostart::rank(&entry).is_none() => return Ok(None),
         None if exec.wrapping_sub(load) >= entry.length => {
             let problem =
@@ -182,7 +182,11 @@ pub(crate) fn read(path: &Path, password: Option<&str>, messages: &mut Vec<Messa
     let name = leaf(path);
     let mut file = File::open(path).map_err(failed)?;
     let mut start = Vec::new();
-    (&mut file).take(32).read_to_end(&mut start).and_then(|_| file.rewind()).map_err(failed)?;
+    (&mut file)
+        .take(listing::SAMPLE_BYTES as u64)
+        .read_to_end(&mut start)
+        .and_then(|_| file.rewind())
+        .map_err(failed)?;
     if State::is_state(&start) {
         return read_state(path).map(|state| FileContents::State(Box::new(state)));
     } else if overlay::is_overlay(&start) {
@@ -232,5 +236,10 @@ pub(crate) fn read(path: &Path, password: Option<&str>, messages: &mut Vec<Messa
     }
     let subject =
         names::inf_subject(&name).and_then(|it| neighbour(path, |other| other.to_lowercase() == it.to_lowercase()));
-    program(subject.as_deref().unwrap_or(path))?.map(FileContents::Program).ok_or_else(|| Error::file(path, error))
+    if let Some(tree) = program(subject.as_deref().unwrap_or(path))? {
+        return Ok(FileContents::Program(tree));
+    }
+    let as_listing = listing::refusal(&names::from_host(&name).0, &start);
+    let as_listing = as_listing.filter(|_| error == syracuse_media::Error::Unrecognised);
+    Err(Error::file(path, as_listing.unwrap_or_else(|| error.to_string())))
 }

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use syracuse_hostfs::{Autostart, HostFs};
+use syracuse_hostfs::HostFs;
 use syracuse_machine::{Input, Machine};
-use syracuse_os::Boot;
 use syracuse_timeline::{State, Timeline};
 
 use super::gather::Gathered;
 use super::gather::Software;
-use super::launch::Launch;
 use super::plan::{Beginning, Plan, SwitchOn};
+use super::setup;
 use crate::discs::Discs;
 use crate::report::{Error, Message, Result};
 use crate::settings::{AcornRom, CmosFile, Options, Title};
@@ -50,8 +49,8 @@ pub(super) fn build(plan: Plan, mut gathered: Gathered, options: Options) -> Res
         }
     };
     let is_resumed = restored.is_some() && matches!(plan.beginning, Beginning::Resume(..));
-    let Gathered { discs, title, software, rom, .. } = gathered;
-    let mut system = restored.map_or_else(|| switch_on(plan.switch_on, rom, &discs), Ok)?;
+    let Gathered { mut discs, title, software, rom, .. } = gathered;
+    let mut system = restored.map_or_else(|| switch_on(plan.switch_on, rom, &mut discs), Ok)?;
     if let Some(engine) = options.engine {
         system.timeline.set_engine(engine);
     }
@@ -66,15 +65,16 @@ fn restore(path: &Path, state: &State, gathered: &mut Gathered, options: &Option
     Ok(System { timeline, rom, cmos_file })
 }
 
-fn switch_on(plan: SwitchOn, rom: Option<AcornRom>, discs: &Discs) -> Result<System> {
+fn switch_on(plan: SwitchOn, rom: Option<AcornRom>, discs: &mut Discs) -> Result<System> {
     let SwitchOn { config, cmos, mut cmos_file, drives, launch } = plan;
     let mut machine;
     if let Some(rom) = &rom {
+        let (surroundings, steps) = launch.map(|launch| setup::for_card(launch, discs, &config)).unwrap_or_default();
         machine = Machine::new(config, rom.bytes.clone(), cmos)?;
-        HostFs::install(&mut machine, launch.filter(|launch| !launch.is_boot).map(autostart_steps).unwrap_or_default());
+        HostFs::install(&mut machine, surroundings, steps);
     } else {
-        let (directory, command) = launch.map(|launch| (launch.directory, launch.command)).unzip();
-        let (image, firmware) = syracuse_os::builtin(Boot { directory, command });
+        let boot = launch.map(|launch| setup::for_builtin(launch, discs)).unwrap_or_default();
+        let (image, firmware) = syracuse_os::builtin(boot);
         machine = Machine::new(config, image, cmos)?;
         machine.install_firmware(firmware);
     }
@@ -85,12 +85,4 @@ fn switch_on(plan: SwitchOn, rom: Option<AcornRom>, discs: &Discs) -> Result<Sys
         machine.input(Input::InsertFloppy { drive, disc: Box::new(discs.floppies.slots[index].floppy.clone()) });
     }
     Ok(System { timeline: Timeline::new(machine), rom, cmos_file })
-}
-
-/// What the HostFS podule is to run once the desktop is up.
-fn autostart_steps(launch: Launch) -> Vec<Autostart> {
-    let step = |command: String| Autostart { directory: launch.directory.clone(), command, ..Autostart::default() };
-    let mut steps: Vec<Autostart> = launch.preparations.into_iter().map(step).collect();
-    steps.push(Autostart { screen: launch.screen, memory: launch.memory, ..step(launch.command) });
-    steps
 }

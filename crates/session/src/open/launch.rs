@@ -6,14 +6,13 @@ use syracuse_media::adfs::Adfs;
 use syracuse_media::floppy::{Advice, Floppy};
 use syracuse_media::volume::{Volume, fold};
 
+use super::action::Action;
 use crate::discs::{Discs, VolumeKind};
-use crate::identify::{Candidate, autostart};
+use crate::identify::{Candidate, Needs, autostart, company};
 use crate::report::{Error, Message, Result, shown};
 use crate::settings::Start;
 use crate::store::leaf;
 
-/// What a bare program gets: two banks of an 80K mode, the default on all but the smallest machines.
-const BARE_PROGRAM_SCREEN: u32 = 160 << 10;
 const BOOT_OPTION_RUN: u8 = 2;
 const BOOT_OPTION_EXEC: u8 = 3;
 
@@ -48,12 +47,19 @@ pub(super) struct Launch {
     pub place: DiscLocation,
     pub target: Candidate,
     pub directory: String,
-    pub command: String,
-    /// What the desktop would have run on showing that directory, to tell the system where things are.
-    pub preparations: Vec<String>,
-    /// The least screen memory and application space, or zeros for a program that asks for its own.
-    pub screen: u32,
-    pub memory: u32,
+    /// The target's full name.
+    pub path: String,
+    pub arguments: String,
+    pub action: Action,
+    /// The full names of the `!Boot` files that the Filer would have run on the way to it.
+    pub boots: Vec<String>,
+    /// The full name of the `!System` that it came with.
+    pub system: Option<String>,
+    pub needs: Needs,
+    /// The least application space, unless it asks for its own.
+    pub memory: Option<u32>,
+    /// It is a hard disc's boot sequence, which sets the machine up as its owner wants it.
+    pub is_whole_system: bool,
     /// The disc boots itself, before the desktop, as it would with Shift held.
     pub is_boot: bool,
 }
@@ -118,20 +124,37 @@ impl<'a> ProgramFinder<'a> {
         }
     }
 
-    fn launch(&mut self, place: DiscLocation, target: &Candidate, arguments: &str) -> Launch {
-        let boots = self.look_in(place, |volume| target.boot_files(volume)).unwrap_or_default();
-        let full = |path: &[String]| path.iter().fold(self.root(place), |full, name| full + "." + name);
-        let memory = target.memory();
-        Launch {
-            place,
-            target: target.clone(),
-            directory: full(&target.path[..target.path.len().saturating_sub(1)]),
-            command: format!("Run {} {arguments}", full(&target.path)).trim_end().to_owned(),
-            preparations: boots.iter().map(|boot| format!("Run {}", full(&boot.path))).collect(),
-            screen: memory.map_or(0, |_| BARE_PROGRAM_SCREEN),
-            memory: memory.unwrap_or(0),
-            is_boot: false,
-        }
+    /// `file` is for messages.
+    fn launch(&mut self, file: &Path, place: DiscLocation, target: &Candidate, arguments: &str) -> Result<Launch> {
+        let root = self.root(place);
+        let full = |path: &[String]| path.iter().fold(root.clone(), |full, name| full + "." + name);
+        let launch = self.look_in(place, |volume| {
+            let action = Action::of(file, volume, target)?;
+            let mut needs = Needs::of(volume, target);
+            let memory = match &action {
+                Action::Listing(program) => {
+                    needs.read(program, true);
+                    Some(autostart::space_for(program.len() as u32))
+                }
+                Action::Basic => Some(autostart::space_for(target.entry.length)),
+                Action::Run | Action::Exec => target.memory(),
+            };
+            Ok(Launch {
+                place,
+                target: target.clone(),
+                directory: full(target.directory()),
+                path: full(&target.path),
+                arguments: arguments.to_owned(),
+                action,
+                boots: company::boot_files(volume, target).iter().map(|boot| full(&boot.path)).collect(),
+                system: company::system_directory(volume, target).map(|system| full(&system.path)),
+                needs,
+                memory,
+                is_whole_system: target.entry.is_directory && fold(&target.entry.name) == fold("!Boot"),
+                is_boot: false,
+            })
+        });
+        launch.unwrap_or_else(|| Err(Error::file(file, "the disc can no longer be read; open it again")))
     }
 
     /// Finds `wanted`: a path from a root, with or without its `$` or its disc, and then any arguments.
@@ -139,17 +162,20 @@ impl<'a> ProgramFinder<'a> {
         let (path, arguments) = wanted.trim().split_once(' ').unwrap_or((wanted.trim(), ""));
         let (disc, path) = path.split_once("$.").unwrap_or(("", path));
         let names: Vec<String> = path.split('.').map(str::to_owned).collect();
+        // As `game.bas` is written for `game/bas`.
+        let with_extension = path.rsplit_once('.').map_or(path.to_owned(), |(stem, end)| format!("{stem}/{end}"));
+        let with_extension: Vec<String> = with_extension.split('.').map(str::to_owned).collect();
         let is_named = |source: &&ProgramSource| fold(&self.root(source.place)) == fold(&format!("{disc}$"));
         let first = sources.iter().find(is_named);
         for source in first.into_iter().chain(sources) {
             let find = |volume: &mut dyn Volume| {
-                let in_full = autostart::find(volume, &names);
+                let in_full = autostart::find(volume, &names).or_else(|| autostart::find(volume, &with_extension));
                 let by_leaf =
                     || autostart::candidates(volume).into_iter().find(|it| fold(&it.entry.name) == fold(path));
                 in_full.or_else(by_leaf).filter(|target| autostart::can_run(volume, target))
             };
             if let Some(target) = self.look_in(source.place, find).flatten() {
-                return Ok(self.launch(source.place, &target, arguments));
+                return self.launch(&source.file, source.place, &target, arguments);
             }
         }
         let Some(source) = sources.first() else {
@@ -172,14 +198,17 @@ impl<'a> ProgramFinder<'a> {
         if let (Some(option @ (BOOT_OPTION_RUN | BOOT_OPTION_EXEC)), Some(boot)) = (self.boot_option(place), boot)
             && (option == BOOT_OPTION_EXEC || advice.needs_shift_break || is_for_us(&boot))
         {
-            let launch = Launch { is_boot: true, ..self.launch(place, &boot, "") };
-            let command =
-                if option == BOOT_OPTION_EXEC { launch.command.replacen("Run", "Exec", 1) } else { launch.command };
-            return Ok(Some(Launch { command, ..launch }));
+            let mut launch = self.launch(file, place, &boot, "")?;
+            launch.is_boot = true;
+            launch.is_whole_system |= matches!(place, DiscLocation::HardDisc { .. });
+            launch.action = if option == BOOT_OPTION_EXEC { Action::Exec } else { Action::Run };
+            // Nothing has seen the disc yet.
+            launch.boots.clear();
+            return Ok(Some(launch));
         }
         if let Some(target) = self.look_in(place, |volume| autostart::last_program(volume, &advice.programs)).flatten()
         {
-            return Ok(Some(self.launch(place, &target, "")));
+            return self.launch(file, place, &target, "").map(Some);
         }
         let mut targets = self.look_in(place, autostart::candidates).unwrap_or_default();
         // A hard disc is a place to work, not a title: only one that holds a single application starts it.
@@ -189,7 +218,7 @@ impl<'a> ProgramFinder<'a> {
         }
         match &targets[..] {
             [] => Ok(None),
-            [only] => Ok(Some(self.launch(place, only, ""))),
+            [only] => self.launch(file, place, only, "").map(Some),
             _ => Err(self.question(file, place, targets)),
         }
     }
@@ -231,7 +260,8 @@ impl<'a> ProgramFinder<'a> {
         let first = active.peek().copied();
         for source in active {
             if *start == Start::Ask
-                && let Some(targets) = self.look_in(source.place, autostart::every_choice).filter(|all| !all.is_empty())
+                && let Some(targets) =
+                    self.look_in(source.place, autostart::programs_and_listings).filter(|all| !all.is_empty())
             {
                 return Err(self.question(&source.file, source.place, targets));
             }

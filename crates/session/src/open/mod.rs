@@ -1,6 +1,7 @@
 //! From [`Options`] to a machine, in three steps: `gather` gets things from the host, `plan` decides, and `build` makes
 //! the machine. Only the last is dear, and a state is looked at before it, so only the machine that is wanted is built.
 
+mod action;
 mod advice;
 mod build;
 mod files;
@@ -10,6 +11,7 @@ mod launch;
 mod machine;
 mod plan;
 mod resume;
+mod setup;
 
 use self::build::build;
 pub(crate) use self::build::{Built, System};

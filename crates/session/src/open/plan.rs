@@ -12,6 +12,7 @@ use super::launch::ProgramSource;
 use super::launch::{DiscLocation, Launch, ProgramFinder};
 use super::machine::{Requirements, choose_machine};
 use super::resume::suits_machine;
+use super::setup;
 use crate::discs::{HardDisc, can_drive};
 use crate::report::{Message, Result};
 use crate::settings::{CmosFile, Options, RomInfo, Start, models_with};
@@ -74,7 +75,7 @@ pub(super) fn start(gathered: &mut Gathered, options: &Options, config: Config) 
 
     let os = gathered.rom.as_ref().map(|rom| rom.os);
     let cmos_file = options.profile.as_ref().map(|profile| CmosFile::new(profile, config.model, os));
-    let cmos = starting_cmos(&config, os.unwrap_or_default(), cmos_file.as_ref(), launch.as_ref());
+    let cmos = starting_cmos(&config, os, cmos_file.as_ref(), launch.as_ref());
 
     let mut finder = ProgramFinder::on(&mut gathered.discs);
     let in_first_drive = drives.first().map(|&index| DiscLocation::Floppy { index, drive: 0 });
@@ -126,8 +127,8 @@ fn resumption(gathered: &mut Gathered, options: &Options, config: &Config) -> Op
 }
 
 /// The defaults, then what the guest has configured, then what this run needs. Only the guest's changes are kept.
-fn starting_cmos(config: &Config, os: OsVersion, file: Option<&CmosFile>, launch: Option<&Launch>) -> Cmos {
-    let defaults = default_cmos(config, os);
+fn starting_cmos(config: &Config, os: Option<OsVersion>, file: Option<&CmosFile>, launch: Option<&Launch>) -> Cmos {
+    let defaults = default_cmos(config, os.unwrap_or_default());
     let mut cmos = defaults;
     file.into_iter().for_each(|file| file.apply(&mut cmos));
     if config.monitor != Monitor::Standard {
@@ -146,6 +147,9 @@ fn starting_cmos(config: &Config, os: OsVersion, file: Option<&CmosFile>, launch
         // The podule starts programs from the desktop.
         Some(_) => cmos[cmos::LANGUAGE] = defaults[cmos::LANGUAGE],
         None => {}
+    }
+    if let Some(launch) = launch.filter(|launch| !launch.is_whole_system) {
+        setup::configure(&mut cmos, launch, config, os.is_none());
     }
     fit_cmos(&mut cmos, config);
     cmos

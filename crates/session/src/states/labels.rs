@@ -7,7 +7,7 @@ use syracuse_timeline::{Labels, Medium, State, Timeline};
 
 use super::discs_in_state::DiscsInState;
 use super::discs_in_state::hard_disc_slot;
-use crate::discs::{Discs, HostFiles, Moment};
+use crate::discs::{Discs, HostFiles, Moment, SCRAP};
 use crate::report::Message;
 use crate::settings::{AcornRom, Options, Profile, RomChoice, RomInfo, rom};
 use crate::store::{self, hash_of_file};
@@ -36,6 +36,7 @@ pub(crate) fn labels(timeline: &Timeline, discs: &mut Discs, rom: &RomInfo) -> L
 /// Whether all of a state's discs are open, and none has been written since.
 pub(crate) fn has_current_discs(state: &State, discs: &mut Discs) -> bool {
     let is_open = |medium: &Medium| match medium.slot.strip_prefix(VOLUME) {
+        Some(_) if medium.sha256 == SCRAP => true,
         Some(name) => discs.host.volumes.iter().any(|volume| volume.name == name && volume.source.1 == medium.sha256),
         None => !medium.slot.starts_with(FLOPPY_DRIVE) || discs.floppies.holds(&medium.sha256),
     };

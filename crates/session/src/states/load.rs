@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use syracuse_hostfs::HostFs;
+use syracuse_hostfs::{HostFs, Surroundings};
 use syracuse_machine::Machine;
 use syracuse_os::Boot;
 use syracuse_riscos::cmos;
@@ -10,8 +10,8 @@ use syracuse_timeline::{State, Timeline};
 
 use super::discs_in_state::DiscsInState;
 use super::labels::find_rom;
-use super::labels::missing_discs;
-use crate::discs::{Discs, Guest};
+use super::labels::{missing_discs, names_medium};
+use crate::discs::{Discs, Guest, SCRAP, ScrapDisc};
 use crate::report::{Error, Message, Result};
 use crate::settings::{AcornRom, Options};
 
@@ -45,6 +45,9 @@ impl<'a> Load<'a> {
             let (todays_rom, _) = syracuse_os::builtin(Boot::default());
             timeline.set_rom_after_reset(todays_rom);
         }
+        if names_medium(self.state, SCRAP) && discs.host.volumes.iter().all(|volume| volume.source.1 != SCRAP) {
+            ScrapDisc::next_of(discs).mount(discs);
+        }
         let machine = timeline.machine();
         let named = &self.state.labels().media;
         discs.floppies.follow_state(machine, named, &timeline.floppies_to_come());
@@ -61,7 +64,7 @@ fn template(state: &State, rom: Option<&AcornRom>) -> Result<Machine> {
     let image = rom.map_or_else(|| state.rom().unwrap_or_default().into(), |rom| rom.bytes.clone());
     let mut machine = Machine::new(state.config().clone(), image, [0; cmos::SIZE])?;
     if rom.is_some() {
-        HostFs::install(&mut machine, Vec::new());
+        HostFs::install(&mut machine, Surroundings::default(), Vec::new());
     } else {
         let (_, firmware) = syracuse_os::builtin(Boot::default());
         machine.install_firmware(firmware);

@@ -54,6 +54,8 @@ pub(crate) struct Archive {
     /// Kept changes that have been overwritten from the past, until they are safe in files of their own.
     replaced: Vec<Changes>,
     overlay: Option<Overlay>,
+    /// Its changes are not wanted after the run.
+    is_never_saved: bool,
     backlog: Backlog,
     has_told_of_limit: bool,
     pub messages: Vec<Message>,
@@ -94,10 +96,18 @@ impl Archive {
             unfinished: Vec::new(),
             replaced: Vec::new(),
             overlay,
+            is_never_saved: false,
             backlog: Backlog::default(),
             has_told_of_limit: false,
             messages: Vec::new(),
         }
+    }
+
+    /// A disc whose changes are kept only by states. They hold `contents` too, so they need nothing else to show it.
+    pub(crate) fn never_saved(name: &str, contents: Vec<Change>) -> Self {
+        let mut archive = Self::open(Tree::new(name), name, None, Some(Contents::Files(contents)));
+        archive.is_never_saved = true;
+        archive
     }
 
     /// For reading only: writes go through [`serve`](Self::serve).
@@ -128,7 +138,7 @@ impl Archive {
     }
 
     fn note_edited(&mut self, touched: Vec<Key>) {
-        if !touched.is_empty() {
+        if !touched.is_empty() && !self.is_never_saved {
             self.edited.extend(touched);
             self.backlog.add();
         }
@@ -194,7 +204,7 @@ impl Archive {
     }
 
     fn tell_of_limit(&mut self) {
-        if !std::mem::replace(&mut self.has_told_of_limit, true) {
+        if !self.is_never_saved && !std::mem::replace(&mut self.has_told_of_limit, true) {
             self.messages.push(Message::Warning(format!(
                 "{} can take no more than {} MB of changes; extract it to a folder, and open that (on the command \
                  line: `syracuse disc extract`)",
@@ -297,7 +307,9 @@ impl Archive {
 
     /// Whether nothing has been saved since a state that holds these.
     pub(crate) fn is_as_at(&self, changes: &[Change], old_files: &[Change]) -> bool {
-        if old_files.is_empty() {
+        if self.is_never_saved {
+            return true;
+        } else if old_files.is_empty() {
             return self.kept.values().eq(changes);
         }
         self.kept == self.view_of(changes, old_files).as_saved().0.changes()

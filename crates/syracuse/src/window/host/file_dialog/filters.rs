@@ -21,7 +21,7 @@ const STATE: &[&str] = &["systate"];
 
 impl FileFilter {
     pub const SOFTWARE: Self =
-        Self::bare("Archimedes software", &[FLOPPY, HARD_DISC, ARCHIVE, ROM, STATE, &["inf", "overlay"]]);
+        Self::bare("Archimedes software", &[FLOPPY, HARD_DISC, ARCHIVE, ROM, STATE, &["bas", "bbc", "inf", "overlay"]]);
     pub const FLOPPIES: Self = Self::named("Floppy discs", &[FLOPPY, ARCHIVE]);
     pub const HARD_DISCS: Self = Self::named("Hard discs", &[HARD_DISC]);
     pub const ROMS: Self = Self::bare("ROMs", &[ROM, &["zip"]]);

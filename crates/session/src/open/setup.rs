@@ -1,0 +1,135 @@
+//! What a real machine's owner would have set up for a program: somewhere for scrap files, `System$Path`, a RAM disc
+//! and enough screen. The files for this are on the Scrap disc, so nothing is written to the user's own.
+
+use syracuse_hostfs::{Autostart, Surroundings};
+use syracuse_machine::{Cmos, Config};
+use syracuse_media::file_type;
+use syracuse_os::Boot;
+use syracuse_riscos::{charset, cmos};
+
+use super::action::Action;
+use super::launch::Launch;
+use crate::discs::{Discs, ScrapDisc};
+
+/// Two banks of an 80K mode, which is what RISC OS starts with until the desktop takes some back.
+const USUAL_SCREEN: u32 = 160 << 10;
+/// With no more memory than this, an application may need all that the desktop has saved.
+const SMALL_MACHINE: u32 = 1 << 20;
+/// It holds a floppy's files.
+const LARGEST_RAM_DISC: u32 = 1 << 20;
+/// The CMOS byte of `*Configure RamFsSize`.
+const RAM_DISC_PAGES: usize = 144;
+
+const SCRAP_DIRECTORY: &str = "ScrapDir";
+const EMPTY_SYSTEM: &str = "!System";
+const TOKENISED: &str = "Tokenised";
+const START_SCRIPT: &str = "Start";
+/// A utility that obeys its command tail and ignores any error, so that a faulty `!Boot` stops nothing.
+const TRY: &str = "Try";
+const TRY_CODE: [u32; 3] = [
+    0xE1A0_0001, // MOV  r0, r1
+    0xEF02_0005, // SWI  XOS_CLI
+    0xE1B0_F00E, // MOVS pc, lr
+];
+
+/// Sets the sizes that the program needs, where the user has not configured more.
+pub(super) fn configure(cmos: &mut Cmos, launch: &Launch, config: &Config, is_builtin: bool) {
+    // A memory controller has at most 128 pages, of 8K to 32K.
+    let page = (config.ram / 128).clamp(8 << 10, 32 << 10);
+    let mut raise = |location: usize, bytes: u32| cmos[location] = cmos[location].max(bytes.div_ceil(page) as u8);
+    if let Some(screen) = asked_screen(launch, config) {
+        raise(cmos::SCREEN_PAGES, screen);
+    }
+    // The built-in system makes one when it is first used.
+    if launch.needs.ram_disc && !is_builtin {
+        let share = if config.ram > SMALL_MACHINE { config.ram / 4 } else { config.ram / 8 };
+        raise(RAM_DISC_PAGES, share.min(LARGEST_RAM_DISC));
+    }
+}
+
+/// What the program asks for, if that is more than usual and leaves it room.
+fn asked_screen(launch: &Launch, config: &Config) -> Option<u32> {
+    Some(launch.needs.screen).filter(|&screen| screen > USUAL_SCREEN && screen <= config.ram / 3)
+}
+
+/// A launch as `*` commands, and the disc that they need.
+struct Commands {
+    scrap: ScrapDisc,
+    variables: Vec<(String, String)>,
+    boots: Vec<String>,
+    program: String,
+}
+
+impl Commands {
+    fn new(launch: &Launch, discs: &Discs) -> Self {
+        let mut scrap = ScrapDisc::next_of(discs);
+        let scrap_directory = scrap.add_directory(&[SCRAP_DIRECTORY]);
+        let empty_system = scrap.add_directory(&[EMPTY_SYSTEM]);
+        scrap.add_directory(&[EMPTY_SYSTEM, "Modules"]);
+        let try_it = scrap.add_file(&[TRY], file_type::UTILITY, TRY_CODE.map(u32::to_le_bytes).concat());
+
+        let mut variables = vec![
+            ("Wimp$Scrap".to_owned(), format!("{scrap_directory}.ScrapFile")),
+            ("Wimp$ScrapDir".to_owned(), scrap_directory),
+        ];
+        let system_path = format!("{}.", launch.system.as_ref().unwrap_or(&empty_system));
+        // The `!Boot` of a `!System` does its work only if the path is still unset.
+        if !launch.boots.iter().any(|boot| boot.starts_with(&system_path)) {
+            variables.push(("System$Path".to_owned(), system_path));
+        }
+        if launch.is_whole_system {
+            variables.clear();
+        }
+        let Launch { path, arguments, .. } = launch;
+        let program = match &launch.action {
+            Action::Run => format!("Run {path} {arguments}"),
+            Action::Exec => format!("Exec {path}"),
+            Action::Basic => format!("BASIC -quit {path} {arguments}"),
+            Action::Listing(program) => {
+                scrap.add_directory(&[TOKENISED]);
+                let copy = scrap.add_file(&[TOKENISED, &launch.target.entry.name], file_type::BASIC, program.clone());
+                format!("Run {copy} {arguments}")
+            }
+        };
+        let boots = launch.boots.iter().map(|boot| format!("Run {try_it} Run {boot}")).collect();
+        Self { scrap, variables, boots, program: program.trim_end().to_owned() }
+    }
+}
+
+/// What the HostFS card is to do on an Acorn ROM: at each reset, and once the desktop is up.
+pub(super) fn for_card(launch: Launch, discs: &mut Discs, config: &Config) -> (Surroundings, Vec<Autostart>) {
+    let Commands { scrap, variables, boots, program } = Commands::new(&launch, discs);
+    let mut surroundings = Surroundings { grows_screen: launch.needs.switches_banks, ..Surroundings::default() };
+    if launch.is_boot && launch.is_whole_system {
+        return (surroundings, Vec::new());
+    }
+    surroundings.hidden_disc = Some(scrap.mount(discs) as u8);
+    surroundings.variables = variables;
+    if launch.is_boot {
+        return (surroundings, Vec::new());
+    }
+    let is_bare = launch.memory.is_some();
+    let gets_usual_screen = is_bare || config.ram > SMALL_MACHINE && !launch.needs.sizes_own_screen;
+    let screen = asked_screen(&launch, config).unwrap_or(if gets_usual_screen { USUAL_SCREEN } else { 0 });
+    let step = |command: String| Autostart { directory: launch.directory.clone(), command, ..Autostart::default() };
+    let mut steps: Vec<Autostart> = boots.into_iter().map(step).collect();
+    steps.push(Autostart { screen, memory: launch.memory.unwrap_or(0), ..step(program) });
+    (surroundings, steps)
+}
+
+/// What the built-in system is to do at each reset.
+pub(super) fn for_builtin(launch: Launch, discs: &mut Discs) -> Boot {
+    let Commands { mut scrap, variables, boots, program } = Commands::new(&launch, discs);
+    if launch.is_boot && launch.is_whole_system {
+        return Boot { directory: Some(launch.directory), command: Some(program) };
+    }
+    let mut lines: Vec<String> = variables.iter().map(|(name, value)| format!("Set {name} {value}")).collect();
+    for boot in boots {
+        lines.extend([boot, format!("Dir {}", launch.directory)]);
+    }
+    lines.push(program);
+    let script = lines.join("\n").replace('%', "%%");
+    let script = scrap.add_file(&[START_SCRIPT], file_type::OBEY, charset::bytes(&script));
+    scrap.mount(discs);
+    Boot { directory: Some(launch.directory), command: Some(format!("Obey {script}")) }
+}
