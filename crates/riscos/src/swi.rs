@@ -218,6 +218,12 @@ pub fn number(name: &str) -> Option<u32> {
     NAMES.iter().find(|&&(_, its_name)| its_name == name).map(|&(number, _)| number | x)
 }
 
+/// The first SWI whose name starts with this and an underscore.
+pub fn first_with_prefix(prefix: &str) -> Option<u32> {
+    let has_prefix = |name: &str| name.split_once('_').is_some_and(|(its, _)| its == prefix);
+    NAMES.iter().find(|(_, name)| has_prefix(name)).map(|&(number, _)| number)
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

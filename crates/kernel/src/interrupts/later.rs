@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use syracuse_riscos::{error, swi};
 
 use crate::layout::psr;
-use crate::runtime::{CALLBACKS_WAITING, CallbacksDue};
+use crate::runtime::{CALLBACKS_WAITING, CallbacksDue, Exit};
 use crate::{Calls, Continuation, Error, Gate, Module, Os, Result, Routine, registers};
 
 const MOST_ROUTINES: usize = 256;
@@ -31,7 +31,7 @@ impl Module for Later {
         calls.swi(swi::OS_CallAfter, |os| call_later(os, false));
         calls.swi(swi::OS_CallEvery, |os| call_later(os, true));
         calls.swi(swi::OS_RemoveTickerEvent, remove_timed_call);
-        calls.swi(swi::OS_SetCallBack, |os| os.request_callback_handler());
+        calls.swi(swi::OS_SetCallBack, set_callback);
         calls.swi(swi::OS_AddCallBack, add_callback);
         calls.swi(swi::OS_RemoveCallBack, remove_callback);
         calls.hook(|os, _: &CallbacksDue| RunCallbacks.resume(os));
@@ -54,6 +54,14 @@ impl Continuation for RunCallbacks {
             os.then(self);
         }
         Ok(())
+    }
+}
+
+/// The handler is not entered as this call itself returns, but at the next chance.
+fn set_callback(os: &mut Os) {
+    os.request_callback_handler();
+    if !os.rom.is_first_release() {
+        os.frame.exit = Exit::Return;
     }
 }
 

@@ -147,16 +147,29 @@ fn handler_in_r0(os: &Os) -> Result<usize> {
     }
 }
 
+/// The registers for those of its three words that a handler does not have are left alone.
+fn words_in(handler: usize) -> usize {
+    match handler {
+        handler::ERROR | handler::CALLBACK | handler::BREAKPOINT => 3,
+        handler::ESCAPE | handler::EVENT | handler::EXIT | handler::UNUSED_SWI | handler::UPCALL => 2,
+        _ => 1,
+    }
+}
+
 fn change_environment(os: &mut Os) -> Result {
     let handler = handler_in_r0(os)?;
-    (0..3).for_each(|word| exchange(os, word + 1, handler, word));
+    (0..words_in(handler)).for_each(|word| exchange(os, word + 1, handler, word));
     Ok(())
 }
 
-fn read_default_handler(os: &mut Os) -> Result {
-    let default = default_handler(os, handler_in_r0(os)?);
-    os.frame.r[1..4].copy_from_slice(&default);
-    Ok(())
+fn read_default_handler(os: &mut Os) {
+    match handler_in_r0(os) {
+        Ok(handler) => {
+            let default = default_handler(os, handler);
+            os.frame.r[1..4].copy_from_slice(&default);
+        }
+        Err(_) => os.set_regs(&[0; 4]),
+    }
 }
 
 fn get_environment(os: &mut Os) {

@@ -79,7 +79,7 @@ impl Rom {
             && self.modules_end.saturating_sub(self.modules) / self.module_size <= 0x100
     }
 
-    /// That release's recordings end with a hash of RAM, so on its ROM the start must leave what it left.
+    /// That release's recordings end with a hash of RAM, so on its ROM a call that worked must do what it did.
     pub fn is_first_release(&self) -> bool {
         self.find("debugger_stops").is_none()
     }

@@ -19,8 +19,22 @@ pub fn name(os: &Os, number: u32) -> Option<String> {
     match number.checked_sub(swi::OS_WriteI) {
         Some(code @ 32..=126) => Some(format!("OS_WriteI+\"{}\"", char::from(code as u8))),
         Some(code @ ..=255) => Some(format!("OS_WriteI+{code}")),
-        _ => swi::name(number),
+        _ => swi::name(number).or_else(|| Some(format!("{}_{}", prefix_of(number)?, number % swi::CHUNK_SIZE))),
     }
+}
+
+/// What the names in a module's chunk start with.
+fn prefix_of(number: u32) -> Option<String> {
+    let first = swi::name(swi::chunk_of(number)).filter(|_| number >= swi::IIC_Control)?;
+    Some(first.split_once('_')?.0.into())
+}
+
+/// Whether RISC OS 3.10 would have a name for it. Programs tell later versions, and loaded modules, by their names.
+fn is_present(os: &Os, number: u32) -> bool {
+    let chunk = swi::chunk_of(number);
+    let is_loaded = || modules::loaded(os).any(|module| module.swi_chunk(os) == Some(chunk));
+    let is_later = (swi::OS_Pointer..=swi::OS_MMUControl).contains(&number);
+    !is_later && (![swi::QTM_Load, swi::RasterMan_Install].contains(&chunk) || is_loaded())
 }
 
 fn number(os: &Os, name: &str) -> Option<u32> {
@@ -35,14 +49,18 @@ fn number(os: &Os, name: &str) -> Option<u32> {
         )
     });
     let standard = || swi::number(name).filter(|number| number & swi::X == 0);
-    in_module.or_else(standard)
+    let by_offset = || {
+        let offset = text::parse_number(rest, 10).ok().filter(|&offset| offset < swi::CHUNK_SIZE)?;
+        Some(swi::first_with_prefix(prefix).filter(|&first| first >= swi::IIC_Control)? + offset)
+    };
+    in_module.or_else(standard).or_else(by_offset).filter(|&number| is_present(os, number))
 }
 
 /// What OS_SWINumberToString gives, whether or not the SWI is known.
 pub fn swi_name(os: &Os, number: u32) -> String {
     let (x, number) = (if number & swi::X == 0 { "" } else { "X" }, number & !swi::X);
     let unknown = || if number < swi::OS_WriteI { "OS_Undefined" } else { "User" }.into();
-    format!("{x}{}", name(os, number).unwrap_or_else(unknown))
+    format!("{x}{}", name(os, number).filter(|_| is_present(os, number)).unwrap_or_else(unknown))
 }
 
 pub fn number_to_string(os: &mut Os) -> Result {

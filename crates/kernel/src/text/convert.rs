@@ -118,6 +118,11 @@ fn integer(value: u32, bits: u32) -> i32 {
 
 fn net_station(os: &mut Os, is_fixed: bool) -> Result {
     let [station, net] = os.read_words(os.reg(0))?;
+    if net > 255 {
+        return Err(Error::new(error::BAD_NETWORK, "Bad network number"));
+    } else if !(1..=255).contains(&station) {
+        return Err(Error::new(error::BAD_STATION, "Bad station number"));
+    }
     let text = match (is_fixed, net) {
         (true, 0) => format!("{station:7}"),
         (true, _) => format!("{net:3}.{station:03}"),

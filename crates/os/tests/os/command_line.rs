@@ -98,3 +98,51 @@ fn a_module_answers_its_swis_and_service_calls() {
     );
     assert_eq!(rig.registers(), [42, 0, 7, 0xE0001]);
 }
+
+#[test]
+fn dynamic_areas_are_given_whole_pages() {
+    let program = assemble(
+        "MOV r0, #3 / SWI OS_ReadDynamicArea / MOV r2, r1 / MOV r0, #4 / SWI OS_ReadDynamicArea\ndone: B done",
+        0x8000,
+    );
+    let script = "ChangeDynamicArea -SpriteSize 200K -FontSize 100k\nChangeDynamicArea -s 40K\nProgram";
+    let done = program.symbol("done").unwrap();
+    let disc = Disc::default().with("Program", ABSOLUTE, program.bytes).with("Script", OBEY, script);
+    let mut rig = Rig::new(disc, "Script");
+    rig.run_to(done, 1);
+    assert_eq!(rig.registers::<3>()[1..], [128 * 1024, 64 * 1024]);
+}
+
+#[test]
+fn an_unplugged_module_stays_out_after_a_reset() {
+    let reset = assemble("SWI OS_Reset", 0x8000).bytes;
+    let script = "RMEnsure Squash 0 ROMModules { > Output }\nRMEnsure Squash 0 Obey\nUnplug Squash\nReset";
+    let mut rig = Rig::new(Disc::default().with("Reset", ABSOLUTE, reset).with("Script", OBEY, script), "Script");
+    rig.run_millis(1000);
+    let list = rig.text_of("Output");
+    let line = list.lines().find(|line| line.contains("Squash")).unwrap();
+    assert!(line.ends_with("System ROM  Squash                  0.21    Unplugged"), "{line}");
+}
+
+#[test]
+fn a_breakpoint_stops_a_program_which_then_goes_on() {
+    let program = assemble(
+        r#"ADR r0, set / SWI OS_CLI / MOV r4, #5 / CMP r4, #5
+           ADDEQ r4, r4, #1
+           done: B done
+           set: DCB "BreakSet 8010", 0"#,
+        0x8000,
+    );
+    let done = program.symbol("done").unwrap();
+    let mut rig = Rig::new(Disc::default().with("Program", ABSOLUTE, program.bytes), "Program");
+    rig.run_millis(300);
+    rig.type_text("ShowRegs { > Output }\n");
+    rig.type_text("Continue\nY");
+    rig.run_to(done, 1);
+    assert_eq!(rig.registers::<5>()[4], 6);
+    let shown = rig.text_of("Output");
+    assert!(
+        shown.contains("R4  = 00000005") && shown.ends_with("R15 = 60008010\nMode USR flags set: nZCvif\n"),
+        "{shown}"
+    );
+}

@@ -33,7 +33,7 @@ const WORDS: [&str; 24] = [
     "\u{A3}",
 ];
 /// The first of each run of SWIs that is provided, and how many.
-const SWIS: [(u32, u32); 12] = [
+const SWIS: [(u32, u32); 17] = [
     (0, 0x70),
     (0, 0x70),
     (0, 0x70),
@@ -46,6 +46,11 @@ const SWIS: [(u32, u32); 12] = [
     (0x400DD, 0x16),
     (0x40740, 0x28),
     (0x42700, 2),
+    (0x240, 2),
+    (0x40280, 14),
+    (0x40380, 1),
+    (0x42940, 10),
+    (0x42940, 10),
 ];
 
 struct Random(fastrand::Rng);
@@ -131,7 +136,8 @@ fn random_swis_with_random_registers() {
 #[test]
 fn random_command_lines() {
     let help = Rig::output_of(Disc::default(), "Help");
-    let commands: Vec<&str> = help.lines().skip(1).flat_map(str::split_whitespace).collect();
+    let commands: Vec<&str> =
+        help.lines().skip(1).flat_map(str::split_whitespace).filter(|word| *word != "\x0F").collect();
     assert!(commands.len() > 50);
     let program = assemble("MOV r0, #&9000 / SWI XOS_CLI\ndone: B done", 0x8000).bytes;
     let mut config = Config::new(Model::A3000);

@@ -80,3 +80,30 @@ fn random_filing_calls() {
     }
     survive("*Dir ADFS::0.$", 150, &lines);
 }
+
+#[test]
+fn random_calls_on_buffers_ports_instances_and_code_variables() {
+    let lines = [
+        "Buffer_Register 0..15 area area..area+9 40..43 : Buffer_Threshold 40..43 0..5".into(),
+        "Buffer_LinkDevice 40..43 recorder recorder : Buffer_Deregister 40..43".into(),
+        format!("OS_CallAVector {ANY} &80000028..&8000002B buffer 0..20 0 0 0 0 0 &14..&16"),
+        "OS_Byte 138 40..43 0..255 : OS_Byte 145 40..43 : Buffer_GetInfo 40..43".into(),
+        "OS_SerialOp 3..8 -1..20 0..255 : OS_SerialOp 0..1 0..255 0..255 : OS_Byte 2 0..2".into(),
+        "IIC_Control &A0..&A1 <16..31,0..255,0..255> 0..3".into(),
+        format!("Debugger_Disassemble {ANY} {ANY}"),
+        "OS_Module 14..16 <84,119,105,110,37,65..68,0> <65..68,0>".into(),
+        "OS_Module 3..4 <84,119,105,110,37,65..68,0>".into(),
+        "OS_SetVarVal <65..66,0> code_variable 40 0 16 : OS_GSTrans <60,65..66,62,0> buffer 0..9".into(),
+        "OS_SetVarVal <65..66,0> \"1\" -1..1 0 0..4".into(),
+    ];
+    survive("Assemble guests &C000 : OS_Module 10 twin", 150, &lines);
+}
+
+#[test]
+fn the_status_of_random_settings_is_shown() {
+    let mut player = Player::new(System::boot(Config::new(Model::A5000), None));
+    for _ in 0..20 {
+        player.play("200 times OS_Byte 162 1..238 0..255", "");
+        assert!(player.play("*Status", "").contains("SoundDefault"));
+    }
+}

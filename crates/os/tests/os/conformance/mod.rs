@@ -6,7 +6,9 @@
 mod beyond;
 pub mod case;
 mod hostile;
+mod ports;
 pub mod script;
+mod suite;
 pub mod system;
 
 use std::fmt::Write;

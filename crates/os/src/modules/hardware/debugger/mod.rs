@@ -55,9 +55,9 @@ const COMMANDS: &[Command] = &[
     }),
 ];
 
-/// The instruction is taken to be at address 0.
+/// R1 is the address that the instruction is taken to be at.
 fn disassemble_r0(os: &mut Os) {
-    let text = disassemble::disassemble(os, os.reg(0), 0);
+    let text = disassemble::disassemble(os, os.reg(0), os.reg(1));
     os.frame.r[1] = os.scratch_string(&text);
     os.set_reg(2, text.chars().count() as u32);
     os.charge(1500);
