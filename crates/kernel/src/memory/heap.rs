@@ -129,6 +129,15 @@ impl Heap {
         Ok(start..start + size)
     }
 
+    /// Whether the sizes of the blocks before it lead to `start`, which a likely size within a block does not show.
+    fn is_reached(self, os: &Os, map: &Map, start: u32) -> bool {
+        let mut offset = map.free.iter().map(|free| free.end).rfind(|&end| end <= start).unwrap_or(HEADER);
+        while offset < start {
+            offset = offset.saturating_add(os.system_word(self.0 + offset).max(8));
+        }
+        offset == start
+    }
+
     /// How much of the heap, from its start, it cannot do without.
     pub fn used(self, os: &mut Os) -> Result<u32> {
         Ok(self.read(os)?.used)
@@ -160,6 +169,9 @@ impl Heap {
     pub fn free(self, os: &mut Os, address: u32) -> Result {
         let mut map = self.read(os)?;
         let block = self.block(os, &map, address)?;
+        if !self.is_reached(os, &map, block.start) {
+            return Err(not_a_block());
+        }
         map.give(block);
         self.write(os, &map)
     }

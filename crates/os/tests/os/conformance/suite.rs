@@ -3,6 +3,8 @@
 //! Their own expected files are from later versions of RISC OS. Left out are those that need a network, a keyboard or a
 //! reset, and those that print which system they are on.
 
+use std::collections::BTreeSet;
+
 use syracuse_machine::{Config, Model};
 use syracuse_testkit::{RISC_OS_ROM, read_corpus};
 
@@ -37,7 +39,26 @@ const WITH_ARGUMENTS: &[(&str, &[&str])] = &[
 ];
 
 /// The runs whose output is known to differ.
-const KNOWN_DIFFERENCES: &[&str] = &[];
+const KNOWN_DIFFERENCES: &[&str] = &[
+    // An unknown SWI without the X bit stops the built-in system.
+    "callaswi",
+    "callaswi_r12",
+    // The default handler's workspace is at another address.
+    "env_callback",
+    // They print registers that an error handler is not promised.
+    "env_changeerror",
+    "env_control e",
+    // It gives its error to the default handler, so it returns on neither system.
+    "env_error",
+    // RISC OS draws these lines through OS_WriteC while that is being watched.
+    "vdu_char w",
+    // They print an address in decimal, and the last needs the variables that lead to the kernel's drawing code.
+    "vdu_vars M",
+    "vdu_vars T",
+    "vdu_vars G",
+    // RISC OS 3.10 takes an unknown keyword for an empty value, and drops the rest of the line.
+    "readargs a/a:-b stuff:S",
+];
 
 fn runs() -> Vec<(&'static str, String)> {
     let plain = WITHOUT_ARGUMENTS.split(' ').map(|program| (program, String::new()));
@@ -82,15 +103,15 @@ fn without_addresses(text: &str) -> String {
 fn riscos_tests_print_the_same_on_both_systems() {
     let roms = [Some(read_corpus(RISC_OS_ROM).into()), None];
     let systems = roms.map(|rom| prepare(System::boot(Config::new(Model::A3000), rom)));
-    let mut differing = Vec::new();
+    let mut differing = BTreeSet::new();
     for (program, arguments) in runs() {
         let [on_risc_os, on_built_in] = systems.each_ref().map(|system| output(system, program, &arguments));
         let run = format!("{program} {arguments}").trim_end().to_owned();
         if on_risc_os != on_built_in {
             let lines = on_risc_os.split("\\n").zip(on_built_in.split("\\n"));
             lines.filter(|(a, b)| a != b).take(4).for_each(|(a, b)| println!("{run}: {a}\n    built-in: {b}"));
-            differing.push(run);
+            differing.insert(run);
         }
     }
-    assert_eq!(differing, KNOWN_DIFFERENCES);
+    assert_eq!(differing, BTreeSet::from_iter(KNOWN_DIFFERENCES.iter().map(|&run| run.to_owned())));
 }

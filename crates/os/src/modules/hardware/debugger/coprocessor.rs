@@ -26,7 +26,8 @@ pub fn transfer(word: Word) -> Line {
     if coprocessor == FLOATING_POINT_MULTIPLE {
         let count = if length == 0 { 4 } else { length };
         let line = Line::new(if is_load { "LFM" } else { "SFM" }, "", format!("F{fd},{count},{indexed}"));
-        return Line { remark: word.has_pc_as_base().then(|| word.relative_address(words * 4)), ..line };
+        let is_relative = word.has_pc_as_base() && word.has(24);
+        return Line { remark: is_relative.then(|| word.relative_address(words * 4)), ..line };
     }
     // RISC OS 3.10 takes an offset from R15 to be in bytes here.
     let address = if word.has_pc_as_base() { word.relative_address(words) } else { indexed };

@@ -41,7 +41,7 @@ pub fn disassemble(os: &Os, bits: u32, address: u32) -> String {
 }
 
 fn multiply(word: Word) -> Option<Line> {
-    const MASK: u32 = 0x0FC0_00F0;
+    const MASK: u32 = 0x0FC0_0090;
     const PATTERN: u32 = 0x0000_0090;
     if word.bits & MASK != PATTERN {
         return None;
@@ -56,7 +56,7 @@ fn multiply(word: Word) -> Option<Line> {
 }
 
 fn swap(word: Word) -> Option<Line> {
-    const MASK: u32 = 0x0F00_0FF0;
+    const MASK: u32 = 0x0F80_0F90;
     const PATTERN: u32 = 0x0100_0090;
     let operands = format!("{},{},[{}]", word.register(12), word.register(0), word.register(16));
     let line = Line { remark: Some("ARM3 or later".into()), ..Line::new("SWP", word.letter(22, "B"), operands) };
