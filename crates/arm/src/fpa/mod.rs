@@ -41,6 +41,8 @@ const SB: u32 = 1 << 11;
 const AB: u32 = 1 << 10;
 /// FPCR: disabled.
 const DA: u32 = 1 << 8;
+/// Kept beside the FPCR's bits, for support code: the exceptions that were trapped.
+const TRAPPED: u32 = 0x1F;
 
 /// A guess at the cycles that support code would take.
 const SOFTWARE_CYCLES: u32 = 600;
@@ -82,6 +84,37 @@ fn is_multiple(word: u32) -> bool {
 }
 
 impl Fpa {
+    /// For a system's own code: a register in extended format.
+    pub fn register(&self, n: u32) -> [u32; 3] {
+        let mut words = [0; 3];
+        formats::encode(self.get(n), &mut words);
+        words
+    }
+
+    pub fn set_register(&mut self, n: u32, extended: [u32; 3]) {
+        self.set(n, formats::decode(&extended));
+    }
+
+    pub fn set_double(&mut self, n: u32, value: f64) {
+        self.set(n, formats::decode(&[(value.to_bits() >> 32) as u32, value.to_bits() as u32]));
+    }
+
+    /// The FPSR, less the system's identity.
+    pub fn status(&self) -> u32 {
+        self.fpsr
+    }
+
+    pub fn set_status(&mut self, status: u32) {
+        self.fpsr = status & FPSR_WRITABLE;
+    }
+
+    /// Ends a bounce as support code would, and gives the FPSR's bit number of the exception that caused it, if any did.
+    pub fn take_trapped_exception(&mut self) -> Option<u32> {
+        let trapped = self.fpcr & TRAPPED;
+        self.fpcr &= !(SB | TRAPPED);
+        (trapped != 0).then(|| trapped.trailing_zeros())
+    }
+
     fn get(&self, n: u32) -> Quad {
         let [high, low] = self.registers[n as usize % 8];
         Quad::from_bits(u128::from(high) << 64 | u128::from(low))
@@ -106,8 +139,9 @@ impl Fpa {
 
     /// Records exceptions, or bounces with nothing changed if one of them is trapped.
     fn signal(&mut self, exceptions: u32) -> Result<(), Bounce> {
-        if exceptions & self.fpsr >> 16 != 0 {
-            self.fpcr |= SB;
+        let trapped = exceptions & self.fpsr >> 16;
+        if trapped != 0 {
+            self.fpcr = self.fpcr & !TRAPPED | SB | trapped;
             return Err(Bounce);
         }
         self.fpsr |= exceptions;
@@ -164,7 +198,7 @@ impl Fpa {
                 self.set(field(word, 16, 3), result);
                 return Ok(6);
             }
-            1 => self.enabled().map(|()| self.fpsr = value & FPSR_WRITABLE)?,
+            1 => self.enabled().map(|()| self.set_status(value))?,
             2 if privileged => self.fpcr = value & (SB | AB | DA),
             _ => return Err(Bounce),
         }
@@ -175,7 +209,7 @@ impl Fpa {
     pub(crate) fn read(&mut self, word: u32, privileged: bool) -> Result<(u32, u32), Bounce> {
         let operation = field(word, 21, 3);
         if operation == 2 && privileged {
-            return Ok((std::mem::take(&mut self.fpcr), 3));
+            return Ok((std::mem::take(&mut self.fpcr) & !TRAPPED, 3));
         }
         self.enabled()?;
         match operation {

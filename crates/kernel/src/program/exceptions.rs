@@ -1,17 +1,35 @@
-//! The processor's exceptions, when no program has a handler for them.
+//! The processor's exceptions, when no program has a handler for them, and floating-point instructions, which no
+//! program's handler sees.
 
 use std::fmt::Write;
 
+use syracuse_machine::Fpa;
 use syracuse_riscos::error;
 
 use super::environment::Environment;
-use crate::layout::{REGISTER_DUMP, psr};
+use crate::layout::{EXCEPTION_HANDLERS, REGISTER_DUMP, psr};
 use crate::runtime::handler;
 use crate::{Calls, Error, Module, Os, Result};
+
+const UNDEFINED_INSTRUCTION_VECTOR: u32 = 4;
+/// `LDR pc, [pc, #0]`.
+const LOAD_PC: u32 = 0xE59F_F000;
+/// The FPSR as FPEmulator starts it: invalid operations, division by zero and overflow are trapped.
+const USUAL_STATUS: u32 = 0x7_0000;
+/// FPEmulator's errors, in the order of the FPSR's bits.
+const FLOATING_POINT_ERRORS: [(u32, &str); 5] = [
+    (0x8000_0200, "invalid operation"),
+    (0x8000_0202, "division by zero"),
+    (0x8000_0201, "overflow"),
+    (0x8000_0203, "underflow"),
+    (0x8000_0204, "inexact operation"),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Exception {
     Undefined,
+    /// With the number of its bit in the FPSR.
+    FloatingPoint(u32),
     PrefetchAbort,
     DataAbort,
     Address,
@@ -20,7 +38,9 @@ enum Exception {
 }
 
 pub fn register(calls: &mut Calls) {
-    calls.trap("trap_undefined", |os| exception(os, Exception::Undefined));
+    calls.trap("trap_undefined_vector", |os| undefined_instruction(os, pass_to_handler));
+    // The ROM of an older state has only this one.
+    calls.trap("trap_undefined", |os| undefined_instruction(os, |os| exception(os, Exception::Undefined)));
     calls.trap("trap_prefetch_abort", |os| exception(os, Exception::PrefetchAbort));
     calls.trap("trap_data_abort", |os| exception(os, Exception::DataAbort));
     calls.trap("trap_address_exception", |os| exception(os, Exception::Address));
@@ -28,10 +48,69 @@ pub fn register(calls: &mut Calls) {
     calls.trap("trap_breakpoint_handler", |os| exception(os, Exception::Breakpoint));
 }
 
-fn exception(os: &mut Os, exception: Exception) -> Result {
-    let link = os.frame.link;
-    let back = |bytes: u32| link & !psr::PC | link.wrapping_sub(bytes) & psr::PC;
+impl Environment {
+    /// Takes undefined instructions ahead of the handler that a program can change, as FPEmulator does.
+    pub fn claim_floating_point(os: &mut Os) -> Result {
+        if let Some(fpa) = os.machine.cpu_mut().fpa_mut() {
+            fpa.set_status(USUAL_STATUS);
+        }
+        let Some(entry) = os.rom.find("undefined_vector") else { return Ok(()) };
+        // The table of handlers has no use for its first word.
+        os.write_word(EXCEPTION_HANDLERS, entry)?;
+        os.write_word(UNDEFINED_INSTRUCTION_VECTOR, LOAD_PC | (EXCEPTION_HANDLERS - UNDEFINED_INSTRUCTION_VECTOR - 8))
+    }
+
+    /// The floating-point registers. The FPA's model stands in for FPEmulator from the first time that they are needed.
+    pub fn floating_point<'a>(os: &'a mut Os) -> &'a mut Fpa {
+        let is_first_use = os.machine.cpu_mut().fpa_mut().is_none();
+        if is_first_use {
+            Environment::of_mut(os).emulates_floating_point = true;
+            *os.machine.cpu_mut() = os.machine.cpu().clone().with_fpa(true);
+        }
+        let fpa = os.machine.cpu_mut().fpa_mut().expect("it has been fitted");
+        if is_first_use {
+            fpa.set_status(USUAL_STATUS);
+        }
+        fpa
+    }
+}
+
+/// The R15 of the instruction that came `bytes` before the return address.
+fn before_link(os: &Os, bytes: u32) -> u32 {
+    os.frame.link & !psr::PC | os.frame.link.wrapping_sub(bytes) & psr::PC
+}
+
+fn undefined_instruction(os: &mut Os, otherwise: fn(&mut Os) -> Result) -> Result {
+    let is_floating_point = |word: u32| matches!(word >> 24 & 15, 12..=14) && matches!(word >> 8 & 15, 1 | 2);
+    let r15 = before_link(os, 4);
+    if !os.read_word(r15 & psr::PC).is_ok_and(is_floating_point) {
+        return otherwise(os);
+    }
+    let Some(fpa) = os.machine.cpu_mut().fpa_mut() else {
+        Environment::floating_point(os);
+        os.jump(r15);
+        return Ok(());
+    };
+    match fpa.take_trapped_exception() {
+        Some(bit) => exception(os, Exception::FloatingPoint(bit)),
+        None => otherwise(os),
+    }
+}
+
+fn pass_to_handler(os: &mut Os) -> Result {
+    let handler = os.system_word(EXCEPTION_HANDLERS + handler::UNDEFINED_INSTRUCTION as u32 * 4);
+    os.jump(os.machine.cpu().psr() & !psr::PC | handler & psr::PC);
+    Ok(())
+}
+
+/// An exception's error, and the R15 of the instruction that caused it.
+fn error_of(os: &Os, exception: Exception) -> (Error, u32) {
+    let back = |bytes| before_link(os, bytes);
     let (number, what, r15) = match exception {
+        Exception::FloatingPoint(bit) => {
+            let (number, what) = FLOATING_POINT_ERRORS[bit as usize];
+            return (Error::new(number, format!("Floating point exception: {what}")), back(4));
+        }
         Exception::Undefined => (error::UNDEFINED_INSTRUCTION, "undefined instruction", back(4)),
         Exception::PrefetchAbort => (error::PREFETCH_ABORT, "abort on instruction fetch", back(4)),
         Exception::DataAbort => (error::DATA_ABORT, "abort on data transfer", back(8)),
@@ -39,23 +118,19 @@ fn exception(os: &mut Os, exception: Exception) -> Result {
         Exception::BranchToZero => (error::BRANCH_THROUGH_ZERO, "branch through zero", os.machine.cpu().psr()),
         Exception::Breakpoint => (error::BREAKPOINT, "breakpoint", os.system_word(REGISTER_DUMP + 60)),
     };
+    (Error::new(number, format!("Internal error: {what} at &{:08X}", r15 & psr::PC)), r15)
+}
+
+fn exception(os: &mut Os, exception: Exception) -> Result {
+    let (error, r15) = error_of(os, exception);
     let pc = r15 & psr::PC;
+    // FPEmulator's errors come from after the instruction.
+    let reported = if matches!(exception, Exception::FloatingPoint(_)) { os.frame.link } else { r15 };
 
     os.machine.cpu_mut().set_psr(r15 & !psr::PC);
-    let saved: Vec<u32> = (0..15).map(|n| os.machine.cpu().reg(n)).chain([r15]).collect();
+    let saved: Vec<u32> = (0..15).map(|n| os.machine.cpu().reg(n)).chain([reported]).collect();
     os.write_words(os.task().handlers[handler::EXCEPTION_REGISTERS][0], &saved).ok();
 
-    let is_floating_point = |word: u32| matches!(word >> 24 & 15, 12..=14) && matches!(word >> 8 & 15, 1 | 2);
-    let was_floating_point = exception == Exception::Undefined && os.read_word(pc).is_ok_and(is_floating_point);
-    if was_floating_point && !os.machine.config().fpa && !Environment::of(os).emulates_floating_point {
-        // The FPA's model stands in for RISC OS's floating-point emulator, from the first instruction that needs it.
-        Environment::of_mut(os).emulates_floating_point = true;
-        *os.machine.cpu_mut() = os.machine.cpu().clone().with_fpa(true);
-        os.jump(r15);
-        return Ok(());
-    }
-    let what = if was_floating_point { "floating point exception" } else { what };
-    let error = Error::new(number, format!("Internal error: {what} at &{pc:08X}"));
     let description = describe_crash(&error, &saved);
     if Environment::of_mut(os).stopped_at.take() == Some(pc) {
         // The user has seen it, and gone on.
@@ -71,7 +146,7 @@ fn exception(os: &mut Os, exception: Exception) -> Result {
         }
     }
     os.abandon_calls();
-    os.frame.link = r15;
+    os.frame.link = reported;
     Err(error)
 }
 

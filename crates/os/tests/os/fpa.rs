@@ -10,6 +10,7 @@ use syracuse_asm::{Assembler, assemble_line};
 use syracuse_machine::{Config, Model};
 
 use crate::either_system::System;
+use crate::rig::assemble;
 
 const CASES: u32 = 8192;
 const SIGN: u32 = 1 << 31;
@@ -118,4 +119,55 @@ fn the_fpa_gives_the_results_of_the_emulator() {
         let differences: Vec<_> = differences.map(|difference| format!("{difference:x?}")).collect();
         assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
     }
+}
+
+/// Gives what an instruction leaves in R0 or the error that it raises, and how often the program's own handler for
+/// undefined instructions is called. F1 is a third, F2 is huge and F3 is tiny.
+fn outcome(system: System, install: &str, instruction: &str) -> (String, u32) {
+    let source = format!(
+        "MOV r0, #6 / ADR r1, done / ADR r3, error / SWI OS_ChangeEnvironment
+         MOV r0, #0 / MOV r1, #0 / MOV r2, #0 / MOV r3, #0 / MOV r5, #0 / MOV r6, #0 / MOV r7, #0
+         {install}
+         MOV r9, #0 / MVFD f1, #1 / DVFD f1, f1, #3 / LDFD f2, huge / RDFD f3, f2, #1
+         {instruction}
+         STR r0, error + 4
+         done: LDR r0, calls / ADR r1, error
+         stop: B stop
+         handler: ADD r9, r9, #1 / STR r9, calls / MOVS pc, lr
+         calls: DCD 0
+         huge: DCFD 1e300
+         error: % 256"
+    );
+    let rig = system.start(Config::new(Model::A3000), &assemble(&source, 0x8000), "stop");
+    let [calls, error] = rig.registers();
+    let message = rig.bytes(error + 8, 248).into_iter().take_while(|&byte| byte != 0).map(char::from);
+    (format!("{:X} {}", rig.word(error + 4), message.collect::<String>()), calls)
+}
+
+fn check_handlers_and_errors(system: System) {
+    let installs = ["MOV r0, #1 / ADR r1, handler / SWI OS_ChangeEnvironment", "ADR r4, handler / SWI OS_SetEnv"];
+    let cases = [
+        ("RFS r0 / BIC r0, r0, #&FF000000 / BIC r0, r0, #&FF", "70000 ", 0),
+        ("MUFD f0, f1, #3 / FIX r0, f0", "1 ", 0),
+        ("DCD &E6000010 / MOV r0, #2", "2 ", 1),
+        ("MVFD f0, #0 / DVFD f0, f0, #0", "80000200 Floating point exception: invalid operation", 0),
+        ("MUFD f0, f2, f2", "80000201 Floating point exception: overflow", 0),
+        ("DVFD f0, f1, #0", "80000202 Floating point exception: division by zero", 0),
+        ("MOV r0, #1 << 19 / WFS r0 / MUFD f0, f3, f3", "80000203 Floating point exception: underflow", 0),
+        ("MOV r0, #1 << 20 / WFS r0 / DVFD f0, f1, #10", "80000204 Floating point exception: inexact operation", 0),
+    ];
+    for (install, (instruction, wanted, calls)) in installs.into_iter().cycle().zip(cases) {
+        assert_eq!(outcome(system, install, instruction), (wanted.into(), calls), "{instruction}, after {install}");
+    }
+}
+
+#[test]
+fn a_program_sees_floating_point_errors_and_never_the_instructions() {
+    check_handlers_and_errors(System::BuiltIn);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn so_it_does_with_the_emulator() {
+    check_handlers_and_errors(System::Acorn);
 }

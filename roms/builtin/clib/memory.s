@@ -1,0 +1,129 @@
+; string.h's routines for blocks of memory.
+
+$C.memmove
+        SUB     r3, r0, r1
+        CMP     r3, r2
+        BLO     $C.copy_downwards
+$C.memcpy
+$C._memcpy
+        STMFD   $sp!, {r0, r4-r7, lr}
+        CMP     r2, #8
+        BLO     %F40
+10      TST     r0, #3
+        LDRNEB  r3, [r1], #1
+        STRNEB  r3, [r0], #1
+        SUBNE   r2, r2, #1
+        BNE     %B10
+        ANDS    r4, r1, #3
+        BNE     %F50
+20      SUBS    r2, r2, #28
+        LDMHSIA r1!, {r3-r7, $ip, lr}
+        STMHSIA r0!, {r3-r7, $ip, lr}
+        BHS     %B20
+        ADD     r2, r2, #28
+30      SUBS    r2, r2, #4
+        LDRHS   r3, [r1], #4
+        STRHS   r3, [r0], #4
+        BHS     %B30
+        ADD     r2, r2, #4
+40      SUBS    r2, r2, #1
+        LDRHSB  r3, [r1], #1
+        STRHSB  r3, [r0], #1
+        BHS     %B40
+        LDMFD   $sp!, {r0, r4-r7, pc}^
+
+; The source is R4 bytes past a word's start, so each word comes from two.
+50      MOV     r5, r4, LSL #3
+        RSB     r6, r5, #32
+        SUB     r1, r1, r4
+        LDR     r7, [r1]
+        SUB     r2, r2, #4
+60      MOV     r3, r7, LSR r5
+        LDR     r7, [r1, #4]!
+        ORR     r3, r3, r7, LSL r6
+        STR     r3, [r0], #4
+        SUBS    r2, r2, #4
+        BHS     %B60
+        ADD     r2, r2, #4
+        ADD     r1, r1, r4
+        B       %B40
+
+$C.copy_downwards
+        STMFD   $sp!, {r0, r4-r7, lr}
+        ADD     r0, r0, r2
+        ADD     r1, r1, r2
+        TST     r3, #3
+        BNE     %F30
+        CMP     r2, #8
+        BLO     %F30
+10      TST     r0, #3
+        LDRNEB  r3, [r1, #-1]!
+        STRNEB  r3, [r0, #-1]!
+        SUBNE   r2, r2, #1
+        BNE     %B10
+20      SUBS    r2, r2, #28
+        LDMHSDB r1!, {r3-r7, $ip, lr}
+        STMHSDB r0!, {r3-r7, $ip, lr}
+        BHS     %B20
+        ADD     r2, r2, #28
+30      SUBS    r2, r2, #1
+        LDRHSB  r3, [r1, #-1]!
+        STRHSB  r3, [r0, #-1]!
+        BHS     %B30
+        LDMFD   $sp!, {r0, r4-r7, pc}^
+
+$C.memset
+        AND     r1, r1, #255
+        ORR     r1, r1, r1, LSL #8
+        ORR     r1, r1, r1, LSL #16
+; R1 = a whole word.
+$C._memset
+        STMFD   $sp!, {r0, lr}
+        CMP     r2, #4
+        BLO     %F40
+10      TST     r0, #3
+        STRNEB  r1, [r0], #1
+        SUBNE   r2, r2, #1
+        BNE     %B10
+        MOV     r3, r1
+        MOV     $ip, r1
+        MOV     lr, r1
+20      SUBS    r2, r2, #32
+        STMHSIA r0!, {r1, r3, $ip, lr}
+        STMHSIA r0!, {r1, r3, $ip, lr}
+        BHS     %B20
+        ADD     r2, r2, #32
+30      SUBS    r2, r2, #4
+        STRHS   r1, [r0], #4
+        BHS     %B30
+        ADD     r2, r2, #4
+40      SUBS    r2, r2, #1
+        STRHSB  r1, [r0], #1
+        BHS     %B40
+        LDMFD   $sp!, {r0, pc}^
+
+$C.memcmp
+        MOV     r3, r0
+        MOV     r0, #0
+10      SUBS    r2, r2, #1
+        MOVLOS  pc, lr
+        LDRB    r0, [r3], #1
+        LDRB    $ip, [r1], #1
+        SUBS    r0, r0, $ip
+        BEQ     %B10
+        MOVS    pc, lr
+
+$C.memchr
+        AND     r1, r1, #255
+10      SUBS    r2, r2, #1
+        BLO     $C.return_null
+        LDRB    r3, [r0], #1
+        TEQ     r3, r1
+        BNE     %B10
+$C.return_previous
+        SUB     r0, r0, #1
+        MOVS    pc, lr
+
+$C.return_null
+        MOV     r0, #0
+        MOVS    pc, lr
