@@ -1,1 +1,5 @@
-//! The shared C library.
+//! The shared C library, through clients of our own.
+
+mod bench;
+mod conformance;
+mod robustness;
