@@ -58,7 +58,7 @@ impl Module for Adfs {
         calls.swi(swi::ADFS_Drives, drives::count);
         calls.swi(swi::ADFS_FreeSpace, |os| disc::free_space(os, &ID));
         calls.swi(swi::ADFS_Retries, drives::retries);
-        calls.swi(swi::ADFS_DescribeDisc, |os| disc::describe(os, &ID, |os, drive| drives::shape(os, drive)));
+        calls.swi(swi::ADFS_DescribeDisc, |os| disc::describe(os, &ID, drives::shape));
         calls.swi(swi::ADFS_VetFormat, format::vet);
         calls.swi(swi::ADFS_FlpProcessDCB, |_| Err(Error::unsupported("ADFS_FlpProcessDCB, ADFS's internal call")));
         calls.swi(swi::ADFS_ControllerType, drives::controller_type);

@@ -86,7 +86,7 @@ fn used_space(disc: &mut Catalogue, size: u32) -> VolumeResult<Vec<u8>> {
     let bits = 8 * map.len() as u64;
     let free =
         disc.free_spaces()?.into_iter().map(|space| space.start / sector_size..(space.end / sector_size).min(bits));
-    for sector in free.chain([sectors..bits]).flatten() {
+    for sector in free.flatten().chain(sectors..bits) {
         map[sector as usize / 8] &= !(1 << (sector % 8));
     }
     Ok(map)
