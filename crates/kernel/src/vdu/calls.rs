@@ -9,7 +9,7 @@ use super::canvas::context::Dots;
 use super::canvas::cost;
 use super::canvas::screen::Screen;
 use super::canvas::state::Vdu;
-use super::control::{colours, editing, modes, pointer, printer, variables};
+use super::control::{banks, colours, editing, modes, pointer, printer, variables};
 use super::geometry::points::{Point, point};
 use super::sprite::draw::ShowScreen;
 use super::sprite::operations;
@@ -68,6 +68,7 @@ impl Module for Drivers {
         calls.continuation::<ShowScreen>();
         calls.continuation::<stream::Extended>();
         calls.continuation::<colours::PaletteRead>();
+        banks::register(calls);
         modes::register(calls);
         printer::register(calls);
     }

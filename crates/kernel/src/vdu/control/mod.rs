@@ -1,5 +1,6 @@
 //! Changing and reading the mode, the palette and the pointer.
 
+pub mod banks;
 pub mod colours;
 pub mod editing;
 pub mod modes;

@@ -13,7 +13,17 @@ const PLAN: [(Model, Monitor, &[&str]); 4] = [
     (
         Model::A3000,
         Monitor::Standard,
-        &["modes", "text", "colour", "plot", "arcs", "small", "sprites", "transforms", "editing"],
+        &[
+            "modes",
+            "text",
+            "colour",
+            "drawing/plot",
+            "drawing/arcs",
+            "drawing/small",
+            "drawing/sprites",
+            "drawing/transforms",
+            "editing",
+        ],
     ),
     (Model::A5000, Monitor::Multisync, &["multisync"]),
     (Model::A3020, Monitor::Vga, &["vga"]),
