@@ -6,10 +6,12 @@ mod calls;
 mod canvas;
 mod commands;
 mod control;
+mod font_codes;
 mod geometry;
 mod plot;
 mod sprite;
 mod stream;
+mod surface;
 mod video;
 
 use self::calls::Drivers;
@@ -18,12 +20,16 @@ use self::canvas::state::Vdu;
 pub use self::control::colours::{
     drawing_mode, numbered_mode, palette_entries, screen_mode, set_graphics_pixel, set_palette_colour, set_text_pixel,
 };
+use self::font_codes::Diversion;
+pub(crate) use self::font_codes::write_char;
+pub use self::font_codes::{DivertedByte, divert_text};
+pub use self::geometry::points::{Point, Rectangle, point};
 pub use self::sprite::operations::sprite_colours;
-pub(crate) use self::stream::write_char;
+pub use self::surface::{Surface, set_graphics_pattern, set_sprite_colours};
 pub use self::video::mode::Mode;
 pub use self::video::palette::{default_entries, pixel_colour};
 use crate::Registry;
 
 pub(crate) fn add_to(registry: Registry) -> Registry {
-    registry.with_unlisted::<Vdu>().with_unlisted::<Drivers>()
+    registry.with_unlisted::<Vdu>().with_unlisted::<Drivers>().with_unlisted::<Diversion>()
 }
