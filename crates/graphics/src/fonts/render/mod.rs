@@ -1,0 +1,13 @@
+//! Turns a character's outline, or a bitmap of another size, into pixels.
+
+mod dropouts;
+mod hints;
+mod resize;
+mod scale;
+mod shape;
+mod smooth;
+
+pub use resize::resized;
+pub use scale::{FINE, Scale};
+pub use shape::{Fit, Shape, Style};
+pub use smooth::smoothed;
