@@ -32,8 +32,8 @@ static SOURCES: [Source; 12] = [
     source("Corpus.Medium.Oblique", pdf::FIXED_ITALIC, &[]),
     source("Homerton.Bold", pdf::SANS_BOLD, &[("at", 975)]),
     source("Homerton.Bold.Oblique", pdf::SANS_BOLD_ITALIC, &[("at", 975), ("five", 556), ("oslash", 611)]),
-    source("Homerton.Medium", pdf::SANS, &[("guillemotleft", 556), ("guillemotright", 556)]),
-    source("Homerton.Medium.Oblique", pdf::SANS_ITALIC, &[("at", 1015)]),
+    source("Homerton.Medium", pdf::SANS, &[("guillemotleft", 556), ("guillemotright", 556), ("guilsinglright", 333)]),
+    source("Homerton.Medium.Oblique", pdf::SANS_ITALIC, &[("at", 1015), ("guilsinglleft", 333)]),
     source("Trinity.Bold", pdf::SERIF_BOLD, &[]),
     source("Trinity.Bold.Italic", pdf::SERIF_BOLD_ITALIC, &[]),
     source("Trinity.Medium", pdf::SERIF, &[]),
@@ -202,11 +202,14 @@ impl Face {
         // Base0 has the letters where ASCII does.
         let [capital, small, descender, ascender] =
             b"Hxpd".map(|letter| character(letter.into()).unwrap_or_default().bounds);
+        // In a face of one width, even a code that has no character takes that room.
+        let [narrow, wide] = b"iW".map(|letter| character(letter.into()).unwrap_or_default().advance);
+        let blank = Character { advance: if narrow == wide { wide } else { [0; 2] }, ..Character::default() };
         let [left, bottom, right, top] = sides(self.bounds);
         let (slant, underline) = (self.slant as i16, i16::from_le_bytes(UNDERLINE));
         Metrics {
             flags: Metrics::NO_BOUNDS | Metrics::NO_Y | Metrics::HAS_MORE,
-            characters: glyphs.iter().map(|glyph| glyph.and_then(character).unwrap_or_default()).collect(),
+            characters: glyphs.iter().map(|glyph| glyph.and_then(character).unwrap_or(blank)).collect(),
             kerns: Vec::new(),
             miscellany: Some([
                 left,
