@@ -5,6 +5,7 @@ mod fp_emulator;
 mod hardware;
 mod ignored;
 mod language;
+mod palette;
 mod squash;
 mod wimp;
 
@@ -42,6 +43,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with_header("InternationalKeyboard", "0.31")
         .with::<hardware::Joystick>()
         .with_header("Obey", "0.29")
+        .with::<palette::PaletteUtility>()
         .with::<filing::RamFs>()
         .with::<ignored::ShellCli>()
         .with::<SoundDma>()

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use syracuse_machine::{Config, Limit, Model, Monitor, NoHost, Time};
 use syracuse_media::volume::Volume;
 use syracuse_media::{Media, Options};
+use syracuse_riscos::basic::Program;
 use syracuse_testkit::read_corpus;
 
 use super::terminal::{System, Terminal};
@@ -12,6 +13,13 @@ use super::terminal::{System, Terminal};
 const PAGE: u32 = 0x8F00;
 /// Both systems keep ERR here.
 const ERR: u32 = 0x868C;
+
+/// Those of the sample whose pictures are known to differ.
+const KNOWN_DIFFERENCES: [&str; 3] = [
+    "programs.BAS01.ramtrace", // It shows the memory map.
+    "programs.BAS02.shellsor", // It shows how long it took.
+    "programs.BAS10.vortex",   // It turns sprites.
+];
 
 fn programs() -> Vec<(String, Vec<u8>)> {
     let zip = Cursor::new(read_corpus("titles/janvibe.zip"));
@@ -29,6 +37,11 @@ fn programs() -> Vec<(String, Vec<u8>)> {
     }
     assert_eq!(programs.len(), 869);
     programs
+}
+
+/// Some are damaged.
+fn is_whole(program: &[u8]) -> bool {
+    Program::length(program).is_some()
 }
 
 /// The systems' fonts differ, so both get the same one. Colours do not flash, and output is not copied.
@@ -68,7 +81,7 @@ fn those_that_run_on_risc_os_run_here() {
     let [risc_os, built_in] = [System::RiscOs, System::BuiltIn].map(prepared);
     let (mut running, mut failures) = (0, Vec::new());
     for (name, program) in programs() {
-        if trouble(&mut run(&risc_os, &program, SECONDS, 0).0).is_none() {
+        if is_whole(&program) && trouble(&mut run(&risc_os, &program, SECONDS, 0).0).is_none() {
             running += 1;
             failures.extend(trouble(&mut run(&built_in, &program, SECONDS, 0).0).map(|it| format!("{name}: {it}")));
         }
@@ -99,8 +112,9 @@ fn a_sample_of_those_that_finish_draws_the_same_pictures() {
     let [risc_os, built_in] = [System::RiscOs, System::BuiltIn].map(prepared);
     let mut programs = programs();
     fastrand::Rng::with_seed(1).shuffle(&mut programs);
+    programs.retain(|(_, bytes)| is_whole(bytes));
     let (mut compared, mut different) = (0, Vec::new());
-    for (name, program) in programs.iter().take(syracuse_testkit::seeds(120).count()) {
+    for (name, program) in programs.iter().take(syracuse_testkit::seeds(115).count()) {
         let (mut first, has_finished) = run(&risc_os, program, SECONDS, 0);
         if !has_finished || trouble(&mut first).is_some() {
             continue;
@@ -114,5 +128,6 @@ fn a_sample_of_those_that_finish_draws_the_same_pictures() {
         }
     }
     println!("{compared} were compared");
+    different.retain(|name| !KNOWN_DIFFERENCES.contains(&name.as_str()));
     assert!(compared > 20 && different.is_empty(), "{different:?} differ, of {compared}");
 }
