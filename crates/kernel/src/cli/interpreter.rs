@@ -115,7 +115,10 @@ impl Continuation for Interpreting {
         let [error_block, unclaimed, ..] = os.returned().r;
         match self {
             Self::Interpret(line) => return interpret(os, &line),
-            Self::Offered(line) if unclaimed != 0 => return run::run(os, &line),
+            Self::Offered(line) if unclaimed != 0 => {
+                let again = Self::Offered(line.clone());
+                return files::guest::attempt(os, again, |os, _| run::run(os, &line)).map(drop);
+            }
             Self::Offered(_) if error_block != 0 => return Err(os.read_error(error_block)),
             Self::Offered(_) | Self::EndAlias => {}
             Self::EndRedirection => {
@@ -136,7 +139,12 @@ impl Continuation for Interpreting {
     }
 }
 
+/// The line is interpreted again if a file that it needs is on a filing system that a module has added.
 fn interpret(os: &mut Os, line: &str) -> Result {
+    files::guest::attempt(os, Interpreting::Interpret(line.into()), |os, _| interpret_once(os, line)).map(drop)
+}
+
+fn interpret_once(os: &mut Os, line: &str) -> Result {
     os.charge(3000);
     let line = line.trim_start_matches([' ', '*']);
     if line.len() > LONGEST_LINE {
@@ -151,16 +159,21 @@ fn interpret(os: &mut Os, line: &str) -> Result {
         return Ok(());
     }
     // A filing system's name before a command only says whose command it is.
-    let bare = line.split_once(':').filter(|(name, _)| files::is_system_name(os, name));
-    let bare = bare.map_or(line, |(_, command)| command);
+    let prefixed = line.split_once(':').filter(|(name, _)| files::is_system_name(os, name));
+    let (system, bare) = prefixed.unwrap_or(("", line));
+    if let Some((module, command, tail)) =
+        files::with_temporary_system(os, system, |os| find_in_filing_system(os, bare))
+    {
+        return call_module(os, module, &command, tail);
+    }
     if let Some((command, tail)) =
         os.registry.commands().iter().find_map(|command| Some((command, after_keyword(bare, command.name)?)))
     {
         let syntax = || format!("Syntax: *{} {}", command.name, command.syntax).trim_end().into();
         check_parameters(tail, command.parameters, syntax)?;
-        return (command.run)(os, tail);
+        return files::with_temporary_system(os, system, |os| (command.run)(os, tail));
     }
-    if let Some((module, command, tail)) = find_in_modules(os, line) {
+    if let Some((module, command, tail)) = find_in_modules(os, bare) {
         modules::prefer(os, module);
         return call_module(os, module, &command, tail);
     }
@@ -178,6 +191,16 @@ fn find_in_modules<'a>(os: &Os, line: &'a str) -> Option<(Instance, ModuleComman
     };
     let prefixed = line.split_once(':').and_then(|(name, rest)| find(modules::named(os, name).ok()?, rest));
     prefixed.or_else(|| modules::loaded(os).find_map(|module| find(module, line)))
+}
+
+/// Among the commands that only the current filing system has, which come before all others.
+fn find_in_filing_system<'a>(os: &Os, line: &'a str) -> Option<(Instance, ModuleCommand, &'a str)> {
+    files::command_modules(os).into_iter().flatten().find_map(|[base, _]| {
+        let module = modules::loaded(os).find(|module| module.base == base)?;
+        let mut commands =
+            module.commands(os).into_iter().filter(|it| it.code.is_some() && it.is_special && !it.is_keyword);
+        commands.find_map(|command| after_keyword(line, &command.name).map(|tail| (module, command, tail)))
+    })
 }
 
 fn check_parameters(tail: &str, (fewest, most): (u8, u8), syntax: impl Fn() -> String) -> Result<u32> {

@@ -24,6 +24,12 @@ impl Continuation for Load {
     const NAME: &str = "load application";
 
     fn resume(self, os: &mut Os) -> Result {
+        files::guest::attempt(os, self, |os, load| load.enter(os)).map(drop)
+    }
+}
+
+impl Load {
+    fn enter(&self, os: &mut Os) -> Result {
         let found = files::find(os, &self.path, "File$Path")?.ok_or_else(|| files::not_found(&self.path))?;
         let code = files::read(os, &found)?;
         if self.address >= PHYSICAL_RAM || os.write_bytes(self.address, &code).is_err() {

@@ -94,6 +94,10 @@ fn inkey(os: &mut Os) -> Result {
 }
 
 fn poll(os: &mut Os, reader: Reader) -> Result {
+    files::guest::attempt(os, Reading::Poll(reader), |os, _| poll_once(os, reader)).map(drop)
+}
+
+fn poll_once(os: &mut Os, reader: Reader) -> Result {
     let redirected = Console::of(os).input;
     let file = if redirected != 0 { redirected } else { os.byte_variable(variable::EXEC_HANDLE).into() };
     if os.escape_pending() {
@@ -105,6 +109,8 @@ fn poll(os: &mut Os, reader: Reader) -> Result {
     } else if file != 0 {
         if let Ok(Some(byte)) = files::get_byte(os, file as u8) {
             deliver(os, reader, byte);
+            return Ok(());
+        } else if files::guest::is_postponed(os) {
             return Ok(());
         }
         os.then(Reading::Poll(reader));

@@ -19,9 +19,6 @@ const VARIABLE_SETTERS: [(u8, u8); 6] = [
     (os_byte::SET_REPEAT_DELAY, variable::REPEAT_DELAY),
 ];
 
-/// These concern hardware and territories that are not provided, and are taken without complaint.
-const IGNORED: [u8; 3] = [os_byte::COUNTRY, os_byte::ALPHABET, os_byte::WRITE_KEYS_PRESSED];
-
 pub fn register(calls: &mut Calls) {
     calls.swi(swi::OS_Byte, os_byte);
     calls.swi(swi::OS_Word, os_word);
@@ -36,9 +33,8 @@ pub fn register(calls: &mut Calls) {
     for (reason, variable) in VARIABLE_SETTERS {
         calls.os_byte(reason, move |os| exchange(os, variable));
     }
-    for reason in IGNORED {
-        calls.os_byte(reason, |_| {});
-    }
+    // Taken without complaint.
+    calls.os_byte(os_byte::WRITE_KEYS_PRESSED, |_| {});
     // RISC OS has no envelopes either.
     calls.os_word(os_word::ENVELOPE, |_| {});
 }

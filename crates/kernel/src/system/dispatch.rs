@@ -143,7 +143,7 @@ impl Continuation for Perform {
     const NAME: &str = "perform SWI";
 
     fn resume(self, os: &mut Os) -> Result {
-        os.serve(Entrance::Swi(self.0)).unwrap_or_else(|| offer_unknown(os, self.0))
+        crate::files::serve_swi(os, self.0).unwrap_or_else(|| offer_unknown(os, self.0))
     }
 }
 

@@ -3,7 +3,6 @@
 use syracuse_machine::{IoKind, Monitor};
 use syracuse_riscos::{error, swi};
 
-use super::dispatch;
 use crate::layout::psr;
 use crate::{Calls, Error, Os, Result, memory};
 
@@ -15,13 +14,7 @@ const COMBO_CHIP_FEATURES: u32 = 0x10_1111;
 pub fn register(calls: &mut Calls) {
     calls.swi(swi::OS_ReadSysInfo, read_system_information);
     calls.swi(swi::OS_Reset, |os| os.jump(os.rom.reset | psr::I | psr::F | psr::SVC));
-    calls.swi(swi::OS_InstallKeyHandler, install_key_handler);
-}
-
-/// Only the question of which keyboard this is has an answer, and that is the number that asks it.
-fn install_key_handler(os: &mut Os) -> Result {
-    const READ_KEYBOARD_ID: u32 = 1;
-    if os.reg(0) == READ_KEYBOARD_ID { Ok(()) } else { dispatch::offer_unknown(os, swi::OS_InstallKeyHandler) }
+    calls.swi(swi::OS_InstallKeyHandler, crate::input::install_key_handler);
 }
 
 fn read_system_information(os: &mut Os) -> Result {

@@ -70,9 +70,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .lacking(swi::FileCore_DiscOp, "FileCore's own calls", Need::Optional)
         .lacking(swi::Draw_ProcessPath, "the Draw module", Need::Optional)
         .lacking(swi::ColourTrans_SelectTable, "ColourTrans", Need::Optional)
-        .lacking(swi::MessageTrans_FileInfo, "MessageTrans", Need::Optional)
         .lacking(swi::chunk::TASK_MANAGER, "the desktop's task manager", Need::Vital)
-        .lacking(swi::Territory_Number, "the territory manager", Need::Optional)
         .lacking(swi::chunk::PRINTER_DRIVER, "a printer driver", Need::Optional)
         .lacking(swi::SharedCLibrary_LibInitAPCS_A, "the shared C library", Need::Vital)
 }

@@ -92,3 +92,42 @@ fn ctrl_makes_control_codes_of_digits_and_nothing_of_most_signs() {
     rig.type_text("3=6");
     assert_eq!(rig.registers(), [30, 3]);
 }
+
+#[test]
+fn the_standard_key_handler_can_be_altered_where_it_lies() {
+    let mut rig = start(
+        "MOV r0, #0 / SWI OS_InstallKeyHandler / LDR r1, [r0] / ADD r1, r0, r1
+         MOV r2, #'?' / STRB r2, [r1, #4 * &3C + 1]
+         SWI OS_ReadC / MOV r3, r0 / SWI OS_ReadC / MOV r2, r0 / SWI OS_ReadC / MOV r1, r0 / SWI OS_ReadC",
+    );
+    rig.run_millis(20);
+    rig.type_text("Aa\t");
+    rig.press(Key::CAPS_LOCK);
+    rig.type_text("b");
+    assert_eq!(rig.registers(), [b'B', b'\t', b'a', b'?'].map(u32::from));
+}
+
+/// Its Escape key types `k`, F1 has code that types two characters, and F1 answers to INKEY -1.
+#[test]
+fn a_programs_key_handler_decides_what_keys_type() {
+    let mut rig = start(
+        "ADR r0, handler / SWI OS_InstallKeyHandler
+         SWI OS_ReadC / MOV r5, r0 / SWI OS_ReadC / MOV r4, r0 / SWI OS_ReadC / MOV r3, r0
+         MOV r0, #129 / MOV r1, #255 / MOV r2, #255 / SWI OS_Byte / B end
+         handler: DCD table - handler, 1, inkey - handler - 4 * 127, none - handler
+         DCD special - handler, offsets - handler, return - handler, return - handler
+         table: DCB 'k', 'k', 'k', 'k'
+         inkey: DCB 1, 255, 255, 255
+         offsets: DCD code - offsets
+         code: ADR r6, typed
+         return: MOV pc, lr
+         typed: DCB 2, 'x', 'y'
+         special: DCB 1, 1
+         none: DCB 0 / ALIGN",
+    );
+    rig.run_millis(20);
+    for key in [Key::A, Key::ESCAPE, Key::F1] {
+        rig.press(key);
+    }
+    assert_eq!(rig.registers(), [129, 255, 255, b'y', b'x', b'k'].map(u32::from));
+}

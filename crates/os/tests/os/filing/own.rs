@@ -194,3 +194,19 @@ fn a_module_is_asked_for_its_resources_when_resourcefs_starts_again() {
     let disc = Disc::default().with("Files", MODULE, module.bytes);
     assert_eq!(Rig::output_of(disc, "RMLoad Files\nRMReInit ResourceFS\nType Resources:Hi"), "hi\n");
 }
+
+#[test]
+fn programs_modules_and_scripts_run_from_an_added_filing_system() {
+    let program = assemble("SWI OS_WriteS / DCB \"ran\", 0 / ALIGN / SWI OS_Exit", 0x8000);
+    let disc = Disc::default().with("Program", ABSOLUTE, program.bytes).with("Slab", MODULE, module("driver.s"));
+    let disc =
+        disc.with("Inner", OBEY, "Echo obeyed { > Mirror:Said }").with("Keys", 0xFFE, "Echo typed { > Old:Typed }\r");
+    let script = "Copy * Mirror:* ~C ~V\nObey Mirror:Inner\nRMLoad Old:Slab\nRMEnsure Slab 0 Error 1 No
+        Mirror:Program { > HostFS:Ran }\nCopy Mirror:Said Said ~C ~V\nExec Mirror:Keys";
+    let mut rig = mirrored(disc, script);
+    rig.run_millis(2000);
+    assert_eq!(rig.notices(), []);
+    assert_eq!([rig.text_of("Ran"), rig.text_of("Said")], ["ran", "obeyed\n"]);
+    let typed = Adfs::open(floppy(&rig, 0)).unwrap().read(&["M".into(), "Typed".into()], 0, 99);
+    assert_eq!(typed.unwrap(), b"typed\n\r");
+}

@@ -2,12 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::{Calls, Continuation, Module, Os, Result};
-use syracuse_riscos::cmos;
+use syracuse_riscos::{cmos, os_byte};
 
 use super::service::{ALPHABET_OF_COUNTRY, DEFINE_CHARACTERS, NEW_KEYBOARD, ask, was_claimed};
 use super::{COUNTRY, International, UK};
 
+/// In place of a number, to read the present one.
+const READ: u32 = 127;
+/// Added to a number for OS_Byte 71, to mean the keyboard.
+const FOR_KEYBOARD: u32 = 128;
+
 pub fn register(calls: &mut Calls) {
+    calls.os_byte(os_byte::COUNTRY, |os| read_or_select(os, Choice::Country, os.reg(1)));
+    calls.os_byte(os_byte::ALPHABET, |os| {
+        let choice = if os.reg(1) & FOR_KEYBOARD != 0 { Choice::Keyboard } else { Choice::Alphabet };
+        read_or_select(os, choice, os.reg(1) & !FOR_KEYBOARD);
+    });
     calls.continuation::<Selecting>();
 }
 
@@ -37,11 +47,21 @@ pub fn select(os: &mut Os, choice: Choice, number: u32) {
     os.then(Selecting::CountrySought { choice, number });
 }
 
+fn read_or_select(os: &mut Os, choice: Choice, number: u32) {
+    if number == READ {
+        os.set_reg(1, choice.current(os).into());
+    } else {
+        select(os, choice, number);
+        os.then(Selecting::ByteDone);
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 enum Selecting {
     CountrySought { choice: Choice, number: u32 },
     CharactersAskedFor { alphabet: u8 },
     Done { before: u8 },
+    ByteDone,
 }
 
 impl Continuation for Selecting {
@@ -56,6 +76,7 @@ impl Continuation for Selecting {
             }
             Self::CharactersAskedFor { .. } => os.then(Self::Done { before: 0 }),
             Self::Done { before } => os.frame.returned.r[1] = before.into(),
+            Self::ByteDone => os.set_reg(1, os.returned().r[1]),
         }
         Ok(())
     }
