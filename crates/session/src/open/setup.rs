@@ -17,8 +17,6 @@ const USUAL_SCREEN: u32 = 160 << 10;
 const SMALL_MACHINE: u32 = 1 << 20;
 /// It holds a floppy's files.
 const LARGEST_RAM_DISC: u32 = 1 << 20;
-/// The CMOS byte of `*Configure RamFsSize`.
-const RAM_DISC_PAGES: usize = 144;
 
 const SCRAP_DIRECTORY: &str = "ScrapDir";
 const EMPTY_SYSTEM: &str = "!System";
@@ -43,7 +41,7 @@ pub(super) fn configure(cmos: &mut Cmos, launch: &Launch, config: &Config, is_bu
     // The built-in system makes one when it is first used.
     if launch.needs.ram_disc && !is_builtin {
         let share = if config.ram > SMALL_MACHINE { config.ram / 4 } else { config.ram / 8 };
-        raise(RAM_DISC_PAGES, share.min(LARGEST_RAM_DISC));
+        raise(cmos::RAM_DISC_PAGES, share.min(LARGEST_RAM_DISC));
     }
 }
 
