@@ -12,7 +12,7 @@ mod show;
 mod systems;
 mod typing;
 
-pub use self::boot::{configure, configured_boot};
+pub use self::boot::configured_boot;
 pub use self::calls::{FileSwitch, find, find_exactly, save_typed, serve_swi};
 pub use self::directories::{default_drive, disc_named, dismount, select, set_default_drive, set_directory};
 pub use self::names::disc::{Disc, VolumeResult};

@@ -40,9 +40,7 @@ pub fn plot(os: &mut Os, code: u8, p: Point) -> Result {
     let group = code & !7;
     match group {
         plot_group::SPRITE => return operations::plot_selected(os, code & 3, new),
-        plot_group::FIRST_UNUSED..plot_group::SPRITE | plot_group::FIRST_FOR_PROGRAMS..
-            if interrupts::vector_is_claimed(os, vector::UNKNOWN_PLOT) =>
-        {
+        plot_group::FIRST_UNUSED..plot_group::SPRITE | plot_group::FIRST_FOR_PROGRAMS.. => {
             interrupts::call_vector(os, vector::UNKNOWN_PLOT, &[code.into()])
         }
         plot_group::FILL_LINE_TO_NON_BACKGROUND

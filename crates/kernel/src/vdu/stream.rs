@@ -21,6 +21,8 @@ use crate::{Continuation, Module, Os, Result, interrupts, sound};
 /// How many bytes follow each control code.
 const PARAMETERS: [u8; 32] =
     [0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 5, 0, 0, 1, 9, 8, 5, 0, 0, 4, 4, 0, 2];
+/// After VDU 23, these are for the font manager, which owns the vector.
+const FONT_CODES: [u8; 2] = [25, 26];
 const DELETE: u8 = 127;
 const SHIFT_PRESSED: u8 = 1 << 3;
 /// What a byte costs on its way through, before any drawing.
@@ -272,7 +274,7 @@ fn miscellaneous(os: &mut Os, [code, p @ ..]: [u8; 9]) -> Result {
         },
         27 => return operations::vdu_23_27(os, p[0], p[1]),
         32.. => drop(vdu.defined_glyphs.insert(code, p)),
-        _ if interrupts::vector_is_claimed(os, vector::UNKNOWN_VDU_23) => {
+        _ if FONT_CODES.contains(&code) || interrupts::vector_is_claimed(os, vector::UNKNOWN_VDU_23) => {
             let queue = os.scratch_string(&charset::text(&[&[code], &p[..]].concat()));
             interrupts::call_vector(os, vector::UNKNOWN_VDU_23, &[code.into(), queue]);
         }

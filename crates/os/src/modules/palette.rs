@@ -10,7 +10,8 @@ const SET_PALETTE: u8 = 19;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PaletteUtility;
 
-const COMMANDS: &[Command] = &[command("WimpPalette", "<filename>", (1, 1), "Sets the colours from a palette file.", load)];
+const COMMANDS: &[Command] =
+    &[command("WimpPalette", "<filename>", (1, 1), "Sets the colours from a palette file.", load)];
 
 impl Module for PaletteUtility {
     const TITLE: &str = "PaletteUtil";

@@ -73,7 +73,6 @@ const COMMANDS: &[Command] = &[
     ignored("Filer_OpenDir", "<directory>"),
     ignored("IconSprites", "<filename>"),
     ignored("ToolSprites", "<filename>"),
-    ignored("WimpPalette", "<filename>"),
     ignored("WimpWriteDir", "0|1"),
 ];
 

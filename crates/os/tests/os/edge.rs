@@ -19,8 +19,6 @@ fn what_is_missing_is_named_once() {
         (OBEY, b"Desktop".to_vec(), "the desktop"),
         (ABSOLUTE, code("SWI &C1234"), "SWI &C1234"),
         (ABSOLUTE, code("SWI Wimp_Initialise / SWI XWimp_Poll / SWI OS_Exit"), "the desktop, for SWI Wimp_Poll"),
-        (ABSOLUTE, code("SWI &A0681 / SWI OS_GenerateError"), "the shared C library"),
-        (ABSOLUTE, code("SWI XFont_FindFont / SWI OS_GenerateError"), "the font manager"),
     ];
     for (file_type, contents, needed) in cases {
         let (mut rig, notice) = halt(file_type, contents);

@@ -63,6 +63,11 @@ pub fn update(os: &mut Os) {
 
 /// OS_Byte 106. Gives the old selection.
 pub fn select(os: &mut Os, selection: u8) -> u8 {
+    // Programs count on the arrow that the desktop leaves as the first shape.
+    let has_no_arrow = Vdu::of(os).pointer.shapes[0].lines.is_empty() && !os.rom.is_first_release();
+    if selection & !UNLINKED == 1 && has_no_arrow {
+        define_arrow(os);
+    }
     let pointer = &mut Vdu::of_mut(os).pointer;
     let old = pointer.selection;
     if selection & !UNLINKED <= 4 && selection != old {
@@ -121,22 +126,27 @@ fn define_from_block(os: &mut Os, block: u32) -> Result {
     Ok(())
 }
 
-/// `*Pointer`: an arrow of our own, with a pale edge.
+/// Our own, with a pale edge.
+fn define_arrow(os: &mut Os) {
+    let mode = Vdu::of(os).display.mode;
+    let slope = if mode.x_eig < mode.y_eig { 2 } else { 1 };
+    let line = |y: u32| {
+        let width = y * slope + 1;
+        (0..width).map(|x| if x == 0 || x + slope >= width || y == 10 { 1 } else { 2_u64 } << (2 * x)).sum()
+    };
+    define(os, 1, Shape { lines: (0..=10).map(line).collect(), active: point(0, 0) });
+    colours::set(os, [1, palette::POINTER_COLOUR, 0x00, 0xFF, 0xFF]);
+    colours::set(os, [2, palette::POINTER_COLOUR, 0x00, 0x00, 0x99]);
+    colours::set(os, [3, palette::POINTER_COLOUR, 0xFF, 0x00, 0x00]);
+}
+
+/// `*Pointer`.
 pub fn command(os: &mut Os, tail: &str) -> Result {
     const BAD_POINTER_SYNTAX: u32 = 0x28B;
     let bad_syntax = |_| Error::new(BAD_POINTER_SYNTAX, "Syntax: *POINTER <0|1>");
     let is_on = tail.is_empty() || text::parse_number(tail, 10).map_err(bad_syntax)? != 0;
     if is_on {
-        let mode = Vdu::of(os).display.mode;
-        let slope = if mode.x_eig < mode.y_eig { 2 } else { 1 };
-        let line = |y: u32| {
-            let width = y * slope + 1;
-            (0..width).map(|x| if x == 0 || x + slope >= width || y == 10 { 1 } else { 2_u64 } << (2 * x)).sum()
-        };
-        define(os, 1, Shape { lines: (0..=10).map(line).collect(), active: point(0, 0) });
-        colours::set(os, [1, palette::POINTER_COLOUR, 0x00, 0xFF, 0xFF]);
-        colours::set(os, [2, palette::POINTER_COLOUR, 0x00, 0x00, 0x99]);
-        colours::set(os, [3, palette::POINTER_COLOUR, 0xFF, 0x00, 0x00]);
+        define_arrow(os);
     }
     select(os, is_on.into());
     Ok(())

@@ -1,10 +1,11 @@
 //! The printer stream. It goes to the file that `PrinterType$n` names, where n is OS_Byte 5's choice; with no such
-//! variable, it goes nowhere.
+//! variable, it goes to that port.
 
 use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{error, swi};
 
 use crate::files::{self, Access};
+use crate::runtime::PrinterByte;
 use crate::vdu::canvas::state::Vdu;
 use crate::{Calls, Error, Module, Os, Result, text};
 
@@ -51,7 +52,10 @@ pub fn print(os: &mut Os, byte: u8) -> Result {
 
 /// An error turns the printer off, so that it can be reported.
 fn send(os: &mut Os, byte: u8) -> Result {
-    let outcome = open(os).and_then(|handle| handle.map_or(Ok(()), |handle| files::put_byte(os, handle, byte)));
+    let outcome = open(os).and_then(|handle| match handle {
+        Some(handle) => files::put_byte(os, handle, byte),
+        None => os.run_hooks(PrinterByte(byte)),
+    });
     if outcome.is_err() {
         os.set_byte_variable(variable::OUTPUT_STREAMS, os.byte_variable(variable::OUTPUT_STREAMS) & !TAKES_EVERY_BYTE);
         finish(os).ok();
@@ -80,7 +84,7 @@ pub fn ignore(os: &mut Os, tail: &str) -> Result {
     if !tail.is_empty() {
         os.set_byte_variable(variable::PRINTER_IGNORE, parse_byte(tail)?);
     }
-    os.set_byte_variable(NO_IGNORE, if tail.is_empty() { 0x80 } else { 0 });
+    os.set_byte_variable(NO_IGNORE, if tail.is_empty() { u8::MAX } else { 0 });
     Ok(())
 }
 

@@ -36,7 +36,7 @@ fn a_wrong_rom_or_none_asks_again_and_the_right_one_runs_the_program() {
         rig.harness.run_steps(3);
     };
 
-    rig.app().hear(EmulatorReport::Message(Message::Unsupported("it needs BASIC".into())));
+    rig.app().hear(EmulatorReport::Message(Message::Unsupported("it needs the desktop".into())));
     rig.harness.run_steps(3);
     rig.harness.get_by_label_contains("ArcLibre").click();
     let link = (0..4).find_map(|_| {
@@ -46,7 +46,7 @@ fn a_wrong_rom_or_none_asks_again_and_the_right_one_runs_the_program() {
     assert!(matches!(link, Some(egui::OutputCommand::OpenUrl(link)) if link.url.ends_with("arclibre/releases")));
     answer(&mut rig, "Choose a ROM…", Vec::new());
     answer(&mut rig, "Choose a ROM…", vec![wrong.clone()]);
-    assert!(rig.shows("notes.txt") && rig.shows("It needs BASIC") && rig.shows("ArcLibre"));
+    assert!(rig.shows("notes.txt") && rig.shows("It needs the desktop") && rig.shows("ArcLibre"));
     let dropped = wrong.with_file_name("dropped.txt");
     std::fs::rename(wrong, &dropped).unwrap();
     rig.drop_files(&[&dropped]);

@@ -22,7 +22,7 @@ pub fn show(
     missing: Option<&Path>,
 ) -> Option<SettingsRequest> {
     ui.visuals_mut().indent_has_left_vline = false;
-    let builtin = "Plays games and demos that go straight to the hardware. It has no desktop or BASIC.";
+    let builtin = "Plays full-screen games and demos, and runs BASIC. It has no desktop.";
     offer(ui, chosen, RomChoice::Builtin, "Built-in system", builtin);
     let uninstalled = Some(in_use).filter(|rom| installed.iter().all(|other| other.path != rom.path));
     for rom in installed.iter().chain(uninstalled) {
@@ -37,10 +37,7 @@ pub fn show(
     }
     ui.add_space(8.0);
     if installed.is_empty() {
-        hint(
-            ui,
-            "No Acorn ROM is installed. With one you get the desktop, BASIC and all the software that needs them.",
-        );
+        hint(ui, "No Acorn ROM is installed. With one you get the desktop and all the software that needs it.");
         widgets::link_to_a_free_rom(ui);
     }
     let mut request = None;
