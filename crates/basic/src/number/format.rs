@@ -60,7 +60,7 @@ impl Format {
         let mut bytes = self.0.to_le_bytes();
         bytes[FOR_STRINGS] = take(&mut text, b"+").is_some().into();
         if let Some(letter) = take(&mut text, b"GEFgef") {
-            bytes[STYLE] = bytes[STYLE] & COMMA | letter % 3;
+            bytes[STYLE] = (bytes[STYLE] & COMMA) | (letter % 3);
         }
         take_number(&mut text, &mut bytes[WIDTH]);
         if let Some(point) = take(&mut text, b".,") {

@@ -253,7 +253,9 @@ fn redirect(os: &mut Os, line: &str) -> Result<bool> {
             }
         }
     }
-    os.then(Interpreting::Interpret(format!("{before}{}", after.trim_start()).trim_end().into()));
+    // The space before the brace stays, and `*Echo` prints it. The first release's recordings rely on its going.
+    let line = format!("{before}{}", after.trim_start());
+    os.then(Interpreting::Interpret(if os.rom.is_first_release() { line.trim_end().into() } else { line }));
     os.finally(Interpreting::EndRedirection);
     Ok(true)
 }

@@ -32,6 +32,8 @@ const FIRST_SCREEN: u32 = 160 * 1024;
 
 /// The hook for a change in the size of screen memory, which moves its start.
 pub struct ScreenResized;
+/// The hook before a program takes memory from the RAM disc. An error refuses it.
+pub struct RamDiscShrinking;
 /// The bytes of screen memory that the present mode cannot do without.
 pub struct ScreenNeeded(pub u32);
 
@@ -221,6 +223,9 @@ fn area_in_r0(os: &Os, mask: u32) -> Result<Area> {
 pub fn change(os: &mut Os) -> Result {
     let (area, bytes) = (area_in_r0(os, u32::MAX).map_err(|_| unable_to_move())?, os.reg(1) as i32);
     os.set_reg(1, 0);
+    if area == Area::RamDisc && bytes < 0 {
+        os.run_hooks(RamDiscShrinking)?;
+    }
     let moved =
         if bytes < 0 { shrink_area(os, area, bytes.unsigned_abs())? } else { grow_area(os, area, bytes as u32)? };
     os.set_reg(1, moved);

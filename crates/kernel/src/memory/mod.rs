@@ -7,7 +7,7 @@ mod pages;
 mod rma;
 mod slots;
 
-pub use self::areas::{Area, area_size, free_memory};
+pub use self::areas::{Area, RamDiscShrinking, area_size, free_memory};
 pub use self::areas::{
     ScreenNeeded, ScreenResized, application_end, dynamic_area, grow_area, grow_screen, screen_size, shrink_area,
 };

@@ -5,8 +5,8 @@
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::files::{self, Disc, DiscCall, Drives, FilingSystem, SystemId, VolumeResult};
 use syracuse_kernel::layout::RAM_DISC;
-use syracuse_kernel::memory::{self, Area};
-use syracuse_kernel::{Calls, Command, Module, Os, Result, command};
+use syracuse_kernel::memory::{self, Area, RamDiscShrinking};
+use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, command};
 use syracuse_media::adfs::{self, Adfs};
 use syracuse_media::volume::{self, Entry, Storage, Volume, VolumeError};
 use syracuse_riscos::swi;
@@ -38,6 +38,7 @@ impl Module for RamFs {
         calls.swi(swi::RamFS_FreeSpace, |os| disc::free_space(os, &ID));
         calls.swi(swi::RamFS_DescribeDisc, |os| disc::describe(os, &ID, |_, _| Ok(Shape::default())));
         calls.commands(COMMANDS);
+        calls.hook(|os, _: &RamDiscShrinking| insist_on_empty(os));
     }
 
     /// The files are lost, as they are on RISC OS.
@@ -90,6 +91,14 @@ impl FilingSystem for RamDiscs {
     fn longest_name(&self) -> usize {
         10
     }
+}
+
+fn insist_on_empty(os: &mut Os) -> Result {
+    const NOT_EMPTY: u32 = 0x1C3;
+    let is_formatted = (1..=area_size(os)).contains(&RamFs::of(os).size);
+    let has_files =
+        is_formatted && Adfs::open(Memory(os)).and_then(|mut disc| disc.list(&[])).is_ok_and(|it| !it.is_empty());
+    if has_files { Err(Error::new(NOT_EMPTY, "RAM filing system not empty")) } else { Ok(()) }
 }
 
 fn area_size(os: &Os) -> u32 {
