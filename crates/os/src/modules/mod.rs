@@ -22,6 +22,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<filing::ResourceFs>()
         .with::<language::MessageTrans>()
         .with::<language::TerritoryManager>()
+        .with::<language::Constants>()
         .with_header("UK", "0.18")
         .with::<wimp::Wimp>()
         .with_header("Desktop", "2.43")

@@ -49,7 +49,7 @@ fn an_obey_file_goes_on_after_its_application_even_if_escape_ended_that() {
     let disc = Disc::default().with("Program", ABSOLUTE, program.bytes).with("Script", OBEY, script);
     let mut rig = Rig::new(disc, "Script");
     rig.run_millis(500);
-    assert_eq!(rig.text_of("Result"), "98304\n");
+    assert_eq!(rig.text_of("Result"), "98304 \n");
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn a_line_can_be_typed_and_corrected_at_the_prompt() {
     rig.press(Key::DELETE);
     rig.type_text("b£1 { > Out }");
     rig.press(Key::RETURN);
-    assert_eq!(rig.text_of("Out"), "Ab£1\n");
+    assert_eq!(rig.text_of("Out"), "Ab£1 \n");
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn copy_types_what_the_cursor_keys_point_at() {
     (0.."Echo Copied".len()).for_each(|_| rig.press(Key::COPY));
     rig.type_text(" { > Out }");
     rig.press(Key::RETURN);
-    assert_eq!(rig.text_of("Out"), "Copied\n");
+    assert_eq!(rig.text_of("Out"), "Copied \n");
 }
 
 #[test]

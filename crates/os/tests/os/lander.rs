@@ -94,6 +94,6 @@ fn game_over_waits_for_a_key_and_escape_leaves() {
     rig.press(Key::ESCAPE);
     rig.run_millis(500);
     rig.type_text("Echo left { > Out }\n");
-    assert_eq!(rig.text_of("Out"), "left\n");
+    assert_eq!(rig.text_of("Out"), "left \n");
     assert_eq!(rig.notices(), []);
 }

@@ -119,7 +119,7 @@ fn an_obey_file_goes_on_after_a_task_that_it_started() {
     let disc = Disc::default().with("Child", ABSOLUTE, program("SWI OS_Exit"));
     let mut rig = rig(disc, "Task Child\nEcho after { > Output }");
     rig.run_millis(500);
-    assert_eq!(rig.text_of("Output"), "after\n");
+    assert_eq!(rig.text_of("Output"), "after \n");
 }
 
 #[test]

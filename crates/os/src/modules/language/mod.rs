@@ -6,4 +6,4 @@ mod territory;
 
 pub use self::international::International;
 pub use self::message_trans::MessageTrans;
-pub use self::territory::TerritoryManager;
+pub use self::territory::{Constants, TerritoryManager};

@@ -1,30 +1,26 @@
 //! The territory manager, which hands calls about dates, letters and numbers to the territory that they name.
 
 mod constants;
+mod interface;
 mod names;
 mod uk;
 mod zone;
 
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::modules::service_call;
-use syracuse_kernel::{Calls, Command, Continuation, Error, Gate, Module, Os, Result, Routine, command, interrupts};
+use syracuse_kernel::{Calls, Command, Continuation, Gate, Module, Os, Result, Routine, command, interrupts};
 use syracuse_riscos::{cmos, swi};
 
-use self::constants::Constants;
+pub use self::constants::Constants;
+use self::interface::{ENTRIES, FORWARDED, UK, error};
 use super::international::{self, Choice};
 
-const UK: u32 = international::UK as u32;
 /// In place of a territory's number.
 const CURRENT: u32 = u32::MAX;
 /// Asks territories to register again.
 const SERVICE_MANAGER_LOADED: u32 = 0x64;
 const MOST_TERRITORIES: usize = 256;
 
-/// The SWIs that a territory's own entries answer, in the order of its table.
-const FORWARDED: RangeInclusive<u32> = swi::Territory_ReadTimeZones..=swi::Territory_TransformString;
-const ENTRIES: usize = (*FORWARDED.end() - *FORWARDED.start() + 1) as usize;
 const CONVERT_TEXT_TO_STRING: u32 = 0x43075;
 const LAST_SWI: u32 = 0x4307F;
 
@@ -40,12 +36,11 @@ pub struct TerritoryManager {
     current: u32,
     /// The earliest first.
     territories: Vec<Territory>,
-    constants: Constants,
 }
 
 impl Default for TerritoryManager {
     fn default() -> Self {
-        Self { current: UK, territories: vec![Territory { number: UK, code: None }], constants: Constants::default() }
+        Self { current: UK, territories: vec![Territory { number: UK, code: None }] }
     }
 }
 
@@ -89,19 +84,6 @@ impl Module for TerritoryManager {
 }
 
 const COMMANDS: &[Command] = &[command("Territories", "", (0, 0), "Lists the territories that are loaded.", list)];
-
-/// All of the territory manager's errors have the number 0.
-fn error(message: &str) -> Error {
-    Error::new(0, message)
-}
-
-/// The address of bytes that a call points to, which stay where they are.
-fn constant(os: &mut Os, bytes: &[u8]) -> Result<u32> {
-    let mut constants = std::mem::take(&mut TerritoryManager::of_mut(os).constants);
-    let address = constants.address_of(os, bytes);
-    TerritoryManager::of_mut(os).constants = constants;
-    address
-}
 
 fn find<'a>(os: &'a Os, number: u32) -> Option<&'a Territory> {
     TerritoryManager::of(os).territories.iter().find(|territory| territory.number == number)

@@ -2,7 +2,7 @@
 
 use syracuse_kernel::{Os, Result};
 
-use super::error;
+use super::interface::error;
 
 const TERRITORIES: [&str; 23] = [
     "UK",

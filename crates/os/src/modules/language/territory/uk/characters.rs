@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use syracuse_kernel::{Os, Result};
 use syracuse_riscos::charset;
 
-use super::super::error;
+use super::super::interface::error;
 use super::give_constant;
 
 // Territory_Collate's flags.
@@ -96,7 +96,7 @@ static PLACES: LazyLock<[u8; 256]> = LazyLock::new(|| {
     let mut order: Vec<u8> = (0..b' ').chain(ORDER.chars().filter_map(charset::code_of)).collect();
     let mut others: Vec<u8> = (0..=u8::MAX).filter(|code| !order.contains(code)).collect();
     // The superscript one is moved to just before the two.
-    others.sort_by_key(|&code| if character(code) == '¹' { ('±' as u8, 1) } else { (code, 0) });
+    others.sort_by_key(|&code| if character(code) == '¹' { (b'\xB1', 1) } else { (code, 0) });
     order.extend(others);
     let mut places = [0; 256];
     for (place, code) in (0..=u8::MAX).zip(order) {

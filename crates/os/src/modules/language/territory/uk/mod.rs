@@ -9,7 +9,9 @@ use syracuse_riscos::charset;
 
 pub use self::times::give_ordinals;
 use super::super::international::{self, Choice, LATIN_1};
-use super::{UK, constant, error, names, zone};
+use super::constants::constant;
+use super::interface::{self, UK, error};
+use super::{names, zone};
 
 pub type Entry = fn(&mut Os) -> Result;
 
@@ -19,7 +21,7 @@ const TIME: &str = "%24:%mi:%se";
 const WRITE_DIRECTION: u32 = 0;
 
 /// In the order of their SWIs.
-pub const ENTRIES: [Entry; super::ENTRIES] = [
+pub const ENTRIES: [Entry; interface::ENTRIES] = [
     times::read_time_zones,
     times::convert_by_format,
     |os| times::convert(os, &format!("{TIME} {DATE}")),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use syracuse_kernel::{Os, Result};
 use time::Month;
 
-use super::super::error;
+use super::super::interface::error;
 
 // What R1 says the string has.
 const HAS_TIME: u32 = 1;

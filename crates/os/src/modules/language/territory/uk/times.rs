@@ -5,8 +5,9 @@ use syracuse_kernel::{Os, Result};
 use syracuse_riscos::{charset, date};
 
 use super::super::super::message_trans::not_found;
+use super::super::constants::constant;
+use super::super::interface::error;
 use super::super::zone::{self, HOUR};
-use super::super::{constant, error};
 
 const STANDARD_ZONE: &str = "GMT";
 const SUMMER_ZONE: &str = "BST";
