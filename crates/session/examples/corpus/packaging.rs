@@ -45,7 +45,7 @@ fn copy(corpus: &Corpus, name: &str, folder: &Path) -> Result<PathBuf> {
 }
 
 /// Copies a file or a whole folder, and gives the copy's path.
-fn copy_into(from: &Path, folder: &Path) -> Result<PathBuf> {
+pub(super) fn copy_into(from: &Path, folder: &Path) -> Result<PathBuf> {
     let to = folder.join(from.file_name().unwrap_or_default());
     if from.is_dir() {
         fs::create_dir(&to)?;

@@ -21,6 +21,7 @@ const TABLE_END: &str = "<!-- end of the table -->";
 type Viewings = BTreeMap<(usize, System), Viewing>;
 
 /// A frame's display area, scaled down by averaging.
+#[derive(Clone)]
 pub(super) struct Thumbnail(Vec<[u8; 3]>);
 
 impl Thumbnail {
