@@ -50,8 +50,6 @@ const KNOWN_DIFFERENCES: &[&str] = &[
     "env_control e",
     // It gives its error to the default handler, so it returns on neither system.
     "env_error",
-    // RISC OS draws these lines through OS_WriteC while that is being watched.
-    "vdu_char w",
     // They print an address in decimal, and the last needs the variables that lead to the kernel's drawing code.
     "vdu_vars M",
     "vdu_vars T",
