@@ -110,7 +110,7 @@ fn install_default_fiq_handler(os: &mut Os) -> Result {
 pub fn dispatch(os: &mut Os) -> Result {
     os.frame.exit = Exit::Quietly;
     let requests = os.reg(0) & 0xFF | (os.reg(1) & 0xFF) << 8;
-    let Some(device) = PRIORITY.into_iter().find(|device| requests >> device & 1 != 0) else { return Ok(()) };
+    let Some(device) = next_to_serve(os, requests) else { return Ok(()) };
     os.charge(20);
     let drivers = Interrupts::of(os).drivers.get(&device).cloned().unwrap_or_default();
     let is_asking = |driver: &&Driver| {
@@ -125,6 +125,19 @@ pub fn dispatch(os: &mut Os) -> Result {
         try_vector(os, vector::IRQ, &[0, 0, 0, ioc::CONTROL]);
         Ok(())
     })
+}
+
+/// A device that would only be masked comes last: a program that serves it ahead of the kernel may have looked just
+/// before it asked, and sees it with the next interrupt.
+fn next_to_serve(os: &Os, requests: u32) -> Option<u32> {
+    let mut asking = PRIORITY.into_iter().filter(|device| requests >> device & 1 != 0);
+    let most_urgent = asking.clone().next();
+    if os.rom.is_first_release() || vector_is_claimed(os, vector::IRQ) {
+        return most_urgent;
+    }
+    let has_driver = |device: u32| Interrupts::of(os).drivers.get(&device).is_some_and(|drivers| !drivers.is_empty());
+    let has_service = |device: u32| os.registry.service(Entrance::Device(device)).is_some();
+    asking.find(|device| has_driver(*device) || has_service(*device)).or(most_urgent)
 }
 
 /// The owner of IrqV: stops an interrupt that nobody serves from coming again.

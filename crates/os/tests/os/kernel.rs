@@ -129,6 +129,26 @@ fn a_device_driver_gets_its_interrupt_and_can_ask_for_a_callback() {
 }
 
 #[test]
+fn a_timer_that_runs_out_while_a_tick_is_passed_on_stays_enabled() {
+    // The program serves timer 1 ahead of the kernel, and dawdles before it passes any other interrupt on.
+    check(
+        "SWI OS_EnterOS / MOV r1, #&100 / LDR r0, [r1] / STR r0, kernel / ADR r0, ahead / STR r0, [r1]
+         MOV r3, #&3200000 / MOV r0, #3 / STRB r0, [r3, #&50] / STRB r0, [r3, #&54] / STRB r0, [r3, #&58]
+         LDRB r0, [r3, #&18] / ORR r0, r0, #&40 / STRB r0, [r3, #&18]
+         SWI OS_ReadMonotonicTime / ADD r4, r0, #10
+         wait: SWI OS_ReadMonotonicTime / CMP r0, r4 / BLO wait
+         LDRB r0, [r3, #&18] / AND r0, r0, #&40
+         done: B done
+         ahead: MOV r3, #&3200000 / LDRB r0, [r3, #&14] / ANDS r0, r0, #&40 / STRNEB r0, [r3, #&14] / MOVNE pc, lr
+         MOV r0, #1024
+         dawdle: SUBS r0, r0, #1 / BNE dawdle
+         LDR pc, kernel
+         kernel: DCD 0",
+        &[0x40],
+    );
+}
+
+#[test]
 fn the_callback_handler_is_given_the_registers() {
     check(
         "MOV r0, #7 / ADR r1, handler / MOV r2, #&10000 / MOV r3, r2 / SWI OS_ChangeEnvironment
