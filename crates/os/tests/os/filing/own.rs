@@ -208,5 +208,5 @@ fn programs_modules_and_scripts_run_from_an_added_filing_system() {
     assert_eq!(rig.notices(), []);
     assert_eq!([rig.text_of("Ran"), rig.text_of("Said")], ["ran", "obeyed \n"]);
     let typed = Adfs::open(floppy(&rig, 0)).unwrap().read(&["M".into(), "Typed".into()], 0, 99);
-    assert_eq!(typed.unwrap(), b"typed\n\r");
+    assert_eq!(typed.unwrap(), b"typed \n\r");
 }

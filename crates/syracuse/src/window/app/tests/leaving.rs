@@ -44,6 +44,7 @@ fn the_bare_machine_comes_back_after_a_file_has_been_dropped_on_it() {
     work_on_the_bare_machine(&mut rig);
     rig.drop_files(&[&rig.program("Zap")]);
     rig.until(|app| app.details.title.name == "Zap");
+    rig.catch_up();
     rig.click(&["Go back to it"]);
     rig.until(is_marked);
 
