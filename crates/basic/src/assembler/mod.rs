@@ -7,7 +7,7 @@ mod output;
 use syracuse_riscos::basic::{expand, token};
 
 use crate::cost;
-use crate::expressions::{Compiler, calls, integer, targets, text};
+use crate::expressions::{Compiler, calls, expression, integer, targets, text};
 use crate::fault::{self, Result};
 use crate::runtime::{Kind, Mode, Op, Place, workspace};
 
@@ -16,6 +16,13 @@ const LABEL_WIDTH: usize = 10;
 /// A label, an instruction and a comment, any of which may be missing.
 pub fn statement(c: &mut Compiler) -> Result {
     let (start, starts_with_label) = (c.at, c.ahead(0) == b'.');
+    if c.peek() != b']' {
+        c.charge(cost::ASSEMBLER_STATEMENT);
+    }
+    if c.eat(b'.') {
+        label(c)?;
+    }
+    let after_label = c.at - start;
     if c.eat(b']') {
         c.run(|basic| {
             basic.leave_assembler();
@@ -24,11 +31,6 @@ pub fn statement(c: &mut Compiler) -> Result {
         c.go_on();
         return Ok(());
     }
-    c.charge(cost::ASSEMBLER_STATEMENT);
-    if c.eat(b'.') {
-        label(c)?;
-    }
-    let after_label = c.at - start;
 
     if is_at_comment_or_end(c) {
         output::nothing(c);
@@ -74,9 +76,11 @@ fn eat_word(c: &mut Compiler, word: &str) -> bool {
 
 /// False if none comes next.
 fn directive(c: &mut Compiler) -> Result<bool> {
-    const DATA: [(&str, u32); 8] =
-        [("EQUB", 1), ("EQUW", 2), ("EQUD", 4), ("DCB", 1), ("DCW", 2), ("DCD", 4), ("=", 1), ("&", 4)];
-    if let Some((_, size)) = DATA.into_iter().find(|(word, _)| eat_word(c, word)) {
+    const DATA: [(&str, u32); 6] = [("EQUB", 1), ("EQUW", 2), ("EQUD", 4), ("DCW", 2), ("DCD", 4), ("&", 4)];
+    if eat_word(c, "DCB") || eat_word(c, "=") {
+        expression(c)?;
+        c.run(output::byte_or_text);
+    } else if let Some((_, size)) = DATA.into_iter().find(|(word, _)| eat_word(c, word)) {
         integer(c)?;
         output::number(c, size);
     } else if eat_word(c, "EQUS") {

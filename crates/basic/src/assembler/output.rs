@@ -61,6 +61,15 @@ pub fn number(c: &mut Compiler, size: u32) {
     });
 }
 
+pub fn byte_or_text(basic: &mut Interpreter) -> Result {
+    if let Value::Text(text) = basic.operand(0)?.clone() {
+        return emit(basic, &text);
+    }
+    let number = basic.pop_integer()?;
+    basic.push(number);
+    emit(basic, &[number as u8])
+}
+
 pub fn text(c: &mut Compiler) {
     c.run(|basic| {
         let text = basic.operand(0)?.text()?.to_vec();

@@ -3,6 +3,8 @@
 //! A line is a carriage return, its number with the high byte first, its length, and its text. A carriage return and
 //! &FF end a program.
 
+use std::collections::BTreeSet;
+
 use super::{Interpreter, workspace};
 use crate::cost;
 use crate::fault::{self, Result};
@@ -83,7 +85,9 @@ impl Interpreter<'_> {
 
     /// The start of each library in the list that a cell heads. Each has a link before it.
     pub fn libraries(&self, list: u32) -> Vec<u32> {
-        self.entries(list).into_iter().map(|link| link.wrapping_add(4)).collect()
+        // A program can poke the list into a ring.
+        let mut seen: BTreeSet<u32> = BTreeSet::new();
+        self.entries(list).into_iter().take_while(|&link| seen.insert(link)).map(|link| link.wrapping_add(4)).collect()
     }
 
     pub fn loaded_overlay(&self) -> Option<u32> {

@@ -57,12 +57,18 @@ pub fn block_else(c: &mut Compiler) {
 
 /// Whether a token is the last thing on a line, as THEN and OF are where they open a block.
 pub fn ends_with(basic: &Interpreter, line: Line, token: u8) -> bool {
-    line.end > line.text() && basic.byte(line.end - 1) == Ok(token)
+    line.end > line.text() && comes_after(basic, line.end, token)
+}
+
+pub fn comes_after(basic: &Interpreter, address: u32, token: u8) -> bool {
+    basic.byte(address.wrapping_sub(1)) == Ok(token)
 }
 
 /// Goes from the line end that is the operand to this block's ENDIF, or to its ELSE if that is wanted.
 fn skip_block(basic: &mut Interpreter, wants_else: bool) -> Result<Next> {
-    let (mut address, mut depth) = (basic.pop_word()?, 0_u32);
+    let mut address = basic.pop_word()?;
+    // An ELSE's own line may open an inner block.
+    let mut depth = u32::from(!wants_else && comes_after(basic, address, token::THEN));
     while let Some(line) = basic.line_at(address) {
         basic.charge(cost::LINE_SKIPPED);
         match basic.first_token(line)? {
@@ -170,6 +176,7 @@ pub fn on(c: &mut Compiler) -> Result {
         }
     }
     c.drop_operand();
+    c.take_while(|byte| byte != token::ELSE);
     if c.eat(token::ELSE) { branch(c) } else { Err(fault::ON_RANGE) }
 }
 
