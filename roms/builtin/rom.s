@@ -40,5 +40,6 @@ reset   TRAP    trap_reset
         GET     input.s
         GET     filing.s
         GET     language.s
+        GET     desktop.s
         GET     basic.s
         GET     clib/clib.s

@@ -39,6 +39,7 @@ trap_returned           EQU     &100
 trap_passed_on          EQU     &200
 
 ; The other parts number their traps from these.
+desktop_traps           EQU     &2C0
 input_traps             EQU     &300
 filing_traps            EQU     &340
 language_traps          EQU     &380

@@ -1,4 +1,4 @@
-//! The ROM's image: the code from `roms/builtin`, a header for each module, and the directory.
+//! The ROM's image: the code from `roms/builtin`, a header for each module, the desktop's sprites, and the directory.
 
 use syracuse_kernel::{Header, Registry, Rom};
 
@@ -39,6 +39,10 @@ pub fn image(registry: &Registry) -> Vec<u8> {
 
     let mut entries = SYMBOLS.to_vec();
     entries.extend([("modules", modules), ("modules_end", modules_end), ("module_size", HEADER_SIZE as u32)]);
+    for (name, area) in syracuse_desktop::art::areas() {
+        entries.push((name, ADDRESS + image.len() as u32));
+        image.extend(area);
+    }
     Rom::append_directory(&mut image, &entries);
     image.resize(image.len().next_power_of_two().max(SIZE), 0);
     image

@@ -9,7 +9,6 @@ pub const CHUNK_SIZE: u32 = 64;
 /// The chunks of modules whose SWIs have no names here.
 pub mod chunk {
     pub const ECONET: u32 = 0x40000;
-    pub const TASK_MANAGER: u32 = 0x42680;
     pub const PRINTER_DRIVER: u32 = 0x80140;
 }
 
@@ -93,7 +92,7 @@ swis! {
     Wimp_ReadPixTrans = 0x400ED, Wimp_ClaimFreeMemory = 0x400EE, Wimp_CommandWindow = 0x400EF,
     Wimp_TextColour = 0x400F0, Wimp_TransferBlock = 0x400F1, Wimp_ReadSysInfo = 0x400F2, Wimp_SetFontColours = 0x400F3,
     Wimp_GetMenuState = 0x400F4, Wimp_RegisterFilter = 0x400F5, Wimp_AddMessages = 0x400F6,
-    Wimp_RemoveMessages = 0x400F7, Wimp_SetColourMapping = 0x400F8, Wimp_TextOp = 0x400F9,
+    Wimp_RemoveMessages = 0x400F7, Wimp_SetColourMapping = 0x400F8,
 
     Sound_Configure = 0x40140, Sound_Enable = 0x40141, Sound_Stereo = 0x40142, Sound_Speaker = 0x40143,
 
@@ -150,6 +149,9 @@ swis! {
 
     RamFS_DiscOp = 0x40780, RamFS_Drives = 0x40782, RamFS_FreeSpace = 0x40783, RamFS_DescribeDisc = 0x40785,
 
+    FilerAction_SendSelectedDirectory = 0x40F80, FilerAction_SendSelectedFile = 0x40F81,
+    FilerAction_SendStartOperation = 0x40F82,
+
     MessageTrans_FileInfo = 0x41500, MessageTrans_OpenFile = 0x41501, MessageTrans_Lookup = 0x41502,
     MessageTrans_MakeMenus = 0x41503, MessageTrans_CloseFile = 0x41504, MessageTrans_EnumerateTokens = 0x41505,
     MessageTrans_ErrorLookup = 0x41506, MessageTrans_GSLookup = 0x41507, MessageTrans_CopyError = 0x41508,
@@ -157,6 +159,11 @@ swis! {
     ResourceFS_RegisterFiles = 0x41B40, ResourceFS_DeregisterFiles = 0x41B41,
 
     DragASprite_Start = 0x42400, DragASprite_Stop = 0x42401,
+
+    Filter_RegisterPreFilter = 0x42640, Filter_RegisterPostFilter = 0x42641, Filter_DeRegisterPreFilter = 0x42642,
+    Filter_DeRegisterPostFilter = 0x42643,
+
+    TaskManager_TaskNameFromHandle = 0x42680, TaskManager_EnumerateTasks = 0x42681, TaskManager_Shutdown = 0x42682,
 
     Squash_Compress = 0x42700, Squash_Decompress = 0x42701,
 
@@ -181,6 +188,8 @@ swis! {
     ScreenBlanker_Control = 0x43100,
 
     TaskWindow_TaskInfo = 0x43380,
+
+    Free_Register = 0x444C0, Free_DeRegister = 0x444C1,
 
     Joystick_Read = 0x43F40, Joystick_CalibrateTopRight = 0x43F41, Joystick_CalibrateBottomLeft = 0x43F42,
 

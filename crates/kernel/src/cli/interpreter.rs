@@ -95,6 +95,10 @@ fn prompt_or_end_task(os: &mut Os) -> Result {
     if os.task_id() != TaskId::default() {
         return program::end_present_task(os);
     }
+    os.run_hooks(program::FirstTaskIdle)?;
+    if !os.frame.scheduled.is_empty() {
+        return Ok(());
+    }
     os.note_prompt();
     os.print_bytes(charset::bytes(&text::variable(os, "CLI$Prompt").unwrap_or_else(|| "*".into())));
     read_prompt_line(os);

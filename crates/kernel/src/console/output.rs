@@ -19,7 +19,7 @@ const CYCLES_PER_REDIRECTED_BYTE: u32 = 360;
 const PIECE: usize = 4096;
 
 /// The hook for each character that reaches the owner of WrchV.
-pub struct CharacterWritten;
+pub struct CharacterWritten(pub u8);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Console {
@@ -134,7 +134,7 @@ pub fn print(os: &mut Os, bytes: &[u8]) -> Result {
 
 /// The owner of WrchV.
 pub fn write(os: &mut Os, byte: u8) -> Result {
-    os.run_hooks(CharacterWritten)?;
+    os.run_hooks(CharacterWritten(byte))?;
     let (streams, spool) = (os.byte_variable(variable::OUTPUT_STREAMS), os.byte_variable(variable::SPOOL_HANDLE));
     if Console::of(os).output != 0 {
         os.charge(CYCLES_PER_REDIRECTED_BYTE);

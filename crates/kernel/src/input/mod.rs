@@ -15,9 +15,9 @@ pub(crate) use self::characters::{
 };
 pub use self::characters::{Input, is_escape, set_escape};
 pub(crate) use self::key_handler::install_key_handler;
-pub(crate) use self::keyboard::is_down;
-pub use self::keyboard::{UserActed, scan};
-pub(crate) use self::mouse::{GraphicsOrigin, mouse_position, mouse_word, reset_mouse_bounds};
+pub use self::keyboard::{UserActed, is_down, scan};
+pub(crate) use self::mouse::{GraphicsOrigin, mouse_word, reset_mouse_bounds};
+pub use self::mouse::{bound_mouse, mouse_buttons, mouse_position, move_mouse};
 pub(crate) use self::typing::configured_status;
 
 /// A question for the console, from the parts before it: whether a file stands in for the screen.

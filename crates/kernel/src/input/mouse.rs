@@ -46,6 +46,20 @@ pub fn mouse_position(os: &Os) -> (i32, i32) {
     Input::of(os).mouse.position.map(i32::from).into()
 }
 
+pub fn mouse_buttons(os: &Os) -> u8 {
+    Input::of(os).mouse.buttons
+}
+
+/// Keeps the mouse within two corners, in OS units without the graphics origin.
+pub fn bound_mouse(os: &mut Os, least: [i32; 2], greatest: [i32; 2]) {
+    let [least, greatest] = [least, greatest].map(|corner| corner.map(|it| it.clamp(-0x8000, 0x7FFF) as i16));
+    Input::of_mut(os).mouse.set_bounds(least, greatest);
+}
+
+pub fn move_mouse(os: &mut Os, position: [i32; 2]) {
+    Input::of_mut(os).mouse.place(position);
+}
+
 /// For a mode change: bounds the mouse by the screen, whose size is in OS units, and puts it in the middle.
 pub fn reset_mouse_bounds(os: &mut Os, width: i32, height: i32) {
     let mouse = &mut Input::of_mut(os).mouse;

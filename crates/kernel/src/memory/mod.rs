@@ -12,9 +12,8 @@ pub(crate) use self::areas::{ScreenNeeded, ScreenResized, dynamic_area, grow_scr
 pub use self::calls::Memory;
 pub(crate) use self::calls::{SOUND_DMA, update_memc};
 pub use self::heap::Heap;
-pub(crate) use self::pages::page_size;
-pub use self::pages::physical;
+pub use self::pages::{page_size, physical};
 pub(crate) use self::rma::in_rma;
 pub use self::rma::{claim_rma, free_rma};
-pub use self::slots::{NEXT_SLOT, choose_slot, limit_slot, provide_slot};
+pub use self::slots::{NEXT_SLOT, choose_slot, is_slot_in_use, limit_slot, provide_slot, slot_size_of, with_slot_of};
 pub(crate) use self::slots::{bring_slot_back, free_slot, put_slot_aside};

@@ -53,11 +53,15 @@ pub fn update_limits(os: &mut Os) {
 
 /// Unmaps the present task's application space, and keeps the pages for it.
 pub fn put_slot_aside(os: &mut Os) {
+    unmap_slot(os, os.task_id());
+}
+
+fn unmap_slot(os: &mut Os, owner: TaskId) {
     let space = APPLICATION..application_end(os);
     for number in 0..page_count(os) {
         let page = pages::page(os, number);
         if space.contains(&page.address) {
-            map(os, number, Page { address: NOWHERE, kept_for: Some((os.task_id(), page.address)), ..page });
+            map(os, number, Page { address: NOWHERE, kept_for: Some((owner, page.address)), ..page });
         }
     }
     Memory::of_mut(os).sizes[Area::Application as usize] = 0;
@@ -74,11 +78,40 @@ fn kept_for(os: &Os, task: TaskId) -> Vec<(u32, u32)> {
 
 /// Maps the pages that were kept for the task that is now the present one.
 pub fn bring_slot_back(os: &mut Os) {
-    let pages = kept_for(os, os.task_id());
+    map_slot(os, os.task_id());
+}
+
+fn map_slot(os: &mut Os, owner: TaskId) {
+    let pages = kept_for(os, owner);
     for &(number, address) in &pages {
         map(os, number, Page { address, kept_for: None, ..pages::page(os, number) });
     }
     Memory::of_mut(os).sizes[Area::Application as usize] = pages.len() as u16;
+}
+
+/// Runs `work` with a task's application space in place of the present one's. It must not nest, or change that space.
+pub fn with_slot_of<T>(os: &mut Os, task: TaskId, work: impl FnOnce(&mut Os) -> T) -> T {
+    if task == os.task_id() {
+        return work(os);
+    }
+    put_slot_aside(os);
+    map_slot(os, task);
+    let outcome = work(os);
+    unmap_slot(os, task);
+    bring_slot_back(os);
+    outcome
+}
+
+pub fn slot_size_of(os: &Os, task: TaskId) -> u32 {
+    match task == os.task_id() {
+        true => area_size(os, Area::Application),
+        false => kept_for(os, task).len() as u32 * page_size(os),
+    }
+}
+
+/// Whether what the present task is running lives in its application space.
+pub fn is_slot_in_use(os: &Os) -> bool {
+    os.task().application_is_running()
 }
 
 /// Frees the pages that were kept for a task.

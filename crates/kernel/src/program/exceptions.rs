@@ -106,7 +106,7 @@ fn exception(os: &mut Os, exception: Exception) -> Result {
     let description = describe_crash(&error, &saved);
     if Environment::of_mut(os).stopped_at.take() == Some(pc) {
         // The user has seen it, and gone on.
-    } else if os.has_error_handler() {
+    } else if os.has_error_handler() || os.core.is_shared {
         os.note_crash(description);
     } else {
         os.report_crash(description);

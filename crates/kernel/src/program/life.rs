@@ -5,6 +5,7 @@ use syracuse_riscos::{error, service, swi, vector};
 
 use super::environment::{default_handler, set_handler, set_handlers};
 use super::loader;
+use super::tasks::TaskFailed;
 use crate::layout::{APPLICATION, ERROR_BUFFER, psr};
 use crate::runtime::{Caller, Exit, Pending, Raise, Step, handler};
 use crate::{Calls, Continuation, Error, Os, Result, Routine, console, interrupts, layout, modules, registers, text};
@@ -208,6 +209,9 @@ pub fn default_error_handler(os: &mut Os) -> Result {
         return Err(error);
     }
     os.report_end(Some(&error));
+    if os.core.is_shared {
+        return os.run_hooks(TaskFailed(error));
+    }
     // On RISC OS the `*` prompt has a handler of its own, with other words than the default one's.
     let Error { number, message } = error;
     os.print(&match os.has_prompted() || os.rom.is_first_release() {

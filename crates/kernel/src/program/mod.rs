@@ -15,4 +15,6 @@ pub(crate) use self::life::{announce_application, set_command_line, too_many_scr
 pub use self::loader::announce_module;
 pub(crate) use self::loader::{Loader, stop_unplugged};
 pub(crate) use self::tasks::end_present_task;
-pub use self::tasks::{TaskEnded, kill_task, start_task, switch_to_task};
+pub use self::tasks::{
+    FirstTaskIdle, TaskEnded, TaskFailed, abandon_task, kill_task, set_shared, start_task, switch_to_task,
+};

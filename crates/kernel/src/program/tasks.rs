@@ -17,6 +17,27 @@ const SUPERVISOR_STACK_SIZE: u32 = SVC_STACK - SYSTEM_AREA;
 /// The hook for a task that has ended, by itself or not.
 pub struct TaskEnded(pub TaskId);
 
+/// The hook for an error that no handler wanted, while the processor is shared. The task ends after what is scheduled.
+pub struct TaskFailed(pub Error);
+
+/// The hook for the first task's having nothing to return to. Unless a listener schedules something, the `*` prompt
+/// comes next.
+pub struct FirstTaskIdle;
+
+/// Says whether a module is sharing the processor out. While one is, a task's error or crash does not stop the machine.
+pub fn set_shared(os: &mut Os, is_shared: bool) {
+    os.core.is_shared = is_shared;
+}
+
+/// Drops all that the present task was doing, without a word to its handlers. It ends after what is scheduled next.
+pub fn abandon_task(os: &mut Os) {
+    os.task_mut().callers.clear();
+    os.abandon_calls();
+    os.take_handler_request();
+    console::end_redirection(os);
+    set_handlers(os, None);
+}
+
 pub fn register(calls: &mut Calls) {
     calls.continuation::<TaskChange>();
 }

@@ -28,6 +28,9 @@ pub struct Core {
     /// The titles of the built-in modules that are not active.
     #[serde(default)]
     pub dormant: BTreeSet<String>,
+    /// A module is sharing the processor out, and has taken over from the `*` prompt.
+    #[serde(default)]
+    pub is_shared: bool,
 }
 
 pub struct Os<'a> {

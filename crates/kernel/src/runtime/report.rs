@@ -92,13 +92,14 @@ impl Os<'_> {
 
     /// A program has ended, by an error if there is one.
     pub fn report_end(&mut self, error: Option<&Error>) {
-        let unattended = !self.core.report.has_prompted && self.task_id() == TaskId::default();
+        let is_shared = self.core.is_shared;
+        let unattended = !self.core.report.has_prompted && self.task_id() == TaskId::default() && !is_shared;
         let now = self.machine.now();
         let trouble = self.core.report.trouble.take().filter(|&(_, when)| now - when < AFTERMATH);
         let error = error.filter(|&error| error.number != Error::escape().number);
         if !self.core.report.told {
             match (trouble, error) {
-                (Some((crash @ Trouble::Crash(_), _)), _) => self.tell(crash),
+                (Some((crash @ Trouble::Crash(_), _)), _) if !is_shared => self.tell(crash),
                 (Some((lack, _)), Some(error)) if error.number == NO_SUCH_SWI => self.tell(lack),
                 (Some((Trouble::Lack(what), _)), Some(error)) if unattended => {
                     self.report_lack(&format!("{what} (it stopped with \"{}\")", error.message));

@@ -26,9 +26,11 @@ pub use self::gs_trans::gs_trans;
 pub(crate) use self::gs_trans::gs_trans_with;
 pub use self::keywords::read_keywords;
 use self::variables::Variables;
-pub(crate) use self::variables::{is_macro, set_return_code, unset_variable, variable_names};
-pub use self::variables::{set_macro, set_number_variable, set_variable, unexpanded_variable, variable};
-pub(crate) use self::wildcard::matches_wildcard;
+pub(crate) use self::variables::{is_macro, set_return_code, variable_names};
+pub use self::variables::{
+    set_macro, set_number_variable, set_variable, unexpanded_variable, unset_variable, variable,
+};
+pub use self::wildcard::matches_wildcard;
 use crate::{Calls, Module, Registry};
 
 pub(crate) fn add_to(registry: Registry) -> Registry {

@@ -6,6 +6,7 @@ mod calls;
 mod canvas;
 mod commands;
 mod control;
+mod direct;
 mod font_codes;
 mod geometry;
 mod miscellaneous;
@@ -21,11 +22,17 @@ use self::canvas::state::Vdu;
 pub use self::control::colours::{
     drawing_mode, numbered_mode, palette_entries, screen_mode, set_graphics_pixel, set_palette_colour, set_text_pixel,
 };
+pub use self::direct::{
+    copy_block, glyph, is_drawing_on_screen, is_text_at_graphics_cursor, is_within_a_code, pointer_selection,
+    put_sprite, screen_mode_number, select_pointer, show_bytes, sprite_op,
+};
 use self::font_codes::Diversion;
 pub(crate) use self::font_codes::write_char;
 pub use self::font_codes::{DivertedByte, divert_text};
 pub use self::geometry::font::{Glyph, system_glyph};
 pub use self::geometry::points::{Point, Rectangle, point};
+pub use self::sprite::area::{Sprite, SpriteArea, name as sprite_name, name_text as sprite_name_text};
+pub use self::sprite::edit::sprites_in;
 pub use self::sprite::operations::sprite_colours;
 pub use self::surface::{Surface, set_graphics_pattern, set_sprite_colours};
 pub use self::video::mode::Mode;

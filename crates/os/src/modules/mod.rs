@@ -90,6 +90,6 @@ pub fn add_to(kernel: Registry) -> Registry {
         .fold(registry, |registry, &(title, version)| registry.with_header(title, version))
         .lacking(swi::chunk::ECONET, "Econet", Need::Optional)
         .lacking(swi::Wimp_Initialise, "the desktop", Need::Vital)
-        .lacking(swi::chunk::TASK_MANAGER, "the desktop's task manager", Need::Vital)
+        .lacking(swi::TaskManager_TaskNameFromHandle, "the desktop's task manager", Need::Vital)
         .lacking(swi::chunk::PRINTER_DRIVER, "a printer driver", Need::Optional)
 }

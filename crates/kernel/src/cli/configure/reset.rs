@@ -15,10 +15,10 @@ pub fn apply_scrolling(os: &mut Os) {
     }
 }
 
-/// `*Configure Language`. The desktop is only a header here, and so leaves the `*` prompt.
+/// `*Configure Language`. The desktop is left until something needs it, so that is the `*` prompt.
 pub fn enter_language(os: &mut Os) {
     let title = modules::title_at_place(os.machine.cmos()[cmos::LANGUAGE].into());
-    let can_start = |title: &&str| os.registry.module(title).is_some() && !os.is_dormant(title);
+    let can_start = |title: &&str| *title != "Desktop" && os.registry.module(title).is_some() && !os.is_dormant(title);
     if let Some(title) = title.filter(can_start).filter(|_| !os.rom.is_first_release()) {
         let r = [os_module::ENTER, os.scratch_string(title), os.scratch_string("")];
         os.call_swi(swi::OS_Module, &r);

@@ -16,7 +16,7 @@ use crate::vdu::video::mode::Mode;
 use crate::vdu::video::palette;
 use crate::{Continuation, Error, Module, Os, Result};
 
-const USE_MASK: u32 = 8;
+pub const USE_MASK: u32 = 8;
 const AND_NOT: u32 = 6;
 
 /// How a sprite's pixels become the screen's.
@@ -126,7 +126,11 @@ impl Scale {
         if address == 0 {
             return Ok(Self::ONE);
         }
-        let [x, y, x_over, y_over] = os.read_words(address)?.map(|word| i64::from(word as i32).max(0));
+        Self::new(os.read_words(address)?)
+    }
+
+    pub fn new(factors: [u32; 4]) -> Result<Self> {
+        let [x, y, x_over, y_over] = factors.map(|word| i64::from(word as i32).max(0));
         if x_over == 0 || y_over == 0 {
             return Err(Error::new(error::DIVISION_BY_ZERO, "SpriteExtend: Division by zero"));
         }
@@ -140,13 +144,17 @@ impl Scale {
             let [times, over] = [from, to].map(Mode::in_halves).map(|mode| [1 << mode.x_eig, 1 << mode.y_eig]);
             return Ok(Self { times, over });
         }
-        let mut scale = Self::read(os, address)?;
+        let scale = Self::read(os, address)?;
         // The factors count whole pixels, unless the call comes to a plain copy of the sprite's bits.
-        if from.log2_bpp != to.log2_bpp || !may_copy || scale.times != scale.over {
-            scale.times[0] <<= to.log2_bpc - to.log2_bpp;
-            scale.over[0] <<= from.log2_bpc - from.log2_bpp;
-        }
-        Ok(scale)
+        let is_plain_copy = from.log2_bpp == to.log2_bpp && may_copy && scale.times == scale.over;
+        Ok(if is_plain_copy { scale } else { scale.in_halves(from, to) })
+    }
+
+    /// The same scale, counted in halves of the pixels that either mode stores twice.
+    pub fn in_halves(mut self, from: Mode, to: Mode) -> Self {
+        self.times[0] <<= to.log2_bpc - to.log2_bpp;
+        self.over[0] <<= from.log2_bpc - from.log2_bpp;
+        self
     }
 
     fn apply(&self, axis: usize, length: u32) -> i32 {

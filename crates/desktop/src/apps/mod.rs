@@ -1,0 +1,1 @@
+//! The desktop's own tasks, which use only the Wimp's SWIs and messages.

@@ -1,0 +1,1 @@
+//! The desktop on the built-in system, and beside RISC OS 3.10's.
