@@ -1,1 +1,4 @@
 //! The desktop on the built-in system, and beside RISC OS 3.10's.
+
+mod conformance;
+mod rig;
