@@ -1,7 +1,37 @@
-//! The sprites in ROM.
+//! Our own sprites, which are made from the character pictures in `sheets` and put in ROM.
+
+mod area;
+mod picture;
+mod sheet;
+
+use std::sync::LazyLock;
+
+pub use self::picture::{Picture, Pixels};
+use self::sheet::Sheet;
+
+static POOL: LazyLock<Sheet> = LazyLock::new(|| {
+    Sheet::read(&[
+        include_str!("sheets/files.txt"),
+        include_str!("sheets/small_files.txt"),
+        include_str!("sheets/devices.txt"),
+        include_str!("sheets/controls.txt"),
+        include_str!("sheets/pointers.txt"),
+    ])
+});
+
+static TOOLS: LazyLock<Sheet> = LazyLock::new(|| Sheet::read(&[include_str!("sheets/tools.txt")]));
 
 /// Each sprite area, with its name in the ROM's directory.
 pub fn areas() -> Vec<(&'static str, Vec<u8>)> {
-    let empty = [16_u32, 0, 16, 16].map(u32::to_le_bytes).concat();
-    ["wimp_sprites", "wimp_sprites_22", "wimp_tools", "wimp_tools_22"].map(|name| (name, empty.clone())).into()
+    vec![
+        ("wimp_sprites", area::pack(&POOL, Pixels::Tall)),
+        ("wimp_sprites_22", area::pack(&POOL, Pixels::Square)),
+        ("wimp_tools", area::pack(&TOOLS, Pixels::Tall)),
+        ("wimp_tools_22", area::pack(&TOOLS, Pixels::Square)),
+    ]
+}
+
+/// One of the pool's pictures, or a part of one.
+pub fn picture(name: &str, pixels: Pixels) -> &'static Picture {
+    POOL.entry(name).picture(pixels)
 }
