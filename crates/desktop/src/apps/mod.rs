@@ -1,1 +1,3 @@
 //! The desktop's own tasks, which use only the Wimp's SWIs and messages.
+
+pub mod runtime;

@@ -84,6 +84,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<hardware::ScreenBlanker>()
         .with_header("TaskManager", "0.75")
         .with::<task_window::TaskWindow>()
+        .with::<syracuse_desktop::apps::runtime::Apps>()
         .with::<filing::HostFiles>();
     OTHER_HEADERS
         .iter()
