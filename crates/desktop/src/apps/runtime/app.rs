@@ -23,7 +23,7 @@ pub trait App: Clone + Default + Serialize + DeserializeOwned + Send + Sync + 's
     const NAME: &'static str;
     /// The `*` command that calls [`run`](super::run) for it.
     const COMMAND: &'static str;
-    /// The messages that it wants besides Message_Quit, which ends it.
+    /// The messages that it wants besides Message_Quit, which ends it unless it is its own.
     const MESSAGES: &'static [u32];
 
     /// Follows Wimp_Initialise. An error is reported, and ends the task.
@@ -82,12 +82,19 @@ pub(super) async fn begin<A: App>(app: &mut A, system: &System, arguments: &str)
 /// Polls, and deals with the event. It says whether there is to be another turn.
 pub(super) async fn take_turn<A: App>(app: &mut A, system: &System) -> Result<bool> {
     let event = poll(system, app.wants()).await?;
-    if matches!(&event, Event::Message(received) if received.action == message::QUIT) {
+    if is_told_to_quit(system, &event).await? {
         system.quit();
     } else if let Err(error) = app.handle(system, event).await {
         system.report(&error).await;
     }
     go_on(app, system).await
+}
+
+async fn is_told_to_quit(system: &System, event: &Event) -> Result<bool> {
+    match event {
+        Event::Message(quit) if quit.action == message::QUIT => Ok(quit.sender != system.task_handle().await?),
+        _ => Ok(false),
+    }
 }
 
 async fn go_on<A: App>(app: &mut A, system: &System) -> Result<bool> {

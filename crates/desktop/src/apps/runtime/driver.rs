@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Continuation, Module, Os, Result, handler, memory, program};
+use syracuse_kernel::{Calls, Continuation, Error, Module, Os, Result, handler, memory, program};
 use syracuse_riscos::{service, swi};
 
 use super::app::{self, App};
@@ -17,13 +17,22 @@ pub fn register<A: App>(calls: &mut Calls) {
 
 /// Has an app started with the desktop, unless it is running already.
 pub fn start_with_desktop<A: App>(calls: &mut Calls) {
-    calls.service_call(service::START_WIMP, |os| {
+    start_at::<A>(calls, service::START_WIMP, service::STARTED_WIMP);
+}
+
+/// The same, for a filing system's filer.
+pub fn start_with_filer<A: App>(calls: &mut Calls) {
+    start_at::<A>(calls, service::START_FILER, service::STARTED_FILER);
+}
+
+fn start_at<A: App>(calls: &mut Calls, starting: u32, started: u32) {
+    calls.service_call(starting, |os| {
         if Apps::of_mut(os).offer(A::NAME) {
             let command = os.scratch_string(A::COMMAND);
             os.frame.returned.r[..2].copy_from_slice(&[command, service::CLAIMED]);
         }
     });
-    calls.service_call(service::STARTED_WIMP, |os| Apps::of_mut(os).withdraw_offer(A::NAME));
+    calls.service_call(started, |os| Apps::of_mut(os).withdraw_offer(A::NAME));
 }
 
 /// The service of an app's command, which returns when the app has ended. A task that has a program in it already
@@ -44,6 +53,14 @@ pub fn run<A: App>(os: &mut Os, arguments: &str) -> Result {
         live: Cache(None),
     };
     driver.drive(os)
+}
+
+/// As [`run`], for an app that only the desktop may start.
+pub fn run_if_offered<A: App>(os: &mut Os, arguments: &str) -> Result {
+    if !Apps::of(os).is_offered(A::NAME) {
+        return Err(Error::new(0, format!("Use *Desktop to start {}", A::NAME)));
+    }
+    run::<A>(os, arguments)
 }
 
 fn is_task_taken(os: &Os) -> bool {

@@ -12,5 +12,5 @@ pub mod kit;
 mod system;
 
 pub use self::app::{App, Nulls, Wants};
-pub use self::driver::{register, run, start_with_desktop};
+pub use self::driver::{register, run, run_if_offered, start_with_desktop, start_with_filer};
 pub use self::system::{Apps, Block, Buffer, Reply, System};

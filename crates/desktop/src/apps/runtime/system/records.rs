@@ -60,6 +60,10 @@ impl Apps {
         !self.is_running(name) && self.offered.insert(name.into())
     }
 
+    pub(crate) fn is_offered(&self, name: &str) -> bool {
+        self.offered.contains(name) && !self.is_running(name)
+    }
+
     pub(crate) fn withdraw_offer(&mut self, name: &str) {
         self.offered.remove(name);
     }
