@@ -92,7 +92,7 @@ impl Player {
             return Ok(None);
         }
         let (kind, rest) = look.split_once(':').unwrap_or((look, ""));
-        if matches!(kind, "text" | "bytes" | "words" | "hash") {
+        if matches!(kind, "text" | "bytes" | "words" | "list" | "hash") {
             self.summon(self.chosen)?;
         }
         let v: Vec<u32> = split(rest, ":").into_iter().flat_map(|part| self.values(part, ",")).collect();
@@ -104,6 +104,10 @@ impl Player {
                 format!("<{}>", signed(&bytes))
             }
             ("words", &[at, count]) => format!("[{}]", self.names.words(&self.system.words(at, count))),
+            ("list", &[at]) => {
+                let words = self.system.words(at, 64);
+                format!("[{}]", signed(words.split(|&word| word == u32::MAX).next().unwrap()))
+            }
             ("hash", &[at, count]) => hash(&self.system.bytes(at, count)),
             ("ref", &[value]) => self.names.reference(value),
             ("handle", &[value]) => self.names.handle(value),

@@ -50,7 +50,7 @@
 //! |---|---|
 //! | `name=VALUE` | Nothing, but a handle is shown by that name from then on. `ref:name=` is for a my_ref, and `icon:name=` for an icon on the icon bar. A handle or a system's address with no name is shown as `?` |
 //! | `VALUE`, `ref:VALUE`, `handle:VALUE`, `C` | Such as `r0`; the carry flag |
-//! | `text:PLACE`, `bytes:PLACE:N`, `words:PLACE:N`, `hash:PLACE:N` | The chosen task's memory |
+//! | `text:PLACE`, `bytes:PLACE:N`, `words:PLACE:N`, `hash:PLACE:N`, `list:PLACE` | The chosen task's memory. A list ends at -1 |
 //! | `state:W`, `outline:W`, `icon:W:I`, `pointer`, `caret` | What the Wimp says of them |
 //! | `screen:X0,Y0,X1,Y1`, `pixels:X0,Y0,X1,Y1` | A hash of those pixels; their runs, as `colour*count` |
 //! | `png:PATH` | Nothing, but saves a picture, for debugging |
