@@ -1,6 +1,6 @@
 //! Looks at registers, memory and the screen.
 
-use syracuse_machine::Time;
+use syracuse_machine::{Frame, Time};
 use syracuse_riscos::swi;
 
 use super::Player;
@@ -48,12 +48,25 @@ impl Player {
         Ok(pixels)
     }
 
-    fn save_picture(&mut self, path: &str) -> Result<(), Failure> {
+    fn next_frame(&mut self) -> Result<Frame, Failure> {
         self.system.machine.set_drawing(true);
         self.pause(Time::from_millis(60))?;
         let frame = self.system.machine.frame().clone();
         self.system.machine.set_drawing(false);
+        Ok(frame)
+    }
 
+    /// The colours that the monitor shows in a box, pointer and all.
+    fn shown(&mut self, [x0, y0, x1, y1]: [u32; 4]) -> Result<Vec<u8>, Failure> {
+        let (Screen { eigen, last, .. }, frame) = (self.measure_screen()?, self.next_frame()?);
+        let row_starts = (y0 >> eigen[1]..y1 >> eigen[1]).map(|y| (frame.display.y + last[1] - y) * frame.width);
+        let columns = (x0 >> eigen[0]..x1 >> eigen[0]).map(|x| frame.display.x + x);
+        let places = row_starts.flat_map(|start| columns.clone().map(move |column| start + column));
+        Ok(places.flat_map(|place| frame.pixels[place as usize].to_ne_bytes()).collect())
+    }
+
+    fn save_picture(&mut self, path: &str) -> Result<(), Failure> {
+        let frame = self.next_frame()?;
         let (area, repeats) = (frame.display, (frame.pixel_aspect.1 as f32 / frame.pixel_aspect.0 as f32).round());
         let rows = frame.pixels.chunks(frame.width as usize).skip(area.y as usize).take(area.height as usize);
         let rows = rows.map(|row| row[area.x as usize..][..area.width as usize].repeat(repeats.max(1.0) as usize));
@@ -112,6 +125,7 @@ impl Player {
             ("ref", &[value]) => self.names.reference(value),
             ("handle", &[value]) => self.names.handle(value),
             ("screen", [_, _, _, _]) => hash(&self.pixels(&v)?),
+            ("shown", &[x0, y0, x1, y1]) => hash(&self.shown([x0, y0, x1, y1])?),
             ("pixels", [_, _, _, _]) => {
                 let pixels = self.pixels(&v)?;
                 let runs = pixels.chunk_by(u8::eq).map(|run| format!("{}*{}", run[0], run.len()));

@@ -53,6 +53,7 @@
 //! | `text:PLACE`, `bytes:PLACE:N`, `words:PLACE:N`, `hash:PLACE:N`, `list:PLACE` | The chosen task's memory. A list ends at -1 |
 //! | `state:W`, `outline:W`, `icon:W:I`, `pointer`, `caret` | What the Wimp says of them |
 //! | `screen:X0,Y0,X1,Y1`, `pixels:X0,Y0,X1,Y1` | A hash of those pixels; their runs, as `colour*count` |
+//! | `shown:X0,Y0,X1,Y1` | A hash of the colours that the monitor shows there, with the pointer |
 //! | `png:PATH` | Nothing, but saves a picture, for debugging |
 
 use std::collections::BTreeMap;
