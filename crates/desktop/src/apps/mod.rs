@@ -1,3 +1,4 @@
 //! The desktop's own tasks, which use only the Wimp's SWIs and messages.
 
+pub mod filer;
 pub mod runtime;

@@ -237,6 +237,7 @@ fn built_in(os: &Os, module: Instance) -> Option<&'static Registered> {
 pub fn announce_module<M: Module>(os: &mut Os, arguments: &str) -> Result {
     let header = modules::lookup(os, &modules::rom_modules(os), M::TITLE);
     let base = header.map_or(os.rom.modules, |module| module.base);
+    os.task_mut().module_in_slot = Some(base);
     announce_application(os, format!("{} {arguments}", M::TITLE).trim_end(), base)
 }
 

@@ -7,7 +7,6 @@ use syracuse_riscos::swi;
 
 use super::frame::Exit;
 use super::os::Os;
-use super::task::TaskId;
 use crate::Error;
 
 /// A program that gives up this soon after a trouble is taken to have given up because of it.
@@ -35,7 +34,7 @@ pub struct Report {
     trouble: Option<(Trouble, Time)>,
     /// The user has been told of the error that is on its way to the handler.
     told: bool,
-    /// Until the first prompt, whatever the first task runs was started for the user and not by them.
+    /// Until the first prompt, whatever runs was started for the user and not by them.
     has_prompted: bool,
 }
 
@@ -93,7 +92,7 @@ impl Os<'_> {
     /// A program has ended, by an error if there is one.
     pub fn report_end(&mut self, error: Option<&Error>) {
         let is_shared = self.core.is_shared;
-        let unattended = !self.core.report.has_prompted && self.task_id() == TaskId::default() && !is_shared;
+        let unattended = !self.core.report.has_prompted && !is_shared;
         let now = self.machine.now();
         let trouble = self.core.report.trouble.take().filter(|&(_, when)| now - when < AFTERMATH);
         let error = error.filter(|&error| error.number != Error::escape().number);

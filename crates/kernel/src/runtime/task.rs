@@ -53,6 +53,9 @@ pub struct Task {
     pub callers: Vec<Caller>,
     /// A program has said how much application space it wants.
     pub slot_is_chosen: bool,
+    /// The built-in module that last became the application, and so lives in application space as others do.
+    #[serde(default)]
+    pub module_in_slot: Option<u32>,
 }
 
 /// Such as an Obey file that has started an application.
@@ -115,7 +118,8 @@ impl Task {
 
     /// Whether what is running lives in application space, so that the space cannot be taken from it.
     pub fn application_is_running(&self) -> bool {
-        self.routine(handler::ACTIVE_OBJECT).address < self.routine(handler::APPLICATION_SPACE).address
+        let object = self.routine(handler::ACTIVE_OBJECT).address;
+        object < self.routine(handler::APPLICATION_SPACE).address || self.module_in_slot == Some(object)
     }
 }
 

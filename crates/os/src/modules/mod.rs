@@ -9,7 +9,6 @@ mod palette;
 mod shell;
 mod squash;
 mod task_window;
-mod wimp;
 
 use syracuse_kernel::files::FileSwitch;
 use syracuse_kernel::sound::{Percussion, SoundChannels, SoundDma, SoundScheduler, StringLib, WaveSynth};
@@ -45,8 +44,8 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<language::TerritoryManager>()
         .with::<language::Constants>()
         .with_header("UK", "0.18")
-        .with::<wimp::Wimp>()
-        .with_header("Desktop", "2.43")
+        .with::<syracuse_desktop::wimp::Wimp>()
+        .with::<syracuse_desktop::wimp::Desktop>()
         .with::<syracuse_clib::SharedCLibrary>()
         .with::<syracuse_basic::Basic>()
         .with::<hardware::BufferManager>()
@@ -56,7 +55,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<syracuse_graphics::Draw>()
         .with::<filing::FileCore>()
         .with::<filing::Adfs>()
-        .with_header("Filer", "1.64")
+        .with::<syracuse_desktop::apps::filer::Filer>()
         .with::<syracuse_graphics::FontManager>()
         .with::<fp_emulator::FpEmulator>()
         .with::<hourglass::Hourglass>()
@@ -90,7 +89,6 @@ pub fn add_to(kernel: Registry) -> Registry {
         .iter()
         .fold(registry, |registry, &(title, version)| registry.with_header(title, version))
         .lacking(swi::chunk::ECONET, "Econet", Need::Optional)
-        .lacking(swi::Wimp_Initialise, "the desktop", Need::Vital)
         .lacking(swi::TaskManager_TaskNameFromHandle, "the desktop's task manager", Need::Vital)
         .lacking(swi::chunk::PRINTER_DRIVER, "a printer driver", Need::Optional)
 }

@@ -1,0 +1,5 @@
+//! What the Wimp puts over the desktop while everything else waits: error boxes and the command window.
+
+pub mod command_window;
+pub mod error_box;
+pub mod mode;

@@ -1,0 +1,162 @@
+//! Windows, as their blocks describe them.
+
+use serde::{Deserialize, Serialize};
+
+use super::geometry::{Point, Rect, point};
+use super::icon::Icon;
+
+pub mod flag {
+    pub const MOVEABLE: u32 = 1 << 1;
+    pub const AUTO_REDRAW: u32 = 1 << 4;
+    pub const PANE: u32 = 1 << 5;
+    pub const MAY_LEAVE_SCREEN: u32 = 1 << 6;
+    pub const SCROLL_REQUESTS_REPEATING: u32 = 1 << 8;
+    pub const SCROLL_REQUESTS: u32 = 1 << 9;
+    pub const BACKGROUND: u32 = 1 << 11;
+    pub const HOT_KEYS: u32 = 1 << 12;
+    pub const KEPT_ON_SCREEN: u32 = 1 << 13;
+    pub const OPEN: u32 = 1 << 16;
+    pub const ON_TOP: u32 = 1 << 17;
+    pub const FULL_SIZE: u32 = 1 << 18;
+    pub const TOGGLING: u32 = 1 << 19;
+    pub const HAS_FOCUS: u32 = 1 << 20;
+    pub const FORCED_ON_SCREEN: u32 = 1 << 21;
+    pub const BACK_ICON: u32 = 1 << 24;
+    pub const CLOSE_ICON: u32 = 1 << 25;
+    pub const TITLE_BAR: u32 = 1 << 26;
+    pub const TOGGLE_ICON: u32 = 1 << 27;
+    pub const VERTICAL_BAR: u32 = 1 << 28;
+    pub const SIZE_ICON: u32 = 1 << 29;
+    pub const HORIZONTAL_BAR: u32 = 1 << 30;
+    pub const NEW_STYLE: u32 = 1 << 31;
+}
+
+/// The places of a window's colours.
+pub mod colour {
+    pub const FRAME: usize = 0;
+    pub const TITLE_BACKGROUND: usize = 1;
+    pub const FOREGROUND: usize = 2;
+    pub const BACKGROUND: usize = 3;
+    pub const SCROLL_WELL: usize = 4;
+    pub const SCROLL_SLIDER: usize = 5;
+    pub const FOCUS: usize = 6;
+    /// For the frame or the background: it is not drawn.
+    pub const TRANSPARENT: u8 = 0xFF;
+}
+
+pub const ICON_BAR: u32 = -2_i32 as u32;
+/// In place of the handle that a window is opened behind.
+pub const TOP: u32 = -1_i32 as u32;
+pub const BOTTOM: u32 = -2_i32 as u32;
+pub const HIDDEN: u32 = -3_i32 as u32;
+/// Before the icons' blocks.
+pub const HEADER_WORDS: usize = 22;
+/// In place of a sprite area.
+pub const WIMP_POOL: u32 = 1;
+
+/// Where a window is, as Wimp_OpenWindow is told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Placing {
+    pub visible: Rect,
+    pub scroll: Point,
+    pub behind: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Window {
+    pub handle: u32,
+    /// A task's handle, or 0 for the Wimp itself.
+    pub owner: u32,
+    pub placing: Placing,
+    /// Where the toggle icon takes it back to.
+    pub before_toggle: Option<Placing>,
+    pub flags: u32,
+    pub colours: [u8; 8],
+    pub extent: Rect,
+    /// Its bounds mean nothing.
+    pub title: Icon,
+    /// Only the button type counts.
+    pub work_flags: u32,
+    pub sprite_area: u32,
+    pub least_size: [u16; 2],
+    pub icons: Vec<Icon>,
+    /// For one that the Wimp has made to show a menu: the heights of its dotted lines.
+    pub menu_lines: Option<Vec<i32>>,
+    /// For the icon bar: the icons on the left and on the right, each from the edge inwards, with their priorities.
+    pub sides: [Vec<(u32, i32)>; 2],
+}
+
+impl Placing {
+    pub fn from_words([x0, y0, x1, y1, x, y, behind]: [u32; 7]) -> Self {
+        Self { visible: Rect::from_words([x0, y0, x1, y1]), scroll: Point::from_words([x, y]), behind }
+    }
+
+    pub fn words(&self) -> Vec<u32> {
+        [&self.visible.words()[..], &self.scroll.words(), &[self.behind]].concat()
+    }
+
+    /// Where on the screen the work area's origin is.
+    pub fn origin(&self) -> Point {
+        point(self.visible.x0 - self.scroll.x, self.visible.y1 - self.scroll.y)
+    }
+}
+
+fn part<const N: usize>(words: &[u32], start: usize) -> [u32; N] {
+    std::array::from_fn(|index| words[start + index])
+}
+
+/// Adds the later flags that mean the same as the old ones.
+fn with_new_style(flags: u32) -> u32 {
+    const OLD_TITLE_BAR: u32 = 1 << 0;
+    const OLD_VERTICAL_BAR: u32 = 1 << 2;
+    const OLD_HORIZONTAL_BAR: u32 = 1 << 3;
+    const OLD_NO_BACK_OR_CLOSE: u32 = 1 << 7;
+    if flags & flag::NEW_STYLE != 0 {
+        return flags;
+    }
+    let given = |old: u32, new: u32| if flags & old != 0 { new } else { 0 };
+    let furniture = given(OLD_TITLE_BAR, flag::TITLE_BAR | flag::BACK_ICON | flag::CLOSE_ICON)
+        | given(OLD_VERTICAL_BAR, flag::VERTICAL_BAR | flag::TOGGLE_ICON | flag::SIZE_ICON)
+        | given(OLD_HORIZONTAL_BAR, flag::HORIZONTAL_BAR | flag::TOGGLE_ICON | flag::SIZE_ICON);
+    flags & 0x00FF_FFFF | furniture & !given(OLD_NO_BACK_OR_CLOSE, flag::BACK_ICON | flag::CLOSE_ICON)
+}
+
+impl Window {
+    pub fn from_header(words: [u32; HEADER_WORDS], owner: u32) -> Self {
+        const STATUS: u32 = flag::OPEN | flag::ON_TOP | flag::FULL_SIZE | flag::TOGGLING | flag::HAS_FOCUS;
+        Self {
+            owner,
+            placing: Placing::from_words(part(&words, 0)),
+            flags: with_new_style(words[7]) & !STATUS,
+            colours: (u64::from(words[9]) << 32 | u64::from(words[8])).to_le_bytes(),
+            extent: Rect::from_words(part(&words, 10)),
+            title: Icon { bounds: Rect::default(), flags: words[14], data: part(&words, 18), owner },
+            work_flags: words[15],
+            sprite_area: words[16],
+            least_size: [words[17] as u16, (words[17] >> 16) as u16],
+            ..Self::default()
+        }
+    }
+
+    /// The header's words after the placing and the flags.
+    pub fn rest_of_header(&self) -> Vec<u32> {
+        let colours = u64::from_le_bytes(self.colours);
+        let least_size = u32::from(self.least_size[0]) | u32::from(self.least_size[1]) << 16;
+        [
+            &[colours as u32, (colours >> 32) as u32][..],
+            &self.extent.words(),
+            &[self.title.flags, self.work_flags, self.sprite_area, least_size],
+            &self.title.data,
+            &[self.icons.len() as u32],
+        ]
+        .concat()
+    }
+
+    pub fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+
+    pub fn set(&mut self, flag: u32, is_set: bool) {
+        self.flags = self.flags & !flag | if is_set { flag } else { 0 };
+    }
+}

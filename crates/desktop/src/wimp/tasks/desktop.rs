@@ -1,0 +1,148 @@
+//! The desktop as a whole: when it takes over from the `*` prompt, and when it gives way to it again.
+
+use serde::{Deserialize, Serialize};
+use syracuse_kernel::memory::{self, Area};
+use syracuse_kernel::{Calls, Command, Continuation, Error, Module, Os, Result, TaskId};
+use syracuse_kernel::{command, files, first_word, modules, program, text};
+use syracuse_riscos::{charset, service};
+
+use super::life;
+use super::polling::Turn;
+use crate::wimp::boxes::{command_window, mode};
+use crate::wimp::state::task::{Phase, Tasks};
+use crate::wimp::state::{CommandWindow, Screen, Wimp};
+
+const SELECT_MODE: u8 = 22;
+const TEXT_AT_TEXT_CURSOR: u8 = 4;
+
+/// The module behind `*Desktop`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Desktop;
+
+impl Module for Desktop {
+    const TITLE: &str = "Desktop";
+    const VERSION: Option<&str> = Some("2.43");
+
+    fn register(calls: &mut Calls) {
+        calls.commands(COMMANDS);
+        calls.continuation::<Entering>();
+    }
+
+    fn enter(os: &mut Os, arguments: &str) -> Result {
+        enter(os, arguments)
+    }
+}
+
+const COMMANDS: &[Command] = &[command(
+    "Desktop",
+    "[<command> | -File <filename>]",
+    (0, Command::ANY),
+    "Starts the desktop, with a command or each line of a file as a task.",
+    enter,
+)];
+
+fn enter(os: &mut Os, tail: &str) -> Result {
+    let (option, file) = first_word(tail);
+    let is_file = option.to_ascii_lowercase().starts_with("-f");
+    if os.rom.is_first_release() {
+        os.command(&if is_file { format!("Obey {file}") } else { tail.into() });
+        return if tail.is_empty() { Err(Error::unsupported("the desktop")) } else { Ok(()) };
+    }
+    let mut lines = tail.to_owned();
+    if is_file {
+        let name = first_word(file).0;
+        let found = files::find(os, name, "File$Path")?.ok_or_else(|| files::not_found(name))?;
+        lines = charset::text(&files::read(os, &found)?);
+    }
+    let is_command = |line: &&str| !line.is_empty() && !line.starts_with('|');
+    let commands = lines.rsplit(|it: char| it < ' ').map(str::trim).filter(is_command).map(String::from).collect();
+    let caller = Wimp::of(os).tasks.with_id(os.task_id()).map_or(0, |task| task.handle);
+    modules::service_call(os, &[1, service::WIMP_CLOSE_DOWN, caller]);
+    os.then(Entering::Allowed(commands));
+    Ok(())
+}
+
+/// With the commands that are still to be started, last first.
+#[derive(Clone, Serialize, Deserialize)]
+enum Entering {
+    Allowed(Vec<String>),
+    Starting(Vec<String>),
+}
+
+impl Continuation for Entering {
+    const NAME: &str = "entering the desktop";
+
+    fn resume(self, os: &mut Os) -> Result {
+        match self {
+            Self::Allowed(_) if os.returned().r[0] != 1 => return Err(os.read_error(os.returned().r[0])),
+            Self::Allowed(commands) => {
+                // The desktop is an application, and so takes the place of the program that asked for it.
+                program::abandon_task(os);
+                memory::shrink_area(os, Area::Application, u32::MAX)?;
+                command_window::close(os, false);
+                life::start_own_tasks(os)?;
+                os.then(Self::Starting(commands));
+            }
+            Self::Starting(mut commands) => {
+                let phase = &mut Wimp::of_mut(os).tasks.phase;
+                *phase = Phase::Wanted.max(*phase);
+                if let Some(command) = commands.pop() {
+                    life::start_from_command(os, &command)?;
+                    os.then(Self::Starting(commands));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Schedules whatever the desktop needs before it can look for events, and says whether there is anything.
+pub fn take_over(os: &mut Os) -> bool {
+    let wimp = Wimp::of(os);
+    if wimp.tasks.is_running() && wimp.screen.is_set_up && wimp.command_window == CommandWindow::Closed {
+        return false;
+    }
+    Wimp::of_mut(os).tasks.phase = Phase::Running;
+    program::set_shared(os, true);
+    text::set_variable(os, "Wimp$State", "desktop");
+    command_window::close(os, true);
+    true
+}
+
+/// The first task runs no program. It keeps the desktop going if that is wanted, and otherwise has the `*` prompt.
+pub fn first_task_idle(os: &mut Os) -> Result {
+    if os.rom.is_first_release() {
+        return Ok(());
+    }
+    life::task_ended(os, TaskId::default());
+    if Wimp::of(os).tasks.phase >= Phase::Wanted {
+        memory::shrink_area(os, Area::Application, u32::MAX)?;
+        os.then(Turn::Resume);
+    } else if text::variable(os, "Wimp$State").is_some_and(|state| state == "desktop") {
+        leave_to_prompt(os);
+    }
+    Ok(())
+}
+
+fn leave_to_prompt(os: &mut Os) {
+    text::set_variable(os, "Wimp$State", "commands");
+    mode::release_keyboard(os);
+    let wimp = Wimp::of_mut(os);
+    wimp.command_window = CommandWindow::Closed;
+    if std::mem::take(&mut wimp.screen.is_set_up) {
+        os.print_bytes(vec![TEXT_AT_TEXT_CURSOR]);
+    }
+}
+
+/// The last task has gone.
+pub fn end(os: &mut Os) -> Result {
+    leave_to_prompt(os);
+    os.print_bytes(vec![SELECT_MODE, mode::desktop_mode(os) as u8]);
+    let Wimp { screen, tasks, .. } = std::mem::take(Wimp::of_mut(os));
+    let wimp = Wimp::of_mut(os);
+    wimp.screen = Screen { is_set_up: false, ..screen };
+    wimp.tasks = Tasks { filters: tasks.filters, next_slot_size: tasks.next_slot_size, ..Tasks::default() };
+    program::set_shared(os, false);
+    memory::choose_slot(os, None);
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! Tasks: how they start and end, how they take turns, and the messages between them.
+
+pub mod desktop;
+pub mod information;
+pub mod life;
+pub mod messages;
+pub mod polling;
+pub mod slots;
