@@ -2,13 +2,15 @@
 
 use super::canvas::screen::Screen;
 use super::canvas::state::Vdu;
-use super::control::pointer;
+use super::canvas::switches::Shape;
+use super::control::{colours, pointer};
 use super::geometry::font::Glyph;
 use super::geometry::points::{Point, Rectangle};
 use super::sprite::area::Sprite;
 use super::sprite::draw::{self, Paint, Scale};
 use super::sprite::operations;
 use super::stream;
+use super::video::palette::POINTER_COLOUR;
 use crate::{Module, Os, Registers, Result, registers};
 
 /// Obeys VDU codes. A change of mode, which asks the modules first, is only scheduled.
@@ -74,4 +76,20 @@ pub fn select_pointer(os: &mut Os, selection: u8) -> u8 {
 /// The pointer's shape, as OS_Byte 106 last chose it.
 pub fn pointer_selection(os: &Os) -> u8 {
     Vdu::of(os).pointer.selection
+}
+
+/// OS_Word 21,0, with two bits for each pixel of a line and the leftmost lowest.
+pub fn define_pointer(os: &mut Os, number: u8, lines: Vec<u64>, active: Point) {
+    pointer::define(os, number, Shape { lines, active });
+}
+
+/// One of the pointer's three colours, as &BBGGRR.
+pub fn pointer_colour(os: &Os, logical: u8) -> u32 {
+    let vdu = Vdu::of(os);
+    vdu.palette.read(&vdu.display.mode, logical.into(), POINTER_COLOUR)[0] >> 8
+}
+
+pub fn set_pointer_colour(os: &mut Os, logical: u8, colour: u32) {
+    let [red, green, blue, _] = colour.to_le_bytes();
+    colours::set(os, [logical, POINTER_COLOUR, red, green, blue]);
 }

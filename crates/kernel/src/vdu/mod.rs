@@ -23,8 +23,9 @@ pub use self::control::colours::{
     drawing_mode, numbered_mode, palette_entries, screen_mode, set_graphics_pixel, set_palette_colour, set_text_pixel,
 };
 pub use self::direct::{
-    copy_block, glyph, is_drawing_on_screen, is_text_at_graphics_cursor, is_within_a_code, pointer_selection,
-    put_sprite, screen_mode_number, select_pointer, show_bytes, sprite_op,
+    copy_block, define_pointer, glyph, is_drawing_on_screen, is_text_at_graphics_cursor, is_within_a_code,
+    pointer_colour, pointer_selection, put_sprite, screen_mode_number, select_pointer, set_pointer_colour, show_bytes,
+    sprite_op,
 };
 use self::font_codes::Diversion;
 pub(crate) use self::font_codes::write_char;

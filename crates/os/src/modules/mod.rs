@@ -3,7 +3,6 @@
 mod filing;
 mod fp_emulator;
 mod hardware;
-mod hourglass;
 mod language;
 mod palette;
 mod shell;
@@ -25,12 +24,12 @@ const SPRITE_COMMANDS: &[&str] = &[
 #[rustfmt::skip]
 const OTHER_HEADERS: &[(&str, &str)] = &[
     ("Messages", "0.45"), ("!Alarm", "2.37"), ("!Calc", "0.52"), ("!Chars", "1.13"), ("!Help", "2.19"),
-    ("Printers", "0.34"), ("ADFSFiler", "0.61"), ("BASICTrans", "1.00"), ("DragASprite", "0.03"),
+    ("Printers", "0.34"), ("ADFSFiler", "0.61"), ("BASICTrans", "1.00"),
     ("FilerSWIs", "0.03"), ("Free", "0.21"), ("NetFiler", "0.72"), ("NetStatus", "2.06"),
     ("ParallelDeviceDriver", "0.34"), ("PDriver", "3.18"), ("PDriverDP", "3.28"), ("PDumperSupport", "0.11"),
     ("PDumperDM", "0.34"), ("Pinboard", "0.50"), ("PipeFS", "0.13"), ("RAMFSFiler", "0.28"), ("ResourceFiler", "0.12"),
     ("ROMFonts", "0.14"), ("RTCAdjust", "0.03"), ("SerialDeviceDriver", "0.21"), ("SerialDeviceSupport", "0.17"),
-    ("SuperSample", "0.07"), ("FilterManager", "0.08"), ("Filer_Action", "0.29"),
+    ("SuperSample", "0.07"), ("Filer_Action", "0.29"),
     ("!Configure", "1.41"), ("!Draw", "0.88"), ("!Paint", "1.61"), ("!Edit", "1.44"), ("DOSFS", "0.43"),
 ];
 
@@ -52,13 +51,14 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<syracuse_graphics::ColourTrans>()
         .with::<hardware::Debugger>()
         .with_header("DeviceFS", "0.26")
+        .with::<syracuse_desktop::DragASprite>()
         .with::<syracuse_graphics::Draw>()
         .with::<filing::FileCore>()
         .with::<filing::Adfs>()
         .with::<syracuse_desktop::apps::filer::Filer>()
         .with::<syracuse_graphics::FontManager>()
         .with::<fp_emulator::FpEmulator>()
-        .with::<hourglass::Hourglass>()
+        .with::<syracuse_desktop::Hourglass>()
         .with::<hardware::Iic>()
         .with::<language::International>()
         .with_header("InternationalKeyboard", "0.31")
@@ -83,6 +83,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<hardware::ScreenBlanker>()
         .with_header("TaskManager", "0.75")
         .with::<task_window::TaskWindow>()
+        .with::<syracuse_desktop::FilterManager>()
         .with::<syracuse_desktop::apps::runtime::Apps>()
         .with::<filing::HostFiles>();
     OTHER_HEADERS

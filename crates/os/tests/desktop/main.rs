@@ -1,4 +1,5 @@
 //! The desktop on the built-in system, and beside RISC OS 3.10's.
 
+mod art;
 mod conformance;
 mod rig;
