@@ -9,6 +9,7 @@ mod shell;
 mod squash;
 mod task_window;
 
+use syracuse_desktop::apps::filer;
 use syracuse_kernel::files::FileSwitch;
 use syracuse_kernel::sound::{Percussion, SoundChannels, SoundDma, SoundScheduler, StringLib, WaveSynth};
 use syracuse_kernel::{Need, Registry};
@@ -24,12 +25,11 @@ const SPRITE_COMMANDS: &[&str] = &[
 #[rustfmt::skip]
 const OTHER_HEADERS: &[(&str, &str)] = &[
     ("Messages", "0.45"), ("!Alarm", "2.37"), ("!Calc", "0.52"), ("!Chars", "1.13"), ("!Help", "2.19"),
-    ("Printers", "0.34"), ("ADFSFiler", "0.61"), ("BASICTrans", "1.00"),
-    ("FilerSWIs", "0.03"), ("Free", "0.21"), ("NetFiler", "0.72"), ("NetStatus", "2.06"),
+    ("Printers", "0.34"), ("BASICTrans", "1.00"), ("NetFiler", "0.72"), ("NetStatus", "2.06"),
     ("ParallelDeviceDriver", "0.34"), ("PDriver", "3.18"), ("PDriverDP", "3.28"), ("PDumperSupport", "0.11"),
     ("PDumperDM", "0.34"), ("Pinboard", "0.50"), ("PipeFS", "0.13"), ("RAMFSFiler", "0.28"), ("ResourceFiler", "0.12"),
     ("ROMFonts", "0.14"), ("RTCAdjust", "0.03"), ("SerialDeviceDriver", "0.21"), ("SerialDeviceSupport", "0.17"),
-    ("SuperSample", "0.07"), ("Filer_Action", "0.29"),
+    ("SuperSample", "0.07"),
     ("!Configure", "1.41"), ("!Draw", "0.88"), ("!Paint", "1.61"), ("!Edit", "1.44"), ("DOSFS", "0.43"),
 ];
 
@@ -55,7 +55,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<syracuse_graphics::Draw>()
         .with::<filing::FileCore>()
         .with::<filing::Adfs>()
-        .with::<syracuse_desktop::apps::filer::Filer>()
+        .with::<filer::Filer>()
         .with::<syracuse_graphics::FontManager>()
         .with::<fp_emulator::FpEmulator>()
         .with::<syracuse_desktop::Hourglass>()
@@ -85,6 +85,11 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<task_window::TaskWindow>()
         .with::<syracuse_desktop::FilterManager>()
         .with::<syracuse_desktop::apps::runtime::Apps>()
+        .with::<filer::Inbox>()
+        .with::<filer::DiscFiler>()
+        .with::<filer::FilerSwis>()
+        .with::<filer::Free>()
+        .with::<filer::FilerAction>()
         .with::<filing::HostFiles>();
     OTHER_HEADERS
         .iter()

@@ -2,4 +2,5 @@
 
 mod art;
 mod conformance;
+mod filer;
 mod rig;

@@ -84,6 +84,11 @@ impl Message {
         self.post(system, reason::RECORDED_MESSAGE, window, icon).await
     }
 
+    /// The same, but not recorded.
+    pub async fn tell_icon(&self, system: &System, window: u32, icon: u32) -> Result<u32> {
+        self.post(system, reason::MESSAGE, window, icon).await
+    }
+
     pub async fn reply(&self, system: &System, action: u32, data: impl Into<Block>) -> Result<u32> {
         Self { your_ref: self.my_ref, ..Self::new(action, data) }.send(system, self.sender).await
     }

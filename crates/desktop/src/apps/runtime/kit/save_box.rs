@@ -22,7 +22,7 @@ const FILE_BOUNDS: Rect = Rect::sized(150, -12, 68, 68);
 const LONGEST_NAME: usize = 211;
 const LONGEST_SPRITE_NAME: usize = 12;
 
-/// Its app must ask for DataSaveAck, and give every event to [`SaveBox::handle`].
+/// Its app must ask for DataSaveAck and DataLoad, and give every event to [`SaveBox::handle`].
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct SaveBox {
     pub window: Window,

@@ -1,0 +1,72 @@
+//! Acting on what has come to the inbox: commands, and changes to the open directories.
+
+use syracuse_kernel::{Module, Result};
+use syracuse_riscos::error;
+
+use super::Browser;
+use crate::apps::filer::files;
+use crate::apps::filer::inbox::{Inbox, Request};
+use crate::apps::filer::protocol::{self, CLOSE_DIR};
+use crate::apps::runtime::System;
+use crate::apps::runtime::kit::{Message, message};
+
+/// Between two readings there are this many centiseconds, and this many times as long as the first took, so that a job
+/// which keeps changing a large directory is not held up.
+const LEAST_REST: u32 = 20;
+const REST_FACTOR: u32 = 8;
+
+impl Browser {
+    pub(super) async fn read_inbox(&mut self, system: &System) -> Result {
+        system.write(self.poll_word, [0]).await?;
+        self.has_changes = system.now(|os| Ok(Inbox::of(os).has_changes())).await?;
+        for request in system.now(|os| Ok(Inbox::of_mut(os).take_requests())).await? {
+            if let Err(error) = self.obey(system, request).await {
+                system.report(&error).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// The commands that open and close are broadcast, as on RISC OS, and obeyed when they come round.
+    async fn obey(&mut self, system: &System, request: Request) -> Result {
+        let fits = |message: &Message| message.data.size() <= message::MOST_DATA;
+        let message = match request {
+            Request::Open(wish) if fits(&wish.message()) => wish.message(),
+            Request::Open(wish) => return self.open_directory(system, &wish).await,
+            Request::Close(name) if fits(&protocol::about_directory(CLOSE_DIR, &name)) => {
+                protocol::about_directory(CLOSE_DIR, &name)
+            }
+            Request::Close(name) => return self.close_tree(system, &name).await,
+            Request::Run { path, arguments } => return self.open_by_name(system, &path, &arguments).await,
+        };
+        message.send(system, message::EVERYONE).await.map(drop)
+    }
+
+    pub(super) async fn read_changed(&mut self, system: &System) -> Result {
+        self.has_changes = false;
+        let (start, paths) = (system.time().await?, self.open_paths());
+        for path in system.now(|os| Ok(Inbox::of_mut(os).take_changed(paths))).await? {
+            if let Err(error) = self.read_again(system, &path).await {
+                system.report(&error).await;
+            }
+        }
+        let end = system.time().await?;
+        const LONGEST_READING: u32 = 200;
+        self.next_reading = end.wrapping_add(LEAST_REST + REST_FACTOR * end.wrapping_sub(start).min(LONGEST_READING));
+        Ok(())
+    }
+
+    async fn read_again(&mut self, system: &System, path: &str) -> Result {
+        let entries = match files::list(system, path).await {
+            Ok(entries) => entries,
+            Err(failure) => {
+                self.close_where(system, |directory| directory.path == path).await?;
+                return if files::is_error(&failure, error::NOT_FOUND) { Ok(()) } else { Err(failure) };
+            }
+        };
+        if let Some(directory) = self.directories.iter_mut().find(|directory| directory.path == path) {
+            directory.update(system, entries).await?;
+        }
+        self.boot_applications(system, path).await
+    }
+}
