@@ -28,7 +28,7 @@ pub use self::tasks::desktop::Desktop;
 pub use self::tasks::information::{Listed, task_list};
 pub use self::tasks::life::kill as kill_task;
 use self::tasks::{desktop, information, life, messages, polling, slots};
-use self::windows::redraw;
+use self::windows::rectangles;
 
 /// What a SWI's caller must be, or give.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,9 +59,9 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_OpenWindow, Needs::TaskAndBlock, windows::calls::open),
     (swi::Wimp_CloseWindow, Needs::TaskAndBlock, windows::calls::close),
     (swi::Wimp_Poll, Needs::Nothing, |os| polling::poll(os, false)),
-    (swi::Wimp_RedrawWindow, Needs::TaskAndBlock, redraw::redraw_window),
-    (swi::Wimp_UpdateWindow, Needs::TaskAndBlock, redraw::update_window),
-    (swi::Wimp_GetRectangle, Needs::TaskAndBlock, redraw::get_rectangle),
+    (swi::Wimp_RedrawWindow, Needs::TaskAndBlock, rectangles::redraw_window),
+    (swi::Wimp_UpdateWindow, Needs::TaskAndBlock, rectangles::update_window),
+    (swi::Wimp_GetRectangle, Needs::TaskAndBlock, rectangles::get_rectangle),
     (swi::Wimp_GetWindowState, Needs::TaskAndBlock, windows::calls::get_state),
     (swi::Wimp_GetWindowInfo, Needs::TaskAndBlock, windows::calls::get_info),
     (swi::Wimp_SetIconState, Needs::TaskAndBlock, icons::calls::set_state),
@@ -94,7 +94,7 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_CreateSubMenu, Needs::Task, tree::create_submenu),
     (swi::Wimp_SpriteOp, Needs::Nothing, sprites::wimp_sprite_op),
     (swi::Wimp_BaseOfSprites, Needs::Nothing, sprites::base_of_sprites),
-    (swi::Wimp_BlockCopy, Needs::Task, redraw::block_copy),
+    (swi::Wimp_BlockCopy, Needs::Task, windows::calls::block_copy),
     (swi::Wimp_SlotSize, Needs::Nothing, sure!(slots::slot_size)),
     (swi::Wimp_ReadPixTrans, Needs::Nothing, sprites::read_pixel_translation),
     (swi::Wimp_ClaimFreeMemory, Needs::Nothing, slots::claim_free_memory),

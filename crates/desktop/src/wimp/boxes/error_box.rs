@@ -11,11 +11,12 @@ use crate::wimp::screen::colours::{BLACK, CREAM, GREY, PALE_GREY, WHITE};
 use crate::wimp::screen::icon::{bevel, draw_lines};
 use crate::wimp::screen::paint::{Stroke, paint};
 use crate::wimp::screen::sprites::{self, Look};
-use crate::wimp::screen::{self, overlays};
+use crate::wimp::screen::{self};
 use crate::wimp::state::Wimp;
 use crate::wimp::state::geometry::{Point, Rect, point, rect};
 use crate::wimp::state::region::Region;
 use crate::wimp::state::window::WIMP_POOL;
+use crate::wimp::windows::drag_box;
 use crate::wimp::windows::furniture::BAR;
 use crate::wimp::windows::redraw;
 
@@ -98,7 +99,7 @@ fn draw(os: &mut Os, title: &str, message: &str, flags: u32) {
         bevel(&mut scene, place, point(4, 4), [WHITE, GREY]);
         draw_lines(&mut scene, place, label, BLACK);
     }
-    overlays::hide_drag_box(os);
+    drag_box::hide(os);
     paint(os, scene);
     sprites::show_usual_pointer(os);
     input::bound_mouse(os, [area.x0, area.y0], [area.x1 - 1, area.y1 - 1]);

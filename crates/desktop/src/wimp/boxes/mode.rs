@@ -9,7 +9,6 @@ use syracuse_riscos::{cmos, service};
 use crate::wimp::screen::paint::{CHARACTER, GRAPHICS_TEXT};
 use crate::wimp::screen::{self, colours, sprites};
 use crate::wimp::state::event::{Recipient, action};
-use crate::wimp::state::window::{ICON_BAR, flag};
 use crate::wimp::state::{Wimp, errors};
 use crate::wimp::windows::{icon_bar, redraw, stack};
 
@@ -110,10 +109,7 @@ impl Continuation for ModeSelected {
         icon_bar::open(os)?;
         if is_news {
             Wimp::of_mut(os).announce(Recipient::Everyone, 0, action::MODE_CHANGE, &[]);
-            for handle in Wimp::of(os).stack.clone().into_iter().rev().filter(|&handle| handle != ICON_BAR) {
-                Wimp::of_mut(os).window_mut(handle)?.set(flag::FORCED_ON_SCREEN, true);
-                stack::request_open(os, handle, stack::placing(os, handle)?)?;
-            }
+            stack::fit_to_mode(os)?;
             modules::service_call(os, &[0, service::WIMP_PALETTE]);
         }
         os.pass_on_error()

@@ -1,114 +1,64 @@
-//! Drags: of windows, of their sliders, and of tasks' boxes.
+//! Starting, following and ending drags, and Wimp_DragBox.
 
 use syracuse_kernel::{Module, Os, Result, input};
 
-use crate::wimp::screen::overlays::{self, drag_type};
-use crate::wimp::screen::{self};
+use super::window_drags;
+use crate::wimp::screen;
+use crate::wimp::state::Wimp;
 use crate::wimp::state::event::{Event, reason};
-use crate::wimp::state::geometry::{Point, Rect, coordinate, point, rect};
-use crate::wimp::state::pointer::{Drag, button, part};
-use crate::wimp::state::window::{Placing, TOP};
-use crate::wimp::state::{Wimp, errors};
+use crate::wimp::state::geometry::{Point, Rect, point, rect};
+use crate::wimp::state::pointer::{Drag, DragLook, button, drag_type};
 use crate::wimp::windows::calls::caller;
-use crate::wimp::windows::{furniture, stack};
+use crate::wimp::windows::drag_box;
 
-fn is_of_window(kind: u32) -> bool {
-    matches!(kind, drag_type::POSITION..=drag_type::VERTICAL_SCROLL | drag_type::BOTH_SCROLLS)
+/// Keeps the mouse to the pixels from the box's bottom left corner to its top right one, or else to the screen.
+pub fn confine_mouse(os: &mut Os, to: Option<Rect>) {
+    let (screen, pixel) = (screen::bounds(os), screen::pixel_size(os));
+    let whole_screen = rect(0, 0, screen.x1 - pixel.x, screen.y1 - pixel.y);
+    let area = to.filter(|area| area.x0 <= area.x1 && area.y0 <= area.y1).unwrap_or(whole_screen).on_grid(pixel);
+    input::bound_mouse(os, [area.x0, area.y0], [area.x1 + pixel.x - 1, area.y1 + pixel.y - 1]);
+    let at = &mut Wimp::of_mut(os).pointer.at;
+    *at = point(at.x.clamp(area.x0, area.x1), at.y.clamp(area.y0, area.y1));
 }
 
-fn is_rubber(kind: u32) -> bool {
-    matches!(kind, drag_type::RUBBER_BOX | drag_type::OWN_RUBBER_BOX | drag_type::LASTING_RUBBER_BOX)
-}
-
-fn new_drag(os: &Os, kind: u32, owner: u32, first_box: Rect) -> Drag {
-    Drag {
-        kind,
-        owner,
-        window: 0,
-        from: Wimp::of(os).pointer.at,
-        first_box,
-        first_scroll: Point::default(),
-        present: first_box,
-        shown: None,
-        routines: [0; 4],
-        brings_to_front: false,
-    }
+/// Where the mouse can go, from `mouse`, before `moving` would leave `parent`.
+pub fn reach(mouse: Point, moving: Rect, parent: Rect) -> Rect {
+    rect(parent.x0 - moving.x0, parent.y0 - moving.y0, parent.x1 - moving.x1, parent.y1 - moving.y1).moved(mouse)
 }
 
 /// Ends any drag, without a word to its task.
 pub fn cancel(os: &mut Os) {
-    overlays::hide_drag_box(os);
+    drag_box::hide(os);
     if Wimp::of_mut(os).pointer.drag.take().is_some() {
-        let screen = screen::bounds(os);
-        input::bound_mouse(os, [0, 0], [screen.x1 - 1, screen.y1 - 1]);
+        confine_mouse(os, None);
     }
-}
-
-pub fn start_on_window(os: &mut Os, kind: u32, handle: u32, is_select: bool) -> Result {
-    let (owner, placing) = (Wimp::of(os).window(handle)?.owner, stack::placing(os, handle)?);
-    let brings_to_front = is_select && matches!(kind, drag_type::POSITION | drag_type::SIZE);
-    let drag = new_drag(os, kind, owner, placing.visible);
-    Wimp::of_mut(os).pointer.drag =
-        Some(Drag { window: handle, first_scroll: placing.scroll, brings_to_front, ..drag });
-    follow(os)
 }
 
 /// Wimp_DragBox.
 pub fn drag_box(os: &mut Os) -> Result {
-    let block = os.reg(1);
+    let (block, owner) = (os.reg(1), caller(os)?);
     cancel(os);
     if block.cast_signed() <= 0 {
         return Ok(());
     }
     let [handle, kind] = os.read_words(block)?;
-    if is_of_window(kind) {
-        return start_on_window(os, kind, handle, Wimp::of(os).pointer.buttons & button::ADJUST == 0);
-    } else if !(drag_type::FIXED_BOX..=drag_type::LASTING_RUBBER_BOX).contains(&kind) {
-        return Err(errors::bad_operation());
+    if drag_type::is_of_window(kind) {
+        return window_drags::start(os, kind, handle, Wimp::of(os).pointer.buttons & button::ADJUST == 0);
     }
-    let (first, parent) = (Rect::from_words(os.read_words(block + 8)?), Rect::from_words(os.read_words(block + 24)?));
-    let mut drag = new_drag(os, kind, caller(os)?, first);
-    if kind >= drag_type::OWN_FIXED_BOX {
-        drag.routines = os.read_words(block + 40)?;
-    }
-    // The mouse is kept to where the part that moves stays in the parent box.
-    let moving = match kind {
-        drag_type::POINT => rect(drag.from.x, drag.from.y, drag.from.x, drag.from.y),
-        _ if is_rubber(kind) => Rect { x0: first.x1, y0: first.y1, ..first },
-        _ => first,
+    let (given, parent) = (Rect::from_words(os.read_words(block + 8)?), Rect::from_words(os.read_words(block + 24)?));
+    let from = Wimp::of(os).pointer.at;
+    let first = if kind == drag_type::POINT { rect(from.x, from.y, from.x, from.y) } else { given };
+    let look = match kind {
+        drag_type::FIXED_BOX | drag_type::RUBBER_BOX => DragLook::Dashes,
+        drag_type::OWN_FIXED_BOX..=drag_type::LASTING_RUBBER_BOX => {
+            let [r12, draw, remove, shift] = os.read_words(block + 40)?;
+            DragLook::Own { r12, draw, remove, shift }
+        }
+        _ => DragLook::Nothing,
     };
-    let least = drag.from.plus(point(parent.x0 - moving.x0, parent.y0 - moving.y0));
-    let greatest = drag.from.plus(point(parent.x1 - moving.x1, parent.y1 - moving.y1));
-    input::bound_mouse(os, [least.x, least.y], [greatest.x.max(least.x), greatest.y.max(least.y)]);
-    Wimp::of_mut(os).pointer.drag = Some(drag);
-    Ok(())
-}
-
-fn follow_with_window(os: &mut Os, drag: Drag, moved: Point) -> Result {
-    let (window, now) = (Wimp::of(os).window(drag.window)?, stack::placing(os, drag.window)?);
-    let well = |bar: u32| furniture::piece(window, bar, screen::pixel_size(os));
-    let scrolled = |moved: i32, whole: i32, well: Option<i32>| {
-        let units = well.map_or(0, |well| i64::from(moved) * i64::from(whole) / i64::from(furniture::travel(well)));
-        coordinate(units.clamp(i32::MIN.into(), i32::MAX.into()) as u32)
-    };
-    let across = scrolled(moved.x, window.extent.width(), well(part::HORIZONTAL_BAR).map(Rect::width));
-    let down = scrolled(moved.y, window.extent.height(), well(part::VERTICAL_BAR).map(Rect::height));
-    let first = drag.first_box;
-    let wanted = match drag.kind {
-        drag_type::POSITION => Placing { visible: first.moved(moved), ..now },
-        drag_type::SIZE => Placing { visible: Rect { x1: first.x1 + moved.x, y0: first.y0 + moved.y, ..first }, ..now },
-        drag_type::HORIZONTAL_SCROLL => Placing { scroll: drag.first_scroll.plus(point(across, 0)), ..now },
-        drag_type::VERTICAL_SCROLL => Placing { scroll: drag.first_scroll.plus(point(0, down)), ..now },
-        _ => Placing { scroll: drag.first_scroll.plus(point(across, down)), ..now },
-    };
-    let wanted = Placing { behind: if drag.brings_to_front { TOP } else { now.behind }, ..wanted };
-    let present = first.moved(moved);
-    let is_news = drag.shown != Some(present);
-    Wimp::of_mut(os).pointer.drag = Some(Drag { present, shown: Some(present), ..drag });
-    if is_news {
-        let wanted = stack::constrained(os, drag.window, wanted)?;
-        stack::request_open(os, drag.window, wanted)?;
-    }
+    Wimp::of_mut(os).pointer.drag = Some(Drag { kind, owner, from, first, present: first, look, ..Drag::default() });
+    confine_mouse(os, Some(reach(from, first, parent)));
+    drag_box::show(os);
     Ok(())
 }
 
@@ -116,18 +66,17 @@ fn follow_with_window(os: &mut Os, drag: Drag, moved: Point) -> Result {
 pub fn follow(os: &mut Os) -> Result {
     let pointer = &Wimp::of(os).pointer;
     let Some(drag) = pointer.drag else { return Ok(()) };
-    let (moved, first) = (pointer.at.minus(drag.from), drag.first_box);
-    let is_lasting = matches!(drag.kind, drag_type::LASTING_FIXED_BOX | drag_type::LASTING_RUBBER_BOX);
-    let has_ended = pointer.buttons == 0 && !is_lasting;
-    if is_of_window(drag.kind) {
-        let outcome = follow_with_window(os, drag, moved);
-        if has_ended || outcome.is_err() {
+    let has_ended = pointer.buttons == 0 && !drag_type::is_lasting(drag.kind);
+    if drag_type::is_of_window(drag.kind) {
+        // It fails if the window has been deleted.
+        if window_drags::follow(os, drag, has_ended).is_err() || has_ended {
             cancel(os);
         }
         return Ok(());
     }
-    let present = match is_rubber(drag.kind) {
-        true => Rect { x1: first.x1 + moved.x, y1: first.y1 + moved.y, ..first },
+    let (moved, first) = (pointer.at.minus(drag.from), drag.first);
+    let present = match drag_type::is_rubber(drag.kind) {
+        true => Rect { x1: first.x1 + moved.x, y0: first.y0 + moved.y, ..first },
         false => first.moved(moved),
     };
     Wimp::of_mut(os).pointer.drag = Some(Drag { present, ..drag });

@@ -4,3 +4,4 @@ mod buttons;
 pub mod drags;
 mod tools;
 pub mod watch;
+mod window_drags;

@@ -1,115 +1,153 @@
 //! Clicks on a window's furniture.
 
 use syracuse_kernel::{Module, Os, Result};
+use syracuse_riscos::os_byte::variable;
 
-use super::{buttons, drags};
-use crate::wimp::screen::overlays::drag_type;
-use crate::wimp::screen::{self};
+use super::window_drags;
+use crate::wimp::screen;
 use crate::wimp::state::Wimp;
 use crate::wimp::state::event::{Event, reason};
 use crate::wimp::state::geometry::{Point, Rect, point};
-use crate::wimp::state::pointer::{Target, button, part};
+use crate::wimp::state::pointer::{Target, button, drag_type, part};
 use crate::wimp::state::window::{BOTTOM, Placing, TOP, flag};
-use crate::wimp::windows::{furniture, redraw, stack};
+use crate::wimp::windows::{redraw, scroll_bar, stack};
 
 const SCROLL_STEP: i32 = 32;
 /// A scroll request's direction for a page; that for a step is 1.
 const PAGE: i32 = 2;
+/// Shift with the toggle icon keeps the work area above this, so that the icon bar shows.
+const CLEAR_OF_ICON_BAR: i32 = 196;
+/// In the keyboard's status.
+const SHIFT_DOWN: u8 = 1 << 3;
 
 fn show_pressed(os: &mut Os, tool: Option<Target>) {
     let before = std::mem::replace(&mut Wimp::of_mut(os).pointer.pressed_tool, tool);
     for tool in before.into_iter().chain(tool).filter(|_| before != tool) {
-        redraw::update_furniture(os, tool.window, Some(tool.icon));
+        redraw::update_tool(os, tool);
     }
 }
 
 pub fn release(os: &mut Os) {
     show_pressed(os, None);
-    Wimp::of_mut(os).pointer.press.take_if(|press| press.target.is_furniture());
+    Wimp::of_mut(os).pointer.next_scroll = None;
 }
 
-fn scroll(os: &mut Os, handle: u32, direction: Point, buttons: u32) -> Result {
-    let direction = if buttons & button::ADJUST != 0 { Point::default().minus(direction) } else { direction };
-    let (window, placing) = (Wimp::of(os).window(handle)?, stack::placing(os, handle)?);
+fn scroll(os: &mut Os, handle: u32, direction: Point) -> Result {
+    let is_reversed = Wimp::of(os).pointer.buttons & button::ADJUST != 0;
+    let direction = if is_reversed { Point::default().minus(direction) } else { direction };
+    let window = Wimp::of(os).window(handle)?;
+    // Behind itself, so that it keeps its place.
+    let now = Placing { behind: handle, ..window.placing };
     if window.has(flag::SCROLL_REQUESTS | flag::SCROLL_REQUESTS_REPEATING) {
-        let (owner, words) = (window.owner, [vec![handle], placing.words(), direction.words().into()].concat());
+        let (owner, words) = (window.owner, [vec![handle], now.words(), direction.words().into()].concat());
         Wimp::of_mut(os).tell(owner, Event::new(reason::SCROLL_REQUEST, &words));
         return Ok(());
     }
-    let distance =
-        |direction: i32, page: i32| direction.signum() * if direction.abs() == PAGE { page } else { SCROLL_STEP };
-    let by = point(distance(direction.x, placing.visible.width()), distance(direction.y, placing.visible.height()));
-    stack::request_open(os, handle, Placing { scroll: placing.scroll.plus(by), ..placing })
+    let (Placing { visible, scroll, .. }, extent) = (now, window.extent);
+    let is_at_end = match (direction.x, direction.y) {
+        (-1, _) => scroll.x <= extent.x0,
+        (1, _) => scroll.x + visible.width() >= extent.x1,
+        (_, -1) => scroll.y - visible.height() <= extent.y0,
+        (_, 1) => scroll.y >= extent.y1,
+        _ => false,
+    };
+    let distance = |way: i32, page: i32| way.signum() * if way.abs() == PAGE { page } else { SCROLL_STEP };
+    let by = point(distance(direction.x, visible.width()), distance(direction.y, visible.height()));
+    if is_at_end { Ok(()) } else { stack::request_open(os, handle, Placing { scroll: scroll.plus(by), ..now }) }
+}
+
+/// The whole extent, from the same top left corner. Wimp_OpenWindow will make it fit.
+fn enlarged(os: &Os, visible: Rect, extent: Rect) -> Rect {
+    let whole = Rect { x1: visible.x0 + extent.width(), y0: visible.y1 - extent.height(), ..visible };
+    if os.byte_variable(variable::KEYBOARD_STATUS) & SHIFT_DOWN == 0 || whole.y0 >= CLEAR_OF_ICON_BAR {
+        return whole;
+    }
+    let highest = screen::bounds(os).y1 - screen::pixel_size(os).y;
+    Rect { y0: CLEAR_OF_ICON_BAR, y1: highest.min(CLEAR_OF_ICON_BAR + extent.height()), ..whole }
 }
 
 fn toggle_size(os: &mut Os, handle: u32, brings_to_front: bool) -> Result {
     let now = stack::placing(os, handle)?;
     let window = Wimp::of_mut(os).window_mut(handle)?;
-    window.set(flag::TOGGLING | flag::FORCED_ON_SCREEN, true);
-    let wanted = match window.before_toggle.filter(|_| window.has(flag::FULL_SIZE)) {
-        Some(before) => before,
-        None => {
-            window.before_toggle = Some(now);
-            let Rect { x0, y1, .. } = now.visible;
-            let visible = Rect { x0, y0: y1 - window.extent.height(), x1: x0 + window.extent.width(), y1 };
-            Placing { visible, behind: if brings_to_front { TOP } else { now.behind }, ..now }
-        }
+    window.set(flag::TOGGLING, true);
+    let wanted = if window.has(flag::FULL_SIZE) {
+        window.before_toggle
+    } else {
+        window.set(flag::FORCED_ON_SCREEN, true);
+        window.before_toggle = now;
+        let (extent, behind) = (window.extent, if brings_to_front { TOP } else { now.behind });
+        Placing { visible: enlarged(os, now.visible, extent), behind, ..now }
     };
-    let wanted = stack::constrained(os, handle, wanted)?;
-    stack::request_open(os, handle, wanted)
+    stack::request_change(os, handle, wanted)
 }
 
-/// The way that a part of a scroll bar scrolls, unless it is the slider.
-fn direction_of(os: &Os, target: Target) -> Result<Option<Point>> {
-    let (window, at) = (Wimp::of(os).window(target.window)?, Wimp::of(os).pointer.at);
-    let well = furniture::piece(window, target.icon, screen::pixel_size(os)).unwrap_or_default();
-    let slider = furniture::slider(window, target.icon, well);
-    Ok(Some(match target.icon {
-        part::UP => point(0, 1),
-        part::DOWN => point(0, -1),
-        part::LEFT => point(-1, 0),
-        part::RIGHT => point(1, 0),
-        part::VERTICAL_BAR if at.y >= slider.y1 => point(0, PAGE),
-        part::VERTICAL_BAR if at.y < slider.y0 => point(0, -PAGE),
-        part::HORIZONTAL_BAR if at.x < slider.x0 => point(-PAGE, 0),
-        part::HORIZONTAL_BAR if at.x >= slider.x1 => point(PAGE, 0),
-        _ => return Ok(None),
-    }))
-}
-
-pub fn click(os: &mut Os, target: Target, pressed: u32) -> Result {
-    let (handle, is_select) = (target.window, pressed & button::SELECT != 0);
-    let (window, placing) = (Wimp::of(os).window(handle)?, stack::placing(os, handle)?);
-    let (owner, is_moveable) = (window.owner, window.has(flag::MOVEABLE));
-    buttons::note_press(os, target, pressed, false);
-    show_pressed(os, Some(target));
-    if let Some(direction) = direction_of(os, target)? {
-        return scroll(os, handle, direction, pressed);
+fn direction_of_arrow(piece: u32) -> Option<Point> {
+    match piece {
+        part::UP => Some(point(0, 1)),
+        part::DOWN => Some(point(0, -1)),
+        part::LEFT => Some(point(-1, 0)),
+        part::RIGHT => Some(point(1, 0)),
+        _ => None,
     }
-    let kind = match target.icon {
-        part::BACK => return stack::request_open(os, handle, Placing { behind: BOTTOM, ..placing }),
-        part::TOGGLE => return toggle_size(os, handle, is_select),
+}
+
+fn click_in_well(os: &mut Os, Target { window: handle, icon: bar }: Target, is_select: bool) -> Result {
+    let slider = scroll_bar::slider(Wimp::of(os).window(handle)?, bar, screen::pixel_size(os));
+    let (at, is_vertical) = (Wimp::of(os).pointer.at, bar == part::VERTICAL_BAR);
+    match is_vertical {
+        true if at.y > slider.y1 => scroll(os, handle, point(0, PAGE)),
+        true if at.y < slider.y0 => scroll(os, handle, point(0, -PAGE)),
+        false if at.x > slider.x1 => scroll(os, handle, point(PAGE, 0)),
+        false if at.x < slider.x0 => scroll(os, handle, point(-PAGE, 0)),
+        _ if !is_select => window_drags::start(os, drag_type::BOTH_SCROLLS, handle, false),
+        true => window_drags::start(os, drag_type::VERTICAL_SCROLL, handle, true),
+        false => window_drags::start(os, drag_type::HORIZONTAL_SCROLL, handle, true),
+    }
+}
+
+/// Has a held arrow act again after the delay in one of the keyboard's variables.
+fn repeat_after(os: &mut Os, delay: u8) {
+    let delay = u32::from(os.byte_variable(delay));
+    let pointer = &mut Wimp::of_mut(os).pointer;
+    pointer.next_scroll = (delay != 0).then_some(pointer.time.wrapping_add(delay));
+}
+
+/// Select or Adjust has been pressed, by itself.
+pub fn click(os: &mut Os, target: Target) -> Result {
+    let (handle, is_select) = (target.window, Wimp::of(os).pointer.buttons == button::SELECT);
+    let (window, placing) = (Wimp::of(os).window(handle)?, stack::placing(os, handle)?);
+    let (owner, repeats) = (window.owner, !window.has(flag::SCROLL_REQUESTS));
+    show_pressed(os, Some(target));
+    if let Some(direction) = direction_of_arrow(target.icon) {
+        if repeats {
+            repeat_after(os, variable::REPEAT_DELAY);
+        }
+        return scroll(os, handle, direction);
+    }
+    match target.icon {
+        part::BACK => stack::request_open(os, handle, Placing { behind: BOTTOM, ..placing }),
         part::CLOSE => {
             Wimp::of_mut(os).tell(owner, Event::new(reason::CLOSE_WINDOW, &[handle]));
-            return Ok(());
+            Ok(())
         }
-        part::TITLE if is_moveable => drag_type::POSITION,
-        part::TITLE if is_select => return stack::request_open(os, handle, Placing { behind: TOP, ..placing }),
-        part::SIZE => drag_type::SIZE,
-        part::VERTICAL_BAR | part::HORIZONTAL_BAR if !is_select => drag_type::BOTH_SCROLLS,
-        part::VERTICAL_BAR => drag_type::VERTICAL_SCROLL,
-        part::HORIZONTAL_BAR => drag_type::HORIZONTAL_SCROLL,
-        _ => return Ok(()),
-    };
-    drags::start_on_window(os, kind, handle, is_select)
-}
-
-/// A button is still down on a piece of furniture.
-pub fn hold(os: &mut Os, target: Target) -> Result {
-    let Some(press) = Wimp::of(os).pointer.press.filter(|press| press.target == target) else { return Ok(()) };
-    let repeats = !Wimp::of(os).window(target.window)?.has(flag::SCROLL_REQUESTS);
-    match direction_of(os, target)? {
-        Some(direction) if repeats && buttons::is_repeat_due(os) => scroll(os, target.window, direction, press.buttons),
+        part::TOGGLE => toggle_size(os, handle, is_select),
+        part::TITLE => window_drags::start(os, drag_type::POSITION, handle, is_select),
+        part::SIZE => window_drags::start(os, drag_type::SIZE, handle, is_select),
+        part::VERTICAL_BAR | part::HORIZONTAL_BAR => click_in_well(os, target, is_select),
         _ => Ok(()),
     }
+}
+
+/// No button has changed. An arrow repeats until the pointer leaves it.
+pub fn hold(os: &mut Os, target: Target) -> Result {
+    let pointer = &Wimp::of(os).pointer;
+    if pointer.pressed_tool != Some(target) {
+        release(os);
+    } else if pointer.next_scroll.is_some_and(|due| pointer.time.wrapping_sub(due).cast_signed() >= 0)
+        && let Some(direction) = direction_of_arrow(target.icon)
+    {
+        repeat_after(os, variable::REPEAT_RATE);
+        return scroll(os, target.window, direction);
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ pub fn bad_operation() -> Error {
 }
 
 pub fn too_big() -> Error {
-    Error::new(0x284, "There is not enough memory to create this window or menu")
+    Error::new(0x284, "Window definition won't fit")
 }
 
 pub fn bad_rectangle_call() -> Error {
@@ -32,6 +32,10 @@ pub fn bad_reason() -> Error {
 
 pub fn bad_task() -> Error {
     Error::new(0x298, "Illegal task handle")
+}
+
+pub fn not_own_window() -> Error {
+    Error::new(0x29B, "Access to window denied")
 }
 
 pub fn bad_mode() -> Error {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Coordinates from programs are held to this, so that sums of a few cannot overflow.
-const FURTHEST: i32 = 1 << 28;
+pub const FURTHEST: i32 = 1 << 27;
 
 pub fn coordinate(word: u32) -> i32 {
     word.cast_signed().clamp(-FURTHEST, FURTHEST)

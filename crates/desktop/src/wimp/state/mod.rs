@@ -21,7 +21,7 @@ use self::menu::Menus;
 use self::pointer::Pointer;
 use self::region::Region;
 use self::task::Tasks;
-use self::window::{ICON_BAR, Window};
+use self::window::{ICON_BAR, IconBar, Window};
 
 /// "TASK", which marks the later forms of some calls.
 pub const TASK_WORD: u32 = 0x4B53_4154;
@@ -38,6 +38,9 @@ pub struct Wimp {
     pub windows: BTreeMap<u32, Window>,
     /// The open windows, front first.
     pub stack: Vec<u32>,
+    /// Those that are open behind the backdrop, where they cannot be seen.
+    pub hidden: Vec<u32>,
+    pub icon_bar: IconBar,
     /// The parts of the screen that have yet to be redrawn.
     pub invalid: Region,
     pub redraw: Option<Redraw>,

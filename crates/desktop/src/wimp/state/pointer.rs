@@ -27,6 +27,35 @@ pub mod part {
     pub const FRAME: u32 = -13_i32 as u32;
 }
 
+/// Wimp_DragBox's types.
+pub mod drag_type {
+    pub const POSITION: u32 = 1;
+    pub const SIZE: u32 = 2;
+    pub const HORIZONTAL_SCROLL: u32 = 3;
+    pub const VERTICAL_SCROLL: u32 = 4;
+    pub const FIXED_BOX: u32 = 5;
+    pub const RUBBER_BOX: u32 = 6;
+    pub const POINT: u32 = 7;
+    pub const OWN_FIXED_BOX: u32 = 8;
+    pub const OWN_RUBBER_BOX: u32 = 9;
+    pub const LASTING_FIXED_BOX: u32 = 10;
+    pub const LASTING_RUBBER_BOX: u32 = 11;
+    pub const BOTH_SCROLLS: u32 = 12;
+
+    pub fn is_of_window(kind: u32) -> bool {
+        kind <= VERTICAL_SCROLL || kind == BOTH_SCROLLS
+    }
+
+    pub fn is_rubber(kind: u32) -> bool {
+        matches!(kind, RUBBER_BOX | OWN_RUBBER_BOX | LASTING_RUBBER_BOX)
+    }
+
+    /// It goes on with no button down, and clicks are reported meanwhile.
+    pub fn is_lasting(kind: u32) -> bool {
+        matches!(kind, LASTING_FIXED_BOX | LASTING_RUBBER_BOX)
+    }
+}
+
 /// A window, and an icon or a part of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
@@ -40,8 +69,8 @@ pub struct Pointer {
     pub at: Point,
     pub buttons: u32,
     pub time: u32,
-    /// The window whose work area it is in.
-    pub inside: Option<u32>,
+    /// The window whose work area it is in, and that window's task.
+    pub inside: Option<(u32, u32)>,
     /// What it was over when last seen.
     pub over: Target,
     /// An icon has given it a shape of its own.
@@ -51,6 +80,8 @@ pub struct Pointer {
     pub drag: Option<Drag>,
     /// The piece of furniture that is drawn pressed.
     pub pressed_tool: Option<Target>,
+    /// When the scroll arrow that is held is next to act.
+    pub next_scroll: Option<u32>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -64,23 +95,36 @@ pub struct Press {
     pub next_repeat: u32,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Drag {
     /// Wimp_DragBox's type.
     pub kind: u32,
     pub owner: u32,
     pub window: u32,
-    /// The mouse, the box and the scroll offsets when it began.
+    /// When it began: the mouse, the box or the visible area, and how far along its track each slider was.
     pub from: Point,
-    pub first_box: Rect,
-    pub first_scroll: Point,
+    pub first: Rect,
+    pub first_sliders: Point,
     /// The box now.
     pub present: Rect,
     /// Where the box is on the screen, if it is.
     pub shown: Option<Rect>,
-    /// R12, and the routines that draw, remove and move a task's own box.
-    pub routines: [u32; 4],
+    pub look: DragLook,
     pub brings_to_front: bool,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub enum DragLook {
+    #[default]
+    Nothing,
+    Dashes,
+    /// The task has routines that draw, remove and move it.
+    Own {
+        r12: u32,
+        draw: u32,
+        remove: u32,
+        shift: u32,
+    },
 }
 
 impl Target {

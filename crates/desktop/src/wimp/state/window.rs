@@ -15,6 +15,9 @@ pub mod flag {
     pub const BACKGROUND: u32 = 1 << 11;
     pub const HOT_KEYS: u32 = 1 << 12;
     pub const KEPT_ON_SCREEN: u32 = 1 << 13;
+    /// The size icon may be dragged past the extent.
+    pub const GROWS_RIGHT_FREELY: u32 = 1 << 14;
+    pub const GROWS_DOWN_FREELY: u32 = 1 << 15;
     pub const OPEN: u32 = 1 << 16;
     pub const ON_TOP: u32 = 1 << 17;
     pub const FULL_SIZE: u32 = 1 << 18;
@@ -69,7 +72,7 @@ pub struct Window {
     pub owner: u32,
     pub placing: Placing,
     /// Where the toggle icon takes it back to.
-    pub before_toggle: Option<Placing>,
+    pub before_toggle: Placing,
     pub flags: u32,
     pub colours: [u8; 8],
     pub extent: Rect,
@@ -84,6 +87,14 @@ pub struct Window {
     pub menu_lines: Option<Vec<i32>>,
     /// For the icon bar: the icons on the left and on the right, each from the edge inwards, with their priorities.
     pub sides: [Vec<(u32, i32)>; 2],
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct IconBar {
+    /// Where the icons on the left end, in its work area.
+    pub end_of_left: i32,
+    /// The monotonic time at which it last scrolled.
+    pub scrolled_at: u32,
 }
 
 impl Placing {
@@ -105,29 +116,43 @@ fn part<const N: usize>(words: &[u32], start: usize) -> [u32; N] {
     std::array::from_fn(|index| words[start + index])
 }
 
-/// Adds the later flags that mean the same as the old ones.
-fn with_new_style(flags: u32) -> u32 {
-    const OLD_TITLE_BAR: u32 = 1 << 0;
-    const OLD_VERTICAL_BAR: u32 = 1 << 2;
-    const OLD_HORIZONTAL_BAR: u32 = 1 << 3;
-    const OLD_NO_BACK_OR_CLOSE: u32 = 1 << 7;
-    if flags & flag::NEW_STYLE != 0 {
-        return flags;
-    }
+/// Furniture is asked for by the top byte of the flags, or in an older way by these bits.
+const OLD_TITLE_BAR: u32 = 1 << 0;
+const OLD_VERTICAL_BAR: u32 = 1 << 2;
+const OLD_HORIZONTAL_BAR: u32 = 1 << 3;
+const OLD_NO_BACK_OR_CLOSE: u32 = 1 << 7;
+const FURNITURE: u32 = 0x7F00_0000;
+
+fn furniture_of_old_style(flags: u32) -> u32 {
     let given = |old: u32, new: u32| if flags & old != 0 { new } else { 0 };
     let furniture = given(OLD_TITLE_BAR, flag::TITLE_BAR | flag::BACK_ICON | flag::CLOSE_ICON)
         | given(OLD_VERTICAL_BAR, flag::VERTICAL_BAR | flag::TOGGLE_ICON | flag::SIZE_ICON)
-        | given(OLD_HORIZONTAL_BAR, flag::HORIZONTAL_BAR | flag::TOGGLE_ICON | flag::SIZE_ICON);
-    flags & 0x00FF_FFFF | furniture & !given(OLD_NO_BACK_OR_CLOSE, flag::BACK_ICON | flag::CLOSE_ICON)
+        | given(OLD_HORIZONTAL_BAR, flag::HORIZONTAL_BAR | flag::SIZE_ICON);
+    furniture & !given(OLD_NO_BACK_OR_CLOSE, flag::BACK_ICON | flag::CLOSE_ICON)
+}
+
+/// The flags with the furniture in the top byte, but for any piece that has no bar or frame to sit in.
+fn with_possible_furniture(flags: u32, has_frame: bool) -> u32 {
+    let (furniture, others) = match flags & flag::NEW_STYLE {
+        0 => (furniture_of_old_style(flags), flags),
+        _ => (flags, flags & !(OLD_TITLE_BAR | OLD_VERTICAL_BAR | OLD_HORIZONTAL_BAR | OLD_NO_BACK_OR_CLOSE)),
+    };
+    let held_by = |bar: u32, tools: u32| if has_frame && furniture & bar != 0 { bar | tools } else { 0 };
+    let possible = held_by(flag::TITLE_BAR, flag::BACK_ICON | flag::CLOSE_ICON | flag::TOGGLE_ICON)
+        | held_by(flag::VERTICAL_BAR, flag::TOGGLE_ICON | flag::SIZE_ICON)
+        | held_by(flag::HORIZONTAL_BAR, flag::SIZE_ICON);
+    others & !FURNITURE | furniture & possible
 }
 
 impl Window {
     pub fn from_header(words: [u32; HEADER_WORDS], owner: u32) -> Self {
         const STATUS: u32 = flag::OPEN | flag::ON_TOP | flag::FULL_SIZE | flag::TOGGLING | flag::HAS_FOCUS;
+        let placing = Placing { behind: TOP, ..Placing::from_words(part(&words, 0)) };
         Self {
             owner,
-            placing: Placing::from_words(part(&words, 0)),
-            flags: with_new_style(words[7]) & !STATUS,
+            placing,
+            before_toggle: placing,
+            flags: with_possible_furniture(words[7], words[8] as u8 != colour::TRANSPARENT) & !STATUS,
             colours: (u64::from(words[9]) << 32 | u64::from(words[8])).to_le_bytes(),
             extent: Rect::from_words(part(&words, 10)),
             title: Icon { bounds: Rect::default(), flags: words[14], data: part(&words, 18), owner },

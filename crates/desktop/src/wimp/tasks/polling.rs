@@ -14,11 +14,10 @@ use crate::wimp::boxes::command_window;
 use crate::wimp::icons::keys;
 use crate::wimp::menus::{tracking, tree};
 use crate::wimp::pointer::watch;
-use crate::wimp::screen::overlays;
 use crate::wimp::state::event::{Event, Post, Recipient, field, reason};
 use crate::wimp::state::task::{Phase, Poll, Task};
 use crate::wimp::state::{Wimp, errors};
-use crate::wimp::windows::redraw;
+use crate::wimp::windows::rectangles;
 
 const HAS_POLL_WORD: u32 = 1 << 22;
 const WORD_IS_URGENT: u32 = 1 << 23;
@@ -70,7 +69,7 @@ fn begin(os: &mut Os, poll: Poll) {
         slots::release_if_unused(os);
     }
     os.charge(CYCLES_TO_POLL);
-    redraw::finish_abandoned(os);
+    rectangles::finish_abandoned(os);
     let tasks = &mut Wimp::of_mut(os).tasks;
     if tasks.phase == Phase::Ready {
         tasks.phase = Phase::Wanted;
@@ -117,7 +116,6 @@ impl Continuation for Turn {
             Self::MouseRead => {
                 // A task's bad menu or icon is no fault of the one that happens to be polling.
                 watch::observe(os, [r0, r1, r2, r3]).ok();
-                overlays::show_drag_box(os);
                 if has_news(os) {
                     os.then(Self::Resume);
                 } else if let Some(code) = Wimp::of_mut(os).keys.pop_front() {
@@ -219,8 +217,7 @@ fn poll_word_event(os: &Os, is_urgent: bool) -> Option<(u32, Event)> {
 fn redraw_event(os: &mut Os) -> Option<(u32, Event)> {
     let can_redraw =
         |wimp: &Wimp, owner: u32| wimp.tasks.get(owner).is_some_and(|it| it.accepts(reason::REDRAW_WINDOW));
-    let handle = redraw::next_request(os, can_redraw)?;
-    redraw::expect_redraw(os, handle);
+    let handle = rectangles::next_request(os, can_redraw)?;
     Some((Wimp::of(os).window(handle).ok()?.owner, Event::new(reason::REDRAW_WINDOW, &[handle])))
 }
 

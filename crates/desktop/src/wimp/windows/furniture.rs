@@ -6,17 +6,10 @@ use crate::wimp::state::window::{Window, colour, flag};
 
 /// The depth of a title bar or a scroll bar, without the line that it shares with the work area.
 pub const BAR: i32 = 40;
-/// Between a scroll bar's arrow and the furthest that its slider goes.
-const SLIDER_GAP: i32 = 8;
-const SHORTEST_SLIDER: i32 = 24;
-
-fn has_frame(window: &Window) -> bool {
-    window.colours[colour::FRAME] != colour::TRANSPARENT
-}
 
 /// The window with all of its furniture, if its work area were there.
 pub fn outline_at(window: &Window, visible: Rect, pixel: Point) -> Rect {
-    if !has_frame(window) {
+    if window.colours[colour::FRAME] == colour::TRANSPARENT {
         return visible;
     }
     let bar = |flag: u32| if window.has(flag) { BAR } else { 0 };
@@ -50,7 +43,7 @@ pub fn pieces(window: &Window, pixel: Point) -> Vec<(u32, Rect)> {
         bar.y1 -= BAR;
         Rect { y0: bar.y1 - pixel.y, y1: bar.y1 + BAR, ..*bar }
     };
-    let has = |flag: u32| window.has(flag) && has_frame(window);
+    let has = |flag: u32| window.has(flag);
     let mut pieces = Vec::new();
     if has(flag::TITLE_BAR) {
         pieces.extend(has(flag::BACK_ICON).then(|| (part::BACK, from_left(&mut title))));
@@ -59,6 +52,9 @@ pub fn pieces(window: &Window, pixel: Point) -> Vec<(u32, Rect)> {
         pieces.push((part::TITLE, title));
     }
     if has(flag::VERTICAL_BAR) {
+        if has(flag::TOGGLE_ICON) && !has(flag::TITLE_BAR) {
+            pieces.push((part::TOGGLE, from_top(&mut vertical)));
+        }
         if has(flag::SIZE_ICON) || has(flag::HORIZONTAL_BAR) {
             pieces.push((if has(flag::SIZE_ICON) { part::SIZE } else { part::FRAME }, from_bottom(&mut vertical)));
         }
@@ -79,28 +75,21 @@ pub fn piece(window: &Window, wanted: u32, pixel: Point) -> Option<Rect> {
     pieces(window, pixel).into_iter().find(|&(part, _)| part == wanted).map(|(_, area)| area)
 }
 
-/// The length along which a slider moves, in a well this long.
-pub fn travel(well: i32) -> i32 {
-    (well - 2 * SLIDER_GAP).max(1)
-}
-
-/// How far along its well a slider starts and ends.
-fn slider_span(well: i32, offset: i32, shown: i32, whole: i32) -> (i32, i32) {
-    let travel = travel(well);
-    let scaled = |units: i32| (i64::from(units) * i64::from(travel) / i64::from(whole.max(1))).clamp(0, travel.into());
-    let length = (scaled(shown) as i32).max(SHORTEST_SLIDER).min(travel);
-    let start = (scaled(offset) as i32).min(travel - length);
-    (SLIDER_GAP + start, SLIDER_GAP + start + length)
-}
-
-/// The slider in one of the two scroll bars' wells, as wide as the well.
-pub fn slider(window: &Window, bar: u32, well: Rect) -> Rect {
-    let (extent, visible, scroll) = (window.extent, window.placing.visible, window.placing.scroll);
-    if bar == part::VERTICAL_BAR {
-        let (start, end) = slider_span(well.height(), extent.y1 - scroll.y, visible.height(), extent.height());
-        Rect { y0: well.y1 - end, y1: well.y1 - start, ..well }
-    } else {
-        let (start, end) = slider_span(well.width(), scroll.x - extent.x0, visible.width(), extent.width());
-        Rect { x0: well.x0 + start, x1: well.x0 + end, ..well }
+/// What is at a point of the window's outline. The line round the work area counts as part of it.
+pub fn part_at(window: &Window, p: Point, pixel: Point) -> u32 {
+    if window.placing.visible.grown(pixel.x, pixel.y).contains(p) {
+        return part::WORK_AREA;
     }
+    // Most pieces own the lines above them and to their right, but a well has both of those at its ends.
+    let reach = |(piece, area): (u32, Rect)| {
+        let area = Rect { x0: area.x0 + pixel.x, y0: area.y0 + pixel.y, ..area };
+        match piece {
+            part::DOWN => (piece, Rect { y1: area.y1 - pixel.y, ..area }),
+            part::VERTICAL_BAR => (piece, Rect { y0: area.y0 - pixel.y, ..area }),
+            part::RIGHT => (piece, Rect { x0: area.x0 + pixel.x, ..area }),
+            part::HORIZONTAL_BAR => (piece, Rect { x1: area.x1 + pixel.x, ..area }),
+            _ => (piece, area),
+        }
+    };
+    pieces(window, pixel).into_iter().map(reach).find(|(_, area)| area.contains(p)).map_or(part::FRAME, |it| it.0)
 }

@@ -2,7 +2,7 @@
 
 use syracuse_kernel::{Module, Os};
 
-use super::furniture;
+use super::{furniture, scroll_bar};
 use crate::wimp::screen::icon::{self, Setting, bevel};
 use crate::wimp::screen::paint::Stroke;
 use crate::wimp::screen::sprites::{self, Look};
@@ -41,7 +41,7 @@ pub fn draw(os: &mut Os, scene: &mut Vec<Stroke>, window: &Window, clip: Rect) {
         let inside = area.grown(-pixel.x, -pixel.y);
         bevel(scene, area, pixel, line);
         if matches!(piece, part::VERTICAL_BAR | part::HORIZONTAL_BAR) {
-            let slider = furniture::slider(window, piece, area);
+            let slider = scroll_bar::slider(window, piece, pixel);
             let slider = if piece == part::VERTICAL_BAR { slider.grown(-8, 0) } else { slider.grown(0, -8) };
             scene.push(Stroke::Fill(inside, colours[colour::SCROLL_WELL]));
             scene.push(Stroke::Fill(slider, colours[colour::SCROLL_SLIDER]));

@@ -3,62 +3,105 @@
 use syracuse_kernel::{Module, Os, Result};
 
 use super::stack;
+use crate::wimp::screen;
 use crate::wimp::screen::colours::{BLACK, PALE_GREY};
-use crate::wimp::screen::{self};
-use crate::wimp::state::geometry::{point, rect};
-use crate::wimp::state::icon::flag as icon_flag;
-use crate::wimp::state::window::{BOTTOM, ICON_BAR, Placing, WIMP_POOL, Window, flag};
+use crate::wimp::state::geometry::{Rect, coordinate, point, rect};
+use crate::wimp::state::icon::{Icon, flag as icon_flag};
+use crate::wimp::state::window::{ICON_BAR, Placing, WIMP_POOL, Window, flag};
 use crate::wimp::state::{Wimp, errors};
 
 const HEIGHT: i32 = 132;
 /// The work area's origin is this far above the foot of the screen.
 const BASELINE: i32 = 24;
+/// Between icons, and at the least between the two sides.
 const GAP: i32 = 16;
+const MIDDLE_GAP: i32 = 64;
+const WIDEST_ICON: i32 = 0x3FFF;
+/// No window has this handle. The usual way to ask for the back of the stack is the bar's own.
+const TO_THE_BACK: u32 = 0;
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
 
 /// Makes the bar if there is none, and fits it to the screen.
 pub fn open(os: &mut Os) -> Result {
+    /// It has no title or scroll bars, but a task that asks is told these of them.
+    const TITLE_FLAGS: u32 = 0x3D;
+    const SCROLL_COLOURS: [u8; 3] = [4, 2, 2];
+    let [well, slider, focus] = SCROLL_COLOURS;
     Wimp::of_mut(os).windows.entry(ICON_BAR).or_insert_with(|| Window {
         handle: ICON_BAR,
-        flags: flag::NEW_STYLE | flag::AUTO_REDRAW | flag::MAY_LEAVE_SCREEN,
-        colours: [BLACK, 0, BLACK, PALE_GREY, 0, 0, 0, 0],
+        flags: flag::AUTO_REDRAW | flag::MAY_LEAVE_SCREEN | flag::BACKGROUND,
+        colours: [BLACK, PALE_GREY, BLACK, PALE_GREY, well, slider, focus, 0],
+        title: Icon { flags: TITLE_FLAGS, ..Icon::default() },
         sprite_area: WIMP_POOL,
         ..Window::default()
     });
     arrange(os)
 }
 
-/// Packs each side's icons from its edge, in a bar that is wider than the screen if they need it.
-pub fn arrange(os: &mut Os) -> Result {
-    let screen = screen::bounds(os);
-    let behind = if Wimp::of(os).is_open(ICON_BAR) { ICON_BAR } else { BOTTOM };
-    let Window { icons, sides, extent, placing, .. } = Wimp::of_mut(os).window_mut(ICON_BAR)?;
-    for side in sides.iter_mut() {
-        side.retain(|&(handle, _)| icons.get(handle as usize).is_some_and(|icon| !icon.has(icon_flag::DELETED)));
-    }
-    let width_of = |&(handle, _): &(u32, i32)| icons[handle as usize].bounds.width().clamp(0, screen.x1);
-    let width = (GAP + sides.iter().flatten().map(|entry| width_of(entry) + GAP).sum::<i32>()).max(screen.x1);
+fn width_of(icon: &Icon) -> i32 {
+    icon.bounds.width().clamp(0, WIDEST_ICON)
+}
+
+/// Packs each side's icons from its end of the extent. Gives the places that have changed.
+fn pack(Window { icons, sides, extent, .. }: &mut Window) -> Vec<Rect> {
     let mut changed = Vec::new();
     for (side, entries) in sides.iter().enumerate() {
-        let mut used = GAP;
+        let mut used = 0;
         for &(handle, _) in entries {
-            let bounds = &mut icons[handle as usize].bounds;
-            let own_width = bounds.width().clamp(0, screen.x1);
-            let x0 = if side == LEFT { used } else { width - used - own_width };
-            if x0 != bounds.x0 {
-                changed.push(*bounds);
-                *bounds = rect(x0, bounds.y0, x0 + own_width, bounds.y1);
-                changed.push(*bounds);
-            }
-            used += own_width + GAP;
+            let icon = &mut icons[handle as usize];
+            let (old, width) = (icon.bounds, width_of(icon));
+            used += GAP + width;
+            let x0 = if side == LEFT { extent.x0 + used - width } else { extent.x1 - used };
+            icon.bounds = Rect { x0, x1: x0 + width, ..old };
+            changed.extend([old, icon.bounds].into_iter().filter(|_| old != icon.bounds));
         }
     }
-    *extent = rect(0, -BASELINE, width, HEIGHT - BASELINE);
-    let placing =
-        Placing { visible: rect(0, 0, screen.x1, HEIGHT), scroll: point(placing.scroll.x, extent.y1), behind };
-    stack::open(os, ICON_BAR, placing)?;
+    changed
+}
+
+/// Places the icons. If they need more than the screen's width, each side grows outwards from the gap between them.
+pub fn arrange(os: &mut Os) -> Result {
+    let (screen, pixel) = (screen::bounds(os), screen::pixel_size(os));
+    let visible = rect(pixel.x, pixel.y, screen.x1 - pixel.x, HEIGHT);
+    let wimp = Wimp::of_mut(os);
+    let (behind, end_of_left) =
+        (if wimp.is_open(ICON_BAR) { ICON_BAR } else { TO_THE_BACK }, wimp.icon_bar.end_of_left);
+    let bar = wimp.window_mut(ICON_BAR)?;
+    let [left, right] = bar.sides.each_mut().map(|side| {
+        side.retain(|&(handle, _)| bar.icons.get(handle as usize).is_some_and(|icon| !icon.has(icon_flag::DELETED)));
+        side.iter().map(|&(handle, _)| GAP + width_of(&bar.icons[handle as usize])).sum::<i32>()
+    });
+    let needed = left + MIDDLE_GAP + right;
+    let start = if needed > visible.width() { coordinate((end_of_left - left).cast_unsigned()) } else { bar.extent.x0 };
+    bar.extent = rect(start, -BASELINE, start + needed.max(visible.width()), HEIGHT - BASELINE);
+    let (changed, scroll) = (pack(bar), point(bar.placing.scroll.x, bar.extent.y1));
+    wimp.icon_bar.end_of_left = start + left;
+    stack::open(os, ICON_BAR, Placing { visible, scroll, behind })?;
     changed.into_iter().for_each(|area| stack::force_redraw(os, ICON_BAR, area));
+    Ok(())
+}
+
+/// Scrolls a full bar while the pointer is near one of its ends.
+pub fn follow_pointer(os: &mut Os) -> Result {
+    const END: i32 = 64;
+    const STEP: i32 = 48;
+    const CENTISECONDS_A_STEP: u32 = 6;
+    let wimp = Wimp::of_mut(os);
+    let (&Window { placing, extent, .. }, x, now) = (wimp.window(ICON_BAR)?, wimp.pointer.at.x, wimp.pointer.time);
+    let step = match placing.visible {
+        visible if x < visible.x0 + END && placing.scroll.x > extent.x0 => -STEP,
+        visible if x >= visible.x1 - END && placing.scroll.x + visible.width() < extent.x1 => STEP,
+        _ => return Ok(()),
+    };
+    if now.wrapping_sub(wimp.icon_bar.scrolled_at) >= CENTISECONDS_A_STEP {
+        wimp.icon_bar.scrolled_at = now;
+        stack::open(
+            os,
+            ICON_BAR,
+            Placing { scroll: placing.scroll.plus(point(step, 0)), behind: ICON_BAR, ..placing },
+        )?;
+    }
     Ok(())
 }
 

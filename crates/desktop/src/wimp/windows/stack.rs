@@ -1,25 +1,24 @@
 //! Making, opening, closing and deleting windows, and which of them has the input focus.
 
 use syracuse_kernel::{Module, Os, Result, layout};
-use syracuse_riscos::cmos;
 
-use super::furniture::{self, BAR};
-use super::redraw;
-use crate::wimp::screen::contents::Contents;
-use crate::wimp::screen::paint::CHARACTER;
-use crate::wimp::screen::{self};
+use super::{copying, furniture, limits, redraw};
+use crate::wimp::screen;
 use crate::wimp::state::event::{Event, reason};
-use crate::wimp::state::geometry::{Point, Rect, point, rect};
+use crate::wimp::state::geometry::{Point, Rect};
 use crate::wimp::state::icon::flag as icon_flag;
 use crate::wimp::state::pointer::{Target, part};
-use crate::wimp::state::region::Region;
-use crate::wimp::state::window::{BOTTOM, HIDDEN, Placing, TOP, Window, flag};
+use crate::wimp::state::window::{HIDDEN, ICON_BAR, Placing, TOP, Window, flag};
 use crate::wimp::state::{Caret, NONE, Wimp, errors};
 
 const MOST_WINDOWS: u32 = 1024;
 /// Handles are odd, and look like addresses in the RMA, as RISC OS's do.
 const FIRST_HANDLE: u32 = layout::RMA + 0x1_0005;
 const HANDLE_STEP: u32 = 0xB0;
+/// The icon bar's handle wherever -2 would mean the bottom of the stack.
+pub const ICON_BAR_HANDLE: u32 = FIRST_HANDLE - HANDLE_STEP;
+/// What the first hidden window is behind.
+const BACKDROP: u32 = FIRST_HANDLE - 2 * HANDLE_STEP;
 
 /// Gives a window a handle.
 pub fn add(os: &mut Os, window: Window) -> Result<u32> {
@@ -35,139 +34,84 @@ pub fn delete(os: &mut Os, handle: u32) {
     let wimp = Wimp::of_mut(os);
     wimp.windows.remove(&handle);
     wimp.redraw.take_if(|redraw| redraw.window == handle);
-    wimp.pointer.inside.take_if(|inside| *inside == handle);
+}
+
+fn unstack(wimp: &mut Wimp, handle: u32) {
+    wimp.stack.retain(|&other| other != handle);
+    wimp.hidden.retain(|&other| other != handle);
 }
 
 pub fn close(os: &mut Os, handle: u32) {
-    if Wimp::of(os).caret.is_some_and(|caret| caret.window == handle) {
-        move_caret(os, None);
-    }
     redraw::invalidate(os, &redraw::seen(os, handle));
     let wimp = Wimp::of_mut(os);
-    wimp.stack.retain(|&other| other != handle);
+    unstack(wimp, handle);
     if let Ok(window) = wimp.window_mut(handle) {
         window.set(flag::OPEN, false);
+    }
+    if wimp.caret.take_if(|caret| caret.window == handle).is_some() {
+        show_focus(os, None);
     }
 }
 
 /// Where a window is now, with the one in front of it.
 pub fn placing(os: &Os, handle: u32) -> Result<Placing> {
     let wimp = Wimp::of(os);
-    let placing = wimp.window(handle)?.placing;
-    let behind = match wimp.stack.iter().position(|&other| other == handle) {
-        Some(place) if place > 0 => wimp.stack[place - 1],
-        _ => TOP,
+    let order = || [TOP].iter().chain(&wimp.stack).chain(&[BACKDROP]).chain(&wimp.hidden).copied();
+    let behind = match order().zip(order().skip(1)).find(|&(_, window)| window == handle) {
+        Some((ICON_BAR, _)) => ICON_BAR_HANDLE,
+        Some((in_front, _)) => in_front,
+        None => TOP,
     };
-    Ok(Placing { behind, ..placing })
+    Ok(Placing { behind, ..wimp.window(handle)?.placing })
 }
 
-/// Its flags, with those that depend on the other windows.
+/// Its flags, with the one that depends on the other windows. Panes do not count as covering it.
 pub fn flags(os: &Os, handle: u32) -> Result<u32> {
     let (wimp, pixel) = (Wimp::of(os), screen::pixel_size(os));
     let window = wimp.window(handle)?;
-    let mut in_front = wimp.stacked().take_while(|other| other.handle != handle);
+    let in_front = wimp.stacked().take_while(|other| other.handle != handle);
     let outline = furniture::outline(window, pixel);
-    let is_covered = in_front.any(|other| furniture::outline(other, pixel).overlap(outline).is_some());
-    Ok(window.flags | if wimp.is_open(handle) && !is_covered { flag::ON_TOP } else { 0 })
+    let mut covers = in_front.filter(|other| !other.has(flag::PANE)).map(|other| furniture::outline(other, pixel));
+    let is_on_top = wimp.is_open(handle) && covers.all(|cover| cover.overlap(outline).is_none());
+    Ok(window.flags | if is_on_top { flag::ON_TOP } else { 0 })
 }
 
-fn least_size(os: &mut Os, handle: u32) -> Result<Point> {
-    let window = Wimp::of(os).window(handle)?;
-    let count = |flags: &[u32]| flags.iter().filter(|&&flag| window.has(flag)).count() as i32;
-    let tools = count(&[flag::BACK_ICON, flag::CLOSE_ICON, flag::TOGGLE_ICON]) - count(&[flag::VERTICAL_BAR]);
-    let title_tools = count(&[flag::TITLE_BAR]) * tools * BAR;
-    let bars = point(count(&[flag::HORIZONTAL_BAR]) * 3 * BAR, count(&[flag::VERTICAL_BAR]) * 3 * BAR);
-    let ([width, height], title, sprite_area) = (window.least_size.map(i32::from), window.title, window.sprite_area);
-    let fits_title = [width, height] == [0, 0] && window.has(flag::TITLE_BAR);
-    let text = if fits_title { Contents::of(os, &title, sprite_area).text.chars().count() as i32 } else { 0 };
-    Ok(point(width.max(title_tools + text * CHARACTER.x).max(bars.x), height.max(bars.y)))
-}
-
-/// The nearest to what was asked for that the window's extent and the screen allow.
-pub fn constrained(os: &mut Os, handle: u32, wanted: Placing) -> Result<Placing> {
-    const MAY_LEAVE_RIGHT_AND_BOTTOM: u8 = 1 << 5;
-    const MAY_LEAVE_LEFT_AND_TOP: u8 = 1 << 6;
-    let least = least_size(os, handle)?;
-    let (window, pixel, screen) = (Wimp::of(os).window(handle)?, screen::pixel_size(os), screen::bounds(os));
-    let (extent, visible) = (window.extent, wanted.visible.on_grid(pixel));
-    let mut width = visible.width().max(least.x).min(extent.width()).max(0);
-    let mut height = visible.height().max(least.y).min(extent.height()).max(0);
-    let mut corner = point(visible.x0, visible.y1);
-
-    let settings = os.machine.cmos()[cmos::WIMP_FLAGS];
-    let is_forced = window.has(flag::KEPT_ON_SCREEN | flag::FORCED_ON_SCREEN) || !window.has(flag::OPEN);
-    if !window.has(flag::MAY_LEAVE_SCREEN) || window.has(flag::KEPT_ON_SCREEN) {
-        let margins = furniture::outline_at(window, Rect::default(), pixel);
-        let room = rect(-margins.x0, -margins.y0, screen.x1 - margins.x1, screen.y1 - margins.y1);
-        (width, height) = (width.min(room.width()), height.min(room.height()));
-        if is_forced || settings & MAY_LEAVE_RIGHT_AND_BOTTOM == 0 {
-            corner = point(corner.x.min(room.x1 - width), corner.y.max(room.y0 + height));
-        }
-        if is_forced || settings & MAY_LEAVE_LEFT_AND_TOP == 0 {
-            corner = point(corner.x.max(room.x0), corner.y.min(room.y1));
-        }
-    }
-    let x = wanted.scroll.x.min(extent.x1 - width).max(extent.x0);
-    let y = wanted.scroll.y.max(extent.y0 + height).min(extent.y1);
-    let visible = rect(corner.x, corner.y - height, corner.x + width, corner.y).on_grid(pixel);
-    Ok(Placing { visible, scroll: point(x, y).on_grid(pixel), behind: wanted.behind })
-}
-
+/// Anything but an open window's handle, the top or `HIDDEN` means the bottom: in front of the background windows.
 fn restack(wimp: &mut Wimp, handle: u32, behind: u32) {
-    let before = wimp.stack.iter().position(|&other| other == handle);
-    wimp.stack.retain(|&other| other != handle);
-    let is_background = |window: &Window| window.has(flag::BACKGROUND);
-    let last = match wimp.window(handle).is_ok_and(is_background) {
-        true => wimp.stack.len(),
-        false => wimp.stacked().position(is_background).unwrap_or(wimp.stack.len()),
-    };
-    let place = match behind {
-        HIDDEN => return,
-        TOP => 0,
-        BOTTOM => last,
-        _ if behind == handle => before.unwrap_or(0),
-        _ => wimp.stack.iter().position(|&other| other == behind).map_or(0, |place| place + 1),
-    };
-    wimp.stack.insert(place, handle);
+    unstack(wimp, handle);
+    let own_name = |other: u32| if other == ICON_BAR { ICON_BAR_HANDLE } else { other };
+    let after = |list: &[u32]| list.iter().position(|&other| own_name(other) == behind).map(|place| place + 1);
+    let bottom = wimp.stacked().position(|window| window.has(flag::BACKGROUND)).unwrap_or(wimp.stack.len());
+    match (behind, after(&wimp.hidden)) {
+        (TOP, _) => wimp.stack.insert(0, handle),
+        (HIDDEN, _) => wimp.hidden.push(handle),
+        (BACKDROP, _) => wimp.hidden.insert(0, handle),
+        (_, Some(place)) => wimp.hidden.insert(place, handle),
+        _ => wimp.stack.insert(after(&wimp.stack).unwrap_or(bottom), handle),
+    }
 }
 
 /// Opens or moves a window, copying what it can of its old picture. Gives where it went.
 pub fn open(os: &mut Os, handle: u32, wanted: Placing) -> Result<Placing> {
     const CYCLES: u32 = 4000;
-    let new = constrained(os, handle, wanted)?;
-    let seen_before = redraw::seen(os, handle);
-    let wimp = Wimp::of_mut(os);
-    let window = wimp.window_mut(handle)?;
-    let (old, old_flags) = (std::mem::replace(&mut window.placing, new), window.flags);
-    let is_same_size = (old.visible.width(), old.visible.height()) == (new.visible.width(), new.visible.height());
-    if window.has(flag::TOGGLING) {
-        window.set(flag::FULL_SIZE, !window.has(flag::FULL_SIZE));
-    } else if !is_same_size {
-        window.set(flag::FULL_SIZE, false);
-    }
+    let new = limits::constrained(os, handle, wanted)?;
+    let old = placing(os, handle)?;
+    let before = copying::view(os, handle, old);
+    Wimp::of_mut(os).window_mut(handle)?.placing = new;
+    let is_full_size = limits::is_full_size(os, Wimp::of(os).window(handle)?);
+    let window = Wimp::of_mut(os).window_mut(handle)?;
+    let has_toggled = window.has(flag::FULL_SIZE) != is_full_size;
+    window.set(flag::FULL_SIZE, is_full_size);
     window.set(flag::TOGGLING | flag::FORCED_ON_SCREEN, false);
     window.set(flag::OPEN, true);
-    let has_same_furniture = is_same_size && old.scroll == new.scroll && old_flags == window.flags;
-    restack(wimp, handle, new.behind);
+    restack(Wimp::of_mut(os), handle, if new.behind == handle { old.behind } else { new.behind });
 
-    let (seen, by) = (redraw::seen(os, handle), new.origin().minus(old.origin()));
-    let good = seen_before.clone().without(&Wimp::of(os).invalid);
-    let kept = match has_same_furniture {
-        true => good.moved(by).shared_with(&seen),
-        false => good.within(old.visible).moved(by).shared_with(&seen.within(new.visible)),
-    };
-    if by != Point::default() {
-        redraw::copy(os, &kept, by);
+    let after = copying::view(os, handle, placing(os, handle)?);
+    copying::follow_window(os, handle, &before, &after)?;
+    let toggle_icon = furniture::piece(Wimp::of(os).window(handle)?, part::TOGGLE, screen::pixel_size(os));
+    if let Some(area) = toggle_icon.filter(|_| has_toggled) {
+        redraw::invalidate(os, &redraw::seen_within(os, handle, area));
     }
-    let mut stale = seen.clone().without(&kept);
-    let invalid = &mut Wimp::of_mut(os).invalid;
-    *invalid = std::mem::take(invalid).without(&seen);
-    if !has_same_furniture && !seen_before.is_empty() {
-        redraw::update_furniture(os, handle, None);
-        stale = stale.within(new.visible);
-    }
-    redraw::invalidate(os, &seen_before.without(&seen));
-    redraw::invalidate(os, &stale);
     os.charge(CYCLES);
     Ok(new)
 }
@@ -183,20 +127,43 @@ pub fn request_open(os: &mut Os, handle: u32, placing: Placing) -> Result {
     Ok(())
 }
 
+/// The same, unless it is there already.
+pub fn request_change(os: &mut Os, handle: u32, wanted: Placing) -> Result {
+    if wanted == placing(os, handle)? { Ok(()) } else { request_open(os, handle, wanted) }
+}
+
+/// After a change of mode, puts every open window on whole pixels, and asks for it to be brought onto the screen.
+pub fn fit_to_mode(os: &mut Os) -> Result {
+    let (wimp, pixel) = (Wimp::of(os), screen::pixel_size(os));
+    let back_first: Vec<u32> = wimp.stack.iter().chain(&wimp.hidden).rev().copied().collect();
+    for handle in back_first.into_iter().filter(|&handle| handle != ICON_BAR) {
+        let window = Wimp::of_mut(os).window_mut(handle)?;
+        let Placing { visible, scroll, .. } = window.placing;
+        let placing = Placing { visible: visible.on_grid(pixel), scroll: scroll.on_grid(pixel), behind: handle };
+        window.placing = placing;
+        // A pane is moved by its task, with the window that it belongs to.
+        if !window.has(flag::PANE) {
+            window.set(flag::FORCED_ON_SCREEN, true);
+            request_open(os, handle, placing)?;
+        }
+    }
+    Ok(())
+}
+
 /// What is at a point of the screen. Shaded icons do not count, but in menus.
 pub fn target_at(os: &Os, p: Point) -> Target {
     let pixel = screen::pixel_size(os);
     let Some(window) = Wimp::of(os).stacked().find(|window| furniture::outline(window, pixel).contains(p)) else {
         return Target { window: NONE, icon: NONE };
     };
-    let icon = if window.placing.visible.contains(p) {
-        let ignored = icon_flag::DELETED | if window.menu_lines.is_some() { 0 } else { icon_flag::SHADED };
-        let p = p.minus(window.placing.origin());
-        let found = window.icons.iter().rposition(|icon| icon.bounds.contains(p) && !icon.has(ignored));
-        found.map_or(part::WORK_AREA, |index| index as u32)
-    } else {
-        let pieces = furniture::pieces(window, pixel);
-        pieces.into_iter().find(|(_, area)| area.contains(p)).map_or(part::FRAME, |(piece, _)| piece)
+    let ignored = icon_flag::DELETED | if window.menu_lines.is_some() { 0 } else { icon_flag::SHADED };
+    let in_work_area = p.minus(window.placing.origin());
+    let icon = match furniture::part_at(window, p, pixel) {
+        part::WORK_AREA => {
+            let found = window.icons.iter().rposition(|icon| icon.bounds.contains(in_work_area) && !icon.has(ignored));
+            found.map_or(part::WORK_AREA, |index| index as u32)
+        }
+        piece => piece,
     };
     Target { window: window.handle, icon }
 }
@@ -236,19 +203,24 @@ pub fn move_caret(os: &mut Os, new: Option<Caret>) {
             wimp.tell(window.owner, Event::new(reason, &caret_words(caret)));
         }
     }
-    let bearer = new.map(|caret| bearer_of_focus(wimp, caret.window));
-    let is_wrong = |window: &&mut Window| window.has(flag::HAS_FOCUS) != (Some(window.handle) == bearer);
-    let changed = wimp.windows.values_mut().filter(is_wrong).map(|window| {
-        window.flags ^= flag::HAS_FOCUS;
-        window.handle
-    });
-    for handle in changed.collect::<Vec<u32>>() {
-        redraw::update_furniture(os, handle, None);
+    show_focus(os, new.map(|caret| caret.window));
+}
+
+/// Lights the furniture of the window that has the caret, and no other's.
+pub fn show_focus(os: &mut Os, handle: Option<u32>) {
+    let wimp = Wimp::of_mut(os);
+    let bearer = handle.map(|handle| bearer_of_focus(wimp, handle));
+    let old_bearer = wimp.windows.values().find(|window| window.has(flag::HAS_FOCUS)).map(|window| window.handle);
+    for handle in old_bearer.into_iter().chain(bearer).filter(|_| old_bearer != bearer) {
+        if let Ok(window) = Wimp::of_mut(os).window_mut(handle) {
+            window.flags ^= flag::HAS_FOCUS;
+            redraw::invalidate_furniture(os, handle);
+        }
     }
 }
 
 /// Has part of a window's work area redrawn later.
 pub fn force_redraw(os: &mut Os, handle: u32, area: Rect) {
-    let region: Region = redraw::seen_of_work_area(os, handle, area);
+    let region = redraw::seen_of_work_area(os, handle, area);
     redraw::invalidate(os, &region);
 }
