@@ -1,5 +1,6 @@
 //! The Wimp's blocks and protocols as types, for apps.
 
+mod bell;
 mod event;
 mod geometry;
 mod icon;
@@ -11,6 +12,7 @@ mod save_box;
 mod transfer;
 mod window;
 
+pub use self::bell::Bell;
 pub use self::event::{Event, key, reason};
 pub use self::geometry::{CHARACTER_HEIGHT, CHARACTER_WIDTH, Point, Rect, screen_size, text_width};
 pub use self::icon::{BarPlace, ButtonType, Icon, LiveIcon, colour, icon_flag};

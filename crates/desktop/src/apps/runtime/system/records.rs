@@ -22,6 +22,8 @@ struct Record {
     /// The Wimp's, or zero until there is one.
     handle: u32,
     blocks: Vec<u32>,
+    /// The poll word by which a service gets its attention, if it has one.
+    bell: Option<u32>,
 }
 
 impl Module for Apps {
@@ -47,6 +49,19 @@ impl Apps {
         self.task_of(name).map(|task| self.handle_in(task)).filter(|&handle| handle != 0)
     }
 
+    /// Sets an app's [`Bell`](crate::apps::runtime::kit::Bell) ringing, if it is running.
+    pub fn ring(os: &mut Os, name: &str) {
+        let record = Self::of(os).running.iter().find(|record| record.name == name);
+        if let Some(bell) = record.and_then(|record| record.bell) {
+            os.set_system_word(bell, 1);
+        }
+    }
+
+    pub(crate) fn note_bell(os: &mut Os, bell: u32) -> Result {
+        Self::present(os)?.bell = Some(bell);
+        Ok(())
+    }
+
     pub(crate) fn is_in(&self, task: TaskId) -> bool {
         self.running.iter().any(|record| record.task == task)
     }
@@ -69,7 +84,7 @@ impl Apps {
     }
 
     pub(crate) fn add(os: &mut Os, name: &str) {
-        let record = Record { name: name.into(), task: os.task_id(), handle: 0, blocks: Vec::new() };
+        let record = Record { name: name.into(), task: os.task_id(), handle: 0, blocks: Vec::new(), bell: None };
         Self::of_mut(os).running.push(record);
     }
 
