@@ -4,7 +4,9 @@ pub mod apps;
 pub mod art;
 mod drag_a_sprite;
 mod filters;
+mod hosting;
 mod hourglass;
+pub mod task_window;
 pub mod wimp;
 
 pub use self::drag_a_sprite::DragASprite;

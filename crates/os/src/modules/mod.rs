@@ -5,11 +5,9 @@ mod fp_emulator;
 mod hardware;
 mod language;
 mod palette;
-mod shell;
 mod squash;
-mod task_window;
 
-use syracuse_desktop::apps::filer;
+use syracuse_desktop::apps::{filer, task_manager};
 use syracuse_kernel::files::FileSwitch;
 use syracuse_kernel::sound::{Percussion, SoundChannels, SoundDma, SoundScheduler, StringLib, WaveSynth};
 use syracuse_kernel::{Need, Registry};
@@ -66,7 +64,7 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with_header_for("Obey", "0.29", &["Obey"])
         .with::<palette::PaletteUtility>()
         .with::<filing::RamFs>()
-        .with::<shell::ShellCli>()
+        .with::<task_manager::ShellCli>()
         .with::<SoundDma>()
         .with::<SoundChannels>()
         .with::<SoundScheduler>()
@@ -81,8 +79,8 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with_header("IRQUtils", "2.50")
         .with_header("WindowUtils", "2.50")
         .with::<hardware::ScreenBlanker>()
-        .with_header("TaskManager", "0.75")
-        .with::<task_window::TaskWindow>()
+        .with::<task_manager::TaskManager>()
+        .with::<syracuse_desktop::task_window::TaskWindow>()
         .with::<syracuse_desktop::FilterManager>()
         .with::<syracuse_desktop::apps::runtime::Apps>()
         .with::<filer::Inbox>()
@@ -90,11 +88,12 @@ pub fn add_to(kernel: Registry) -> Registry {
         .with::<filer::FilerSwis>()
         .with::<filer::Free>()
         .with::<filer::FilerAction>()
+        .with::<syracuse_desktop::apps::viewer::ViewerRequests>()
+        .with::<syracuse_desktop::apps::missing::MissingApplications>()
         .with::<filing::HostFiles>();
     OTHER_HEADERS
         .iter()
         .fold(registry, |registry, &(title, version)| registry.with_header(title, version))
         .lacking(swi::chunk::ECONET, "Econet", Need::Optional)
-        .lacking(swi::TaskManager_TaskNameFromHandle, "the desktop's task manager", Need::Vital)
         .lacking(swi::chunk::PRINTER_DRIVER, "a printer driver", Need::Optional)
 }

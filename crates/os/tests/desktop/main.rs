@@ -4,3 +4,4 @@ mod art;
 mod conformance;
 mod filer;
 mod rig;
+mod shell;

@@ -1,4 +1,4 @@
-//! ResourceFS: files that modules hold in memory, shown as one read-only tree. It starts empty.
+//! ResourceFS: files that modules hold in memory, shown as one read-only tree. It starts with only `Apps`.
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::files::guest::flag;
@@ -116,8 +116,9 @@ impl File {
 }
 
 fn files_within<'a>(os: &'a Os, path: &'a [String]) -> impl Iterator<Item = File> {
-    let of_block = |&block| std::iter::successors(File::at(os, block), |&(_, next)| File::at(os, next));
-    let files = ResourceFs::of(os).blocks.iter().flat_map(of_block).take(MOST_FILES);
+    let of_block = |block| std::iter::successors(File::at(os, block), |&(_, next)| File::at(os, next));
+    let blocks = ResourceFs::of(os).blocks.iter().copied().chain(os.rom.find("rom_applications"));
+    let files = blocks.flat_map(of_block).take(MOST_FILES);
     files.map(|(file, _)| file).filter(|file| file.is_within(path))
 }
 

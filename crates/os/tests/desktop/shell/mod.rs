@@ -1,0 +1,8 @@
+//! Task windows, the task manager and the viewer.
+
+mod missing;
+mod protocol;
+mod task_manager;
+mod task_windows;
+mod user;
+mod viewer;
