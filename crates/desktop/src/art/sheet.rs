@@ -19,7 +19,7 @@ use super::picture::{Picture, Pixels};
 pub enum Kind {
     /// Only a layer of others.
     Part,
-    /// A part that stretches to fill whatever it is a layer of. It has the same rows for tall pixels.
+    /// A part that stretches to fill whatever it is a layer of. Its rows are not halved for tall pixels.
     Panel,
     Sprite,
     /// A sprite in the pointer's colours.

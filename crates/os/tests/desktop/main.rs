@@ -3,5 +3,6 @@
 mod art;
 mod conformance;
 mod filer;
+mod furniture;
 mod rig;
 mod shell;
