@@ -11,4 +11,4 @@ mod services;
 
 pub use draw::Draw;
 pub use fonts::FontManager;
-pub use palette::ColourTrans;
+pub use palette::{ColourTrans, Colours, brightness, dithered, from_top_bits};

@@ -21,7 +21,7 @@ use syracuse_riscos::{service, swi};
 use self::boxes::{command_window, error_box, mode};
 use self::icons::{caret, keys, templates};
 use self::menus::tree;
-use self::screen::{colours, sprites};
+use self::screen::{colours, palette, sprites};
 pub use self::state::Wimp;
 use self::state::errors;
 pub use self::tasks::desktop::Desktop;
@@ -79,7 +79,7 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_OpenTemplate, Needs::Nothing, templates::open),
     (swi::Wimp_CloseTemplate, Needs::Nothing, sure!(templates::close)),
     (swi::Wimp_LoadTemplate, Needs::Nothing, templates::load),
-    (swi::Wimp_ProcessKey, Needs::Task, sure!(keys::process)),
+    (swi::Wimp_ProcessKey, Needs::Task, keys::process),
     (swi::Wimp_CloseDown, Needs::Nothing, life::close_down),
     (swi::Wimp_StartTask, Needs::Task, life::start_task),
     (swi::Wimp_ReportError, Needs::Nothing, error_box::report_error),
@@ -87,8 +87,8 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_PollIdle, Needs::Nothing, |os| polling::poll(os, true)),
     (swi::Wimp_PlotIcon, Needs::TaskAndBlock, icons::calls::plot),
     (swi::Wimp_SetMode, Needs::Nothing, |os| mode::set_mode(os, os.reg(0))),
-    (swi::Wimp_SetPalette, Needs::Nothing, colours::set_palette),
-    (swi::Wimp_ReadPalette, Needs::Nothing, colours::read_palette),
+    (swi::Wimp_SetPalette, Needs::Nothing, palette::set),
+    (swi::Wimp_ReadPalette, Needs::Nothing, palette::read),
     (swi::Wimp_SetColour, Needs::Nothing, sure!(colours::set_colour)),
     (swi::Wimp_SendMessage, Needs::Task, messages::send),
     (swi::Wimp_CreateSubMenu, Needs::Task, tree::create_submenu),
@@ -107,6 +107,7 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_RegisterFilter, Needs::Nothing, polling::register_filter),
     (swi::Wimp_AddMessages, Needs::Task, |os| messages::change_list(os, true)),
     (swi::Wimp_RemoveMessages, Needs::Task, |os| messages::change_list(os, false)),
+    (swi::Wimp_SetColourMapping, Needs::Nothing, palette::set_mapping),
 ];
 
 fn serve(os: &mut Os, (number, needs, service): (u32, Needs, Service)) -> Result {
@@ -140,7 +141,7 @@ impl Module for Wimp {
         calls.hook(|os, TaskFailed(error): &TaskFailed| life::task_failed(os, error));
         calls.hook(|os, _: &FirstTaskIdle| desktop::first_task_idle(os));
         screen::register(calls);
-        calls.continuation::<templates::FindingFonts>();
+        icons::register(calls);
         calls.continuation::<mode::ModeSelected>();
         calls.continuation::<command_window::Closing>();
         calls.continuation::<error_box::Reporting>();

@@ -16,7 +16,8 @@ pub fn dithered(colours: &Colours, colour: u32) -> [u32; 8] {
     })
 }
 
-fn brightness(colour: u32) -> i32 {
+/// From 0 to 255.
+pub fn brightness(colour: u32) -> i32 {
     let [red, green, blue] = guns(colour);
     (77 * red + 150 * green + 28 * blue + 127) / 255
 }

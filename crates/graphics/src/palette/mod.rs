@@ -6,6 +6,6 @@ mod ramp;
 mod settings;
 
 pub use colours::{CURRENT, Colours, blend, from_top_bits, mode_numbered};
-pub use dither::dithered;
+pub use dither::{brightness, dithered};
 pub use ramp::logical_ramp;
 pub use settings::{Calibration, ColourTrans};

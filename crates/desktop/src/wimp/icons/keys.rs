@@ -1,15 +1,17 @@
-//! Keys: editing a writable icon, and passing on the rest.
+//! Keys: they go to the icon with the caret, then to its task, and then to each task that takes hot keys.
 
-use syracuse_kernel::{Module, Os, Result};
+use syracuse_kernel::{Module, Os, Result, text};
 use syracuse_riscos::charset;
 
 use super::caret::{Place, put_in_icon};
+use super::editing::{Edit, edit_for};
+use super::refresh::refresh_text;
 use crate::wimp::screen::contents::{Contents, in_memory_of};
 use crate::wimp::state::event::{Event, reason};
 use crate::wimp::state::icon::{Icon, flag};
 use crate::wimp::state::window::flag as window_flag;
 use crate::wimp::state::{Caret, Wimp};
-use crate::wimp::windows::{redraw, stack};
+use crate::wimp::windows::stack;
 
 pub mod key {
     pub const BACKSPACE: u32 = 8;
@@ -17,6 +19,8 @@ pub mod key {
     pub const CONTROL_U: u32 = 21;
     pub const ESCAPE: u32 = 27;
     pub const DELETE: u32 = 0x7F;
+    pub const PRINT: u32 = 0x180;
+    pub const F9: u32 = 0x189;
     pub const TAB: u32 = 0x18A;
     pub const COPY: u32 = 0x18B;
     pub const LEFT: u32 = 0x18C;
@@ -24,131 +28,163 @@ pub mod key {
     pub const DOWN: u32 = 0x18E;
     pub const UP: u32 = 0x18F;
     pub const SHIFT_TAB: u32 = 0x19A;
+    pub const SHIFT_COPY: u32 = 0x19B;
+    pub const SHIFT_LEFT: u32 = 0x19C;
+    pub const SHIFT_RIGHT: u32 = 0x19D;
     pub const CONTROL_COPY: u32 = 0x1AB;
     pub const CONTROL_LEFT: u32 = 0x1AC;
     pub const CONTROL_RIGHT: u32 = 0x1AD;
+    pub const F10: u32 = 0x1CA;
+    pub const F12: u32 = 0x1CC;
 }
 
-/// Whether the A command's list lets a character in.
-fn is_allowed(list: &str, character: char) -> bool {
-    let (mut is_including, mut verdict) = (true, list.starts_with('~'));
-    let mut rest = list.chars().peekable();
-    while let Some(first) = rest.next() {
-        if first == '~' {
-            is_including = !is_including;
-            continue;
-        }
-        let low = if first == '\\' { rest.next().unwrap_or(first) } else { first };
-        let high = rest.next_if_eq(&'-').and_then(|_| rest.next()).unwrap_or(low);
-        if (low..=high).contains(&character) {
-            verdict = is_including;
-        }
-    }
-    verdict
-}
+/// The bytes in an icon that is not indirected.
+const DIRECT_SIZE: usize = 12;
 
-fn store_text(os: &mut Os, caret: &Caret, icon: &Icon, text: &[char]) -> Result {
+/// Puts new text in place of `old_length` characters, with the terminator that they had.
+fn store_text(os: &mut Os, caret: &Caret, icon: &Icon, text: &[char], old_length: usize) -> Result {
     let mut bytes = charset::bytes(&String::from_iter(text));
-    bytes.push(b'\r');
     if icon.has(flag::INDIRECTED) {
-        return in_memory_of(os, icon.owner, |os| os.write_bytes(icon.data[0], &bytes));
+        in_memory_of(os, icon.owner, |os| {
+            bytes.push(os.read_byte(icon.data[0].wrapping_add(old_length as u32))?);
+            os.write_bytes(icon.data[0], &bytes)
+        })?;
+    } else {
+        let mut words = icon.data.map(u32::to_le_bytes);
+        let data = words.as_flattened_mut();
+        bytes.push(data.get(old_length).copied().unwrap_or(b'\r'));
+        data.iter_mut().zip(bytes).for_each(|(place, byte)| *place = byte);
+        Wimp::of_mut(os).window_mut(caret.window)?.icons[caret.icon as usize].data = words.map(u32::from_le_bytes);
     }
-    bytes.resize(12, 0);
-    let data = &mut Wimp::of_mut(os).window_mut(caret.window)?.icons[caret.icon as usize].data;
-    data.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, bytes)| *word = u32::from_le_bytes(*bytes));
+    refresh_text(os, caret.window, caret.icon);
     Ok(())
 }
 
-/// Moves to the next or the last writable icon. Says whether there was one.
-fn move_on(os: &mut Os, caret: &Caret, is_forwards: bool, wraps: bool) -> Result<bool> {
-    let icons = &Wimp::of(os).window(caret.window)?.icons;
-    let mut writable: Vec<u32> = (0..).zip(icons).filter(|(_, icon)| icon.is_writable()).map(|(n, _)| n).collect();
-    if !is_forwards {
-        writable.reverse();
-    }
-    let next = writable.iter().skip_while(|&&handle| handle != caret.icon).nth(1);
-    let Some(&next) = next.or(writable.first().filter(|_| wraps)) else { return Ok(false) };
-    put_in_icon(os, caret.window, next, Place::Index(u32::MAX)).map(|()| true)
+/// The writable icon that a key leads to, by the K command's options.
+fn destination(icons: &[Icon], from: usize, code: u32, has_option: impl Fn(char) -> bool) -> Option<usize> {
+    let is_writable = |&handle: &usize| icons[handle].is_writable();
+    let (later, earlier) = (from + 1..icons.len(), 0..from);
+    let (option, is_forwards) = match code {
+        key::RETURN => return later.into_iter().find(is_writable).filter(|_| has_option('R')),
+        key::UP | key::DOWN => ('A', code == key::DOWN),
+        key::TAB | key::SHIFT_TAB => ('T', code == key::TAB),
+        _ => return None,
+    };
+    let mut others = later.chain(earlier).filter(is_writable);
+    let next = if is_forwards { others.next() } else { others.next_back() };
+    has_option(option).then_some(next.unwrap_or(from))
 }
 
-/// Says whether the icon has used the key up.
-fn edit(os: &mut Os, caret: &Caret, code: u32) -> Result<bool> {
-    let window = Wimp::of(os).window(caret.window)?;
-    let icon = window.icons.get(caret.icon as usize).copied().filter(|icon| icon.has(flag::TEXT) && icon.is_writable());
-    let (Some(icon), sprite_area) = (icon, window.sprite_area) else { return Ok(false) };
-    let contents = Contents::of(os, &icon, sprite_area);
-    let has_option = |letter: char| contents.command('K').is_some_and(|it| it.to_ascii_uppercase().contains(letter));
-    let room = if icon.has(flag::INDIRECTED) { icon.data[2] as usize } else { 12 };
+/// Queues Key_Pressed, with the caret as given.
+fn tell(wimp: &mut Wimp, task: u32, caret: Option<Caret>, code: u32) {
+    wimp.tell(task, Event::new(reason::KEY_PRESSED, &[&stack::caret_words(caret)[..], &[code]].concat()));
+}
+
+/// Gives a key to the task that has the caret, which may pass it on. A menu tells its task of none.
+fn offer_to_owner(wimp: &mut Wimp, caret: Caret, code: u32) {
+    if wimp.window(caret.window).is_ok_and(|window| window.menu_lines.is_some()) {
+        return;
+    }
+    wimp.keys.is_on_offer = true;
+    wimp.keys.last_hot_window = None;
+    tell(wimp, wimp.owner_of(caret.window, caret.icon), Some(caret), code);
+}
+
+fn type_in_icon(os: &mut Os, caret: Caret, icon: Icon, code: u32) -> Result {
+    let contents = Contents::of(os, &icon, Wimp::of(os).window(caret.window)?.sprite_area);
+    let has_option = |letter: char| contents.commands('K').any(|options| options.to_ascii_uppercase().contains(letter));
     let mut text: Vec<char> = contents.text.chars().collect();
-    let mut index = (caret.index as usize).min(text.len());
-    match code {
-        key::RETURN if has_option('R') => return move_on(os, caret, true, false),
-        key::UP | key::DOWN if has_option('A') => return move_on(os, caret, code == key::DOWN, true),
-        key::TAB | key::SHIFT_TAB if has_option('T') => return move_on(os, caret, code == key::TAB, true),
-        key::LEFT => index = index.saturating_sub(1),
-        key::RIGHT => index += 1,
-        key::CONTROL_LEFT => index = 0,
-        key::CONTROL_RIGHT => index = text.len(),
-        key::BACKSPACE | key::DELETE => {
-            text.drain(index.saturating_sub(1)..index);
-            index = index.saturating_sub(1);
-        }
-        key::COPY => drop(text.drain(index..text.len().min(index + 1))),
-        key::CONTROL_COPY => text.truncate(index),
-        key::CONTROL_U => text.clear(),
-        0x20..=0xFF if contents.command('A').is_none_or(|list| is_allowed(list, char::from(code as u8))) => {
-            if text.len() + 1 < room {
-                text.insert(index, char::from(code as u8));
-                index += 1;
-            }
-        }
-        _ => return Ok(false),
+    let (length, index) = (text.len(), text.len().min(caret.index as usize));
+    let next_icon = destination(&Wimp::of(os).window(caret.window)?.icons, caret.icon as usize, code, has_option);
+    let edit = edit_for(code, &text, index, contents.command('A'));
+
+    // A deletion that is reported has already moved the caret back.
+    let deletion = match &edit {
+        Some(Edit::Delete(range)) if has_option('D') && !range.is_empty() => Some(range.start as u32),
+        _ => None,
+    };
+    if deletion.is_none() && (has_option('N') || edit.is_none() && next_icon.is_none()) {
+        offer_to_owner(Wimp::of_mut(os), caret, code);
     }
-    if !text.iter().copied().eq(contents.text.chars()) {
-        store_text(os, caret, &icon, &text)?;
-        redraw::update_icon(os, caret.window, caret.icon);
+    let size = if icon.has(flag::INDIRECTED) { icon.data[2] as usize } else { DIRECT_SIZE };
+    let new_index = match (edit, next_icon) {
+        (_, Some(next)) => return put_in_icon(os, caret.window, next as u32, Place::Index(u32::MAX)),
+        (Some(Edit::MoveTo(index)), _) => index,
+        (Some(Edit::Delete(range)), _) => {
+            text.drain(range.clone());
+            range.start
+        }
+        (Some(Edit::Insert(character)), _) if length + 1 < size => {
+            text.insert(index, character);
+            caret.index as usize + 1
+        }
+        _ => return Ok(()),
+    };
+    if text.len() != length {
+        store_text(os, &caret, &icon, &text, length)?;
     }
-    put_in_icon(os, caret.window, caret.icon, Place::Index(index as u32))?;
-    Ok(!has_option('N'))
+    put_in_icon(os, caret.window, caret.icon, Place::Index(new_index as u32))?;
+    if let Some((moved, index)) = Wimp::of(os).caret.zip(deletion) {
+        offer_to_owner(Wimp::of_mut(os), Caret { index, ..moved }, code);
+    }
+    Ok(())
 }
 
-fn tell_of_key(wimp: &mut Wimp, task: u32, code: u32) {
-    let words = [&stack::caret_words(wimp.caret)[..], &[code]].concat();
-    wimp.tell(task, Event::new(reason::KEY_PRESSED, &words));
+fn icon_with_caret(wimp: &Wimp) -> Option<Icon> {
+    let caret = wimp.caret?;
+    wimp.windows.get(&caret.window)?.icons.get(caret.icon as usize).copied().filter(|icon| icon.has(flag::TEXT))
+}
+
+/// A function key that no task wants types its text into an icon.
+fn expand(os: &mut Os, code: u32) {
+    if matches!(code, key::PRINT..=key::F9 | key::F10..=key::F12) && icon_with_caret(Wimp::of(os)).is_some() {
+        let text = text::variable(os, &format!("Key${}", code & 0xF)).unwrap_or_default();
+        Wimp::of_mut(os).keys.waiting = text.chars().map(u32::from).collect();
+    }
 }
 
 /// Offers a key to the first window that takes hot keys, behind the last that was offered it.
-fn offer_as_hot_key(wimp: &mut Wimp, code: u32, after: Option<u32>) {
-    let skipped = after.and_then(|last| wimp.stack.iter().position(|&handle| handle == last)).map_or(0, |it| it + 1);
-    let next = wimp.stacked().skip(skipped).find(|window| window.has(window_flag::HOT_KEYS));
-    if let Some((handle, owner)) = next.map(|window| (window.handle, window.owner)) {
-        wimp.offered_key = Some((code, Some(handle)));
-        tell_of_key(wimp, owner, code);
+fn offer_as_hot_key(os: &mut Os, code: u32, after: Option<u32>) {
+    let wimp = Wimp::of_mut(os);
+    let order = || wimp.stack.iter().chain(&wimp.hidden);
+    let skipped = after.and_then(|last| order().position(|&handle| handle == last)).map_or(0, |place| place + 1);
+    let mut windows = order().skip(skipped).filter_map(|handle| wimp.windows.get(handle));
+    let next = windows.find(|window| window.has(window_flag::HOT_KEYS)).map(|window| (window.handle, window.owner));
+    wimp.keys.is_on_offer = next.is_some();
+    wimp.keys.last_hot_window = next.map(|(handle, _)| handle);
+    match next {
+        Some((_, owner)) => tell(wimp, owner, wimp.caret, code),
+        None => expand(os, code),
     }
 }
 
-/// Acts on a key from the keyboard.
+/// Acts on a new key.
 pub fn press(os: &mut Os, code: u32) -> Result {
-    let Some(caret) = Wimp::of(os).caret else {
-        offer_as_hot_key(Wimp::of_mut(os), code, None);
-        return Ok(());
-    };
-    if !edit(os, &caret, code)? {
-        let wimp = Wimp::of_mut(os);
-        wimp.offered_key = Some((code, None));
-        tell_of_key(wimp, wimp.owner_of(caret.window, caret.icon), code);
+    let wimp = Wimp::of_mut(os);
+    match (wimp.caret, icon_with_caret(wimp)) {
+        (Some(caret), Some(icon)) => type_in_icon(os, caret, icon, code)?,
+        (Some(caret), None) => offer_to_owner(wimp, caret, code),
+        (None, _) => offer_as_hot_key(os, code, None),
     }
     Ok(())
 }
 
-/// Wimp_ProcessKey: passes on a key that a task was given, or types a new one.
-pub fn process(os: &mut Os) {
-    const MOST_KEYS: usize = 256;
-    let code = os.reg(0);
-    let wimp = Wimp::of_mut(os);
-    match wimp.offered_key.take() {
-        Some((offered, after)) if offered == code => offer_as_hot_key(wimp, code, after),
-        _ if wimp.keys.len() < MOST_KEYS => wimp.keys.push_back(code),
-        _ => {}
+/// The last key has gone as far as it will. Gives any that is to come before the keyboard's next.
+pub fn next_waiting(os: &mut Os) -> Option<u32> {
+    let keys = &mut Wimp::of_mut(os).keys;
+    keys.is_on_offer = false;
+    keys.waiting.pop_front()
+}
+
+/// Wimp_ProcessKey: passes a key on if one is on offer, and otherwise types it.
+pub fn process(os: &mut Os) -> Result {
+    let (code, keys) = (os.reg(0), &Wimp::of(os).keys);
+    if !keys.is_on_offer {
+        press(os, code)?;
+        // Even one that an icon has used counts as on offer until the next poll.
+        Wimp::of_mut(os).keys.is_on_offer |= Wimp::of(os).caret.is_some();
+        return Ok(());
     }
+    offer_as_hot_key(os, code, keys.last_hot_window);
+    Ok(())
 }

@@ -2,5 +2,14 @@
 
 pub mod calls;
 pub mod caret;
+mod editing;
 pub mod keys;
+mod refresh;
 pub mod templates;
+
+use syracuse_kernel::Calls;
+
+pub fn register(calls: &mut Calls) {
+    calls.continuation::<caret::Measuring>();
+    calls.continuation::<templates::FindingFonts>();
+}

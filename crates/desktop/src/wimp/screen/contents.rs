@@ -12,7 +12,7 @@ pub struct Contents {
     pub text: String,
     pub validation: String,
     pub sprite: Option<Found>,
-    /// The validation string names another sprite for when the icon is selected.
+    /// The icon is selected, and shows that by having another sprite.
     pub has_two_sprites: bool,
 }
 
@@ -56,11 +56,11 @@ impl Contents {
             false => Self { text: direct_text(icon.data), ..Self::default() },
         };
         if icon.has(flag::SPRITE) {
-            let names = contents.command('S').unwrap_or(&contents.text);
-            let (plain, selected) = names.split_once(',').unwrap_or((names, names));
-            let name = if icon.has(flag::SELECTED) { selected } else { plain };
+            let mut names = contents.command('S').map(|names| names.split(',')).into_iter().flatten();
+            let plain = names.next().unwrap_or(&contents.text);
+            let selected = names.next().filter(|_| icon.has(flag::SELECTED));
             (contents.sprite, contents.has_two_sprites) =
-                (sprites::find(os, sprite_area, name, memory), plain != selected);
+                (sprites::find(os, sprite_area, selected.unwrap_or(plain), memory), selected.is_some());
         }
         if !icon.has(flag::TEXT) {
             contents.text.clear();
@@ -68,23 +68,48 @@ impl Contents {
         contents
     }
 
-    /// What follows a command's letter in the validation string.
+    /// The validation string from just after each of a command's letters, to its end.
+    fn tails(&self, letter: char) -> impl Iterator<Item = &str> {
+        let mut rest = Some(self.validation.as_str());
+        let commands = std::iter::from_fn(move || {
+            let command = rest?;
+            rest = command.get(command_length(command) + 1..);
+            Some(command)
+        });
+        commands.filter_map(move |command| command.strip_prefix([letter, letter.to_ascii_lowercase()]))
+    }
+
+    /// What follows a command's letter in the validation string, each time that it is there.
+    pub fn commands(&self, letter: char) -> impl Iterator<Item = &str> {
+        self.tails(letter).map(|tail| &tail[..command_length(tail)])
+    }
+
     pub fn command(&self, letter: char) -> Option<&str> {
-        let mut is_escaped = false;
-        let ends_command = |character: char| {
-            let ends = character == ';' && !is_escaped;
-            is_escaped = character == '\\' && !is_escaped;
-            ends
-        };
-        let mut commands = self.validation.split(ends_command);
-        commands.find_map(|command| command.strip_prefix([letter, letter.to_ascii_lowercase()]))
+        self.commands(letter).next()
     }
 
     /// The text as it is drawn, which for a password is not the text itself.
     pub fn shown_text(&self) -> String {
-        match self.command('D').and_then(|mask| mask.trim_start_matches('\\').chars().next()) {
+        let tail = self.tails('D').next().unwrap_or_default();
+        match tail.strip_prefix('\\').unwrap_or(tail).chars().next() {
             Some(mask) => self.text.chars().map(|_| mask).collect(),
             None => self.text.clone(),
         }
     }
+}
+
+/// In bytes, as far as a semicolon that has no backslash before it.
+fn command_length(text: &str) -> usize {
+    let mut is_escaped = false;
+    let ends_command = |character: char| {
+        let ends = character == ';' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        ends
+    };
+    text.find(ends_command).unwrap_or(text.len())
+}
+
+/// The decimal number that a command's parameter starts with.
+pub fn leading_number(text: &str) -> Option<u32> {
+    text.split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
 }

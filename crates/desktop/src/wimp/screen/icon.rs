@@ -1,19 +1,17 @@
-//! How an icon is laid out and drawn.
+//! How an icon is drawn.
 
-use syracuse_kernel::Os;
+use syracuse_kernel::{Os, vdu};
 
-use super::colours::{BLACK, GREY, PALE_GREY, WHITE};
+use super::border::Border;
+pub use super::border::bevel;
+use super::colours::{BLACK, LIGHT_GREY, WHITE, action};
 use super::contents::Contents;
-use super::paint::{Alignment, CHARACTER, FontText, Stroke};
+use super::fonts::Gauge;
+use super::layout::Layout;
+use super::paint::{CHARACTER, Label, Stroke};
 use super::sprites::Look;
-use crate::wimp::state::geometry::{Point, Rect, point, rect};
+use crate::wimp::state::geometry::{Point, Rect, point};
 use crate::wimp::state::icon::{Icon, flag};
-
-/// Between text and the edge of its icon, or its sprite.
-const MARGIN: i32 = 6;
-const LINE_SPACING: i32 = 40;
-/// The width of each ring of a raised or sunken border.
-const BEVEL: i32 = 4;
 
 /// Where an icon is drawn.
 #[derive(Clone, Copy)]
@@ -27,154 +25,145 @@ pub struct Setting {
     pub scroll: i32,
 }
 
-fn sprite_size(icon: &Icon, contents: &Contents) -> Option<Point> {
+/// In the work area.
+pub fn layout_of(icon: &Icon, contents: &Contents, pixel: Point) -> Layout {
     let halving = i32::from(icon.has(flag::HALF_SIZE));
-    contents.sprite.map(|sprite| point(sprite.size.x >> halving, sprite.size.y >> halving))
+    let size = contents.sprite.map(|sprite| sprite.size).unwrap_or_default();
+    let border = if icon.has(flag::BORDER) { Border::of(contents).thickness(pixel) } else { Point::default() };
+    Layout { bounds: icon.bounds, flags: icon.flags, border, sprite: point(size.x >> halving, size.y >> halving) }
 }
 
-/// The box of the text and the bottom left corner of the sprite, in the work area.
-pub fn layout(icon: &Icon, contents: &Contents) -> (Rect, Point) {
-    let Rect { x0, y0, x1, y1 } = icon.bounds;
-    let text = point(contents.text.chars().count() as i32 * CHARACTER.x, CHARACTER.y);
-    let sprite = sprite_size(icon, contents).unwrap_or_default();
-    let middle = |size: Point| point((x0 + x1 - size.x) >> 1, (y0 + y1 - size.y) >> 1);
-    let (left_text, right_text, right_sprite) = (x0 + MARGIN, x1 - MARGIN - text.x, x1 - sprite.x);
-    let has_both = icon.has(flag::TEXT) && icon.has(flag::SPRITE);
-    let alignment = [flag::CENTRED_ACROSS, flag::CENTRED_DOWN, flag::RIGHT_JUSTIFIED].map(|flag| icon.has(flag));
-    let (text_x, sprite_x) = match alignment {
-        [false, true, false] if has_both => (left_text + sprite.x, x0),
-        [false, true, true] if has_both => (left_text, right_sprite),
-        [true, true, true] if has_both => (right_text, x0),
-        [true, ..] => (middle(text).x, middle(sprite).x),
-        [false, _, true] => (right_text, right_sprite),
-        [false, _, false] => (left_text, x0),
-    };
-    let (text_y, sprite_y) = match alignment {
-        [_, true, _] => (middle(text).y, middle(sprite).y),
-        _ if !has_both => (middle(text).y, y0),
-        [true, _, true] => (y1 - text.y, y0),
-        _ => (y0, y1 - sprite.y),
-    };
-    (rect(text_x, text_y, text_x + text.x, text_y + text.y), point(sprite_x, sprite_y))
-}
-
-/// The type of border that the R command asks for, and the colour that the icon has while it is pushed in.
-fn border_of(contents: &Contents) -> (u32, u8) {
-    const USUAL_PUSHED_COLOUR: u8 = 14;
-    let command = contents.command('R').unwrap_or_default();
-    let (kind, colour) = command.split_once(',').unwrap_or((command, ""));
-    (kind.parse().unwrap_or(0), colour.parse().unwrap_or(USUAL_PUSHED_COLOUR))
+/// The Wimp colours of an icon's parts.
+struct Inks {
+    fill: u8,
+    line: u8,
+    text: u8,
+    behind_text: u8,
+    /// Unfilled text may be over anything, so it is selected by exclusive OR with this, once it has been drawn.
+    inversion: Option<u8>,
+    /// It is shaded in the same way.
+    is_shaded_afterwards: bool,
 }
 
 /// The background and the foreground.
-fn colours_of(icon: &Icon, contents: &Contents) -> [u8; 2] {
+fn plain_colours(icon: &Icon, contents: &Contents) -> [u8; 2] {
     let digit = |place: usize| Some(contents.command('F')?.chars().nth(place)?.to_digit(16)? as u8);
-    let plain = match icon.has(flag::OUTLINE_FONT) {
+    match icon.has(flag::OUTLINE_FONT) {
         true => [digit(0).unwrap_or(WHITE), digit(1).unwrap_or(BLACK)],
         false => [(icon.flags >> 28) as u8, (icon.flags >> 24) as u8 & 15],
-    };
-    let colours = match border_of(contents) {
-        _ if !icon.has(flag::SELECTED) || contents.has_two_sprites => plain,
-        (5 | 6, pushed) if icon.has(flag::BORDER) => [pushed, plain[1]],
-        _ => [plain[1], plain[0]],
-    };
-    if icon.has(flag::SHADED) { colours.map(|colour| colour & 2) } else { colours }
-}
-
-/// A ring that is one colour at the top and left, and another at the bottom and right.
-pub fn bevel(scene: &mut Vec<Stroke>, area: Rect, thickness: Point, [top_left, bottom_right]: [u8; 2]) {
-    let [top, left, right, bottom] = area.edges(thickness);
-    let colours = [(right, bottom_right), (bottom, bottom_right), (top, top_left), (left, top_left)];
-    scene.extend(colours.map(|(edge, colour)| Stroke::Fill(edge, colour)));
-}
-
-fn draw_border(scene: &mut Vec<Stroke>, icon: &Icon, contents: &Contents, area: Rect, pixel: Point) {
-    const RAISED: [u8; 2] = [WHITE, GREY];
-    const SUNKEN: [u8; 2] = [GREY, WHITE];
-    let button = if icon.has(flag::SELECTED) { SUNKEN } else { RAISED };
-    let rings: &[[u8; 2]] = match border_of(contents).0 {
-        1 => &[RAISED],
-        2 => &[SUNKEN],
-        3 => &[RAISED, SUNKEN],
-        4 => &[SUNKEN, RAISED],
-        5 => &[button],
-        6 => &[SUNKEN, [super::colours::CREAM; 2], button],
-        7 => &[SUNKEN, [PALE_GREY; 2]],
-        _ => return bevel(scene, area, pixel, [colours_of(icon, contents)[1]; 2]),
-    };
-    for (inset, &colours) in (0..).step_by(BEVEL as usize).zip(rings) {
-        bevel(scene, area.grown(-inset, -inset), point(BEVEL, BEVEL), colours);
     }
 }
 
-/// Breaks text at spaces into lines of at most this many characters.
-pub fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        let letters: Vec<char> = word.chars().collect();
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + 1 + letters.len() <= columns => *line += &format!(" {word}"),
-            _ => lines.extend(letters.chunks(columns.max(1)).map(String::from_iter)),
+impl Inks {
+    fn of(icon: &Icon, contents: &Contents, is_inverted: bool) -> Self {
+        let [mut background, mut foreground] = plain_colours(icon, contents);
+        let (border, is_shaded) = (Border::of(contents), icon.has(flag::SHADED));
+        if is_inverted && border.is_button() && !icon.has(flag::SPRITE) {
+            (background, foreground) = (foreground, border.highlight);
         }
+        let plain = Self::plain(background, foreground);
+        let [behind_text, text] = if is_inverted { [foreground, background] } else { [background, foreground] };
+        if icon.has(flag::SPRITE) {
+            let line = if icon.has(flag::TEXT) { text } else { foreground };
+            return Self { line, text, behind_text, ..plain };
+        }
+        let shade = |colour: u8| if is_shaded { colour & LIGHT_GREY } else { colour };
+        let changed = Self::plain(shade(behind_text), shade(text));
+        if icon.has(flag::OUTLINE_FONT) {
+            Self { line: foreground, ..changed }
+        } else if icon.has(flag::FILLED) {
+            changed
+        } else {
+            Self { inversion: is_inverted.then_some(background), is_shaded_afterwards: is_shaded, ..plain }
+        }
+    }
+
+    fn plain(background: u8, foreground: u8) -> Self {
+        let (inversion, is_shaded_afterwards) = (None, false);
+        Self {
+            fill: background,
+            line: foreground,
+            text: foreground,
+            behind_text: background,
+            inversion,
+            is_shaded_afterwards,
+        }
+    }
+}
+
+/// Breaks text into lines of at most this many characters, at spaces where it can.
+pub fn wrapped(text: &str, columns: usize) -> Vec<String> {
+    let characters: Vec<char> = text.chars().collect();
+    let (mut lines, mut rest) = (Vec::new(), characters.as_slice());
+    while let Some(start) = rest.iter().position(|&character| character != ' ') {
+        rest = &rest[start..];
+        let at_space = |line: &[char]| line.iter().rposition(|&character| character == ' ').unwrap_or(line.len());
+        let line;
+        (line, rest) = rest.split_at(rest.get(..columns.max(1)).map_or(rest.len(), at_space));
+        lines.push(String::from_iter(line));
     }
     lines
 }
 
+/// Text in several lines, each centred, as the L command has it.
 pub fn draw_lines(scene: &mut Vec<Stroke>, area: Rect, text: &str, colour: u8) {
-    let lines = wrapped(text, (area.width() / CHARACTER.x).max(1) as usize);
-    let top = (area.y0 + area.y1 + lines.len() as i32 * LINE_SPACING - (LINE_SPACING - CHARACTER.y)) / 2;
+    const LINE_SPACING: i32 = 40;
+    const LEAST_COLUMNS: i32 = 6;
+    let lines = wrapped(text, (area.width() / CHARACTER.x - 1).max(LEAST_COLUMNS) as usize);
+    let top = (area.y0 + area.y1 + (lines.len() as i32 - 1) * LINE_SPACING + CHARACTER.y) >> 1;
     for (index, line) in (0..).zip(lines) {
-        let x = (area.x0 + area.x1 - line.chars().count() as i32 * CHARACTER.x) / 2;
+        let x = (area.x0 + area.x1 - line.chars().count() as i32 * CHARACTER.x) >> 1;
         scene.push(Stroke::Text(point(x, top - index * LINE_SPACING), line, colour));
     }
 }
 
-pub fn draw(os: &mut Os, scene: &mut Vec<Stroke>, icon: &Icon, setting: Setting) {
-    let pixel = super::pixel_size(os);
-    let area = icon.bounds.on_grid(pixel).moved(setting.origin);
-    let shown = setting.clip.map_or(Some(area), |clip| clip.overlap(area));
-    let Some(shown) = shown.filter(|_| !icon.has(flag::DELETED)) else { return };
-    let contents = Contents::of(os, icon, setting.sprite_area);
-    let (text_box, sprite_corner) = layout(icon, &contents);
-    let text_box = text_box.moved(setting.origin.minus(point(setting.scroll, 0)));
-    let [background, foreground] = colours_of(icon, &contents);
-    let is_inverted = icon.has(flag::SELECTED) && !contents.has_two_sprites;
+fn draw_text(scene: &mut Vec<Stroke>, contents: &Contents, label: Label) {
+    let (text, length) = (contents.shown_text(), contents.text.chars().count());
+    if contents.command('L').is_some() {
+        draw_lines(scene, label.layout.bounds, &contents.text, label.foreground);
+    } else if label.layout.flags & flag::OUTLINE_FONT != 0 {
+        scene.push(Stroke::FontLabel(label, Gauge::new(label.layout.flags >> 24, text, vec![length])));
+    } else {
+        scene.push(Stroke::Label(label, text));
+    }
+}
 
-    if contents.sprite.is_some() && icon.has(flag::TEXT) && !icon.has(flag::BORDER) {
-        if icon.has(flag::FILLED) {
-            scene.push(Stroke::Fill(
-                area,
-                colours_of(&Icon { flags: icon.flags & !flag::SELECTED, ..*icon }, &contents)[0],
-            ));
-        }
-        scene.extend(is_inverted.then_some(Stroke::Fill(text_box, background)));
-    } else if icon.has(flag::FILLED) || is_inverted && !icon.has(flag::SPRITE) {
-        scene.push(Stroke::Fill(area, background));
-    }
-    if icon.has(flag::BORDER) {
-        draw_border(scene, icon, &contents, area, pixel);
-    }
-    if let Some(sprite) = contents.sprite {
-        let look = Look { is_half_size: icon.has(flag::HALF_SIZE), is_inverted, is_shaded: icon.has(flag::SHADED) };
-        scene.push(Stroke::Sprite(sprite_corner.plus(setting.origin), sprite, look));
-    }
-    if contents.text.is_empty() {
+pub fn draw(os: &mut Os, scene: &mut Vec<Stroke>, icon: &Icon, setting: Setting) {
+    let bounds = icon.bounds.moved(setting.origin);
+    if icon.has(flag::DELETED) || setting.clip.is_some_and(|clip| clip.overlap(bounds).is_none()) {
         return;
     }
-    scene.extend(setting.clip.map(|_| Stroke::Clip(shown)));
-    let text = contents.shown_text();
-    if icon.has(flag::OUTLINE_FONT) {
-        let alignment = match (icon.has(flag::CENTRED_ACROSS), icon.has(flag::RIGHT_JUSTIFIED)) {
-            (true, _) => Alignment::Centre,
-            (_, true) => Alignment::Right,
-            _ => Alignment::Left,
-        };
-        let (font, colours) = (icon.flags >> 24, [background, foreground]);
-        scene.push(Stroke::FontText(FontText { font, text, colours, area: area.grown(-MARGIN, 0), alignment }));
-    } else if contents.command('L').is_some() {
-        draw_lines(scene, area, &text, foreground);
-    } else {
-        scene.push(Stroke::Text(point(text_box.x0, text_box.y1), text, foreground));
+    let (pixel, contents) = (super::pixel_size(os), Contents::of(os, icon, setting.sprite_area));
+    let layout = Layout { bounds, ..layout_of(icon, &contents, pixel) };
+    let (is_inverted, is_shaded) = (icon.has(flag::SELECTED) && !contents.has_two_sprites, icon.has(flag::SHADED));
+    let inks = Inks::of(icon, &contents, is_inverted);
+
+    if icon.has(flag::FILLED) {
+        scene.push(Stroke::Fill(bounds.on_grid(pixel), inks.fill));
     }
-    scene.extend(setting.clip.map(Stroke::Clip));
+    if let Some(sprite) = contents.sprite {
+        let look = Look { is_half_size: icon.has(flag::HALF_SIZE), is_inverted, is_shaded };
+        scene.push(Stroke::Sprite(layout.sprite_corner(), sprite, look));
+    } else if icon.flags & (flag::TEXT | flag::SPRITE | flag::INDIRECTED) == flag::SPRITE {
+        // With its sprite missing, such an icon loses its border too.
+        return;
+    }
+    if !contents.text.is_empty() {
+        let has_backing = icon.has(flag::SPRITE) && (is_inverted || !icon.has(flag::FILLED));
+        let (background, foreground) = (inks.behind_text, inks.text);
+        draw_text(scene, &contents, Label { layout, scroll: setting.scroll, background, foreground, has_backing });
+    }
+
+    let (border, mut inside) = (Border::of(&contents), bounds.on_grid(pixel));
+    if icon.has(flag::BORDER) && border.is_line() {
+        bevel(scene, inside, pixel, [inks.line; 2]);
+    } else if icon.has(flag::BORDER) {
+        border.draw(scene, bounds, pixel, is_inverted, is_shaded);
+        inside = bounds.grown(-layout.border.x, -layout.border.y);
+    }
+    scene.extend(inks.inversion.map(|colour| Stroke::Blend(inside, colour, action::EXCLUSIVE_OR)));
+    // RISC OS does not shade such text in four colours.
+    if inks.is_shaded_afterwards && vdu::drawing_mode(os).log2_bpp != 1 {
+        scene.push(Stroke::Blend(inside, LIGHT_GREY, action::AND));
+    }
 }

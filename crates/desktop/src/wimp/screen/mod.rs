@@ -1,13 +1,16 @@
 //! Putting things on the screen: colours, sprites, icons and the caret. Nothing here knows which window is in front.
 
+pub mod border;
 pub mod colours;
 pub mod contents;
+pub mod fonts;
 pub mod icon;
-pub mod overlays;
+pub mod layout;
 pub mod paint;
+pub mod palette;
 pub mod sprites;
 
-use syracuse_kernel::{Calls, Os, vdu};
+use syracuse_kernel::{Calls, Command, Os, command, vdu};
 
 use super::state::geometry::{Point, Rect, point, rect};
 
@@ -22,6 +25,10 @@ pub fn bounds(os: &Os) -> Rect {
     rect(0, 0, (mode.last_x + 1) << mode.x_eig, (mode.last_y + 1) << mode.y_eig)
 }
 
+const COMMANDS: &[Command] =
+    &[command("WimpPalette", "<filename>", (1, 1), "Gives the desktop the colours in a palette file.", palette::load)];
+
 pub fn register(calls: &mut Calls) {
+    calls.commands(COMMANDS);
     calls.continuation::<paint::Painting>();
 }

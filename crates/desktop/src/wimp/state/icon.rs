@@ -18,7 +18,7 @@ pub mod flag {
     pub const ADJUST_KEEPS_OTHERS: u32 = 1 << 10;
     pub const HALF_SIZE: u32 = 1 << 11;
     pub const BUTTON_TYPE: u32 = 15 << 12;
-    pub const GROUP: u32 = 31 << 16;
+    pub const GROUP: u32 = 15 << 16;
     pub const SELECTED: u32 = 1 << 21;
     pub const SHADED: u32 = 1 << 22;
     pub const DELETED: u32 = 1 << 23;

@@ -1,5 +1,6 @@
 //! All that the window manager remembers.
 
+pub mod clicks;
 pub mod errors;
 pub mod event;
 pub mod geometry;
@@ -45,10 +46,9 @@ pub struct Wimp {
     pub invalid: Region,
     pub redraw: Option<Redraw>,
     pub caret: Option<Caret>,
-    /// Those that Wimp_ProcessKey has put before the keyboard's.
-    pub keys: VecDeque<u32>,
-    /// The key that a task was last given, with the window for whose sake if it was a hot key.
-    pub offered_key: Option<(u32, Option<u32>)>,
+    /// What Wimp_SetCaretPosition was last given after the window's handle, if it took the caret away.
+    pub absent_caret: Option<[u32; 5]>,
+    pub keys: Keys,
     pub menus: Menus,
     pub pointer: Pointer,
     pub screen: Screen,
@@ -56,6 +56,16 @@ pub struct Wimp {
     pub is_error_box_open: bool,
     /// The open template file.
     pub templates: Option<serde_bytes::ByteBuf>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Keys {
+    /// What is left of a function key's text, which comes before the keyboard.
+    pub waiting: VecDeque<u32>,
+    /// A task has been given a key, which Wimp_ProcessKey would pass on.
+    pub is_on_offer: bool,
+    /// The window for whose sake it was, if as a hot key.
+    pub last_hot_window: Option<u32>,
 }
 
 /// A task's loop of Wimp_GetRectangle.
@@ -67,6 +77,16 @@ pub struct Redraw {
     /// The one that the task is drawing in.
     pub present: Option<Rect>,
     pub left: VecDeque<Rect>,
+}
+
+pub mod caret_flag {
+    pub const HEIGHT: u32 = 0xFFFF;
+    /// It is not the font manager's.
+    pub const PLAIN: u32 = 1 << 24;
+    pub const INVISIBLE: u32 = 1 << 25;
+    /// In bits 16 to 23.
+    pub const HAS_COLOUR: u32 = 1 << 26;
+    pub const COLOUR_IS_PIXEL: u32 = 1 << 27;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +113,10 @@ pub struct Screen {
     pub is_changing: bool,
     /// Sixteen colours, the border and the pointer's three, once something has set them.
     pub palette: Option<[u32; 20]>,
+    /// What Wimp_SetColourMapping has said that the sixteen are to look like.
+    pub stand_in_palette: Option<[u32; 16]>,
+    /// The colours that it has given the pixels of sprites with 2, 4 and 16. Empty for the usual ones.
+    pub sprite_meanings: [Vec<u8>; 3],
     /// The sprite areas in the RMA; 0 for none.
     pub sprites: u32,
     pub tool_sprites: u32,

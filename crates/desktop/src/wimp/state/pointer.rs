@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::clicks::Clicks;
 use super::geometry::{Point, Rect};
 
 pub mod button {
@@ -71,28 +72,12 @@ pub struct Pointer {
     pub time: u32,
     /// The window whose work area it is in, and that window's task.
     pub inside: Option<(u32, u32)>,
-    /// What it was over when last seen.
-    pub over: Target,
-    /// An icon has given it a shape of its own.
-    pub has_icon_shape: bool,
-    /// The last press of Select or Adjust, until it can no longer become a double click or a drag.
-    pub press: Option<Press>,
+    pub clicks: Clicks,
     pub drag: Option<Drag>,
     /// The piece of furniture that is drawn pressed.
     pub pressed_tool: Option<Target>,
     /// When the scroll arrow that is held is next to act.
     pub next_scroll: Option<u32>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Press {
-    pub target: Target,
-    pub at: Point,
-    pub buttons: u32,
-    pub time: u32,
-    pub is_held: bool,
-    pub may_drag: bool,
-    pub next_repeat: u32,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

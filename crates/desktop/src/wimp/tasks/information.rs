@@ -42,7 +42,7 @@ pub fn read(os: &mut Os) -> Result {
         TASK_COUNT if is_in_desktop || wimp.tasks.is_running() => vec![wimp.tasks.list.len().max(1) as u32],
         TASK_COUNT => vec![0],
         MODE => vec![mode::desktop_mode(os)],
-        SPRITE_SUFFIX => vec![os.scratch_string(sprites::suffix(os))],
+        SPRITE_SUFFIX => vec![os.scratch_string(&sprites::suffix(os))],
         STATE => vec![is_in_desktop.into()],
         WRITE_DIRECTION => vec![wimp.screen.is_right_to_left.into()],
         PRESENT_TASK => wimp.tasks.with_id(os.task_id()).map_or(vec![0, 0], |task| vec![task.handle, task.version]),

@@ -118,7 +118,7 @@ impl Continuation for Turn {
                 watch::observe(os, [r0, r1, r2, r3]).ok();
                 if has_news(os) {
                     os.then(Self::Resume);
-                } else if let Some(code) = Wimp::of_mut(os).keys.pop_front() {
+                } else if let Some(code) = keys::next_waiting(os) {
                     press(os, code);
                 } else {
                     read_key(os, false);

@@ -3,14 +3,13 @@
 use syracuse_kernel::{Module, Os};
 
 use super::{drag_box, furniture, furniture_look};
+use crate::wimp::screen;
 use crate::wimp::screen::icon::{self, Setting};
 use crate::wimp::screen::paint::{Stroke, paint};
-use crate::wimp::screen::{self, overlays};
 use crate::wimp::state::geometry::{Rect, rect};
-use crate::wimp::state::icon::flag as icon_flag;
 use crate::wimp::state::pointer::Target;
 use crate::wimp::state::region::Region;
-use crate::wimp::state::window::{Window, colour, flag};
+use crate::wimp::state::window::{Window, colour};
 use crate::wimp::state::{CommandWindow, Wimp};
 
 /// Past this many rectangles, it is quicker to redraw everything.
@@ -90,12 +89,13 @@ pub(super) fn with_window(os: &mut Os, handle: u32, work: impl FnOnce(&mut Os, &
 
 pub(super) fn clear(scene: &mut Vec<Stroke>, window: &Window, area: Rect) {
     let background = window.colours[colour::BACKGROUND];
+    scene.push(Stroke::PatternOrigin(window.placing.origin()));
     scene.extend((background != colour::TRANSPARENT).then_some(Stroke::Fill(area, background)));
 }
 
 pub(super) fn invert_caret(os: &Os, scene: &mut Vec<Stroke>, window: &Window) {
     if let Some(caret) = Wimp::of(os).caret.filter(|caret| caret.window == window.handle) {
-        overlays::invert_caret(scene, &caret, window.placing.origin(), screen::pixel_size(os));
+        scene.extend(Stroke::caret(&caret, window.placing.origin()));
     }
 }
 
@@ -145,21 +145,6 @@ pub fn update_tool(os: &mut Os, tool: Target) {
     let mut scene = Vec::new();
     with_window(os, tool.window, |os, window| draw_furniture(os, &mut scene, window, &region));
     show(os, scene);
-}
-
-/// Shows a change to an icon: at once if that can be done, and otherwise by asking for a redraw.
-pub fn update_icon(os: &mut Os, handle: u32, icon: u32) {
-    let Ok(window) = Wimp::of(os).window(handle) else { return };
-    let Some(&icon) = window.icons.get(icon as usize) else { return };
-    let region = seen_of_work_area(os, handle, icon.bounds);
-    let is_transparent = window.colours[colour::BACKGROUND] == colour::TRANSPARENT && !icon.has(icon_flag::FILLED);
-    if icon.has(icon_flag::NEEDS_HELP)
-        || !window.has(flag::AUTO_REDRAW) && (icon.has(icon_flag::DELETED) || is_transparent)
-    {
-        invalidate(os, &region);
-    } else {
-        draw_unaided(os, handle, &region.without(&Wimp::of(os).invalid));
-    }
 }
 
 /// Draws the caret where it now is, or takes it off.

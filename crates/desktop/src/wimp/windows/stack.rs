@@ -186,13 +186,6 @@ pub fn move_caret(os: &mut Os, new: Option<Caret>) {
     redraw::flip_caret(os);
     let old = std::mem::replace(&mut Wimp::of_mut(os).caret, new);
     redraw::flip_caret(os);
-    let scrolled = |caret: &Caret| (caret.window, caret.icon, caret.scroll);
-    if old.as_ref().map(scrolled) != new.as_ref().map(scrolled) {
-        let has_moved_text = old.into_iter().chain(new).any(|caret| caret.scroll != 0);
-        for caret in old.into_iter().chain(new).filter(|_| has_moved_text) {
-            redraw::update_icon(os, caret.window, caret.icon);
-        }
-    }
     if old.map(|caret| caret.window) == new.map(|caret| caret.window) {
         return;
     }
