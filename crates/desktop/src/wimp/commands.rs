@@ -31,16 +31,7 @@ pub const COMMANDS: &[Command] = &[
         if os.rom.is_first_release() { Ok(()) } else { sprites::icon_sprites(os, tail) }
     }),
     command("ToolSprites", "[<filename>]", (0, Command::ANY), "Draws windows' furniture from a file.", tool_sprites),
-    command(
-        "WimpWriteDir",
-        "0|1",
-        (0, Command::ANY),
-        "Has text in icons run in the usual way, or the other.",
-        |os, tail| {
-            Wimp::of_mut(os).screen.is_right_to_left = tail.trim() == "0";
-            Ok(())
-        },
-    ),
+    command("WimpWriteDir", "0|1", (1, 1), "Has text in icons run in the usual way, or the other.", write_direction),
 ];
 
 fn wimp_task(os: &mut Os, command: &str) -> Result {
@@ -58,6 +49,11 @@ fn wimp_mode(os: &mut Os, tail: &str) -> Result {
         return Ok(());
     }
     mode::set_mode(os, number)
+}
+
+fn write_direction(os: &mut Os, tail: &str) -> Result {
+    Wimp::of_mut(os).screen.is_right_to_left = text::parse_number(tail, 10)? == 1;
+    Ok(())
 }
 
 fn tool_sprites(os: &mut Os, tail: &str) -> Result {

@@ -18,9 +18,8 @@ use syracuse_kernel::program::{FirstTaskIdle, TaskEnded, TaskFailed};
 use syracuse_kernel::{Calls, Module, Os, Result, layout};
 use syracuse_riscos::{service, swi};
 
-use self::boxes::{command_window, error_box, mode};
+use self::boxes::{command_window, error_box, mode, prompt};
 use self::icons::{caret, keys, templates};
-use self::menus::tree;
 use self::screen::{colours, palette, sprites};
 pub use self::state::Wimp;
 use self::state::errors;
@@ -71,8 +70,8 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_ForceRedraw, Needs::Task, windows::calls::force_redraw),
     (swi::Wimp_SetCaretPosition, Needs::Task, caret::set_position),
     (swi::Wimp_GetCaretPosition, Needs::TaskAndBlock, caret::get_position),
-    (swi::Wimp_CreateMenu, Needs::Task, tree::create),
-    (swi::Wimp_DecodeMenu, Needs::TaskAndBlock, tree::decode),
+    (swi::Wimp_CreateMenu, Needs::Task, menus::calls::create),
+    (swi::Wimp_DecodeMenu, Needs::TaskAndBlock, menus::calls::decode),
     (swi::Wimp_WhichIcon, Needs::TaskAndBlock, icons::calls::which),
     (swi::Wimp_SetExtent, Needs::TaskAndBlock, windows::calls::set_extent),
     (swi::Wimp_SetPointerShape, Needs::Nothing, sprites::set_pointer_shape),
@@ -90,8 +89,8 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_SetPalette, Needs::Nothing, palette::set),
     (swi::Wimp_ReadPalette, Needs::Nothing, palette::read),
     (swi::Wimp_SetColour, Needs::Nothing, sure!(colours::set_colour)),
-    (swi::Wimp_SendMessage, Needs::Task, messages::send),
-    (swi::Wimp_CreateSubMenu, Needs::Task, tree::create_submenu),
+    (swi::Wimp_SendMessage, Needs::TaskAndBlock, messages::send),
+    (swi::Wimp_CreateSubMenu, Needs::Task, menus::calls::create_submenu),
     (swi::Wimp_SpriteOp, Needs::Nothing, sprites::wimp_sprite_op),
     (swi::Wimp_BaseOfSprites, Needs::Nothing, sprites::base_of_sprites),
     (swi::Wimp_BlockCopy, Needs::Task, windows::calls::block_copy),
@@ -103,12 +102,25 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_TransferBlock, Needs::Nothing, slots::transfer_block),
     (swi::Wimp_ReadSysInfo, Needs::Nothing, information::read),
     (swi::Wimp_SetFontColours, Needs::Task, sure!(colours::set_font_colours)),
-    (swi::Wimp_GetMenuState, Needs::TaskAndBlock, tree::get_state),
+    (swi::Wimp_GetMenuState, Needs::TaskAndBlock, menus::calls::get_state),
     (swi::Wimp_RegisterFilter, Needs::Nothing, polling::register_filter),
     (swi::Wimp_AddMessages, Needs::Task, |os| messages::change_list(os, true)),
     (swi::Wimp_RemoveMessages, Needs::Task, |os| messages::change_list(os, false)),
     (swi::Wimp_SetColourMapping, Needs::Nothing, palette::set_mapping),
 ];
+
+fn check(os: &Os, needs: Needs) -> Result {
+    if needs != Needs::Nothing {
+        windows::calls::caller(os)?;
+    }
+    // The built-in modules make their blocks in the kernel's scratch space.
+    let is_scratch = (layout::SCRATCH..layout::SCRATCH + layout::SCRATCH_SIZE).contains(&os.reg(1));
+    if needs == Needs::TaskAndBlock && os.reg(1) < layout::APPLICATION && !is_scratch {
+        Err(errors::bad_r1())
+    } else {
+        Ok(())
+    }
+}
 
 fn serve(os: &mut Os, (number, needs, service): (u32, Needs, Service)) -> Result {
     const CYCLES: u32 = 200;
@@ -116,12 +128,7 @@ fn serve(os: &mut Os, (number, needs, service): (u32, Needs, Service)) -> Result
         return first_release::serve(os, number);
     }
     os.charge(CYCLES);
-    if needs != Needs::Nothing {
-        windows::calls::caller(os)?;
-    }
-    if needs == Needs::TaskAndBlock && os.reg(1) < layout::APPLICATION {
-        return Err(errors::bad_r1());
-    }
+    check(os, needs)?;
     service(os)
 }
 
@@ -133,7 +140,9 @@ impl Module for Wimp {
         for &entry in SWIS {
             calls.swi(entry.0, move |os| serve(os, entry));
         }
-        calls.rest_of_chunk(swi::Wimp_SetColourMapping, |_| Err(errors::bad_operation()));
+        calls.rest_of_chunk(swi::Wimp_SetColourMapping, |os| {
+            check(os, Needs::TaskAndBlock).and(Err(errors::bad_operation()))
+        });
         calls.commands(commands::COMMANDS);
         calls.service_call(service::MODE_CHANGE, mode::mode_changed);
         calls.hook(|os, &CharacterWritten(byte): &CharacterWritten| command_window::before_output(os, byte));
@@ -142,11 +151,20 @@ impl Module for Wimp {
         calls.hook(|os, _: &FirstTaskIdle| desktop::first_task_idle(os));
         screen::register(calls);
         icons::register(calls);
-        calls.continuation::<mode::ModeSelected>();
+        calls.continuation::<mode::ChangingMode>();
+        calls.continuation::<prompt::Prompting>();
         calls.continuation::<command_window::Closing>();
         calls.continuation::<error_box::Reporting>();
         calls.continuation::<life::Life>();
         calls.continuation::<polling::Turn>();
         calls.continuation::<slots::Releasing>();
+    }
+
+    fn is_valid(&self) -> bool {
+        state::validity::is_valid(self)
+    }
+
+    fn finalise(os: &mut Os) -> Result {
+        if Wimp::of(os).tasks.list.is_empty() { Ok(()) } else { Err(errors::in_use()) }
     }
 }

@@ -2,4 +2,8 @@
 
 pub mod command_window;
 pub mod error_box;
+mod error_look;
+mod frame;
+pub mod keyboard;
 pub mod mode;
+pub mod prompt;

@@ -1,29 +1,52 @@
 //! Opening and closing the levels of the menu tree.
 
+use syracuse_kernel::layout::MONOTONIC_TIME;
 use syracuse_kernel::{Module, Os, Result};
 
-use super::layout::{self, HEADER_SIZE, ICONS_IN_AN_ITEM, ITEM_SIZE, text_icon};
+use super::block::{self, item_flag};
+use super::caret;
+use super::layout::{self, text_icon};
 use crate::wimp::icons::calls::change_flags;
-use crate::wimp::icons::caret::{Place, put_in_icon};
-use crate::wimp::screen::contents::{Contents, in_memory_of};
+use crate::wimp::screen;
+use crate::wimp::screen::contents::in_memory_of;
 use crate::wimp::state::event::{Recipient, action};
-use crate::wimp::state::geometry::{Point, point};
+use crate::wimp::state::geometry::{Point, Rect, point};
 use crate::wimp::state::icon::{Icon, flag as icon_flag};
-use crate::wimp::state::menu::{Level, Menus};
-use crate::wimp::state::window::{Placing, TOP, WIMP_POOL, flag};
-use crate::wimp::state::{NONE, Wimp, errors};
-use crate::wimp::windows::calls::caller;
+use crate::wimp::state::menu::{Item, Level, MOST_LEVELS, Menus};
+use crate::wimp::state::window::{Placing, TOP, flag};
+use crate::wimp::state::{Wimp, errors};
 use crate::wimp::windows::stack;
 
-const MOST_LEVELS: usize = 8;
+/// Where a level is to open.
+#[derive(Clone, Copy)]
+pub enum Position {
+    /// With the top left corner of its work area here.
+    At(Point),
+    /// Next to its parent, whose edge is here.
+    Beside(Point),
+    /// As it was before.
+    Again(Placing),
+}
+
+/// Whether a level's window is still its own. A dialogue box may have been deleted, and its handle used again.
+fn has_window(wimp: &Wimp, level: &Level) -> bool {
+    wimp.window(level.window).is_ok_and(|window| window.is_in_menu_tree)
+}
 
 /// Closes all but this many levels.
 pub fn close_from(os: &mut Os, kept: usize) {
-    while Wimp::of(os).menus.levels.len() > kept {
-        match Wimp::of_mut(os).menus.levels.pop() {
-            Some(level) if level.items.is_empty() => stack::close(os, level.window),
-            Some(level) => stack::delete(os, level.window),
-            None => {}
+    let levels = &mut Wimp::of_mut(os).menus.levels;
+    for level in levels.split_off(kept.min(levels.len())).into_iter().rev() {
+        if !has_window(Wimp::of(os), &level) {
+            Wimp::of_mut(os).menus.borrowed_caret.take_if(|borrowed| borrowed.by == level.window);
+            continue;
+        }
+        caret::give_back(os, level.window);
+        if level.is_dialogue_box() {
+            Wimp::of_mut(os).windows.entry(level.window).and_modify(|window| window.is_in_menu_tree = false);
+            stack::close(os, level.window);
+        } else {
+            stack::delete(os, level.window);
         }
     }
     if kept == 0 {
@@ -31,148 +54,130 @@ pub fn close_from(os: &mut Os, kept: usize) {
     }
 }
 
-/// Closes the tree, and tells its task that nothing was chosen.
+/// Closes the tree, and tells its task.
 pub fn dismiss(os: &mut Os) {
-    let Menus { owner, levels, is_finished } = Wimp::of(os).menus.clone();
+    let wimp = Wimp::of_mut(os);
+    if let Some(root) = wimp.menus.levels.first() {
+        wimp.announce(Recipient::Task(wimp.menus.owner), 0, action::MENUS_DELETED, &[root.source]);
+    }
     close_from(os, 0);
-    if let Some(root) = levels.first().filter(|_| !is_finished) {
-        Wimp::of_mut(os).announce(Recipient::Task(owner), 0, action::MENUS_DELETED, &[root.source]);
+}
+
+/// Ends the tree at the first dialogue box that its task has deleted.
+pub fn forget_deleted(os: &mut Os) {
+    let wimp = Wimp::of(os);
+    if let Some(depth) = wimp.menus.levels.iter().position(|level| !has_window(wimp, level)) {
+        close_from(os, depth);
     }
 }
 
-/// Closes what its task has finished with, or has closed behind the tree's back.
+/// Closes what its task has finished with.
 pub fn tidy(os: &mut Os) {
-    let wimp = Wimp::of(os);
-    let first_closed = wimp.menus.levels.iter().position(|level| !wimp.is_open(level.window));
-    if let Some(kept) = if wimp.menus.is_finished { Some(0) } else { first_closed } {
-        close_from(os, kept);
+    if Wimp::of(os).menus.is_finished { close_from(os, 0) } else { forget_deleted(os) }
+}
+
+fn create_window(os: &mut Os, address: u32) -> Result<(u32, Vec<Item>)> {
+    let owner = Wimp::of(os).menus.owner;
+    let mut block = in_memory_of(os, owner, |os| block::read(os, address))?;
+    let menus = &mut Wimp::of_mut(os).menus;
+    if menus.levels.is_empty() {
+        menus.is_reversed = block.take_reversal();
     }
+    let is_reversed = menus.is_reversed;
+    let window = layout::window_for(os, &block, owner, is_reversed);
+    Ok((stack::add(os, window)?, block.items.into_iter().map(|(item, _)| item).collect()))
+}
+
+fn placing_for(os: &Os, own: Placing, position: Position) -> Placing {
+    let (size, line) = (own.visible, screen::pixel_size(os).x);
+    let (corner, scroll) = match position {
+        Position::At(corner) => (corner, own.scroll),
+        Position::Beside(edge) if Wimp::of(os).menus.is_reversed => {
+            (point(edge.x - line - size.width(), edge.y), own.scroll)
+        }
+        Position::Beside(edge) => (point(edge.x + line, edge.y), own.scroll),
+        Position::Again(before) => (point(before.visible.x0, before.visible.y1), before.scroll),
+    };
+    let Point { x, y } = corner.on_grid(screen::pixel_size(os));
+    let visible = Rect { x0: x, y0: y - size.height(), x1: x + size.width(), y1: y };
+    Placing { visible, scroll, behind: TOP }
 }
 
 /// Adds a level: a menu's block, or a window's handle.
-pub fn open_level(os: &mut Os, source: u32, corner: Point) -> Result {
-    let (owner, depth) = (Wimp::of(os).menus.owner, Wimp::of(os).menus.levels.len());
-    if depth >= MOST_LEVELS {
+pub fn open_level(os: &mut Os, source: u32, position: Position) -> Result {
+    let menus = &Wimp::of(os).menus;
+    if menus.levels.len() >= MOST_LEVELS {
         return Err(errors::too_big());
+    } else if menus.depth_of(source).is_some() {
+        return Err(errors::bad_window());
     }
-    let (handle, items) = if source & 1 != 0 || Wimp::of(os).window(source).is_ok() {
-        (source, Vec::new())
-    } else {
-        let (mut window, items) = in_memory_of(os, owner, |os| layout::build(os, source, 0, corner))?;
-        window.owner = owner;
-        window.icons.iter_mut().chain([&mut window.title]).for_each(|icon| icon.owner = owner);
-        (stack::add(os, window)?, items)
-    };
+    let (handle, items) = if block::is_window(source) { (source, Vec::new()) } else { create_window(os, source)? };
     let window = Wimp::of_mut(os).window_mut(handle)?;
+    window.is_in_menu_tree = true;
     window.set(flag::FORCED_ON_SCREEN, true);
-    let Placing { visible, scroll, .. } = window.placing;
-    let first_writable = window.icons.iter().position(Icon::is_writable).filter(|_| items.is_empty());
-    let visible = visible.moved(corner.minus(point(visible.x0, visible.y1)));
-    stack::open(os, handle, Placing { visible, scroll, behind: TOP })?;
-    let level = Level { source, window: handle, items, highlighted: None, has_followed_arrow: false };
+    let (own, first_writable) = (window.placing, window.icons.iter().position(Icon::is_writable));
+
+    let now = os.system_word(MONOTONIC_TIME);
+    let level = Level { source, window: handle, items, chosen: None, opened_at: now, chosen_at: now };
     Wimp::of_mut(os).menus.levels.push(level);
-    first_writable.map_or(Ok(()), |icon| put_in_icon(os, handle, icon as u32, Place::Index(u32::MAX)))
+    stack::open(os, handle, placing_for(os, own, position))?;
+    first_writable.map_or(Ok(()), |icon| caret::borrow(os, handle, icon as u32))
 }
 
-pub fn highlight(os: &mut Os, depth: usize, item: Option<usize>) -> Result {
-    let Some(level) = Wimp::of_mut(os).menus.levels.get_mut(depth) else { return Ok(()) };
-    let (window, old) = (level.window, std::mem::replace(&mut level.highlighted, item));
+pub fn is_shaded(wimp: &Wimp, level: &Level, item: usize) -> bool {
+    let icon = wimp.windows.get(&level.window).and_then(|window| window.icons.get(text_icon(item) as usize));
+    icon.is_none_or(|icon| icon.has(icon_flag::SHADED))
+}
+
+/// Moves a menu's highlight. A writable item shows that it is chosen by having the caret, and a shaded one not at all.
+pub fn choose(os: &mut Os, depth: usize, item: Option<usize>) -> Result {
+    let now = os.system_word(MONOTONIC_TIME);
+    let level = &mut Wimp::of_mut(os).menus.levels[depth];
+    let (window, old) = (level.window, std::mem::replace(&mut level.chosen, item));
     if old == item {
         return Ok(());
     }
-    level.has_followed_arrow = false;
-    if Wimp::of(os).caret.is_some_and(|caret| caret.window == window) {
-        stack::move_caret(os, None);
+    level.chosen_at = now;
+    if let Some(old) = old {
+        light(os, window, old, false)?;
     }
-    for (item, is_lit) in [(old, false), (item, true)] {
-        let Some(handle) = item.map(text_icon) else { continue };
-        match Wimp::of(os).window(window)?.icons.get(handle as usize) {
-            Some(icon) if icon.is_writable() && is_lit => put_in_icon(os, window, handle, Place::Index(u32::MAX))?,
-            Some(icon) if icon.is_writable() || icon.has(icon_flag::SHADED) => {}
-            _ => change_flags(os, window, handle, if is_lit { icon_flag::SELECTED } else { 0 }, icon_flag::SELECTED)?,
-        }
+    let Some(item) = item else { return Ok(()) };
+    let wimp = Wimp::of(os);
+    let level = &wimp.menus.levels[depth];
+    let (is_shaded, is_writable) = (is_shaded(wimp, level, item), level.items[item].flags & item_flag::WRITABLE != 0);
+    if is_writable && !is_shaded {
+        return caret::borrow(os, window, text_icon(item));
+    }
+    caret::give_back(os, window);
+    light(os, window, item, !is_shaded)
+}
+
+fn light(os: &mut Os, window: u32, item: usize, is_lit: bool) -> Result {
+    let icon = Wimp::of(os).window(window)?.icons.get(text_icon(item) as usize);
+    if icon.is_some_and(|icon| icon.has(icon_flag::SELECTED) != is_lit) {
+        change_flags(os, window, text_icon(item), icon_flag::SELECTED, 0)?;
     }
     Ok(())
 }
 
-/// Opens the tree again as it was, from its task's blocks as they now are.
-fn reopen(os: &mut Os, owner: u32) -> Result {
-    let old = Wimp::of(os).menus.levels.clone();
-    let corner_of = |level: &Level| stack::placing(os, level.window).map(|it| point(it.visible.x0, it.visible.y1));
-    let corners = old.iter().map(corner_of).collect::<Result<Vec<Point>>>()?;
+/// Opens the tree again where it was, from its task's blocks as they now are, as far as they still lead the same way.
+pub fn reopen(os: &mut Os) -> Result {
+    let wimp = Wimp::of(os);
+    let Menus { owner, levels, .. } = wimp.menus.clone();
+    let placings: Vec<Placing> =
+        levels.iter().map_while(|level| Some(wimp.windows.get(&level.window)?.placing)).collect();
     close_from(os, 0);
     Wimp::of_mut(os).menus.owner = owner;
-    for (depth, (level, corner)) in old.iter().zip(corners).enumerate() {
-        open_level(os, level.source, corner)?;
-        let count = Wimp::of(os).menus.levels[depth].items.len();
-        highlight(os, depth, level.highlighted.filter(|&item| item < count))?;
-        Wimp::of_mut(os).menus.levels[depth].has_followed_arrow = level.has_followed_arrow;
-    }
-    Ok(())
-}
-
-pub fn create(os: &mut Os) -> Result {
-    let ([_, source, x, y, ..], owner) = (os.frame.r, caller(os)?);
-    let menus = &Wimp::of(os).menus;
-    let is_own = menus.owner == owner;
-    if is_own && menus.levels.first().is_some_and(|root| root.source == source && !root.items.is_empty()) {
-        return reopen(os, owner);
-    }
-    if is_own && source == NONE {
-        close_from(os, 0)
-    } else {
-        dismiss(os)
-    }
-    if source == NONE {
-        return Ok(());
-    }
-    Wimp::of_mut(os).menus.owner = owner;
-    open_level(os, source, Point::from_words([x, y]))
-}
-
-pub fn create_submenu(os: &mut Os) -> Result {
-    let [_, source, x, y, ..] = os.frame.r;
-    let levels = &Wimp::of(os).menus.levels;
-    let parents = levels.iter().take_while(|level| level.has_followed_arrow).count();
-    if parents == 0 {
-        return Err(syracuse_kernel::Error::new(0x29A, "Submenus require a parent menu tree"));
-    }
-    close_from(os, parents);
-    open_level(os, source, Point::from_words([x, y]))
-}
-
-/// The highlighted item of each of the first levels.
-pub fn selection(wimp: &Wimp, levels: usize) -> Vec<u32> {
-    wimp.menus.levels.iter().take(levels).map_while(|level| level.highlighted).map(|item| item as u32).collect()
-}
-
-pub fn get_state(os: &mut Os) -> Result {
-    let ([is_for_icon, block, window, icon, ..], wimp) = (os.frame.r, Wimp::of(os));
-    let depth = wimp.menus.levels.iter().position(|level| level.window == window);
-    let mut list = match depth {
-        _ if wimp.menus.owner != caller(os)? => Vec::new(),
-        _ if is_for_icon == 0 => selection(wimp, MOST_LEVELS),
-        Some(depth) if icon.cast_signed() >= 0 && !wimp.menus.levels[depth].items.is_empty() => {
-            [selection(wimp, depth), vec![icon / ICONS_IN_AN_ITEM as u32]].concat()
-        }
-        Some(depth) => selection(wimp, depth),
-        None => Vec::new(),
-    };
-    list.push(NONE);
-    os.write_words(block, &list)
-}
-
-pub fn decode(os: &mut Os) -> Result {
-    let [_, mut menu, list, buffer, ..] = os.frame.r;
-    let mut names = Vec::new();
-    while names.len() < MOST_LEVELS && menu.cast_signed() > 0 && menu & 1 == 0 {
-        let item = os.read_word(list.wrapping_add(4 * names.len() as u32))?;
-        if item >= layout::MOST_ITEMS {
+    let mut next = levels.first().map(|root| root.source);
+    for (depth, (old, placing)) in levels.iter().zip(placings).enumerate() {
+        if next != Some(old.source) {
             break;
         }
-        let [_, submenu, flags, data @ ..] = os.read_words::<6>(menu + HEADER_SIZE + ITEM_SIZE * item)?;
-        names.push(Contents::of(os, &Icon { flags, data, ..Icon::default() }, WIMP_POOL).text);
-        menu = submenu;
+        open_level(os, old.source, Position::Again(placing))?;
+        let items = &Wimp::of(os).menus.levels[depth].items;
+        let chosen = old.chosen.filter(|&item| item < items.len());
+        next = chosen.map(|item| items[item].submenu);
+        choose(os, depth, chosen)?;
     }
-    os.write_bytes(buffer, &syracuse_riscos::charset::bytes(&(names.join(".") + "\r")))
+    Ok(())
 }

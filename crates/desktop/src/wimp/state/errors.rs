@@ -2,6 +2,10 @@
 
 use syracuse_kernel::Error;
 
+pub fn in_use() -> Error {
+    Error::new(0x104, "Window manager is currently active")
+}
+
 pub fn no_memory() -> Error {
     Error::new(0x280, "Wimp unable to claim work area")
 }
@@ -32,6 +36,10 @@ pub fn bad_reason() -> Error {
 
 pub fn bad_task() -> Error {
     Error::new(0x298, "Illegal task handle")
+}
+
+pub fn no_parent_menu() -> Error {
+    Error::new(0x29A, "Submenus require a parent menu tree")
 }
 
 pub fn not_own_window() -> Error {

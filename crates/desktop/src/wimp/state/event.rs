@@ -85,13 +85,13 @@ pub struct Post {
     pub event: Event,
     /// The tasks in the slots before this one have been offered it.
     pub next_slot: u32,
-    /// It is a click or a key, which waits for a task that has masked it.
+    /// It is a key, which waits for a task that has masked it.
     pub waits: bool,
 }
 
 impl Post {
     pub fn new(to: Recipient, event: Event) -> Self {
-        let waits = matches!(event.reason, reason::MOUSE_CLICK | reason::KEY_PRESSED);
+        let waits = event.reason == reason::KEY_PRESSED;
         Self { to, event, next_slot: 0, waits }
     }
 }

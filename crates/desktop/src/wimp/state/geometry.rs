@@ -1,6 +1,6 @@
 //! Points and rectangles, in OS units.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// Coordinates from programs are held to this, so that sums of a few cannot overflow.
 pub const FURTHEST: i32 = 1 << 27;
@@ -9,9 +9,21 @@ pub fn coordinate(word: u32) -> i32 {
     word.cast_signed().clamp(-FURTHEST, FURTHEST)
 }
 
+/// Whether a value could be such a sum.
+pub fn is_in_reach(value: i32) -> bool {
+    (-4 * FURTHEST..=4 * FURTHEST).contains(&value)
+}
+
+fn read_in_reach<'a, D: Deserializer<'a>>(state: D) -> Result<i32, D::Error> {
+    let value = i32::deserialize(state)?;
+    if is_in_reach(value) { Ok(value) } else { Err(de::Error::custom("a coordinate is out of range")) }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Point {
+    #[serde(deserialize_with = "read_in_reach")]
     pub x: i32,
+    #[serde(deserialize_with = "read_in_reach")]
     pub y: i32,
 }
 
@@ -45,9 +57,13 @@ impl Point {
 /// The left and bottom edges are inside, and the right and top are not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rect {
+    #[serde(deserialize_with = "read_in_reach")]
     pub x0: i32,
+    #[serde(deserialize_with = "read_in_reach")]
     pub y0: i32,
+    #[serde(deserialize_with = "read_in_reach")]
     pub x1: i32,
+    #[serde(deserialize_with = "read_in_reach")]
     pub y1: i32,
 }
 

@@ -9,6 +9,7 @@ pub mod menu;
 pub mod pointer;
 pub mod region;
 pub mod task;
+pub mod validity;
 pub mod window;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -53,7 +54,8 @@ pub struct Wimp {
     pub pointer: Pointer,
     pub screen: Screen,
     pub command_window: CommandWindow,
-    pub is_error_box_open: bool,
+    /// What the error box covers, while it is open.
+    pub error_box: Option<Rect>,
     /// The open template file.
     pub templates: Option<serde_bytes::ByteBuf>,
 }
@@ -111,6 +113,12 @@ pub struct Screen {
     pub is_set_up: bool,
     /// The next change of mode is the Wimp's own.
     pub is_changing: bool,
+    /// The tasks have yet to be told of a change.
+    pub is_mode_new: bool,
+    /// The task that has changed mode without telling the Wimp.
+    pub borrower: Option<TaskId>,
+    /// Text is set up for a command, and not for tasks.
+    pub has_text_window: bool,
     /// Sixteen colours, the border and the pointer's three, once something has set them.
     pub palette: Option<[u32; 20]>,
     /// What Wimp_SetColourMapping has said that the sixteen are to look like.
@@ -131,8 +139,8 @@ pub enum CommandWindow {
     Closed,
     /// It opens, with this title, when something is printed.
     Pending(String),
-    /// A program has the screen, and has printed on it or not.
-    Open { has_output: bool },
+    /// A program has the screen, and has printed over this much of the desktop.
+    Open { covered: Rect },
 }
 
 impl Wimp {

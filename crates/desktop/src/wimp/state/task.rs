@@ -12,6 +12,8 @@ const FIRST_SLOT_NUMBER: u32 = 0x1480;
 const SERIAL_SHIFT: u32 = 21;
 const SERIALS: u32 = 1 << 10;
 pub const MOST_TASKS: u32 = 128;
+/// The first version whose tasks may have poll words and lists of messages.
+pub const RISC_OS_3: u32 = 300;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Task {
@@ -43,6 +45,8 @@ pub struct Poll {
 pub struct Start {
     pub parent: TaskId,
     pub child: TaskId,
+    /// It has not called Wimp_Initialise.
+    pub is_plain_command: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -56,6 +60,8 @@ pub struct Tasks {
     pub doomed: Vec<TaskId>,
     /// The slot of the task that last had a null event.
     pub last_null: u32,
+    /// The keyboard was not read at the last turn, since the mouse had news.
+    pub are_keys_overdue: bool,
     pub next_slot_size: Option<u32>,
     /// The bytes that Wimp_ClaimFreeMemory has lent.
     pub claimed: u32,

@@ -85,6 +85,8 @@ pub struct Window {
     pub icons: Vec<Icon>,
     /// For one that the Wimp has made to show a menu: the heights of its dotted lines.
     pub menu_lines: Option<Vec<i32>>,
+    /// It is open as a menu, or as a dialogue box that hangs from one.
+    pub is_in_menu_tree: bool,
     /// For the icon bar: the icons on the left and on the right, each from the edge inwards, with their priorities.
     pub sides: [Vec<(u32, i32)>; 2],
 }

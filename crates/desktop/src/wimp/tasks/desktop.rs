@@ -3,17 +3,15 @@
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::memory::{self, Area};
 use syracuse_kernel::{Calls, Command, Continuation, Error, Module, Os, Result, TaskId};
-use syracuse_kernel::{command, files, first_word, modules, program, text};
-use syracuse_riscos::{charset, service};
+use syracuse_kernel::{command, files, first_word, program};
+use syracuse_riscos::charset;
 
 use super::life;
 use super::polling::Turn;
-use crate::wimp::boxes::{command_window, mode};
+use crate::wimp::boxes::mode::{self, code};
+use crate::wimp::boxes::{command_window, keyboard};
 use crate::wimp::state::task::{Phase, Tasks};
 use crate::wimp::state::{CommandWindow, Screen, Wimp};
-
-const SELECT_MODE: u8 = 22;
-const TEXT_AT_TEXT_CURSOR: u8 = 4;
 
 /// The module behind `*Desktop`.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -56,8 +54,7 @@ fn enter(os: &mut Os, tail: &str) -> Result {
     }
     let is_command = |line: &&str| !line.is_empty() && !line.starts_with('|');
     let commands = lines.rsplit(|it: char| it < ' ').map(str::trim).filter(is_command).map(String::from).collect();
-    let caller = Wimp::of(os).tasks.with_id(os.task_id()).map_or(0, |task| task.handle);
-    modules::service_call(os, &[1, service::WIMP_CLOSE_DOWN, caller]);
+    life::ask_to_replace(os);
     os.then(Entering::Allowed(commands));
     Ok(())
 }
@@ -74,12 +71,11 @@ impl Continuation for Entering {
 
     fn resume(self, os: &mut Os) -> Result {
         match self {
-            Self::Allowed(_) if os.returned().r[0] != 1 => return Err(os.read_error(os.returned().r[0])),
             Self::Allowed(commands) => {
                 // The desktop is an application, and so takes the place of the program that asked for it.
                 program::abandon_task(os);
                 memory::shrink_area(os, Area::Application, u32::MAX)?;
-                command_window::close(os, false);
+                command_window::close_after_program(os, false);
                 life::start_own_tasks(os)?;
                 os.then(Self::Starting(commands));
             }
@@ -104,8 +100,8 @@ pub fn take_over(os: &mut Os) -> bool {
     }
     Wimp::of_mut(os).tasks.phase = Phase::Running;
     program::set_shared(os, true);
-    text::set_variable(os, "Wimp$State", "desktop");
-    command_window::close(os, true);
+    command_window::set_state(os, true);
+    command_window::close_after_program(os, true);
     true
 }
 
@@ -118,26 +114,26 @@ pub fn first_task_idle(os: &mut Os) -> Result {
     if Wimp::of(os).tasks.phase >= Phase::Wanted {
         memory::shrink_area(os, Area::Application, u32::MAX)?;
         os.then(Turn::Resume);
-    } else if text::variable(os, "Wimp$State").is_some_and(|state| state == "desktop") {
+    } else if command_window::is_state_desktop(os) || command_window::is_open(os) {
         leave_to_prompt(os);
     }
     Ok(())
 }
 
 fn leave_to_prompt(os: &mut Os) {
-    text::set_variable(os, "Wimp$State", "commands");
-    mode::release_keyboard(os);
+    command_window::set_state(os, false);
+    keyboard::release(os);
     let wimp = Wimp::of_mut(os);
     wimp.command_window = CommandWindow::Closed;
     if std::mem::take(&mut wimp.screen.is_set_up) {
-        os.print_bytes(vec![TEXT_AT_TEXT_CURSOR]);
+        os.print_bytes([&[code::TEXT_AT_TEXT_CURSOR][..], &code::CURSOR_ON].concat());
     }
 }
 
 /// The last task has gone.
 pub fn end(os: &mut Os) -> Result {
     leave_to_prompt(os);
-    os.print_bytes(vec![SELECT_MODE, mode::desktop_mode(os) as u8]);
+    os.print_bytes(vec![code::SELECT_MODE, mode::desktop_mode(os) as u8]);
     let Wimp { screen, tasks, .. } = std::mem::take(Wimp::of_mut(os));
     let wimp = Wimp::of_mut(os);
     wimp.screen = Screen { is_set_up: false, ..screen };

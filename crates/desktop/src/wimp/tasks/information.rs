@@ -1,9 +1,9 @@
 //! What programs, and the task manager, may ask about the desktop.
 
-use syracuse_kernel::{Module, Os, Result, memory, text};
+use syracuse_kernel::{Module, Os, Result, memory};
 
 use super::life::VERSION;
-use crate::wimp::boxes::mode;
+use crate::wimp::boxes::{command_window, mode};
 use crate::wimp::screen::sprites;
 use crate::wimp::state::task::Task;
 use crate::wimp::state::{Wimp, errors};
@@ -36,7 +36,7 @@ pub fn read(os: &mut Os) -> Result {
     const PRESENT_TASK: u32 = 5;
     const WIMP_VERSION: u32 = 7;
     // A program that was opened for the user counts as started from the desktop, which comes when it is needed.
-    let is_in_desktop = text::variable(os, "Wimp$State").is_some_and(|state| state == "desktop");
+    let is_in_desktop = command_window::is_state_desktop(os);
     let wimp = Wimp::of(os);
     let results = match os.reg(0) {
         TASK_COUNT if is_in_desktop || wimp.tasks.is_running() => vec![wimp.tasks.list.len().max(1) as u32],

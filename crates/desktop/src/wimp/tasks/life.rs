@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::memory::{self, Area};
-use syracuse_kernel::{Continuation, Error, Module, Os, Result, TaskId, handler, layout, modules, program, text};
+use syracuse_kernel::{Continuation, Error, Module, Os, Result, TaskId, handler, layout, modules, program};
 use syracuse_riscos::{charset, service, swi};
 
 use super::{messages, slots};
@@ -12,33 +12,81 @@ use crate::wimp::boxes::{command_window, error_box, mode};
 use crate::wimp::menus::tree;
 use crate::wimp::pointer::drags;
 use crate::wimp::state::event::{Recipient, action};
-use crate::wimp::state::task::{Phase, Start, Task};
+use crate::wimp::state::task::{Phase, RISC_OS_3, Start, Task};
 use crate::wimp::state::window::ICON_BAR;
 use crate::wimp::state::{TASK_WORD, Wimp, errors};
 use crate::wimp::windows::{icon_bar, stack};
 
 pub const VERSION: u32 = 316;
+/// The versions that a task may say it knows.
+const FIRST_VERSION: u32 = 200;
+const LAST_VERSION: u32 = 310;
 const LONGEST_NAME: usize = 200;
+// In R0 of Service_WimpCloseDown.
+const CLOSING: u32 = 0;
+const REPLACING: u32 = 1;
 
 /// Wimp_Initialise. The first one starts the desktop's own tasks.
 pub fn initialise(os: &mut Os) -> Result {
-    if let Some(old) = Wimp::of(os).tasks.with_id(os.task_id()).map(|task| task.handle) {
-        modules::service_call(os, &[1, service::WIMP_CLOSE_DOWN, old]);
-        os.then(Life::Replace(old));
-    }
-    command_window::close(os, false);
+    ask_to_replace(os);
+    os.then(Life::Initialise);
+    Ok(())
+}
+
+/// Schedules the asking of the modules whether a new Wimp task may take the place of what is running.
+pub fn ask_to_replace(os: &mut Os) {
+    let old = Wimp::of(os).tasks.with_id(os.task_id()).map_or(0, |task| task.handle);
+    modules::service_call(os, &[REPLACING, service::WIMP_CLOSE_DOWN, old]);
+    os.then(Life::Replace(old));
+}
+
+fn prepare_to_enrol(os: &mut Os) -> Result {
+    let [version, mark, name, ..] = os.frame.r;
+    end_plain_command(os, os.task_id());
+    command_window::close_after_program(os, false);
     start_own_tasks(os)?;
+    if mark == TASK_WORD && !(FIRST_VERSION..=LAST_VERSION).contains(&version) {
+        os.then(Life::Complain(os.read_string(name).unwrap_or_default()));
+    }
     os.then(Life::Enrol);
     Ok(())
 }
 
+/// The version whose rules a task is held to.
+fn rules_for(version: u32) -> u32 {
+    match version {
+        FIRST_VERSION..RISC_OS_3 => FIRST_VERSION,
+        RISC_OS_3 => RISC_OS_3,
+        _ if (RISC_OS_3..=LAST_VERSION).contains(&version) => LAST_VERSION,
+        _ => version,
+    }
+}
+
+/// On RISC OS even a plain command has a handle, and the tasks are told when it ends or becomes one of them.
+fn end_plain_command(os: &mut Os, id: TaskId) {
+    let wimp = Wimp::of_mut(os);
+    let start = wimp.tasks.starts.iter_mut().find(|start| start.child == id);
+    let was_plain = start.is_some_and(|start| std::mem::take(&mut start.is_plain_command));
+    if was_plain
+        && wimp.tasks.is_running()
+        && let Some(handle) = wimp.tasks.new_handle()
+    {
+        announce_end(os, handle);
+    }
+}
+
+fn announce_end(os: &mut Os, handle: u32) {
+    Wimp::of_mut(os).announce(Recipient::Everyone, handle, action::TASK_CLOSE_DOWN, &[]);
+    modules::service_call(os, &[CLOSING, service::WIMP_CLOSE_DOWN, handle]);
+}
+
 fn enrol(os: &mut Os) -> Result {
-    const FIRST_WITH_LISTS: u32 = 300;
     let [version, mark, name, list, ..] = os.frame.r;
+    let version = if mark == TASK_WORD { rules_for(version) } else { 0 };
     let name = if mark == TASK_WORD { os.read_string(name).unwrap_or_default() } else { String::new() };
     let name: String = name.chars().take(LONGEST_NAME).collect();
     let messages = match list {
-        _ if version < FIRST_WITH_LISTS => None,
+        _ if version < RISC_OS_3 => None,
         0 => Some(BTreeSet::new()),
         _ => Some(messages::read_list(os, list)?).filter(|codes| !codes.is_empty()),
     };
@@ -54,7 +102,7 @@ fn enrol(os: &mut Os) -> Result {
     wimp.tasks.list.push(task);
     wimp.tasks.list.sort_by_key(Task::slot);
     wimp.announce(Recipient::Everyone, handle, action::TASK_INITIALISE, &body);
-    text::set_variable(os, "Wimp$State", "desktop");
+    command_window::set_state(os, true);
     os.set_regs(&[VERSION, if mark == TASK_WORD { handle } else { 0 }]);
     Ok(())
 }
@@ -82,10 +130,8 @@ pub fn remove(os: &mut Os, handle: u32) {
         stack::delete(os, window);
     }
     icon_bar::forget(os, handle).ok();
-    let wimp = Wimp::of_mut(os);
-    wimp.tasks.list.retain(|task| task.handle != handle);
-    wimp.announce(Recipient::Everyone, handle, action::TASK_CLOSE_DOWN, &[]);
-    modules::service_call(os, &[0, service::WIMP_CLOSE_DOWN, handle]);
+    Wimp::of_mut(os).tasks.list.retain(|task| task.handle != handle);
+    announce_end(os, handle);
 }
 
 /// Ends a task at the next poll, whatever it is doing.
@@ -111,7 +157,9 @@ pub fn close_down(os: &mut Os) -> Result {
 
 /// The kernel's task has gone, or the first one has nothing left to run.
 pub fn task_ended(os: &mut Os, id: TaskId) {
-    let tasks = &mut Wimp::of_mut(os).tasks;
+    end_plain_command(os, id);
+    let Wimp { tasks, screen, .. } = Wimp::of_mut(os);
+    screen.is_set_up &= screen.borrower.take_if(|borrower| *borrower == id).is_none();
     tasks.doomed.retain(|&doomed| doomed != id);
     tasks.starts.retain(|start| start.child != id);
     if let Some(handle) = tasks.with_id(id).map(|task| task.handle) {
@@ -125,7 +173,7 @@ fn start(os: &mut Os, command: &str, gives_handle: bool) -> Result {
     os.charge(CYCLES);
     command_window::expect(os, command);
     let (parent, child) = (os.task_id(), program::start_task(os, command, slots::next_size(os))?);
-    Wimp::of_mut(os).tasks.starts.push(Start { parent, child });
+    Wimp::of_mut(os).tasks.starts.push(Start { parent, child, is_plain_command: true });
     os.then(Life::ChildReturned { child, gives_handle });
     Ok(())
 }
@@ -147,6 +195,7 @@ pub fn start_from_command(os: &mut Os, command: &str) -> Result {
 /// An error has reached the default handler while the desktop is running.
 pub fn task_failed(os: &mut Os, error: &Error) {
     const IS_IN_A_WINDOW: u32 = 0;
+    mode::draw_on_screen(os);
     os.try_swi(swi::TaskWindow_TaskInfo, &[IS_IN_A_WINDOW]);
     os.then(Life::Report(error.clone()));
 }
@@ -155,6 +204,9 @@ pub fn task_failed(os: &mut Os, error: &Error) {
 pub enum Life {
     /// The modules have been asked whether a new program may take this task's place.
     Replace(u32),
+    Initialise,
+    /// A task of this name has asked for a version that there has not been. It goes on all the same.
+    Complain(String),
     Enrol,
     AskForTask {
         asked: u32,
@@ -183,8 +235,13 @@ impl Continuation for Life {
         const MOST_OWN_TASKS: u32 = 64;
         let [r0, r1, ..] = os.returned().r;
         match self {
-            Self::Replace(_) if r0 != 1 => return Err(os.read_error(r0)),
+            Self::Replace(_) if r0 != REPLACING => return Err(os.read_error(r0)),
+            Self::Replace(0) => {}
             Self::Replace(old) => remove(os, old),
+            Self::Initialise => return prepare_to_enrol(os),
+            Self::Complain(name) => {
+                error_box::show(os, "Bad version number passed to Wimp_Initialise", error_box::flag::OK, Some(&name));
+            }
             Self::Enrol => return enrol(os),
             Self::AskForTask { asked } => {
                 modules::service_call(os, &[0, service::START_WIMP]);
@@ -207,18 +264,21 @@ impl Continuation for Life {
                     os.set_reg(0, Wimp::of(os).tasks.with_id(child).map_or(0, |task| task.handle));
                 }
                 if !matches!(Wimp::of(os).tasks.phase, Phase::Absent | Phase::Ready) {
-                    command_window::close(os, true);
+                    command_window::close_after_program(os, true);
                 }
             }
             Self::TakeBack(bytes) => {
                 memory::grow_area(os, Area::Application, bytes.min(memory::free_memory(os)))?;
                 if Wimp::of(os).tasks.with_id(os.task_id()).is_none() {
-                    mode::release_keyboard(os);
+                    command_window::expect(os, "Commands");
                 }
                 return os.pass_on_error();
             }
             Self::Report(_) if os.returned().error.is_none() && r0 != 0 => {}
-            Self::Report(error) => error_box::show(os, &error, error_box::flag::CANCEL, None),
+            Self::Report(error) => {
+                // If it is printed, the command window's own prompt follows.
+                error_box::show(os, &error.message, error_box::flag::CANCEL | error_box::flag::NO_PROMPT, None);
+            }
         }
         Ok(())
     }

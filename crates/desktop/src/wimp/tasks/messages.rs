@@ -7,7 +7,7 @@ use syracuse_kernel::{Module, Os, Result};
 use crate::wimp::state::event::{Event, LARGEST_BLOCK, MOST_POSTS, Post, Recipient, field, reason};
 use crate::wimp::state::task::{MOST_TASKS, Task, slot_of};
 use crate::wimp::state::window::ICON_BAR;
-use crate::wimp::state::{Wimp, errors};
+use crate::wimp::state::{NONE, Wimp, errors};
 use crate::wimp::windows::calls::caller;
 
 /// The bytes in the block of each event that is not a message.
@@ -28,7 +28,7 @@ pub fn read_list(os: &Os, address: u32) -> Result<BTreeSet<u32>> {
 pub fn change_list(os: &mut Os, is_adding: bool) -> Result {
     let (handle, codes) = (caller(os)?, if os.reg(0) == 0 { BTreeSet::new() } else { read_list(os, os.reg(0))? });
     let list = &mut Wimp::of_mut(os).tasks.get_mut(handle).ok_or_else(errors::bad_task)?.messages;
-    if is_adding && list.as_ref().is_none_or(|list| list.len() < LONGEST_LIST as usize) {
+    if is_adding && !codes.is_empty() && list.as_ref().is_none_or(|list| list.len() < LONGEST_LIST as usize) {
         list.get_or_insert_default().extend(codes);
     } else if let Some(list) = list.as_mut().filter(|_| !is_adding) {
         list.retain(|code| !codes.contains(code));
@@ -50,16 +50,24 @@ fn recipient(wimp: &Wimp, destination: u32, icon: u32) -> Result<Recipient> {
     }))
 }
 
+/// The bytes of a list of menu items, with the -1 that ends it.
+fn selection_size(os: &Os, block: u32) -> u32 {
+    let is_last = |&offset: &u32| os.read_word(block.wrapping_add(offset)).is_ok_and(|word| word == NONE);
+    (0..LARGEST_BLOCK).step_by(4).find(is_last).map_or(LARGEST_BLOCK, |offset| offset + 4)
+}
+
 /// Wimp_SendMessage.
 pub fn send(os: &mut Os) -> Result {
     const SMALLEST_MESSAGE: u32 = 4 * field::BODY as u32;
     const CYCLES: u32 = 900;
     let ([code, block, destination, icon, ..], sender) = (os.frame.r, caller(os)?);
     let size = match code {
-        reason::MESSAGE..=reason::ACKNOWLEDGE => os.read_word(block)?,
+        reason::MESSAGE | reason::RECORDED_MESSAGE => os.read_word(block)?,
+        reason::ACKNOWLEDGE => SMALLEST_MESSAGE,
+        reason::MENU_SELECTION => selection_size(os, block),
         _ => *EVENT_SIZES.get(code as usize).ok_or_else(errors::bad_reason)?,
     };
-    if code >= reason::MESSAGE && (!(SMALLEST_MESSAGE..=LARGEST_BLOCK).contains(&size) || size % 4 != 0) {
+    if code >= reason::MESSAGE && (!(SMALLEST_MESSAGE..=LARGEST_BLOCK).contains(&size) || !size.is_multiple_of(4)) {
         return Err(errors::bad_message_size());
     }
     let to = recipient(Wimp::of(os), destination, icon)?;
@@ -73,9 +81,7 @@ pub fn send(os: &mut Os) -> Result {
         event.words[field::SENDER..=field::MY_REFERENCE].copy_from_slice(&stamp);
         let answered = event.word(field::YOUR_REFERENCE);
         let is_answered = |post: &Post| post.event.is_message() && post.event.word(field::MY_REFERENCE) == answered;
-        if let Some(place) = wimp.posts.iter().position(|post| post.next_slot > 0 && is_answered(post)) {
-            wimp.posts.remove(place);
-        }
+        wimp.posts.retain(|post| answered == 0 || !is_answered(post));
         os.write_words(block + 4 * field::SENDER as u32, &stamp)?;
     }
     if code != reason::ACKNOWLEDGE {

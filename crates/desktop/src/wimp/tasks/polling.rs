@@ -10,15 +10,16 @@ use syracuse_kernel::{Continuation, Module, Os, Result, Routine, program, regist
 use syracuse_riscos::{os_byte, swi};
 
 use super::{desktop, messages, slots};
-use crate::wimp::boxes::command_window;
+use crate::wimp::boxes::{command_window, error_box, mode};
 use crate::wimp::icons::keys;
 use crate::wimp::menus::{tracking, tree};
 use crate::wimp::pointer::watch;
 use crate::wimp::state::event::{Event, Post, Recipient, field, reason};
-use crate::wimp::state::task::{Phase, Poll, Task};
-use crate::wimp::state::{Wimp, errors};
+use crate::wimp::state::task::{Phase, Poll, RISC_OS_3, Task};
+use crate::wimp::state::{CommandWindow, Wimp, errors};
 use crate::wimp::windows::rectangles;
 
+const REASON_BITS: u32 = 0xF_FFFF;
 const HAS_POLL_WORD: u32 = 1 << 22;
 const WORD_IS_URGENT: u32 = 1 << 23;
 const RESERVED_BITS: u32 = 0xFE20_0000;
@@ -38,10 +39,11 @@ fn own_task<'a>(os: &'a mut Os) -> Option<&'a mut Task> {
 /// Wimp_Poll and Wimp_PollIdle.
 pub fn poll(os: &mut Os, is_idle: bool) -> Result {
     let [mask, block, until, word, ..] = os.frame.r;
-    let Some(handle) = own_task(os).map(|task| task.handle) else {
+    let Some((handle, version)) = own_task(os).map(|task| (task.handle, task.version)) else {
         program::abandon_task(os);
         return Ok(());
     };
+    let mask = if version < RISC_OS_3 { mask & REASON_BITS } else { mask };
     let word = (mask & HAS_POLL_WORD != 0).then_some(word);
     if block < APPLICATION {
         return Err(errors::bad_r1());
@@ -75,7 +77,10 @@ fn begin(os: &mut Os, poll: Poll) {
         tasks.phase = Phase::Wanted;
     }
     let start = tasks.starts.pop_if(|start| start.child == id);
-    command_window::close(os, true);
+    error_box::close(os);
+    if Wimp::of(os).command_window != CommandWindow::Closed {
+        command_window::close(os, false);
+    }
     if let Some(start) = start {
         program::switch_to_task(os, start.parent);
     }
@@ -116,7 +121,10 @@ impl Continuation for Turn {
             Self::MouseRead => {
                 // A task's bad menu or icon is no fault of the one that happens to be polling.
                 watch::observe(os, [r0, r1, r2, r3]).ok();
-                if has_news(os) {
+                // The keys wait until a click has been acted on, but not behind one after another.
+                let is_keys_turn = std::mem::take(&mut Wimp::of_mut(os).tasks.are_keys_overdue);
+                if has_news(os) && !is_keys_turn {
+                    Wimp::of_mut(os).tasks.are_keys_overdue = true;
                     os.then(Self::Resume);
                 } else if let Some(code) = keys::next_waiting(os) {
                     press(os, code);
@@ -124,6 +132,7 @@ impl Continuation for Turn {
                     read_key(os, false);
                 }
             }
+            Self::KeyRead { .. } if r2 != 0 && has_news(os) => os.then(Self::Resume),
             Self::KeyRead { .. } if r2 != 0 => rest(os),
             Self::KeyRead { follows_zero: false } if r1 == 0 => read_key(os, true),
             Self::KeyRead { follows_zero } => press(os, if follows_zero && r1 != 0 { SPECIAL_KEY | r1 } else { r1 }),
@@ -150,7 +159,7 @@ fn read_key(os: &mut Os, follows_zero: bool) {
 }
 
 fn press(os: &mut Os, code: u32) {
-    if tracking::press(os, code) == Ok(false) {
+    if !tracking::press(os, code) {
         keys::press(os, code).ok();
     }
     os.then(Turn::Resume);
@@ -172,6 +181,7 @@ fn resume(os: &mut Os) -> Result {
     } else if desktop::take_over(os) {
         os.then(Turn::Resume);
     } else {
+        mode::restore_text(os)?;
         search(os);
     }
     Ok(())
@@ -179,10 +189,9 @@ fn resume(os: &mut Os) -> Result {
 
 /// Ends this task's call of Wimp_Poll.
 fn give(os: &mut Os, event: &Event) -> Result {
-    const FIRST_TOLD_OF_SENDER: u32 = 300;
     let Some(task) = own_task(os) else { return Ok(()) };
     let (handle, version, poll) = (task.handle, task.version, task.poll.take());
-    if event.is_message() && version >= FIRST_TOLD_OF_SENDER {
+    if event.is_message() && version >= RISC_OS_3 {
         os.set_reg(2, event.word(field::SENDER));
     }
     os.set_reg(0, event.reason);
@@ -225,7 +234,8 @@ fn search(os: &mut Os) {
     let mut found = poll_word_event(os, true).or_else(|| messages::next(Wimp::of_mut(os)));
     if found.is_none() {
         tree::tidy(os);
-        found = redraw_event(os);
+        mode::tell_tasks(os).ok();
+        found = messages::next(Wimp::of_mut(os)).or_else(|| redraw_event(os));
     }
     match found {
         Some(found) => deliver(os, found),

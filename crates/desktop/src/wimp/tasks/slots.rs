@@ -43,7 +43,7 @@ fn sizes(os: &Os) -> [u32; 2] {
 
 fn announce_change(os: &mut Os, before: [u32; 2]) {
     let (after, task) = (sizes(os), Wimp::of(os).tasks.with_id(os.task_id()).map(|task| task.handle));
-    if let Some(handle) = task.filter(|_| after != before) {
+    if let Some(handle) = task.filter(|_| after[0] != before[0]) {
         Wimp::of_mut(os).announce(Recipient::Everyone, handle, action::SLOT_SIZE, &after);
     }
 }
@@ -55,6 +55,7 @@ fn set_next_size(os: &mut Os, bytes: u32) {
 /// Wimp_SlotSize.
 pub fn slot_size(os: &mut Os) {
     let ([current, next, ..], before) = (os.frame.r, sizes(os));
+    let free_before = memory::free_memory(os);
     if current.cast_signed() >= 0 {
         memory::choose_slot(os, Some(current));
     }
@@ -63,7 +64,7 @@ pub fn slot_size(os: &mut Os) {
     }
     announce_change(os, before);
     let [current, next] = sizes(os);
-    os.set_regs(&[current, next, memory::free_memory(os)]);
+    os.set_regs(&[current, next, if os.rom.is_first_release() { memory::free_memory(os) } else { free_before }]);
 }
 
 /// A number of bytes, or of kilobytes or megabytes with K or M after it.

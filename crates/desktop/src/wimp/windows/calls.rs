@@ -21,9 +21,10 @@ pub fn caller(os: &Os) -> Result<u32> {
 
 /// Checks that a window is the caller's.
 pub fn own_window(os: &Os, handle: u32) -> Result<u32> {
-    match Wimp::of(os).window(handle)?.owner {
+    let window = Wimp::of(os).window(handle)?;
+    match window.owner {
         _ if handle == ICON_BAR => Err(errors::bad_window()),
-        owner if owner != caller(os)? => Err(errors::not_own_window()),
+        owner if owner != caller(os)? || window.menu_lines.is_some() => Err(errors::not_own_window()),
         _ => Ok(handle),
     }
 }

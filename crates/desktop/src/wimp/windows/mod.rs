@@ -4,7 +4,7 @@ pub mod calls;
 mod copying;
 pub mod drag_box;
 pub mod furniture;
-mod furniture_look;
+pub mod furniture_look;
 pub mod icon_bar;
 pub mod limits;
 pub mod rectangles;
