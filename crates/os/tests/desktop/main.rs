@@ -5,4 +5,5 @@ mod conformance;
 mod filer;
 mod furniture;
 mod rig;
+mod robustness;
 mod shell;

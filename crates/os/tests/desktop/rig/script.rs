@@ -59,7 +59,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use syracuse_machine::{Monitor, Time};
+use syracuse_machine::{Monitor, SnapshotError, Time};
 use syracuse_riscos::swi;
 
 use super::events::Habits;
@@ -142,6 +142,15 @@ impl Player {
     /// Whether a call never returned, so that there is no going on.
     pub fn is_stuck(&self) -> bool {
         self.is_stuck
+    }
+
+    pub fn saved_state(&self) -> Vec<u8> {
+        self.system.machine.save()
+    }
+
+    pub fn load_state(&mut self, state: &[u8]) -> Result<(), SnapshotError> {
+        self.system.machine = self.system.machine.restore(state)?;
+        Ok(())
     }
 
     /// Takes the steps, and describes the result.

@@ -185,6 +185,7 @@ impl Player {
         self.tasks[task].state = match (instruction | X_SWI) ^ X_SWI {
             swi::Wimp_Poll | swi::Wimp_PollIdle => State::Polling { block: r[1] },
             swi::OS_Exit => State::Absent,
+            swi::OS_GenerateError if instruction & X_SWI != X_SWI => State::Absent,
             _ => State::Begun,
         };
     }

@@ -3,5 +3,6 @@
 mod bench;
 mod conformance;
 mod coverage;
+mod grammar;
 mod random;
 mod robustness;
