@@ -16,6 +16,10 @@ fn a_click_opens_each_kind_of_disc() {
         desk.click(Key::SELECT, icon);
         desk.find(shown);
     }
+    for (icon, shown) in [("Work", "OnHost"), ("RAM", "RAM::RamDisc0.$")] {
+        desk.choose(desk.find(icon), &["Dismount"]);
+        assert!(!desk.shows(shown) && !desk.shows("Error") && !desk.shows("OK"));
+    }
 }
 
 #[test]

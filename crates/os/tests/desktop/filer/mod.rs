@@ -8,3 +8,4 @@ mod jobs;
 #[expect(dead_code, reason = "only its disc is wanted here")]
 mod memory_disc;
 mod programs;
+mod robustness;

@@ -66,7 +66,7 @@ struct Discs {
 impl App for Discs {
     const NAME: &str = "Discs";
     const COMMAND: &str = "Desktop_ADFSFiler";
-    const MESSAGES: &[u32] = &[message::TASK_CLOSE_DOWN, message::HELP_REQUEST];
+    const MESSAGES: &[u32] = &[message::TASK_CLOSE_DOWN, message::HELP_REQUEST, protocol::OPEN_DIR_AT];
 
     async fn start(&mut self, system: &System, _: &str) -> Result {
         self.filer = system.now(|os| Ok(Apps::of(os).handle_of(protocol::FILER))).await?;
@@ -126,9 +126,11 @@ impl Discs {
         if stays_open { self.menu.show_again(system, menu_for(system, &device).await).await } else { Ok(()) }
     }
 
-    async fn receive(&self, system: &System, received: &Message) -> Result {
+    async fn receive(&mut self, system: &System, received: &Message) -> Result {
         match received.action {
             message::TASK_CLOSE_DOWN if Some(received.sender) == self.filer => system.quit(),
+            // It may be on a disc that has just been added.
+            protocol::OPEN_DIR_AT => self.update_icons(system).await?,
             message::HELP_REQUEST => {
                 const HELP: &str = "This is a drive or a disc.|MClick SELECT to see its files.";
                 received.reply(system, message::HELP_REPLY, HELP).await?;
