@@ -40,21 +40,22 @@ const COMMANDS: &[Command] = &[
 ];
 
 fn run(os: &mut Os, tail: &str) -> Result {
-    if !Inbox::of(os).is_read() {
+    if !Inbox::is_read(os) {
         os.command(&format!("Run {tail}"));
         return Ok(());
     }
     // The name's variables and directory may have changed by the time that the Filer has its turn.
     let (name, arguments) = first_word(tail);
     let found = files::find(os, name, "Run$Path")?.ok_or_else(|| files::not_found(name))?;
-    Inbox::post(os, Request::Run { path: found.path, arguments: arguments.into() })
+    Inbox::post(os, Request::Run { path: found.path, arguments: arguments.into() });
+    Ok(())
 }
 
 /// This is done in place, since what comes next in an Obey file may need the application's variables.
 fn boot(os: &mut Os, tail: &str) -> Result {
     let application = first_word(tail).0;
     let (found, verb) = match files::find(os, &format!("{application}.!Boot"), "File$Path")? {
-        None if Inbox::of(os).is_read() => {
+        None if Inbox::is_read(os) => {
             (files::find(os, &format!("{application}.!Sprites"), "File$Path")?, "IconSprites")
         }
         found => (found, "Run"),
@@ -67,12 +68,13 @@ fn boot(os: &mut Os, tail: &str) -> Result {
 
 fn ask(os: &mut Os, tail: &str, parse: fn(&Os, &str) -> Result<Request>) -> Result {
     match parse(os, tail) {
-        _ if os.rom.is_first_release() => Ok(()),
+        _ if os.rom.is_first_release() => {}
         Ok(request) => Inbox::post(os, request),
         // A game that is started without the desktop must not be stopped by what only the desktop would have shown.
-        Err(_) if !Inbox::of(os).is_read() => Ok(()),
-        Err(error) => Err(error),
+        Err(_) if !Inbox::is_read(os) => {}
+        Err(error) => return Err(error),
     }
+    Ok(())
 }
 
 fn directory_named(os: &Os, name: Option<&str>) -> Result<String> {

@@ -48,14 +48,14 @@ fn log(desk: &mut Desk) -> Vec<String> {
 #[test]
 fn applications_are_booted_once_as_they_are_seen() {
     let boot = b"Set Boots <Boots>x\nCreate HostFS::Work.$.Log<Boots>";
-    let mut desk = Desk::new(&[("Apps.!Game.!Boot", OBEY, boot), ("Apps.!Game.Inside", TEXT, b"")], OPEN_ROOT);
-    assert_eq!(desk.names(""), ["Apps"]);
+    let mut desk = Desk::new(&[("Games.!Game.!Boot", OBEY, boot), ("Games.!Game.Inside", TEXT, b"")], OPEN_ROOT);
+    assert_eq!(desk.names(""), ["Games"]);
     for _ in 0..2 {
-        desk.double_click(Key::ADJUST, "Apps");
-        desk.choose(desk.inside("Work.$.Apps"), &["Open parent"]);
+        desk.double_click(Key::ADJUST, "Games");
+        desk.choose(desk.inside("Work.$.Games"), &["Open parent"]);
     }
-    assert_eq!(desk.names(""), ["Apps", "Logx"]);
-    desk.double_click(Key::ADJUST, "Apps");
+    assert_eq!(desk.names(""), ["Games", "Logx"]);
+    desk.double_click(Key::ADJUST, "Games");
     desk.set_key(Key::LEFT_SHIFT, true);
     desk.double_click(Key::SELECT, "!Game");
     desk.find("Inside");

@@ -42,7 +42,7 @@ fn send_directory(os: &mut Os) -> Result {
 
 fn send_names(os: &mut Os) -> Result {
     let names = std::mem::take(&mut FilerSwis::of_mut(os).names);
-    if names.is_empty() { Ok(()) } else { send(os, protocol::ADD_SELECTION, names.as_str().into()) }
+    send(os, protocol::ADD_SELECTION, names.as_str().into())
 }
 
 fn send_file(os: &mut Os) -> Result {

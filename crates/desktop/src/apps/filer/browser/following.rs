@@ -8,16 +8,18 @@ use crate::apps::filer::files;
 use crate::apps::filer::inbox::{Inbox, Request};
 use crate::apps::filer::protocol::{self, CLOSE_DIR};
 use crate::apps::runtime::System;
-use crate::apps::runtime::kit::{Message, message};
+use crate::apps::runtime::kit::message::EVERYONE;
 
 /// Between two readings there are this many centiseconds, and this many times as long as the first took, so that a job
 /// which keeps changing a large directory is not held up.
 const LEAST_REST: u32 = 20;
 const REST_FACTOR: u32 = 8;
+/// Anything longer was a wait for the user.
+const LONGEST_READING: u32 = 200;
 
 impl Browser {
     pub(super) async fn read_inbox(&mut self, system: &System) -> Result {
-        system.write(self.poll_word, [0]).await?;
+        self.bell.silence(system).await?;
         self.has_changes = system.now(|os| Ok(Inbox::of(os).has_changes())).await?;
         for request in system.now(|os| Ok(Inbox::of_mut(os).take_requests())).await? {
             if let Err(error) = self.obey(system, request).await {
@@ -29,17 +31,18 @@ impl Browser {
 
     /// The commands that open and close are broadcast, as on RISC OS, and obeyed when they come round.
     async fn obey(&mut self, system: &System, request: Request) -> Result {
-        let fits = |message: &Message| message.data.size() <= message::MOST_DATA;
-        let message = match request {
-            Request::Open(wish) if fits(&wish.message()) => wish.message(),
-            Request::Open(wish) => return self.open_directory(system, &wish).await,
-            Request::Close(name) if fits(&protocol::about_directory(CLOSE_DIR, &name)) => {
-                protocol::about_directory(CLOSE_DIR, &name)
+        match request {
+            Request::Open(wish) if wish.message().fits() => wish.message().send(system, EVERYONE).await.map(drop),
+            Request::Open(wish) => self.open_directory(system, &wish).await,
+            Request::Close(name) => {
+                let name = self.full_name(system, &name).await;
+                match protocol::about_directory(CLOSE_DIR, &name) {
+                    message if message.fits() => message.send(system, EVERYONE).await.map(drop),
+                    _ => self.close_tree(system, &name).await,
+                }
             }
-            Request::Close(name) => return self.close_tree(system, &name).await,
-            Request::Run { path, arguments } => return self.open_by_name(system, &path, &arguments).await,
-        };
-        message.send(system, message::EVERYONE).await.map(drop)
+            Request::Run { path, arguments } => self.open_by_name(system, &path, &arguments).await,
+        }
     }
 
     pub(super) async fn read_changed(&mut self, system: &System) -> Result {
@@ -51,7 +54,6 @@ impl Browser {
             }
         }
         let end = system.time().await?;
-        const LONGEST_READING: u32 = 200;
         self.next_reading = end.wrapping_add(LEAST_REST + REST_FACTOR * end.wrapping_sub(start).min(LONGEST_READING));
         Ok(())
     }

@@ -17,7 +17,13 @@ impl Browser {
                 self.open_directory(system, &OpenAt::anywhere(&protocol::directory_in(received))).await
             }
             protocol::OPEN_DIR_AT => self.open_directory(system, &OpenAt::of(received)).await,
-            protocol::CLOSE_DIR => self.close_tree(system, &protocol::directory_in(received)).await,
+            protocol::CLOSE_DIR => {
+                let mut name = protocol::directory_in(received);
+                if !protocol::has_full_name(received) {
+                    name = self.full_name(system, &name).await;
+                }
+                self.close_tree(system, &name).await
+            }
             message::DATA_SAVE => self.accept_save(system, received).await,
             // The other task has saved its file.
             message::DATA_LOAD => received.reply(system, message::DATA_LOAD_ACK, received.data.clone()).await.map(drop),

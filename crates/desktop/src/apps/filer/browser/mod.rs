@@ -13,7 +13,7 @@ mod windows;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Module, Result};
+use syracuse_kernel::Result;
 use syracuse_riscos::{cmos, os_byte, service, swi};
 
 use self::dialogues::Dialogues;
@@ -23,7 +23,7 @@ use self::opening::Opening;
 use super::directory::Directory;
 use super::inbox::Inbox;
 use super::protocol::{self, View, option};
-use crate::apps::runtime::kit::{Event, OpenMenu, message};
+use crate::apps::runtime::kit::{Bell, Event, OpenMenu, message};
 use crate::apps::runtime::{App, Nulls, System, Wants};
 
 /// A module that never stops claiming Service_StartFiler gets no more turns than this.
@@ -44,7 +44,7 @@ pub struct Browser {
     openings: Vec<Opening>,
     /// The handles of the jobs' tasks that are running.
     jobs: BTreeSet<u32>,
-    poll_word: u32,
+    bell: Bell,
     /// Whether a directory has changed, and the earliest time at which to read it again.
     has_changes: bool,
     next_reading: u32,
@@ -70,9 +70,8 @@ impl App for Browser {
 
     async fn start(&mut self, system: &System, _: &str) -> Result {
         self.read_configuration(system).await?;
-        let poll_word = system.keep([0]).await?;
-        self.poll_word = poll_word;
-        system.now(move |os| Inbox::attach(os, poll_word)).await?;
+        self.bell = Bell::fit(system).await?;
+        system.now(Inbox::begin).await?;
         start_other_filers(system).await
     }
 
@@ -101,17 +100,12 @@ impl App for Browser {
 
     async fn finish(&mut self, system: &System) -> Result {
         self.close_where(system, |_| true).await?;
-        let detach = |os: &mut syracuse_kernel::Os| {
-            Inbox::of_mut(os).detach();
-            Ok(())
-        };
-        system.now(detach).await?;
         system.swi(swi::OS_ServiceCall, (0, service::FILER_DYING)).await.map(drop)
     }
 
     fn wants(&self) -> Wants {
         let nulls = if self.has_changes { Nulls::From(self.next_reading) } else { Nulls::Never };
-        Wants { nulls, poll_word: Some(self.poll_word) }
+        Wants { nulls, poll_word: self.bell.poll_word() }
     }
 }
 

@@ -59,11 +59,11 @@ impl Browser {
             own if entry.is_directory() || entry.is_image() => (own, show),
             own => (own, Fallback::Start(format!("Run {path}"))),
         };
-        let offer = Transfer::to(manner.click, 0, offered_as, path).block();
-        if offer.size() > message::MOST_DATA {
+        let offer = Message::new(message::DATA_OPEN, Transfer::to(manner.click, 0, offered_as, path).block());
+        if !offer.fits() {
             return self.fall_back(system, otherwise).await;
         }
-        let reference = Message::new(message::DATA_OPEN, offer).send_recorded(system, message::EVERYONE).await?;
+        let reference = offer.send_recorded(system, message::EVERYONE).await?;
         self.openings.drain(..self.openings.len().saturating_sub(MOST_OPENINGS));
         self.openings.push(Opening { reference, otherwise });
         Ok(())

@@ -67,14 +67,17 @@ impl Browser {
         self.close_where(system, |directory| directory.window.handle == window).await
     }
 
-    /// Closes a directory and all those in it. Its disc may be gone, so its name is looked up only if it must be.
+    /// The name of a directory to close. Its disc may be gone, so it is looked up only if it must be.
+    pub(super) async fn full_name(&self, system: &System, name: &str) -> String {
+        if self.directories.iter().any(|directory| path::is_within(&directory.path, name)) {
+            return name.into();
+        }
+        files::canonical(system, name).await.unwrap_or_else(|_| name.into())
+    }
+
+    /// Closes a directory and all those in it.
     pub(super) async fn close_tree(&mut self, system: &System, name: &str) -> Result {
-        let is_known = self.directories.iter().any(|directory| path::is_within(&directory.path, name));
-        let name = match is_known || self.directories.is_empty() {
-            true => name.into(),
-            false => files::canonical(system, name).await.unwrap_or_default(),
-        };
-        self.close_where(system, |directory| path::is_within(&directory.path, &name)).await
+        self.close_where(system, |directory| path::is_within(&directory.path, name)).await
     }
 
     pub(super) async fn close_where(&mut self, system: &System, is_going: impl Fn(&Directory) -> bool) -> Result {

@@ -7,6 +7,8 @@ use syracuse_riscos::{swi, vector};
 
 use super::Inbox;
 use crate::apps::filer::files::path;
+use crate::apps::filer::protocol::FILER;
+use crate::apps::runtime::Apps;
 
 const MODIFYING_FILE: u32 = 3;
 
@@ -62,7 +64,7 @@ impl Inbox {
 /// The claimant, which passes every call on.
 pub fn upcall(os: &mut Os) -> Result {
     os.frame.exit = Exit::Quietly;
-    if Inbox::of(os).watched.is_empty() {
+    if !Inbox::is_read(os) || Inbox::of(os).watched.is_empty() {
         // The Filer was killed, and so could not do this itself.
         os.try_swi(swi::OS_Release, &[vector::UPCALL, os.rom.entry("filer_upcall")?, 0]);
         return Ok(());
@@ -84,5 +86,8 @@ pub fn upcall(os: &mut Os) -> Result {
         }
         _ => {}
     }
-    if Inbox::of(os).has_changes() { Inbox::ring(os) } else { Ok(()) }
+    if Inbox::of(os).has_changes() {
+        Apps::ring(os, FILER);
+    }
+    Ok(())
 }

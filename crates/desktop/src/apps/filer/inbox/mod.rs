@@ -1,16 +1,16 @@
 //! What the Filer is told from outside its task: its commands' requests, and which of its directories have changed.
-//! Either sets its poll word.
+//! Either rings its bell.
 
 mod changes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::program::TaskEnded;
-use syracuse_kernel::{Calls, Module, Os, Result, TaskId};
+use syracuse_kernel::{Calls, Module, Os, Result};
 
 use super::files::path;
-use super::protocol::OpenAt;
+use super::protocol::{FILER, OpenAt};
+use crate::apps::runtime::Apps;
 
 /// Later ones are dropped, until the Filer has taken these.
 const MOST_REQUESTS: usize = 256;
@@ -25,8 +25,6 @@ pub enum Request {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Inbox {
-    /// The Filer's task and its poll word, while it runs.
-    reader: Option<(TaskId, u32)>,
     requests: Vec<Request>,
     /// Whether each open directory has changed, by `changes::key`.
     watched: BTreeMap<String, bool>,
@@ -41,39 +39,28 @@ impl Module for Inbox {
 
     fn register(calls: &mut Calls) {
         calls.trap("trap_filer_upcall", changes::upcall);
-        calls.hook(|os, &TaskEnded(task): &TaskEnded| {
-            if Self::of(os).reader.is_some_and(|(reader, _)| reader == task) {
-                Self::of_mut(os).detach();
-            }
-        });
     }
 }
 
 impl Inbox {
-    /// Makes the present task the one that is told.
-    pub(crate) fn attach(os: &mut Os, poll_word: u32) -> Result {
-        Self::of_mut(os).reader = Some((os.task_id(), poll_word));
-        Self::ring(os)
+    pub(crate) fn is_read(os: &Os) -> bool {
+        Apps::of(os).is_running(FILER)
     }
 
-    pub(crate) fn detach(&mut self) {
-        *self = Self { booted: std::mem::take(&mut self.booted), ..Self::default() };
-    }
-
-    pub(crate) fn is_read(&self) -> bool {
-        self.reader.is_some()
-    }
-
-    pub(crate) fn post(os: &mut Os, request: Request) -> Result {
+    /// It is kept until the Filer next runs.
+    pub(crate) fn post(os: &mut Os, request: Request) {
         let requests = &mut Self::of_mut(os).requests;
         if requests.len() < MOST_REQUESTS {
             requests.push(request);
         }
-        Self::ring(os)
+        Apps::ring(os, FILER);
     }
 
-    fn ring(os: &mut Os) -> Result {
-        Self::of(os).reader.map_or(Ok(()), |(_, poll_word)| os.write_word(poll_word, 1))
+    /// For a Filer that has just started. The last one may have been killed with windows open.
+    pub(crate) fn begin(os: &mut Os) -> Result {
+        Self::of_mut(os).watched.clear();
+        Apps::ring(os, FILER);
+        Ok(())
     }
 
     pub(crate) fn take_requests(&mut self) -> Vec<Request> {

@@ -22,9 +22,16 @@ pub const SELECTION: u32 = 0x407;
 /// The Filer's name as a task.
 pub const FILER: &str = "Filer";
 
-/// Message_FilerOpenDir or Message_FilerCloseDir. The name says which filing system it is on.
+/// A flag of the next two messages.
+const IS_CANONICAL: u32 = 1;
+
+/// Message_FilerOpenDir or Message_FilerCloseDir, for a name in full, which says what filing system it is on.
 pub fn about_directory(action: u32, path: &str) -> Message {
-    Message::new(action, Block::from([0, 0]).text(path))
+    Message::new(action, Block::from([0, IS_CANONICAL]).text(path))
+}
+
+pub fn has_full_name(message: &Message) -> bool {
+    message.data.word_at(4) & IS_CANONICAL != 0
 }
 
 pub fn directory_in(message: &Message) -> String {

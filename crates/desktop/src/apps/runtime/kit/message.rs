@@ -59,6 +59,10 @@ impl Message {
         Self { sender, my_ref, your_ref, action, data: Block::new().bytes(block.bytes_from(HEADER_SIZE)).sized(size) }
     }
 
+    pub fn fits(&self) -> bool {
+        self.data.size() <= MOST_DATA
+    }
+
     /// With its header, as Wimp_SendMessage takes it.
     pub fn encode(&self) -> Result<Block> {
         let data = self.data.clone().aligned();
