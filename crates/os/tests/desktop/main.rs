@@ -1,6 +1,9 @@
 //! The desktop on the built-in system, and beside RISC OS 3.10's.
 
 mod art;
+#[allow(dead_code, clippy::duplicate_mod)]
+#[path = "../os/rig.rs"]
+mod bare_rig;
 mod conformance;
 mod filer;
 mod furniture;

@@ -3,7 +3,7 @@
 use syracuse_machine::Key;
 
 use super::desk::{DATA, Desk, TEXT};
-use super::memory_disc::OBEY;
+use crate::bare_rig::OBEY;
 
 const ROOT: &str = "HostFS::Work.$";
 const OPEN_ROOT: &str = "Filer_OpenDir HostFS::Work.$ 200 900";

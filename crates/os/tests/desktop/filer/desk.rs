@@ -9,7 +9,7 @@ use syracuse_media::volume::{Entry, Volume, VolumeError};
 use syracuse_os::Boot;
 use syracuse_riscos::cmos;
 
-use super::memory_disc::{Disc, OBEY};
+use crate::bare_rig::{Disc, OBEY};
 
 pub const TEXT: u32 = 0xFFF;
 pub const DATA: u32 = 0xFFD;

@@ -4,8 +4,5 @@ mod browsing;
 mod desk;
 mod drives;
 mod jobs;
-#[path = "../../os/rig.rs"]
-#[expect(dead_code, reason = "only its disc is wanted here")]
-mod memory_disc;
 mod programs;
 mod robustness;

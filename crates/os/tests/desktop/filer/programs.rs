@@ -3,7 +3,7 @@
 use syracuse_machine::Key;
 
 use super::desk::{BASIC, DATA, Desk, TEXT};
-use super::memory_disc::OBEY;
+use crate::bare_rig::OBEY;
 
 const OPEN_ROOT: &str = "Filer_OpenDir HostFS::Work.$ 100 940";
 const OPEN_FILES: &str = "Filer_OpenDir HostFS::Work.$.Files 100 600";
@@ -161,7 +161,7 @@ service: TEQ r1, #&4B
         MOVNE r1, #&4B
         ADREQ r0, start
         MOV pc, lr";
-    let module = super::memory_disc::assemble(source, 0).bytes;
-    let mut desk = Desk::new(&[("Other", super::memory_disc::MODULE, &module)], "RMLoad HostFS::Work.$.Other");
+    let module = crate::bare_rig::assemble(source, 0).bytes;
+    let mut desk = Desk::new(&[("Other", crate::bare_rig::MODULE, &module)], "RMLoad HostFS::Work.$.Other");
     assert!(desk.file("Started").is_some() && desk.shows("RAM"));
 }
