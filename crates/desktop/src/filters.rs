@@ -192,12 +192,9 @@ impl Continuation for CallFilters {
 }
 
 fn list_filters(os: &mut Os, _: &str) -> Result {
-    let headings = [
-        "Filters called on entry to Wimp_Poll:\nFilter\t \tTask\t \t\n\n",
-        "Filters called on exit from Wimp_Poll:\nFilter\t \tTask\t \tMask\n\n",
-    ];
-    for (stage, heading) in Stage::BOTH.into_iter().zip(headings) {
-        os.print(heading);
+    for (stage, when, last_column) in [(Stage::BeforePoll, "entry to", ""), (Stage::AfterPoll, "exit from", "Mask")] {
+        os.print_bytes(format!("Filters called on {when} Wimp_Poll:\r\n").into());
+        os.print(&format!("Filter\t \tTask\t \t{last_column}\n\n"));
         for filter in filters_at(os, stage).into_iter().rev() {
             os.print(&format!("{}\t \t", os.read_string(filter.name)?));
             if filter.task != ALL_TASKS {
