@@ -1,7 +1,10 @@
 //! How a window's furniture is drawn: in the window's colours, with the tool sprites over them.
 
+mod bars;
+
 use syracuse_kernel::{Module, Os, vdu};
 
+use self::bars::{HORIZONTAL, ScrollBar, VERTICAL, Way};
 use super::{furniture, scroll_bar};
 use crate::wimp::screen;
 use crate::wimp::screen::colours::{BLACK, WHITE};
@@ -32,74 +35,6 @@ const ORDER: [u32; 12] = [
 
 /// From the side of a scroll bar to its slider, as our own sprites have it.
 const SLIDER_MARGIN: i32 = 8;
-
-/// The names of a scroll bar's sprites. Each pair is for the top or the left, and then the other end.
-struct ScrollBar {
-    way: Way,
-    well_caps: [&'static str; 2],
-    wells: [&'static str; 2],
-    slider_caps: [&'static str; 2],
-    slider: &'static str,
-    grip: &'static str,
-}
-
-const VERTICAL: ScrollBar = ScrollBar {
-    way: Way::Down,
-    well_caps: ["vwelltcap", "vwellbcap"],
-    wells: ["vwellt", "vwellb"],
-    slider_caps: ["vbart", "vbarb"],
-    slider: "vbarmid",
-    grip: "vblip",
-};
-
-const HORIZONTAL: ScrollBar = ScrollBar {
-    way: Way::Across,
-    well_caps: ["hwelllcap", "hwellrcap"],
-    wells: ["hwelll", "hwellr"],
-    slider_caps: ["hbarl", "hbarr"],
-    slider: "hbarmid",
-    grip: "hblip",
-};
-
-/// The way that a bar runs.
-#[derive(Clone, Copy)]
-enum Way {
-    Across,
-    Down,
-}
-
-impl Way {
-    fn length(self, size: Point) -> i32 {
-        match self {
-            Self::Across => size.x,
-            Self::Down => size.y,
-        }
-    }
-
-    /// A distance at right angles to this way.
-    fn across(self, distance: i32) -> Point {
-        match self {
-            Self::Across => point(0, distance),
-            Self::Down => point(distance, 0),
-        }
-    }
-
-    /// Where an area starts and ends, in numbers that grow this way.
-    fn ends(self, area: Rect) -> [i32; 2] {
-        match self {
-            Self::Across => [area.x0, area.x1],
-            Self::Down => [-area.y1, -area.y0],
-        }
-    }
-
-    /// A part of a bar, between two such numbers.
-    fn between(self, bar: Rect, start: i32, end: i32) -> Rect {
-        match self {
-            Self::Across => Rect { x0: start, x1: end, ..bar },
-            Self::Down => Rect { y0: -end, y1: -start, ..bar },
-        }
-    }
-}
 
 /// Draws all but the work area, within the graphics window, which is `clip`.
 pub fn draw(os: &mut Os, scene: &mut Vec<Stroke>, window: &Window, clip: Rect) {
