@@ -5,7 +5,7 @@ use syracuse_kernel::memory::{self, Area};
 use syracuse_kernel::{Continuation, Error, Module, Os, Result, input, modules, vdu};
 use syracuse_riscos::{cmos, service, swi};
 
-use crate::wimp::screen::paint::{CHARACTER, GRAPHICS_TEXT};
+use crate::wimp::screen::paint::{CHARACTER, GRAPHICS_TEXT, Stroke, paint};
 use crate::wimp::screen::{self, colours, sprites};
 use crate::wimp::state::event::{Recipient, action};
 use crate::wimp::state::geometry::Rect;
@@ -116,6 +116,7 @@ fn set_up_drivers(os: &mut Os) -> Result {
     wimp.screen.has_text_window = true;
     if wimp.tasks.phase != Phase::Absent && wimp.command_window == CommandWindow::Closed {
         restore_text(os)?;
+        paint(os, vec![Stroke::Fill(screen::bounds(os), colours::GREY)]);
     }
     keep_mouse_in(os, screen::bounds(os));
     sprites::show_usual_pointer(os);

@@ -38,6 +38,10 @@ pub fn text_icon(item: usize) -> u32 {
     item as u32 * ICONS_IN_AN_ITEM + TEXT_ICON
 }
 
+pub fn arrow_icon(item: usize) -> u32 {
+    item as u32 * ICONS_IN_AN_ITEM + ARROW_ICON
+}
+
 /// The item that an icon is part of, unless the handle is that of furniture or of the background.
 pub fn item_of(icon: u32) -> Option<usize> {
     (icon.cast_signed() >= 0).then_some((icon / ICONS_IN_AN_ITEM) as usize)
@@ -109,7 +113,7 @@ pub fn window_for(os: &mut Os, block: &Block, owner: u32, is_reversed: bool) -> 
     let pixel = screen::pixel_size(os);
     let mut window = Window {
         owner,
-        placing: Placing { visible: rect(0, bottom, width, 0).on_grid(pixel), ..Placing::default() },
+        placing: Placing { visible: rect(0, bottom, width, 0), ..Placing::default() },
         flags: flag::NEW_STYLE | flag::MOVEABLE | flag::AUTO_REDRAW,
         colours: [frame, title_background, foreground, background, MID_GREY, PALE_GREY, title_background, 0],
         extent: rect(0, bottom, EXTENT_WIDTH, 0).on_grid(pixel),

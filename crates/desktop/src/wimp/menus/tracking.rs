@@ -29,12 +29,11 @@ fn open_submenu(os: &mut Os, depth: usize, index: usize, overlap: i32, may_warn:
     let level = &wimp.menus.levels[depth];
     let (item, window) = (level.items[index], wimp.window(level.window)?);
     let is_barred = tree::is_shaded(wimp, level, index) && item.flags & item_flag::OPENS_WHEN_SHADED == 0;
-    let icon = window.icons.get(layout::text_icon(index) as usize);
-    let Some(icon) = icon.filter(|_| block::is_given(item.submenu) && !is_barred) else { return Ok(()) };
+    let arrow = window.icons.get(layout::arrow_icon(index) as usize);
+    let Some(arrow) = arrow.filter(|_| block::is_given(item.submenu) && !is_barred) else { return Ok(()) };
 
-    let visible = window.placing.visible;
-    let x = if wimp.menus.is_reversed { visible.x0 + overlap } else { visible.x1 - overlap };
-    let edge = point(x, icon.bounds.y1 + window.placing.origin().y);
+    let arrow = arrow.bounds.moved(window.placing.origin());
+    let edge = point(if wimp.menus.is_reversed { arrow.x0 + overlap } else { arrow.x1 - overlap }, arrow.y1);
     if item.flags & item_flag::WARNS == 0 {
         return tree::open_level(os, item.submenu, Position::Beside(edge));
     } else if may_warn {

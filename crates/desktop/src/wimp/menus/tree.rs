@@ -98,7 +98,7 @@ fn placing_for(os: &Os, own: Placing, position: Position) -> Placing {
         Position::Beside(edge) => (point(edge.x + line, edge.y), own.scroll),
         Position::Again(before) => (point(before.visible.x0, before.visible.y1), before.scroll),
     };
-    let Point { x, y } = corner.on_grid(screen::pixel_size(os));
+    let Point { x, y } = corner;
     let visible = Rect { x0: x, y0: y - size.height(), x1: x + size.width(), y1: y };
     Placing { visible, scroll, behind: TOP }
 }

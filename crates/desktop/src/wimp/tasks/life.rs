@@ -15,7 +15,7 @@ use crate::wimp::state::event::{Recipient, action};
 use crate::wimp::state::task::{Phase, RISC_OS_3, Start, Task};
 use crate::wimp::state::window::ICON_BAR;
 use crate::wimp::state::{TASK_WORD, Wimp, errors};
-use crate::wimp::windows::{icon_bar, stack};
+use crate::wimp::windows::{icon_bar, rectangles, stack};
 
 pub const VERSION: u32 = 316;
 /// The versions that a task may say it knows.
@@ -35,9 +35,11 @@ pub fn initialise(os: &mut Os) -> Result {
 
 /// Schedules the asking of the modules whether a new Wimp task may take the place of what is running.
 pub fn ask_to_replace(os: &mut Os) {
-    let old = Wimp::of(os).tasks.with_id(os.task_id()).map_or(0, |task| task.handle);
-    modules::service_call(os, &[REPLACING, service::WIMP_CLOSE_DOWN, old]);
-    os.then(Life::Replace(old));
+    let old = Wimp::of(os).tasks.with_id(os.task_id()).map(|task| task.handle);
+    if old.is_some() || command_window::is_open(os) {
+        modules::service_call(os, &[REPLACING, service::WIMP_CLOSE_DOWN, old.unwrap_or(0)]);
+        os.then(Life::Replace(old));
+    }
 }
 
 fn prepare_to_enrol(os: &mut Os) -> Result {
@@ -71,13 +73,8 @@ fn end_plain_command(os: &mut Os, id: TaskId) {
         && wimp.tasks.is_running()
         && let Some(handle) = wimp.tasks.new_handle()
     {
-        announce_end(os, handle);
+        remove(os, handle);
     }
-}
-
-fn announce_end(os: &mut Os, handle: u32) {
-    Wimp::of_mut(os).announce(Recipient::Everyone, handle, action::TASK_CLOSE_DOWN, &[]);
-    modules::service_call(os, &[CLOSING, service::WIMP_CLOSE_DOWN, handle]);
 }
 
 fn enrol(os: &mut Os) -> Result {
@@ -117,8 +114,14 @@ pub fn start_own_tasks(os: &mut Os) -> Result {
     Ok(())
 }
 
+/// Ends a task's life as one, and tells the modules.
+fn remove(os: &mut Os, handle: u32) {
+    take_away(os, handle);
+    modules::service_call(os, &[CLOSING, service::WIMP_CLOSE_DOWN, handle]);
+}
+
 /// Takes a task's windows, icons and menus away, and tells the others.
-pub fn remove(os: &mut Os, handle: u32) {
+fn take_away(os: &mut Os, handle: u32) {
     if Wimp::of(os).menus.owner == handle {
         tree::close_from(os, 0);
     }
@@ -130,8 +133,9 @@ pub fn remove(os: &mut Os, handle: u32) {
         stack::delete(os, window);
     }
     icon_bar::forget(os, handle).ok();
-    Wimp::of_mut(os).tasks.list.retain(|task| task.handle != handle);
-    announce_end(os, handle);
+    let wimp = Wimp::of_mut(os);
+    wimp.tasks.list.retain(|task| task.handle != handle);
+    wimp.announce(Recipient::Everyone, handle, action::TASK_CLOSE_DOWN, &[]);
 }
 
 /// Ends a task at the next poll, whatever it is doing.
@@ -203,7 +207,7 @@ pub fn task_failed(os: &mut Os, error: &Error) {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Life {
     /// The modules have been asked whether a new program may take this task's place.
-    Replace(u32),
+    Replace(Option<u32>),
     Initialise,
     /// A task of this name has asked for a version that there has not been. It goes on all the same.
     Complain(String),
@@ -236,8 +240,11 @@ impl Continuation for Life {
         let [r0, r1, ..] = os.returned().r;
         match self {
             Self::Replace(_) if r0 != REPLACING => return Err(os.read_error(r0)),
-            Self::Replace(0) => {}
-            Self::Replace(old) => remove(os, old),
+            Self::Replace(None) => {}
+            Self::Replace(Some(old)) => {
+                take_away(os, old);
+                Wimp::of_mut(os).screen.is_set_up = false;
+            }
             Self::Initialise => return prepare_to_enrol(os),
             Self::Complain(name) => {
                 error_box::show(os, "Bad version number passed to Wimp_Initialise", error_box::flag::OK, Some(&name));
@@ -255,6 +262,8 @@ impl Continuation for Life {
             Self::Started { command_line } => {
                 let phase = &mut Wimp::of_mut(os).tasks.phase;
                 *phase = Phase::Ready.max(*phase);
+                // The program may be a long time in coming to its first poll.
+                rectangles::next_request(os, |_, _| false);
                 os.write_bytes(layout::COMMAND_LINE, &[&command_line[..], &[0]].concat())?;
                 return os.pass_on_error();
             }
