@@ -4,13 +4,14 @@ use syracuse_machine::Monitor;
 
 use crate::rig::Player;
 
-const WHOLE: &str = "screen:190,350,650,850";
+const WHOLE: &str = "screen:198,356,642,844";
 
-/// One window with all of its furniture: a green well, an orange slider, and a title that is red or light blue.
+/// One window with all of its furniture: a grey well, an orange slider, and a title that is red or light blue.
 fn desktop(mode: u32) -> Player {
-    let mut player = Player::boot(if mode == 27 { Monitor::Multisync } else { Monitor::Standard }, None);
-    let block = "200,400,600,800,0,0,-1,&FF000012,<7,11,7,1,10,14,15,0>,0,-1000,1000,0,&3D,&3000,1,0,'Title',0";
+    let mut player = Player::boot(Monitor::Multisync, None);
+    let block = "200,400,600,800,0,0,-1,&FF000012,<7,11,7,1,3,14,15,0>,0,-1000,1000,0,&3D,&3000,1,0,'Title',0";
     player.play(&format!("A Wimp_CreateWindow 0 [{block}]"), "a=r0");
+    player.play(&format!("Mode {mode}"), "");
     player.play("Open a 200 400 600 800 : Poll", "");
     player
 }
@@ -23,9 +24,9 @@ fn the_bars_are_in_the_window_s_colours() {
         player.play("Poll", &format!("pixels:{x},{y},{},{}", x + 2, y + 4))
     };
     assert_eq!(colour_at("Poll", 300, 820), "<11*1>");
-    assert_eq!(colour_at("Poll", 620, 500), "<10*1>");
+    assert_eq!(colour_at("Poll", 620, 500), "<3*1>");
     assert_eq!(colour_at("Poll", 620, 732), "<14*1>");
-    assert_eq!(colour_at("Poll", 500, 376), "<10*1>");
+    assert_eq!(colour_at("Poll", 500, 376), "<3*1>");
     assert_eq!(colour_at("Poll", 260, 376), "<14*1>");
     assert_eq!(colour_at("Wimp_SetCaretPosition a -1 10 -50 40 0", 300, 820), "<15*1>");
 }
@@ -45,7 +46,7 @@ fn a_tool_is_pressed_while_the_button_is_down() {
 
 #[test]
 fn furniture_that_is_uncovered_in_parts_joins_up() {
-    for mode in [12, 27] {
+    for mode in [0, 12, 13, 27] {
         let mut player = desktop(mode);
         let before = player.play("Poll", WHOLE);
         for area in ["332 332 428 868", "180 548 700 612", "612 700 660 812", "228 360 252 380"] {

@@ -42,6 +42,8 @@ pub fn draw(os: &mut Os, scene: &mut Vec<Stroke>, window: &Window, clip: Rect) {
         return;
     }
     let pixel = screen::pixel_size(os);
+    // Stipples move with the window, but must not scroll with its work area.
+    scene.push(Stroke::PatternOrigin(point(window.placing.visible.x0, window.placing.visible.y1)));
     let mut painter = Painter { os, scene, window, clip, pixel };
     painter.outline(window.placing.visible.grown(pixel.x, pixel.y));
     let mut pieces = furniture::pieces(window, pixel);
@@ -64,6 +66,7 @@ pub fn draw(os: &mut Os, scene: &mut Vec<Stroke>, window: &Window, clip: Rect) {
             painter.outline(area);
         }
     }
+    scene.push(Stroke::PatternOrigin(window.placing.origin()));
 }
 
 fn tool_name(window: &Window, piece: u32) -> &'static str {
