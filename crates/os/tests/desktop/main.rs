@@ -7,6 +7,7 @@ mod bare_rig;
 mod conformance;
 mod filer;
 mod furniture;
+mod icons;
 mod odd_sprites;
 mod rig;
 mod robustness;

@@ -14,8 +14,8 @@ use crate::wimp::state::icon::flag;
 use crate::wimp::state::{Caret, NONE, Wimp, caret_flag, errors};
 use crate::wimp::windows::stack;
 
-/// How far the caret reaches above and below the system font's characters.
-const OVERHANG: i32 = 4;
+/// Beside the system font.
+const USUAL_HEIGHT: i32 = 40;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Place {
@@ -40,7 +40,9 @@ struct Measures {
     size: Point,
     /// Each one's index, and its distance from the start. Of two that are equally near, the first is chosen.
     gaps: Vec<(u32, i32)>,
+    /// How far the caret reaches below the text.
     overhang: i32,
+    height: i32,
     style: u32,
 }
 
@@ -71,7 +73,7 @@ impl Request {
         let is_scrolled = text.width() > room.width();
         let scroll = if is_scrolled { to_middle.min(text.x1 - room.x1).max(text.x0 - room.x0) } else { 0 };
         let foot = (text.y0 - measures.overhang).max(room.y0);
-        let height = (text.height() + 2 * measures.overhang).min(room.y1 - foot).max(0);
+        let height = measures.height.min(room.y1 - foot).max(0);
         let (y, flags) = self.shape.unwrap_or((foot, height.cast_unsigned() & caret_flag::HEIGHT | measures.style));
         let caret = Caret { window: self.window, icon: self.icon, at: point(x - scroll, y), flags, index, scroll };
         move_to(os, Some(caret));
@@ -102,7 +104,7 @@ impl Continuation for Measuring {
         };
         let size = point(widths.last().copied().unwrap_or(0), self.gauge.top - self.gauge.bottom);
         let gaps = self.indexes.into_iter().zip(widths).collect();
-        self.request.fulfil(os, Measures { size, gaps, overhang: 0, style: 0 });
+        self.request.fulfil(os, Measures { size, gaps, overhang: 0, height: size.y, style: 0 });
         Ok(())
     }
 }
@@ -112,7 +114,8 @@ fn put(os: &mut Os, window: u32, handle: u32, place: Place, shape: Option<(i32, 
     let found = Wimp::of(os).window(window)?;
     let (icon, sprite_area) = (*found.icons.get(handle as usize).ok_or_else(errors::bad_icon)?, found.sprite_area);
     let contents = Contents::of(os, &icon, sprite_area);
-    let layout = icon::layout_of(&icon, &contents, screen::pixel_size(os));
+    let pixel = screen::pixel_size(os);
+    let layout = icon::layout_of(&icon, &contents, pixel);
     let request = Request { window, icon: handle, place, layout, shape };
     let length = contents.text.chars().count() as u32;
     let indexes: Vec<u32> = match place {
@@ -127,7 +130,7 @@ fn put(os: &mut Os, window: u32, handle: u32, place: Place, shape: Option<(i32, 
         let offset = |index: u32| index.min(FURTHEST_INDEX) as i32 * CHARACTER.x;
         let gaps = indexes.into_iter().rev().map(|index| (index, offset(index))).collect();
         let size = point(offset(length), CHARACTER.y);
-        request.fulfil(os, Measures { size, gaps, overhang: OVERHANG, style: caret_flag::PLAIN });
+        request.fulfil(os, Measures { size, gaps, overhang: pixel.y, height: USUAL_HEIGHT, style: caret_flag::PLAIN });
     }
     Ok(())
 }

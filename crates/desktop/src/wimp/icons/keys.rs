@@ -1,6 +1,7 @@
 //! Keys: they go to the icon with the caret, then to its task, and then to each task that takes hot keys.
 
-use syracuse_kernel::{Module, Os, Result, text};
+use serde::{Deserialize, Serialize};
+use syracuse_kernel::{Continuation, Module, Os, Result, text};
 use syracuse_riscos::charset;
 
 use super::caret::{Place, put_in_icon};
@@ -92,18 +93,16 @@ fn offer_to_owner(wimp: &mut Wimp, caret: Caret, code: u32) {
 
 fn type_in_icon(os: &mut Os, caret: Caret, icon: Icon, code: u32) -> Result {
     let contents = Contents::of(os, &icon, Wimp::of(os).window(caret.window)?.sprite_area);
-    let has_option = |letter: char| contents.commands('K').any(|options| options.to_ascii_uppercase().contains(letter));
+    // RISC OS looks for the K command's options as far as the end of the string, and programs may rely on that.
+    let options = contents.tail('K').unwrap_or_default().to_ascii_uppercase();
+    let has_option = |letter: char| options.contains(letter);
     let mut text: Vec<char> = contents.text.chars().collect();
     let (length, index) = (text.len(), text.len().min(caret.index as usize));
     let next_icon = destination(&Wimp::of(os).window(caret.window)?.icons, caret.icon as usize, code, has_option);
     let edit = edit_for(code, &text, index, contents.command('A'));
 
-    // A deletion that is reported has already moved the caret back.
-    let deletion = match &edit {
-        Some(Edit::Delete(range)) if has_option('D') && !range.is_empty() => Some(range.start as u32),
-        _ => None,
-    };
-    if deletion.is_none() && (has_option('N') || edit.is_none() && next_icon.is_none()) {
+    let is_reported_later = has_option('D') && matches!(&edit, Some(Edit::Delete(range)) if !range.is_empty());
+    if !is_reported_later && (has_option('N') || edit.is_none() && next_icon.is_none()) {
         offer_to_owner(Wimp::of_mut(os), caret, code);
     }
     let size = if icon.has(flag::INDIRECTED) { icon.data[2] as usize } else { DIRECT_SIZE };
@@ -124,10 +123,26 @@ fn type_in_icon(os: &mut Os, caret: Caret, icon: Icon, code: u32) -> Result {
         store_text(os, &caret, &icon, &text, length)?;
     }
     put_in_icon(os, caret.window, caret.icon, Place::Index(new_index as u32))?;
-    if let Some((moved, index)) = Wimp::of(os).caret.zip(deletion) {
-        offer_to_owner(Wimp::of_mut(os), Caret { index, ..moved }, code);
+    if is_reported_later {
+        os.then(Deletion(code));
     }
     Ok(())
+}
+
+/// A key that has deleted something, which its task hears of once the caret has moved.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Deletion(u32);
+
+impl Continuation for Deletion {
+    const NAME: &str = "reporting a deletion";
+
+    fn resume(self, os: &mut Os) -> Result {
+        let wimp = Wimp::of_mut(os);
+        if let Some(caret) = wimp.caret {
+            offer_to_owner(wimp, caret, self.0);
+        }
+        Ok(())
+    }
 }
 
 fn icon_with_caret(wimp: &Wimp) -> Option<Icon> {

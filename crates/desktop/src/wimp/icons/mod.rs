@@ -11,5 +11,6 @@ use syracuse_kernel::Calls;
 
 pub fn register(calls: &mut Calls) {
     calls.continuation::<caret::Measuring>();
+    calls.continuation::<keys::Deletion>();
     calls.continuation::<templates::FindingFonts>();
 }

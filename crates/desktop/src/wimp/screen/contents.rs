@@ -68,29 +68,21 @@ impl Contents {
         contents
     }
 
-    /// The validation string from just after each of a command's letters, to its end.
-    fn tails(&self, letter: char) -> impl Iterator<Item = &str> {
-        let mut rest = Some(self.validation.as_str());
-        let commands = std::iter::from_fn(move || {
-            let command = rest?;
-            rest = command.get(command_length(command) + 1..);
-            Some(command)
-        });
-        commands.filter_map(move |command| command.strip_prefix([letter, letter.to_ascii_lowercase()]))
+    /// The validation string from just after a command's letter to its end.
+    pub fn tail(&self, letter: char) -> Option<&str> {
+        let first = Some(self.validation.as_str());
+        let mut commands = std::iter::successors(first, |command| command.get(command_length(command) + 1..));
+        commands.find_map(|command| command.strip_prefix([letter, letter.to_ascii_lowercase()]))
     }
 
-    /// What follows a command's letter in the validation string, each time that it is there.
-    pub fn commands(&self, letter: char) -> impl Iterator<Item = &str> {
-        self.tails(letter).map(|tail| &tail[..command_length(tail)])
-    }
-
+    /// What follows a command's letter in the validation string.
     pub fn command(&self, letter: char) -> Option<&str> {
-        self.commands(letter).next()
+        self.tail(letter).map(|tail| &tail[..command_length(tail)])
     }
 
     /// The text as it is drawn, which for a password is not the text itself.
     pub fn shown_text(&self) -> String {
-        let tail = self.tails('D').next().unwrap_or_default();
+        let tail = self.tail('D').unwrap_or_default();
         match tail.strip_prefix('\\').unwrap_or(tail).chars().next() {
             Some(mask) => self.text.chars().map(|_| mask).collect(),
             None => self.text.clone(),

@@ -53,7 +53,9 @@ impl Gauge {
             }
             Some(_) if os.returned().error.is_some() => return Progress::Failed,
             Some(Figure::Height) => (self.bottom, self.top) = (coordinate(r2), coordinate(r4)),
-            Some(Figure::Width) => self.widths.push(r2.cast_signed() / MILLIPOINTS_IN_A_UNIT),
+            Some(Figure::Width) => {
+                self.widths.push((r2.cast_signed() / MILLIPOINTS_IN_A_UNIT) & -super::pixel_size(os).x)
+            }
         }
         let Some(&length) = self.lengths.get(self.widths.len()) else { return Progress::Done };
         let string = os.scratch_string(&self.text);

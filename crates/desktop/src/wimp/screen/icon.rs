@@ -63,14 +63,13 @@ impl Inks {
         }
         let plain = Self::plain(background, foreground);
         let [behind_text, text] = if is_inverted { [foreground, background] } else { [background, foreground] };
-        if icon.has(flag::SPRITE) {
-            let line = if icon.has(flag::TEXT) { text } else { foreground };
-            return Self { line, text, behind_text, ..plain };
-        }
         let shade = |colour: u8| if is_shaded { colour & LIGHT_GREY } else { colour };
         let changed = Self::plain(shade(behind_text), shade(text));
+        let line = if icon.has(flag::SPRITE) && icon.has(flag::TEXT) { text } else { foreground };
         if icon.has(flag::OUTLINE_FONT) {
-            Self { line: foreground, ..changed }
+            Self { line, fill: background, ..changed }
+        } else if icon.has(flag::SPRITE) {
+            Self { line, text, behind_text, ..plain }
         } else if icon.has(flag::FILLED) {
             changed
         } else {
@@ -108,9 +107,11 @@ pub fn wrapped(text: &str, columns: usize) -> Vec<String> {
 /// Text in several lines, each centred, as the L command has it.
 pub fn draw_lines(scene: &mut Vec<Stroke>, area: Rect, text: &str, colour: u8) {
     const LINE_SPACING: i32 = 40;
+    /// RISC OS places the lines as if all pixels were tall.
+    const DROP: i32 = 3;
     const LEAST_COLUMNS: i32 = 6;
     let lines = wrapped(text, (area.width() / CHARACTER.x - 1).max(LEAST_COLUMNS) as usize);
-    let top = (area.y0 + area.y1 + (lines.len() as i32 - 1) * LINE_SPACING + CHARACTER.y) >> 1;
+    let top = ((area.y0 + area.y1 + (lines.len() as i32 - 1) * LINE_SPACING + CHARACTER.y) >> 1) - DROP;
     for (index, line) in (0..).zip(lines) {
         let x = (area.x0 + area.x1 - line.chars().count() as i32 * CHARACTER.x) >> 1;
         scene.push(Stroke::Text(point(x, top - index * LINE_SPACING), line, colour));
@@ -148,8 +149,13 @@ pub fn draw(os: &mut Os, scene: &mut Vec<Stroke>, icon: &Icon, setting: Setting)
         // With its sprite missing, such an icon loses its border too.
         return;
     }
+    let has_font = icon.has(flag::TEXT) && icon.has(flag::OUTLINE_FONT);
+    // An outline font brings its own filling, which hides any sprite that is not inverted.
+    if has_font && icon.has(flag::FILLED) && !(icon.has(flag::SPRITE) && is_inverted) {
+        scene.push(Stroke::Solid(bounds.on_grid(pixel), inks.behind_text));
+    }
     if !contents.text.is_empty() {
-        let has_backing = icon.has(flag::SPRITE) && (is_inverted || !icon.has(flag::FILLED));
+        let has_backing = icon.has(flag::SPRITE) && (is_inverted || has_font || !icon.has(flag::FILLED));
         let (background, foreground) = (inks.behind_text, inks.text);
         draw_text(scene, &contents, Label { layout, scroll: setting.scroll, background, foreground, has_backing });
     }

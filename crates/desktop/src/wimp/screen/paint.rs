@@ -13,6 +13,7 @@ use super::fonts::{Gauge, Progress};
 use super::layout::Layout;
 use super::sprites::{self, Found, Look};
 use crate::wimp::state::geometry::{Point, Rect, point, rect};
+use crate::wimp::state::icon::flag;
 use crate::wimp::state::{Caret, caret_flag};
 
 /// A character of the system font, as the desktop has it in every mode.
@@ -40,6 +41,8 @@ pub enum Stroke {
     /// Sets the graphics window.
     Clip(Rect),
     Fill(Rect, u8),
+    /// Fills with no stipple, as the background of an outline font must be.
+    Solid(Rect, u8),
     /// Fills with a GCOL action.
     Blend(Rect, u8, u8),
     /// Exchanges white and a colour. Doing it again undoes it.
@@ -93,7 +96,9 @@ impl Painting {
             match stroke {
                 Stroke::Label(label, text) => {
                     let size = point(text.chars().count() as i32 * CHARACTER.x, CHARACTER.y);
-                    self.lay_out(os, label, size, |area| Stroke::Text(point(area.x0, area.y1), text, label.foreground));
+                    let pixel = super::pixel_size(os);
+                    let corner = |area: Rect| point(area.x0, area.y1).on_grid(pixel);
+                    self.lay_out(os, label, size, |area| Stroke::Text(corner(area), text, label.foreground));
                 }
                 Stroke::FontLabel(label, mut gauge) => match gauge.advance(os) {
                     Progress::Waiting => {
@@ -120,7 +125,8 @@ impl Painting {
     fn lay_out(&mut self, os: &mut Os, label: Label, size: Point, text: impl FnOnce(Rect) -> Stroke) {
         let (layout, pixel, window) = (label.layout, super::pixel_size(os), graphics_window(os));
         let text_box = layout.text_box(size).moved(point(-label.scroll, 0));
-        let backing = Stroke::Fill(layout.backing(text_box).on_grid(pixel), label.background);
+        let fill = if layout.flags & flag::OUTLINE_FONT != 0 { Stroke::Solid } else { Stroke::Fill };
+        let backing = fill(layout.backing(text_box).on_grid(pixel), label.background);
         let mut strokes: Vec<Stroke> = label.has_backing.then_some(backing).into_iter().collect();
         strokes.push(text(text_box));
         if layout.must_clip(size.x) {
@@ -178,6 +184,10 @@ fn draw(os: &mut Os, stroke: Stroke) -> Result {
     match stroke {
         Stroke::Clip(area) => clip(os, area),
         Stroke::Fill(area, colour) => draw(os, Stroke::Blend(area, colour, action::OVERWRITE)),
+        Stroke::Solid(area, colour) => {
+            vdu::set_graphics_pixel(os, false, action::OVERWRITE, colours::pixel_of(os, colour).into());
+            fill(os, area)
+        }
         Stroke::Blend(area, colour, action) => {
             colours::set_graphics_colour(os, colour, action, false);
             fill(os, area)
@@ -189,7 +199,7 @@ fn draw(os: &mut Os, stroke: Stroke) -> Result {
         Stroke::Text(corner, text, colour) => write(os, corner, &text, colour),
         Stroke::Label(..) | Stroke::FontLabel(..) => Ok(()),
         Stroke::FontText(start, font, text, [background, foreground]) => {
-            let (string, [x, y]) = (os.scratch_string(&text), start.words());
+            let (string, [x, y]) = (os.scratch_string(&text), start.on_grid(super::pixel_size(os)).words());
             colours::choose_font_colours(os, font, background, foreground);
             os.try_swi(swi::Font_Paint, &[0, string, IN_OS_UNITS, x, y]);
             Ok(())
@@ -234,7 +244,7 @@ fn write(os: &mut Os, corner: Point, text: &str, colour: u8) -> Result {
     let room = (window.x1 - corner.x) / CHARACTER.x + 1;
     let shown = text.chars().take(room.max(0) as usize).skip(hidden as usize);
     let bytes: Vec<u8> = shown.map(|it| if it == DELETE || it < ' ' { b' ' } else { it as u8 }).collect();
-    plot(os, MOVE, point(corner.x + hidden * CHARACTER.x, corner.y - super::pixel_size(os).y))?;
+    plot(os, MOVE, point(corner.x + hidden * CHARACTER.x, corner.y - 1))?;
     vdu::show_bytes(os, &bytes)
 }
 
@@ -243,6 +253,7 @@ fn difference_from_white(os: &Os, colour: u8) -> u8 {
 }
 
 fn invert_caret(os: &mut Os, foot: Point, flags: u32) -> Result {
+    const SERIF: i32 = 2;
     let colour = if flags & caret_flag::HAS_COLOUR != 0 { (flags >> 16) as u8 } else { colours::RED };
     let is_pixel = flags & caret_flag::HAS_COLOUR != 0 && flags & caret_flag::COLOUR_IS_PIXEL != 0;
     let (mask, height) =
@@ -252,11 +263,9 @@ fn invert_caret(os: &mut Os, foot: Point, flags: u32) -> Result {
         os.try_swi(swi::Font_Caret, &[mask.into(), height, IN_OS_UNITS, x, y]);
         return Ok(());
     }
-    let pixel = super::pixel_size(os);
-    let (foot, top) = (foot.on_grid(pixel), (foot.y + height as i32 + pixel.y - 1) & -pixel.y);
-    let dot = |x: i32, y: i32| rect(x, y, x + pixel.x, y + pixel.y);
-    let serifs = [foot.y, top - pixel.y].map(|y| [dot(foot.x - pixel.x, y), dot(foot.x + pixel.x, y)]);
+    // Where an end crosses the stem they cancel, which leaves a fork.
+    let head = foot.y + height as i32 - 1;
+    let end = |y: i32| rect(foot.x - SERIF, y, foot.x + SERIF + 1, y + 1);
     vdu::set_graphics_pixel(os, false, action::EXCLUSIVE_OR, mask.into());
-    fill(os, rect(foot.x, foot.y + pixel.y, foot.x + pixel.x, top - pixel.y))?;
-    serifs.into_iter().flatten().try_for_each(|serif| fill(os, serif))
+    [rect(foot.x, foot.y, foot.x + 1, head + 1), end(foot.y), end(head)].into_iter().try_for_each(|part| fill(os, part))
 }

@@ -61,7 +61,7 @@ end
 
 define_characters
         ADR     r0, characters
-        LDR     r1, =10 * 95
+        LDR     r1, =10 * 224
         SWI     XOS_WriteN
         MOV     pc, lr
 
@@ -69,7 +69,7 @@ define_characters
 characters
         DCB     23, 32, 0, 0, 0, 0, 0, 0, 0, 0
 code    SETA    33
-        WHILE   code < 127
+        WHILE   code < 256
 seed    SETA    seed * 1664525 + 1013904223
         DCB     23, code
         DCDU    seed :OR: &81, (seed * 69069) :OR: &81000000

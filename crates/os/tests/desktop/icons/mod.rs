@@ -1,0 +1,41 @@
+//! Icons, sprites and templates beyond the written cases: seeded ones, damaged ones and real ones.
+
+mod damaged;
+mod random;
+mod real_templates;
+#[allow(dead_code, reason = "only one of the fonts is wanted here")]
+#[path = "../../os/graphics/test_fonts.rs"]
+mod test_fonts;
+
+use std::sync::Arc;
+
+use syracuse_machine::Monitor;
+
+use crate::rig::Player;
+
+/// A desktop with our own characters, and our own sprites in the pool and at `sprites`.
+fn desktop(acorn_rom: Option<Arc<[u8]>>) -> Player {
+    let mut player = Player::boot(Monitor::Multisync, acorn_rom);
+    run(&mut player, "Mode 12");
+    run(&mut player, "Assemble icons/sprites area : Call define_characters");
+    run(&mut player, "OS_File 10 \"Sprites\" &FF9 0 file end : *IconSprites Sprites");
+    player
+}
+
+/// Takes steps that must not fail.
+fn run(player: &mut Player, steps: &str) {
+    let result = player.play(steps, "");
+    assert!(!result.contains("error") && !player.is_stuck(), "{steps}: {result}");
+}
+
+/// Writes a file on the floppy, by way of the second half of `area`.
+fn save(player: &mut Player, name: &str, bytes: &[u8]) {
+    const HALF_OF_AREA: usize = 0x4000;
+    assert!(bytes.len() <= HALF_OF_AREA);
+    let list: Vec<String> = bytes.iter().map(u8::to_string).collect();
+    let (list, end) = (list.join(","), HALF_OF_AREA + bytes.len());
+    run(
+        player,
+        &format!("Poke area+{HALF_OF_AREA} <{list}> : OS_File 10 \"{name}\" &FFD 0 area+{HALF_OF_AREA} area+{end}"),
+    );
+}
