@@ -76,7 +76,7 @@ fn begin(os: &mut Os, message: &str, flags: u32, name: Option<&str>) {
     }
     let message = message.split(|character: char| character < ' ').next().unwrap_or_default();
     let has_desktop = wimp.screen.is_set_up || wimp.tasks.is_running();
-    let redirection = mode::draw_on_screen(os);
+    mode::draw_on_screen(os);
     if has_desktop && !command_window::is_open(os) {
         let title = match name {
             None => "Error".into(),
@@ -91,9 +91,6 @@ fn begin(os: &mut Os, message: &str, flags: u32, name: Option<&str>) {
         os.then(Reporting::Look { flags });
     } else {
         print(os, message, flags);
-    }
-    if let Some(registers) = redirection {
-        os.try_swi(swi::OS_SpriteOp, &registers);
     }
 }
 

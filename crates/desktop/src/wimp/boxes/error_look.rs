@@ -67,18 +67,15 @@ pub fn draw(os: &mut Os, title: &str, message: &str, buttons: &[Button], default
         scene.push(Stroke::Sprite(corner, sprite, Look::default()));
     }
 
-    let panel = placed(os, PANEL);
+    let (panel, pixel) = (placed(os, PANEL), screen::pixel_size(os));
     scene.push(Stroke::Fill(panel, WHITE));
-    bevel(&mut scene, panel, screen::pixel_size(os), [GREY, LIGHT_GREY]);
+    bevel(&mut scene, panel, pixel, [GREY, LIGHT_GREY]);
     write(&mut scene, panel.grown(-2 * BEVEL.x, -2 * BEVEL.y), message);
 
     for (button, place) in places(os, buttons) {
         scene.push(Stroke::Fill(place, if button == default { CREAM } else { PALE_GREY }));
         bevel(&mut scene, place, BEVEL, [WHITE, GREY]);
-        if button == default {
-            let pixel = screen::pixel_size(os);
-            bevel(&mut scene, place.grown(pixel.x, pixel.y), pixel, [BLACK; 2]);
-        }
+        bevel(&mut scene, place.grown(pixel.x, pixel.y), pixel, [BLACK; 2]);
         write(&mut scene, place, if button == Button::Ok { "OK" } else { "Cancel" });
     }
     scene

@@ -82,14 +82,13 @@ pub fn mode_changed(os: &mut Os) {
     wimp.screen.is_set_up &= is_by_task;
 }
 
-/// Ends any drawing in a sprite. Gives the registers with which OS_SpriteOp would take it up again.
-pub fn draw_on_screen(os: &mut Os) -> Option<[u32; 4]> {
+/// Ends any drawing in a sprite.
+pub fn draw_on_screen(os: &mut Os) {
     const SWITCH_OUTPUT: u32 = 60;
     const SYSTEM_SAVE_AREA: u32 = 1;
-    if vdu::is_drawing_on_screen(os) {
-        return None;
+    if !vdu::is_drawing_on_screen(os) {
+        vdu::sprite_op(os, &[SWITCH_OUTPUT, 0, 0, SYSTEM_SAVE_AREA]).ok();
     }
-    vdu::sprite_op(os, &[SWITCH_OUTPUT, 0, 0, SYSTEM_SAVE_AREA]).ok()?.first_chunk().copied()
 }
 
 pub fn keep_mouse_in(os: &mut Os, area: Rect) {
@@ -133,12 +132,13 @@ pub fn tell_tasks(os: &mut Os) -> Result {
     stack::fit_to_mode(os)
 }
 
-/// Schedules the giving back of the screen memory that the mode does not need.
-fn shrink_screen(os: &mut Os) {
+/// Schedules the giving back of the screen memory that the mode does not need, which moves the picture.
+pub fn shrink_screen(os: &mut Os) {
     let needed = vdu::screen_mode(os).screen_size.next_multiple_of(memory::page_size(os));
     let spare = memory::area_size(os, Area::Screen).saturating_sub(needed);
     if spare > 0 {
         os.try_swi(swi::OS_ChangeDynamicArea, &[Area::Screen as u32, spare.wrapping_neg()]);
+        redraw::invalidate_screen(os);
     }
 }
 

@@ -63,8 +63,8 @@ pub struct Tasks {
     /// The keyboard was not read at the last turn, since the mouse had news.
     pub are_keys_overdue: bool,
     pub next_slot_size: Option<u32>,
-    /// The bytes that Wimp_ClaimFreeMemory has lent.
-    pub claimed: u32,
+    /// The task to which Wimp_ClaimFreeMemory has lent the free pool, and how many bytes that was.
+    pub claim: Option<(TaskId, u32)>,
     /// The routines that are called as Wimp_Poll is entered and as it returns.
     pub filters: [Option<Routine>; 2],
     pub phase: Phase,

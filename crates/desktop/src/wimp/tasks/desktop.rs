@@ -102,6 +102,10 @@ pub fn take_over(os: &mut Os) -> bool {
     program::set_shared(os, true);
     command_window::set_state(os, true);
     command_window::close_after_program(os, true);
+    // Until now, the program might have been a game that wanted two banks.
+    if Wimp::of(os).screen.is_set_up {
+        mode::shrink_screen(os);
+    }
     true
 }
 
@@ -123,11 +127,19 @@ pub fn first_task_idle(os: &mut Os) -> Result {
 fn leave_to_prompt(os: &mut Os) {
     command_window::set_state(os, false);
     keyboard::release(os);
+    let (has_output, number) = (command_window::is_open(os), mode::desktop_mode(os));
     let wimp = Wimp::of_mut(os);
     wimp.command_window = CommandWindow::Closed;
-    if std::mem::take(&mut wimp.screen.is_set_up) {
-        os.print_bytes([&[code::TEXT_AT_TEXT_CURSOR][..], &code::CURSOR_ON].concat());
+    let has_tasks = !wimp.tasks.list.is_empty();
+    if !std::mem::take(&mut wimp.screen.is_set_up) {
+        return;
     }
+    // What a program has printed stays, but a picture of the desktop does not.
+    let codes = match has_tasks && !has_output {
+        true => vec![code::SELECT_MODE, number as u8],
+        false => [&[code::TEXT_AT_TEXT_CURSOR][..], &code::CURSOR_ON].concat(),
+    };
+    os.print_bytes(codes);
 }
 
 /// The last task has gone.

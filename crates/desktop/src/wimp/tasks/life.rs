@@ -162,10 +162,13 @@ pub fn close_down(os: &mut Os) -> Result {
 /// The kernel's task has gone, or the first one has nothing left to run.
 pub fn task_ended(os: &mut Os, id: TaskId) {
     end_plain_command(os, id);
+    mode::draw_on_screen(os);
+    error_box::close(os);
     let Wimp { tasks, screen, .. } = Wimp::of_mut(os);
     screen.is_set_up &= screen.borrower.take_if(|borrower| *borrower == id).is_none();
     tasks.doomed.retain(|&doomed| doomed != id);
     tasks.starts.retain(|start| start.child != id);
+    tasks.claim.take_if(|&mut (holder, _)| holder == id);
     if let Some(handle) = tasks.with_id(id).map(|task| task.handle) {
         remove(os, handle);
     }

@@ -11,7 +11,7 @@ use syracuse_riscos::{os_byte, swi};
 
 use super::{desktop, messages, slots};
 use crate::wimp::boxes::{command_window, error_box, mode};
-use crate::wimp::icons::keys;
+use crate::wimp::icons::keys::{self, key};
 use crate::wimp::menus::{tracking, tree};
 use crate::wimp::pointer::watch;
 use crate::wimp::state::event::{Event, Post, Recipient, field, reason};
@@ -132,6 +132,8 @@ impl Continuation for Turn {
                     read_key(os, false);
                 }
             }
+            // An escape condition is given as the key, again and again, until a task acknowledges it.
+            Self::KeyRead { .. } if r2 == key::ESCAPE => press(os, key::ESCAPE),
             Self::KeyRead { .. } if r2 != 0 && has_news(os) => os.then(Self::Resume),
             Self::KeyRead { .. } if r2 != 0 => rest(os),
             Self::KeyRead { follows_zero: false } if r1 == 0 => read_key(os, true),

@@ -101,15 +101,18 @@ pub fn wimp_slot(os: &mut Os, tail: &str) -> Result {
 /// Wimp_ClaimFreeMemory lends the free pages as more application space.
 pub fn claim_free_memory(os: &mut Os) -> Result {
     let [is_claim, wanted, ..] = os.frame.r;
-    let (free, start, claimed) = (memory::free_memory(os), memory::application_end(os), Wimp::of(os).tasks.claimed);
+    let (id, free, start) = (os.task_id(), memory::free_memory(os), memory::application_end(os));
     let limits = [handler::MEMORY_LIMIT, handler::APPLICATION_SPACE].map(|it| (it, program::read_handler(os, it)));
+    let claim = &mut Wimp::of_mut(os).tasks.claim;
     if is_claim == 0 {
-        Wimp::of_mut(os).tasks.claimed = 0;
-        memory::shrink_area(os, Area::Application, claimed)?;
-    } else if claimed > 0 || wanted > free {
-        os.frame.r[1..3].copy_from_slice(&[if claimed > 0 { 0 } else { free }, 0]);
+        let lent = claim.take_if(|&mut (holder, _)| holder == id).map_or(0, |(_, bytes)| bytes);
+        memory::shrink_area(os, Area::Application, lent)?;
+    } else if claim.is_some() {
+        os.frame.r[1..3].copy_from_slice(&[0, 0]);
+    } else if wanted > free {
+        os.frame.r[1..3].copy_from_slice(&[free, 0]);
     } else {
-        Wimp::of_mut(os).tasks.claimed = memory::grow_area(os, Area::Application, free)?;
+        Wimp::of_mut(os).tasks.claim = Some((id, memory::grow_area(os, Area::Application, free)?));
         os.frame.r[1..3].copy_from_slice(&[free, start]);
     }
     limits.into_iter().for_each(|(number, limit)| program::set_handler(os, number, limit));
