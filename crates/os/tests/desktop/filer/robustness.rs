@@ -76,7 +76,8 @@ fn wild_messages_leave_the_filer_working() {
 #[test]
 fn files_are_copied_with_no_memory_free() {
     let program = "10 DIM b% 256:SYS \"Wimp_Initialise\",200,&4B534154,\"Greedy\":SYS \"OS_Module\",6,,,8000 TO ,,room%
-20 SYS \"Wimp_SlotSize\",-1,-1 TO own%,,free%:SYS \"Wimp_SlotSize\",own%+free%,-1 TO ,,free%:SYS \"OS_Module\",7,,room%
+20 SYS \"Wimp_SlotSize\",-1,-1 TO own%,,free%:SYS \"Wimp_SlotSize\",own%+free%,-1:SYS \"OS_Module\",7,,room%
+25 SYS \"Wimp_SlotSize\",-1,-1 TO ,,free%
 30 OSCLI \"Create HostFS::Work.$.Free\"+STR$free%:REPEAT SYS \"Wimp_Poll\",1,b%:UNTIL FALSE\n";
     let large = noise(20_000);
     let files: [(&str, u32, &[u8]); 3] =
