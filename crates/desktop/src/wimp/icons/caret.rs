@@ -62,12 +62,13 @@ impl Request {
     fn fulfil(self, os: &mut Os, measures: Measures) {
         let (text, room) = (self.layout.text_box(measures.size), self.layout.room());
         let present = Wimp::of(os).caret.filter(|caret| (caret.window, caret.icon) == (self.window, self.icon));
+        let x_of = |offset: i32| if self.layout.is_mirrored { text.x1 - offset } else { text.x0 + offset };
         let distance = |&&(_, offset): &&(u32, i32)| match self.place {
             Place::Index(_) => 0,
-            Place::Near(p) => (p.x + present.map_or(0, |caret| caret.scroll) - text.x0 - offset).abs(),
+            Place::Near(p) => (p.x + present.map_or(0, |caret| caret.scroll) - x_of(offset)).abs(),
         };
         let Some(&(index, offset)) = measures.gaps.iter().min_by_key(distance) else { return };
-        let x = text.x0 + offset;
+        let x = x_of(offset);
         // Text that does not fit keeps the caret in the middle, as far as its ends allow.
         let to_middle = x - ((room.x0 + room.x1) >> 1);
         let is_scrolled = text.width() > room.width();

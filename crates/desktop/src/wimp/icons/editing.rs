@@ -41,6 +41,16 @@ fn is_allowed(list: &str, character: char) -> bool {
     verdict
 }
 
+/// In text that runs from right to left, the left and right arrows change places.
+pub fn mirrored(code: u32) -> u32 {
+    const PAIRS: [[u32; 2]; 3] =
+        [[key::LEFT, key::RIGHT], [key::SHIFT_LEFT, key::SHIFT_RIGHT], [key::CONTROL_LEFT, key::CONTROL_RIGHT]];
+    PAIRS
+        .iter()
+        .find(|pair| pair.contains(&code))
+        .map_or(code, |&[left, right]| if code == left { right } else { left })
+}
+
 /// `None` if the key is of no use here, and so is the task's. `allowed` is the A command's list.
 pub fn edit_for(code: u32, text: &[char], index: usize, allowed: Option<&str>) -> Option<Edit> {
     let (before, after) = (index.saturating_sub(1), text.len().min(index + 1));

@@ -5,7 +5,7 @@ use syracuse_kernel::{Continuation, Module, Os, Result, text};
 use syracuse_riscos::charset;
 
 use super::caret::{Place, put_in_icon};
-use super::editing::{Edit, edit_for};
+use super::editing::{Edit, edit_for, mirrored};
 use super::refresh::refresh_text;
 use crate::wimp::screen::contents::{Contents, in_memory_of};
 use crate::wimp::state::event::{Event, reason};
@@ -99,7 +99,7 @@ fn type_in_icon(os: &mut Os, caret: Caret, icon: Icon, code: u32) -> Result {
     let mut text: Vec<char> = contents.text.chars().collect();
     let (length, index) = (text.len(), text.len().min(caret.index as usize));
     let next_icon = destination(&Wimp::of(os).window(caret.window)?.icons, caret.icon as usize, code, has_option);
-    let edit = edit_for(code, &text, index, contents.command('A'));
+    let edit = edit_for(if contents.is_reversed { mirrored(code) } else { code }, &text, index, contents.command('A'));
 
     let is_reported_later = has_option('D') && matches!(&edit, Some(Edit::Delete(range)) if !range.is_empty());
     if !is_reported_later && (has_option('N') || edit.is_none() && next_icon.is_none()) {

@@ -14,6 +14,8 @@ pub struct Contents {
     pub sprite: Option<Found>,
     /// The icon is selected, and shows that by having another sprite.
     pub has_two_sprites: bool,
+    /// Its text runs from right to left.
+    pub is_reversed: bool,
 }
 
 /// Runs `work` with a Wimp task's application space paged in.
@@ -37,7 +39,10 @@ impl Contents {
         let in_slot = |address: u32| (layout::APPLICATION..layout::RAM_DISC).contains(&address);
         let needs_slot = icon.has(flag::INDIRECTED) && icon.data[..2].iter().copied().any(in_slot)
             || icon.has(flag::SPRITE) && in_slot(sprite_area);
-        in_memory_of(os, if needs_slot { icon.owner } else { 0 }, |os| Self::read(os, icon, sprite_area))
+        let is_reversed = Wimp::of(os).screen.is_right_to_left && !icon.has(flag::NUMERIC);
+        let contents =
+            in_memory_of(os, if needs_slot { icon.owner } else { 0 }, |os| Self::read(os, icon, sprite_area));
+        Self { is_reversed, ..contents }
     }
 
     fn read(os: &Os, icon: &Icon, sprite_area: u32) -> Self {

@@ -30,7 +30,8 @@ pub fn layout_of(icon: &Icon, contents: &Contents, pixel: Point) -> Layout {
     let halving = i32::from(icon.has(flag::HALF_SIZE));
     let size = contents.sprite.map(|sprite| sprite.size).unwrap_or_default();
     let border = if icon.has(flag::BORDER) { Border::of(contents).thickness(pixel) } else { Point::default() };
-    Layout { bounds: icon.bounds, flags: icon.flags, border, sprite: point(size.x >> halving, size.y >> halving) }
+    let sprite = point(size.x >> halving, size.y >> halving);
+    Layout { bounds: icon.bounds, flags: icon.flags, border, sprite, is_mirrored: contents.is_reversed }
 }
 
 /// The Wimp colours of an icon's parts.
@@ -120,6 +121,7 @@ pub fn draw_lines(scene: &mut Vec<Stroke>, area: Rect, text: &str, colour: u8) {
 
 fn draw_text(scene: &mut Vec<Stroke>, contents: &Contents, label: Label) {
     let (text, length) = (contents.shown_text(), contents.text.chars().count());
+    let text = if contents.is_reversed { text.chars().rev().collect() } else { text };
     if contents.command('L').is_some() {
         draw_lines(scene, label.layout.bounds, &contents.text, label.foreground);
     } else if label.layout.flags & flag::OUTLINE_FONT != 0 {

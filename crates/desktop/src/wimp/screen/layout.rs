@@ -17,6 +17,8 @@ pub struct Layout {
     pub border: Point,
     /// The size of the sprite.
     pub sprite: Point,
+    /// Left and right change places.
+    pub is_mirrored: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -51,12 +53,13 @@ impl Layout {
 
     /// The sides that the text and the sprite take, from left to right.
     fn across(&self) -> [Side; 2] {
+        let [start, end] = if self.is_mirrored { [Side::High, Side::Low] } else { [Side::Low, Side::High] };
         match self.alignment() {
-            [false, true, true] if self.has_both() => [Side::Low, Side::High],
-            [true, true, true] if self.has_both() => [Side::High, Side::Low],
+            [false, true, true] if self.has_both() => [start, end],
+            [true, true, true] if self.has_both() => [end, start],
             [true, ..] => [Side::Middle; 2],
-            [false, _, true] => [Side::High; 2],
-            [false, _, false] => [Side::Low; 2],
+            [false, _, true] => [end; 2],
+            [false, _, false] => [start; 2],
         }
     }
 
@@ -84,7 +87,8 @@ impl Layout {
     pub fn text_box(&self, size: Point) -> Rect {
         let ([across, _], [up, _], room) = (self.across(), self.up(), self.room());
         let follows_sprite = self.has_both() && self.alignment() == [false, true, false];
-        let x = align(across, size.x, room.x0, room.x1) + if follows_sprite { self.sprite.x } else { 0 };
+        let past_sprite = if self.is_mirrored { -self.sprite.x } else { self.sprite.x };
+        let x = align(across, size.x, room.x0, room.x1) + if follows_sprite { past_sprite } else { 0 };
         let y = align(up, size.y, room.y0, room.y1);
         rect(x, y, x + size.x, y + size.y)
     }
@@ -94,9 +98,10 @@ impl Layout {
         width > self.room().width() + MARGIN
     }
 
-    /// What is filled behind text that has a sprite with it.
-    pub fn backing(&self, text_box: Rect) -> Rect {
+    /// What is filled behind text that has a sprite with it. From right to left, it is a little wider.
+    pub fn backing(&self, text_box: Rect, pixel: Point) -> Rect {
+        let text_box = text_box.grown(if self.is_mirrored { pixel.x } else { 0 }, 0);
         let pushed_in = text_box.moved(point((self.bounds.x0 - text_box.x0).max(0), 0));
-        pushed_in.overlap(self.bounds).unwrap_or_default()
+        pushed_in.overlap(self.bounds).unwrap_or_default().on_grid(pixel)
     }
 }

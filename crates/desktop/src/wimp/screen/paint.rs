@@ -126,7 +126,7 @@ impl Painting {
         let (layout, pixel, window) = (label.layout, super::pixel_size(os), graphics_window(os));
         let text_box = layout.text_box(size).moved(point(-label.scroll, 0));
         let fill = if layout.flags & flag::OUTLINE_FONT != 0 { Stroke::Solid } else { Stroke::Fill };
-        let backing = fill(layout.backing(text_box).on_grid(pixel), label.background);
+        let backing = fill(layout.backing(text_box, pixel), label.background);
         let mut strokes: Vec<Stroke> = label.has_backing.then_some(backing).into_iter().collect();
         strokes.push(text(text_box));
         if layout.must_clip(size.x) {

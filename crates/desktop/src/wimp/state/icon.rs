@@ -19,6 +19,8 @@ pub mod flag {
     pub const HALF_SIZE: u32 = 1 << 11;
     pub const BUTTON_TYPE: u32 = 15 << 12;
     pub const GROUP: u32 = 15 << 16;
+    /// Its text runs from left to right, whichever way the desktop's does.
+    pub const NUMERIC: u32 = 1 << 20;
     pub const SELECTED: u32 = 1 << 21;
     pub const SHADED: u32 = 1 << 22;
     pub const DELETED: u32 = 1 << 23;

@@ -39,3 +39,24 @@ fn save(player: &mut Player, name: &str, bytes: &[u8]) {
         &format!("Poke area+{HALF_OF_AREA} <{list}> : OS_File 10 \"{name}\" &FFD 0 area+{HALF_OF_AREA} area+{end}"),
     );
 }
+
+/// A change of state draws one over the other, with nothing cleared between.
+#[test]
+fn each_of_our_pairs_of_sprites_covers_the_other() {
+    const WINDOW: &str = "0,0,0,0,0,0,-1,&80000050,<7,2,7,1,3,1,12,0>,0,0,2000,2000,0,0,1,0,'',0";
+    let start = desktop(None);
+    for (mode, names) in [12, 20].into_iter().flat_map(|mode| [(mode, "optoff,opton"), (mode, "radiooff,radioon")]) {
+        let mut player = start.clone();
+        run(&mut player, &format!("Mode {mode} : Wimp_CreateWindow 0 [{WINDOW}] : Show w=r0"));
+        run(&mut player, &format!("Wimp_CreateIcon 0 [w,100,300,300,360,&17000113,\"On\",\"S{names}\",3]"));
+        run(&mut player, "Open w 0 200 1280 1000 0 1000 : Poll");
+        let mut picture_after = |steps: &str| player.play(steps, "screen:100,300,300,360");
+        let mut last = picture_after("");
+        for _ in 0..2 {
+            let changed = picture_after("Wimp_SetIconState 0 [w,0,&200000,0]");
+            assert_ne!(changed, last, "{names} in mode {mode}");
+            last = picture_after("Wimp_ForceRedraw w 0 0 2000 2000 : Poll");
+            assert_eq!(changed, last, "{names} in mode {mode}");
+        }
+    }
+}
