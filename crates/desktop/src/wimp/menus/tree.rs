@@ -148,7 +148,10 @@ pub fn choose(os: &mut Os, depth: usize, item: Option<usize>) -> Result {
     if is_writable && !is_shaded {
         return caret::borrow(os, window, text_icon(item));
     }
-    caret::give_back(os, window);
+    // A writable item keeps the caret unless the pointer goes straight from it to another.
+    if old.is_some_and(|old| level.items[old].flags & item_flag::WRITABLE != 0) {
+        caret::give_back(os, window);
+    }
     light(os, window, item, !is_shaded)
 }
 
