@@ -11,8 +11,18 @@ const WHILE_RUNNING: [(u32, &str); 3] =
     [(vector::WRITE_CHARACTER, "window_write"), (vector::READ_CHARACTER, "window_read"), (vector::BYTE, "window_byte")];
 const STREAMS: [u8; 2] = [variable::EXEC_HANDLE, variable::SPOOL_HANDLE];
 
-/// Schedules OS_Claim or OS_Release for UpCallV, which is needed for as long as there is any child.
-pub fn change_upcall_claim(os: &mut Os, claim_or_release: u32) -> Result {
+/// UpCallV is needed for as long as there is any child, running or not.
+pub fn claim_upcalls(os: &mut Os) -> Result {
+    change_upcall_claim(os, swi::OS_Claim)
+}
+
+/// For when the last child has gone, which may not have had the chance to step aside.
+pub fn release_all(os: &mut Os) -> Result {
+    change_upcall_claim(os, swi::OS_Release)?;
+    change_claims(os, swi::OS_Release)
+}
+
+fn change_upcall_claim(os: &mut Os, claim_or_release: u32) -> Result {
     os.try_swi(claim_or_release, &[vector::UPCALL, os.rom.entry("window_upcall")?, 0]);
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::layout::COMMAND_LINE;
-use syracuse_kernel::program::{self, FirstTaskIdle, TaskEnded};
+use syracuse_kernel::program::{self, FirstTaskIdle, TaskEnded, TaskFailed};
 use syracuse_kernel::{
     Calls, Continuation, Error, Module, Os, Result, TaskId, files, first_word, handler, memory, text,
 };
@@ -27,6 +27,7 @@ pub fn register(calls: &mut Calls) {
     calls.trap("trap_window_exit", exit_handler);
     calls.hook(|os, &TaskEnded(task): &TaskEnded| forget(os, task));
     calls.hook(|os, _: &FirstTaskIdle| forget(os, TaskId::default()));
+    calls.hook(unhandled_error);
     calls.continuation::<Life>();
 }
 
@@ -81,7 +82,7 @@ impl Continuation for Life {
             Self::Typed => typed(os),
             Self::Ended | Self::Died => finish(os),
             Self::Released(handle) => {
-                forget(os, os.task_id());
+                forget(os, os.task_id())?;
                 os.try_swi(swi::Wimp_CloseDown, &[handle, TASK]);
                 os.call_swi(swi::OS_Exit, &[]);
                 Ok(())
@@ -109,19 +110,26 @@ fn initialised(os: &mut Os, options: Options) -> Result {
     let Options { command, slot, parent, .. } = options.clone();
     let child = Child { task, handle, workspace, options, ..Child::default() };
     TaskWindow::of_mut(os).children.push(Child { phase: Phase::Paused, ..child });
-    claims::change_upcall_claim(os, swi::OS_Claim)?;
+    claims::claim_upcalls(os)?;
     HANDLERS.install(os)?;
     if parent.is_some() {
         // It hears of the child before it hears of the child's memory.
         pause(os, Until::Shown);
     }
-    if let Some(slot) = slot {
+    if let Some(slot) = slot.or_else(|| slot_leaving_reserve(os)) {
         os.call_swi(swi::Wimp_SlotSize, &[slot, UNCHANGED]);
     }
     pause(os, Until::Shown);
     os.command(&command);
     os.then(Life::Obeyed);
     Ok(())
+}
+
+/// On a small machine the next slot is all of the free memory, and a parent that has yet to start needs some.
+fn slot_leaving_reserve(os: &Os) -> Option<u32> {
+    const RESERVE: u32 = 32 << 10;
+    let (slot, free) = (memory::area_size(os, memory::Area::Application), memory::free_memory(os));
+    (free < RESERVE && slot >= 4 * RESERVE).then(|| slot + free - RESERVE)
 }
 
 /// The start of both handlers. Says whether the present task is a child, as it is unless a program has jumped here.
@@ -141,13 +149,23 @@ fn exit_handler(os: &mut Os) -> Result {
 
 fn error_handler(os: &mut Os) -> Result {
     let error = handled_error(os);
-    if !regain_control(os, Some(&error))? {
-        return Err(error);
+    if regain_control(os, Some(&error))? { show_error(os, &error) } else { Err(error) }
+}
+
+/// For a program that has put the default error handler back.
+fn unhandled_error(os: &mut Os, TaskFailed(error): &TaskFailed) -> Result {
+    if Child::present(os).is_none() {
+        return Ok(());
     }
+    HANDLERS.install(os)?;
+    show_error(os, error)
+}
+
+fn show_error(os: &mut Os, error: &Error) -> Result {
     let child = Child::present_mut(os)?;
     child.bytes_to_skip = 0;
     if !child.is_shown() || child.phase != Phase::Running {
-        return fail(os, &error);
+        return fail(os, error);
     }
     os.print(&format!("{}\n", error.message));
     os.then(Life::Obeyed);
@@ -224,18 +242,16 @@ pub fn finish(os: &mut Os) -> Result {
     if let Some(parent) = child.parent() {
         send(os, parent.task, protocol::MORIO, &handle.to_le_bytes())?;
     }
-    if TaskWindow::of(os).children.len() == 1 {
-        claims::change_upcall_claim(os, swi::OS_Release)?;
-    }
     os.then(Life::Released(handle));
     Ok(())
 }
 
-/// Gives back a child's files and memory, however it has ended.
-fn forget(os: &mut Os, task: TaskId) {
+/// Gives back a child's files, memory and vectors, however it has ended.
+fn forget(os: &mut Os, task: TaskId) -> Result {
     let children = &mut TaskWindow::of_mut(os).children;
-    let Some(index) = children.iter().position(|child| child.task == task) else { return };
+    let Some(index) = children.iter().position(|child| child.task == task) else { return Ok(()) };
     let child = children.remove(index);
+    let was_last = children.is_empty();
     let streams = match child.phase {
         Phase::Paused => child.other_streams,
         Phase::Running | Phase::Reporting => claims::swap_streams(os, child.other_streams),
@@ -245,4 +261,5 @@ fn forget(os: &mut Os, task: TaskId) {
         files::close(os, handle).ok();
     }
     memory::free_rma(os, child.workspace).ok();
+    if was_last { claims::release_all(os) } else { Ok(()) }
 }

@@ -39,6 +39,12 @@ impl Module for TaskWindow {
                 object_to_new_task(os);
             }
         });
+        // The Wimp takes a module task's slot away at its first poll, unless the module claims this.
+        calls.service_call(service::MEMORY, |os| {
+            if Child::present(os).is_some() {
+                os.frame.returned.r[1] = service::CLAIMED;
+            }
+        });
         calls.commands(COMMANDS);
         life::register(calls);
         pause::register(calls);

@@ -18,7 +18,7 @@ const TIME_SLICE: u32 = 5;
 /// Those that a killed program has in which to tidy up.
 const TIME_TO_DIE: u32 = 200;
 /// Output is gathered up to this much, so that the parent redraws once for several messages.
-const OUTPUT_BATCH: usize = 4 * MOST_BYTES;
+const OUTPUT_BATCH: usize = 16 * MOST_BYTES;
 const CYCLES_PER_BYTE: u32 = 60;
 
 const ESCAPE: u32 = 27;

@@ -1,7 +1,7 @@
 //! The desktop on the built-in system, and beside RISC OS 3.10's.
 
 mod art;
-#[allow(dead_code, clippy::duplicate_mod)]
+#[allow(dead_code)]
 #[path = "../os/rig.rs"]
 mod bare_rig;
 mod conformance;

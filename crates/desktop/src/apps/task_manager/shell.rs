@@ -85,8 +85,16 @@ impl Continuation for Shell {
 
     fn resume(self, os: &mut Os) -> Result {
         match self {
-            Self::Initialised => take_screen(os)?,
+            Self::Initialised => {
+                ShellCli::of_mut(os).task = Some(os.task_id());
+                HANDLERS.install(os)?;
+                os.then(Self::Prompt);
+            }
             Self::Prompt => {
+                // The Wimp takes the screen back whenever a command starts a task.
+                if text::variable(os, "Wimp$State").is_some_and(|state| state == "desktop") {
+                    take_screen(os);
+                }
                 os.print_bytes(charset::bytes(&text::variable(os, "CLI$Prompt").unwrap_or_else(|| "*".into())));
                 read_prompt_line(os);
                 os.then(Self::Typed);
@@ -104,18 +112,14 @@ fn start(os: &mut Os) {
     os.then(Shell::Initialised);
 }
 
-fn take_screen(os: &mut Os) -> Result {
-    ShellCli::of_mut(os).task = Some(os.task_id());
-    HANDLERS.install(os)?;
-    text::set_variable(os, "Wimp$State", "commands");
+/// Scrolls the screen up by a line, for the prompt.
+fn take_screen(os: &mut Os) {
     os.call_swi(swi::Wimp_CommandWindow, &[TAKE_SCREEN]);
     os.print_bytes(vec![TEXT_AT_TEXT_CURSOR, WHOLE_SCREEN]);
     os.call_swi(swi::Wimp_TextColour, &[WHITE_TEXT]);
     os.call_swi(swi::Wimp_TextColour, &[BLACK_BACKGROUND]);
     os.print_bytes(SHOW_CURSOR.into());
     os.print_bytes(vec![MOVE_TEXT_CURSOR, 0, vdu::screen_mode(os).last_row as u8, b'\n']);
-    os.then(Shell::Prompt);
-    Ok(())
 }
 
 /// Its error and exit handlers, by which a program that was run from the prompt ends.
@@ -140,7 +144,6 @@ fn typed(os: &mut Os) -> Result {
     if line.is_empty() {
         ShellCli::of_mut(os).task = None;
         restore_default_handlers(os);
-        text::set_variable(os, "Wimp$State", "desktop");
         os.call_swi(swi::Wimp_CommandWindow, &[CLOSE_AT_ONCE]);
         os.call_swi(swi::Wimp_CloseDown, &[]);
         os.call_swi(swi::OS_Exit, &[]);

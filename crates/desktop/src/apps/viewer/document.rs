@@ -188,9 +188,20 @@ impl Document {
         self.move_caret(system).await
     }
 
-    pub async fn print(&mut self, system: &System, output: &[u8]) -> Result {
+    pub fn print(&mut self, output: &[u8]) {
         if let Content::Text(page) = &mut self.content {
-            page.print(system, &self.window, output).await?;
+            page.print(output);
+        }
+    }
+
+    /// Whether it has output that is not yet shown.
+    pub fn is_behind(&self) -> bool {
+        matches!(&self.content, Content::Text(page) if page.is_behind())
+    }
+
+    pub async fn catch_up(&mut self, system: &System) -> Result {
+        if let Content::Text(page) = &mut self.content {
+            page.catch_up(system, &self.window).await?;
         }
         self.move_caret(system).await
     }

@@ -6,6 +6,7 @@
 mod document;
 mod files;
 mod keys;
+mod messages;
 mod page;
 mod sheet;
 mod sprite_file;
@@ -14,7 +15,9 @@ mod text;
 mod writing;
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Command, Module, Os, Result, command, files as filing, first_word};
+use syracuse_kernel::files::{find, not_found};
+use syracuse_kernel::text::{set_macro, set_variable};
+use syracuse_kernel::{Calls, Command, Module, Os, Result, command, first_word};
 
 use self::task::Viewer;
 use crate::apps::runtime::{self, App, Apps};
@@ -43,7 +46,6 @@ impl Module for ViewerRequests {
     }
 
     fn start(os: &mut Os) -> Result {
-        use syracuse_kernel::text::{set_macro, set_variable};
         if os.rom.is_first_release() {
             return Ok(());
         }
@@ -73,7 +75,7 @@ const COMMANDS: &[Command] = &[
 
 fn full_path(os: &mut Os, tail: &str) -> Result<String> {
     let name = first_word(tail).0;
-    Ok(filing::find(os, name, "File$Path")?.ok_or_else(|| filing::not_found(name))?.path)
+    Ok(find(os, name, "File$Path")?.ok_or_else(|| not_found(name))?.path)
 }
 
 fn ask(os: &mut Os, request: Request) -> Result {

@@ -1,6 +1,5 @@
 //! A window of text, which is wrapped to its width.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +26,14 @@ pub struct Page {
     text: Arc<Text>,
     /// The work area is never shorter, so that a task window has room before it has text.
     least_height: i32,
+    unshown: Option<Unshown>,
+}
+
+/// Output that its window has yet to show.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Unshown {
+    rows_before: usize,
+    first_changed: usize,
 }
 
 fn columns_in(width: i32) -> usize {
@@ -42,15 +49,20 @@ fn row_at(y: i32) -> usize {
     ((-MARGIN).saturating_sub(y).max(0) / CHARACTER_HEIGHT) as usize
 }
 
+/// Whether a window is scrolled as far as the end of this many rows.
+fn shows(placement: Placement, rows: usize) -> bool {
+    placement.scroll.y.saturating_sub(placement.visible.height()) <= top_of(rows)
+}
+
 impl Page {
     /// For a file, in a window that can be as large as `room`.
     pub fn of_file(bytes: Vec<u8>, room: Point) -> Self {
         let text = Text::new(bytes, columns_in(room.x).min(USUAL_COLUMNS));
-        Self { text: Arc::new(text), least_height: FEWEST_ROWS * CHARACTER_HEIGHT }
+        Self { text: Arc::new(text), least_height: FEWEST_ROWS * CHARACTER_HEIGHT, unshown: None }
     }
 
     pub fn of_task(room: Point) -> Self {
-        Self { least_height: room.y * 2 / 3, ..Self::of_file(Vec::new(), room) }
+        Self { least_height: room.y, ..Self::of_file(Vec::new(), room) }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -91,31 +103,43 @@ impl Page {
         window.invalidate(system, self.extent()).await
     }
 
-    /// Adds a program's output, and follows it if the end was in view.
-    pub async fn print(&mut self, system: &System, window: &Window, output: &[u8]) -> Result {
-        let placement = window.placement(system).await?;
-        let (was_following, extent_before) = (self.shows_end(placement), self.extent());
+    /// Adds a program's output. The window is left as it is until `catch_up`, so that it scrolls once for a burst.
+    pub fn print(&mut self, output: &[u8]) {
         let text = Arc::make_mut(&mut self.text);
-        let mut changed = text.print(output);
+        let rows_before = text.row_count();
+        let mut first_changed = text.print(output);
         if text.bytes().len() > 2 * SCROLLBACK {
             text.keep_last(SCROLLBACK);
-            changed.start = 0;
+            first_changed = 0;
         }
-        if self.extent() != extent_before {
-            window.set_extent(system, self.extent()).await?;
-        }
-        if was_following {
-            self.show_end(system, placement).await?;
-        }
-        invalidate_rows(system, window, changed).await
+        let unshown = self.unshown.get_or_insert(Unshown { rows_before, first_changed });
+        unshown.first_changed = unshown.first_changed.min(first_changed);
     }
 
-    fn shows_end(&self, placement: Placement) -> bool {
-        placement.scroll.y.saturating_sub(placement.visible.height()) <= top_of(self.text.row_count())
+    pub fn is_behind(&self) -> bool {
+        self.unshown.is_some()
+    }
+
+    /// Shows what has been printed, and follows it if the end was in view.
+    pub async fn catch_up(&mut self, system: &System, window: &Window) -> Result {
+        let Some(Unshown { rows_before, first_changed }) = self.unshown.take() else { return Ok(()) };
+        let (placement, rows) = (window.placement(system).await?, self.text.row_count());
+        if rows != rows_before {
+            window.set_extent(system, self.extent()).await?;
+        }
+        if rows < rows_before {
+            // The Wimp brings it back within its extent.
+            placement.open(system).await?;
+        } else if shows(placement, rows_before) {
+            self.show_end(system, placement).await?;
+        }
+        window
+            .invalidate(system, Rect::new(0, top_of(rows.max(rows_before)), EXTENT_WIDTH, top_of(first_changed)))
+            .await
     }
 
     pub async fn show_end(&self, system: &System, mut placement: Placement) -> Result {
-        if self.shows_end(placement) {
+        if shows(placement, self.text.row_count()) {
             return Ok(());
         }
         placement.scroll.y = top_of(self.text.row_count()).wrapping_add(placement.visible.height() - MARGIN);
@@ -130,8 +154,4 @@ impl Page {
         let r = (window.handle, NO_ICON, x, top_of(last + 1), CHARACTER_HEIGHT, 0);
         system.swi(swi::Wimp_SetCaretPosition, r).await.map(drop)
     }
-}
-
-async fn invalidate_rows(system: &System, window: &Window, rows: Range<usize>) -> Result {
-    window.invalidate(system, Rect::new(0, top_of(rows.end), EXTENT_WIDTH, top_of(rows.start))).await
 }

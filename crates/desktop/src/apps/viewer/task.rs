@@ -1,4 +1,4 @@
-//! The viewer as a Wimp task: its requests, its messages and its menu.
+//! The viewer as a Wimp task: its requests, its windows and its menu.
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::{Error, Module, Result};
@@ -8,23 +8,22 @@ use super::document::{Content, Document, Program, room_on_screen};
 use super::page::Page;
 use super::sheet::Sheet;
 use super::{Request, ViewerRequests, files, keys};
-use crate::apps::runtime::kit::{
-    Bell, Buttons, Click, Event, Item, Menu, Message, OpenMenu, SaveBox, file_type, key, message,
-};
+use crate::apps::runtime::kit::{Bell, Buttons, Click, Event, Item, Menu, OpenMenu, SaveBox, file_type, key, message};
 use crate::apps::runtime::{App, Block, Nulls, System, Wants};
 use crate::task_window::protocol;
 
 const MOST_DOCUMENTS: usize = 32;
-const TASK_WINDOW: &str = "Task window";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Viewer {
     bell: Bell,
-    documents: Vec<Document>,
+    pub(super) documents: Vec<Document>,
     /// How many windows it has opened.
     opened: u32,
     /// It answers TaskWindow_NewTask, until a null event shows that there is none to come.
-    is_serving: bool,
+    pub(super) is_serving: bool,
+    /// No output is shown before this monotonic time, so that drawing it never takes most of the processor.
+    rests_until: u32,
     menu: OpenMenu<Choice>,
     save_box: SaveBox,
     /// The window that the menu or the save box was opened for.
@@ -77,12 +76,17 @@ impl App for Viewer {
     }
 
     fn wants(&self) -> Wants {
-        Wants { nulls: if self.is_serving { Nulls::Always } else { Nulls::Never }, poll_word: self.bell.poll_word() }
+        let nulls = match self.documents.iter().any(Document::is_behind) {
+            _ if self.is_serving => Nulls::Always,
+            true => Nulls::From(self.rests_until),
+            false => Nulls::Never,
+        };
+        Wants { nulls, poll_word: self.bell.poll_word() }
     }
 }
 
 impl Viewer {
-    fn document(&mut self, window: u32) -> Option<&mut Document> {
+    pub(super) fn document(&mut self, window: u32) -> Option<&mut Document> {
         self.documents.iter_mut().find(|document| document.window.handle == window)
     }
 
@@ -94,12 +98,13 @@ impl Viewer {
         }
         match event {
             Event::PollWord => self.take_requests(system).await?,
-            Event::Null => self.is_serving = false,
-            Event::Redraw(window) => {
-                if let Some(document) = self.document(window) {
-                    document.redraw(system).await?;
+            Event::Null => {
+                self.is_serving = false;
+                for document in self.documents.iter_mut().filter(|document| document.is_behind()) {
+                    document.catch_up(system).await?;
                 }
             }
+            Event::Redraw(window) => self.redraw(system, window).await?,
             Event::Open(placement) => match self.document(placement.window) {
                 Some(document) => document.reopen(system, placement).await?,
                 None => placement.open(system).await?,
@@ -114,7 +119,16 @@ impl Viewer {
         Ok(())
     }
 
-    async fn take_requests(&mut self, system: &System) -> Result {
+    async fn redraw(&mut self, system: &System, window: u32) -> Result {
+        let Some(document) = self.document(window) else { return Ok(()) };
+        let start = system.time().await?;
+        document.redraw(system).await?;
+        let end = system.time().await?;
+        self.rests_until = end.wrapping_add(end.wrapping_sub(start));
+        Ok(())
+    }
+
+    pub(super) async fn take_requests(&mut self, system: &System) -> Result {
         self.bell.silence(system).await?;
         for request in system.now(|os| Ok(std::mem::take(&mut ViewerRequests::of_mut(os).0))).await? {
             if let Err(error) = self.grant(system, request).await {
@@ -124,7 +138,7 @@ impl Viewer {
         Ok(())
     }
 
-    async fn grant(&mut self, system: &System, request: Request) -> Result {
+    pub(super) async fn grant(&mut self, system: &System, request: Request) -> Result {
         let room = room_on_screen(system).await?;
         match request {
             Request::TaskWindow => self.is_serving = true,
@@ -145,7 +159,7 @@ impl Viewer {
     }
 
     /// Gives the new window's handle. A file that is opened again, and may have changed, takes its old window's place.
-    async fn open(&mut self, system: &System, name: &str, file_type: u32, content: Content) -> Result<u32> {
+    pub(super) async fn open(&mut self, system: &System, name: &str, file_type: u32, content: Content) -> Result<u32> {
         let is_same = |old: &&Document| old.program.is_none() && old.name == name;
         if let Some(old) = self.documents.iter().find(is_same) {
             self.close(system, old.window.handle).await?;
@@ -246,61 +260,5 @@ impl Viewer {
             self.menu.show_again(system, menu).await?;
         }
         Ok(())
-    }
-
-    async fn receive(&mut self, system: &System, received: Message) -> Result {
-        let has_children = self.documents.iter().any(|document| document.child().is_some());
-        let senders = self.documents.iter_mut().find(|document| document.child() == Some(received.sender));
-        match (received.action, senders) {
-            (protocol::NEW_TASK, _) => self.serve(system, &received).await?,
-            (protocol::EGO, _) => self.welcome(system, &received).await?,
-            (protocol::OUTPUT, Some(document)) => {
-                let (count, bytes) = (received.data.word_at(0) as usize, received.data.bytes_from(4));
-                document.print(system, bytes.get(..count).unwrap_or(bytes)).await?;
-            }
-            (protocol::MORIO | message::TASK_CLOSE_DOWN, Some(document)) => {
-                document.set_program(system, Program::Ended).await?;
-            }
-            (message::PRE_QUIT, _)
-                if has_children && !system.confirm("A task window is still running. End it?").await? =>
-            {
-                received.acknowledge(system).await?;
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Offers a window to the task that asks for one, if nobody else did the first time. Its handle is the number.
-    async fn serve(&mut self, system: &System, request: &Message) -> Result {
-        // Messages come before poll words.
-        self.take_requests(system).await?;
-        if !self.is_serving {
-            return Ok(());
-        }
-        let page = Page::of_task(room_on_screen(system).await?);
-        let window = self.open(system, TASK_WINDOW, file_type::TEXT, Content::Text(page)).await?;
-        if let Some(document) = self.document(window) {
-            document.program = Some(Program::Expected);
-        }
-        request.acknowledge(system).await?;
-        let command = format!("{} {:08X} {window:08X} ", request.data.text_at(0), system.task_handle().await?);
-        system.swi(swi::Wimp_StartTask, (&command,)).await.map(drop)
-    }
-
-    async fn welcome(&mut self, system: &System, ego: &Message) -> Result {
-        let name = system.swi(swi::TaskManager_TaskNameFromHandle, (ego.sender,)).await;
-        let expecting = self.document(ego.data.word_at(0)).filter(|it| it.program == Some(Program::Expected));
-        let Some(document) = expecting else {
-            // Its window has been closed already.
-            return Message::new(protocol::MORITE, Block::new()).send(system, ego.sender).await.map(drop);
-        };
-        if let Ok(reply) = name {
-            let name = system.read_string(reply.r[0]).await?;
-            if name != protocol::USUAL_NAME {
-                document.name = name;
-            }
-        }
-        document.set_program(system, Program::Running(ego.sender)).await
     }
 }

@@ -1,7 +1,5 @@
 //! Text, cut into the rows that a window of some width shows.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 const TAB_WIDTH: usize = 8;
@@ -94,8 +92,8 @@ impl Text {
         }
     }
 
-    /// Adds what a program has printed, in which Delete rubs out. Gives the rows that may have changed.
-    pub fn print(&mut self, output: &[u8]) -> Range<usize> {
+    /// Adds what a program has printed, in which Delete rubs out. Gives the first row that may have changed.
+    pub fn print(&mut self, output: &[u8]) -> usize {
         let (mut first_change, old_rows) = (self.bytes.len(), self.row_count());
         for &byte in output {
             if byte == DELETE {
@@ -110,7 +108,7 @@ impl Text {
         let end_before = self.start_of(row + 1);
         self.wrap_from(row);
         let is_row_same = self.start_of(row + 1) == end_before && end_before <= first_change;
-        row + usize::from(is_row_same && row + 1 < old_rows)..self.row_count().max(old_rows)
+        row + usize::from(is_row_same && row + 1 < old_rows)
     }
 
     /// Forgets the oldest rows, to leave about this many bytes.
@@ -169,7 +167,7 @@ mod tests {
                 let changed = text.print(piece);
                 let after = rows(&text);
                 assert_eq!(after, rows(&Text::new(text.bytes().into(), 6)));
-                assert_eq!(before[..changed.start], after[..changed.start]);
+                assert_eq!(before[..changed], after[..changed]);
             }
         }
     }

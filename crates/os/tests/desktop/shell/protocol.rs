@@ -22,7 +22,7 @@ const BOOT_BY_RUNNING: u8 = 2;
 
 const START: &str = "Mount 0\nChangeDynamicArea -RamFsSize 64K\nDesktop Run ADFS::0.$.Start\n";
 const KEYS: &str = r#"1 SYS "TaskWindow_TaskInfo",0 TO A%:SYS "OS_Byte",229,0,255 TO ,B%:PRINT ;A%<>0;" ";B%
-2 T%=TIME:PRINT ;INKEY(10);" ";TIME-T%>8;" ";INKEY(-1);" ";INKEY(-256)
+2 T%=TIME:PRINT ;INKEY(25);" ";TIME-T%>12;" ";INKEY(-1);" ";INKEY(-256)
 3 FOR I%=1 TO 7:PRINT ;GET;" ";:NEXT
 4 *FX 229,1
 5 FOR I%=1 TO 4:PRINT ;GET;" ";:NEXT
@@ -53,6 +53,7 @@ fn floppy(steps: &str) -> Box<Floppy> {
         ("Typed", TEXT, "Echo one\rEcho two\r"),
         ("Short", LISTING, "1 PRINT \"two\"\n"),
         ("Get", LISTING, "1 ON ERROR PRINT REPORT$:END\n2 A%=GET\n"),
+        ("Memory", LISTING, "1 PRINT ;~HIMEM\n"),
         ("Keys", LISTING, KEYS),
         ("Busy", LISTING, BUSY),
         ("Sleep", LISTING, SLEEP),

@@ -1,5 +1,9 @@
 //! The task manager, the palette's menu and F12, by mouse and keys.
 
+use syracuse_machine::{Limit, Stop, Stops, Time};
+use syracuse_os::Boot;
+use syracuse_riscos::swi;
+
 use super::user::{Disc, LISTING, OBEY, PALETTE, SWITCHER, User};
 
 /// It takes any slot that it is offered. A stubborn one objects to Message_PreQuit.
@@ -55,14 +59,13 @@ fn a_task_that_will_not_quit_can_be_killed_and_gives_its_memory_back() {
     let before = (2048..4096).step_by(32).find(|size| picture.find(&format!("{size}K")).is_some()).unwrap();
     user.menu_on("Mule");
     user.click_on("Kill Mule");
-    user.sees("cannot save");
+    user.sees("killed");
     user.press("Return");
     user.sees_no("Mule");
     user.sees(&format!("{}K", before + 64));
 }
 
 #[test]
-#[ignore = "the Wimp is not ready for it yet"]
 fn bars_are_dragged() {
     let mut user = user_with("Meek", false);
     user.click_at(SWITCHER, "Select");
@@ -96,12 +99,10 @@ fn exit_leaves_the_prompt_and_the_desktop_can_start_again() {
 }
 
 #[test]
-#[ignore = "the Wimp is not ready for it yet"]
 fn shutdown_offers_a_restart() {
     let mut user = user_with("Meek", false);
     user.press("Ctrl Shift F12");
     user.sees("safe to switch off");
-    user.point_at([100, 500]);
     user.click_on("Restart");
     user.wait(800);
     user.loses_pointer();
@@ -110,7 +111,6 @@ fn shutdown_offers_a_restart() {
 }
 
 #[test]
-#[ignore = "the Wimp is not ready for it yet"]
 fn f12_gives_a_command_line_that_outlasts_programs_and_errors() {
     let mut user = user_with("Meek", false);
     user.click_at(SWITCHER, "Select");
@@ -162,4 +162,51 @@ fn the_palette_changes_mode() {
     user.loses_pointer();
     user.click_at(SWITCHER, "Select");
     user.sees("Task Manager");
+}
+
+#[test]
+fn f12_keeps_the_screen_and_escape_after_starting_a_task() {
+    let mut user = user_with("Meek", false);
+    user.press("F12");
+    user.types("WimpTask Program\nEcho <Wimp$State>\n");
+    user.sees("commands");
+    user.press("Escape");
+    user.sees("Escape");
+    user.types("\n");
+    user.sees_no("commands");
+}
+
+#[test]
+fn the_idle_desktop_is_up_at_once_and_then_only_waits() {
+    let mut user = User::with_memory(1 << 20, Disc::default(), "Desktop");
+    assert_ne!(user.look().colour_at(SWITCHER), user.look().colour_at([1000, 60]));
+    user.press("Ctrl F12");
+    user.click_at(SWITCHER, "Select");
+    user.sees("TaskWindow");
+    user.wait(500);
+    // The desktop's own tasks call their SWIs here, with the number in R10.
+    let (rom, _) = syracuse_os::builtin(Boot::default());
+    let name = rom.windows(14).position(|bytes| bytes == b"\x03numbered_swi\0").unwrap() + 1;
+    let address = u32::from_le_bytes(*rom[..name].last_chunk().unwrap());
+    user.rig.machine.set_stops(Stops { breakpoints: vec![address], ..Stops::default() });
+    let end = Limit::time(user.rig.machine.now() + Time::from_secs(2));
+    while matches!(user.rig.machine.run(&mut user.rig.disc, end), Stop::Breakpoint) {
+        assert!(![swi::Wimp_Poll, swi::Wimp_PollIdle].contains(&user.rig.machine.cpu().reg(10)));
+    }
+}
+
+#[test]
+fn a_ram_disc_is_made_by_its_bar() {
+    let mut user = User::new(Disc::default(), "Desktop");
+    user.click_at(SWITCHER, "Select");
+    let [left, _] = user.sees("Applications");
+    let [_, top] = user.sees("Tasks");
+    // A page down.
+    user.click_at([1250, top - 650], "Select");
+    let [_, y] = user.sees("RAM disc");
+    user.drag([left + 490, y], [left + 482 + 8 * 24, y]);
+    sees_size(&mut user, "RAM disc", "576K");
+    user.press("F12");
+    user.types("Create RAM:Big 80000\nInfo RAM:Big\n");
+    user.sees("512");
 }

@@ -1,15 +1,11 @@
 //! Someone at the built-in desktop, who has the mouse and the keys, and knows only what can be read on the screen.
 
-#[allow(dead_code)]
-#[path = "../../os/rig.rs"]
-mod rig;
-
 use syracuse_kernel::vdu::system_glyph;
 use syracuse_machine::{Config, Input, Key, Machine, Model, Monitor, OsVersion, default_cmos};
 use syracuse_os::Boot;
 use syracuse_riscos::cmos;
 
-pub use self::rig::{ABSOLUTE, Disc, OBEY, Rig, assemble};
+pub use crate::bare_rig::{ABSOLUTE, Disc, OBEY, Rig, assemble};
 
 pub const TEXT: u32 = 0xFFF;
 pub const SPRITES: u32 = 0xFF9;
@@ -20,6 +16,7 @@ pub type Place = [i32; 2];
 pub const SWITCHER: Place = [1228, 60];
 pub const PALETTE: Place = [1144, 60];
 
+const POINTER_COLOURS: [u32; 2] = [0x00FFFF, 0x000099];
 const PATIENCE_MILLIS: u64 = 4000;
 const GLANCE_MILLIS: u64 = 200;
 
@@ -50,26 +47,29 @@ impl Picture {
         self.pixels[(self.height() - 1 - y as usize / self.pixel_height()) * self.width + x as usize / 2]
     }
 
-    /// Whether these rows of the system font are here, each bit in one ink that is not around it.
-    fn has_rows(&self, left: usize, top: usize, rows: &[Vec<bool>], first_dot: [usize; 2]) -> bool {
+    /// Whether these rows of the system font are here, in one ink. The pointer may hide some of the dots.
+    fn has_rows(&self, left: usize, top: usize, rows: &[Vec<bool>], dots: &[[usize; 2]]) -> bool {
         let scale = 4 / self.pixel_height();
         let pixel = |x: usize, y: usize| self.pixels[(top + y * scale) * self.width + left + x];
-        let ink = pixel(first_dot[0], first_dot[1]);
-        let row_matches = |y: usize| rows[y].iter().enumerate().all(|(x, &dot)| (pixel(x, y) == ink) == dot);
-        row_matches(first_dot[1]) && (0..8).all(row_matches)
+        let mut inks = dots.iter().map(|&[x, y]| pixel(x, y));
+        let Some(ink) = inks.find(|ink| !POINTER_COLOURS.contains(ink)) else { return false };
+        let fits = |pixel: u32, dot: bool| (pixel == ink) == dot || POINTER_COLOURS.contains(&pixel);
+        let row_matches = |y: usize| rows[y].iter().enumerate().all(|(x, &dot)| fits(pixel(x, y), dot));
+        row_matches(dots[0][1]) && (0..8).all(row_matches)
     }
 
     /// The middle of the first character of the highest place where this text is.
     pub fn find(&self, text: &str) -> Option<Place> {
-        let dots = |y: usize| {
+        let row = |y: usize| {
             let bytes = text.chars().map(move |character| system_glyph(character as u8).unwrap()[y]);
             bytes.flat_map(|byte| (0..8).rev().map(move |bit| byte >> bit & 1 != 0)).collect()
         };
-        let rows: Vec<Vec<bool>> = (0..8).map(dots).collect();
-        let first_dot = (0..8).find_map(|y| rows[y].iter().position(|&dot| dot).map(|x| [x, y]))?;
+        let rows: Vec<Vec<bool>> = (0..8).map(row).collect();
+        let places = (0..8).flat_map(|y| (0..rows[0].len()).map(move |x| [x, y]));
+        let dots: Vec<[usize; 2]> = places.filter(|&[x, y]| rows[y][x]).collect();
         let tops = 0..=self.height() - 32 / self.pixel_height();
         let mut corners = tops.flat_map(|top| (0..=self.width - rows[0].len()).map(move |left| (left, top)));
-        let (left, top) = corners.find(|&(left, top)| self.has_rows(left, top, &rows, first_dot))?;
+        let (left, top) = corners.find(|&(left, top)| self.has_rows(left, top, &rows, &dots))?;
         Some([2 * left + 8, (self.height() - top) * self.pixel_height() - 16].map(|units| units as i32))
     }
 }
@@ -193,10 +193,6 @@ impl User {
     pub fn click_at(&mut self, place: Place, button: &str) {
         self.point_at(place);
         self.press(button);
-        if button == "Menu" {
-            // Off the first item's text.
-            self.point_at([place[0] - 60, place[1]]);
-        }
     }
 
     #[track_caller]

@@ -61,7 +61,6 @@ fn one_viewer_shows_every_file_and_ends_with_its_last_window() {
 }
 
 #[test]
-#[ignore = "the Wimp is not ready for it yet"]
 fn sprites_have_their_names_and_colours_in_any_mode() {
     let file = sprite_file(&[
         sprite("wimp", 12, &[], 0xBB),
@@ -89,7 +88,7 @@ fn a_damaged_sprite_file_is_refused() {
     let sound = sprite_file(&[sprite("one", 12, &[], 0), sprite("two", 12, &[], 0)]);
     let mut too_tall = sound.clone();
     too_tall[12 + 300 + 20] = 16;
-    for (file, why) in [(&sound[..400], "short"), (&too_tall[..], "2 of 2"), (&[][..], "start")] {
+    for (file, why) in [(&sound[..400], "short"), (&too_tall[..], "cannot"), (&[][..], "start")] {
         let mut user = User::new(Disc::default().with("Bad", SPRITES, file), "Desktop Run Bad");
         user.sees("damaged");
         user.sees(why);
@@ -135,4 +134,21 @@ fn a_file_is_saved_out_by_drag() {
 #[test]
 fn outside_the_desktop_a_text_file_is_typed() {
     assert_eq!(Rig::output_of(Disc::default().with("Notes", TEXT, "Plain\n"), "Run Notes"), "Plain\n");
+}
+
+#[test]
+fn the_mouse_scrolls_text_and_resizing_wraps_it_afresh() {
+    let text: String =
+        (1..=200).map(|number| format!("Line {number}: {}end {number};\n", "word ".repeat(10))).collect();
+    let mut user = User::new(Disc::default().with("Long", TEXT, text), "Desktop Run Long");
+    let [_, top] = user.sees("Line 1:");
+    assert_eq!(user.sees("end 1;")[1], top);
+    user.click_at([1256, 500], "Select");
+    user.sees_no("Line 1:");
+    let picture = user.look();
+    let first = (2..30).find(|number| picture.find(&format!("Line {number}:")).is_some()).unwrap() + 1;
+    // The size icon is in the corner.
+    user.drag([1256, 332], [700, 332]);
+    user.wait(1000);
+    assert_eq!(user.sees(&format!("end {first};"))[1], user.sees(&format!("Line {first}:"))[1] - 32);
 }
