@@ -1,7 +1,7 @@
 //! Keys: they go to the icon with the caret, then to its task, and then to each task that takes hot keys.
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Continuation, Module, Os, Result, text};
+use syracuse_kernel::{Continuation, Error, Module, Os, Result, layout, text};
 use syracuse_riscos::charset;
 
 use super::caret::{Place, put_in_icon};
@@ -46,6 +46,10 @@ const DIRECT_SIZE: usize = 12;
 fn store_text(os: &mut Os, caret: &Caret, icon: &Icon, text: &[char], old_length: usize) -> Result {
     let mut bytes = charset::bytes(&String::from_iter(text));
     if icon.has(flag::INDIRECTED) {
+        // A damaged template can leave a pointer to the processor's vectors.
+        if icon.data[0] < layout::APPLICATION {
+            return Err(Error::bad_address(icon.data[0]));
+        }
         in_memory_of(os, icon.owner, |os| {
             bytes.push(os.read_byte(icon.data[0].wrapping_add(old_length as u32))?);
             os.write_bytes(icon.data[0], &bytes)

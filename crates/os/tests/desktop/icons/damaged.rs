@@ -40,10 +40,11 @@ fn survives(player: &mut Player, seed: u64, steps: &str) -> bool {
 
 #[test]
 fn damaged_templates_never_panic_or_hang() {
+    const TEXT_IN_PAGE_ZERO: u64 = 1908;
     let (start, file) = (desktop(None), file_in("icons/templates.s"));
     let offsets: Vec<usize> = (0..file.len() - 4).step_by(4).collect();
     let [mut shown, mut refused] = [0, 0];
-    for seed in seeds(60) {
+    for seed in seeds(60).chain([TEXT_IN_PAGE_ZERO]) {
         let mut player = start.clone();
         save(&mut player, "Damaged", &damaged(&mut Rng::with_seed(seed), &file, &offsets));
         run(&mut player, "Wimp_OpenTemplate 0 \"Damaged\" : Let fonts area+&2000 : Let space area+&2100");
