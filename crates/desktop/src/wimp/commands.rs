@@ -8,7 +8,7 @@ use super::boxes::mode;
 use super::first_release;
 use super::screen::sprites;
 use super::state::Wimp;
-use super::tasks::{life, slots};
+use super::tasks::{slots, starting};
 
 pub const COMMANDS: &[Command] = &[
     command("WimpTask", "<*command>", (1, Command::ANY), "Runs a command as a new task.", wimp_task),
@@ -39,7 +39,7 @@ fn wimp_task(os: &mut Os, command: &str) -> Result {
         os.command(command);
         return Ok(());
     }
-    life::start_from_command(os, command)
+    starting::start_from_command(os, command)
 }
 
 fn wimp_mode(os: &mut Os, tail: &str) -> Result {

@@ -26,7 +26,7 @@ use self::state::errors;
 pub use self::tasks::desktop::Desktop;
 pub use self::tasks::information::{Listed, task_list};
 pub use self::tasks::life::kill as kill_task;
-use self::tasks::{desktop, information, life, messages, polling, slots};
+use self::tasks::{desktop, information, life, messages, polling, slots, starting};
 use self::windows::rectangles;
 
 /// What a SWI's caller must be, or give.
@@ -80,7 +80,7 @@ const SWIS: &[(u32, Needs, Service)] = &[
     (swi::Wimp_LoadTemplate, Needs::Nothing, templates::load),
     (swi::Wimp_ProcessKey, Needs::Task, keys::process),
     (swi::Wimp_CloseDown, Needs::Nothing, life::close_down),
-    (swi::Wimp_StartTask, Needs::Task, life::start_task),
+    (swi::Wimp_StartTask, Needs::Task, starting::start_task),
     (swi::Wimp_ReportError, Needs::Nothing, error_box::report_error),
     (swi::Wimp_GetWindowOutline, Needs::TaskAndBlock, windows::calls::get_outline),
     (swi::Wimp_PollIdle, Needs::Nothing, |os| polling::poll(os, true)),
@@ -156,6 +156,7 @@ impl Module for Wimp {
         calls.continuation::<command_window::Closing>();
         calls.continuation::<error_box::Reporting>();
         calls.continuation::<life::Life>();
+        calls.continuation::<starting::Starting>();
         calls.continuation::<polling::Turn>();
         calls.continuation::<slots::Releasing>();
     }

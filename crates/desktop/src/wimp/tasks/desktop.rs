@@ -6,8 +6,8 @@ use syracuse_kernel::{Calls, Command, Continuation, Error, Module, Os, Result, T
 use syracuse_kernel::{command, files, first_word, program};
 use syracuse_riscos::charset;
 
-use super::life;
 use super::polling::Turn;
+use super::{life, starting};
 use crate::wimp::boxes::mode::{self, code};
 use crate::wimp::boxes::{command_window, keyboard};
 use crate::wimp::state::task::{Phase, Tasks};
@@ -76,14 +76,14 @@ impl Continuation for Entering {
                 program::abandon_task(os);
                 memory::shrink_area(os, Area::Application, u32::MAX)?;
                 command_window::close_after_program(os, false);
-                life::start_own_tasks(os)?;
+                starting::start_own_tasks(os)?;
                 os.then(Self::Starting(commands));
             }
             Self::Starting(mut commands) => {
                 let phase = &mut Wimp::of_mut(os).tasks.phase;
                 *phase = Phase::Wanted.max(*phase);
                 if let Some(command) = commands.pop() {
-                    life::start_from_command(os, &command)?;
+                    starting::start_from_command(os, &command)?;
                     os.then(Self::Starting(commands));
                 }
             }

@@ -1,21 +1,21 @@
-//! A task's start and its end.
+//! Becoming a Wimp task, and ceasing to be one.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::memory::{self, Area};
-use syracuse_kernel::{Continuation, Error, Module, Os, Result, TaskId, handler, layout, modules, program};
+use syracuse_kernel::{Continuation, Error, Module, Os, Result, TaskId, handler, modules, program};
 use syracuse_riscos::{charset, service, swi};
 
-use super::{messages, slots};
+use super::{messages, starting};
 use crate::wimp::boxes::{command_window, error_box, mode};
 use crate::wimp::menus::tree;
 use crate::wimp::pointer::drags;
 use crate::wimp::state::event::{Recipient, action};
-use crate::wimp::state::task::{Phase, RISC_OS_3, Start, Task};
+use crate::wimp::state::task::{RISC_OS_3, Task};
 use crate::wimp::state::window::ICON_BAR;
 use crate::wimp::state::{TASK_WORD, Wimp, errors};
-use crate::wimp::windows::{icon_bar, rectangles, stack};
+use crate::wimp::windows::{icon_bar, stack};
 
 pub const VERSION: u32 = 316;
 /// The versions that a task may say it knows.
@@ -46,7 +46,7 @@ fn prepare_to_enrol(os: &mut Os) -> Result {
     let [version, mark, name, ..] = os.frame.r;
     end_plain_command(os, os.task_id());
     command_window::close_after_program(os, false);
-    start_own_tasks(os)?;
+    starting::start_own_tasks(os)?;
     if mark == TASK_WORD && !(FIRST_VERSION..=LAST_VERSION).contains(&version) {
         os.then(Life::Complain(os.read_string(name).unwrap_or_default()));
     }
@@ -101,16 +101,6 @@ fn enrol(os: &mut Os) -> Result {
     wimp.announce(Recipient::Everyone, handle, action::TASK_INITIALISE, &body);
     command_window::set_state(os, true);
     os.set_regs(&[VERSION, if mark == TASK_WORD { handle } else { 0 }]);
-    Ok(())
-}
-
-/// Schedules the asking of each module for a task to start, unless that has been done.
-pub fn start_own_tasks(os: &mut Os) -> Result {
-    if Wimp::of(os).tasks.phase == Phase::Absent {
-        Wimp::of_mut(os).tasks.phase = Phase::Starting;
-        os.then(Life::AskForTask { asked: 0 });
-        os.finally(Life::Started { command_line: os.read_line(layout::COMMAND_LINE)? });
-    }
     Ok(())
 }
 
@@ -174,31 +164,6 @@ pub fn task_ended(os: &mut Os, id: TaskId) {
     }
 }
 
-/// Schedules a command in a new task, and the return here when that has polled or ended.
-fn start(os: &mut Os, command: &str, gives_handle: bool) -> Result {
-    const CYCLES: u32 = 8000;
-    os.charge(CYCLES);
-    command_window::expect(os, command);
-    let (parent, child) = (os.task_id(), program::start_task(os, command, slots::next_size(os))?);
-    Wimp::of_mut(os).tasks.starts.push(Start { parent, child, is_plain_command: true });
-    os.then(Life::ChildReturned { child, gives_handle });
-    Ok(())
-}
-
-/// Wimp_StartTask.
-pub fn start_task(os: &mut Os) -> Result {
-    start(os, &os.read_string(os.reg(0))?, true)
-}
-
-/// The same, for a command line that may not be a task. One that runs no program lends its memory.
-pub fn start_from_command(os: &mut Os, command: &str) -> Result {
-    let is_idle = Wimp::of(os).tasks.with_id(os.task_id()).is_none() && !memory::is_slot_in_use(os);
-    let lent = if is_idle { memory::shrink_area(os, Area::Application, u32::MAX)? } else { 0 };
-    os.then(Life::Start(command.into()));
-    os.finally(Life::TakeBack(lent));
-    Ok(())
-}
-
 /// An error has reached the default handler while the desktop is running.
 pub fn task_failed(os: &mut Os, error: &Error) {
     const IS_IN_A_WINDOW: u32 = 0;
@@ -215,23 +180,6 @@ pub enum Life {
     /// A task of this name has asked for a version that there has not been. It goes on all the same.
     Complain(String),
     Enrol,
-    AskForTask {
-        asked: u32,
-    },
-    TaskOffered {
-        asked: u32,
-    },
-    Started {
-        command_line: Vec<u8>,
-    },
-    Start(String),
-    /// Commands take the same steps, and their callers' registers must be kept.
-    ChildReturned {
-        child: TaskId,
-        gives_handle: bool,
-    },
-    /// The bytes of application space that were lent to a child.
-    TakeBack(u32),
     Report(Error),
 }
 
@@ -239,8 +187,7 @@ impl Continuation for Life {
     const NAME: &str = "Wimp task's life";
 
     fn resume(self, os: &mut Os) -> Result {
-        const MOST_OWN_TASKS: u32 = 64;
-        let [r0, r1, ..] = os.returned().r;
+        let r0 = os.returned().r[0];
         match self {
             Self::Replace(_) if r0 != REPLACING => return Err(os.read_error(r0)),
             Self::Replace(None) => {}
@@ -253,39 +200,6 @@ impl Continuation for Life {
                 error_box::show(os, "Bad version number passed to Wimp_Initialise", error_box::flag::OK, Some(&name));
             }
             Self::Enrol => return enrol(os),
-            Self::AskForTask { asked } => {
-                modules::service_call(os, &[0, service::START_WIMP]);
-                os.then(Self::TaskOffered { asked });
-            }
-            Self::TaskOffered { asked } if r1 == service::CLAIMED && asked < MOST_OWN_TASKS => {
-                start(os, &os.read_string(r0)?, false)?;
-                os.then(Self::AskForTask { asked: asked + 1 });
-            }
-            Self::TaskOffered { .. } => modules::service_call(os, &[0, service::STARTED_WIMP]),
-            Self::Started { command_line } => {
-                let phase = &mut Wimp::of_mut(os).tasks.phase;
-                *phase = Phase::Ready.max(*phase);
-                // The program may be a long time in coming to its first poll.
-                rectangles::next_request(os, |_, _| false);
-                os.write_bytes(layout::COMMAND_LINE, &[&command_line[..], &[0]].concat())?;
-                return os.pass_on_error();
-            }
-            Self::Start(command) => return start(os, &command, false),
-            Self::ChildReturned { child, gives_handle } => {
-                if gives_handle {
-                    os.set_reg(0, Wimp::of(os).tasks.with_id(child).map_or(0, |task| task.handle));
-                }
-                if !matches!(Wimp::of(os).tasks.phase, Phase::Absent | Phase::Ready) {
-                    command_window::close_after_program(os, true);
-                }
-            }
-            Self::TakeBack(bytes) => {
-                memory::grow_area(os, Area::Application, bytes.min(memory::free_memory(os)))?;
-                if Wimp::of(os).tasks.with_id(os.task_id()).is_none() {
-                    command_window::expect(os, "Commands");
-                }
-                return os.pass_on_error();
-            }
             Self::Report(_) if os.returned().error.is_none() && r0 != 0 => {}
             Self::Report(error) => {
                 // If it is printed, the command window's own prompt follows.

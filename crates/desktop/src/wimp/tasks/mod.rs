@@ -6,3 +6,4 @@ pub mod life;
 pub mod messages;
 pub mod polling;
 pub mod slots;
+pub mod starting;
