@@ -9,6 +9,7 @@ use crate::wimp::screen::fonts::{Gauge, Progress};
 use crate::wimp::screen::layout::Layout;
 use crate::wimp::screen::paint::CHARACTER;
 use crate::wimp::screen::{self, icon};
+use crate::wimp::state::event::{Event, reason};
 use crate::wimp::state::geometry::{Point, point};
 use crate::wimp::state::icon::flag;
 use crate::wimp::state::{Caret, NONE, Wimp, caret_flag, errors};
@@ -155,8 +156,11 @@ pub fn set_position(os: &mut Os) -> Result {
             move_to(os, None);
             os.set_reg(0, NONE);
         }
-        Some(_) if !wimp.is_open(window) && !wimp.hidden.contains(&window) => {
+        Some(_) if stack::bearer_of_focus(wimp, window).is_none() => {
+            // The window's task is told that it has the caret, all the same.
+            let owner = wimp.owner_of(window, NONE);
             move_to(os, None);
+            Wimp::of_mut(os).tell(owner, Event::new(reason::GAIN_CARET, &[window, icon, x, y, flags, index]));
             return Err(Error::new(0x287, "Input focus window not found"));
         }
         Some(count) if icon as usize >= count => move_to(os, Some(Caret { window, icon, at, flags, index, scroll: 0 })),

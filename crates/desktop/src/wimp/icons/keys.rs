@@ -12,7 +12,7 @@ use crate::wimp::state::event::{Event, reason};
 use crate::wimp::state::icon::{Icon, flag};
 use crate::wimp::state::window::flag as window_flag;
 use crate::wimp::state::{Caret, Wimp};
-use crate::wimp::windows::stack;
+use crate::wimp::windows::{icon_bar, stack};
 
 pub mod key {
     pub const BACKSPACE: u32 = 8;
@@ -164,6 +164,7 @@ fn expand(os: &mut Os, code: u32) {
 
 /// Offers a key to the first window that takes hot keys, behind the last that was offered it.
 fn offer_as_hot_key(os: &mut Os, code: u32, after: Option<u32>) {
+    const SHIFT_F12: u32 = 0x1DC;
     let wimp = Wimp::of_mut(os);
     let order = || wimp.stack.iter().chain(&wimp.hidden);
     let skipped = after.and_then(|last| order().position(|&handle| handle == last)).map_or(0, |place| place + 1);
@@ -173,6 +174,7 @@ fn offer_as_hot_key(os: &mut Os, code: u32, after: Option<u32>) {
     wimp.keys.last_hot_window = next.map(|(handle, _)| handle);
     match next {
         Some((_, owner)) => tell(wimp, owner, wimp.caret, code),
+        None if code == SHIFT_F12 => drop(icon_bar::toggle(os)),
         None => expand(os, code),
     }
 }

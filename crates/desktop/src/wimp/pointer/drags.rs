@@ -15,10 +15,11 @@ use crate::wimp::windows::drag_box;
 pub fn confine_mouse(os: &mut Os, to: Option<Rect>) {
     let (screen, pixel) = (screen::bounds(os), screen::pixel_size(os));
     let whole_screen = rect(0, 0, screen.x1 - pixel.x, screen.y1 - pixel.y);
-    let area = to.filter(|area| area.x0 <= area.x1 && area.y0 <= area.y1).unwrap_or(whole_screen).on_grid(pixel);
-    input::bound_mouse(os, [area.x0, area.y0], [area.x1 + pixel.x - 1, area.y1 + pixel.y - 1]);
+    let area = to.filter(|area| area.x0 <= area.x1 && area.y0 <= area.y1).unwrap_or(whole_screen);
+    let greatest = point(area.x1 + pixel.x - 1, area.y1 + pixel.y - 1);
+    input::bound_mouse(os, [area.x0, area.y0], [greatest.x, greatest.y]);
     let at = &mut Wimp::of_mut(os).pointer.at;
-    *at = point(at.x.clamp(area.x0, area.x1), at.y.clamp(area.y0, area.y1));
+    *at = point(at.x.clamp(area.x0, greatest.x), at.y.clamp(area.y0, greatest.y)).on_grid(pixel);
 }
 
 /// Where the mouse can go, from `mouse`, before `moving` would leave `parent`.

@@ -22,11 +22,10 @@ fn sliders_moved(kind: u32) -> [bool; 2] {
     [drag_type::HORIZONTAL_SCROLL, drag_type::VERTICAL_SCROLL].map(|one| kind == one || kind == drag_type::BOTH_SCROLLS)
 }
 
-/// A window's drag is kept to the screen too.
-fn confine_on_screen(os: &mut Os, area: Rect) {
+fn on_screen(os: &Os, area: Rect) -> Rect {
     let (screen, pixel) = (screen::bounds(os), screen::pixel_size(os));
     let (x, y) = (|x: i32| x.clamp(0, screen.x1 - pixel.x), |y: i32| y.clamp(0, screen.y1 - pixel.y));
-    confine_mouse(os, Some(rect(x(area.x0), y(area.y0), x(area.x1), y(area.y1))));
+    rect(x(area.x0), y(area.y0), x(area.x1), y(area.y1))
 }
 
 /// Where the bottom right corner may go, which changes if the window is pushed across the screen as it grows.
@@ -66,7 +65,7 @@ pub fn start(os: &mut Os, kind: u32, handle: u32, is_select: bool) -> Result {
     drag.present = outline_of(window, &drag, Point::default(), pixel);
     let area = match kind {
         drag_type::SIZE => reach_of_corner(os, &drag)?,
-        _ if moves_edges => reach(from, drag.first, limits::fence(os, window, false)),
+        _ if moves_edges => on_screen(os, reach(from, drag.first, limits::fence(os, window, false))),
         _ => {
             let [x, y] = sliders_moved(kind).map(i32::from);
             let travel = rect(-across.start, down.end - down.length, across.length - across.end, down.start);
@@ -74,7 +73,7 @@ pub fn start(os: &mut Os, kind: u32, handle: u32, is_select: bool) -> Result {
         }
     };
     Wimp::of_mut(os).pointer.drag = Some(drag);
-    confine_on_screen(os, area);
+    confine_mouse(os, Some(area));
     Ok(())
 }
 
@@ -82,7 +81,7 @@ fn visible_area(window: &Window, drag: &Drag, moved: Point) -> Rect {
     let (now, wanted) = (window.placing.visible, drag.first.moved(moved));
     match drag.kind {
         drag_type::SIZE => Rect { x1: wanted.x1, y0: wanted.y0, ..now },
-        ..drag_type::SIZE => now.moved(point(wanted.x0 - now.x0, wanted.y1 - now.y1)),
+        ..drag_type::SIZE => wanted,
         _ => now,
     }
 }
@@ -108,7 +107,7 @@ fn scroll_offsets(window: &Window, drag: &Drag, moved: Point, pixel: Point) -> P
 pub fn follow(os: &mut Os, drag: Drag, has_ended: bool) -> Result {
     if drag.kind == drag_type::SIZE {
         let area = reach_of_corner(os, &drag)?;
-        confine_on_screen(os, area);
+        confine_mouse(os, Some(area));
     }
     let (window, pixel) = (Wimp::of(os).window(drag.window)?, screen::pixel_size(os));
     let moved = Wimp::of(os).pointer.at.minus(drag.from);

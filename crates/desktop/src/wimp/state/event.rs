@@ -32,6 +32,7 @@ pub mod action {
     pub const TASK_CLOSE_DOWN: u32 = 0x400C3;
     pub const SLOT_SIZE: u32 = 0x400C4;
     pub const MENUS_DELETED: u32 = 0x400C9;
+    pub const ICONISE: u32 = 0x400CA;
     pub const WINDOW_CLOSED: u32 = 0x400CB;
 }
 

@@ -97,6 +97,10 @@ impl Rect {
         (self.x0..self.x1).contains(&p.x) && (self.y0..self.y1).contains(&p.y)
     }
 
+    pub fn encloses(self, other: Self) -> bool {
+        self.x0 <= other.x0 && self.y0 <= other.y0 && other.x1 <= self.x1 && other.y1 <= self.y1
+    }
+
     pub fn overlap(self, other: Self) -> Option<Self> {
         let common = rect(self.x0.max(other.x0), self.y0.max(other.y0), self.x1.min(other.x1), self.y1.min(other.y1));
         (!common.is_empty()).then_some(common)

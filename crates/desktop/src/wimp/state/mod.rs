@@ -45,6 +45,8 @@ pub struct Wimp {
     pub icon_bar: IconBar,
     /// The parts of the screen that have yet to be redrawn.
     pub invalid: Region,
+    /// The window whose task has just been asked to redraw it.
+    pub requested: Option<u32>,
     pub redraw: Option<Redraw>,
     pub caret: Option<Caret>,
     /// What Wimp_SetCaretPosition was last given after the window's handle, if it took the caret away.

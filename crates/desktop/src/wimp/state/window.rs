@@ -82,6 +82,8 @@ pub struct Window {
     pub work_flags: u32,
     pub sprite_area: u32,
     pub least_size: [u16; 2],
+    /// How much wider and taller than usual its tools are, and so how much deeper its bars.
+    pub tool_excess: Point,
     pub icons: Vec<Icon>,
     /// For one that the Wimp has made to show a menu: the heights of its dotted lines.
     pub menu_lines: Option<Vec<i32>>,

@@ -104,8 +104,7 @@ pub fn set_extent(os: &mut Os) -> Result {
     Wimp::of_mut(os).window_mut(handle)?.extent = extent;
     let window = Wimp::of(os).window(handle)?;
     let (outline, visible) = (furniture::outline(window, pixel), window.placing.visible);
-    let (is_full_size, is_on_screen) =
-        (limits::is_full_size(os, window), outline.overlap(screen::bounds(os)) == Some(outline));
+    let (is_full_size, is_on_screen) = (limits::is_full_size(os, window), screen::bounds(os).encloses(outline));
     let window = Wimp::of_mut(os).window_mut(handle)?;
     window.set(flag::FULL_SIZE, is_full_size);
     if is_on_screen {
@@ -133,6 +132,5 @@ pub fn force_redraw(os: &mut Os) -> Result {
 
 pub fn block_copy(os: &mut Os) -> Result {
     let [handle, x0, y0, x1, y1, x, y, ..] = os.frame.r;
-    copying::copy_block(os, own_window(os, handle)?, Rect::from_words([x0, y0, x1, y1]), Point::from_words([x, y]));
-    Ok(())
+    copying::copy_block(os, own_window(os, handle)?, Rect::from_words([x0, y0, x1, y1]), Point::from_words([x, y]))
 }

@@ -1,20 +1,38 @@
 //! Where a window's furniture is.
 
-use crate::wimp::state::geometry::{Point, Rect, rect};
+use syracuse_kernel::{Module, Os};
+
+use crate::wimp::screen::{self, sprites};
+use crate::wimp::state::Wimp;
+use crate::wimp::state::geometry::{Point, Rect, point, rect};
 use crate::wimp::state::pointer::part;
 use crate::wimp::state::window::{Window, colour, flag};
 
-/// The depth of a title bar or a scroll bar, without the line that it shares with the work area.
+/// The usual depth of a title bar or a scroll bar, without the line that it shares with the work area.
 pub const BAR: i32 = 40;
+
+/// How much larger than usual the tools are in any set that `*ToolSprites` has loaded.
+pub fn tool_excess(os: &Os) -> Point {
+    const DEEPEST: i32 = 4 * BAR;
+    let loaded = sprites::find_tool(os, "uicon").filter(|_| Wimp::of(os).screen.tool_sprites != 0);
+    let excess = |size: i32| size.clamp(1, DEEPEST) - 1 - BAR;
+    loaded.map_or(Point::default(), |it| point(excess(it.size.x), excess(it.size.y)).on_grid(screen::pixel_size(os)))
+}
+
+/// The size of a tool, without the line that it shares with its neighbour.
+pub fn tool_size(window: &Window) -> Point {
+    point(BAR, BAR).plus(window.tool_excess)
+}
 
 /// The window with all of its furniture, if its work area were there.
 pub fn outline_at(window: &Window, visible: Rect, pixel: Point) -> Rect {
     if window.colours[colour::FRAME] == colour::TRANSPARENT {
         return visible;
     }
-    let bar = |flag: u32| if window.has(flag) { BAR } else { 0 };
-    let Rect { x0, y0, x1, y1 } = visible.grown(pixel.x, pixel.y);
-    rect(x0, y0 - bar(flag::HORIZONTAL_BAR), x1 + bar(flag::VERTICAL_BAR), y1 + bar(flag::TITLE_BAR))
+    let bar = |flag: u32, depth: i32| if window.has(flag) { depth } else { 0 };
+    let (Rect { x0, y0, x1, y1 }, tool) = (visible.grown(pixel.x, pixel.y), tool_size(window));
+    let (below, above) = (bar(flag::HORIZONTAL_BAR, tool.y), bar(flag::TITLE_BAR, tool.y));
+    rect(x0, y0 - below, x1 + bar(flag::VERTICAL_BAR, tool.x), y1 + above)
 }
 
 pub fn outline(window: &Window, pixel: Point) -> Rect {
@@ -23,25 +41,25 @@ pub fn outline(window: &Window, pixel: Point) -> Rect {
 
 /// Each piece, with its box. Neighbours share the line between them.
 pub fn pieces(window: &Window, pixel: Point) -> Vec<(u32, Rect)> {
-    let (outer, inner) = (outline(window, pixel), window.placing.visible);
+    let (outer, inner, tool) = (outline(window, pixel), window.placing.visible, tool_size(window));
     let mut title = Rect { y0: inner.y1, ..outer };
     let mut vertical = Rect { x0: inner.x1, y1: inner.y1 + pixel.y, ..outer };
     let mut horizontal = Rect { x1: inner.x1 + pixel.x, y1: inner.y0, ..outer };
     let from_left = |bar: &mut Rect| {
-        bar.x0 += BAR;
-        Rect { x0: bar.x0 - BAR, x1: bar.x0 + pixel.x, ..*bar }
+        bar.x0 += tool.x;
+        Rect { x0: bar.x0 - tool.x, x1: bar.x0 + pixel.x, ..*bar }
     };
     let from_right = |bar: &mut Rect| {
-        bar.x1 -= BAR;
-        Rect { x0: bar.x1 - pixel.x, x1: bar.x1 + BAR, ..*bar }
+        bar.x1 -= tool.x;
+        Rect { x0: bar.x1 - pixel.x, x1: bar.x1 + tool.x, ..*bar }
     };
     let from_bottom = |bar: &mut Rect| {
-        bar.y0 += BAR;
-        Rect { y0: bar.y0 - BAR, y1: bar.y0 + pixel.y, ..*bar }
+        bar.y0 += tool.y;
+        Rect { y0: bar.y0 - tool.y, y1: bar.y0 + pixel.y, ..*bar }
     };
     let from_top = |bar: &mut Rect| {
-        bar.y1 -= BAR;
-        Rect { y0: bar.y1 - pixel.y, y1: bar.y1 + BAR, ..*bar }
+        bar.y1 -= tool.y;
+        Rect { y0: bar.y1 - pixel.y, y1: bar.y1 + tool.y, ..*bar }
     };
     let has = |flag: u32| window.has(flag);
     let mut pieces = Vec::new();
@@ -73,6 +91,18 @@ pub fn pieces(window: &Window, pixel: Point) -> Vec<(u32, Rect)> {
 
 pub fn piece(window: &Window, wanted: u32, pixel: Point) -> Option<Rect> {
     pieces(window, pixel).into_iter().find(|&(part, _)| part == wanted).map(|(_, area)| area)
+}
+
+/// Where the toggle icon is, or would be.
+pub fn toggle_corner(window: &Window, pixel: Point) -> Rect {
+    let has_bar = window.has(flag::TITLE_BAR | flag::VERTICAL_BAR);
+    let (Rect { x1, y1, .. }, size) =
+        (if has_bar { outline(window, pixel) } else { window.placing.visible }, tool_size(window).plus(pixel));
+    rect(x1 - size.x, y1 - size.y, x1, y1)
+}
+
+pub fn is_arrow(piece: u32) -> bool {
+    matches!(piece, part::UP | part::DOWN | part::LEFT | part::RIGHT)
 }
 
 /// What is at a point of the window's outline. The line round the work area counts as part of it.

@@ -7,7 +7,7 @@ use crate::wimp::screen;
 use crate::wimp::screen::colours::{BLACK, PALE_GREY};
 use crate::wimp::state::geometry::{Rect, coordinate, point, rect};
 use crate::wimp::state::icon::{Icon, flag as icon_flag};
-use crate::wimp::state::window::{ICON_BAR, Placing, WIMP_POOL, Window, flag};
+use crate::wimp::state::window::{ICON_BAR, Placing, TOP, WIMP_POOL, Window, flag};
 use crate::wimp::state::{Wimp, errors};
 
 const HEIGHT: i32 = 132;
@@ -80,6 +80,15 @@ pub fn arrange(os: &mut Os) -> Result {
     stack::open(os, ICON_BAR, Placing { visible, scroll, behind })?;
     changed.into_iter().for_each(|area| stack::force_redraw(os, ICON_BAR, area));
     Ok(())
+}
+
+/// Brings the bar to the front if anything covers it, and otherwise sends it to the back.
+pub fn toggle(os: &mut Os) -> Result {
+    let is_covered = stack::flags(os, ICON_BAR)? & flag::ON_TOP == 0;
+    let bar = Wimp::of_mut(os).window_mut(ICON_BAR)?;
+    bar.set(flag::BACKGROUND, !is_covered);
+    let placing = Placing { behind: if is_covered { TOP } else { TO_THE_BACK }, ..bar.placing };
+    stack::open(os, ICON_BAR, placing).map(drop)
 }
 
 /// Scrolls a full bar while the pointer is near one of its ends.

@@ -3,7 +3,7 @@
 use syracuse_kernel::{Module, Os, Result};
 use syracuse_riscos::cmos;
 
-use super::furniture::{self, BAR};
+use super::furniture;
 use super::scroll_bar;
 use crate::wimp::screen;
 use crate::wimp::screen::contents::Contents;
@@ -16,6 +16,7 @@ use crate::wimp::state::window::{Placing, Window, flag};
 const MAY_LEAVE_RIGHT_AND_BOTTOM: u8 = 1 << 5;
 const MAY_LEAVE_LEFT_AND_TOP: u8 = 1 << 6;
 
+const NARROWEST_TITLE: i32 = 8;
 const ANYWHERE: Rect = rect(-2 * FURTHEST, -2 * FURTHEST, 2 * FURTHEST, 2 * FURTHEST);
 
 fn title_width(os: &mut Os, handle: u32) -> Result<i32> {
@@ -30,19 +31,20 @@ pub fn least_size(os: &mut Os, handle: u32) -> Result<Point> {
     let pixel = screen::pixel_size(os);
     let window = Wimp::of(os).window(handle)?;
     let [width, height] = window.least_size.map(i32::from);
-    let title = if width == 0 && window.has(flag::TITLE_BAR) { title_width(os, handle)? } else { 0 };
+    let title = if width == 0 { title_width(os, handle)? + 2 * pixel.x } else { NARROWEST_TITLE };
 
     let window = Wimp::of(os).window(handle)?;
-    let tool = |flag: u32, unless: u32| if window.has(flag) && !window.has(unless) { BAR } else { 0 };
+    let tool = furniture::tool_size(window);
+    let count = |flag: u32, unless: u32| i32::from(window.has(flag) && !window.has(unless));
     let given = |flag: u32, length: i32| if window.has(flag) { length } else { 0 };
+    let bar = |tool: i32, other_tools: i32| scroll_bar::shortest(tool, pixel) + other_tools * tool;
     let title_tools =
-        tool(flag::BACK_ICON, 0) + tool(flag::CLOSE_ICON, 0) + tool(flag::TOGGLE_ICON, flag::VERTICAL_BAR);
-    let title_bar = given(flag::TITLE_BAR, title_tools + (title + 2 * pixel.x).max(4 * pixel.x));
-    let bar = scroll_bar::shortest(pixel);
-    let across = given(flag::HORIZONTAL_BAR, bar + tool(flag::SIZE_ICON, flag::VERTICAL_BAR));
-    let end_tools = tool(flag::TOGGLE_ICON, flag::TITLE_BAR) + tool(flag::SIZE_ICON, flag::HORIZONTAL_BAR);
-    let down = given(flag::VERTICAL_BAR, bar + end_tools);
-    Ok(point(width.max(title_bar).max(across), height.max(down).max(2 * pixel.y)).on_grid(pixel))
+        count(flag::BACK_ICON, 0) + count(flag::CLOSE_ICON, 0) + count(flag::TOGGLE_ICON, flag::VERTICAL_BAR);
+    let title_bar = given(flag::TITLE_BAR, title_tools * tool.x + title);
+    let across = given(flag::HORIZONTAL_BAR, bar(tool.x, count(flag::SIZE_ICON, flag::VERTICAL_BAR)));
+    let end_tools = count(flag::TOGGLE_ICON, flag::TITLE_BAR) + count(flag::SIZE_ICON, flag::HORIZONTAL_BAR);
+    let down = given(flag::VERTICAL_BAR, bar(tool.y, end_tools));
+    Ok(point(width.max(title_bar).max(across), height.max(down).max(2 * pixel.y)))
 }
 
 /// Where the visible area can be with all of the furniture on the screen.
@@ -82,9 +84,11 @@ pub fn fence(os: &Os, window: &Window, is_forced: bool) -> Rect {
 pub fn constrained(os: &mut Os, handle: u32, wanted: Placing) -> Result<Placing> {
     let least = least_size(os, handle)?;
     let (window, pixel) = (Wimp::of(os).window(handle)?, screen::pixel_size(os));
-    let (extent, visible, full) = (window.extent, wanted.visible.on_grid(pixel), full_size(os, window).on_grid(pixel));
-    let width = visible.width().min(full.x).max(least.x);
-    let height = visible.height().min(full.y).max(least.y);
+    let (extent, visible, room) = (window.extent, wanted.visible.on_grid(pixel), size_of_room(os, window));
+    // The right edge and the bottom edge are both rounded down.
+    let least = point(least.x, least.y + pixel.y - 1).on_grid(pixel);
+    let width = visible.width().min(extent.width()).max(least.x).min(room.x) & -pixel.x;
+    let height = visible.height().min(extent.height()).max(least.y).min(room.y) & -pixel.y;
 
     let is_forced = window.has(flag::KEPT_ON_SCREEN | flag::FORCED_ON_SCREEN) || !window.has(flag::OPEN);
     let fence = fence(os, window, is_forced);

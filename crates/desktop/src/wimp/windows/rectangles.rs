@@ -8,7 +8,7 @@ use super::redraw::{self, with_window};
 use crate::wimp::screen;
 use crate::wimp::screen::colours::{BLACK, GREY};
 use crate::wimp::screen::paint::Stroke;
-use crate::wimp::state::geometry::Rect;
+use crate::wimp::state::geometry::{Point, Rect};
 use crate::wimp::state::region::Region;
 use crate::wimp::state::window::{colour, flag};
 use crate::wimp::state::{Redraw, Wimp, errors};
@@ -27,6 +27,7 @@ fn take_invalid(os: &mut Os, handle: u32) -> Result<[Region; 2]> {
 /// Draws all that needs no task's help, as far back as the first window that does, and gives that. Its task is asked
 /// again and again until it answers.
 pub fn next_request(os: &mut Os, can_redraw: fn(&Wimp, u32) -> bool) -> Option<u32> {
+    Wimp::of_mut(os).requested = None;
     let pixel = screen::pixel_size(os);
     let mut uncovered = Wimp::of(os).invalid.clone();
     if uncovered.is_empty() {
@@ -40,13 +41,18 @@ pub fn next_request(os: &mut Os, can_redraw: fn(&Wimp, u32) -> bool) -> Option<u
         } else if window.has(flag::AUTO_REDRAW) {
             take_invalid(os, handle).iter().flatten().for_each(|part| redraw::draw_unaided(os, handle, part));
         } else if can_redraw(Wimp::of(os), window.owner) {
+            Wimp::of_mut(os).requested = Some(handle);
             return Some(handle);
         }
         uncovered.remove(outline);
     }
     Wimp::of_mut(os).invalid.remove_all(&uncovered);
-    let backdrop = uncovered.0.into_iter().flat_map(|area| [Stroke::Clip(area), Stroke::Fill(area, GREY)]);
-    redraw::show(os, backdrop.collect());
+    let fills = uncovered.0.into_iter().flat_map(|area| [Stroke::Clip(area), Stroke::Fill(area, GREY)]);
+    let mut scene: Vec<Stroke> = fills.collect();
+    if !scene.is_empty() {
+        scene.insert(0, Stroke::PatternOrigin(Point::default()));
+    }
+    redraw::show(os, scene);
     None
 }
 
@@ -72,10 +78,9 @@ fn begin(os: &mut Os, window: u32, is_update: bool, region: Region) -> Result {
 pub fn redraw_window(os: &mut Os) -> Result {
     let handle = own_window(os, os.read_word(os.reg(1))?)?;
     finish_abandoned(os);
-    let seen = redraw::seen(os, handle);
     // A task that was not asked is given all of its window.
-    if Wimp::of(os).invalid.shared_with(&seen).is_empty() {
-        redraw::invalidate(os, &seen);
+    if Wimp::of_mut(os).requested.take() != Some(handle) {
+        redraw::invalidate(os, &redraw::seen(os, handle));
     }
     let [furniture, work_area] = take_invalid(os, handle)?;
     redraw::draw_unaided(os, handle, &furniture);

@@ -9,7 +9,7 @@ use crate::wimp::screen::paint::{Stroke, paint};
 use crate::wimp::state::geometry::{Rect, rect};
 use crate::wimp::state::pointer::Target;
 use crate::wimp::state::region::Region;
-use crate::wimp::state::window::{Window, colour};
+use crate::wimp::state::window::{Window, colour, flag};
 use crate::wimp::state::{CommandWindow, Wimp};
 
 /// Past this many rectangles, it is quicker to redraw everything.
@@ -59,7 +59,16 @@ pub fn invalidate_furniture(os: &mut Os, handle: u32) {
     invalidate(os, &region);
 }
 
+/// Has everything drawn afresh, with each window fitted to the pixels and the tool sprites as they now are.
 pub fn invalidate_screen(os: &mut Os) {
+    let (excess, pixel) = (furniture::tool_excess(os), screen::pixel_size(os));
+    for window in Wimp::of_mut(os).windows.values_mut() {
+        window.tool_excess = excess;
+        if window.has(flag::OPEN) {
+            window.placing.visible = window.placing.visible.on_grid(pixel);
+            window.placing.scroll = window.placing.scroll.on_grid(pixel);
+        }
+    }
     Wimp::of_mut(os).invalid = Region::of(screen::bounds(os));
 }
 
@@ -137,11 +146,14 @@ pub fn draw_unaided(os: &mut Os, handle: u32, region: &Region) {
     show(os, scene);
 }
 
-/// Draws one piece of furniture afresh, at once.
+/// Shows that a tool has been pressed or released. RISC OS's own tools do not change, so no task is troubled for ours.
 pub fn update_tool(os: &mut Os, tool: Target) {
     let Ok(window) = Wimp::of(os).window(tool.window) else { return };
     let area = furniture::piece(window, tool.icon, screen::pixel_size(os)).unwrap_or_default();
     let region = seen_within(os, tool.window, area);
+    if Wimp::of(os).screen.tool_sprites != 0 && furniture::is_arrow(tool.icon) {
+        return invalidate(os, &region);
+    }
     let mut scene = Vec::new();
     with_window(os, tool.window, |os, window| draw_furniture(os, &mut scene, window, &region));
     show(os, scene);

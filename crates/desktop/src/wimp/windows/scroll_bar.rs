@@ -1,6 +1,6 @@
 //! Where a scroll bar's slider is, and what offset a place for it stands for.
 
-use super::furniture::{self, BAR};
+use super::furniture;
 use crate::wimp::state::geometry::{Point, Rect, coordinate};
 use crate::wimp::state::pointer::part;
 use crate::wimp::state::window::Window;
@@ -20,8 +20,8 @@ pub struct Track {
 }
 
 /// The least that a scroll bar can be, without the lines at its ends.
-pub fn shortest(pixel: Point) -> i32 {
-    2 * (BAR + 2 * pixel.y) + SHORTEST_SLIDER * pixel.y
+pub fn shortest(arrow: i32, pixel: Point) -> i32 {
+    2 * (arrow + 2 * pixel.y) + SHORTEST_SLIDER * pixel.y
 }
 
 /// `value * multiplier / divisor`, to the nearest.
@@ -33,7 +33,8 @@ fn scaled(value: i32, multiplier: i32, divisor: i32) -> i32 {
 
 /// The part of a well along which its slider moves. A window that lacks the bar is treated as if it had a plain one.
 fn path(window: &Window, bar: u32, pixel: Point) -> Rect {
-    let plain = window.placing.visible.grown(pixel.x - BAR, pixel.y - BAR);
+    let inset = pixel.minus(furniture::tool_size(window));
+    let plain = window.placing.visible.grown(inset.x, inset.y);
     let well = furniture::piece(window, bar, pixel).unwrap_or(plain);
     if bar == part::VERTICAL_BAR { well.grown(0, -2 * pixel.y) } else { well.grown(-2 * pixel.y, 0) }
 }
@@ -48,10 +49,10 @@ pub fn track(window: &Window, bar: u32, pixel: Point) -> Track {
     };
     let rounding = if is_vertical { step - 1 } else { 0 };
     let start = (scaled(offset, length, whole).max(0) + rounding) & -step;
-    let end = scaled(offset + shown, length, whole) & -step;
-    let shortest = SHORTEST_SLIDER * pixel.y;
-    let end = end.max(start + shortest).min(length);
-    Track { length, start: start.min(end - shortest), end, whole }
+    let end = (scaled(offset + shown, length, whole) & -step).max(start + SHORTEST_SLIDER * pixel.y);
+    // It runs over if it has had to be lengthened, or if the extent has shrunk since the window was opened.
+    let overrun = (end - length).max(0);
+    Track { length, start: (start - overrun).max(0), end: end - overrun, whole }
 }
 
 impl Track {

@@ -22,10 +22,11 @@ const BACKDROP: u32 = FIRST_HANDLE - 2 * HANDLE_STEP;
 
 /// Gives a window a handle.
 pub fn add(os: &mut Os, window: Window) -> Result<u32> {
+    let tool_excess = furniture::tool_excess(os);
     let windows = &mut Wimp::of_mut(os).windows;
     let mut handles = (0..MOST_WINDOWS).map(|number| FIRST_HANDLE + number * HANDLE_STEP);
     let handle = handles.find(|handle| !windows.contains_key(handle)).ok_or_else(errors::too_big)?;
-    windows.insert(handle, Window { handle, ..window });
+    windows.insert(handle, Window { handle, tool_excess, ..window });
     Ok(handle)
 }
 
@@ -42,14 +43,14 @@ fn unstack(wimp: &mut Wimp, handle: u32) {
 }
 
 pub fn close(os: &mut Os, handle: u32) {
+    if Wimp::of_mut(os).caret.take_if(|caret| caret.window == handle).is_some() {
+        show_focus(os, handle, false);
+    }
     redraw::invalidate(os, &redraw::seen(os, handle));
     let wimp = Wimp::of_mut(os);
     unstack(wimp, handle);
     if let Ok(window) = wimp.window_mut(handle) {
         window.set(flag::OPEN, false);
-    }
-    if wimp.caret.take_if(|caret| caret.window == handle).is_some() {
-        show_focus(os, None);
     }
 }
 
@@ -65,15 +66,18 @@ pub fn placing(os: &Os, handle: u32) -> Result<Placing> {
     Ok(Placing { behind, ..wimp.window(handle)?.placing })
 }
 
-/// Its flags, with the one that depends on the other windows. Panes do not count as covering it.
+/// Its flags, with the one that depends on the other windows. Panes do not count as covering it; the backdrop does.
 pub fn flags(os: &Os, handle: u32) -> Result<u32> {
     let (wimp, pixel) = (Wimp::of(os), screen::pixel_size(os));
     let window = wimp.window(handle)?;
-    let in_front = wimp.stacked().take_while(|other| other.handle != handle);
-    let outline = furniture::outline(window, pixel);
-    let mut covers = in_front.filter(|other| !other.has(flag::PANE)).map(|other| furniture::outline(other, pixel));
-    let is_on_top = wimp.is_open(handle) && covers.all(|cover| cover.overlap(outline).is_none());
-    Ok(window.flags | if is_on_top { flag::ON_TOP } else { 0 })
+    let in_front = wimp.stack.iter().chain(&wimp.hidden).take_while(|&&other| other != handle);
+    let in_front = in_front.filter_map(|other| wimp.windows.get(other)).filter(|other| !other.has(flag::PANE));
+    let backdrop = wimp.hidden.contains(&handle).then(|| screen::bounds(os).grown(pixel.x, pixel.y));
+    let mut covers = in_front.map(|other| furniture::outline(other, pixel)).chain(backdrop);
+    // A window with no width or no height still covers, and is covered.
+    let own = furniture::outline(window, pixel);
+    let is_covered = covers.any(|it| it.x0 < own.x1 && own.x0 < it.x1 && it.y0 < own.y1 && own.y0 < it.y1);
+    Ok(window.flags | if window.has(flag::OPEN) && !is_covered { flag::ON_TOP } else { 0 })
 }
 
 /// Anything but an open window's handle, the top or `HIDDEN` means the bottom: in front of the background windows.
@@ -95,6 +99,9 @@ fn restack(wimp: &mut Wimp, handle: u32, behind: u32) {
 pub fn open(os: &mut Os, handle: u32, wanted: Placing) -> Result<Placing> {
     const CYCLES: u32 = 4000;
     let new = limits::constrained(os, handle, wanted)?;
+    if new.behind == HIDDEN && Wimp::of(os).window(handle)?.has(flag::HAS_FOCUS) {
+        move_caret(os, None);
+    }
     let old = placing(os, handle)?;
     let before = copying::view(os, handle, old);
     Wimp::of_mut(os).window_mut(handle)?.placing = new;
@@ -104,12 +111,13 @@ pub fn open(os: &mut Os, handle: u32, wanted: Placing) -> Result<Placing> {
     window.set(flag::FULL_SIZE, is_full_size);
     window.set(flag::TOGGLING | flag::FORCED_ON_SCREEN, false);
     window.set(flag::OPEN, true);
-    restack(Wimp::of_mut(os), handle, if new.behind == handle { old.behind } else { new.behind });
+    let behind = if new.behind == handle { old.behind } else { new.behind };
+    restack(Wimp::of_mut(os), handle, behind);
 
-    let after = copying::view(os, handle, placing(os, handle)?);
+    let after = copying::view(os, handle, Placing { behind, ..new });
     copying::follow_window(os, handle, &before, &after)?;
-    let toggle_icon = furniture::piece(Wimp::of(os).window(handle)?, part::TOGGLE, screen::pixel_size(os));
-    if let Some(area) = toggle_icon.filter(|_| has_toggled) {
+    if has_toggled {
+        let area = furniture::toggle_corner(Wimp::of(os).window(handle)?, screen::pixel_size(os));
         redraw::invalidate(os, &redraw::seen_within(os, handle, area));
     }
     os.charge(CYCLES);
@@ -132,15 +140,13 @@ pub fn request_change(os: &mut Os, handle: u32, wanted: Placing) -> Result {
     if wanted == placing(os, handle)? { Ok(()) } else { request_open(os, handle, wanted) }
 }
 
-/// After a change of mode, puts every open window on whole pixels, and asks for it to be brought onto the screen.
+/// After a change of mode, asks for every open window to be brought onto the screen.
 pub fn fit_to_mode(os: &mut Os) -> Result {
-    let (wimp, pixel) = (Wimp::of(os), screen::pixel_size(os));
+    let wimp = Wimp::of(os);
     let back_first: Vec<u32> = wimp.stack.iter().chain(&wimp.hidden).rev().copied().collect();
     for handle in back_first.into_iter().filter(|&handle| handle != ICON_BAR) {
         let window = Wimp::of_mut(os).window_mut(handle)?;
-        let Placing { visible, scroll, .. } = window.placing;
-        let placing = Placing { visible: visible.on_grid(pixel), scroll: scroll.on_grid(pixel), behind: handle };
-        window.placing = placing;
+        let placing = Placing { behind: handle, ..window.placing };
         // A pane is moved by its task, with the window that it belongs to.
         if !window.has(flag::PANE) {
             window.set(flag::FORCED_ON_SCREEN, true);
@@ -176,10 +182,22 @@ pub fn caret_words(caret: Option<Caret>) -> [u32; 6] {
     })
 }
 
-/// The window whose title shows that this one has the focus: for a pane, the first behind it that is not one.
-fn bearer_of_focus(wimp: &Wimp, handle: u32) -> u32 {
-    let mut from_here = wimp.stacked().skip_while(|window| window.handle != handle);
-    from_here.find(|window| !window.has(flag::PANE)).map_or(handle, |window| window.handle)
+/// The window whose title shows that this one has the caret: for a pane, the first behind it that is not one. A window
+/// that has none, as when it is closed, cannot be given the caret.
+pub fn bearer_of_focus(wimp: &Wimp, handle: u32) -> Option<u32> {
+    let is_hidden = wimp.hidden.contains(&handle);
+    let layer = if is_hidden { &wimp.hidden } else { &wimp.stack };
+    let mut from_here = layer.iter().copied().skip_while(|&other| other != handle);
+    let bearer = from_here.find(|&other| wimp.window(other).is_ok_and(|window| !window.has(flag::PANE)));
+    bearer.or(wimp.is_open(handle).then_some(BACKDROP))
+}
+
+fn show_focus(os: &mut Os, handle: u32, has_focus: bool) {
+    let Some(bearer) = bearer_of_focus(Wimp::of(os), handle) else { return };
+    if let Ok(window) = Wimp::of_mut(os).window_mut(bearer) {
+        window.set(flag::HAS_FOCUS, has_focus);
+        redraw::invalidate_furniture(os, bearer);
+    }
 }
 
 pub fn move_caret(os: &mut Os, new: Option<Caret>) {
@@ -196,24 +214,13 @@ pub fn move_caret(os: &mut Os, new: Option<Caret>) {
             wimp.tell(window.owner, Event::new(reason, &caret_words(caret)));
         }
     }
-    show_focus(os, new.map(|caret| caret.window));
-}
-
-/// Lights the furniture of the window that has the caret, and no other's.
-pub fn show_focus(os: &mut Os, handle: Option<u32>) {
-    let wimp = Wimp::of_mut(os);
-    let bearer = handle.map(|handle| bearer_of_focus(wimp, handle));
-    let old_bearer = wimp.windows.values().find(|window| window.has(flag::HAS_FOCUS)).map(|window| window.handle);
-    for handle in old_bearer.into_iter().chain(bearer).filter(|_| old_bearer != bearer) {
-        if let Ok(window) = Wimp::of_mut(os).window_mut(handle) {
-            window.flags ^= flag::HAS_FOCUS;
-            redraw::invalidate_furniture(os, handle);
-        }
+    for (caret, has_focus) in [(old, false), (new, true)] {
+        caret.into_iter().for_each(|caret| show_focus(os, caret.window, has_focus));
     }
 }
 
 /// Has part of a window's work area redrawn later.
 pub fn force_redraw(os: &mut Os, handle: u32, area: Rect) {
-    let region = redraw::seen_of_work_area(os, handle, area);
+    let region = redraw::seen_of_work_area(os, handle, area).without(&Wimp::of(os).invalid);
     redraw::invalidate(os, &region);
 }
