@@ -78,7 +78,6 @@ fn check(acorn_rom: Option<Arc<[u8]>>) {
 }
 
 #[test]
-#[ignore = "the built-in system has no window manager yet"]
 fn the_built_in_wimp_conforms() {
     check(None);
 }

@@ -12,3 +12,4 @@ mod odd_sprites;
 mod rig;
 mod robustness;
 mod shell;
+mod windows;

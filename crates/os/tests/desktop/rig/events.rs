@@ -35,7 +35,7 @@ const KINDS: [&str; 20] = [
 const TASK_INITIALISE: u32 = 0x400C2;
 /// Messages that end in a string, and how many words come before it. What follows its terminator is not defined.
 const WORDS_BEFORE_TEXT: [(u32, usize); 9] =
-    [(1, 11), (2, 11), (3, 11), (4, 11), (5, 11), (0x503, 5), (TASK_INITIALISE, 7), (0x400C7, 7), (0x400CC, 7)];
+    [(1, 11), (2, 11), (3, 11), (4, 11), (5, 11), (0x503, 5), (TASK_INITIALISE, 7), (0x400C7, 7), (0x400CA, 7)];
 const MESSAGE_HEADER_WORDS: usize = 5;
 
 /// So many null events in a row show that nothing else is coming.
