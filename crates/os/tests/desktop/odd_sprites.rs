@@ -59,8 +59,12 @@ fn any_drag_leaves_the_screen_and_the_module_area_as_they_were() {
 #[test]
 fn any_tool_is_drawn_only_within_the_furniture() {
     let (mut player, mut rng) = (desktop(), Rng::with_seed(2));
-    let elsewhere = "screen:200,400,600,800 screen:642,140,1280,1024 screen:0,844,642,1024 screen:0,140,642,356";
-    let before = player.play("Poll", elsewhere);
+    // The bars are as deep as the up arrow is large, so the outline is asked for each time.
+    let outline = "Poll : Poke buffer [a] : Wimp_GetWindowOutline 0 buffer";
+    let elsewhere = "screen:@buffer+12,140,1280,1024 screen:0,@buffer+16,1280,1024 screen:0,140,1280,@buffer+8";
+    let work_area = player.play("Poll", "screen:200,400,600,800");
+    let mut bare = player.clone();
+    bare.play("Wimp_CloseWindow 0 [a] : Poll", "");
     for _ in 0..40 {
         let name = TOOLS[rng.usize(..TOOLS.len())];
         let sprite = poke_sprite(&mut rng, name);
@@ -68,6 +72,9 @@ fn any_tool_is_drawn_only_within_the_furniture() {
         assert_eq!(player.play("OS_SpriteOp &10C area \"ADFS::0.$.Tools\"", ""), "");
         player.play("*ToolSprites ADFS::0.$.Tools", "");
         player.play("Wimp_ForceRedraw -1 0 0 1280 1024 : Poll", "");
-        assert_eq!(player.play("Poll", elsewhere), before, "{sprite}");
+        let words = player.play(outline, "words:buffer:5").replace('a', "0");
+        let before = bare.play(&format!("Poke buffer {words}"), elsewhere);
+        assert_eq!(player.play(outline, elsewhere), before, "{sprite}");
+        assert_eq!(player.play("", "screen:200,400,600,800"), work_area, "{sprite}");
     }
 }

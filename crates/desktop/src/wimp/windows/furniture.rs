@@ -1,6 +1,6 @@
 //! Where a window's furniture is.
 
-use syracuse_kernel::{Module, Os};
+use syracuse_kernel::{Module, Os, vdu};
 
 use crate::wimp::screen::{self, sprites};
 use crate::wimp::state::Wimp;
@@ -13,10 +13,14 @@ pub const BAR: i32 = 40;
 
 /// How much larger than usual the tools are in any set that `*ToolSprites` has loaded.
 pub fn tool_excess(os: &Os) -> Point {
-    const DEEPEST: i32 = 4 * BAR;
+    const DEEPEST: u32 = 4 * BAR as u32;
     let loaded = sprites::find_tool(os, "uicon").filter(|_| Wimp::of(os).screen.tool_sprites != 0);
-    let excess = |size: i32| size.clamp(1, DEEPEST) - 1 - BAR;
-    loaded.map_or(Point::default(), |it| point(excess(it.size.x), excess(it.size.y)).on_grid(screen::pixel_size(os)))
+    let Some(sprite) = loaded.and_then(|found| vdu::Sprite::at(os, found.address).ok()) else { return Point::default() };
+    // Its last row and column are the shared lines.
+    let excess = |pixels: u32, eigen: u32| ((pixels.clamp(1, DEEPEST) - 1) << eigen).min(DEEPEST) as i32 - BAR;
+    let excess = point(excess(sprite.width(), sprite.mode.x_eig), excess(sprite.height, sprite.mode.y_eig));
+    let pixel = screen::pixel_size(os);
+    excess.plus(pixel).minus(point(1, 1)).on_grid(pixel)
 }
 
 /// The size of a tool, without the line that it shares with its neighbour.
