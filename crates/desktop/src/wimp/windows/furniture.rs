@@ -15,7 +15,9 @@ pub const BAR: i32 = 40;
 pub fn tool_excess(os: &Os) -> Point {
     const DEEPEST: u32 = 4 * BAR as u32;
     let loaded = sprites::find_tool(os, "uicon").filter(|_| Wimp::of(os).screen.tool_sprites != 0);
-    let Some(sprite) = loaded.and_then(|found| vdu::Sprite::at(os, found.address).ok()) else { return Point::default() };
+    let Some(sprite) = loaded.and_then(|found| vdu::Sprite::at(os, found.address).ok()) else {
+        return Point::default();
+    };
     // Its last row and column are the shared lines.
     let excess = |pixels: u32, eigen: u32| ((pixels.clamp(1, DEEPEST) - 1) << eigen).min(DEEPEST) as i32 - BAR;
     let excess = point(excess(sprite.width(), sprite.mode.x_eig), excess(sprite.height, sprite.mode.y_eig));
