@@ -23,6 +23,15 @@ const ADFS: u8 = 8;
 const AUTOMATIC_MODE: u8 = 1 << 4;
 const FLOPPY_DRIVES: u8 = 4;
 
+/// The mode that RISC OS 3's desktop starts in. Left to itself it takes 27 on a multisync, if the model can tell one.
+pub fn desktop_mode(cmos: &Cmos, config: &Config) -> u8 {
+    const MULTISYNC: u8 = 1;
+    const VGA_MODE: u8 = 27;
+    let reads_monitor = config.model.spec().io == crate::IoKind::Ioeb;
+    let is_multisync = cmos[SYNC_AND_MONITOR] >> 2 & 0x1F == MULTISYNC;
+    if cmos[SYSTEM_FLAGS] & AUTOMATIC_MODE != 0 && is_multisync && reads_monitor { VGA_MODE } else { cmos[WIMP_MODE] }
+}
+
 /// The sizes of the screen and the other areas are left at zero, so the system picks them to suit the memory.
 pub fn default_cmos(config: &Config, os: OsVersion) -> Cmos {
     // Arthur and RISC OS 2 have two bits for the type, and no LCD.

@@ -6,6 +6,8 @@ use crate::{Computer, Cpu, Host, Machine, Time};
 pub trait Firmware: Send {
     /// The program counter is already at the next instruction.
     fn trap(&mut self, number: u32, machine: &mut Machine, host: &mut dyn Host);
+    /// See [`Input::Wheel`](crate::Input::Wheel).
+    fn turn_wheel(&mut self, _dx: i32, _dy: i32, _now: crate::Time) {}
     fn clone_box(&self) -> Box<dyn Firmware>;
     fn save(&self) -> Vec<u8>;
     fn load(&mut self, bytes: &[u8]) -> Result<(), String>;

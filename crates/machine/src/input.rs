@@ -16,7 +16,8 @@ pub enum Input {
         dx: i32,
         dy: i32,
     },
-    /// Notches of a mouse's wheel, up and right positive. The machine has none, so they go to its expansion cards.
+    /// Notches of a mouse's wheel, up and right positive. The machine has none, so they go to its expansion cards and
+    /// its firmware.
     Wheel {
         dx: i32,
         dy: i32,
@@ -57,4 +58,10 @@ pub enum Notice {
     Unsupported(String),
     /// The program failed: the error and the registers.
     Crash(String),
+    /// A program has put an icon on the icon bar, and shows nothing else. The place is the middle of the icon's top
+    /// edge, in thousandths of the screen from its bottom left.
+    OnIconBar {
+        name: String,
+        place: [u16; 2],
+    },
 }

@@ -24,7 +24,7 @@ mod snapshot;
 
 pub use board::{Activity, Board};
 pub use checkpoint::Checkpoint;
-pub use cmos::{OsVersion, default_cmos, fit_cmos};
+pub use cmos::{OsVersion, default_cmos, desktop_mode, fit_cmos};
 pub use config::{Config, ConfigError, HardDiscGeometry, JoystickInterface, Monitor};
 pub use engine::Engine;
 pub use extension::Firmware;

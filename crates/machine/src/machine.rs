@@ -75,6 +75,7 @@ impl Machine {
             Input::MouseMove { dx, dy } => hardware.chips.keyboard.move_mouse(dx, dy),
             Input::Wheel { dx, dy } => {
                 hardware.podules.iter_mut().flatten().for_each(|podule| podule.turn_wheel(dx, dy, now));
+                self.firmware.iter_mut().for_each(|firmware| firmware.turn_wheel(dx, dy, now));
             }
             Input::Clock(centiseconds) => hardware.chips.rtc.set_centiseconds(centiseconds, now),
             Input::TurboCpu(multiple) => {

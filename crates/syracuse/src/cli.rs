@@ -73,11 +73,14 @@ pub(crate) struct CommandLine {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = FILES)]
     hostfs: Vec<PathBuf>,
     /// The program inside FILE to start, as a RISC OS path
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["no_autostart", "demo"], help_heading = FILES)]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["no_autostart", "demo", "desktop"], help_heading = FILES)]
     start: Option<String>,
     /// Start no program
     #[arg(long, conflicts_with = "demo", help_heading = FILES)]
     no_autostart: bool,
+    /// Start the desktop, with FILE's window open, and no program
+    #[arg(long, conflicts_with_all = ["no_autostart", "demo"], help_heading = FILES)]
+    desktop: bool,
     /// Start the bundled demo, whatever the ROM
     #[arg(long, help_heading = FILES)]
     demo: bool,
@@ -248,6 +251,7 @@ impl CommandLine {
         options.start = match self.start {
             Some(path) => Start::Program(path),
             None if self.no_autostart => Start::Nothing,
+            None if self.desktop => Start::Desktop,
             None if self.demo => Start::Demo,
             None => Start::Auto,
         };

@@ -108,14 +108,15 @@ impl Run {
             Ok(()) => {}
         }
         let mut result = if quit_requested() { Err(End(self.status)) } else { Ok(()) };
-        for message in self.session.take_messages() {
+        // An icon is pointed out only to someone who can see it.
+        for message in self.session.take_messages().into_iter().filter(|it| !matches!(it, Message::OnIconBar { .. })) {
             let remedy = if matches!(message, Message::Unsupported(_)) { "; give an Acorn ROM with --rom" } else { "" };
             say(format_args!("{}{remedy}", message.text()));
             match message {
                 Message::Unsupported(_) => result = Err(End(UNUSABLE)),
                 // The commands go on, since they may be there to look into it.
                 Message::Crash(_) | Message::Unsaved(_) => self.status = UNUSABLE,
-                Message::Info(_) | Message::Warning(_) => {}
+                Message::Info(_) | Message::Warning(_) | Message::OnIconBar { .. } => {}
             }
         }
         result

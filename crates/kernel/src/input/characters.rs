@@ -7,7 +7,7 @@ use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{charset, event, os_byte, swi};
 
 use super::buffers::KEYBOARD;
-use super::{buffers, key_handler, keyboard, mouse};
+use super::{buffers, key_handler, keyboard, mouse, wheel};
 use crate::layout::ESCAPE_FLAG;
 use crate::runtime::handler;
 use crate::{Calls, Module, Os, Result, interrupts, registers, text};
@@ -21,6 +21,8 @@ pub struct Input {
     pub(super) expansion: VecDeque<u8>,
     #[serde(default)]
     pub(super) handler: Option<key_handler::Handler>,
+    #[serde(default)]
+    pub(super) wheel: wheel::Wheel,
 }
 
 /// A hook: Copy or a cursor key has been read, while OS_Byte 4 has those edit.

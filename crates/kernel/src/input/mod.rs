@@ -7,6 +7,7 @@ mod keyboard;
 mod keymap;
 mod mouse;
 mod typing;
+mod wheel;
 
 pub(crate) use self::buffers::{ByteResults, KEYBOARD, SERIAL_INPUT, flush_all};
 pub(crate) use self::characters::{
@@ -19,6 +20,7 @@ pub use self::keyboard::{UserActed, is_down, scan};
 pub(crate) use self::mouse::{GraphicsOrigin, mouse_word, reset_mouse_bounds};
 pub use self::mouse::{bound_mouse, mouse_buttons, mouse_position, move_mouse};
 pub(crate) use self::typing::configured_status;
+pub use self::wheel::take_wheel_turns;
 
 /// A question for the console, from the parts before it: whether a file stands in for the screen.
 pub struct IsOutputRedirected(pub bool);

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use syracuse_machine::{Firmware, Host, Machine, Notice};
+use syracuse_machine::{Firmware, Host, Machine, Notice, Time};
 
 use super::saving;
 use crate::cli::Boot;
+use crate::input::Input;
 use crate::runtime::{Core, Frame, Service, States};
 use crate::{Migration, Os, Registry, Result, Rom, cli, program};
 
@@ -74,6 +75,10 @@ impl Firmware for System {
             None => guest_returned(&mut os, number),
         };
         os.finish(outcome);
+    }
+
+    fn turn_wheel(&mut self, dx: i32, dy: i32, now: Time) {
+        self.modules.get_mut::<Input>().turn_wheel([dx, dy], now);
     }
 
     fn clone_box(&self) -> Box<dyn Firmware> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use syracuse_hostfs::HostFs;
-use syracuse_machine::{Input, Machine};
+use syracuse_machine::{Input, Machine, desktop_mode};
 use syracuse_timeline::{State, Timeline};
 
 use super::gather::Gathered;
@@ -66,14 +66,20 @@ fn restore(path: &Path, state: &State, gathered: &mut Gathered, options: &Option
 }
 
 fn switch_on(plan: SwitchOn, rom: Option<AcornRom>, discs: &mut Discs) -> Result<System> {
-    let SwitchOn { config, cmos, mut cmos_file, drives, launch } = plan;
+    let SwitchOn { config, cmos, mut cmos_file, drives, launch, desktop } = plan;
     let mut machine;
     if let Some(rom) = &rom {
-        let (surroundings, steps) = launch.map(|launch| setup::for_card(launch, discs, &config)).unwrap_or_default();
+        let (surroundings, steps) = match launch {
+            Some(launch) => setup::for_card(launch, discs, &config),
+            None => setup::desktop_for_card(desktop.unwrap_or_default()),
+        };
         machine = Machine::new(config, rom.bytes.clone(), cmos)?;
         HostFs::install(&mut machine, surroundings, steps);
     } else {
-        let boot = launch.map(|launch| setup::for_builtin(launch, discs)).unwrap_or_default();
+        let boot = match launch {
+            Some(launch) => setup::for_builtin(launch, discs, desktop_mode(&cmos, &config)),
+            None => desktop.map(|directories| setup::desktop_for_builtin(&directories, discs)).unwrap_or_default(),
+        };
         let (image, firmware) = syracuse_os::builtin(boot);
         machine = Machine::new(config, image, cmos)?;
         machine.install_firmware(firmware);

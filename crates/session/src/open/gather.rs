@@ -101,7 +101,8 @@ impl Gathered {
             self.add_demo();
         }
         if self.title.path.is_none() {
-            let bare_name = if self.rom.is_some() { "Desktop" } else { "Command line" };
+            let bare_name =
+                if self.rom.is_some() || options.start == Start::Desktop { "Desktop" } else { "Command line" };
             let (name, hash) = if has_demo { ("Demo", DEMO) } else { (bare_name, "desktop") };
             self.title = Title { name: name.into(), hash: hash.into(), path: None };
         }

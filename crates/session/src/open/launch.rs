@@ -117,7 +117,7 @@ impl<'a> ProgramFinder<'a> {
         self.discs.floppies.slots[index].floppy.advice.clone()
     }
 
-    fn root(&self, place: DiscLocation) -> String {
+    pub(super) fn root(&self, place: DiscLocation) -> String {
         match place {
             DiscLocation::Floppy { drive, .. } | DiscLocation::HardDisc { drive, .. } => format!("ADFS::{drive}.$"),
             DiscLocation::Volume(number) => format!("HostFS::{}.$", self.discs.host.volumes[number].name),
@@ -252,7 +252,7 @@ impl<'a> ProgramFinder<'a> {
 
     pub(super) fn choose(&mut self, sources: &[ProgramSource], start: &Start) -> Result<Option<Launch>> {
         match start {
-            Start::Nothing => return Ok(None),
+            Start::Nothing | Start::Desktop => return Ok(None),
             Start::Program(wanted) => return self.named(sources, wanted).map(Some),
             Start::Auto | Start::Ask | Start::Demo => {}
         }

@@ -43,6 +43,8 @@ pub(super) struct SwitchOn {
     /// For each drive in turn, its disc's place in the set of floppies.
     pub drives: Vec<usize>,
     pub launch: Option<Launch>,
+    /// With no launch: the desktop is to start, with the windows of these directories open.
+    pub desktop: Option<Vec<String>>,
 }
 
 /// The machine that the options, the settings and the discs call for, so far without its hard discs.
@@ -82,6 +84,11 @@ pub(super) fn start(gathered: &mut Gathered, options: &Options, config: Config) 
     let title_disc = launch.as_ref().map(|launch| launch.place).or(in_first_drive);
     let advice = title_disc.map(|place| finder.advice(place)).unwrap_or_default();
     let program_code = launch.as_ref().and_then(|launch| finder.code(launch));
+    let first_disc = gathered.sources.iter().find(|source| !source.is_passive).map(|source| finder.root(source.place));
+    // A disc with nothing to start is shown, unless the machine has been told to boot. Acorn's ROM goes its own way.
+    let shows_disc = first_disc.is_some() && os.is_none() && cmos[cmos::BELL_BOOT_AND_DATA] & cmos::BOOT == 0;
+    let wants_desktop = options.start == Start::Desktop || options.start != Start::Nothing && shows_disc;
+    let desktop = wants_desktop.then(|| first_disc.into_iter().collect());
     gathered.discs.messages.extend(advice::messages(&advice, &gathered.title.name, &config, os));
     let cmos_file = cmos_file.filter(|_| !advice.changes_cmos);
 
@@ -89,7 +96,7 @@ pub(super) fn start(gathered: &mut Gathered, options: &Options, config: Config) 
         Some((path, state)) => Beginning::Given(path, state),
         None => resumption(gathered, options, &config).unwrap_or(Beginning::SwitchOn),
     };
-    Ok(Plan { beginning, program_code, switch_on: SwitchOn { config, cmos, cmos_file, drives, launch } })
+    Ok(Plan { beginning, program_code, switch_on: SwitchOn { config, cmos, cmos_file, drives, launch, desktop } })
 }
 
 fn choose_launch(gathered: &mut Gathered, options: &Options) -> Result<Option<Launch>> {

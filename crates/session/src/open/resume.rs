@@ -22,6 +22,7 @@ pub(super) fn with_former_files(options: &Options, setup: &ResumeSetup) -> Optio
     options.files.extend(setup.files.iter().filter(|file| identify::identify(file).is_ok()).cloned());
     options.start = match (&options.start, &options.bare_title, setup.start.clone()) {
         (_, Some(title), _) if title.hash == DEMO => Start::Demo,
+        (Start::Auto, _, Some(start)) if start == ResumeSetup::DESKTOP => Start::Desktop,
         (_, Some(_), _) => Start::Nothing,
         (Start::Auto, _, Some(start)) if start.is_empty() => Start::Nothing,
         (Start::Auto, _, Some(start)) => Start::Program(start),

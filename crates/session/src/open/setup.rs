@@ -22,8 +22,10 @@ const SCRAP_DIRECTORY: &str = "ScrapDir";
 const EMPTY_SYSTEM: &str = "!System";
 const TOKENISED: &str = "Tokenised";
 const START_SCRIPT: &str = "Start";
-/// The VDU codes that the desktop leaves in force: a character in the last column does not yet start a new line.
+/// The VDU codes that the desktop leaves in force: its mode, and that a character in the last column does not yet start
+/// a new line.
 const VDU_STATE: &str = "VDU";
+const SELECT_MODE: u8 = 22;
 const SCROLL_PROTECT: [u8; 10] = [23, 16, 1, 0xFE, 0, 0, 0, 0, 0, 0];
 /// A utility that obeys its command tail and ignores any error, so that a faulty `!Boot` stops nothing.
 const TRY: &str = "Try";
@@ -61,18 +63,25 @@ struct Commands {
     program: String,
 }
 
+/// Makes the directory for scrap files, and gives the variables that lead to it.
+fn add_scrap_directory(scrap: &mut ScrapDisc) -> Vec<(String, String)> {
+    let directory = scrap.add_directory(&[SCRAP_DIRECTORY]);
+    vec![("Wimp$Scrap".to_owned(), format!("{directory}.ScrapFile")), ("Wimp$ScrapDir".to_owned(), directory)]
+}
+
+fn add_empty_system(scrap: &mut ScrapDisc) -> String {
+    let system = scrap.add_directory(&[EMPTY_SYSTEM]);
+    scrap.add_directory(&[EMPTY_SYSTEM, "Modules"]);
+    system
+}
+
 impl Commands {
     fn new(launch: &Launch, discs: &Discs) -> Self {
         let mut scrap = ScrapDisc::next_of(discs);
-        let scrap_directory = scrap.add_directory(&[SCRAP_DIRECTORY]);
-        let empty_system = scrap.add_directory(&[EMPTY_SYSTEM]);
-        scrap.add_directory(&[EMPTY_SYSTEM, "Modules"]);
+        let mut variables = add_scrap_directory(&mut scrap);
+        let empty_system = add_empty_system(&mut scrap);
         let try_it = scrap.add_file(&[TRY], file_type::UTILITY, TRY_CODE.map(u32::to_le_bytes).concat());
 
-        let mut variables = vec![
-            ("Wimp$Scrap".to_owned(), format!("{scrap_directory}.ScrapFile")),
-            ("Wimp$ScrapDir".to_owned(), scrap_directory),
-        ];
         let system_path = format!("{}.", launch.system.as_ref().unwrap_or(&empty_system));
         // The `!Boot` of a `!System` does its work only if the path is still unset.
         if !launch.boots.iter().any(|boot| boot.starts_with(&system_path)) {
@@ -118,22 +127,54 @@ pub(super) fn for_card(launch: Launch, discs: &mut Discs, config: &Config) -> (S
     (surroundings, steps)
 }
 
-/// What the built-in system is to do at each reset.
-pub(super) fn for_builtin(launch: Launch, discs: &mut Discs) -> Boot {
+fn open_window(directory: &str) -> String {
+    format!("Filer_OpenDir {directory}")
+}
+
+/// The same, to show directories and start no program.
+pub(super) fn desktop_for_card(directories: Vec<String>) -> (Surroundings, Vec<Autostart>) {
+    let step = |directory: String| Autostart { command: open_window(&directory), directory, ..Autostart::default() };
+    (Surroundings::default(), directories.into_iter().map(step).collect())
+}
+
+/// What the built-in system is to do at each reset. `mode` is the desktop's.
+pub(super) fn for_builtin(launch: Launch, discs: &mut Discs, mode: u8) -> Boot {
     let Commands { mut scrap, variables, boots, program } = Commands::new(&launch, discs);
     if launch.is_boot && launch.is_whole_system {
         return Boot { directory: Some(launch.directory), command: Some(program) };
     }
-    let mut lines: Vec<String> = variables.iter().map(|(name, value)| format!("Set {name} {value}")).collect();
+    let mut lines = settings(&variables);
     if !launch.is_boot {
-        lines.push(format!("Print {}", scrap.add_file(&[VDU_STATE], file_type::DATA, SCROLL_PROTECT.into())));
+        let codes = [&[SELECT_MODE, mode][..], &SCROLL_PROTECT].concat();
+        lines.push(format!("Print {}", scrap.add_file(&[VDU_STATE], file_type::DATA, codes)));
+        // Applications refuse to start outside the desktop, which comes as soon as one of them calls on it.
+        lines.push("Set Wimp$State desktop".into());
     }
     for boot in boots {
         lines.extend([boot, format!("Dir {}", launch.directory)]);
     }
     lines.push(program);
+    Boot { directory: Some(launch.directory), command: Some(start_script(&lines, scrap, discs)) }
+}
+
+/// The same, for the desktop with some directories' windows open.
+pub(super) fn desktop_for_builtin(directories: &[String], discs: &mut Discs) -> Boot {
+    let mut scrap = ScrapDisc::next_of(discs);
+    // `System$Path` is left for a `!System` to set when the Filer sees one.
+    let mut lines = settings(&add_scrap_directory(&mut scrap));
+    lines.extend(directories.iter().map(|directory| open_window(directory)));
+    lines.push("Desktop".into());
+    Boot::command(start_script(&lines, scrap, discs))
+}
+
+fn settings(variables: &[(String, String)]) -> Vec<String> {
+    variables.iter().map(|(name, value)| format!("Set {name} {value}")).collect()
+}
+
+/// Puts an Obey file on the Scrap disc, mounts that, and gives the command that runs it.
+fn start_script(lines: &[String], mut scrap: ScrapDisc, discs: &mut Discs) -> String {
     let script = lines.join("\n").replace('%', "%%");
     let script = scrap.add_file(&[START_SCRIPT], file_type::OBEY, charset::bytes(&script));
     scrap.mount(discs);
-    Boot { directory: Some(launch.directory), command: Some(format!("Obey {script}")) }
+    format!("Obey {script}")
 }

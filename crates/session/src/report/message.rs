@@ -11,6 +11,12 @@ pub enum Message {
     Unsupported(String),
     /// The program has failed: offer the debugger.
     Crash(String),
+    /// A program shows nothing but an icon on the icon bar: point it out. The place is the middle of the icon's top edge,
+    /// in thousandths of the screen from its bottom left.
+    OnIconBar {
+        name: String,
+        place: [u16; 2],
+    },
 }
 
 impl Message {
@@ -19,7 +25,8 @@ impl Message {
         | Self::Warning(text)
         | Self::Unsaved(text)
         | Self::Unsupported(text)
-        | Self::Crash(text)) = self;
+        | Self::Crash(text)
+        | Self::OnIconBar { name: text, .. }) = self;
         text
     }
 }

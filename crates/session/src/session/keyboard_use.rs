@@ -34,7 +34,11 @@ pub(super) struct KeyboardUse {
 }
 
 fn is_about_keys(number: u32) -> bool {
-    matches!(number & !swi::X, swi::OS_ReadC | swi::OS_Byte | swi::OS_ReadLine)
+    matches!(number & !swi::X, swi::OS_ReadC | swi::OS_Byte | swi::OS_ReadLine) || is_poll(number)
+}
+
+fn is_poll(number: u32) -> bool {
+    matches!(number & !swi::X, swi::Wimp_Poll | swi::Wimp_PollIdle)
 }
 
 fn is_in_system(r15: u32) -> bool {
@@ -72,7 +76,7 @@ impl KeyboardUse {
             if is_playing(call) {
                 self.played = now;
             }
-            match (is_in_system(call.link), reads_text(call)) {
+            match (is_in_system(call.link) || is_poll(call.number), reads_text(call)) {
                 (true, true) => self.system_read = now,
                 (true, false) => {}
                 (false, true) => {

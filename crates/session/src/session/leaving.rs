@@ -46,6 +46,7 @@ impl Session {
         let start = match &self.options.start {
             Start::Program(path) => Some(path.clone()),
             Start::Nothing => Some(String::new()),
+            Start::Desktop => Some(ResumeSetup::DESKTOP.to_owned()),
             Start::Auto | Start::Ask | Start::Demo => None,
         };
         // TOML has no way to hold a path that is not text.

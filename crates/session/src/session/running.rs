@@ -132,6 +132,9 @@ impl Session {
                 Notice::Serial(bytes) => self.ports.transmit(&bytes),
                 Notice::Unsupported(text) => self.discs.messages.push(Message::Unsupported(printable_lines(&text))),
                 Notice::Crash(text) => self.discs.messages.push(Message::Crash(printable_lines(&text))),
+                Notice::OnIconBar { name, place } => {
+                    self.discs.messages.push(Message::OnIconBar { name: printable_lines(&name), place });
+                }
             }
         }
         self.keep_recording_saved();

@@ -67,6 +67,8 @@ pub enum Start {
     Ask,
     /// The bundled demo, whatever the ROM.
     Demo,
+    /// The desktop, with the first disc's window open, and no program.
+    Desktop,
     Nothing,
 }
 

@@ -62,6 +62,11 @@ pub(crate) struct ResumeSetup {
     pub machine: Option<MachineSection>,
 }
 
+impl ResumeSetup {
+    /// In place of a program: the desktop was asked for.
+    pub const DESKTOP: &str = "*Desktop";
+}
+
 impl List {
     fn read(file: &SettingsFile, warnings: &mut Vec<String>) -> Self {
         let mut list = file.apply("recent", Self::default(), warnings);

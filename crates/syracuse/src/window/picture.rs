@@ -42,6 +42,13 @@ impl Crop {
         Some(if usable && !border { display } else { Self { x: 0, y: 0, width, height } })
     }
 
+    /// Where this part of a frame is, when the `whole` is shown in a rectangle.
+    pub fn within(self, whole: Self, shown: Rect) -> Rect {
+        let scale = shown.size() / whole.size();
+        let offset = egui::vec2(self.x as f32 - whole.x as f32, self.y as f32 - whole.y as f32);
+        Rect::from_min_size(shown.min + offset * scale, self.size() * scale)
+    }
+
     pub fn row(self, frame: &Frame, row: usize) -> &[u32] {
         &frame.pixels[(self.y + row) * frame.width as usize + self.x..][..self.width]
     }

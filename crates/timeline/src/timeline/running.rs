@@ -95,7 +95,9 @@ impl Timeline {
             self.trim_journal();
         }
         // What was printed or sent the first time round is not sent again.
-        let is_news = |notice: &Notice| !(is_repeat && matches!(notice, Notice::Printer(_) | Notice::Serial(_)));
+        let is_news = |notice: &Notice| {
+            !(is_repeat && matches!(notice, Notice::Printer(_) | Notice::Serial(_) | Notice::OnIconBar { .. }))
+        };
         self.notices.extend(self.machine.take_notices().into_iter().filter(is_news));
         self.collect_audio();
         stop

@@ -68,7 +68,7 @@ impl App {
     /// The part of the stage in which things may float.
     fn floating_room(&self, stage: Rect) -> Rect {
         if self.picture_has_the_stage() {
-            self.views.screen.floating_room(stage, self.details.has_acorn_rom())
+            self.views.screen.floating_room(stage, self.details.has_acorn_rom() || self.views.screen.shows_pointer())
         } else {
             stage
         }
@@ -94,6 +94,9 @@ impl App {
         }
         if self.views.invited && !self.views.settings.is_open {
             self.show_invitation(ctx, room);
+        }
+        if let Some(display) = self.views.screen.display_area() {
+            self.views.callout.take_if(|callout| !callout.show(ctx, display, !self.prefs.input.trackpad));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use syracuse_machine::Time;
-use syracuse_session::RomChoice;
+use syracuse_session::{RomChoice, Start};
 
 use super::App;
 use crate::window::emulator::Motion;
@@ -96,7 +96,8 @@ impl App {
                 self.restart_with(|options| options.machine.rom = Some(RomChoice::Builtin))
             }
             MenuRequest::StartDesktop => self.start_desktop(),
-            MenuRequest::StartDemo => self.start_demo(),
+            MenuRequest::StartBuiltinDesktop => self.start_builtin(Start::Desktop),
+            MenuRequest::StartDemo => self.start_builtin(Start::Demo),
 
             MenuRequest::Insert { drive, disc } => self.emulator.insert(drive, disc),
             MenuRequest::Eject { drive } => self.emulator.eject(drive),

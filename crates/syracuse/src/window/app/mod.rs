@@ -15,7 +15,7 @@ mod views;
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use syracuse_session::{Error, Message, Profile, Session};
+use syracuse_session::{Error, Message, Profile, ScriptLine, Session};
 
 use self::parts::debugger::DebuggerState;
 use self::parts::display::DisplayState;
@@ -34,8 +34,8 @@ use super::remark::Remark;
 use super::ui::common::purpose::FilePurpose;
 use super::ui::common::theme;
 use super::ui::dialogs::{Dialog, RomQuestion};
+use super::ui::overlays::callout::Callout;
 use crate::terminal::say;
-use syracuse_session::ScriptLine;
 
 /// Further errors and questions are dropped.
 const MAX_DIALOGS: usize = 8;
@@ -232,6 +232,7 @@ impl App {
             Message::Unsupported(text) => self.ask_for_rom(RomQuestion { wanted_by: Some(text), problem: None }),
             Message::Crash(text) => self.ask(Dialog::Crash(text)),
             Message::Warning(text) => self.warn(text),
+            Message::OnIconBar { name, place } => self.views.callout = Some(Callout::new(name, place)),
         }
     }
 

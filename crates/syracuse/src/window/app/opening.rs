@@ -82,9 +82,9 @@ impl App {
         self.open(options);
     }
 
-    pub(super) fn start_demo(&mut self) {
+    pub(super) fn start_builtin(&mut self, start: Start) {
         let mut options = self.fresh_options(Vec::new());
-        options.start = Start::Demo;
+        options.start = start;
         options.machine.rom = Some(RomChoice::Builtin);
         self.open(options);
     }
@@ -105,8 +105,8 @@ impl App {
     /// Dropped floppies go into the drive when a title is running, since it may have asked for them. So do those with no
     /// program when the desktop is, since there may be work to save on them.
     fn would_insert(&self, files: &[PathBuf]) -> bool {
-        let is_desktop =
-            self.details.own_title().is_none() && self.details.has_acorn_rom() && !self.views.library.is_open;
+        let has_desktop = self.details.has_acorn_rom() || self.details.options.start == Start::Desktop;
+        let is_desktop = self.details.own_title().is_none() && has_desktop && !self.views.library.is_open;
         (self.is_playing_a_title() || (is_desktop && !files.iter().any(|file| holds_a_program(file))))
             && files.iter().all(|file| matches!(identify(file), Ok(FileKind::Floppy)))
     }

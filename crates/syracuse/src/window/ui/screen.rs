@@ -67,6 +67,9 @@ pub struct ScreenState {
     shown_frame: Option<Instant>,
     /// Where it was shown.
     shown_at: Option<Rect>,
+    /// Where its display area was, inside any border.
+    display_area: Option<Rect>,
+    shows_pointer: bool,
     new_frames: u32,
 }
 
@@ -74,6 +77,14 @@ impl ScreenState {
     /// How many different frames have been shown since the last call.
     pub fn take_new_frames(&mut self) -> u32 {
         std::mem::take(&mut self.new_frames)
+    }
+
+    pub fn display_area(&self) -> Option<Rect> {
+        self.display_area
+    }
+
+    pub fn shows_pointer(&self) -> bool {
+        self.shows_pointer
     }
 
     /// The part of the stage in which things may float. It leaves the desktop's icon bar, or a caption, showing.
@@ -106,6 +117,8 @@ impl ScreenView<'_> {
         let scale = ui.pixels_per_point();
         let rect = picture::place(crop.size(), picture::pixel_aspect(&frame), self.prefs.scaling, area * scale) / scale;
         state.shown_at = Some(rect);
+        state.display_area = Crop::of(&frame, false).map(|display| display.within(crop, rect));
+        state.shows_pointer = frame.cursor.is_some();
         let shown = ShownFrame { crop, rect, has_pointer: frame.cursor.is_some() };
 
         let blend = self.blend(&frame, made.elapsed());

@@ -6,6 +6,7 @@ use super::settings::SettingsState;
 use super::titles::{FolderScan, RecentTitles};
 use crate::window::ui::menus::MenuFocus;
 use crate::window::ui::menus::states::SlotPictures;
+use crate::window::ui::overlays::callout::Callout;
 use crate::window::ui::overlays::toasts::Toasts;
 use crate::window::ui::screen::ScreenState;
 
@@ -18,6 +19,7 @@ pub struct Views {
     pub library: LibraryState,
     pub settings: SettingsState,
     pub toasts: Toasts,
+    pub callout: Option<Callout>,
     /// The first start's invitation is showing.
     pub invited: bool,
     /// The title that it offers to resume.
@@ -38,6 +40,7 @@ impl Views {
     /// Clears the way for a machine that has just been opened.
     pub fn make_way(&mut self) {
         self.invited = false;
+        self.callout = None;
         self.library.is_open = false;
         self.settings.close();
         self.toasts.withdraw_offers();

@@ -24,7 +24,7 @@ pub fn getting_started(ui: &mut Ui, hotkeys: &Hotkeys, takes_drops: bool) -> Opt
         ("Mouse", &mouse),
         ("Buttons", "Left, middle and right are Select, Menu and Adjust. In Lander: thrust, hover and fire."),
         ("Second chances", &second_chances),
-        ("The desktop", "It needs an Acorn ROM: install one from the File menu. The middle button opens its menus."),
+        ("The desktop", "Start it from the Machine menu. The middle button opens its menus."),
     ] {
         widgets::row(ui, topic, "", |ui| {
             ui.add(Label::new(RichText::new(advice).color(theme::MUTED)).wrap());

@@ -32,7 +32,7 @@ impl ProgramChoice {
         let start_likeliest = format!("Start {}", words::first_characters(&likeliest.name, 20));
         let answers = [
             (start_likeliest.as_str(), self.start(likeliest)),
-            ("Start none of them", DialogAnswer::Open(self.options_to(Start::Nothing))),
+            ("Show the files", DialogAnswer::Open(self.options_to(Start::Desktop))),
             ("Cancel", DialogAnswer::Dismiss),
         ];
         buttons(ui, answers).or(clicked)

@@ -16,7 +16,7 @@ pub fn heading(question: &RomQuestion) -> &'static str {
     match question {
         RomQuestion { problem: Some(_), .. } => "That file would not do as a ROM",
         RomQuestion { wanted_by: Some(_), .. } => "This program needs Acorn's RISC OS",
-        RomQuestion { wanted_by: None, .. } => "The desktop needs an Acorn ROM",
+        RomQuestion { wanted_by: None, .. } => "RISC OS needs an Acorn ROM",
     }
 }
 

@@ -35,12 +35,14 @@ impl MachineMenu<'_> {
         menu.item("Switch off and on", MenuRequest::Restart);
         if self.has_title {
             menu.item("Restart with another program…", MenuRequest::RestartTo(Start::Ask));
+            menu.item("Restart and show the disc's files", MenuRequest::RestartTo(Start::Desktop));
             menu.item("Restart without starting the program", MenuRequest::RestartTo(Start::Nothing));
         }
         if self.has_acorn_rom {
             menu.item("Restart on the built-in system", MenuRequest::RestartOnBuiltin);
         }
         menu.separator();
+        menu.item("Start the built-in desktop", MenuRequest::StartBuiltinDesktop);
         menu.item("Start the RISC OS desktop", MenuRequest::StartDesktop);
         menu.item("Start the bundled demo", MenuRequest::StartDemo);
         menu.separator();

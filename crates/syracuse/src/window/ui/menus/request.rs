@@ -24,6 +24,7 @@ pub enum MenuRequest {
     RestartTo(Start),
     RestartOnBuiltin,
     StartDesktop,
+    StartBuiltinDesktop,
     StartDemo,
 
     /// A disc is named by its index among the machine's discs.

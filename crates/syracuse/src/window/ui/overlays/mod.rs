@@ -1,5 +1,6 @@
 //! What floats in front of the picture.
 
 pub mod banners;
+pub mod callout;
 pub mod invitation;
 pub mod toasts;

@@ -22,7 +22,7 @@ pub fn show(
     missing: Option<&Path>,
 ) -> Option<SettingsRequest> {
     ui.visuals_mut().indent_has_left_vline = false;
-    let builtin = "Plays full-screen games and demos, and runs BASIC. It has no desktop.";
+    let builtin = "Runs games, demos, BASIC and desktop applications, and starts at once.";
     offer(ui, chosen, RomChoice::Builtin, "Built-in system", builtin);
     let uninstalled = Some(in_use).filter(|rom| installed.iter().all(|other| other.path != rom.path));
     for rom in installed.iter().chain(uninstalled) {
@@ -37,7 +37,7 @@ pub fn show(
     }
     ui.add_space(8.0);
     if installed.is_empty() {
-        hint(ui, "No Acorn ROM is installed. With one you get the desktop and all the software that needs it.");
+        hint(ui, "No Acorn ROM is installed. With one you get RISC OS itself, with Edit, Draw and Paint.");
         widgets::link_to_a_free_rom(ui);
     }
     let mut request = None;
