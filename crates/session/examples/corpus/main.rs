@@ -1,5 +1,6 @@
 //! Checks against real software and Acorn's ROM, which are not ours to ship and so are not in the ordinary tests.
 
+mod desktop;
 mod driver;
 mod lander;
 mod packaging;
@@ -96,6 +97,7 @@ fn run(args: Args) -> Result {
     checks.extend(packaging::checks());
     checks.extend(titles::checks(&viewings, args.lockstep));
     checks.extend(scenes::checks(&out));
+    checks.extend(desktop::checks(&out));
     checks.push(Check::new("tests".into(), ignored_tests));
     let is_named = |check: &Check| args.names.iter().any(|name| name.split('+').all(|part| check.name.contains(part)));
     checks.retain(|check| args.names.is_empty() || is_named(check));
