@@ -203,6 +203,9 @@ pub fn reshape(os: &mut Os, area: &mut SpriteArea, sprite: &Sprite, reason: u32)
             picture.first_bit = (31 - sprite.last_bit) >> sprite.mode.log2_bpc << sprite.mode.log2_bpc;
         }
         sprite_op::PALETTE if r3 == 0 => picture.palette.clear(),
+        // Only in 256 colours is a palette that is there already made afresh. The first release always did that.
+        sprite_op::PALETTE
+            if !picture.palette.is_empty() && !sprite.mode.is_256_colour() && !os.rom.is_first_release() => {}
         sprite_op::PALETTE => {
             let entries = palette::default_entries(&picture.mode);
             let count = if picture.mode.is_256_colour() && r3 >> 31 != 0 { 256 } else { palette_size(&picture.mode) };

@@ -12,7 +12,7 @@ use syracuse_machine::Model;
 use syracuse_session::{Session, Start};
 use syracuse_testkit::checkout;
 
-use self::picture::Picture;
+use self::picture::{Picture, overlap};
 use self::user::User;
 use super::driver::{Corpus, Driver, System};
 use super::packaging::copy_into;
@@ -21,6 +21,8 @@ use super::{Check, Result};
 const SCRIPTS: &str = "crates/session/examples/corpus/desktop/titles.txt";
 /// Of the area that windows cover on either system, the share that they must cover on both.
 const LEAST_OVERLAP: f64 = 0.9;
+/// The same, for the area that has changed since the last picture.
+const LEAST_LIKE_CHANGES: f64 = 0.7;
 
 #[derive(Clone)]
 struct Title {
@@ -89,13 +91,20 @@ impl Title {
         fs::create_dir_all(out)?;
         let [wanted, found] = System::BOTH.map(|system| self.play(corpus, system, out));
         let (wanted, found) = (wanted?, found?);
+        let shapes = |pictures: &[Picture], index: usize| {
+            let changes = index.checked_sub(1).map(|last| pictures[index].changes_since(&pictures[last]));
+            [pictures[index].covered(), changes.unwrap_or_else(|| [0].into())]
+        };
         let mut least = 1.0_f64;
-        for (number, (wanted, found)) in (1..).zip(wanted.pictures.iter().zip(&found.pictures)) {
-            let overlap = wanted.overlap(found);
-            if overlap < LEAST_OVERLAP {
-                return Err(format!("in picture {number} the windows are only {:.0}% alike", overlap * 100.0).into());
+        for index in 0..found.pictures.len() {
+            let (wanted, found) = (shapes(&wanted.pictures, index), shapes(&found.pictures, index));
+            let [windows, changes] = [0, 1].map(|shape| overlap(&wanted[shape], &found[shape]));
+            if windows < LEAST_OVERLAP || changes < LEAST_LIKE_CHANGES {
+                let (number, windows, changes) = (index + 1, windows * 100.0, changes * 100.0);
+                let likeness = format!("the windows are {windows:.0}% alike, and what has changed {changes:.0}%");
+                return Err(format!("in picture {number} {likeness}").into());
             }
-            least = least.min(overlap);
+            least = least.min(windows);
         }
         if wanted.files != found.files {
             let [wanted, found] = [&wanted, &found].map(|it| it.files.iter().map(|(name, bytes)| (name, bytes.len())));

@@ -1,5 +1,6 @@
 //! A picture of a desktop in mode 12. The two systems draw in their own ways, so only shapes are compared.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
@@ -16,6 +17,13 @@ const ICON_BAR: [u8; 3] = [0xDD; 3];
 /// The corner in which scripts open a directory, whose window each system sizes for itself.
 const FILER_CORNER: (usize, usize) = (260, 72);
 
+pub(super) type Shape = BTreeSet<usize>;
+
+/// The share of what is in either shape that is in both.
+pub(super) fn overlap(a: &Shape, b: &Shape) -> f64 {
+    a.intersection(b).count() as f64 / a.union(b).count().max(1) as f64
+}
+
 pub(super) struct Picture(Vec<[u8; 3]>);
 
 impl Picture {
@@ -30,17 +38,22 @@ impl Picture {
         Self((0..WIDTH * HEIGHT).map(pixel).collect())
     }
 
-    /// For each pixel above the icon bar and outside the Filer's corner, whether a window covers it.
-    fn covered(&self) -> impl Iterator<Item = bool> {
-        let is_compared = |index: &usize| index % WIDTH >= FILER_CORNER.0 || index / WIDTH >= FILER_CORNER.1;
-        (0..WIDTH * (HEIGHT - ICON_BAR_LINES)).filter(is_compared).map(|index| self.0[index] != BACKDROP)
+    /// The pixels above the icon bar and outside the Filer's corner.
+    fn compared() -> impl Iterator<Item = usize> {
+        let is_outside_corner = |index: &usize| index % WIDTH >= FILER_CORNER.0 || index / WIDTH >= FILER_CORNER.1;
+        (0..WIDTH * (HEIGHT - ICON_BAR_LINES)).filter(is_outside_corner)
     }
 
-    /// The share of what windows cover in either picture that they cover in both.
-    pub(super) fn overlap(&self, other: &Self) -> f64 {
-        let count =
-            |test: fn(bool, bool) -> bool| self.covered().zip(other.covered()).filter(|&(a, b)| test(a, b)).count();
-        count(|a, b| a && b) as f64 / count(|a, b| a || b).max(1) as f64
+    /// The pixels that windows cover.
+    pub(super) fn covered(&self) -> Shape {
+        Self::compared().filter(|&index| self.0[index] != BACKDROP).collect()
+    }
+
+    /// The cells of a coarse grid in which something has changed.
+    pub(super) fn changes_since(&self, before: &Self) -> Shape {
+        const CELL: (usize, usize) = (32, 16);
+        let changed = Self::compared().filter(|&index| self.0[index] != before.0[index]);
+        changed.map(|index| index / WIDTH / CELL.1 * WIDTH + index % WIDTH / CELL.0).collect()
     }
 
     /// Whether more has changed than the pointer would account for.
@@ -57,7 +70,7 @@ impl Picture {
     }
 
     pub(super) fn has_windows(&self) -> bool {
-        self.covered().any(|is_covered| is_covered)
+        !self.covered().is_empty()
     }
 
     /// How many of the icon bar's columns have something in them.

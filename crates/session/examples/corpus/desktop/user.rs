@@ -96,9 +96,14 @@ impl User {
         if picture.has_windows() || has_icon { Err("the application is still there".into()) } else { Ok(()) }
     }
 
+    fn expect_windows(&self, are_wanted: bool) -> Result {
+        if self.picture().has_windows() == are_wanted { Ok(()) } else { Err("that is not what is showing".into()) }
+    }
+
     fn expect_file(&self, name: &str) -> Result {
-        let length = fs::metadata(self.folder.join(name)).map_or(0, |file| file.len());
-        if length == 0 { Err(format!("{name} has not been saved").into()) } else { Ok(()) }
+        let is_named = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().split(',').next() == Some(name);
+        let file = fs::read_dir(&self.folder)?.flatten().find(is_named).ok_or("there is no such file")?;
+        if file.metadata()?.len() == 0 { Err("it is empty".into()) } else { Ok(()) }
     }
 
     pub(super) fn take(&mut self, step: &str) -> Result {
@@ -128,6 +133,8 @@ impl User {
             }
             ("look", []) => self.look(self.picture()),
             ("look", ["here"]) => self.look(self.picture().centred_on(self.at.unwrap_or_default()[0])),
+            ("look", ["own"]) => self.expect_windows(true),
+            ("closed", []) => self.expect_windows(false),
             ("saved", [name]) => self.expect_file(name),
             ("saved", [name, "own"]) => {
                 self.own_files.push((*name).to_owned());
