@@ -8,7 +8,7 @@ use crate::{Error, Module, Os, Result};
 /// What an instance is called until it is given a name.
 const FIRST_NAME: &str = "Base";
 
-/// A built-in module has one instance, which also answers to each name that is provided for it.
+/// A built-in module has one instance, which goes by this name if one is provided for it, and answers to the usual too.
 pub struct InstanceName {
     pub title: &'static str,
     pub name: &'static str,
@@ -21,7 +21,13 @@ pub fn instances(os: &Os, module: Instance) -> Vec<Instance> {
 }
 
 pub fn instance_name(os: &Os, instance: Instance) -> String {
-    ModuleList::of(os).names.get(&instance.private_word).map_or(FIRST_NAME, String::as_str).into()
+    let given = ModuleList::of(os).names.get(&instance.private_word).map(String::as_str);
+    given.or(provided_name(os, instance).filter(|_| !os.rom.is_first_release())).unwrap_or(FIRST_NAME).into()
+}
+
+fn provided_name(os: &Os, module: Instance) -> Option<&'static str> {
+    let mut provided = os.registry.provided::<InstanceName>();
+    provided.find(|it| module.is_in_rom(os) && it.title == module.title(os)).map(|it| it.name)
 }
 
 pub fn name_instance(os: &mut Os, instance: Instance, name: &str) {
@@ -48,8 +54,8 @@ pub fn named(os: &Os, name: &str) -> Result<Instance> {
         let name = instance_name(os, instance).to_ascii_lowercase();
         wanted.strip_suffix('.').map_or(name == wanted, |start| name.len() > start.len() && name.starts_with(start))
     };
-    let is_provided = |it: &InstanceName| it.name.eq_ignore_ascii_case(&wanted) && it.title == module.title(os);
-    if module.is_in_rom(os) && os.registry.provided().any(is_provided) {
+    let is_wanted = |name: &str| name.eq_ignore_ascii_case(&wanted);
+    if provided_name(os, module).is_some_and(|name| is_wanted(name) || is_wanted(FIRST_NAME)) {
         return Ok(module);
     }
     let found = instances(os, module).into_iter().find(has_name);

@@ -12,6 +12,8 @@ use super::super::Result;
 const WIDTH: usize = 640;
 const HEIGHT: usize = 256;
 const ICON_BAR_LINES: usize = 34;
+/// More than a pointer has, in two places.
+const POINTERS_PIXELS: usize = 250;
 const BACKDROP: [u8; 3] = [0x77; 3];
 const ICON_BAR: [u8; 3] = [0xDD; 3];
 /// The corner in which scripts open a directory, whose window each system sizes for itself.
@@ -58,7 +60,6 @@ impl Picture {
 
     /// Whether more has changed than the pointer would account for.
     pub(super) fn differs_from(&self, other: &Self) -> bool {
-        const POINTERS_PIXELS: usize = 250;
         self.0.iter().zip(&other.0).filter(|(own, other)| own != other).count() > POINTERS_PIXELS
     }
 
@@ -70,7 +71,7 @@ impl Picture {
     }
 
     pub(super) fn has_windows(&self) -> bool {
-        !self.covered().is_empty()
+        self.covered().len() > POINTERS_PIXELS
     }
 
     /// How many of the icon bar's columns have something in them.
