@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::memory::{self, Area};
 use syracuse_kernel::{Continuation, Error, Module, Os, Result, input, modules, vdu};
-use syracuse_riscos::{cmos, service, swi};
+use syracuse_riscos::{service, swi};
 
 use crate::wimp::screen::paint::{CHARACTER, GRAPHICS_TEXT, Stroke, paint};
 use crate::wimp::screen::{self, colours, sprites};
@@ -29,11 +29,8 @@ pub mod code {
 }
 
 pub fn desktop_mode(os: &Os) -> u32 {
-    const IS_AUTOMATIC: u8 = 1 << 4;
-    const MULTISYNC: u8 = 1;
-    let cmos = os.machine.cmos();
-    let is_best = cmos[cmos::SYSTEM_FLAGS] & IS_AUTOMATIC != 0 && cmos[cmos::SYNC_AND_MONITOR] >> 2 & 0x1F == MULTISYNC;
-    Wimp::of(os).screen.mode.unwrap_or(if is_best { 27 } else { cmos[cmos::WIMP_MODE].into() })
+    let configured = || syracuse_machine::desktop_mode(&os.machine.cmos(), os.machine.config()).into();
+    Wimp::of(os).screen.mode.unwrap_or_else(configured)
 }
 
 /// Schedules a change to the desktop's mode, unless the screen is ready.

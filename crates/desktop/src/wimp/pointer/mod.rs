@@ -4,4 +4,5 @@ mod buttons;
 pub mod drags;
 mod tools;
 pub mod watch;
+mod wheel;
 mod window_drags;

@@ -14,7 +14,7 @@ use crate::wimp::state::pointer::{Target, button, drag_type, part};
 use crate::wimp::state::window::{BOTTOM, Placing, TOP, Window, flag};
 use crate::wimp::windows::{redraw, scroll_bar, stack};
 
-const SCROLL_STEP: i32 = 32;
+pub const SCROLL_STEP: i32 = 32;
 /// A scroll request's direction for a page; that for a step is 1.
 const PAGE: i32 = 2;
 /// Shift with the toggle icon keeps the work area above this, so that the icon bar shows.

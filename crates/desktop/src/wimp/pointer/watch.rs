@@ -2,7 +2,7 @@
 
 use syracuse_kernel::{Module, Os, Result};
 
-use super::{buttons, drags, tools};
+use super::{buttons, drags, tools, wheel};
 use crate::wimp::menus::tracking;
 use crate::wimp::screen;
 use crate::wimp::state::Wimp;
@@ -47,6 +47,7 @@ fn point_and_click(os: &mut Os, pressed: u32) -> Result {
     cross(Wimp::of_mut(os), Some(target));
     tracking::hover(os, target)?;
     buttons::hover(os, target)?;
+    wheel::scroll(os, target.window)?;
     if target.window == ICON_BAR {
         icon_bar::follow_pointer(os)?;
     }

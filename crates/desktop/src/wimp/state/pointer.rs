@@ -74,6 +74,8 @@ pub struct Pointer {
     pub inside: Option<(u32, u32)>,
     pub clicks: Clicks,
     pub drag: Option<Drag>,
+    /// What is left of the wheel's turns, right and up.
+    pub lines_to_scroll: [i32; 2],
     /// The piece of furniture that is drawn pressed.
     pub pressed_tool: Option<Target>,
     /// When the scroll arrow that is held is next to act.

@@ -25,6 +25,8 @@ pub struct Task {
     /// `None` if it wants them all.
     pub messages: Option<BTreeSet<u32>>,
     pub is_module: bool,
+    /// It is one of the desktop's own.
+    pub is_built_in: bool,
     pub has_polled: bool,
     /// Its call of Wimp_Poll, while it is in one.
     pub poll: Option<Poll>,
@@ -68,6 +70,17 @@ pub struct Tasks {
     /// The routines that are called as Wimp_Poll is entered and as it returns.
     pub filters: [Option<Routine>; 2],
     pub phase: Phase,
+    pub pointing: Pointing,
+}
+
+/// How far the pointing out of a program's icon has got.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pointing {
+    #[default]
+    NoIcon,
+    /// At this monotonic time.
+    SeenAt(u32),
+    Done,
 }
 
 /// The desktop starts by stages, so that a program which only calls in passing leaves no desktop behind.

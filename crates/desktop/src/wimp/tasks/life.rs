@@ -92,10 +92,22 @@ fn enrol(os: &mut Os) -> Result {
     let mut name_bytes = charset::bytes(&name);
     name_bytes.resize((name_bytes.len() + 1).next_multiple_of(4), 0);
     let body: Vec<u32> = [object, slot].into_iter().chain(messages::to_words(&name_bytes)).collect();
+    let is_built_in = is_module && (os.rom.modules..os.rom.modules_end).contains(&object);
 
     let wimp = Wimp::of_mut(os);
     let handle = wimp.tasks.new_handle().ok_or_else(errors::no_memory)?;
-    let task = Task { handle, id, name, version, messages, is_module, has_polled: false, poll: None, delivery: None };
+    let task = Task {
+        handle,
+        id,
+        name,
+        version,
+        messages,
+        is_module,
+        is_built_in,
+        has_polled: false,
+        poll: None,
+        delivery: None,
+    };
     wimp.tasks.list.push(task);
     wimp.tasks.list.sort_by_key(Task::slot);
     wimp.announce(Recipient::Everyone, handle, action::TASK_INITIALISE, &body);

@@ -4,6 +4,7 @@ pub mod desktop;
 pub mod information;
 pub mod life;
 pub mod messages;
+mod newcomer;
 pub mod polling;
 pub mod slots;
 pub mod starting;

@@ -9,7 +9,7 @@ use syracuse_kernel::layout::{APPLICATION, MONOTONIC_TIME, RAM_DISC};
 use syracuse_kernel::{Continuation, Module, Os, Result, Routine, program, registers};
 use syracuse_riscos::{os_byte, swi};
 
-use super::{desktop, messages, slots};
+use super::{desktop, messages, newcomer, slots};
 use crate::wimp::boxes::{command_window, error_box, mode};
 use crate::wimp::icons::keys::{self, key};
 use crate::wimp::menus::{tracking, tree};
@@ -261,6 +261,7 @@ fn null_event(os: &mut Os) -> Option<(u32, Event)> {
 /// There is no input: what is left is poll words, null events, and waiting for an interrupt.
 fn rest(os: &mut Os) {
     os.then(RunCallbacks);
+    newcomer::look_for_lone_icon(os);
     if let Some(found) = poll_word_event(os, false).or_else(|| null_event(os)) {
         return deliver(os, found);
     }
