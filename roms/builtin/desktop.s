@@ -17,6 +17,7 @@ trap_window_preempt             # 1     ; its callback
 trap_shell_start                # 1     ; ShellCLI's start and its handlers
 trap_shell_error                # 1
 trap_shell_exit                 # 1
+trap_watchdog                   # 1     ; the callback for Alt and Break
 
 call_pre_filters
         TRAP    trap_pre_filters
@@ -44,6 +45,8 @@ window_preempt          TRAP    trap_window_preempt
 shell_start             TRAP    trap_shell_start
 shell_error             TRAP    trap_shell_error
 shell_exit              TRAP    trap_shell_exit
+
+watchdog                TRAP    trap_watchdog
 
 ; An application's !Run file, as ResourceFS lists one: an Obey file of 1992, which anyone may read.
         MACRO

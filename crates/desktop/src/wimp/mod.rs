@@ -151,6 +151,7 @@ impl Module for Wimp {
         calls.hook(|os, _: &FirstTaskIdle| desktop::first_task_idle(os));
         screen::register(calls);
         icons::register(calls);
+        tasks::watchdog::register(calls);
         calls.continuation::<mode::ChangingMode>();
         calls.continuation::<prompt::Prompting>();
         calls.continuation::<command_window::Closing>();

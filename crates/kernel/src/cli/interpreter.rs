@@ -92,6 +92,10 @@ pub fn boot(os: &mut Os, boot: Boot) -> Result {
 }
 
 fn prompt_or_end_task(os: &mut Os) -> Result {
+    // At the `*` prompt a program's code stays where it was, and so may its claims.
+    if os.task_id() != TaskId::default() || os.core.is_shared {
+        interrupts::forget_routines(os);
+    }
     if os.task_id() != TaskId::default() {
         return program::end_present_task(os);
     }

@@ -8,6 +8,7 @@ use syracuse_machine::ioc::register::{TIMER_GO, TIMER_HIGH, TIMER_LOW, TIMER_SIZ
 use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{error, event, os_byte, service, swi, vector};
 
+use super::leftovers::note_routine;
 use super::vectors::{event, try_vector, vector_is_claimed};
 use super::{clocks, later};
 use crate::layout::{IOC_CONTROL_COPY, MONOTONIC_TIME, ioc, psr};
@@ -41,6 +42,12 @@ struct Driver {
     routine: Routine,
     /// For the lines that podules share: the address and mask that tell whether it is this one.
     status: Option<(u32, u32)>,
+}
+
+impl Interrupts {
+    pub(super) fn keep_only(&mut self, is_kept: impl Fn(u32) -> bool) {
+        self.drivers.values_mut().for_each(|drivers| drivers.retain(|driver| is_kept(driver.routine.address)));
+    }
 }
 
 /// The hook for each centisecond.
@@ -219,6 +226,7 @@ fn claim_or_release_device(os: &mut Os, claim: bool) -> Result {
             return Err(Error::system_heap_full());
         }
         drivers.push(driver);
+        note_routine(os, address);
     }
     Ok(())
 }

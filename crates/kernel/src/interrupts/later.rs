@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use syracuse_riscos::{error, swi};
 
+use super::leftovers::note_routine;
 use crate::layout::psr;
 use crate::runtime::{CALLBACKS_WAITING, CallbacksDue, Exit};
 use crate::{Calls, Continuation, Error, Gate, Module, Os, Result, Routine, registers};
@@ -22,6 +23,13 @@ struct TimedCall {
     routine: Routine,
     ticks_left: u32,
     period: Option<u32>,
+}
+
+impl Later {
+    pub(super) fn keep_only(&mut self, is_kept: impl Fn(u32) -> bool) {
+        self.timed.retain(|call| is_kept(call.routine.address));
+        self.callbacks.retain(|routine| is_kept(routine.address));
+    }
 }
 
 impl Module for Later {
@@ -76,6 +84,7 @@ fn add_callback(os: &mut Os) -> Result {
         return Err(Error::system_heap_full());
     }
     callbacks.push_back(routine);
+    note_routine(os, routine.address);
     os.set_callback_flag(CALLBACKS_WAITING, true);
     Ok(())
 }
@@ -105,6 +114,7 @@ fn call_later(os: &mut Os, repeat: bool) -> Result {
         ticks_left: delay + 1,
         period: repeat.then_some(delay + 1),
     });
+    note_routine(os, address);
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod clocks;
 mod devices;
 mod later;
+mod leftovers;
 mod vectors;
 
 pub(crate) use self::clocks::Clocks;
@@ -11,5 +12,6 @@ pub use self::devices::{Interrupts, Tick, Vsync, device};
 pub(crate) use self::devices::{IsSerialPortOpen, set_device_enabled};
 pub use self::later::Later;
 pub use self::later::RunCallbacks;
+pub(crate) use self::leftovers::forget_routines;
 pub(crate) use self::vectors::{Vectors, call_vector_with_flags};
 pub use self::vectors::{call_vector, claims, event, try_vector, vector_is_claimed};

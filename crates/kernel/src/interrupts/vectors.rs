@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use syracuse_riscos::{error, os_byte, swi, vector};
 
+use super::leftovers::{Owners, note_routine};
 use crate::layout::psr;
 use crate::runtime::{ApplicationEnd, Exit, Returned, handler};
 use crate::{Calls, Continuation, Error, Gate, Module, Os, Registers, Result, Routine, registers};
@@ -17,6 +18,14 @@ pub struct Vectors {
     claims: BTreeMap<u32, Vec<Routine>>,
     /// How many times each event has been enabled.
     events: [u8; 32],
+    #[serde(default)]
+    pub(super) owners: Owners,
+}
+
+impl Vectors {
+    pub(super) fn keep_only(&mut self, is_kept: impl Fn(u32) -> bool) {
+        self.claims.values_mut().for_each(|claims| claims.retain(|claim| is_kept(claim.address)));
+    }
 }
 
 impl Module for Vectors {
@@ -178,6 +187,7 @@ fn add(os: &mut Os, vector: u32, routine: Routine) -> Result {
         return Err(Error::system_heap_full());
     }
     claims.push(routine);
+    note_routine(os, routine.address);
     Ok(())
 }
 

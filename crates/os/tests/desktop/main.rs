@@ -12,4 +12,5 @@ mod odd_sprites;
 mod rig;
 mod robustness;
 mod shell;
+mod together;
 mod windows;

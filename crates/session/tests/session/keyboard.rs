@@ -5,7 +5,7 @@ use syracuse_machine::{Engine, Input};
 use super::*;
 
 /// Each answer to "is it taking text?" over a second, once it has had time to tell.
-fn answers(session: &mut Session, shows_pointer: bool) -> Vec<bool> {
+pub fn answers(session: &mut Session, shows_pointer: bool) -> Vec<bool> {
     session.debugger_mut().resume();
     let ask = |_| {
         session.run(session.machine().now() + Time::from_millis(10)).unwrap();

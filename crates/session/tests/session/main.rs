@@ -3,6 +3,7 @@
 mod acorn;
 mod arclibre;
 mod clock;
+mod desktop;
 mod disc_sets;
 mod foreign_discs;
 mod going_back;

@@ -71,6 +71,8 @@ pub struct Tasks {
     pub filters: [Option<Routine>; 2],
     pub phase: Phase,
     pub pointing: Pointing,
+    /// Alt and Break were down at the last tick.
+    pub is_watchdog_held: bool,
 }
 
 /// How far the pointing out of a program's icon has got.

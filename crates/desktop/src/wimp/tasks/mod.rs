@@ -8,3 +8,4 @@ mod newcomer;
 pub mod polling;
 pub mod slots;
 pub mod starting;
+pub mod watchdog;

@@ -1,7 +1,7 @@
 //! The Filer, used with the mouse on a machine with 1 MB.
 
 mod browsing;
-mod desk;
+pub mod desk;
 mod drives;
 mod jobs;
 mod programs;
