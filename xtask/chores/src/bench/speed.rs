@@ -40,9 +40,9 @@ const TO_PROMPT: &str = "run 20s;key F12;run 1s";
 /// The loop lasts 41 seconds on an A3000, and is repeated so that it fills the time on faster machines.
 const BASIC_LOOP: &str = "PROMPT;type BASIC\\n;run 1s;type MODE 13:S%=0\\n;\
                           type REPEAT:FOR I%=1 TO 300000:S%=(S%*31+I%) AND 65535:NEXT:UNTIL 0\\n;stats;run 40s;stats";
-/// The one workload that runs with no Acorn ROM.
-const BUILT_IN_BASIC: &str = "built-in-basic";
-const WORKLOADS: [Workload; 8] = [
+/// The names of the workloads that run with no Acorn ROM start with this.
+const BUILT_IN: &str = "built-in-";
+const WORKLOADS: [Workload; 9] = [
     Workload {
         name: "lander",
         // A score of 4000 makes rocks fall. A burst of thrust, and then hovering, keeps the ship in the air.
@@ -52,7 +52,8 @@ const WORKLOADS: [Workload; 8] = [
     Workload { name: "boot", script: "stats;run 15s;stats" },
     Workload { name: "desktop", script: "run 20s;stats;run 20s;stats" },
     Workload { name: "basic", script: BASIC_LOOP },
-    Workload { name: BUILT_IN_BASIC, script: BASIC_LOOP },
+    Workload { name: "built-in-basic", script: BASIC_LOOP },
+    Workload { name: "built-in-desktop", script: "run 1s;type Desktop\\n;run 5s;stats;run 20s;stats" },
     Workload { name: "raster", script: "PROMPT;type Run ADFS::0.$.Raster\\n;run 15s;stats;run 20s;stats" },
     Workload { name: "demo", script: "PROMPT;type Run ADFS::0.$.Demo\\n;run 6s;stats;run 20s;stats" },
     Workload { name: "loop", script: "PROMPT;type Run ADFS::0.$.Loop\\n;run 3s;stats;run 20s;stats" },
@@ -95,7 +96,8 @@ fn number(stats: &str, name: &str) -> Option<f64> {
 /// `None` where a peer cannot run the workload.
 fn speed(contender: &Contender, workload: Workload, model: &str, disc: &Path) -> Result<Option<f64>> {
     let mut command = Command::new(&contender.command[0]);
-    let rom = if workload.name == BUILT_IN_BASIC { "builtin".into() } else { corpus::file("roms/riscos-3.10.rom")? };
+    let rom =
+        if workload.name.starts_with(BUILT_IN) { "builtin".into() } else { corpus::file("roms/riscos-3.10.rom")? };
     command.args(&contender.command[1..]).arg(disc).arg("--rom").arg(rom);
     command.args(["--headless", "--read-only", "--no-autostart", "--model", model]);
     for line in workload.script.replace("PROMPT", TO_PROMPT).split(';') {
