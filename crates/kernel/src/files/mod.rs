@@ -24,6 +24,7 @@ pub use self::names::place::Found;
 use self::names::state::Names;
 pub use self::names::state::implied_system;
 pub use self::names::system::{DiscCall, Drives, FilingSystem, SystemId};
+pub use self::objects::catalogue::{parse_type, type_name};
 use self::objects::handles::Streams;
 pub use self::objects::object::read;
 pub use self::objects::opening::{Access, open};

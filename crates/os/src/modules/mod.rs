@@ -28,7 +28,7 @@ const OTHER_HEADERS: &[(&str, &str)] = &[
     ("PDumperDM", "0.34"), ("Pinboard", "0.50"), ("PipeFS", "0.13"), ("RAMFSFiler", "0.28"), ("ResourceFiler", "0.12"),
     ("ROMFonts", "0.14"), ("RTCAdjust", "0.03"), ("SerialDeviceDriver", "0.21"), ("SerialDeviceSupport", "0.17"),
     ("SuperSample", "0.07"),
-    ("!Configure", "1.41"), ("!Draw", "0.88"), ("!Paint", "1.61"), ("!Edit", "1.44"), ("DOSFS", "0.43"),
+    ("!Configure", "1.41"), ("!Draw", "0.88"), ("!Paint", "1.61"), ("!Edit", "1.44"),
 ];
 
 /// Some are only headers, because a program that asks for a module need not use it. If it does, the user is told.
@@ -94,6 +94,7 @@ pub fn add_to(kernel: Registry) -> Registry {
     OTHER_HEADERS
         .iter()
         .fold(registry, |registry, &(title, version)| registry.with_header(title, version))
+        .with::<filing::DosMap>()
         .lacking(swi::chunk::ECONET, "Econet", Need::Optional)
         .lacking(swi::chunk::PRINTER_DRIVER, "a printer driver", Need::Optional)
 }

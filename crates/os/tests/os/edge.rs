@@ -16,9 +16,9 @@ fn halt(file_type: u32, contents: impl AsRef<[u8]>) -> (Rig, Notice) {
 fn what_is_missing_is_named_once() {
     let code = |source| assemble(source, 0x8000).bytes;
     let cases = [
-        (OBEY, b"Desktop".to_vec(), "the desktop"),
+        (OBEY, b"Desktop_Edit".to_vec(), "Acorn's Edit"),
         (ABSOLUTE, code("SWI &C1234"), "SWI &C1234"),
-        (ABSOLUTE, code("SWI Wimp_Initialise / SWI XWimp_Poll / SWI OS_Exit"), "the desktop, for SWI Wimp_Poll"),
+        (ABSOLUTE, code("SWI &80140"), "a printer driver, for SWI"),
     ];
     for (file_type, contents, needed) in cases {
         let (mut rig, notice) = halt(file_type, contents);

@@ -147,7 +147,7 @@ fn random_command_lines() {
         let disc = Disc::default().with("Program", ABSOLUTE, &program).with("Script", OBEY, "Echo %*0");
         let (mut rig, mut random) = (Rig::with_config(config.clone(), disc, "Program"), Random::new(seed));
         rig.run_to(0x8000, 1);
-        for _ in 0..30 {
+        for _ in 0..45 {
             let mut line = String::from(random.pick(&commands));
             for _ in 0..random.below(6) {
                 line += random.pick(&[" ", " ", ""]);

@@ -45,6 +45,13 @@ fn the_desktop_can_be_asked_for_with_or_without_a_disc() {
 }
 
 #[test]
+fn a_program_that_only_opens_a_directory_gets_the_desktop() {
+    let bench = Bench::new();
+    bench.file("!Games/!Run,feb", "Filer_OpenDir <Obey$Dir>\n");
+    assert_eq!(what_shows(&at_prompt(options(&[&bench.path("!Games")]))), [true, true]);
+}
+
+#[test]
 fn the_plain_desktop_is_still_the_desktop_after_a_resume() {
     let bench = Bench::new();
     let mut session = at_prompt(Options { start: Start::Desktop, ..resuming(&bench, &[]) });

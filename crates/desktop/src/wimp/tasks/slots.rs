@@ -68,7 +68,7 @@ pub fn slot_size(os: &mut Os) {
 }
 
 /// A number of bytes, or of kilobytes or megabytes with K or M after it.
-pub fn parse_size(word: &str) -> Result<u32> {
+fn parse_size(word: &str) -> Result<u32> {
     let scale = match word.chars().last() {
         Some('k' | 'K') => 1 << 10,
         Some('m' | 'M') => 1 << 20,

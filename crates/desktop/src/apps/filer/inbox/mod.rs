@@ -6,7 +6,8 @@ mod changes;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Module, Os, Result};
+use syracuse_kernel::program::FirstTaskIdle;
+use syracuse_kernel::{Calls, Continuation, Module, Os, Result, text};
 
 use super::files::path;
 use super::protocol::{FILER, OpenAt};
@@ -32,6 +33,8 @@ pub struct Inbox {
     being_written: BTreeMap<u8, String>,
     /// The applications that have been booted, folded.
     booted: BTreeSet<String>,
+    /// A program that counts as started from the desktop has asked for something to be opened.
+    needs_desktop: bool,
 }
 
 impl Module for Inbox {
@@ -39,6 +42,27 @@ impl Module for Inbox {
 
     fn register(calls: &mut Calls) {
         calls.trap("trap_filer_upcall", changes::upcall);
+        calls.hook(|os, _: &FirstTaskIdle| {
+            if Self::of(os).needs_desktop {
+                os.then(ShowDirectories);
+            }
+        });
+        calls.continuation::<ShowDirectories>();
+    }
+}
+
+/// The program has ended. Unless a desktop has been and gone meanwhile, one is started for its directories.
+#[derive(Clone, Serialize, Deserialize)]
+struct ShowDirectories;
+
+impl Continuation for ShowDirectories {
+    const NAME: &str = "showing the Filer's directories";
+
+    fn resume(self, os: &mut Os) -> Result {
+        if std::mem::take(&mut Inbox::of_mut(os).needs_desktop) {
+            os.command("Desktop");
+        }
+        Ok(())
     }
 }
 
@@ -49,6 +73,8 @@ impl Inbox {
 
     /// It is kept until the Filer next runs.
     pub(crate) fn post(os: &mut Os, request: Request) {
+        let is_in_desktop = text::variable(os, "Wimp$State").is_some_and(|state| state == "desktop");
+        Self::of_mut(os).needs_desktop |= is_in_desktop && !matches!(request, Request::Close(_));
         let requests = &mut Self::of_mut(os).requests;
         if requests.len() < MOST_REQUESTS {
             requests.push(request);
@@ -64,6 +90,7 @@ impl Inbox {
     }
 
     pub(crate) fn take_requests(&mut self) -> Vec<Request> {
+        self.needs_desktop = false;
         std::mem::take(&mut self.requests)
     }
 
