@@ -189,9 +189,9 @@ swis! {
 
     TaskWindow_TaskInfo = 0x43380,
 
-    Free_Register = 0x444C0, Free_DeRegister = 0x444C1,
-
     Joystick_Read = 0x43F40, Joystick_CalibrateTopRight = 0x43F41, Joystick_CalibrateBottomLeft = 0x43F42,
+
+    Free_Register = 0x444C0, Free_DeRegister = 0x444C1,
 
     QTM_Load = 0x47E40, QTM_Start = 0x47E41, QTM_Stop = 0x47E42, QTM_Pause = 0x47E43, QTM_Clear = 0x47E44,
     QTM_Info = 0x47E45, QTM_Pos = 0x47E46, QTM_EffectControl = 0x47E47, QTM_Volume = 0x47E48,

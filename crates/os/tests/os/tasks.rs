@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::program::{self, TaskEnded};
 use syracuse_kernel::{Boot, Calls, Command, Design, Module, Os, Result, TaskId, command, memory};
-use syracuse_machine::{Config, Limit, Model, Time};
+use syracuse_machine::{Config, Limit, Model, Stop, Time};
 
 use crate::rig::{ABSOLUTE, Disc, OBEY, Rig, assemble};
 
@@ -111,7 +111,10 @@ fn an_error_or_an_exit_ends_only_its_own_task_and_gives_back_its_memory() {
     );
     let child = program("SWI OS_EnterOS / MOV r0, #0 / STMFD sp!, {r0-r7} / TEQP pc, #0 / NOP / SWI OS_Exit");
     let disc = Disc::default().with("Parent", ABSOLUTE, parent).with("Child", ABSOLUTE, child);
-    assert_eq!(results(rig(disc, "Parent")), [2, 0, 77]);
+    let mut rig = rig(disc, "Parent");
+    // Nobody is at the prompt to read of the error, so the machine stops for it.
+    assert!(matches!(rig.run_millis(500), Stop::Halted));
+    assert_eq!(results(rig), [2, 0, 77]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn the_plain_desktop_is_still_the_desktop_after_a_resume() {
 #[test]
 fn a_program_that_only_calls_on_the_wimp_in_passing_ends_at_the_prompt() {
     let bench = Bench::new();
-    let listing = "10 SYS \"Wimp_Initialise\",200,&4B534154,\"Game\"\n20 SYS \"Wimp_CloseDown\"\n";
+    let listing = "10 SYS \"Wimp_Initialise\",200,&4B534154,\"Game\"\n20 MODE 13:SYS \"Wimp_CloseDown\"\n";
     bench.file("Game/Game.bas", listing);
     let mut session = at_prompt(options(&[&bench.path("Game")]));
     star(&mut session, "Echo <Wimp$State> { > State }");
@@ -81,14 +81,25 @@ fn a_program_that_only_calls_on_the_wimp_in_passing_ends_at_the_prompt() {
 }
 
 #[test]
+fn a_desktop_that_has_been_shown_is_not_left_dead() {
+    let bench = Bench::new();
+    let program = bench.file("Tool.bas", "10 SYS \"Wimp_Initialise\",200,&4B534154,\"Tool\":SYS \"Wimp_CloseDown\"\n");
+    let mut session = at_prompt(options(&[&program]));
+    run(&mut session, "key F12");
+    star(&mut session, "Filer_OpenDir Resources:$.Apps\\n");
+    run(&mut session, "run 1s");
+    assert_eq!(what_shows(&session), [true, true]);
+}
+
+#[test]
 fn an_icon_is_pointed_out_only_if_its_program_shows_nothing_else() {
     let bench = Bench::new();
     let hints = |opens_window| {
         let messages = application(&bench, opens_window).take_messages();
         messages.into_iter().filter(|message| matches!(message, Message::OnIconBar { .. })).collect::<Vec<_>>()
     };
-    // The third icon from the right, which is 1,062 of 1,280 units across.
-    assert_eq!(hints(false), [Message::OnIconBar { name: "Clock".into(), place: [829, 128] }]);
+    // The third icon from the right, which is 1,060 of 1,280 units across.
+    assert_eq!(hints(false), [Message::OnIconBar { name: "Clock".into(), place: [828, 128] }]);
     assert_eq!(hints(true), []);
 }
 

@@ -47,6 +47,7 @@ fn a_set_resumes_with_the_disc_that_was_in_the_drive() {
     let first = disc(&bench, "Quest_A.adf", &[]);
     let second = disc(&bench, "Quest_B.adf", &[]);
     let mut session = at_prompt(resuming(&bench, &[&first]));
+    run(&mut session, "key F12");
     session.insert(0, 1).unwrap();
     star(&mut session, "CDir ADFS::0.$.Saved");
     let at_close = session.machine().now();

@@ -109,9 +109,9 @@ fn several_programs_are_listed() {
 #[test]
 fn what_the_built_in_system_lacks_ends_the_run() {
     let bench = Bench::new();
-    bench.file("Hello,feb", b"Desktop");
+    bench.file("Hello,feb", b"Run Resources:$.Apps.!Draw");
     let ran = bench.run(&["Hello,feb", "-e", "run 2s", "-e", "print 1"]);
-    assert!(ran.status == Some(2) && ran.output.is_empty() && ran.errors.contains("the desktop"), "{ran:?}");
+    assert!(ran.status == Some(2) && ran.output.is_empty() && ran.errors.contains("Acorn's Draw"), "{ran:?}");
     assert!(ran.errors.ends_with("; give an Acorn ROM with --rom\n"), "{ran:?}");
 }
 

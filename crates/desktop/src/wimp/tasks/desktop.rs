@@ -109,13 +109,16 @@ pub fn take_over(os: &mut Os) -> bool {
     true
 }
 
-/// The first task runs no program. It keeps the desktop going if that is wanted, and otherwise has the `*` prompt.
+/// The first task runs no program. It keeps the desktop going if that is wanted or is on the screen, and
+/// otherwise has the `*` prompt.
 pub fn first_task_idle(os: &mut Os) -> Result {
     if os.rom.is_first_release() {
         return Ok(());
     }
     life::task_ended(os, TaskId::default());
-    if Wimp::of(os).tasks.phase >= Phase::Wanted {
+    let wimp = Wimp::of(os);
+    let is_showing = wimp.tasks.phase == Phase::Ready && wimp.screen.is_set_up;
+    if wimp.tasks.phase >= Phase::Wanted || is_showing {
         memory::shrink_area(os, Area::Application, u32::MAX)?;
         os.then(Turn::Resume);
     } else if command_window::is_state_desktop(os) || command_window::is_open(os) {

@@ -134,6 +134,7 @@ impl Continuation for Turn {
             }
             // An escape condition is given as the key, again and again, until a task acknowledges it.
             Self::KeyRead { .. } if r2 == key::ESCAPE => press(os, key::ESCAPE),
+            Self::KeyRead { follows_zero: true } if r2 != 0 => press(os, 0),
             Self::KeyRead { .. } if r2 != 0 && has_news(os) => os.then(Self::Resume),
             Self::KeyRead { .. } if r2 != 0 => rest(os),
             Self::KeyRead { follows_zero: false } if r1 == 0 => read_key(os, true),
