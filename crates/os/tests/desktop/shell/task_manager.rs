@@ -136,7 +136,6 @@ fn a_new_task_is_typed_into_the_menu() {
 }
 
 #[test]
-#[ignore = "the Wimp is not ready for it yet"]
 fn shift_f12_brings_the_icon_bar_forward_and_back() {
     let cover = r#"1 DIM b% 256:SYS "Wimp_Initialise",200,&4B534154,"Cover":FOR i%=4 TO 88 STEP 4:READ b%!i%:NEXT
 2 SYS "Wimp_CreateWindow",,b%+4 TO !b%:SYS "Wimp_OpenWindow",,b%:REPEAT SYS "Wimp_Poll",1,b%:UNTIL FALSE
