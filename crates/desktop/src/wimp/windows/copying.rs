@@ -85,19 +85,12 @@ pub fn follow_window(os: &mut Os, handle: u32, old: &View, new: &View) -> Result
     Ok(())
 }
 
-/// Copies a part of a work area so that its bottom left corner is at `corner`.
+/// Copies a part of a work area so that its bottom left corner is at `corner`. The caret is copied with the rest.
 pub fn copy_block(os: &mut Os, handle: u32, source: Rect, corner: Point) -> Result {
     let by = corner.minus(point(source.x0, source.y0));
     let [from, to] = [source, source.moved(by)].map(|area| redraw::seen_of_work_area(os, handle, area));
     let work_area = redraw::seen_within(os, handle, Wimp::of(os).window(handle)?.placing.visible);
-    let has_caret = Wimp::of(os).caret.is_some_and(|caret| caret.window == handle);
-    if has_caret {
-        redraw::flip_caret(os);
-    }
     let copied = copy(os, &from, &work_area, by.on_grid(screen::pixel_size(os)));
-    if has_caret {
-        redraw::flip_caret(os);
-    }
     redraw::invalidate(os, &to.without(&Wimp::of(os).invalid));
     Wimp::of_mut(os).invalid.remove_all(&copied);
     Ok(())
