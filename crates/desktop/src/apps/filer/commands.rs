@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, command, files, first_word, program, text};
+use syracuse_riscos::error;
 
 use super::browser::Browser;
 use super::inbox::{Inbox, Request};
@@ -27,15 +28,18 @@ impl Module for Filer {
     }
 }
 
+const CLOSE_SYNTAX: &str = "<directory>";
+const OPEN_SYNTAX: &str = "<directory> [<x> <y> [<width> <height>]] [<switches>]";
+
 #[rustfmt::skip]
 const COMMANDS: &[Command] = &[
     command("Filer_Run", "<filename>", (1, Command::ANY), "Opens or runs a file, as a double click does.", run),
     command("Filer_Boot", "<application>", (1, 1), "Runs an application's !Boot file, or else loads its sprites.", boot),
-    command("Filer_CloseDir", "<directory>", (0, Command::ANY),
-        "Closes a directory's window, and those of the directories in it.", |os, tail| ask(os, tail, closing)),
-    command("Filer_OpenDir", "<directory> [<x> <y> [<width> <height>]] [<switches>]", (0, Command::ANY),
+    command("Filer_CloseDir", CLOSE_SYNTAX, (0, Command::ANY),
+        "Closes a directory's window, and those of the directories in it.", close_dir),
+    command("Filer_OpenDir", OPEN_SYNTAX, (0, Command::ANY),
         "Opens a directory's window, now or when the desktop starts. The switches are -LargeIcons, -SmallIcons, \
-        -FullInfo, -SortByName, -SortByType, -SortBySize and -SortByDate.", |os, tail| ask(os, tail, opening)),
+        -FullInfo, -SortByName, -SortByType, -SortBySize and -SortByDate.", open_dir),
     command("Desktop_Filer", "", (0, 0), "Is how the desktop starts the Filer.", runtime::run_if_offered::<Browser>),
 ];
 
@@ -63,6 +67,24 @@ fn boot(os: &mut Os, tail: &str) -> Result {
     let Some(found) = found else { return Ok(()) };
     Inbox::of_mut(os).note_booted(super::files::path::parent(&found.path).unwrap_or_default());
     os.command(&format!("{verb} {}", found.path));
+    Ok(())
+}
+
+fn close_dir(os: &mut Os, tail: &str) -> Result {
+    require_name(os, tail, "Filer_CloseDir", CLOSE_SYNTAX)?;
+    ask(os, tail, closing)
+}
+
+fn open_dir(os: &mut Os, tail: &str) -> Result {
+    require_name(os, tail, "Filer_OpenDir", OPEN_SYNTAX)?;
+    ask(os, tail, opening)
+}
+
+/// The table of commands cannot do this, since the first release's states must go on without the error.
+fn require_name(os: &Os, tail: &str, command: &str, syntax: &str) -> Result {
+    if tail.trim().is_empty() && !os.rom.is_first_release() {
+        return Err(Error::new(error::SYNTAX, format!("Syntax: *{command} {syntax}")));
+    }
     Ok(())
 }
 

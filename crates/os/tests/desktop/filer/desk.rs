@@ -1,7 +1,7 @@
 //! A user at the desktop, who reads the screen and works the mouse.
 
 use syracuse_kernel::vdu::system_glyph;
-use syracuse_machine::{Config, Host, Input, Key, Limit, Machine, Model, OsVersion, Reply, Request, Time};
+use syracuse_machine::{Config, FileRequest, Host, Input, Key, Limit, Machine, Model, OsVersion, Reply, Request, Time};
 use syracuse_media::adfs::{self, Adfs, Format};
 use syracuse_media::floppy::Floppy;
 use syracuse_media::tree::Tree;
@@ -24,12 +24,38 @@ const HEIGHT: usize = 256;
 pub type Place = (i32, i32);
 
 /// HostFS's discs.
-pub struct Discs(pub Vec<Disc>);
+#[derive(Default)]
+pub struct Discs {
+    trees: Vec<Disc>,
+    /// They are like folders, whose changes can be asked about.
+    pub have_fingerprints: bool,
+    /// What is called `Odd` is listed as this, as a damaged disc or a careless filing system might.
+    pub odd_name: Option<&'static str>,
+    /// The next request that this is true of fails.
+    pub mishap: Option<fn(&FileRequest<'_>) -> bool>,
+}
 
 impl Host for Discs {
     fn call(&mut self, request: Request<'_>) -> Result<Reply, VolumeError> {
         let Request::File { volume, request } = request else { return Err(VolumeError::NoDisc) };
-        self.0.get_mut(usize::from(volume)).ok_or(VolumeError::NoDisc)?.call(Request::File { volume: 0, request })
+        let disc = self.trees.get_mut(usize::from(volume)).ok_or(VolumeError::NoDisc)?;
+        if self.mishap.take_if(|fails| fails(&request)).is_some() {
+            return Err(VolumeError::Other("Mishap".into()));
+        }
+        match request {
+            FileRequest::Fingerprint { path } if self.have_fingerprints => {
+                Ok(Reply::Fingerprint(disc.0.list(path)?.len() as u64))
+            }
+            FileRequest::List { path, start, count } if self.odd_name.is_some() => {
+                let mut entries: Vec<_> =
+                    disc.0.list(path)?.into_iter().skip(start as usize).take(count as usize).collect();
+                for entry in entries.iter_mut().filter(|entry| entry.name == "Odd") {
+                    entry.name = self.odd_name.unwrap().into();
+                }
+                Ok(Reply::Entries(entries))
+            }
+            _ => disc.call(Request::File { volume: 0, request }),
+        }
     }
 }
 
@@ -82,11 +108,11 @@ impl Desk {
         let mut machine = Machine::new(config, rom, settings).unwrap();
         machine.install_firmware(firmware);
         machine.set_drawing(false);
-        Self { machine, discs: Discs(vec![Disc(work), Disc(scrap)]), pointer: (0, 0) }
+        Self { machine, discs: Discs { trees: vec![Disc(work), Disc(scrap)], ..Discs::default() }, pointer: (0, 0) }
     }
 
     pub fn work(&mut self) -> &mut Tree {
-        &mut self.discs.0[0].0
+        &mut self.discs.trees[0].0
     }
 
     pub fn file(&mut self, path: &str) -> Option<Vec<u8>> {

@@ -5,18 +5,18 @@ use syracuse_media::volume::Volume;
 
 use super::desk::{DATA, Desk, TEXT, noise, parts};
 
-const FROM: &str = "Work.$.From";
-const TO: &str = "Work.$.To";
-const OPEN_BOTH: &str = "Filer_OpenDir HostFS::Work.$.From 100 940\nFiler_OpenDir HostFS::Work.$.To 100 280";
-const FLOPPY: &str = "ADFS::Floppy.$";
+pub const FROM: &str = "Work.$.From";
+pub const TO: &str = "Work.$.To";
+pub const OPEN_BOTH: &str = "Filer_OpenDir HostFS::Work.$.From 100 940\nFiler_OpenDir HostFS::Work.$.To 100 280";
+pub const FLOPPY: &str = "ADFS::Floppy.$";
 const LOCKED: u8 = 8;
 
-fn desk(files: &[(&str, u32, &[u8])]) -> Desk {
+pub fn desk(files: &[(&str, u32, &[u8])]) -> Desk {
     Desk::new(&[files, &[("To.Other", TEXT, b"other")]].concat(), OPEN_BOTH)
 }
 
 /// With the floppy's window in place of `To`.
-fn desk_with_floppy(files: &[(&str, u32, &[u8])], on_floppy: &[(&str, u32, &[u8])]) -> Desk {
+pub fn desk_with_floppy(files: &[(&str, u32, &[u8])], on_floppy: &[(&str, u32, &[u8])]) -> Desk {
     let mut desk =
         Desk::switched_on(files, &format!("{}\nDesktop", OPEN_BOTH.replace("HostFS::Work.$.To", "ADFS::0.$")));
     desk.insert_floppy("Floppy", on_floppy);
@@ -25,12 +25,12 @@ fn desk_with_floppy(files: &[(&str, u32, &[u8])], on_floppy: &[(&str, u32, &[u8]
     desk
 }
 
-fn lock(desk: &mut Desk, path: &str) {
+pub fn lock(desk: &mut Desk, path: &str) {
     let entry = desk.entry(path);
     desk.work().set_info(&parts(path), entry.load, entry.exec, entry.attributes | LOCKED).unwrap();
 }
 
-fn drag_with_shift(desk: &mut Desk, item: &str, title: &str) {
+pub fn drag_with_shift(desk: &mut Desk, item: &str, title: &str) {
     desk.set_key(Key::LEFT_SHIFT, true);
     desk.drag(Key::SELECT, desk.find(item), desk.inside(title));
     desk.set_key(Key::LEFT_SHIFT, false);

@@ -3,6 +3,9 @@
 mod browsing;
 pub mod desk;
 mod drives;
+mod following;
 mod jobs;
+mod mishaps;
+mod names;
 mod programs;
 mod robustness;

@@ -7,6 +7,8 @@ use crate::bare_rig::OBEY;
 
 const OPEN_ROOT: &str = "Filer_OpenDir HostFS::Work.$ 100 940";
 const OPEN_FILES: &str = "Filer_OpenDir HostFS::Work.$.Files 100 600";
+const SAVE_AT_POINTER: &str = "T%=TIME:REPEAT SYS \"Wimp_Poll\",0,b%:UNTIL TIME>T%+100:SYS \"Wimp_GetPointerInfo\",,b%+8:!b%=52:b%!12=0:b%!16=1:\
+        b%!40=&FFF:$(b%+44)=\"Fresh\"+CHR$0:SYS \"Wimp_SendMessage\",18,b%,b%!20";
 
 /// A task with a window called `Spy`, which logs the messages that it is sent and takes files of type Data.
 /// It runs the given line at a click in its window.
@@ -92,14 +94,51 @@ fn a_selection_is_dragged_to_another_task() {
 
 #[test]
 fn another_task_saves_into_a_window() {
-    let save = "T%=TIME:REPEAT SYS \"Wimp_Poll\",0,b%:UNTIL TIME>T%+100:SYS \"Wimp_GetPointerInfo\",,b%+8:!b%=52:b%!12=0:b%!16=1:\
-        b%!40=&FFF:$(b%+44)=\"Fresh\"+CHR$0:SYS \"Wimp_SendMessage\",18,b%,b%!20";
-    let mut desk = desk_with_spy(&[("Files.One", DATA, b"")], save);
+    let mut desk = desk_with_spy(&[("Files.One", DATA, b"")], SAVE_AT_POINTER);
     desk.click_at(Key::SELECT, desk.inside("Spy"));
     desk.move_to(desk.inside("Work.$.Files"));
     desk.wait(1500);
     assert_eq!(log(&mut desk), ["2 FFF Files.Fresh", "4 FFF Files.Fresh"]);
     desk.find("Fresh");
+}
+
+#[test]
+fn with_confirm_a_save_asks_before_it_replaces() {
+    let mut desk = desk_with_spy(&[("Files.Fresh", DATA, b"old")], SAVE_AT_POINTER);
+    desk.choose(desk.inside("Work.$.Files"), &["Options", "Confirm"]);
+    for (key, contents) in [("Escape", "old"), ("Return", "saved\n")] {
+        desk.click_at(Key::SELECT, desk.inside("Spy"));
+        desk.move_to(desk.inside("Work.$.Files"));
+        desk.wait(1500);
+        desk.find("there already");
+        desk.answer(key);
+        assert_eq!(desk.file("Files.Fresh").unwrap(), contents.as_bytes());
+    }
+}
+
+#[test]
+fn a_boot_file_that_fails_or_loops_does_not_stop_the_rest() {
+    let files: [(&str, u32, &[u8]); 3] = [
+        ("Games.!A.!Boot", OBEY, b"Error Broken"),
+        ("Games.!B.!Boot", BASIC, b"10 REPEAT UNTIL FALSE\n"),
+        ("Games.!C.!Boot", OBEY, b"Create HostFS::Work.$.Booted"),
+    ];
+    let mut desk = Desk::new(&files, OPEN_ROOT);
+    desk.double_click(Key::SELECT, "Games");
+    desk.find("Broken");
+    desk.answer("Return");
+    desk.set_key(Key::named("Alt").unwrap(), true);
+    desk.answer("Break");
+    assert!(desk.file("Booted").is_some(), "see {}", desk.save_picture());
+}
+
+#[test]
+fn opening_or_closing_needs_a_name() {
+    for command in ["Filer_OpenDir", "Filer_CloseDir"] {
+        let mut desk = Desk::new(&[("Script", OBEY, command.as_bytes())], OPEN_ROOT);
+        desk.double_click(Key::SELECT, "Script");
+        desk.find(&format!("Syntax: *{command}"));
+    }
 }
 
 #[test]
@@ -131,7 +170,7 @@ fn the_commands_work_in_the_desktop() {
 fn without_the_desktop_files_are_run_in_place() {
     let files: [(&str, u32, &[u8]); 2] =
         [("!App.!Boot", OBEY, b"Set Order b"), ("!App.!Run", OBEY, b"Set Order <Order>r%0")];
-    let script = "Dir HostFS::Work.$\nFiler_Boot !App\nFiler_Boot Nope\nFiler_OpenDir\nFiler_CloseDir X\n\
+    let script = "Dir HostFS::Work.$\nFiler_Boot !App\nFiler_Boot Nope\nFiler_OpenDir <Unset$Dir>\nFiler_CloseDir X\n\
         Filer_Run !App 1\nEcho <Order> { > Log }";
     let mut desk = Desk::switched_on(&files, script);
     desk.wait(300);

@@ -1,11 +1,13 @@
 //! The steps of a job that copies or moves. A source is deleted only once its copy is whole.
 
+use std::sync::Arc;
+
 use syracuse_kernel::{Error, Result};
 use syracuse_riscos::error;
 
-use super::copy::{FileCopy, Progress, Room};
+use super::copy::{FileCopy, Progress, Room, changed};
 use super::job::{Job, Outcome, Question, Stage};
-use crate::apps::filer::files::{self, Entry, path};
+use crate::apps::filer::files::{self, Entry, media, path};
 use crate::apps::filer::protocol::{Operation, option};
 use crate::apps::runtime::System;
 
@@ -23,19 +25,28 @@ impl Job {
 
     pub(super) async fn carry(&mut self, system: &System, source: String, entry: Entry) -> Result<Outcome> {
         if self.stage == Stage::Copied {
-            if self.is_move() {
-                files::delete(system, &source, &entry).await?;
-            }
-            self.pass(&entry);
-            return Ok(Outcome::Working);
+            return self.finish_with(system, &source, &entry).await.map(|()| Outcome::Working);
         }
         let destination = self.destination_of(&entry)?;
-        if path::is_within(&destination, &source) {
+        if self.would_overlap(&source, &destination, &entry) {
             return Err(Error::new(error::COPY_INTO_ITSELF, format!("'{}' cannot be put in or on itself", entry.name)));
         }
-        match files::find(system, &destination).await? {
-            // Renaming fails between discs, and then the object is copied.
-            None if self.is_move() && files::rename(system, &source, &destination, &entry).await.is_ok() => {
+        let mut copy = FileCopy::new(source.clone(), destination.clone(), entry.clone());
+        if self.swaps_discs() && !entry.is_directory() {
+            // The source is in the drive now.
+            copy.read_piece(system, self.room(system).await?).await?;
+        }
+        self.note_earlier_names(system).await?;
+        let old = files::find(system, &destination).await?;
+        if old.is_some() && self.stage < Stage::MayReplace && self.has_rival(&entry.name) {
+            let message = format!("'{}' would get the same name there as another. Rename one of them", entry.name);
+            return Err(Error::new(error::ALREADY_EXISTS, message));
+        }
+        copy.may_replace = old.is_some();
+        let may_rename = self.is_move() && path::is_same(path::disc(&source), path::disc(&destination));
+        match old {
+            // Renaming fails into or out of an image, and then the object is copied.
+            None if may_rename && files::rename(system, &source, &destination, &entry).await.is_ok() => {
                 self.pass(&entry);
                 return Ok(Outcome::Working);
             }
@@ -64,16 +75,66 @@ impl Job {
         if entry.is_directory() {
             self.enter(system, source, destination).await?;
         } else {
-            self.copy = Some(FileCopy::new(source, destination, entry));
+            self.copy = Some(copy);
+            self.original = entry;
         }
         Ok(Outcome::Working)
     }
 
+    async fn finish_with(&mut self, system: &System, source: &str, entry: &Entry) -> Result {
+        if !entry.is_like(&self.original) {
+            // Trying again copies it afresh.
+            self.stage = Stage::MayReplace;
+            return Err(changed(&entry.name));
+        }
+        if self.is_move() {
+            files::delete(system, source, entry).await?;
+        }
+        self.pass(entry);
+        Ok(())
+    }
+
+    /// Whether the job would write among the objects that it is carrying, or replace the image that holds them.
+    fn would_overlap(&self, source: &str, destination: &str, entry: &Entry) -> bool {
+        let selected = self.levels.get(1).map_or(source, |level| &level.source);
+        path::is_within(destination, selected) || !entry.is_directory() && path::is_within(source, destination)
+    }
+
+    async fn note_earlier_names(&mut self, system: &System) -> Result {
+        let has_typed_name = matches!(self.order.operation, Operation::CopyAs(_)) && self.levels.len() == 1;
+        if let Some(level) = self.levels.last_mut().filter(|level| level.earlier_names.is_none() && !has_typed_name) {
+            let entries = files::list(system, &level.destination).await?;
+            level.earlier_names = Some(Arc::new(entries.iter().map(|entry| path::folded(&entry.name)).collect()));
+        }
+        Ok(())
+    }
+
+    /// Whether what is in an object's way may be another of this job's, since the destination cuts long names short.
+    fn has_rival(&self, name: &str) -> bool {
+        let Some(level) = self.levels.last() else { return false };
+        let Some(earlier) = &level.earlier_names else { return false };
+        let name = path::folded(name);
+        if earlier.contains(&name) {
+            return false;
+        }
+        let mut shortenings = name.char_indices().rev().map(|(end, _)| &name[..end]);
+        let Some(short) = shortenings.find(|short| earlier.contains(*short)) else { return true };
+        level.names.iter().map(|other| path::folded(other)).any(|other| other != name && other.starts_with(short))
+    }
+
+    fn swaps_discs(&self) -> bool {
+        self.levels.first().is_some_and(|level| media::may_share_drive(&level.source, &level.destination))
+    }
+
+    async fn room(&mut self, system: &System) -> Result<Room> {
+        match self.room {
+            Some(room) => Ok(room),
+            None => Ok(*self.room.insert(Room::claim(system, self.swaps_discs()).await?)),
+        }
+    }
+
     pub(super) async fn copy_piece(&mut self, system: &System) -> Result {
-        let room = match self.room {
-            Some(room) => room,
-            None => *self.room.insert(Room::claim(system).await?),
-        };
+        let room = self.room(system).await?;
         let Some(copy) = &mut self.copy else { return Ok(()) };
         match copy.advance(system, room).await? {
             Progress::Partial => return Ok(()),

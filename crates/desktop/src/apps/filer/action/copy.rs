@@ -9,8 +9,9 @@ use syracuse_kernel::{Error, Result};
 use syracuse_riscos::reason::{os_file, os_gbpb};
 use syracuse_riscos::{error, swi};
 
-use crate::apps::filer::files::{self, Entry, path};
+use crate::apps::filer::files::{self, Entry, media, path};
 use crate::apps::runtime::System;
+use crate::apps::runtime::kit::draft_name;
 
 // OS_Find's reasons, with an error for anything but a file.
 const CLOSE: u32 = 0;
@@ -25,12 +26,17 @@ pub struct Room {
 }
 
 impl Room {
-    /// A slot is the better, since its pages go back to the free pool afterwards.
-    pub async fn claim(system: &System) -> Result<Self> {
-        const WANTED: u32 = 32 << 10;
+    /// A slot is the better, since its pages go back to the free pool afterwards. Small pieces keep the desktop
+    /// lively, but large ones spare a user who has to swap discs for each.
+    pub async fn claim(system: &System, swaps_discs: bool) -> Result<Self> {
+        const USUAL: u32 = 32 << 10;
+        const MOST: u32 = 1600 << 10;
+        const LEFT_FOR_OTHERS: u32 = 96 << 10;
         const LEAST: u32 = 2 << 10;
         const UNCHANGED: i32 = -1;
-        Ok(match system.swi(swi::Wimp_SlotSize, (WANTED, UNCHANGED)).await?.r[0] {
+        let free = system.swi(swi::Wimp_SlotSize, (UNCHANGED, UNCHANGED)).await?.r[2];
+        let wanted = if swaps_discs { free.saturating_sub(LEFT_FOR_OTHERS).clamp(USUAL, MOST) } else { USUAL };
+        Ok(match system.swi(swi::Wimp_SlotSize, (wanted, UNCHANGED)).await?.r[0] {
             ..LEAST => Self { address: system.claim(LEAST).await?, size: LEAST },
             size => Self { address: APPLICATION, size },
         })
@@ -45,6 +51,23 @@ pub struct FileCopy {
     /// The name that it has meanwhile, once that file has been made.
     draft: Option<String>,
     copied: u32,
+    step: Step,
+    is_onto_itself: bool,
+    /// The job knows that there is a file in the way.
+    pub may_replace: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+enum Step {
+    Reading,
+    /// A piece is in memory.
+    Writing,
+    /// The draft is whole.
+    Written,
+    OldDeleted,
+    /// Nothing is in the draft's way.
+    Cleared,
+    Named,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,21 +80,46 @@ pub enum Progress {
 
 impl FileCopy {
     pub fn new(source: String, destination: String, entry: Entry) -> Self {
-        Self { source, destination, entry, draft: None, copied: 0 }
+        Self {
+            source,
+            destination,
+            entry,
+            draft: None,
+            copied: 0,
+            step: Step::Reading,
+            is_onto_itself: false,
+            may_replace: false,
+        }
     }
 
     pub fn copied(&self) -> u32 {
         self.copied
     }
 
+    fn piece_size(&self, room: Room) -> u32 {
+        self.entry.length.saturating_sub(self.copied).min(room.size.max(1))
+    }
+
+    pub async fn read_piece(&mut self, system: &System, room: Room) -> Result {
+        if self.step == Step::Reading {
+            transfer(system, os_gbpb::READ_AT, &self.source, room, self.copied, self.piece_size(room)).await?;
+            self.step = Step::Writing;
+        }
+        Ok(())
+    }
+
     /// After an error it may be called again.
     pub async fn advance(&mut self, system: &System, room: Room) -> Result<Progress> {
+        if self.step >= Step::Written {
+            return self.put_in_place(system).await;
+        }
+        self.read_piece(system, room).await?;
         let Entry { load, exec, length, attributes, .. } = self.entry;
-        let size = length.saturating_sub(self.copied).min(room.size.max(1));
-        transfer(system, os_gbpb::READ_AT, &self.source, room, self.copied, size).await?;
+        let size = self.piece_size(room);
         if size == length && self.draft.is_none() && files::find(system, &self.destination).await?.is_none() {
             let end = room.address.wrapping_add(length);
             system.swi(swi::OS_File, (os_file::SAVE, &self.destination, load, exec, room.address, end)).await?;
+            self.step = Step::Named;
             files::set_attributes(system, &self.destination, attributes).await?;
             return Ok(Progress::Whole);
         }
@@ -81,46 +129,61 @@ impl FileCopy {
         };
         transfer(system, os_gbpb::WRITE_AT, &draft, room, self.copied, size).await?;
         self.copied += size;
-        if self.copied < length { Ok(Progress::Partial) } else { self.put_in_place(system, &draft).await }
+        if self.copied < length {
+            self.step = Step::Reading;
+            return Ok(Progress::Partial);
+        }
+        self.step = Step::Written;
+        self.put_in_place(system).await
     }
 
     async fn make_draft(&mut self, system: &System) -> Result<String> {
-        const MOST_DRAFTS: u32 = 100;
-        let directory = path::parent(&self.destination).unwrap_or_default();
-        for number in 0..MOST_DRAFTS {
-            let name = path::join(directory, &format!("Copying{number}"))?;
-            if files::find(system, &name).await?.is_none() && !path::is_same(&name, &self.destination) {
-                let Entry { load, exec, length, .. } = self.entry;
-                system.swi(swi::OS_File, (os_file::CREATE, &name, load, exec, 0, length)).await?;
-                return Ok(self.draft.insert(name).clone());
-            }
-        }
-        Err(Error::new(error::DIRECTORY_FULL, format!("'{directory}' has too many unfinished copies")))
+        let name = path::checked(draft_name(system, &self.destination).await?)?;
+        let Entry { load, exec, length, .. } = self.entry;
+        system.swi(swi::OS_File, (os_file::CREATE, &name, load, exec, 0, length)).await?;
+        Ok(self.draft.insert(name).clone())
     }
 
-    async fn put_in_place(&mut self, system: &System, draft: &str) -> Result<Progress> {
-        let mut progress = Progress::Whole;
-        if let Some(old) = files::find(system, &self.destination).await? {
-            files::delete(system, &self.destination, &old).await?;
-            if files::find(system, &self.source).await?.is_none() {
-                progress = Progress::OntoItself;
-                // The draft is now all that there is, so it must not be discarded.
-                self.draft = None;
-            }
+    /// Each step is noted as it is done, so that trying again never repeats one.
+    async fn put_in_place(&mut self, system: &System) -> Result<Progress> {
+        let draft = self.draft.clone().unwrap_or_default();
+        if self.step == Step::Written {
+            self.step = match files::find(system, &self.destination).await? {
+                None => Step::Cleared,
+                Some(old) if !self.may_replace => {
+                    return Err(Error::new(error::ALREADY_EXISTS, format!("Another '{}' has appeared", old.name)));
+                }
+                Some(old) => {
+                    files::delete(system, &self.destination, &old).await?;
+                    Step::OldDeleted
+                }
+            };
         }
-        files::rename(system, draft, &self.destination, &Entry::default()).await?;
-        self.draft = None;
+        if self.step == Step::OldDeleted {
+            let may_be_one_file = !media::may_share_drive(&self.source, &self.destination);
+            self.is_onto_itself = may_be_one_file && files::find(system, &self.source).await?.is_none();
+            self.step = Step::Cleared;
+        }
+        if self.step == Step::Cleared {
+            files::rename(system, &draft, &self.destination, &Entry::default()).await?;
+            self.step = Step::Named;
+        }
         let Entry { load, exec, attributes, .. } = self.entry;
         system.swi(swi::OS_File, (os_file::WRITE_INFO, &self.destination, load, exec, 0, attributes)).await?;
-        Ok(progress)
+        Ok(if self.is_onto_itself { Progress::OntoItself } else { Progress::Whole })
     }
 
-    /// Removes what there is of an unfinished copy, if that can be done.
+    /// Removes what there is of an unfinished copy, if that can be done. Once the old file has gone, the draft may be
+    /// all that there is, and stays.
     pub async fn discard(self, system: &System) {
-        if let Some(draft) = self.draft {
+        if let Some(draft) = self.draft.filter(|_| self.step <= Step::Written) {
             system.swi(swi::OS_File, (os_file::DELETE, &draft)).await.ok();
         }
     }
+}
+
+pub fn changed(name: &str) -> Error {
+    Error::new(error::END_OF_FILE, format!("'{name}' changed while it was being copied"))
 }
 
 /// Reads or writes one piece of a file.
@@ -136,7 +199,7 @@ async fn transfer(system: &System, reason: u32, name: &str, room: Room, offset: 
     let moved = system.swi(swi::OS_GBPB, (reason, handle, room.address, size, offset)).await;
     let closed = system.swi(swi::OS_Find, (CLOSE, handle)).await;
     if moved?.r[3] != 0 {
-        return Err(Error::new(error::END_OF_FILE, format!("'{name}' changed while it was being copied")));
+        return Err(changed(name));
     }
     closed.map(drop)
 }

@@ -1,5 +1,6 @@
 //! A job's walk through a selection, one object or one piece of a file at each step.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use syracuse_riscos::reason::os_file;
 use syracuse_riscos::swi;
 
 use super::copy::{FileCopy, Room};
-use crate::apps::filer::files::{self, Entry, path};
+use crate::apps::filer::files::{self, Entry, media, path};
 use crate::apps::filer::protocol::{Operation, Order, option};
 use crate::apps::runtime::System;
 
@@ -39,13 +40,21 @@ pub(super) enum Stage {
 /// A directory that the walk is in.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Level {
-    source: String,
+    pub source: String,
     /// For a copy or a move.
     pub destination: String,
-    names: Arc<Vec<String>>,
+    /// The names, folded, that the destination had before anything was put in it.
+    pub earlier_names: Option<Arc<BTreeSet<String>>>,
+    pub names: Arc<Vec<String>>,
     next: usize,
     /// Something has been left in it, so it must stay too.
     is_kept: bool,
+}
+
+impl Level {
+    fn new(source: String, destination: String, names: Vec<String>) -> Self {
+        Self { source, destination, earlier_names: None, names: Arc::new(names), next: 0, is_kept: false }
+    }
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -65,19 +74,33 @@ pub struct Job {
     pub(super) levels: Vec<Level>,
     pub(super) stage: Stage,
     pub(super) copy: Option<FileCopy>,
+    /// The source as it was when its copy was begun.
+    pub(super) original: Entry,
     pub(super) room: Option<Room>,
 }
 
 impl Job {
-    pub async fn new(system: &System, order: Order, directory: &str, names: Vec<String>) -> Result<Self> {
+    pub async fn new(system: &System, order: Order, directory: &str, mut names: Vec<String>) -> Result<Self> {
+        let mut seen = BTreeSet::new();
+        names.retain(|name| seen.insert(path::folded(name)));
         let source = files::canonical(system, directory).await?;
         let destination = match &order.operation {
+            // That is not the source's disc, so there is no need to ask for it yet.
+            Operation::Copy(to) | Operation::Move(to) if media::is_away(system, to).await? => to.clone(),
             Operation::Copy(to) | Operation::Move(to) => files::canonical(system, to).await?,
             Operation::CopyAs(name) => files::canonical(system, &path::relative_to(&source, name)?).await?,
             _ => String::new(),
         };
-        let levels = vec![Level { source, destination, names: Arc::new(names), next: 0, is_kept: false }];
-        Ok(Self { order, totals: Totals::default(), levels, stage: Stage::Fresh, copy: None, room: None })
+        let levels = vec![Level::new(source, destination, names)];
+        Ok(Self {
+            order,
+            totals: Totals::default(),
+            levels,
+            stage: Stage::Fresh,
+            copy: None,
+            original: Entry::default(),
+            room: None,
+        })
     }
 
     /// The object in hand, or else the directory that is about to be left.
@@ -99,7 +122,7 @@ impl Job {
         } else if self.copy.is_some() {
             return self.copy_piece(system).await.map(|()| Outcome::Working);
         }
-        let source = path::checked(self.subject())?;
+        let source = path::child(&level.source, &level.names[level.next])?;
         let entry = files::find(system, &source).await?.ok_or_else(|| files::not_found(&source))?;
         if let Some(question) = self.first_question(&entry).filter(|_| self.stage == Stage::Fresh) {
             return Ok(Outcome::Asking(question));
@@ -168,7 +191,7 @@ impl Job {
 
     pub(super) async fn enter(&mut self, system: &System, source: String, destination: String) -> Result {
         let names = files::list(system, &source).await?.into_iter().map(|entry| entry.name).collect();
-        self.levels.push(Level { source, destination, names: Arc::new(names), next: 0, is_kept: false });
+        self.levels.push(Level::new(source, destination, names));
         self.stage = Stage::Fresh;
         Ok(())
     }

@@ -41,7 +41,7 @@ impl Browser {
             Choice::Style(style) => return self.set_view(system, View { style, ..view }).await,
             Choice::Sort(sort) => return self.set_view(system, View { sort, ..view }).await,
             Choice::Rename => {
-                let (from, to) = (path::join(&here, &first.name)?, path::join(&here, typed)?);
+                let (from, to) = (path::child(&here, &first.name)?, path::child(&here, typed)?);
                 return system.swi(swi::OS_FSControl, (fs_control::RENAME, &from, &to)).await.map(drop);
             }
             Choice::Help => return self.open_by_name(system, &format!("{here}.{}.!Help", first.name), "").await,
@@ -51,7 +51,7 @@ impl Browser {
                 self.options ^= bit;
                 return Ok(());
             }
-            Choice::NewDirectory => return new_directory(system, &path::join(&here, typed)?).await,
+            Choice::NewDirectory => return new_directory(system, &path::child(&here, typed)?).await,
             Choice::OpenParent => return self.open_parent(system, window, Point::default() - STAGGER).await,
             Choice::Delete if !system.confirm(&deletion_question(&items)).await? => return Ok(()),
             Choice::Delete => Operation::Delete,
@@ -94,6 +94,8 @@ impl Browser {
         operation: Operation,
         more_options: u32,
     ) -> Result {
+        // The job is sent its names with spaces between them.
+        items.iter().try_for_each(|item| path::child(directory, &item.name).map(drop))?;
         let task = system.swi(swi::Wimp_StartTask, ("Filer_Action",)).await?.r[0];
         if task == 0 {
             return Ok(());

@@ -107,7 +107,7 @@ async fn offer_selection(system: &System, directory: &Directory, pointer: Click,
     let shape = Message::new(protocol::SELECTION, sizes.word(directory.view.bits()).numbers(&span.numbers()));
     shape.tell_icon(system, pointer.window, pointer.icon).await?;
     for (index, entry) in &selection {
-        let name = path::join(&directory.path, &entry.name)?;
+        let name = path::child(&directory.path, &entry.name)?;
         let mut data = Transfer::to(pointer, UNKNOWN_SIZE, entry.file_type(), &name).block().aligned();
         if data.size() + 8 <= message::MOST_DATA {
             data = data.numbers(&<[i32; 2]>::from(layout.place(*index)));

@@ -5,6 +5,7 @@ use syracuse_riscos::error;
 
 use super::Browser;
 use crate::apps::filer::files;
+use crate::apps::filer::files::media::{self, HostFolder};
 use crate::apps::filer::inbox::{Inbox, Request};
 use crate::apps::filer::protocol::{self, CLOSE_DIR};
 use crate::apps::runtime::System;
@@ -16,6 +17,8 @@ const LEAST_REST: u32 = 20;
 const REST_FACTOR: u32 = 8;
 /// Anything longer was a wait for the user.
 const LONGEST_READING: u32 = 200;
+/// In centiseconds, for the directories that need watching.
+const BETWEEN_LOOKS: u32 = 50;
 
 impl Browser {
     pub(super) async fn read_inbox(&mut self, system: &System) -> Result {
@@ -47,18 +50,44 @@ impl Browser {
 
     pub(super) async fn read_changed(&mut self, system: &System) -> Result {
         self.has_changes = false;
-        let (start, paths) = (system.time().await?, self.open_paths());
-        for path in system.now(|os| Ok(Inbox::of_mut(os).take_changed(paths))).await? {
+        let start = system.time().await?;
+        self.next_look = start.wrapping_add(BETWEEN_LOOKS);
+        let changed = self.take_changed(system).await?;
+        if changed.is_empty() {
+            return Ok(());
+        }
+        for path in changed {
             if let Err(error) = self.read_again(system, &path).await {
                 system.report(&error).await;
             }
         }
         let end = system.time().await?;
-        self.next_reading = end.wrapping_add(LEAST_REST + REST_FACTOR * end.wrapping_sub(start).min(LONGEST_READING));
+        let rest = LEAST_REST + REST_FACTOR * end.wrapping_sub(start).min(LONGEST_READING);
+        self.next_reading = end.wrapping_add(rest);
+        self.next_look = end.wrapping_add(rest.max(BETWEEN_LOOKS));
         Ok(())
     }
 
+    /// Those whose floppies are out wait, since the user has not asked for them.
+    async fn take_changed(&mut self, system: &System) -> Result<Vec<String>> {
+        let paths = self.open_paths();
+        let announced = system.now(|os| Ok(Inbox::of_mut(os).take_changed(paths))).await?;
+        let mut changed = Vec::new();
+        for directory in &mut self.directories {
+            let mut has_changed = directory.is_stale || announced.contains(&directory.path);
+            if !has_changed && let Some(folder) = &directory.host_folder {
+                has_changed = folder.has_changed(system).await?;
+            }
+            directory.is_stale = has_changed && media::is_away(system, &directory.path).await?;
+            if has_changed && !directory.is_stale {
+                changed.push(directory.path.clone());
+            }
+        }
+        Ok(changed)
+    }
+
     async fn read_again(&mut self, system: &System, path: &str) -> Result {
+        let host_folder = HostFolder::find(system, path).await?;
         let entries = match files::list(system, path).await {
             Ok(entries) => entries,
             Err(failure) => {
@@ -67,6 +96,7 @@ impl Browser {
             }
         };
         if let Some(directory) = self.directories.iter_mut().find(|directory| directory.path == path) {
+            directory.host_folder = host_folder;
             directory.update(system, entries).await?;
         }
         self.boot_applications(system, path).await

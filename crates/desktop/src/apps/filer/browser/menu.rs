@@ -144,8 +144,10 @@ async fn selection_item(system: &System, directory: &str, items: &[Entry], boxes
     let (mut type_name, mut has_help) = (String::new(), false);
     if let Some(entry) = only.filter(|entry| entry.file_type() <= 0xFFF) {
         type_name = describe::type_name(system, entry).await?;
-    } else if only.is_some_and(Entry::is_application) {
-        has_help = matches!(files::find(system, &format!("{directory}.{name}.!Help")).await, Ok(Some(_)));
+    } else if only.is_some_and(Entry::is_application)
+        && let Ok(application) = path::child(directory, name)
+    {
+        has_help = matches!(files::find(system, &format!("{application}.!Help")).await, Ok(Some(_)));
     }
     let typed =
         |title, text, room, validation, choice| Menu::new(title, vec![Item::writable(text, room, validation, choice)]);

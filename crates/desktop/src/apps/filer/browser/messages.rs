@@ -1,12 +1,12 @@
 //! Messages from other tasks.
 
-use syracuse_kernel::{Error, Result};
+use syracuse_kernel::{Error, Result, first_word};
 use syracuse_riscos::reason::os_gbpb;
 use syracuse_riscos::{error, swi};
 
 use super::Browser;
-use crate::apps::filer::files::path;
-use crate::apps::filer::protocol::{self, OpenAt, Sort, Style};
+use crate::apps::filer::files::{self, path};
+use crate::apps::filer::protocol::{self, OpenAt, Sort, Style, option};
 use crate::apps::runtime::System;
 use crate::apps::runtime::kit::{Click, Message, Transfer, message};
 
@@ -42,13 +42,18 @@ impl Browser {
     async fn accept_save(&self, system: &System, request: &Message) -> Result {
         let offer = Transfer::of(request);
         let Some(directory) = self.directory(offer.window) else { return Ok(()) };
-        let leaf = path::leaf(&offer.name);
+        let leaf = first_word(path::leaf(&offer.name)).0;
         if leaf.is_empty() {
             return Err(Error::new(error::BAD_FILE_NAME, "The file needs a name"));
         }
+        let name = path::child(&directory.path, leaf)?;
+        let must_ask = self.options & option::CONFIRM != 0 && files::find(system, &name).await?.is_some();
+        if must_ask && !system.confirm(&format!("'{leaf}' is there already. Replace it?")).await? {
+            return request.acknowledge(system).await;
+        }
         // The saver's own estimate must not come back as the mark of a scrap file.
         let size = if offer.size == Transfer::UNSAFE { 0 } else { offer.size };
-        let answer = Transfer { name: path::join(&directory.path, leaf)?, size, ..offer };
+        let answer = Transfer { name, size, ..offer };
         request.reply(system, message::DATA_SAVE_ACK, answer.block()).await.map(drop)
     }
 

@@ -48,6 +48,8 @@ pub struct Browser {
     /// Whether a directory has changed, and the earliest time at which to read it again.
     has_changes: bool,
     next_reading: u32,
+    /// When to look next at the directories that need watching.
+    next_look: u32,
 }
 
 impl App for Browser {
@@ -104,7 +106,13 @@ impl App for Browser {
     }
 
     fn wants(&self) -> Wants {
-        let nulls = if self.has_changes { Nulls::From(self.next_reading) } else { Nulls::Never };
+        let nulls = if self.has_changes {
+            Nulls::From(self.next_reading)
+        } else if self.directories.iter().any(Directory::needs_watching) {
+            Nulls::From(self.next_look)
+        } else {
+            Nulls::Never
+        };
         Wants { nulls, poll_word: self.bell.poll_word() }
     }
 }

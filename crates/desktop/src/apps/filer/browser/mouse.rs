@@ -46,7 +46,7 @@ impl Browser {
     async fn double_click(&mut self, system: &System, click: Click, item: &Entry) -> Result {
         self.clear_selections(system, None).await?;
         let Some(directory) = self.directory(click.window) else { return Ok(()) };
-        let path = path::join(&directory.path, &item.name)?;
+        let path = path::child(&directory.path, &item.name)?;
         let offset = if click.buttons.is_adjust() { Point::default() } else { STAGGER };
         let top_left = directory.window.placement(system).await?.visible.top_left() + offset;
         let manner = Manner { click, is_shifted: is_shift_down(system).await?, top_left };

@@ -122,7 +122,7 @@ impl Browser {
 
 /// Says whether there was anything to do. As on RISC OS, a second copy of a known application is left alone.
 async fn boot(system: &System, directory: &str, name: &str) -> Result<bool> {
-    let application = path::join(directory, name)?;
+    let Ok(application) = path::child(directory, name) else { return Ok(false) };
     let asked = application.clone();
     if system.now(move |os| Ok(Inbox::of(os).is_booted(&asked))).await? || has_sprite(system, name).await {
         return Ok(false);

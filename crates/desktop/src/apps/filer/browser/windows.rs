@@ -4,6 +4,7 @@ use syracuse_kernel::Result;
 
 use super::Browser;
 use crate::apps::filer::directory::Directory;
+use crate::apps::filer::files::media::HostFolder;
 use crate::apps::filer::files::{self, path};
 use crate::apps::filer::inbox::Inbox;
 use crate::apps::filer::protocol::{OpenAt, View};
@@ -20,12 +21,14 @@ impl Browser {
     /// One that is open already is read again, and brought to the front.
     pub(super) async fn open_directory(&mut self, system: &System, wish: &OpenAt) -> Result {
         let name = files::canonical(system, &wish.path).await?;
+        let host_folder = HostFolder::find(system, &name).await?;
         let entries = files::list(system, &name).await?;
         let is_placed = wish.top_left != Point::default();
         let view_from =
             |usual: View| View { style: wish.style.unwrap_or(usual.style), sort: wish.sort.unwrap_or(usual.sort) };
 
         if let Some(directory) = self.directories.iter_mut().find(|open| path::is_same(&open.path, &name)) {
+            directory.host_folder = host_folder;
             directory.update(system, entries).await?;
             directory.set_view(system, view_from(directory.view)).await?;
             match is_placed && wish.size != Point::default() {
@@ -35,6 +38,7 @@ impl Browser {
         } else {
             let top_left = if is_placed { wish.top_left } else { self.next_place(system).await? };
             let mut directory = Directory::create(system, &name, view_from(self.view)).await?;
+            directory.host_folder = host_folder;
             directory.set_entries(entries);
             let shown = directory.show_at(system, top_left, wish.size).await;
             self.directories.push(directory);

@@ -13,6 +13,7 @@ use syracuse_kernel::Result;
 
 pub use self::layout::Layout;
 pub use self::look::{has_sprite, large_sprite};
+use super::files::media::HostFolder;
 use super::files::{Entry, path};
 use super::protocol::{Sort, View};
 use crate::apps::runtime::System;
@@ -40,6 +41,9 @@ pub struct Directory {
     pub view: View,
     /// It was read while a job was running, so its applications may have been incomplete.
     pub is_unbooted: bool,
+    /// It has changed, but its floppy was taken out before it could be read again.
+    pub is_stale: bool,
+    pub host_folder: Option<HostFolder>,
     entries: Arc<Vec<Entry>>,
     selected: Arc<BTreeSet<String>>,
     longest_name: usize,
@@ -61,11 +65,18 @@ impl Directory {
             window: spec.create(system).await?,
             view,
             is_unbooted: false,
+            is_stale: false,
+            host_folder: None,
             entries: Arc::default(),
             selected: Arc::default(),
             longest_name: 0,
             width: 0,
         })
+    }
+
+    /// Whether it may need reading again, with no UpCall to say so.
+    pub fn needs_watching(&self) -> bool {
+        self.is_stale || self.host_folder.is_some()
     }
 
     pub fn entries(&self) -> &[Entry] {

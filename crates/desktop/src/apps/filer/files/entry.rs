@@ -51,6 +51,11 @@ impl Entry {
         self.attributes & attribute::LOCKED != 0
     }
 
+    /// Whether the two could be one file, unchanged.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.load, self.exec, self.length) == (other.load, other.exec, other.length)
+    }
+
     /// In centiseconds since 1900.
     pub fn date(&self) -> Option<u64> {
         (self.load >> 20 == 0xFFF).then_some(u64::from(self.load & 0xFF) << 32 | u64::from(self.exec))

@@ -2,6 +2,7 @@
 
 pub mod describe;
 mod entry;
+pub mod media;
 pub mod path;
 
 use syracuse_kernel::{Error, Result};
@@ -49,7 +50,9 @@ pub async fn list(system: &System, directory: &str) -> Result<Vec<Entry>> {
         let reply = system.swi(swi::OS_GBPB, call).await?;
         let mut offset = 0;
         for _ in 0..reply.r[3].min(AS_MANY_AS_FIT) {
-            let name = reply.buffer.text_at(offset + NAME);
+            // A control code must not end it, or it could pass for another file's.
+            let bytes = reply.buffer.bytes_from(offset + NAME).iter().take_while(|&&byte| byte != 0);
+            let name: String = bytes.map(|&byte| char::from(byte)).collect();
             entries.push(Entry::new(&name, reply.buffer.words_at(offset)));
             offset += (NAME + name.chars().count() + 1).next_multiple_of(4);
         }

@@ -17,6 +17,24 @@ pub fn join(directory: &str, leaf: &str) -> Result<String> {
     checked(format!("{directory}.{leaf}"))
 }
 
+/// The full name of an object that a disc or another task has named. A name is refused if FileSwitch or the command
+/// line would take it for something else: two words, a wildcard, a variable or another directory.
+pub fn child(directory: &str, name: &str) -> Result<String> {
+    let path = join(directory, name)?;
+    let is_special = |character: char| character <= ' ' || "\"#$%&*.:@\\^|\x7F".contains(character);
+    let has_variable = path.split_once('<').is_some_and(|(_, rest)| rest.contains('>'));
+    if name.is_empty() || name.contains(is_special) || has_variable {
+        let name = name.replace(char::is_control, "?");
+        return Err(Error::new(error::BAD_FILE_NAME, format!("The name '{name}' cannot be used")));
+    }
+    Ok(path)
+}
+
+/// The filing system and disc of a full name.
+pub fn disc(path: &str) -> &str {
+    path.split_once('$').map_or(path, |(disc, _)| disc)
+}
+
 /// A bare name is taken to be in the directory.
 pub fn relative_to(directory: &str, name: &str) -> Result<String> {
     let is_full = name.contains(':') || name.starts_with('<');

@@ -1,6 +1,7 @@
 //! The Wimp's blocks and protocols as types, for apps.
 
 mod bell;
+mod draft;
 mod event;
 mod geometry;
 mod icon;
@@ -13,6 +14,7 @@ mod transfer;
 mod window;
 
 pub use self::bell::Bell;
+pub use self::draft::{draft_name, exists};
 pub use self::event::{Event, key, reason};
 pub use self::geometry::{CHARACTER_HEIGHT, CHARACTER_WIDTH, Point, Rect, screen_size, text_width};
 pub use self::icon::{BarPlace, ButtonType, Icon, LiveIcon, colour, icon_flag};
