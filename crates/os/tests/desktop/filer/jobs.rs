@@ -192,3 +192,20 @@ fn counting_and_finding_go_through_a_tree() {
     desk.click(Key::SELECT, "Show");
     assert!(desk.shows("From.Tree.Sub") && !desk.shows("Found"));
 }
+
+#[test]
+fn confirm_asks_about_each_object_and_newer_keeps_a_later_file() {
+    let mut desk = desk(&[("From.Note", TEXT, b"early"), ("To.Note", TEXT, b"late")]);
+    let late = desk.entry("To.Note");
+    desk.work().set_info(&parts("To.Note"), late.load, late.exec + 1, late.attributes).unwrap();
+    for option in ["Confirm", "Newer"] {
+        desk.choose(desk.inside(FROM), &["Options", option]);
+    }
+    desk.set_key(Key::LEFT_SHIFT, true);
+    desk.drag(Key::SELECT, desk.find_all("Note")[0], desk.inside(TO));
+    desk.set_key(Key::LEFT_SHIFT, false);
+    desk.find("Move 'Note'?");
+    desk.click(Key::SELECT, "Yes to all");
+    assert!(!desk.shows("Stop") && desk.file("From.Note").is_some());
+    assert_eq!(desk.file("To.Note").unwrap(), b"late");
+}

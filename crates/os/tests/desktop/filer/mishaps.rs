@@ -3,7 +3,7 @@
 use syracuse_machine::{FileRequest, Input, Key};
 use syracuse_media::volume::Volume;
 
-use super::desk::{DATA, Desk, TEXT, noise, parts, put};
+use super::desk::{BASIC, DATA, Desk, TEXT, noise, parts, put};
 use super::jobs::{FLOPPY, TO, desk, desk_with_floppy, drag_with_shift};
 
 /// Drops `Large` in a window, and waits until the job has begun.
@@ -87,7 +87,7 @@ fn a_move_to_a_full_directory_keeps_the_rest() {
 #[test]
 fn two_floppies_in_one_drive_are_swapped_twice_for_each_file() {
     let large = noise(200_000);
-    let mut desk = Desk::new(&[], "Set Wimp$ScrapDir HostFS::Scrap.$.ScrapDir");
+    let mut desk = Desk::new(&[], "");
     desk.insert_floppy("Floppy", &[]);
     desk.click(Key::SELECT, ":0");
     let mut spare = desk.machine.board().floppy(0).unwrap().clone();
@@ -98,13 +98,45 @@ fn two_floppies_in_one_drive_are_swapped_twice_for_each_file() {
     desk.drag(Key::SELECT, desk.find("Tree"), desk.find(FLOPPY));
     desk.set_key(Key::LEFT_SHIFT, false);
     // One each way for the directory, and for each of its files.
-    for _ in 0..2 * 3 {
+    for wanted in ["disc 'Floppy'", "disc 'Source'"].repeat(3) {
+        desk.find(wanted);
         let removed = desk.machine.board().floppy(0).unwrap().clone();
         desk.machine.input(Input::InsertFloppy { drive: 0, disc: Box::new(std::mem::replace(&mut spare, removed)) });
         desk.wait(4000);
     }
+    assert!(!desk.shows("insert"));
     assert_eq!(desk.floppy().list(&[]).unwrap(), [], "see {}", desk.save_picture());
     desk.machine.input(Input::InsertFloppy { drive: 0, disc: Box::new(spare) });
     assert!(desk.floppy().read(&parts("Tree.Large"), 0, u32::MAX) == Ok(large));
     assert_eq!(desk.floppy().read(&parts("Tree.Small"), 0, u32::MAX).unwrap(), b"s");
+}
+
+#[test]
+fn the_request_for_a_disc_can_be_refused() {
+    let mut desk = desk_with_floppy(&[("From.Note", TEXT, b"n")], &[]);
+    desk.insert_floppy("Another", &[]);
+    drag_with_shift(&mut desk, "Note", FLOPPY);
+    desk.find("disc 'Floppy'");
+    desk.answer("Escape");
+    desk.find("Disc not present");
+    desk.click(Key::SELECT, "Stop");
+    assert!(desk.file("From.Note").is_some() && desk.floppy().list(&[]).unwrap().is_empty());
+}
+
+#[test]
+fn a_file_that_is_open_is_neither_moved_nor_replaced() {
+    for open in ["From", "To"] {
+        let program = format!("10 f%=OPENUP\"HostFS::Work.$.{open}.Note\"\n");
+        let files: [(&str, u32, &[u8]); 3] =
+            [("From.Note", TEXT, b"new"), ("To.Note", TEXT, b"old"), ("From.Opener", BASIC, program.as_bytes())];
+        let mut desk = desk(&files);
+        desk.double_click(Key::SELECT, "Opener");
+        desk.set_key(Key::LEFT_SHIFT, true);
+        desk.drag(Key::SELECT, desk.find_all("Note")[0], desk.inside(TO));
+        desk.set_key(Key::LEFT_SHIFT, false);
+        desk.click(Key::SELECT, "Yes to all");
+        desk.click(Key::SELECT, "Skip");
+        assert_eq!([desk.file("From.Note").unwrap(), desk.file("To.Note").unwrap()], [b"new", b"old"]);
+        assert_eq!(desk.names("To"), ["Note", "Other"]);
+    }
 }

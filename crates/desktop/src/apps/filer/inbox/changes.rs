@@ -5,7 +5,7 @@
 use syracuse_kernel::{Exit, Module, Os, Result};
 use syracuse_riscos::{swi, vector};
 
-use super::Inbox;
+use super::{Inbox, missing_disc};
 use crate::apps::filer::files::path;
 use crate::apps::filer::protocol::FILER;
 use crate::apps::runtime::Apps;
@@ -61,7 +61,7 @@ impl Inbox {
     }
 }
 
-/// The claimant, which passes every call on.
+/// The claimant, which passes on every call but those for a missing disc.
 pub fn upcall(os: &mut Os) -> Result {
     os.frame.exit = Exit::Quietly;
     if !Inbox::is_read(os) || Inbox::of(os).watched.is_empty() {
@@ -69,8 +69,18 @@ pub fn upcall(os: &mut Os) -> Result {
         os.try_swi(swi::OS_Release, &[vector::UPCALL, os.rom.entry("filer_upcall")?, 0]);
         return Ok(());
     }
-    let [upcall, r1, r2, .., reason] = os.frame.r;
-    if upcall != MODIFYING_FILE || reason == ENSURE_SIZE {
+    match os.reg(0) {
+        missing_disc::MEDIA_NOT_PRESENT | missing_disc::MEDIA_NOT_KNOWN => missing_disc::ask(os)?,
+        missing_disc::SEARCH_ENDED => missing_disc::stop_asking(os),
+        MODIFYING_FILE => note_change(os)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+fn note_change(os: &mut Os) -> Result {
+    let [_, r1, r2, .., reason] = os.frame.r;
+    if reason == ENSURE_SIZE {
         return Ok(());
     }
     let object = match reason {
