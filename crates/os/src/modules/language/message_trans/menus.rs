@@ -108,7 +108,8 @@ impl Builder {
             let [buffer, _, size] = os.read_words(data)?;
             write_within(os, buffer, size, &text)?;
         }
-        Ok((text.len(), flags & LAST != 0))
+        let length = if icon & INDIRECTED == 0 { text.len().min(TEXT_SIZE - 1) } else { text.len() };
+        Ok((length, flags & LAST != 0))
     }
 }
 
