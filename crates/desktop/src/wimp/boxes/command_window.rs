@@ -8,7 +8,7 @@ use super::{frame, keyboard, prompt};
 use crate::wimp::screen;
 use crate::wimp::screen::colours::{self, BLACK, WHITE};
 use crate::wimp::screen::paint::paint_now;
-use crate::wimp::state::geometry::{Rect, point, rect};
+use crate::wimp::state::geometry::{Rect, rect};
 use crate::wimp::state::region::Region;
 use crate::wimp::state::{CommandWindow, Wimp};
 use crate::wimp::windows::{drag_box, redraw};
@@ -39,8 +39,7 @@ pub fn expect(os: &mut Os, title: &str) {
 }
 
 fn set_text_window(os: &mut Os) {
-    let (mode, screen) = (vdu::screen_mode(os), screen::bounds(os));
-    let cell = point(screen.x1 / (mode.last_column + 1), screen.y1 / (mode.last_row + 1));
+    let (cell, screen) = (mode::text_cell(os), screen::bounds(os));
     let (left, right) = ((INSIDE.x0 + cell.x - 1) / cell.x, INSIDE.x1 / cell.x - 1);
     let (top, bottom) = ((screen.y1 - INSIDE.y1 + cell.y - 1) / cell.y, (screen.y1 - INSIDE.y0) / cell.y - 1);
     let edges = [left, bottom, right, top].map(|edge| edge as u8);

@@ -9,7 +9,7 @@ use super::error_look::{self, Button};
 use super::mode::{self, code};
 use super::{command_window, frame, keyboard, prompt};
 use crate::wimp::icons::keys::key;
-use crate::wimp::screen::paint::paint;
+use crate::wimp::screen::paint::{CHARACTER, paint_now};
 use crate::wimp::screen::{self, sprites};
 use crate::wimp::state::Wimp;
 use crate::wimp::state::geometry::{Point, Rect};
@@ -110,7 +110,12 @@ fn print(os: &mut Os, message: &str, flags: u32) {
 fn draw(os: &mut Os, title: &str, message: &str, flags: u32) -> Result {
     let scene = error_look::draw(os, title, message, buttons(flags), keyed_answers(flags)[0]);
     drag_box::hide(os);
-    paint(os, scene);
+    mode::size_text(os, CHARACTER)?;
+    paint_now(os, scene);
+    // In a mode that a task has chosen for itself, its text stays of that mode's size.
+    if Wimp::of(os).screen.borrower.is_some() {
+        mode::size_text(os, mode::text_cell(os))?;
+    }
     let outline = frame::outline(os, error_look::inside(os));
     sprites::show_usual_pointer(os);
     mode::keep_mouse_in(os, outline);

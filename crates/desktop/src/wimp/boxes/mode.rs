@@ -8,7 +8,7 @@ use syracuse_riscos::{service, swi};
 use crate::wimp::screen::paint::{CHARACTER, GRAPHICS_TEXT, Stroke, paint};
 use crate::wimp::screen::{self, colours, sprites};
 use crate::wimp::state::event::{Recipient, action};
-use crate::wimp::state::geometry::Rect;
+use crate::wimp::state::geometry::{Point, Rect, point};
 use crate::wimp::state::task::Phase;
 use crate::wimp::state::{CommandWindow, Wimp, errors};
 use crate::wimp::windows::{icon_bar, redraw, stack};
@@ -101,12 +101,22 @@ pub fn restore_text(os: &mut Os) -> Result {
     vdu::show_bytes(os, &codes.concat())
 }
 
+/// The size of the mode's own characters, in OS units.
+pub fn text_cell(os: &Os) -> Point {
+    let (mode, screen) = (vdu::screen_mode(os), screen::bounds(os));
+    point(screen.x1 / (mode.last_column + 1), screen.y1 / (mode.last_row + 1))
+}
+
+/// Sets the size and spacing of VDU 5 text, in OS units.
+pub fn size_text(os: &mut Os, size: Point) -> Result {
+    let pixel = screen::pixel_size(os);
+    let [width, height] = [size.x / pixel.x, size.y / pixel.y].map(|pixels| pixels as u8);
+    vdu::show_bytes(os, &[&code::CHARACTER_SIZE[..], &[width, 0, height, 0, 0, 0]].concat())
+}
+
 /// The VDU settings that tasks rely on.
 fn set_up_drivers(os: &mut Os) -> Result {
-    let pixel = screen::pixel_size(os);
-    let [width, height] = [CHARACTER.x / pixel.x, CHARACTER.y / pixel.y].map(|pixels| pixels as u8);
-    let size = [&code::CHARACTER_SIZE[..], &[width, 0, height, 0, 0, 0]].concat();
-    vdu::show_bytes(os, &size)?;
+    size_text(os, CHARACTER)?;
     // A command that has set the mode may go on to print.
     let wimp = Wimp::of_mut(os);
     wimp.screen.has_text_window = true;
