@@ -17,7 +17,7 @@ mod statements;
 mod units;
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Command, Module, Os, Result, command, memory, program};
+use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, command, memory, program};
 
 pub use self::fault::FAULTS;
 use self::runtime::{Entry, Interpreter, Mode, Next, workspace};
@@ -47,6 +47,8 @@ const COMMANDS: &[Command] = &[command(
     Basic::enter,
 )];
 
+const NO_MEMORY_TO_START: u32 = 11;
+
 impl Module for Basic {
     const TITLE: &str = "BASIC";
     const VERSION: Option<&str> = Some("1.05");
@@ -63,6 +65,9 @@ impl Module for Basic {
     fn enter(os: &mut Os, arguments: &str) -> Result {
         let entry = os.rom.entry("basic_start")?;
         memory::provide_slot(os, workspace::END);
+        if memory::application_end(os) < workspace::END {
+            return Err(Error::new(NO_MEMORY_TO_START, "Not enough application memory to start BASIC"));
+        }
         program::announce_module::<Self>(os, arguments)?;
         program::enter_application(os, entry, 0, 0);
         Ok(())

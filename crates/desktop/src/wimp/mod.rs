@@ -14,6 +14,7 @@ mod tasks;
 mod windows;
 
 use syracuse_kernel::console::CharacterWritten;
+use syracuse_kernel::modules::Withholding;
 use syracuse_kernel::program::{FirstTaskIdle, TaskEnded, TaskFailed};
 use syracuse_kernel::{Calls, Module, Os, Result, layout};
 use syracuse_riscos::{service, swi};
@@ -145,6 +146,7 @@ impl Module for Wimp {
         });
         calls.commands(commands::COMMANDS);
         calls.service_call(service::MODE_CHANGE, mode::mode_changed);
+        calls.provide(Withholding(starting::is_kept_from_loaded_modules));
         calls.hook(|os, &CharacterWritten(byte): &CharacterWritten| command_window::before_output(os, byte));
         calls.hook(|os, &TaskEnded(id): &TaskEnded| life::task_ended(os, id));
         calls.hook(|os, TaskFailed(error): &TaskFailed| life::task_failed(os, error));

@@ -15,5 +15,7 @@ pub use self::heap::Heap;
 pub use self::pages::{page_size, physical};
 pub(crate) use self::rma::in_rma;
 pub use self::rma::{claim_rma, free_rma};
-pub use self::slots::{NEXT_SLOT, choose_slot, is_slot_in_use, limit_slot, provide_slot, slot_size_of, with_slot_of};
+pub use self::slots::{
+    NEXT_SLOT, choose_slot, has_reserve, is_slot_in_use, limit_slot, provide_slot, slot_size_of, with_slot_of,
+};
 pub(crate) use self::slots::{bring_slot_back, free_slot, put_slot_aside};

@@ -15,5 +15,5 @@ pub(crate) use self::instances::{
 pub use self::list::{Instance, active, loaded, lookup};
 pub(crate) use self::list::{ModuleList, make_faster, not_in_rom, rom_modules, swi_handler};
 pub(crate) use self::service_calls::offer_reason;
-pub use self::service_calls::service_call;
+pub use self::service_calls::{Withholding, service_call};
 pub(crate) use self::unplugged::{is_unplugged, set_unplugged, title_at_place};

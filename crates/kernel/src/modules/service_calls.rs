@@ -13,6 +13,9 @@ pub fn register(calls: &mut Calls) {
     calls.continuation::<ReasonOffered>();
 }
 
+/// A built-in module may provide this, to say whether the service call of a number is now to pass the loaded ones by.
+pub struct Withholding(pub fn(&Os, u32) -> bool);
+
 #[derive(Clone, Serialize, Deserialize)]
 enum ServiceCall {
     Start(Registers),
@@ -37,7 +40,8 @@ impl Continuation for ServiceCall {
         match self {
             Self::Start(r) => {
                 os.frame.returned = Returned { r, ..Returned::default() };
-                offer(os, list::service_entries(os))
+                let is_withheld = os.registry.provided().any(|Withholding(applies)| applies(os, r[1]));
+                offer(os, if is_withheld { Vec::new() } else { list::service_entries(os) })
             }
             Self::Offer(entries) => offer(os, entries),
         }

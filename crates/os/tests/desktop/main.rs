@@ -1,5 +1,6 @@
 //! The desktop on the built-in system, and beside RISC OS 3.10's.
 
+mod applications;
 mod art;
 #[allow(dead_code)]
 #[path = "../os/rig.rs"]

@@ -8,7 +8,7 @@ use crate::filer::desk::{BASIC, Desk};
 const NAMES: [&str; 5] = ["Ant", "Bee", "Cat", "Dog", "Elk"];
 const START: &str = "WimpSlot -min 32K -max 32K\nRun HostFS::Work.$.Counter =%0%1";
 
-/// A task that counts null events, and shows in its title whether it has had another hundred since it was last clicked.
+/// A task that counts null events, and shows in its title whether it has had another thirty since it was last clicked.
 /// Select also puts the free memory in a file, Adjust starts a game, and Menu has the bee crash and the others hang.
 const COUNTER: &str = r#"10 SYS "OS_GetEnv" TO e$:e$=MID$(e$,INSTR(e$,"=")+1):n$=LEFT$(e$,3):y%=120+140*VAL MID$(e$,4)
 15 DIM b% 256,t% 32:$t%=n$:c%=0
@@ -17,7 +17,7 @@ const COUNTER: &str = r#"10 SYS "OS_GetEnv" TO e$:e$=MID$(e$,INSTR(e$,"=")+1):n$
 40 b%!44=-80:b%!48=400:b%!56=&119:b%!60=&3000:b%!72=t%:b%!76=-1:b%!80=32
 50 SYS "Wimp_CreateWindow",,b% TO w%:!b%=w%:SYS "Wimp_GetWindowState",,b%:SYS "Wimp_OpenWindow",,b%
 60 REPEAT SYS "Wimp_Poll",0,b% TO r%
-70 IF r%=0 THEN c%+=1:IF c%=100 THEN PROCtitle(n$+" runs")
+70 IF r%=0 THEN c%+=1:IF c%=30 THEN PROCtitle(n$+" runs")
 80 IF r%=6 AND b%!8=4 THEN c%=0:PROCtitle(n$+" waits"):PROCnote
 90 IF r%=6 AND b%!8=1 THEN SYS "Wimp_StartTask","Run HostFS::Work.$.Game"
 100 IF r%=6 AND b%!8=2 AND n$="Bee" THEN !b%=&E5900000:A%=&1000000:CALL b%

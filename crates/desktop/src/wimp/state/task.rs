@@ -70,6 +70,8 @@ pub struct Tasks {
     /// The routines that are called as Wimp_Poll is entered and as it returns.
     pub filters: [Option<Routine>; 2],
     pub phase: Phase,
+    /// The desktop is being started for a program, and not by `*Desktop`.
+    pub is_starting_unasked: bool,
     pub pointing: Pointing,
     /// Alt and Break were down at the last tick.
     pub is_watchdog_held: bool,

@@ -76,7 +76,7 @@ impl Continuation for Entering {
                 program::abandon_task(os);
                 memory::shrink_area(os, Area::Application, u32::MAX)?;
                 command_window::close_after_program(os, false);
-                starting::start_own_tasks(os)?;
+                starting::start_modules_tasks(os)?;
                 os.then(Self::Starting(commands));
             }
             Self::Starting(mut commands) => {
@@ -102,8 +102,8 @@ pub fn take_over(os: &mut Os) -> bool {
     program::set_shared(os, true);
     command_window::set_state(os, true);
     command_window::close_after_program(os, true);
-    // Until now, the program might have been a game that wanted two banks.
-    if Wimp::of(os).screen.is_set_up {
+    // A game may want two banks, and RISC OS leaves room for them where it has memory to spare.
+    if Wimp::of(os).screen.is_set_up && !memory::has_reserve(os) {
         mode::shrink_screen(os);
     }
     true

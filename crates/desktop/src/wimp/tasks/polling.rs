@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::interrupts::RunCallbacks;
 use syracuse_kernel::layout::{APPLICATION, MONOTONIC_TIME, RAM_DISC};
-use syracuse_kernel::{Continuation, Module, Os, Result, Routine, program, registers};
+use syracuse_kernel::{Continuation, Module, Os, Result, Routine, TaskId, memory, program, registers};
 use syracuse_riscos::{os_byte, swi};
 
 use super::{desktop, messages, newcomer, slots};
@@ -30,6 +30,10 @@ const CLAIMED: u32 = u32::MAX;
 
 const CYCLES_TO_POLL: u32 = 1500;
 const CYCLES_TO_SWITCH: u32 = 1500;
+// What else RISC OS takes over a null event: always, if it is for another task, and for each page of that one's slot.
+const CYCLES_FOR_NULL: u32 = 4800;
+const CYCLES_TO_SWITCH_FOR_NULL: u32 = 7000;
+const CYCLES_FOR_PAGE: u32 = 620;
 
 fn own_task<'a>(os: &'a mut Os) -> Option<&'a mut Task> {
     let id = os.task_id();
@@ -256,7 +260,20 @@ fn null_event(os: &mut Os) -> Option<(u32, Event)> {
     let ready = tasks.list.iter().filter(|task| task.accepts(reason::NULL) && task.poll.is_some_and(is_due));
     let task = ready.min_by_key(|task| task.slot() <= tasks.last_null)?;
     tasks.last_null = task.slot();
-    Some((task.handle, Event::new(reason::NULL, &[])))
+    let (handle, id) = (task.handle, task.id);
+    if !task.is_built_in {
+        charge_for_null(os, id);
+    }
+    Some((handle, Event::new(reason::NULL, &[])))
+}
+
+/// Programs take their pace from null events, so these come no faster than on RISC OS.
+fn charge_for_null(os: &mut Os, id: TaskId) {
+    os.charge(CYCLES_FOR_NULL);
+    if id != os.task_id() {
+        let pages = memory::slot_size_of(os, id) / memory::page_size(os);
+        os.charge(CYCLES_TO_SWITCH_FOR_NULL + pages * CYCLES_FOR_PAGE);
+    }
 }
 
 /// There is no input: what is left is poll words, null events, and waiting for an interrupt.

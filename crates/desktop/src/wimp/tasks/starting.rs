@@ -38,14 +38,29 @@ pub fn start_from_command(os: &mut Os, command: &str) -> Result {
     Ok(())
 }
 
-/// Schedules the asking of each module for a task to start, unless that has been done.
+/// Schedules the asking of each module for a task to start.
+pub fn start_modules_tasks(os: &mut Os) -> Result {
+    let phase = &mut Wimp::of_mut(os).tasks.phase;
+    *phase = Phase::Starting.max(*phase);
+    os.then(Starting::AskForTask { asked: 0 });
+    os.finally(Starting::Started { command_line: os.read_line(layout::COMMAND_LINE)? });
+    Ok(())
+}
+
+/// Schedules the start of the desktop's own tasks for a program that needs them, unless that has been done.
 pub fn start_own_tasks(os: &mut Os) -> Result {
     if Wimp::of(os).tasks.phase == Phase::Absent {
-        Wimp::of_mut(os).tasks.phase = Phase::Starting;
-        os.then(Starting::AskForTask { asked: 0 });
-        os.finally(Starting::Started { command_line: os.read_line(layout::COMMAND_LINE)? });
+        start_modules_tasks(os)?;
+        Wimp::of_mut(os).tasks.is_starting_unasked = true;
     }
     Ok(())
+}
+
+/// A program believes that the desktop was there before it. So it starts the tasks of any modules that it has loaded,
+/// and they would have two if they heard that the desktop is starting.
+pub fn is_kept_from_loaded_modules(os: &Os, number: u32) -> bool {
+    matches!(number, service::START_WIMP | service::STARTED_WIMP | service::START_FILER | service::STARTED_FILER)
+        && Wimp::of(os).tasks.is_starting_unasked
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -85,8 +100,9 @@ impl Continuation for Starting {
             }
             Self::TaskOffered { .. } => modules::service_call(os, &[0, service::STARTED_WIMP]),
             Self::Started { command_line } => {
-                let phase = &mut Wimp::of_mut(os).tasks.phase;
-                *phase = Phase::Ready.max(*phase);
+                let tasks = &mut Wimp::of_mut(os).tasks;
+                tasks.phase = Phase::Ready.max(tasks.phase);
+                tasks.is_starting_unasked = false;
                 // The program may be a long time in coming to its first poll.
                 rectangles::next_request(os, |_, _| false);
                 os.write_bytes(layout::COMMAND_LINE, &[&command_line[..], &[0]].concat())?;

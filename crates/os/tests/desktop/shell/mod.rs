@@ -4,5 +4,5 @@ mod missing;
 mod protocol;
 mod task_manager;
 mod task_windows;
-mod user;
+pub mod user;
 mod viewer;
