@@ -26,7 +26,7 @@ pub type Place = (i32, i32);
 /// HostFS's discs.
 #[derive(Default)]
 pub struct Discs {
-    trees: Vec<Disc>,
+    pub trees: Vec<Disc>,
     /// They are like folders, whose changes can be asked about.
     pub have_fingerprints: bool,
     /// What is called `Odd` is listed as this, as a damaged disc or a careless filing system might.

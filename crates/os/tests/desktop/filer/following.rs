@@ -18,3 +18,14 @@ fn a_window_follows_its_folder() {
     desk.wait(1000);
     assert!(!desk.shows("Folder") && !desk.shows("OK"));
 }
+
+#[test]
+fn a_window_closes_quietly_when_its_disc_goes() {
+    let mut desk = Desk::switched_on(&[("First", TEXT, b"")], "Filer_OpenDir HostFS::Work.$\nDesktop");
+    desk.discs.have_fingerprints = true;
+    desk.wait(1000);
+    desk.find("First");
+    desk.discs.trees.clear();
+    desk.wait(1000);
+    assert!(!desk.shows("First") && !desk.shows("OK"));
+}

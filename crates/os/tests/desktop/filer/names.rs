@@ -42,12 +42,15 @@ fn names_that_are_cut_to_the_same_do_not_replace_each_other() {
 }
 
 #[test]
-fn a_long_name_can_replace_its_own_earlier_copy() {
-    let mut desk = desk_with_floppy(&[("From.LongFileName", TEXT, b"new")], &[("LongFileNa", TEXT, b"old")]);
-    drag_with_shift(&mut desk, "FileName", FLOPPY);
-    desk.find("Replace it?");
+fn a_name_that_is_cut_to_an_old_files_has_a_question_of_its_own() {
+    let old: [(&str, u32, &[u8]); 2] = [("Tree.A", TEXT, b"old"), ("Tree.LongFileNa", TEXT, b"old")];
+    let mut desk = desk_with_floppy(&[("From.Tree.A", TEXT, b"new"), ("From.Tree.LongFileName", TEXT, b"new")], &old);
+    desk.drag(Key::SELECT, desk.find_all("Tree")[0], desk.inside(FLOPPY));
+    desk.click(Key::SELECT, "Yes to all");
+    assert_eq!(on_floppy(&desk, "Tree.LongFileNa"), b"old");
+    desk.find("cut short");
     insist(&mut desk);
-    assert_eq!(on_floppy(&desk, "LongFileNa"), b"new");
+    assert_eq!(on_floppy(&desk, "Tree.LongFileNa"), b"new");
 }
 
 #[test]

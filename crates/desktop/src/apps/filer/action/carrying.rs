@@ -67,7 +67,11 @@ impl Job {
             Some(old) if old.is_locked() && !self.order.has(option::FORCE) => {
                 return Err(Error::new(error::LOCKED, format!("A locked file called '{}' is in the way", old.name)));
             }
-            Some(_) if self.order.has(option::ASK_BEFORE_REPLACING) && self.stage < Stage::MayReplace => {
+            Some(_) if self.stage >= Stage::MayReplace => {}
+            Some(_) if self.order.has(option::ASK_ABOUT_SHORT_NAMES) && !self.was_there(&entry.name) => {
+                return Ok(Outcome::Asking(Question::ReplaceShortened));
+            }
+            Some(_) if self.order.has(option::ASK_BEFORE_REPLACING) => {
                 return Ok(Outcome::Asking(Question::Replace));
             }
             Some(_) => {}
@@ -109,14 +113,20 @@ impl Job {
         Ok(())
     }
 
+    /// Whether the destination had something of just this name. A typed name is taken at its word.
+    fn was_there(&self, name: &str) -> bool {
+        let earlier = self.levels.last().and_then(|level| level.earlier_names.as_ref());
+        earlier.is_none_or(|names| names.contains(&path::folded(name)))
+    }
+
     /// Whether what is in an object's way may be another of this job's, since the destination cuts long names short.
     fn has_rival(&self, name: &str) -> bool {
         let Some(level) = self.levels.last() else { return false };
         let Some(earlier) = &level.earlier_names else { return false };
-        let name = path::folded(name);
-        if earlier.contains(&name) {
+        if self.was_there(name) {
             return false;
         }
+        let name = path::folded(name);
         let mut shortenings = name.char_indices().rev().map(|(end, _)| &name[..end]);
         let Some(short) = shortenings.find(|short| earlier.contains(*short)) else { return true };
         level.names.iter().map(|other| path::folded(other)).any(|other| other != name && other.starts_with(short))

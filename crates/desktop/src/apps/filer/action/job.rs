@@ -18,6 +18,7 @@ use crate::apps::runtime::System;
 pub enum Question {
     Confirm,
     Replace,
+    ReplaceShortened,
     Found,
 }
 
@@ -146,6 +147,7 @@ impl Job {
         let (stage, asking) = match question {
             Question::Confirm => (Stage::Confirmed, option::CONFIRM),
             Question::Replace => (Stage::MayReplace, option::ASK_BEFORE_REPLACING),
+            Question::ReplaceShortened => (Stage::MayReplace, option::ASK_ABOUT_SHORT_NAMES),
             Question::Found => (Stage::Confirmed, 0),
         };
         self.stage = stage;

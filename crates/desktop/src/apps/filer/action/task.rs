@@ -192,6 +192,10 @@ impl Action {
             State::Asking(Question::Replace) => {
                 (format!("'{name}' is there already. Replace it?"), &[Stop, No, All, Yes])
             }
+            State::Asking(Question::ReplaceShortened) => (
+                format!("'{name}' will be cut short, to a name that is there already. Replace that?"),
+                &[Stop, No, All, Yes],
+            ),
             State::Asking(Question::Found) => (format!("Found '{name}'"), &[Stop, Show, Run, Continue]),
             State::Failed(message) => (message.clone(), &[Stop, Skip, Retry]),
             State::Finished(report) => (report.clone(), &[Close]),

@@ -101,7 +101,7 @@ impl Browser {
             return Ok(());
         }
         self.jobs.insert(task);
-        let options = self.options | more_options | option::ASK_BEFORE_REPLACING;
+        let options = self.options | more_options | option::ASK_BEFORE_REPLACING | option::ASK_ABOUT_SHORT_NAMES;
         let outcome = instruct(system, task, directory, items, &operation, options).await;
         if outcome.is_err() {
             Message::new(message::QUIT, []).send(system, task).await?;

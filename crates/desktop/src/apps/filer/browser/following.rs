@@ -92,7 +92,9 @@ impl Browser {
             Ok(entries) => entries,
             Err(failure) => {
                 self.close_where(system, |directory| directory.path == path).await?;
-                return if files::is_error(&failure, error::NOT_FOUND) { Ok(()) } else { Err(failure) };
+                let has_gone =
+                    [error::NOT_FOUND, error::DISC_NOT_FOUND].iter().any(|&it| files::is_error(&failure, it));
+                return if has_gone { Ok(()) } else { Err(failure) };
             }
         };
         if let Some(directory) = self.directories.iter_mut().find(|directory| directory.path == path) {

@@ -14,6 +14,8 @@ pub mod option {
     pub const RECURSE: u32 = 1 << 4;
     /// Our own. The Filer sets it, but programs expect their files to be replaced without a word.
     pub const ASK_BEFORE_REPLACING: u32 = 1 << 30;
+    /// The same, for a file that is in the way only because the destination cuts a name short.
+    pub const ASK_ABOUT_SHORT_NAMES: u32 = 1 << 29;
 }
 
 const COPY: u32 = 0;
