@@ -1,6 +1,6 @@
 //! What applications take for granted of the desktop that they are started in.
 
-use crate::bare_rig::{Disc, assemble};
+use crate::bare_rig::{Disc, OBEY, assemble};
 use crate::filer::desk::{BASIC, Desk};
 use crate::shell::user::User;
 
@@ -79,4 +79,17 @@ fn a_game_on_the_icon_bar_finds_the_screen_memory_that_the_machine_started_with(
         "{INITIALISE}\n20 SYS \"OS_ReadDynamicArea\",2 TO ,s%:$(b%+4)=STR$s%:SYS \"Wimp_ReportError\",b%,1,0\n"
     );
     User::new(Disc::default().with("App", BASIC, program), "Run App").sees("163840");
+}
+
+#[test]
+fn a_question_before_the_desktop_has_started_can_be_answered_either_way() {
+    let program = r#"10 MODE 12:DIM b% 64:$(b%+4)="Music?":SYS "Wimp_ReportError",b%,3,"App" TO ,r%
+20 PRINT "Answer ";r%
+"#;
+    let disc = Disc::default().with("App", BASIC, program).with("Go", OBEY, "Set Wimp$State desktop\nRun App");
+    let mut user = User::new(disc, "Run Go");
+    user.sees("Cancel");
+    user.press("Escape");
+    user.sees("Answer 2");
+    user.sees_no("Cancel");
 }

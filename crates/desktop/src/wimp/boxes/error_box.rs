@@ -69,6 +69,13 @@ pub fn report_error(os: &mut Os) -> Result {
     Ok(())
 }
 
+/// A program that believes itself in the desktop offers a choice, which a printed message would not give.
+fn is_early_question(os: &Os, flags: u32) -> bool {
+    let is_in_desktop_mode = vdu::screen_mode_number(os) == mode::desktop_mode(os);
+    let waits_for_choice = flags & (flag::OK | flag::CANCEL | flag::RETURNS_AT_ONCE) == flag::OK | flag::CANCEL;
+    waits_for_choice && is_in_desktop_mode && command_window::is_state_desktop(os)
+}
+
 fn begin(os: &mut Os, message: &str, flags: u32, name: Option<&str>) {
     let wimp = Wimp::of(os);
     if wimp.error_box.is_some() {
@@ -76,8 +83,9 @@ fn begin(os: &mut Os, message: &str, flags: u32, name: Option<&str>) {
     }
     let message = message.split(|character: char| character < ' ').next().unwrap_or_default();
     let has_desktop = wimp.screen.is_set_up || wimp.tasks.is_running();
+    let is_early = !has_desktop && is_early_question(os, flags);
     mode::draw_on_screen(os);
-    if has_desktop && !command_window::is_open(os) {
+    if (has_desktop || is_early) && !command_window::is_open(os) {
         let title = match name {
             None => "Error".into(),
             Some(name) if flags & flag::BARE_TITLE != 0 => name.into(),
@@ -89,6 +97,10 @@ fn begin(os: &mut Os, message: &str, flags: u32, name: Option<&str>) {
         keyboard::flush(os);
         os.then(Reporting::Draw { title, message: message.into(), flags });
         os.then(Reporting::Look { flags });
+        if is_early {
+            // There is no desktop to draw over the box.
+            os.print_bytes(vec![code::SELECT_MODE, mode::desktop_mode(os) as u8]);
+        }
     } else {
         print(os, message, flags);
     }
