@@ -1,11 +1,11 @@
 //! Reads and writes whole files through a small buffer, so that a long text takes none of the machine's memory.
 
 use syracuse_kernel::{Error, Result};
-use syracuse_riscos::reason::{os_file, os_gbpb};
+use syracuse_riscos::reason::{fs_control, os_file, os_gbpb};
 use syracuse_riscos::{error, swi};
 
-use crate::apps::runtime::System;
-use crate::apps::runtime::kit::file_type;
+use crate::apps::runtime::kit::{draft_name, file_type};
+use crate::apps::runtime::{Buffer, System};
 
 const LARGEST_FILE: usize = 8 << 20;
 const BUFFER_SIZE: u32 = 4096;
@@ -67,9 +67,44 @@ pub async fn type_of(system: &System, path: &str) -> Result<u32> {
     Ok(found.min(file_type::TEXT))
 }
 
+/// Whether saving would replace a file. A device or a directory is not one.
+pub async fn is_file(system: &System, path: &str) -> Result<bool> {
+    const NOTHING: u32 = 0;
+    const DIRECTORY: u32 = 2;
+    if path.ends_with(':') {
+        return Ok(false);
+    }
+    let kind = system.swi(swi::OS_File, (os_file::READ_INFO_EXACTLY, path)).await?.r[0];
+    Ok(!matches!(kind, NOTHING | DIRECTORY))
+}
+
+/// An old file stays until the new one is whole.
 pub async fn save(system: &System, path: &str, file_type: u32, bytes: &[u8]) -> Result {
+    const LONGEST_PATH: u32 = 400;
+    if !is_file(system, path).await? {
+        return save_new(system, path, file_type, bytes).await;
+    }
+    let call = (fs_control::CANONICALISE, path, Buffer::of(LONGEST_PATH as usize), 0, 0, LONGEST_PATH);
+    let path = system.swi(swi::OS_FSControl, call).await?.buffer.text_at(0);
+    let draft = draft_name(system, &path).await?;
+    save_new(system, &draft, file_type, bytes).await?;
+    if let Err(error) = delete(system, &path).await {
+        return delete(system, &draft).await.and(Err(error));
+    }
+    system.swi(swi::OS_FSControl, (fs_control::RENAME, &draft, &path)).await.map(drop)
+}
+
+async fn delete(system: &System, path: &str) -> Result {
+    system.swi(swi::OS_File, (os_file::DELETE, path)).await.map(drop)
+}
+
+/// Leaves nothing if it fails.
+async fn save_new(system: &System, path: &str, file_type: u32, bytes: &[u8]) -> Result {
     let channel = Channel::open(system, OPEN_TO_WRITE, path).await?;
     let outcome = channel.write_all(system, bytes).await;
-    outcome.and(channel.close(system).await)?;
+    if let Err(error) = outcome.and(channel.close(system).await) {
+        delete(system, path).await.ok();
+        return Err(error);
+    }
     system.swi(swi::OS_File, (os_file::SET_TYPE, path, file_type)).await.map(drop)
 }

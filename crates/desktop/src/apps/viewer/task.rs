@@ -93,6 +93,10 @@ impl Viewer {
     async fn obey(&mut self, system: &System, event: Event) -> Result {
         if let Some(request) = self.save_box.handle(system, &event).await? {
             let Some(document) = self.document(self.subject) else { return Ok(()) };
+            let would_replace = request.is_safe && files::is_file(system, &request.path).await?;
+            if would_replace && !system.confirm(&format!("'{}' is there already. Replace it?", request.path)).await? {
+                return Ok(());
+            }
             document.save(system, &request.path).await?;
             return self.save_box.saved(system, &request).await;
         }

@@ -9,3 +9,4 @@ mod mishaps;
 mod names;
 mod programs;
 mod robustness;
+mod viewing;

@@ -8,7 +8,7 @@ use crate::apps::runtime::system::System;
 
 const MOST_DRAFTS: u32 = 100;
 
-pub async fn exists(system: &System, path: &str) -> Result<bool> {
+async fn exists(system: &System, path: &str) -> Result<bool> {
     Ok(system.swi(swi::OS_File, (os_file::READ_INFO_EXACTLY, path)).await?.r[0] != 0)
 }
 

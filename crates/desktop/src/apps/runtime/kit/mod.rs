@@ -14,7 +14,7 @@ mod transfer;
 mod window;
 
 pub use self::bell::Bell;
-pub use self::draft::{draft_name, exists};
+pub use self::draft::draft_name;
 pub use self::event::{Event, key, reason};
 pub use self::geometry::{CHARACTER_HEIGHT, CHARACTER_WIDTH, Point, Rect, screen_size, text_width};
 pub use self::icon::{BarPlace, ButtonType, Icon, LiveIcon, colour, icon_flag};
