@@ -17,6 +17,16 @@ use crate::vdu::video::palette::{STEADY, with_kinds};
 use crate::{Error, Module, Os, Result, files};
 
 const SPRITE_FILE: u32 = 0xFF9;
+/// Offsets in a sprite's header.
+const FIRST_BIT: usize = 24;
+const LAST_BIT: usize = 28;
+const MOVES_WHOLE_LINES: [u32; 5] = [
+    sprite_op::INSERT_ROW,
+    sprite_op::DELETE_ROW,
+    sprite_op::CHANGE_ROWS,
+    sprite_op::FLIP_VERTICALLY,
+    sprite_op::PALETTE,
+];
 
 fn no_room_to_create() -> Error {
     Error::new(error::NO_ROOM_TO_CREATE_SPRITE, "Not enough memory to create sprite")
@@ -173,10 +183,28 @@ fn solid_mask(picture: &Picture) -> Vec<Vec<u8>> {
     vec![vec![0xFF; picture.width as usize]; picture.height() as usize]
 }
 
+/// A palette of steady colours: those of the `old` one as far as it goes, then the mode's own.
+fn full_palette(mode: &Mode, old: &[u8], is_extended: bool) -> Vec<u8> {
+    let old: Vec<u32> = old.as_chunks::<4>().0.iter().step_by(2).map(|word| u32::from_le_bytes(*word)).collect();
+    let mut entries = palette::default_entries(mode);
+    for (entry, &colour) in entries.iter_mut().zip(&old) {
+        *entry = [palette::reduce(colour); 2];
+    }
+    let count = if mode.is_256_colour() && is_extended { 256 } else { palette_size(mode) };
+    let colours = (0..count).map(|pixel| match old.get(pixel as usize) {
+        Some(&colour) if !mode.is_256_colour() => colour,
+        _ => palette::pixel_colour(mode, &entries, pixel, 0),
+    });
+    colours.flat_map(|colour| [(colour | u32::from(STEADY)).to_le_bytes(); 2]).flatten().collect()
+}
+
 /// The operations that take a sprite apart and put it back in the same place.
 pub fn reshape(os: &mut Os, area: &mut SpriteArea, sprite: &Sprite, reason: u32) -> Result {
     let [_, _, _, r3, r4, ..] = os.frame.r;
-    let mut picture = Picture::of(os, sprite)?;
+    // Lines that are only moved keep the unused bits at their ends, as if those were pixels.
+    let keeps_lines = MOVES_WHOLE_LINES.contains(&reason) && !os.rom.is_first_release();
+    let seen = if keeps_lines { Sprite { first_bit: 0, last_bit: 31, ..*sprite } } else { *sprite };
+    let mut picture = Picture::of(os, &seen)?;
     match reason {
         sprite_op::CREATE_MASK | sprite_op::REMOVE_MASK => {
             // The mask is solid to the ends of its words, so the image's bytes are kept as they are.
@@ -203,18 +231,19 @@ pub fn reshape(os: &mut Os, area: &mut SpriteArea, sprite: &Sprite, reason: u32)
             picture.first_bit = (31 - sprite.last_bit) >> sprite.mode.log2_bpc << sprite.mode.log2_bpc;
         }
         sprite_op::PALETTE if r3 == 0 => picture.palette.clear(),
-        // Only in 256 colours is a palette that is there already made afresh. The first release always did that.
-        sprite_op::PALETTE
-            if !picture.palette.is_empty() && !sprite.mode.is_256_colour() && !os.rom.is_first_release() => {}
         sprite_op::PALETTE => {
-            let entries = palette::default_entries(&picture.mode);
-            let count = if picture.mode.is_256_colour() && r3 >> 31 != 0 { 256 } else { palette_size(&picture.mode) };
-            let colours = (0..count).map(|n| palette::pixel_colour(&picture.mode, &entries, n, 0) | u32::from(STEADY));
-            picture.palette = colours.flat_map(|colour| [colour.to_le_bytes(); 2]).flatten().collect();
+            // The first release threw away the colours of a palette that was there already.
+            let old = if os.rom.is_first_release() { &[][..] } else { &picture.palette };
+            picture.palette = full_palette(&picture.mode, old, r3 >> 31 != 0);
         }
         _ => picture.first_bit = 0,
     }
-    area.splice(os, sprite.address, sprite.size, &picture.to_bytes())
+    let mut bytes = picture.to_bytes();
+    if keeps_lines {
+        bytes[FIRST_BIT..][..4].copy_from_slice(&sprite.first_bit.to_le_bytes());
+        bytes[LAST_BIT..][..4].copy_from_slice(&sprite.last_bit.to_le_bytes());
+    }
+    area.splice(os, sprite.address, sprite.size, &bytes)
 }
 
 /// Joins the second sprite on at the first one's right or bottom, and deletes it.

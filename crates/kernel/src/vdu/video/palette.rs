@@ -70,6 +70,12 @@ pub fn with_kinds(kind: u8, [first, second]: [u32; 2]) -> [u32; 2] {
     [first | u32::from(kinds[0]), second | u32::from(kinds[1])]
 }
 
+/// A colour given as &BBGGRR00, as VIDC takes it.
+pub fn reduce(colour: u32) -> u16 {
+    let [_, red, green, blue] = colour.to_le_bytes().map(|gun| u16::from(gun >> 4));
+    red | green << 4 | blue << 8
+}
+
 fn expand(colour: u16) -> u32 {
     let colour = u32::from(colour);
     (0..3).map(|gun| ((colour >> (4 * gun) & 15) * 0x1100) << (8 * gun)).sum::<u32>() | colour >> 5 & 0x80
