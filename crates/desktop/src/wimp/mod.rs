@@ -19,7 +19,7 @@ use syracuse_kernel::program::{FirstTaskIdle, TaskEnded, TaskFailed};
 use syracuse_kernel::{Calls, Module, Os, Result, layout};
 use syracuse_riscos::{service, swi};
 
-use self::boxes::{command_window, error_box, mode, prompt};
+use self::boxes::{command_window, disc_box, error_box, mode, prompt};
 use self::icons::{caret, keys, templates};
 use self::screen::{colours, palette, sprites};
 pub use self::state::Wimp;
@@ -146,6 +146,7 @@ impl Module for Wimp {
         });
         calls.commands(commands::COMMANDS);
         calls.service_call(service::MODE_CHANGE, mode::mode_changed);
+        calls.provide(disc_box::DISC_BOX);
         calls.provide(Withholding(starting::is_kept_from_loaded_modules));
         calls.hook(|os, &CharacterWritten(byte): &CharacterWritten| command_window::before_output(os, byte));
         calls.hook(|os, &TaskEnded(id): &TaskEnded| life::task_ended(os, id));

@@ -25,9 +25,24 @@ const CYCLES_TO_LOOK: u32 = 400_000;
 
 const ESCAPE: u8 = 27;
 
+/// The window manager provides this, to ask in a box while the desktop is showing.
+#[derive(Clone, Copy)]
+pub struct DiscBox {
+    pub has_screen: fn(&Os) -> bool,
+    /// Schedules one look for an answer, with the box put up if it is not yet.
+    pub show: fn(&mut Os, &str),
+    /// What that look found.
+    pub is_cancelled: fn(&Os) -> bool,
+    pub close: fn(&mut Os),
+}
+
+fn disc_box(os: &Os) -> Option<DiscBox> {
+    os.registry.provided::<DiscBox>().next().copied()
+}
+
 pub fn register(calls: &mut Calls) {
     calls.hook(|os, disc: &MissingDisc| {
-        os.then(Search { disc: disc.clone(), tries: 0, escape_status: None, stage: Stage::Looking });
+        os.then(Search { disc: disc.clone(), tries: 0, escape_status: None, has_box: false, stage: Stage::Looking });
     });
     calls.continuation::<Search>();
 }
@@ -38,6 +53,7 @@ struct Search {
     tries: u32,
     /// Once the prompt is up, Escape is an ordinary key, and this is the setting to put back.
     escape_status: Option<u8>,
+    has_box: bool,
     stage: Stage,
 }
 
@@ -46,6 +62,7 @@ enum Stage {
     Looking,
     Asked,
     WaitingUntil(Time),
+    BoxShown,
 }
 
 impl Continuation for Search {
@@ -56,9 +73,11 @@ impl Continuation for Search {
             Stage::Looking => self.look(os),
             Stage::Asked => match os.returned().r[0] {
                 LOOK_AGAIN => self.look_again(os),
-                unclaimed if unclaimed == self.reason() && is_as_in_desktop(os) => return self.wait_for_user(os),
+                unclaimed if unclaimed == self.reason() => return self.ask_user(os),
                 _ => self.end(os),
             },
+            Stage::BoxShown if disc_box(os).is_none_or(|it| (it.is_cancelled)(os)) => self.end(os),
+            Stage::BoxShown => self.look_again(os),
             Stage::WaitingUntil(time) => match input::next_from_keyboard(os) {
                 Some(ESCAPE) => self.end(os),
                 Some(_) => return self.look_again_after_key(os),
@@ -111,6 +130,22 @@ impl Search {
         Ok(())
     }
 
+    fn ask_user(self, os: &mut Os) -> Result {
+        match disc_box(os).filter(|it| (it.has_screen)(os)) {
+            Some(it) => {
+                (it.show)(os, &self.question());
+                os.then(Self { stage: Stage::BoxShown, has_box: true, ..self });
+            }
+            None if is_as_in_desktop(os) => return self.wait_for_user(os),
+            None => self.end(os),
+        }
+        Ok(())
+    }
+
+    fn question(&self) -> String {
+        format!("Please insert disc '{}'", self.disc.name.replace(char::is_control, "?"))
+    }
+
     fn wait_for_user(mut self, os: &mut Os) -> Result {
         if self.escape_status.is_none() {
             self.show_prompt(os)?;
@@ -127,8 +162,7 @@ impl Search {
     /// Straight to the screen, since output may be going to a file on the very disc that is missing.
     fn show_prompt(&self, os: &mut Os) -> Result {
         const TEXT_AT_TEXT_CURSOR: char = '\x04';
-        let name = self.disc.name.replace(char::is_control, "?");
-        let prompt = format!("{TEXT_AT_TEXT_CURSOR}\n\rPlease insert disc '{name}'\n\r");
+        let prompt = format!("{TEXT_AT_TEXT_CURSOR}\n\r{}\n\r", self.question());
         charset::bytes(&prompt).into_iter().try_for_each(|byte| os.run_hooks(ShowByte(byte)))
     }
 
@@ -136,6 +170,9 @@ impl Search {
     fn end(self, os: &mut Os) {
         if let Some(status) = self.escape_status {
             os.set_byte_variable(variable::ESCAPE_STATUS, status);
+        }
+        if let Some(it) = disc_box(os).filter(|_| self.has_box) {
+            (it.close)(os);
         }
         if self.tries > 0 {
             os.try_swi(swi::OS_UpCall, &[SEARCH_ENDED]);

@@ -17,6 +17,7 @@ pub use self::commands::pass_to_claimants;
 pub use self::directories::{
     default_drive, disc_named, disc_of_path, dismount, dismount_drive, select, set_default_drive, set_directory,
 };
+pub use self::missing_disc::DiscBox;
 pub use self::names::disc::{Disc, VolumeResult};
 pub use self::names::errors::{carried, not_found};
 pub use self::names::path::read_name;

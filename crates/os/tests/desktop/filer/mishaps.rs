@@ -124,6 +124,20 @@ fn the_request_for_a_disc_can_be_refused() {
 }
 
 #[test]
+fn an_application_that_needs_a_disc_asks_in_a_box_too() {
+    let program =
+        b"10 SYS\"Wimp_Initialise\",200,&4B534154,\"L\"\n20 *Copy ADFS::Wanted.$.Note HostFS::Work.$.Note ~C~V\n";
+    let mut desk = desk(&[("From.Loader", BASIC, program)]);
+    desk.insert_floppy("Another", &[]);
+    desk.double_click(Key::SELECT, "Loader");
+    desk.find("Disc needed");
+    desk.find("disc 'Wanted'");
+    desk.insert_floppy("Wanted", &[("Note", TEXT, b"n")]);
+    desk.wait(4000);
+    assert!(desk.file("Note").is_some() && !desk.shows("insert"));
+}
+
+#[test]
 fn a_file_that_is_open_is_neither_moved_nor_replaced() {
     for open in ["From", "To"] {
         let program = format!("10 f%=OPENUP\"HostFS::Work.$.{open}.Note\"\n");

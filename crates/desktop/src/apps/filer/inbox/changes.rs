@@ -5,7 +5,7 @@
 use syracuse_kernel::{Exit, Module, Os, Result};
 use syracuse_riscos::{swi, vector};
 
-use super::{Inbox, missing_disc};
+use super::Inbox;
 use crate::apps::filer::files::path;
 use crate::apps::filer::protocol::FILER;
 use crate::apps::runtime::Apps;
@@ -69,13 +69,7 @@ pub fn upcall(os: &mut Os) -> Result {
         os.try_swi(swi::OS_Release, &[vector::UPCALL, os.rom.entry("filer_upcall")?, 0]);
         return Ok(());
     }
-    match os.reg(0) {
-        missing_disc::MEDIA_NOT_PRESENT | missing_disc::MEDIA_NOT_KNOWN => missing_disc::ask(os)?,
-        missing_disc::SEARCH_ENDED => missing_disc::stop_asking(os),
-        MODIFYING_FILE => note_change(os)?,
-        _ => {}
-    }
-    Ok(())
+    if os.reg(0) == MODIFYING_FILE { note_change(os) } else { Ok(()) }
 }
 
 fn note_change(os: &mut Os) -> Result {

@@ -2,7 +2,6 @@
 //! Either rings its bell.
 
 mod changes;
-mod missing_disc;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,7 +35,6 @@ pub struct Inbox {
     booted: BTreeSet<String>,
     /// A program that counts as started from the desktop has asked for something to be opened.
     needs_desktop: bool,
-    is_asking_for_disc: bool,
 }
 
 impl Module for Inbox {
@@ -50,7 +48,6 @@ impl Module for Inbox {
             }
         });
         calls.continuation::<ShowDirectories>();
-        calls.continuation::<missing_disc::Asked>();
     }
 }
 
