@@ -53,4 +53,5 @@ const COMMANDS: &[Command] = &[
     lacking("Desktop_Pinboard", |_, _| lack("Pinboard")),
     lacking("Pin", |_, _| lack("Pinboard")),
     command("Pinboard", "[-Grid]", (0, 1), "Clears the pinboard, which is always clear here.", |_, _| Ok(())),
+    command("RemoveTinyDir", "<pathname>", (0, 1), "Unpins a file. None is ever pinned here.", |_, _| Ok(())),
 ];

@@ -15,6 +15,7 @@ const COMMANDS: &[Command] =
 
 impl Module for PaletteUtility {
     const TITLE: &str = "PaletteUtil";
+    const VERSION: Option<&str> = Some("0.45");
 
     fn register(calls: &mut Calls) {
         calls.commands(COMMANDS);
