@@ -6,6 +6,7 @@ mod drag_a_sprite;
 mod filters;
 mod hosting;
 mod hourglass;
+mod numbers;
 pub mod task_window;
 pub mod wimp;
 

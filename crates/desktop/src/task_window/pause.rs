@@ -7,19 +7,13 @@ use syracuse_riscos::{charset, error, swi};
 
 use super::child::{BUFFER_SIZE, Child, Search};
 use super::{TaskWindow, claims, life, protocol};
+use crate::numbers::action::{DATA_SAVE, QUIT, RAM_FETCH, RAM_TRANSMIT};
+use crate::numbers::reason::{ACKNOWLEDGE, MESSAGE, NULL, RECORDED_MESSAGE};
 
-// Wimp_Poll's events, and its mask.
-const NULL: u32 = 0;
-const MESSAGE: u32 = 17;
-const RECORDED_MESSAGE: u32 = 18;
-const ACKNOWLEDGEMENT: u32 = 19;
+/// Wimp_Poll's mask.
 const NO_NULLS: u32 = 1;
 
-// The Wimp's own messages.
-const QUIT: u32 = 0;
-const DATA_SAVE: u32 = 1;
-const RAM_FETCH: u32 = 6;
-const RAM_TRANSMIT: u32 = 7;
+// Of messages.
 const HEADER_SIZE: u32 = 20;
 const EVERYONE: u32 = 0;
 
@@ -174,7 +168,7 @@ fn receive(os: &mut Os, event: u32) -> Result {
         _ => return Ok(()),
     }
     if event == RECORDED_MESSAGE && action != QUIT {
-        reply(os, ACKNOWLEDGEMENT, sender, reference, action, &[])?;
+        reply(os, ACKNOWLEDGE, sender, reference, action, &[])?;
     }
     if matches!(action, QUIT | protocol::MORITE) {
         os.then(Pause::Killed);

@@ -89,7 +89,7 @@ impl Leaving {
 pub async fn open_farewell(system: &System) -> Result<Window> {
     let icons = vec![
         Icon::default_button(Rect::sized(196, -92, 200, 68), "Restart"),
-        Icon::label(Rect::sized(16, -24, 560, 44), "It is now safe to switch off.").with(icon_flag::CENTRED),
+        Icon::label(Rect::sized(16, -24, 560, 44), "It is now safe to switch off.").with(icon_flag::CENTRED_ACROSS),
     ];
     let window = WindowSpec::dialogue("Shutdown", 592, 184, icons).create(system).await?;
     window.open_centred(system).await?;

@@ -7,37 +7,13 @@ use syracuse_riscos::charset;
 use super::caret::{Place, put_in_icon};
 use super::editing::{Edit, edit_for, mirrored};
 use super::refresh::refresh_text;
+pub use crate::numbers::key;
 use crate::wimp::screen::contents::{Contents, in_memory_of};
 use crate::wimp::state::event::{Event, reason};
 use crate::wimp::state::icon::{Icon, flag};
 use crate::wimp::state::window::flag as window_flag;
 use crate::wimp::state::{Caret, Wimp};
 use crate::wimp::windows::{icon_bar, stack};
-
-pub mod key {
-    pub const BACKSPACE: u32 = 8;
-    pub const RETURN: u32 = 13;
-    pub const CONTROL_U: u32 = 21;
-    pub const ESCAPE: u32 = 27;
-    pub const DELETE: u32 = 0x7F;
-    pub const PRINT: u32 = 0x180;
-    pub const F9: u32 = 0x189;
-    pub const TAB: u32 = 0x18A;
-    pub const COPY: u32 = 0x18B;
-    pub const LEFT: u32 = 0x18C;
-    pub const RIGHT: u32 = 0x18D;
-    pub const DOWN: u32 = 0x18E;
-    pub const UP: u32 = 0x18F;
-    pub const SHIFT_TAB: u32 = 0x19A;
-    pub const SHIFT_COPY: u32 = 0x19B;
-    pub const SHIFT_LEFT: u32 = 0x19C;
-    pub const SHIFT_RIGHT: u32 = 0x19D;
-    pub const CONTROL_COPY: u32 = 0x1AB;
-    pub const CONTROL_LEFT: u32 = 0x1AC;
-    pub const CONTROL_RIGHT: u32 = 0x1AD;
-    pub const F10: u32 = 0x1CA;
-    pub const F12: u32 = 0x1CC;
-}
 
 /// The bytes in an icon that is not indirected.
 const DIRECT_SIZE: usize = 12;

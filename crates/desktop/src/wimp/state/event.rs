@@ -1,40 +1,7 @@
 //! What Wimp_Poll returns, and the queue in which it waits.
 
+pub use crate::numbers::{action, reason};
 use serde::{Deserialize, Serialize};
-
-/// Wimp_Poll's reason codes.
-pub mod reason {
-    pub const NULL: u32 = 0;
-    pub const REDRAW_WINDOW: u32 = 1;
-    pub const OPEN_WINDOW: u32 = 2;
-    pub const CLOSE_WINDOW: u32 = 3;
-    pub const POINTER_LEAVING: u32 = 4;
-    pub const POINTER_ENTERING: u32 = 5;
-    pub const MOUSE_CLICK: u32 = 6;
-    pub const DRAG_ENDED: u32 = 7;
-    pub const KEY_PRESSED: u32 = 8;
-    pub const MENU_SELECTION: u32 = 9;
-    pub const SCROLL_REQUEST: u32 = 10;
-    pub const LOSE_CARET: u32 = 11;
-    pub const GAIN_CARET: u32 = 12;
-    pub const POLL_WORD: u32 = 13;
-    pub const MESSAGE: u32 = 17;
-    pub const RECORDED_MESSAGE: u32 = 18;
-    pub const ACKNOWLEDGE: u32 = 19;
-}
-
-/// The messages that the Wimp itself sends.
-pub mod action {
-    pub const QUIT: u32 = 0;
-    pub const MENU_WARNING: u32 = 0x400C0;
-    pub const MODE_CHANGE: u32 = 0x400C1;
-    pub const TASK_INITIALISE: u32 = 0x400C2;
-    pub const TASK_CLOSE_DOWN: u32 = 0x400C3;
-    pub const SLOT_SIZE: u32 = 0x400C4;
-    pub const MENUS_DELETED: u32 = 0x400C9;
-    pub const ICONISE: u32 = 0x400CA;
-    pub const WINDOW_CLOSED: u32 = 0x400CB;
-}
 
 /// The words of a message's header.
 pub mod field {

@@ -3,28 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::geometry::Rect;
-
-pub mod flag {
-    pub const TEXT: u32 = 1 << 0;
-    pub const SPRITE: u32 = 1 << 1;
-    pub const BORDER: u32 = 1 << 2;
-    pub const CENTRED_ACROSS: u32 = 1 << 3;
-    pub const CENTRED_DOWN: u32 = 1 << 4;
-    pub const FILLED: u32 = 1 << 5;
-    pub const OUTLINE_FONT: u32 = 1 << 6;
-    pub const NEEDS_HELP: u32 = 1 << 7;
-    pub const INDIRECTED: u32 = 1 << 8;
-    pub const RIGHT_JUSTIFIED: u32 = 1 << 9;
-    pub const ADJUST_KEEPS_OTHERS: u32 = 1 << 10;
-    pub const HALF_SIZE: u32 = 1 << 11;
-    pub const BUTTON_TYPE: u32 = 15 << 12;
-    pub const GROUP: u32 = 15 << 16;
-    /// Its text runs from left to right, whichever way the desktop's does.
-    pub const NUMERIC: u32 = 1 << 20;
-    pub const SELECTED: u32 = 1 << 21;
-    pub const SHADED: u32 = 1 << 22;
-    pub const DELETED: u32 = 1 << 23;
-}
+pub use crate::numbers::icon_flag as flag;
 
 pub const BLOCK_WORDS: usize = 8;
 /// The two button types that take the caret are this and the next.

@@ -4,35 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::{Point, Rect, point};
 use super::icon::Icon;
-
-pub mod flag {
-    pub const MOVEABLE: u32 = 1 << 1;
-    pub const AUTO_REDRAW: u32 = 1 << 4;
-    pub const PANE: u32 = 1 << 5;
-    pub const MAY_LEAVE_SCREEN: u32 = 1 << 6;
-    pub const SCROLL_REQUESTS_REPEATING: u32 = 1 << 8;
-    pub const SCROLL_REQUESTS: u32 = 1 << 9;
-    pub const BACKGROUND: u32 = 1 << 11;
-    pub const HOT_KEYS: u32 = 1 << 12;
-    pub const KEPT_ON_SCREEN: u32 = 1 << 13;
-    /// The size icon may be dragged past the extent.
-    pub const GROWS_RIGHT_FREELY: u32 = 1 << 14;
-    pub const GROWS_DOWN_FREELY: u32 = 1 << 15;
-    pub const OPEN: u32 = 1 << 16;
-    pub const ON_TOP: u32 = 1 << 17;
-    pub const FULL_SIZE: u32 = 1 << 18;
-    pub const TOGGLING: u32 = 1 << 19;
-    pub const HAS_FOCUS: u32 = 1 << 20;
-    pub const FORCED_ON_SCREEN: u32 = 1 << 21;
-    pub const BACK_ICON: u32 = 1 << 24;
-    pub const CLOSE_ICON: u32 = 1 << 25;
-    pub const TITLE_BAR: u32 = 1 << 26;
-    pub const TOGGLE_ICON: u32 = 1 << 27;
-    pub const VERTICAL_BAR: u32 = 1 << 28;
-    pub const SIZE_ICON: u32 = 1 << 29;
-    pub const HORIZONTAL_BAR: u32 = 1 << 30;
-    pub const NEW_STYLE: u32 = 1 << 31;
-}
+pub use crate::numbers::window_flag as flag;
 
 /// The places of a window's colours.
 pub mod colour {

@@ -64,7 +64,7 @@ impl Panel {
             Icon::display(line(-16, 52), "").room(LINE_LENGTH),
             Icon::display(line(-76, 52), "").room(LINE_LENGTH),
             Icon::label(line(-132, 120), "")
-                .with(icon_flag::CENTRED | icon_flag::FILLED)
+                .with(icon_flag::CENTRED_ACROSS | icon_flag::FILLED)
                 .validated("L40")
                 .room(MESSAGE_LENGTH),
         ];

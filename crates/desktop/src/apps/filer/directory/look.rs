@@ -67,14 +67,14 @@ impl Directory {
     }
 
     async fn draw_item(&self, system: &System, index: usize) -> Result {
-        use icon_flag::{CENTRED, FILLED, HALF_SIZE, SELECTED};
+        use icon_flag::{CENTRED_ACROSS, FILLED, HALF_SIZE, SELECTED};
         let Some(entry) = self.entries.get(index) else { return Ok(()) };
         let (layout, is_selected) = (self.layout(), self.is_selected(&entry.name));
         let Parts { sprite, name, details: rest } = layout.parts(index, &entry.name);
         let (sprite_name, is_halved) = sprite_for(system, entry, self.view.style != Style::LargeIcons).await;
         let picture = Icon::sprite(sprite, &sprite_name).with_if(HALF_SIZE, is_halved);
         picture.with_if(SELECTED, is_selected).plot(system).await?;
-        let label = Icon::label(name, &shortened(&entry.name, layout.name_length)).with(CENTRED);
+        let label = Icon::label(name, &shortened(&entry.name, layout.name_length)).with(CENTRED_ACROSS);
         label.with_if(SELECTED | FILLED, is_selected).plot(system).await?;
         match rest {
             Some(bounds) => Icon::label(bounds, &details(system, entry).await?).plot(system).await,

@@ -5,31 +5,7 @@ use super::message::Message;
 use super::pointer::Click;
 use super::window::Placement;
 use crate::apps::runtime::system::Block;
-
-pub mod reason {
-    pub const NULL: u32 = 0;
-    pub const REDRAW: u32 = 1;
-    pub const OPEN: u32 = 2;
-    pub const CLOSE: u32 = 3;
-    pub const POINTER_LEAVING: u32 = 4;
-    pub const POINTER_ENTERING: u32 = 5;
-    pub const CLICK: u32 = 6;
-    pub const DRAG_ENDED: u32 = 7;
-    pub const KEY: u32 = 8;
-    pub const MENU_CHOICE: u32 = 9;
-    pub const SCROLL: u32 = 10;
-    pub const LOSE_CARET: u32 = 11;
-    pub const GAIN_CARET: u32 = 12;
-    pub const POLL_WORD: u32 = 13;
-    pub const MESSAGE: u32 = 17;
-    pub const RECORDED_MESSAGE: u32 = 18;
-    pub const ACKNOWLEDGEMENT: u32 = 19;
-}
-
-pub mod key {
-    pub const RETURN: u32 = 13;
-    pub const ESCAPE: u32 = 27;
-}
+use crate::numbers::reason;
 
 /// A bare number is a window's handle.
 #[derive(Clone, Debug)]
@@ -69,17 +45,17 @@ impl Event {
         let window = block.word_at(0);
         match reason {
             reason::NULL => Self::Null,
-            reason::REDRAW => Self::Redraw(window),
-            reason::OPEN => Self::Open(Placement::decode(block)),
-            reason::CLOSE => Self::Close(window),
-            reason::CLICK => Self::Click(Click::decode(block)),
+            reason::REDRAW_WINDOW => Self::Redraw(window),
+            reason::OPEN_WINDOW => Self::Open(Placement::decode(block)),
+            reason::CLOSE_WINDOW => Self::Close(window),
+            reason::MOUSE_CLICK => Self::Click(Click::decode(block)),
             reason::DRAG_ENDED => Self::DragEnded(Rect::read(block, 0)),
-            reason::KEY => Self::Key { window, icon: block.word_at(4), code: block.word_at(24) },
-            reason::MENU_CHOICE => {
+            reason::KEY_PRESSED => Self::Key { window, icon: block.word_at(4), code: block.word_at(24) },
+            reason::MENU_SELECTION => {
                 let items = (0..block.size()).step_by(4).map(|offset| block.number_at(offset));
                 Self::MenuChoice(items.map_while(|item| usize::try_from(item).ok()).collect())
             }
-            reason::SCROLL => Self::Scroll {
+            reason::SCROLL_REQUEST => Self::Scroll {
                 placement: Placement::decode(block),
                 right: block.number_at(32),
                 up: block.number_at(36),
@@ -88,7 +64,7 @@ impl Event {
             reason::GAIN_CARET => Self::GainCaret(window),
             reason::POLL_WORD => Self::PollWord,
             reason::MESSAGE | reason::RECORDED_MESSAGE => Self::Message(Message::decode(block)),
-            reason::ACKNOWLEDGEMENT => Self::Bounced(Message::decode(block)),
+            reason::ACKNOWLEDGE => Self::Bounced(Message::decode(block)),
             _ => Self::Other,
         }
     }

@@ -8,20 +8,7 @@ use self::icon_flag::*;
 use super::geometry::Rect;
 use super::pointer::ICON_BAR;
 use crate::apps::runtime::system::{Block, Buffer, System};
-
-pub mod icon_flag {
-    pub const TEXT: u32 = 1;
-    pub const SPRITE: u32 = 1 << 1;
-    pub const BORDER: u32 = 1 << 2;
-    pub const CENTRED: u32 = 1 << 3;
-    pub const VERTICALLY_CENTRED: u32 = 1 << 4;
-    pub const FILLED: u32 = 1 << 5;
-    pub const INDIRECTED: u32 = 1 << 8;
-    pub const RIGHT_JUSTIFIED: u32 = 1 << 9;
-    pub const HALF_SIZE: u32 = 1 << 11;
-    pub const SELECTED: u32 = 1 << 21;
-    pub const SHADED: u32 = 1 << 22;
-}
+use crate::numbers::icon_flag;
 
 /// The Wimp's.
 pub mod colour {
@@ -85,7 +72,7 @@ impl Icon {
     }
 
     pub fn label(bounds: Rect, text: &str) -> Self {
-        Self::new(bounds, TEXT | VERTICALLY_CENTRED, text)
+        Self::new(bounds, TEXT | CENTRED_DOWN, text)
     }
 
     /// A label to the left of its field.
@@ -95,11 +82,12 @@ impl Icon {
 
     /// A sunken field that shows something.
     pub fn display(bounds: Rect, text: &str) -> Self {
-        Self::label(bounds, text).with(BORDER | CENTRED | FILLED).validated("R2")
+        Self::label(bounds, text).with(BORDER | CENTRED_ACROSS | FILLED).validated("R2")
     }
 
     pub fn writable(bounds: Rect, text: &str, room: usize) -> Self {
-        let field = Self::label(bounds, text).with(BORDER | CENTRED | FILLED).coloured(colour::BLACK, colour::WHITE);
+        let field =
+            Self::label(bounds, text).with(BORDER | CENTRED_ACROSS | FILLED).coloured(colour::BLACK, colour::WHITE);
         field.button_type(ButtonType::Writable).room(room)
     }
 
@@ -124,12 +112,12 @@ impl Icon {
 
     /// One from the Wimp's pool.
     pub fn sprite(bounds: Rect, name: &str) -> Self {
-        Self::new(bounds, SPRITE | CENTRED | VERTICALLY_CENTRED, name)
+        Self::new(bounds, SPRITE | CENTRED_ACROSS | CENTRED_DOWN, name)
     }
 
     /// A sprite with text under it.
     pub fn sprite_over_text(bounds: Rect, name: &str, text: &str) -> Self {
-        Self::new(bounds, TEXT | SPRITE | CENTRED, text).validated(&format!("S{name}"))
+        Self::new(bounds, TEXT | SPRITE | CENTRED_ACROSS, text).validated(&format!("S{name}"))
     }
 
     #[must_use]

@@ -5,7 +5,8 @@ use syracuse_kernel::Result;
 use syracuse_riscos::swi;
 
 use super::geometry::{CHARACTER_WIDTH, Point, Rect, text_width};
-use super::icon::{Icon, colour, icon_flag};
+use super::icon::{Icon, colour};
+use super::icon_flag;
 use super::pointer::{Click, ICON_BAR};
 use crate::apps::runtime::system::{Block, System};
 

@@ -4,31 +4,9 @@ use serde::{Deserialize, Serialize};
 use syracuse_kernel::{Error, Result};
 use syracuse_riscos::swi;
 
-use super::event::reason;
+use super::reason;
 use crate::apps::runtime::system::{Block, Buffer, System};
-
-pub const QUIT: u32 = 0;
-pub const DATA_SAVE: u32 = 1;
-pub const DATA_SAVE_ACK: u32 = 2;
-pub const DATA_LOAD: u32 = 3;
-pub const DATA_LOAD_ACK: u32 = 4;
-pub const DATA_OPEN: u32 = 5;
-pub const RAM_FETCH: u32 = 6;
-pub const RAM_TRANSMIT: u32 = 7;
-pub const PRE_QUIT: u32 = 8;
-pub const PALETTE_CHANGE: u32 = 9;
-pub const SAVE_DESKTOP: u32 = 10;
-pub const HELP_REQUEST: u32 = 0x502;
-pub const HELP_REPLY: u32 = 0x503;
-pub const MENU_WARNING: u32 = 0x400C0;
-pub const MODE_CHANGE: u32 = 0x400C1;
-pub const TASK_INITIALISE: u32 = 0x400C2;
-pub const TASK_CLOSE_DOWN: u32 = 0x400C3;
-pub const SLOT_SIZE: u32 = 0x400C4;
-pub const SET_SLOT: u32 = 0x400C5;
-pub const TASK_NAME_REQUEST: u32 = 0x400C6;
-pub const TASK_NAME_IS: u32 = 0x400C7;
-pub const MENUS_DELETED: u32 = 0x400C9;
+pub use crate::numbers::action::*;
 
 /// As a destination.
 pub const EVERYONE: u32 = 0;
@@ -104,7 +82,7 @@ impl Message {
     /// Stops a recorded message from going further, or back to its sender.
     pub async fn acknowledge(&self, system: &System) -> Result {
         let acknowledgement = Self { your_ref: self.my_ref, ..self.clone() };
-        acknowledgement.post(system, reason::ACKNOWLEDGEMENT, self.sender, 0).await.map(drop)
+        acknowledgement.post(system, reason::ACKNOWLEDGE, self.sender, 0).await.map(drop)
     }
 
     async fn post(&self, system: &System, reason: u32, to: u32, icon: u32) -> Result<u32> {

@@ -5,9 +5,10 @@ use syracuse_kernel::{Error, Result};
 use syracuse_riscos::reason::os_file;
 use syracuse_riscos::swi;
 
-use super::event::{Event, key};
+use super::event::Event;
 use super::geometry::Rect;
 use super::icon::{ButtonType, Icon};
+use super::key;
 use super::message::{self, Message};
 use super::pointer::{Buttons, Drag};
 use super::transfer::{Transfer, file_type};

@@ -4,31 +4,11 @@ use serde::{Deserialize, Serialize};
 use syracuse_kernel::Result;
 use syracuse_riscos::swi;
 
-use self::window_flag::*;
 use super::geometry::{Point, Rect, screen_size};
-use super::icon::{ButtonType, Icon, LiveIcon, colour, fitted, icon_flag};
+use super::icon::{ButtonType, Icon, LiveIcon, colour, fitted};
 use crate::apps::runtime::system::{Block, Buffer, System};
-
-pub mod window_flag {
-    pub const MOVEABLE: u32 = 1 << 1;
-    /// It has nothing but icons, so its task is never asked to redraw it.
-    pub const AUTO_REDRAW: u32 = 1 << 4;
-    pub const NO_BOUNDS: u32 = 1 << 6;
-    pub const SCROLL_REQUESTS: u32 = 1 << 8;
-    pub const HOT_KEYS: u32 = 1 << 12;
-    pub const IGNORE_RIGHT_EXTENT: u32 = 1 << 14;
-    pub const IGNORE_LOWER_EXTENT: u32 = 1 << 15;
-    pub const OPEN: u32 = 1 << 16;
-    pub const TOGGLING: u32 = 1 << 19;
-    pub const BACK_ICON: u32 = 1 << 24;
-    pub const CLOSE_ICON: u32 = 1 << 25;
-    pub const TITLE_BAR: u32 = 1 << 26;
-    pub const TOGGLE_ICON: u32 = 1 << 27;
-    pub const VERTICAL_BAR: u32 = 1 << 28;
-    pub const SIZE_ICON: u32 = 1 << 29;
-    pub const HORIZONTAL_BAR: u32 = 1 << 30;
-    pub const NEW_FORMAT: u32 = 1 << 31;
-}
+use crate::numbers::icon_flag;
+use crate::numbers::window_flag::*;
 
 /// Wimp_OpenWindow's block.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -84,7 +64,7 @@ impl WindowSpec {
         Self {
             title: title.into(),
             title_room: 0,
-            flags: NEW_FORMAT | TITLE_BAR | MOVEABLE | AUTO_REDRAW,
+            flags: NEW_STYLE | TITLE_BAR | MOVEABLE | AUTO_REDRAW,
             background: colour::LIGHT_GREY,
             extent: Rect::sized(0, 0, width, height),
             button_type: ButtonType::Never,
@@ -97,7 +77,7 @@ impl WindowSpec {
     pub fn document(title: &str, width: i32, height: i32) -> Self {
         let furniture = BACK_ICON | CLOSE_ICON | TITLE_BAR | TOGGLE_ICON | VERTICAL_BAR | SIZE_ICON | HORIZONTAL_BAR;
         Self {
-            flags: NEW_FORMAT | MOVEABLE | furniture,
+            flags: NEW_STYLE | MOVEABLE | furniture,
             background: colour::WHITE,
             button_type: ButtonType::Click,
             least_size: [160, 80],
@@ -121,7 +101,7 @@ impl WindowSpec {
 
     fn block(&self, title: u32) -> Block {
         use colour::{BLACK, CREAM, GREY, LIGHT_GREY, MID_GREY};
-        use icon_flag::{CENTRED, INDIRECTED, TEXT, VERTICALLY_CENTRED};
+        use icon_flag::{CENTRED_ACROSS, CENTRED_DOWN, INDIRECTED, TEXT};
         const WIMP_SPRITES: u32 = 1;
         const NO_VALIDATION: u32 = u32::MAX;
         let [least_width, least_height] = self.least_size.map(u32::from);
@@ -130,7 +110,7 @@ impl WindowSpec {
             .words(&[0, 0, Placement::TOP, self.flags])
             .bytes(&[BLACK, GREY, BLACK, self.background, MID_GREY, LIGHT_GREY, CREAM, 0])
             .numbers(&self.extent.numbers())
-            .words(&[TEXT | CENTRED | VERTICALLY_CENTRED | INDIRECTED, (self.button_type as u32) << 12, WIMP_SPRITES])
+            .words(&[TEXT | CENTRED_ACROSS | CENTRED_DOWN | INDIRECTED, (self.button_type as u32) << 12, WIMP_SPRITES])
             .word(least_height << 16 | least_width)
             .words(&[title, NO_VALIDATION, self.title_size() as u32, 0])
     }
