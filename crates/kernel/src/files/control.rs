@@ -49,8 +49,8 @@ pub fn os_fs_control(os: &mut Os) -> Result {
         }
         fs_control::RESTORE_SYSTEM => Names::of_mut(os).temporary = None,
         fs_control::READ_MODULE_BASE | fs_control::READ_SECONDARY_MODULE_BASE => {
-            let [primary, secondary] = systems::command_modules(os);
-            let module = if reason == fs_control::READ_MODULE_BASE { primary } else { secondary };
+            let index = usize::from(reason == fs_control::READ_SECONDARY_MODULE_BASE);
+            let module = systems::command_modules(os)[index].or(systems::built_in_modules(os)[index]);
             os.frame.r[1..3].copy_from_slice(&module.unwrap_or_default());
         }
         fs_control::READ_SYSTEM_HANDLE => stream_calls::read_own_handle(os)?,

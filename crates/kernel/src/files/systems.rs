@@ -13,7 +13,7 @@ use super::names::system::{DiscCall, SystemId};
 use super::names::wildcard::is_wild;
 use super::names::{draft, errors, images};
 use super::objects::handles::{self, Streams};
-use crate::{Error, Module, Os, Result};
+use crate::{Error, Module, Os, Result, modules};
 
 /// The filing system that a line starts with, as `ADFS:` or `-ADFS-`, and the rest.
 pub fn split_system_name<'a>(os: &Os, line: &'a str) -> Option<(&'a str, &'a str)> {
@@ -34,6 +34,16 @@ pub fn command_modules(os: &Os) -> [Option<[u32; 2]>; 2] {
     let system = implied_system(os);
     let primary = system.driver(os).ok().and_then(|driver| driver.module(os, &system));
     [primary, Added::of(os).system(system.number()).and_then(|system| system.secondary_module)]
+}
+
+/// The same for a built-in filing system. FileCore has only one instance, so the secondary's word stands for each.
+pub fn built_in_modules(os: &Os) -> [Option<[u32; 2]>; 2] {
+    let driver = implied_system(os).driver(os).ok().filter(|_| !os.rom.is_first_release());
+    let [primary, secondary] = [0, 1].map(|index| {
+        let title = driver?.module_titles().get(index)?;
+        modules::lookup(os, modules::active(os), title)
+    });
+    [primary, secondary].map(|module| Some([module?.base, secondary.or(primary)?.private_word]))
 }
 
 /// A filing system given by number or by name, or else what it was asked for by.

@@ -124,6 +124,10 @@ impl FilingSystem for Devices {
         DEVICES.into_iter().map(|(_, id)| id).collect()
     }
 
+    fn module_titles(&self) -> &[&str] {
+        &["SystemDevices"]
+    }
+
     fn drives(&self) -> Drives {
         Drives::None
     }

@@ -102,6 +102,11 @@ pub trait FilingSystem: Sync {
         None
     }
 
+    /// Otherwise, the title of the built-in module that is, then that of its secondary module if it has one.
+    fn module_titles(&self) -> &[&str] {
+        &[]
+    }
+
     /// The drives that a reset may make current, each with its rank among those of all systems. The lowest that has a
     /// disc is taken.
     fn start_drives(&self) -> &[(u8, u8)] {

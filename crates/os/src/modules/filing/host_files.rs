@@ -34,6 +34,10 @@ impl FilingSystem for HostFiles {
         vec![ID]
     }
 
+    fn module_titles(&self) -> &[&str] {
+        &["HostFS"]
+    }
+
     fn drives(&self) -> Drives {
         Drives::Listed
     }

@@ -65,6 +65,10 @@ impl FilingSystem for RamDiscs {
         vec![ID]
     }
 
+    fn module_titles(&self) -> &[&str] {
+        &["FileCore", "RamFS"]
+    }
+
     fn drives(&self) -> Drives {
         Drives::Numbered { count: 1, removable: 0 }
     }

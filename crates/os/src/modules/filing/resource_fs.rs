@@ -129,6 +129,10 @@ impl FilingSystem for Resources {
         vec![ID]
     }
 
+    fn module_titles(&self) -> &[&str] {
+        &["ResourceFS"]
+    }
+
     fn drives(&self) -> Drives {
         Drives::None
     }

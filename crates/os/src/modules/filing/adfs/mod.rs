@@ -94,6 +94,10 @@ impl FilingSystem for AdfsDiscs {
         vec![ID]
     }
 
+    fn module_titles(&self) -> &[&str] {
+        &["FileCore", "ADFS"]
+    }
+
     fn drives(&self) -> Drives {
         Drives::Numbered { count: DRIVES, removable: FIRST_HARD_DISC }
     }

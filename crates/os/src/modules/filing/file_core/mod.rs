@@ -9,7 +9,7 @@ pub mod transfer;
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::files::FilingSystem;
-use syracuse_kernel::modules::InstanceName;
+use syracuse_kernel::modules::{self, InstanceName};
 use syracuse_kernel::{Calls, Module, Os, Result};
 use syracuse_riscos::swi;
 
@@ -57,7 +57,10 @@ fn for_instance(os: &mut Os, number: u32, of_adfs: u32) -> Result {
         return created::serve(os, number);
     }
     let r = os.frame.r;
-    os.try_swi(of_adfs, &r);
+    let is_ram_disc = modules::named(os, "RamFS").is_ok_and(|module| module.private_word == r[8]);
+    // The two modules' SWIs are in the same order.
+    let chunk = if is_ram_disc && !os.rom.is_first_release() { swi::RamFS_DiscOp } else { swi::ADFS_DiscOp };
+    os.try_swi(chunk + (of_adfs - swi::ADFS_DiscOp), &r);
     os.adopt_results();
     Ok(())
 }
