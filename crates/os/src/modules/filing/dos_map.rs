@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::{Calls, Command, Error, Module, Os, Result, command, files, first_word};
+use syracuse_riscos::charset;
 
 const LONGEST_EXTENSION: usize = 3;
 const EXTENSION_TOO_LONG: u32 = 0x1_2B0E;
@@ -54,9 +55,10 @@ fn list(os: &mut Os) -> Result {
         format!("     {extension:10}{:9}{file_type:03X}\n", files::type_name(os, *file_type))
     };
     let lines: String = DosMap::of(os).mappings.iter().map(line).collect();
-    os.print(&match lines.is_empty() {
+    let listing = match lines.is_empty() {
         true => "No mappings defined\n".into(),
         false => format!("DOS extension  RISC OS type\n{RULE}\n{lines}{RULE}\n"),
-    });
+    };
+    os.print_bytes(charset::bytes(&listing.replace('\n', "\r\n")));
     Ok(())
 }
