@@ -7,6 +7,8 @@ mod art;
 mod bare_rig;
 mod conformance;
 mod filer;
+#[path = "../os/from_floppy.rs"]
+mod from_floppy;
 mod furniture;
 mod icons;
 mod odd_sprites;

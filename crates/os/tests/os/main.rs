@@ -9,6 +9,7 @@ mod edge;
 mod either_system;
 mod filing;
 mod fpa;
+mod from_floppy;
 mod graphics;
 mod input;
 mod kernel;

@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use syracuse_asm::Program;
-use syracuse_machine::{Config, Input, Limit, Machine, Model, Monitor, NoHost, OsVersion, Stop, Stops, Time};
-use syracuse_media::adfs::{self, Format};
-use syracuse_media::floppy::Floppy;
-use syracuse_media::volume::Volume;
-use syracuse_os::Boot;
+use syracuse_machine::{Config, Limit, Machine, Model, Monitor, NoHost, Stop, Time};
 use syracuse_riscos::cmos;
+
+use crate::from_floppy::FromFloppy;
 
 pub const NEVER_RETURNED: &str = "never returned";
 pub const RUN_TASK: &str = "Run ADFS::0.$.Task";
@@ -17,8 +15,6 @@ pub const RUN_TASK: &str = "Run ADFS::0.$.Task";
 const BOOT_RISC_OS: &str = "RMKill Pinboard\nDesktop Run ADFS::0.$.Task\n";
 const LOAD_OBEY: u32 = 0xFFFF_EB40;
 const LOAD_ABSOLUTE: u32 = 0xFFFF_F840;
-const BOOT_BY_RUNNING: u8 = 2;
-const CMOS_BOOT_BIT: u8 = 0x10;
 const OVERFLOW: u32 = 1 << 28;
 const CARRY: u32 = 1 << 29;
 
@@ -47,30 +43,14 @@ impl System {
     pub fn new(monitor: Monitor, acorn_rom: Option<Arc<[u8]>>) -> Self {
         let program =
             syracuse_asm::assemble(include_str!("task.s"), 0x8000).unwrap_or_else(|errors| panic!("{errors}"));
-        let mut disc = adfs::format(vec![0; Format::E.size() as usize], Format::E, "Test").unwrap();
-        disc.save(&["!Boot".into()], LOAD_OBEY, 0, BOOT_RISC_OS.as_bytes()).unwrap();
-        disc.save(&["Task".into()], LOAD_ABSOLUTE, 0, &program.bytes).unwrap();
-        disc.set_boot_option(BOOT_BY_RUNNING).unwrap();
-        let disc = Box::new(Floppy::from_image(&disc.into_storage()).unwrap());
-
-        let config = Config { monitor, ram: 4 << 20, ..Config::new(Model::A3000) };
-        let mut settings = syracuse_machine::default_cmos(&config, OsVersion::RiscOs3);
-        settings[cmos::BELL_BOOT_AND_DATA] |= CMOS_BOOT_BIT;
-        settings[cmos::MOUSE_STEP] = 1;
-        settings[cmos::CHECKSUM] = cmos::checksum(&settings);
-        let (own_rom, firmware) = syracuse_os::builtin(Boot::command(RUN_TASK));
-        let mut machine = Machine::new(config, acorn_rom.clone().unwrap_or(own_rom), settings).unwrap();
-        if acorn_rom.is_none() {
-            machine.install_firmware(firmware);
-        }
-        machine.set_drawing(false);
-        machine.input(Input::InsertFloppy { drive: 0, disc });
-
-        let mut system = Self { machine, program: program.into() };
-        let mut stops = Stops::default();
-        stops.breakpoints.push(system.label("ready"));
-        system.machine.set_stops(stops);
-        system
+        let start = FromFloppy {
+            config: Config { monitor, ram: 4 << 20, ..Config::new(Model::A3000) },
+            settings: &[(cmos::MOUSE_STEP, 1)],
+            files: &[("!Boot", LOAD_OBEY, BOOT_RISC_OS.as_bytes()), ("Task", LOAD_ABSOLUTE, &program.bytes)],
+            command: RUN_TASK,
+            breakpoint: program.symbol("ready").unwrap(),
+        };
+        Self { machine: start.switch_on(acorn_rom), program: program.into() }
     }
 
     pub fn label(&self, name: &str) -> u32 {

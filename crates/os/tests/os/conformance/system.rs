@@ -3,21 +3,15 @@
 use std::sync::Arc;
 
 use syracuse_asm::Program;
-use syracuse_machine::{Config, Input, Limit, Machine, NoHost, OsVersion, Stop, Stops, Time, default_cmos};
-use syracuse_media::adfs::{self, Format};
-use syracuse_media::floppy::Floppy;
-use syracuse_media::volume::Volume;
-use syracuse_os::Boot;
+use syracuse_machine::{Config, Limit, Machine, NoHost, Stop, Time};
+use syracuse_riscos::cmos;
+
+use crate::from_floppy::FromFloppy;
 
 pub const NEVER_RETURNED: &str = "never returned";
 
 const X_BIT: u32 = 0x2_0000;
 const OUTPUT: u32 = 0x3_0000;
-const BOOT_BY_RUNNING: u8 = 2;
-const CMOS_BOOT: usize = 16;
-const CMOS_SCREEN_PAGES: usize = 143;
-const CMOS_SPRITE_PAGES: usize = 147;
-const CMOS_CHECKSUM: usize = 239;
 
 pub struct Outcome {
     pub r: [u32; 10],
@@ -37,28 +31,14 @@ impl System {
     pub fn boot(config: Config, acorn_rom: Option<Arc<[u8]>>) -> Self {
         let program =
             syracuse_asm::assemble(include_str!("probe.s"), 0x8000).unwrap_or_else(|errors| panic!("{errors}"));
-        let mut disc = adfs::format(vec![0; Format::E.size() as usize], Format::E, "Test").unwrap();
-        disc.save(&["!Boot".into()], 0xFFFF_F840, 0, &program.bytes).unwrap();
-        disc.set_boot_option(BOOT_BY_RUNNING).unwrap();
-        let disc = Box::new(Floppy::from_image(&disc.into_storage()).unwrap());
-
-        let mut cmos = default_cmos(&config, OsVersion::RiscOs3);
-        cmos[CMOS_BOOT] |= 0x10;
-        cmos[CMOS_SCREEN_PAGES] = 15;
-        cmos[CMOS_SPRITE_PAGES] = 2;
-        cmos[CMOS_CHECKSUM] = cmos[..CMOS_CHECKSUM].iter().fold(1, |sum: u8, &byte| sum.wrapping_add(byte));
-        let (own_rom, firmware) = syracuse_os::builtin(Boot::command("Run ADFS::0.$.!Boot"));
-        let mut machine = Machine::new(config, acorn_rom.clone().unwrap_or(own_rom), cmos).unwrap();
-        if acorn_rom.is_none() {
-            machine.install_firmware(firmware);
-        }
-        machine.set_drawing(false);
-        machine.input(Input::InsertFloppy { drive: 0, disc });
-
-        let mut system = Self { machine, program: program.into() };
-        let mut stops = Stops::default();
-        stops.breakpoints.push(system.label("ready"));
-        system.machine.set_stops(stops);
+        let start = FromFloppy {
+            config,
+            settings: &[(cmos::SCREEN_PAGES, 15), (cmos::SPRITE_PAGES, 2)],
+            files: &[("!Boot", 0xFFFF_F840, &program.bytes)],
+            command: "Run ADFS::0.$.!Boot",
+            breakpoint: program.symbol("ready").unwrap(),
+        };
+        let mut system = Self { machine: start.switch_on(acorn_rom), program: program.into() };
         system.run_until_ready().unwrap();
         system
     }
