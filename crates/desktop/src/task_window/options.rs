@@ -39,7 +39,7 @@ impl Options {
         let parent = Parent { task: number(task)?, text: number(text)? };
         Ok(Self {
             command: command.map(unquoted).unwrap_or_default(),
-            slot: slot.map(size).transpose()?,
+            slot: slot.map(text::parse_size).transpose()?,
             name: name.map_or(USUAL_NAME.into(), unquoted),
             passes_control_codes: ctrl.is_some(),
             opens_at_once: display.is_some(),
@@ -59,11 +59,6 @@ pub fn bare_handles(tail: &str) -> Option<Parent> {
 fn unquoted(value: &str) -> String {
     let inside = value.strip_prefix('"').and_then(|value| value.strip_suffix('"'));
     inside.map_or(value.into(), |text| text.replace("\"\"", "\""))
-}
-
-fn size(value: &str) -> Result<u32> {
-    let (number, unit) = value.strip_suffix(['k', 'K']).map_or((value, 1), |number| (number, 1024));
-    Ok(text::parse_number(number, 10)?.saturating_mul(unit).min(i32::MAX as u32))
 }
 
 #[cfg(test)]

@@ -68,8 +68,7 @@ fn change_dynamic_areas(os: &mut Os, tail: &str) -> Result {
     let sizes = text::read_keywords("FontSize/K,SpriteSize/K,RamFsSize/K", tail)?;
     for (area, size) in [Area::FontCache, Area::Sprites, Area::RamDisc].into_iter().zip(sizes) {
         let Some(size) = size else { continue };
-        let (number, scale) = size.strip_suffix(['k', 'K']).map_or((size, 1), |number| (number, 1024));
-        let bytes = text::parse_number(number, 10)?.saturating_mul(scale).min(i32::MAX as u32);
+        let bytes = text::parse_size(size)?;
         // An area grows by whole pages that cover the change, and shrinks by those that the change covers.
         os.call_swi(swi::OS_ChangeDynamicArea, &[area as u32, bytes.wrapping_sub(memory::area_size(os, area))]);
     }

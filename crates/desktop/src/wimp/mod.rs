@@ -19,6 +19,7 @@ use syracuse_kernel::program::{FirstTaskIdle, TaskEnded, TaskFailed};
 use syracuse_kernel::{Calls, Module, Os, Result, layout};
 use syracuse_riscos::{service, swi};
 
+pub(crate) use self::boxes::command_window::is_state_desktop;
 use self::boxes::{command_window, disc_box, error_box, mode, prompt};
 use self::icons::{caret, keys, templates};
 use self::screen::{colours, palette, sprites};

@@ -70,6 +70,12 @@ pub fn parse_number(text: &str, base: u32) -> Result<u32> {
     unsigned(&bytes, base).and_then(|(value, end)| if end == bytes.len() { Ok(value) } else { Err(bad_number()) })
 }
 
+/// A number of bytes, or of kilobytes with K after it. It is held to what a signed word can say.
+pub fn parse_size(text: &str) -> Result<u32> {
+    let (number, unit) = text.strip_suffix(['k', 'K']).map_or((text, 1), |number| (number, 1024));
+    Ok(parse_number(number, 10)?.saturating_mul(unit).min(i32::MAX as u32))
+}
+
 /// Ends a conversion into the buffer in R1 and R2: R0 is its start, R1 its zero and R2 the room left.
 pub fn give_converted(os: &mut Os, text: &str) -> Result {
     let [_, buffer, size, ..] = os.frame.r;

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::arguments::substitute;
 pub(crate) use self::code_variables::{CodeDropped, CodeGiven, refresh_matching, refresh_variables, set_code_variable};
-pub use self::convert::{number_too_big, parse_number};
+pub use self::convert::{number_too_big, parse_number, parse_size};
 pub use self::dates::format_time;
 pub(crate) use self::dates::{CLOCK_FORMAT, format_local_time};
 pub use self::expression::{Value, evaluate};

@@ -92,7 +92,7 @@ impl Continuation for Shell {
             }
             Self::Prompt => {
                 // The Wimp takes the screen back whenever a command starts a task.
-                if text::variable(os, "Wimp$State").is_some_and(|state| state == "desktop") {
+                if crate::wimp::is_state_desktop(os) {
                     take_screen(os);
                 }
                 os.print_bytes(charset::bytes(&text::variable(os, "CLI$Prompt").unwrap_or_else(|| "*".into())));

@@ -102,7 +102,7 @@ impl Palette {
     /// VDU 19 and OS_Word 12.
     pub fn set(&mut self, machine: &mut Machine, mode: &Mode, [logical, kind, red, green, blue]: [u8; 5]) {
         let supremacy = u16::from(kind >> 7) << 12;
-        let colour = u16::from(red >> 4) | u16::from(green & 0xF0) | u16::from(blue >> 4) << 8 | supremacy;
+        let colour = reduce(u32::from_le_bytes([0, red, green, blue])) | supremacy;
         let index = usize::from(logical) & mode.last_colour as usize & 15;
         let [first, second] = self.entries[index];
         let (index, colours) = match kind & 0x7F {

@@ -7,11 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use syracuse_kernel::program::FirstTaskIdle;
-use syracuse_kernel::{Calls, Continuation, Module, Os, Result, text};
+use syracuse_kernel::{Calls, Continuation, Module, Os, Result};
 
 use super::files::path;
 use super::protocol::{FILER, OpenAt};
 use crate::apps::runtime::Apps;
+use crate::wimp::is_state_desktop;
 
 /// Later ones are dropped, until the Filer has taken these.
 const MOST_REQUESTS: usize = 256;
@@ -73,7 +74,7 @@ impl Inbox {
 
     /// It is kept until the Filer next runs.
     pub(crate) fn post(os: &mut Os, request: Request) {
-        let is_in_desktop = text::variable(os, "Wimp$State").is_some_and(|state| state == "desktop");
+        let is_in_desktop = is_state_desktop(os);
         Self::of_mut(os).needs_desktop |= is_in_desktop && !matches!(request, Request::Close(_));
         let requests = &mut Self::of_mut(os).requests;
         if requests.len() < MOST_REQUESTS {
