@@ -1,6 +1,6 @@
 //! What a machine offers to firmware and to cards. Their state is part of its snapshot.
 
-use crate::{Computer, Cpu, Host, Machine, Time};
+use crate::{Computer, Cpu, Host, Machine, Notice, Time};
 
 /// Services behind the trap instruction: `&E7F000F0` with a 12-bit number in bits 8 to 19, fetched from ROM.
 pub trait Firmware: Send {
@@ -8,9 +8,29 @@ pub trait Firmware: Send {
     fn trap(&mut self, number: u32, machine: &mut Machine, host: &mut dyn Host);
     /// See [`Input::Wheel`](crate::Input::Wheel).
     fn turn_wheel(&mut self, _dx: i32, _dy: i32, _now: crate::Time) {}
+    /// For a debugger: the calls into the firmware that have yet to return, innermost first.
+    fn callers(&self, _machine: &Machine) -> Vec<Caller> {
+        Vec::new()
+    }
     fn clone_box(&self) -> Box<dyn Firmware>;
     fn save(&self) -> Vec<u8>;
     fn load(&mut self, bytes: &[u8]) -> Result<(), String>;
+}
+
+/// Code that is waiting for the firmware, whose registers the firmware holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caller {
+    /// R0 to R14 of its own mode, where they are known, then the R15 that it will go on with.
+    pub registers: [Option<u32>; 16],
+    /// It made no call: an interrupt came.
+    pub was_interrupted: bool,
+}
+
+impl Machine {
+    /// See [`Firmware::callers`].
+    pub fn firmware_callers(&self) -> Vec<Caller> {
+        self.firmware.as_ref().map_or_else(Vec::new, |firmware| firmware.callers(self))
+    }
 }
 
 impl Clone for Box<dyn Firmware> {
@@ -42,6 +62,10 @@ impl Computer for Machine {
 
     fn charge(&mut self, span: Time) {
         Machine::charge(self, span);
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        Machine::notify(self, notice);
     }
 
     fn clock(&self) -> i64 {

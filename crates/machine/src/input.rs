@@ -58,6 +58,10 @@ pub enum Notice {
     Unsupported(String),
     /// The program failed: the error and the registers.
     Crash(String),
+    /// What the started program has sent to the VDU drivers.
+    Output(Vec<u8>),
+    /// The started program has ended, with this return code.
+    Exit(i32),
     /// A program has put an icon on the icon bar, and shows nothing else. The place is the middle of the icon's top
     /// edge, in thousandths of the screen from its bottom left.
     OnIconBar {

@@ -27,7 +27,7 @@ pub use checkpoint::Checkpoint;
 pub use cmos::{OsVersion, default_cmos, desktop_mode, fit_cmos};
 pub use config::{Config, ConfigError, HardDiscGeometry, JoystickInterface, Monitor};
 pub use engine::Engine;
-pub use extension::Firmware;
+pub use extension::{Caller, Firmware};
 pub use host::{FileEvent, FileRequest, Host, NoHost, Reply, Request};
 pub use input::{Input, Notice};
 pub use limit::Limit;

@@ -15,6 +15,8 @@ use crate::{NotedCall, Stop, Stops, Time};
 const LARGEST_ROM: usize = (ADDRESS_SPACE - HIGH_ROM) as usize;
 /// Notices that nobody takes are dropped past this many.
 const NOTICE_LIMIT: usize = 1024;
+/// A program's output is gathered into one notice until that is this long.
+const OUTPUT_LIMIT: usize = 1 << 16;
 /// The longest that one service can keep the processor busy.
 const CHARGE_LIMIT: Time = Time::from_secs(10);
 
@@ -152,13 +154,22 @@ impl Machine {
         std::mem::take(&mut self.hardware.notices)
     }
 
-    /// For firmware. A notice that it cannot go on also ends the run.
+    /// For firmware and cards. A notice that the program has ended, or cannot go on, also ends the run.
     pub fn notify(&mut self, notice: Notice) {
-        if matches!(notice, Notice::Unsupported(_) | Notice::Crash(_)) {
-            self.hardware.probes.hit = Some(Stop::Halted);
+        match notice {
+            Notice::Unsupported(_) | Notice::Crash(_) => self.hardware.probes.hit = Some(Stop::Halted),
+            Notice::Exit(_) if self.hardware.probes.hit == Some(Stop::Halted) => {}
+            Notice::Exit(code) => self.hardware.probes.hit = Some(Stop::Exit(code)),
+            _ => {}
         }
-        if self.hardware.notices.len() < NOTICE_LIMIT {
-            self.hardware.notices.push(notice);
+        let notices = &mut self.hardware.notices;
+        let has_room = notices.len() < NOTICE_LIMIT;
+        match (notices.last_mut(), notice) {
+            (Some(Notice::Output(earlier)), Notice::Output(more)) if earlier.len() < OUTPUT_LIMIT => {
+                earlier.extend(more)
+            }
+            (_, notice) if has_room => notices.push(notice),
+            _ => {}
         }
     }
 

@@ -1,6 +1,6 @@
 //! Expansion cards, which other crates provide. Their state is part of a machine's snapshot.
 
-use crate::{Cpu, Host, Time};
+use crate::{Cpu, Host, Notice, Time};
 
 /// What a card may do to the machine that it is in, while it serves a request. Each is `Machine`'s method of that name.
 pub trait Computer {
@@ -10,6 +10,7 @@ pub trait Computer {
     fn peek_bytes(&self, address: u32, bytes: &mut [u8]) -> bool;
     fn poke_bytes(&mut self, address: u32, bytes: &[u8]) -> bool;
     fn charge(&mut self, span: Time);
+    fn notify(&mut self, notice: Notice);
     fn clock(&self) -> i64;
 }
 

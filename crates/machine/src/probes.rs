@@ -29,6 +29,8 @@ pub enum Stop {
     RasterLine,
     /// A [`Notice`](crate::Notice) says why the firmware cannot go on.
     Halted,
+    /// The started program has ended, with this return code.
+    Exit(i32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

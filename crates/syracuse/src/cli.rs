@@ -97,6 +97,12 @@ pub(crate) struct CommandLine {
     /// No window, sound device, speed limit or settings: the same commands always give the same run
     #[arg(long, help_heading = SCRIPTING)]
     headless: bool,
+    /// Run the program as a command: it prints to standard output, reads standard input and gives the exit status
+    #[arg(long, conflicts_with_all = ["no_autostart", "desktop"], help_heading = SCRIPTING)]
+    console: bool,
+    /// Start again whenever a FILE or its symbols change, keeping the breakpoints
+    #[arg(long, help_heading = SCRIPTING)]
+    watch: bool,
     /// Run a file of debugger commands; may be repeated, and mixed with -e
     #[arg(long, value_name = "FILE", help_heading = SCRIPTING)]
     script: Vec<PathBuf>,
@@ -210,6 +216,7 @@ impl CommandLine {
         if let Some(tool) = cli.tool.take() {
             return Ok(CommandLineJob::Tool(tool));
         }
+        cli.headless |= cli.console;
         let job = if cli.headless { CommandLineJob::Headless } else { CommandLineJob::Window };
         Ok(job(Invocation {
             commands: cli.commands(&matches)?,
@@ -259,6 +266,9 @@ impl CommandLine {
         options.hostfs = self.hostfs;
         options.password = self.password;
         options.read_only = self.read_only;
+        options.hears_output = self.console;
+        options.console = self.console;
+        options.watch = self.watch;
         options.engine = self.engine;
         options.printer = self.printer;
         options.serial = self

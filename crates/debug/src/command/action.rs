@@ -16,6 +16,10 @@ pub enum Action {
     Eject {
         drive: u8,
     },
+    /// Press the reset button, with any files that have changed on the host as they now are.
+    Reset,
+    /// Start again from power-on, with the files and symbols as they now are.
+    Reload,
     SaveState(PathBuf),
     LoadState(PathBuf),
     RecordInput(PathBuf),

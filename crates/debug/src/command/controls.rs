@@ -1,24 +1,36 @@
 //! Commands that put things into the machine, or into the debugger.
 
 use syracuse_machine::{Input, Key, Limit, Time};
-use syracuse_media::text::decode_checked;
 use syracuse_timeline::Register;
 
 use super::action::Action;
 use super::context::Context;
+use super::entry::{Command, commands};
 use crate::debugger::{Goal, Task};
 use crate::error::{Error, Result, refuse};
 use crate::files;
-use crate::records::Description;
-use crate::symbols::{Symbols, find_apcs_names};
 use crate::syntax::{Words, nearest};
 
-pub(super) fn poke(context: &mut Context, words: &mut Words) -> Result<()> {
+pub(super) const COMMANDS: &[Command] = commands! {
+    "poke ADDR WORD...", "Write consecutive words", poke;
+    "set REG VALUE", "Set a register", set;
+    "asm ADDR INSTRUCTION", "Assemble in place", assemble;
+    "load ADDR FILE", "Copy a file into memory", load;
+    "type TEXT", "Type through the keyboard; \\n is Return", type_text;
+    "key NAME [down|up]", "Press a key", key;
+    "mouse move|wheel DX DY | select|menu|adjust [down|up]", "Move the mouse, turn its wheel, or press a button", mouse;
+    "insert DRIVE FILE", "Put a disc in a drive", insert;
+    "eject DRIVE", "Take a disc out", eject;
+    "reset", "Press the reset button", reset;
+    "reload", "Start again with the files and symbols as they now are", reload;
+};
+
+fn poke(context: &mut Context, words: &mut Words) -> Result<()> {
     let address = context.value(words, "the address")?;
     context.poke(address, context.word_list(words)?)
 }
 
-pub(super) fn set(context: &mut Context, words: &mut Words) -> Result<()> {
+fn set(context: &mut Context, words: &mut Words) -> Result<()> {
     let name = words.word("the register")?;
     let Some(register) = Register::named(name) else {
         refuse!("there is no register '{name}': choose r0 to r15, sp, lr, pc, psr or one such as r13_irq");
@@ -29,16 +41,7 @@ pub(super) fn set(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn put(context: &mut Context, words: &mut Words) -> Result<()> {
-    let table = words.word("the table")?;
-    let row = context.value(words, "the row")?;
-    let field = words.word("the field")?;
-    let value = words.text("the value")?;
-    let (address, bytes) = context.debugger.program.edited_record(context.machine(), table, row, field, value)?;
-    context.poke(address, bytes)
-}
-
-pub(super) fn assemble(context: &mut Context, words: &mut Words) -> Result<()> {
+fn assemble(context: &mut Context, words: &mut Words) -> Result<()> {
     let address = context.code_address(words)?;
     let text = words.text("the instruction")?;
     let bytes = syracuse_asm::assemble_line(text, address, &|name| context.symbols().value(name))
@@ -46,38 +49,9 @@ pub(super) fn assemble(context: &mut Context, words: &mut Words) -> Result<()> {
     context.poke(address, bytes)
 }
 
-pub(super) fn load(context: &mut Context, words: &mut Words) -> Result<()> {
+fn load(context: &mut Context, words: &mut Words) -> Result<()> {
     let address = context.value(words, "the address")?;
     context.poke(address, files::read(context.files, &words.path()?)?)
-}
-
-pub(super) fn symbols(context: &mut Context, words: &mut Words) -> Result<()> {
-    if words.keyword("clear") {
-        return words.end().map(|()| context.debugger.program.forget_loaded());
-    }
-    let symbols = if words.keyword("apcs") {
-        words.end()?;
-        let found = find_apcs_names(context.machine());
-        context.print(format!("Found {} function names", found.names().count()));
-        found
-    } else {
-        let path = words.path()?;
-        Symbols::parse(&path, &files::read(context.files, &path)?)?
-    };
-    context.debugger.program.add_symbols(symbols);
-    Ok(())
-}
-
-pub(super) fn records(context: &mut Context, words: &mut Words) -> Result<()> {
-    if context.debugger.program.choose_shipped(words.remaining()) {
-        return Ok(());
-    }
-    let path = words.path()?;
-    let text = decode_checked(&files::read(context.files, &path)?).map_err(|cause| Error::reading(&path, cause))?;
-    let description = Description::parse(&text, context.symbols().clone(), Some(context.machine()))
-        .map_err(|cause| Error::reading(&path, cause))?;
-    context.debugger.program.add_description(description);
-    Ok(())
 }
 
 /// Runs until queued keys are in. A machine that was running freely carries on afterwards.
@@ -87,7 +61,7 @@ fn await_keys(context: &mut Context, end: Time) {
     context.debugger.task = Some(Task { then_resume, ..Task::new(Goal::Limit, Limit::time(end)) });
 }
 
-pub(super) fn type_text(context: &mut Context, words: &mut Words) -> Result<()> {
+fn type_text(context: &mut Context, words: &mut Words) -> Result<()> {
     let mut characters = words.text("the text")?.chars().peekable();
     let mut text = String::new();
     while let Some(character) = characters.next() {
@@ -117,7 +91,7 @@ fn press(context: &mut Context, words: &mut Words, key: Key) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn key(context: &mut Context, words: &mut Words) -> Result<()> {
+fn key(context: &mut Context, words: &mut Words) -> Result<()> {
     let name = words.word("the key's name")?;
     match (Key::named(name), nearest(name, Key::all().map(Key::name))) {
         (Some(key), _) => press(context, words, key),
@@ -126,7 +100,7 @@ pub(super) fn key(context: &mut Context, words: &mut Words) -> Result<()> {
     }
 }
 
-pub(super) fn mouse(context: &mut Context, words: &mut Words) -> Result<()> {
+fn mouse(context: &mut Context, words: &mut Words) -> Result<()> {
     if let Some(button) = [Key::SELECT, Key::MENU, Key::ADJUST].into_iter().find(|key| words.keyword(key.name())) {
         return press(context, words, button);
     }
@@ -148,18 +122,21 @@ fn drive(context: &Context, words: &mut Words) -> Result<u8> {
     }
 }
 
-pub(super) fn insert(context: &mut Context, words: &mut Words) -> Result<Action> {
+fn insert(context: &mut Context, words: &mut Words) -> Result<Action> {
     Ok(Action::Insert { drive: drive(context, words)?, path: words.path()? })
 }
 
-pub(super) fn eject(context: &mut Context, words: &mut Words) -> Result<Action> {
+fn eject(context: &mut Context, words: &mut Words) -> Result<Action> {
     let drive = drive(context, words)?;
     words.end().map(|()| Action::Eject { drive })
 }
 
-pub(super) fn reset(context: &mut Context, words: &mut Words) -> Result<()> {
+fn reset(context: &mut Context, words: &mut Words) -> Result<Action> {
     words.end()?;
     context.timeline.stop_replaying();
-    context.timeline.input(Input::Reset);
-    Ok(())
+    Ok(Action::Reset)
+}
+
+fn reload(_: &mut Context, words: &mut Words) -> Result<Action> {
+    words.end().map(|()| Action::Reload)
 }

@@ -4,27 +4,41 @@ use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_timeline::Register;
 
 use super::context::Context;
+use super::entry::{Command, commands};
 use crate::error::{Error, Result, refuse};
-use crate::inspect::{self, Section, call_stack, describe_psr, find_bytes, read_bytes, unmapped, word_at};
+use crate::inspect::{self, Section, describe_psr, find_bytes, read_bytes, unmapped, word_at};
 use crate::syntax::{Words, unquoted};
+
+pub(super) const COMMANDS: &[Command] = commands! {
+    "print EXPR", "Print a value", print;
+    "peek ADDR", "Print a word of memory", peek;
+    "assert EXPR", "Fail unless a value is non-zero", assert;
+    "regs [all]", "Show the registers, of this mode or of all", registers;
+    "dis [ADDR] [N]", "Disassemble", disassemble;
+    "mem ADDR [LENGTH]", "Show memory as words and text", memory;
+    "find ADDR LENGTH WORD... | \"TEXT\"", "Search memory", find;
+    "memc", "Show MEMC's page map and DMA pointers", memc;
+    "vidc", "Show VIDC's timing, palette and beam", vidc;
+    "ioc", "Show IOC's interrupts and timers", ioc;
+};
 
 /// No command prints more lines than this.
 const MOST_LINES: u32 = 1 << 16;
 
-pub(super) fn print(context: &mut Context, words: &mut Words) -> Result<()> {
+fn print(context: &mut Context, words: &mut Words) -> Result<()> {
     let value = context.evaluate(words.text("the expression")?)?;
     context.print(format!("&{value:08X}"));
     Ok(())
 }
 
-pub(super) fn peek(context: &mut Context, words: &mut Words) -> Result<()> {
+fn peek(context: &mut Context, words: &mut Words) -> Result<()> {
     let address = context.value(words, "the address")?;
     words.end()?;
     context.print(format!("&{:08X}", word_at(context.machine(), address)?));
     Ok(())
 }
 
-pub(super) fn assert(context: &mut Context, words: &mut Words) -> Result<()> {
+fn assert(context: &mut Context, words: &mut Words) -> Result<()> {
     let text = words.text("the expression")?;
     if context.evaluate(text)? != 0 {
         return Ok(());
@@ -34,7 +48,7 @@ pub(super) fn assert(context: &mut Context, words: &mut Words) -> Result<()> {
     Err(Error::failed(format_args!("assertion failed: {text}{detail}")))
 }
 
-pub(super) fn registers(context: &mut Context, words: &mut Words) -> Result<()> {
+fn registers(context: &mut Context, words: &mut Words) -> Result<()> {
     let all = words.keyword("all");
     words.end()?;
     let cpu = context.machine().cpu();
@@ -53,7 +67,7 @@ pub(super) fn registers(context: &mut Context, words: &mut Words) -> Result<()> 
 }
 
 /// `[ADDR] [N]`, by default ten from PC.
-fn place_and_count(context: &Context, words: &mut Words) -> Result<(u32, u32)> {
+pub(super) fn place_and_count(context: &Context, words: &mut Words) -> Result<(u32, u32)> {
     let address = context.optional_value(words, &[])?.unwrap_or(context.machine().cpu().pc());
     let count = context.optional_value(words, &[])?.unwrap_or(10);
     words.end()?;
@@ -63,7 +77,7 @@ fn place_and_count(context: &Context, words: &mut Words) -> Result<(u32, u32)> {
     Ok((address & PC_MASK, count))
 }
 
-pub(super) fn disassemble(context: &mut Context, words: &mut Words) -> Result<()> {
+fn disassemble(context: &mut Context, words: &mut Words) -> Result<()> {
     let (start, count) = place_and_count(context, words)?;
     context.debugger.code_line(context.machine(), start).ok_or_else(|| unmapped(start))?;
     for address in (start..).step_by(4).take(count as usize) {
@@ -76,21 +90,7 @@ pub(super) fn disassemble(context: &mut Context, words: &mut Words) -> Result<()
     Ok(())
 }
 
-pub(super) fn list_source(context: &mut Context, words: &mut Words) -> Result<()> {
-    let (address, count) = place_and_count(context, words)?;
-    let Some(here) = context.symbols().line_containing(address) else {
-        refuse!("there is no source for &{address:08X}: load a listing with 'symbols FILE'");
-    };
-    let lines = context.symbols().source().iter().enumerate().skip(here.saturating_sub(count as usize / 3));
-    let shown = lines.take(count as usize).map(|(index, line)| {
-        let address = line.address.map(|address| format!("&{address:08X}")).unwrap_or_default();
-        format!("{} {address:9} {:>5} {}", if index == here { '>' } else { ' ' }, line.number, line.text)
-    });
-    shown.collect::<Vec<_>>().into_iter().for_each(|line| context.print(line));
-    Ok(())
-}
-
-pub(super) fn memory(context: &mut Context, words: &mut Words) -> Result<()> {
+fn memory(context: &mut Context, words: &mut Words) -> Result<()> {
     let start = context.value(words, "the address")? & !3;
     let length = context.optional_value(words, &[])?.unwrap_or(128);
     words.end()?;
@@ -108,7 +108,7 @@ pub(super) fn memory(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn find(context: &mut Context, words: &mut Words) -> Result<()> {
+fn find(context: &mut Context, words: &mut Words) -> Result<()> {
     const MOST_FOUND: usize = 256;
     let (start, length) = (context.value(words, "the address")?, context.value(words, "the length")?);
     let pattern = match words.remaining().starts_with('"') {
@@ -125,34 +125,6 @@ pub(super) fn find(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn stack(context: &mut Context, words: &mut Words) -> Result<()> {
-    words.end()?;
-    context.print(context.debugger.place_of_pc(context.machine()));
-    for call in call_stack(context.machine()) {
-        let held = call.saved_at.map_or("R14".to_owned(), |address| format!("&{address:08X}"));
-        context.print(format!("{}  (return address in {held})", context.symbols().place(call.site)));
-    }
-    Ok(())
-}
-
-pub(super) fn table(context: &mut Context, words: &mut Words) -> Result<()> {
-    let name = words.optional();
-    words.end()?;
-    let Some(name) = name else {
-        let names: Vec<_> = context.debugger.table_names().map(str::to_owned).collect();
-        names.into_iter().for_each(|name| context.print(name));
-        return Ok(());
-    };
-    let table = context.debugger.table(context.machine(), name)?;
-    let mut rows = vec![[vec!["row".to_owned(), "address".to_owned()], table.columns, vec![String::new()]].concat()];
-    for (index, row) in table.rows.into_iter().enumerate() {
-        let mark = row.mark.map(|mark| format!("< {mark}")).unwrap_or_default();
-        rows.push([vec![index.to_string(), format!("&{:08X}", row.address)], row.cells, vec![mark]].concat());
-    }
-    context.print_columns(&rows, |_| true);
-    Ok(())
-}
-
 fn chip(context: &mut Context, words: &mut Words, sections: Vec<Section>) -> Result<()> {
     words.end()?;
     for Section { title, rows } in sections {
@@ -163,14 +135,14 @@ fn chip(context: &mut Context, words: &mut Words, sections: Vec<Section>) -> Res
     Ok(())
 }
 
-pub(super) fn memc(context: &mut Context, words: &mut Words) -> Result<()> {
+fn memc(context: &mut Context, words: &mut Words) -> Result<()> {
     chip(context, words, inspect::memc_sections(context.machine()))
 }
 
-pub(super) fn vidc(context: &mut Context, words: &mut Words) -> Result<()> {
+fn vidc(context: &mut Context, words: &mut Words) -> Result<()> {
     chip(context, words, inspect::vidc_sections(context.machine()))
 }
 
-pub(super) fn ioc(context: &mut Context, words: &mut Words) -> Result<()> {
+fn ioc(context: &mut Context, words: &mut Words) -> Result<()> {
     chip(context, words, inspect::ioc_sections(context.machine()))
 }

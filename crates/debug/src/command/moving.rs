@@ -3,10 +3,26 @@
 use syracuse_machine::{Limit, Machine, Time};
 
 use super::context::Context;
+use super::entry::{Command, commands};
 use crate::debugger::{Goal, Stepper, Stride, Task};
 use crate::error::{Result, refuse};
 use crate::inspect::word_at;
 use crate::syntax::Words;
+
+pub(super) const COMMANDS: &[Command] = commands! {
+    "run DURATION", "Run for 2s, 20ms, 50f (frames) or 1000i (instructions)", run;
+    "until ADDR [COUNT] [within DURATION]", "Run until an instruction is about to execute, past any breakpoints", until;
+    "continue [to ADDR] [within DURATION]", "Run until a breakpoint, or an address", proceed;
+    "pause", "Stop running", pause;
+    "step [N | line | frame | raster]", "Execute instructions, a source line, a frame or a raster line", step;
+    "next", "Step over a call", next;
+    "finish", "Run until the routine returns", finish;
+    "back [N | DURATION]", "Go backwards", back;
+    "reverse", "Go back to the last breakpoint or watchpoint", reverse;
+    "who ADDR [go]", "Say what last wrote a word; with 'go', go back to it", who;
+    "history [DURATION | off]", "Show or set how much of the past is kept", history;
+    "replay", "Run to the end of the recording that is playing", replay;
+};
 
 /// How long a command waits for the program, unless it is told.
 const PATIENCE: (Span, &str) = (Span::Time(Time::from_secs(60)), "60s");
@@ -73,14 +89,14 @@ fn await_goal(context: &Context, goal: Goal, (span, text): (Span, &str), failure
     Task { failure: Some(format!("{failure} within {text}")), ..Task::new(goal, span.end(context.machine())) }
 }
 
-pub(super) fn run(context: &mut Context, words: &mut Words) -> Result<()> {
+fn run(context: &mut Context, words: &mut Words) -> Result<()> {
     let span = Span::parse(context, words.word("the duration")?)?;
     words.end()?;
     context.debugger.task = Some(Task::new(Goal::Limit, span.end(context.machine())));
     Ok(())
 }
 
-pub(super) fn until(context: &mut Context, words: &mut Words) -> Result<()> {
+fn until(context: &mut Context, words: &mut Words) -> Result<()> {
     let address = context.code_address(words)?;
     let count = context.optional_value(words, &["within"])?.unwrap_or(1);
     let patience = within(context, words)?.unwrap_or(PATIENCE);
@@ -94,7 +110,7 @@ pub(super) fn until(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn proceed(context: &mut Context, words: &mut Words) -> Result<()> {
+fn proceed(context: &mut Context, words: &mut Words) -> Result<()> {
     let goal = match words.keyword("to") {
         true => Goal::Arrival { address: context.code_address(words)?, count: 1 },
         false => Goal::Limit,
@@ -106,7 +122,7 @@ pub(super) fn proceed(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn pause(context: &mut Context, words: &mut Words) -> Result<()> {
+fn pause(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end().map(|()| context.debugger.pause())
 }
 
@@ -116,7 +132,7 @@ fn stride(context: &mut Context, words: &mut Words, stride: Stride, failure: &st
     Ok(())
 }
 
-pub(super) fn step(context: &mut Context, words: &mut Words) -> Result<()> {
+fn step(context: &mut Context, words: &mut Words) -> Result<()> {
     let machine = context.machine();
     let (goal, span) = if words.keyword("line") {
         if context.symbols().source().is_empty() {
@@ -137,15 +153,15 @@ pub(super) fn step(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn next(context: &mut Context, words: &mut Words) -> Result<()> {
+fn next(context: &mut Context, words: &mut Words) -> Result<()> {
     stride(context, words, Stride::Over, "the call did not return")
 }
 
-pub(super) fn finish(context: &mut Context, words: &mut Words) -> Result<()> {
+fn finish(context: &mut Context, words: &mut Words) -> Result<()> {
     stride(context, words, Stride::Out, "the routine did not return")
 }
 
-pub(super) fn back(context: &mut Context, words: &mut Words) -> Result<()> {
+fn back(context: &mut Context, words: &mut Words) -> Result<()> {
     let span = match words.optional() {
         None => Span::Instructions(1),
         Some(word) => match context.evaluate(word) {
@@ -167,7 +183,7 @@ pub(super) fn back(context: &mut Context, words: &mut Words) -> Result<()> {
     }
 }
 
-pub(super) fn reverse(context: &mut Context, words: &mut Words) -> Result<()> {
+fn reverse(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
     match context.debugger.reverse_continue(context.timeline) {
         Some(hit) => context.debugger.announce(hit),
@@ -177,7 +193,7 @@ pub(super) fn reverse(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn who(context: &mut Context, words: &mut Words) -> Result<()> {
+fn who(context: &mut Context, words: &mut Words) -> Result<()> {
     let address = context.value(words, "the address")? & !3;
     let should_go = words.keyword("go");
     words.end()?;
@@ -207,7 +223,7 @@ pub(super) fn who(context: &mut Context, words: &mut Words) -> Result<()> {
     }
 }
 
-pub(super) fn history(context: &mut Context, words: &mut Words) -> Result<()> {
+fn history(context: &mut Context, words: &mut Words) -> Result<()> {
     let span = match words.optional() {
         None => {
             let (span, bytes) = context.timeline.history();
@@ -225,7 +241,7 @@ pub(super) fn history(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn replay(context: &mut Context, words: &mut Words) -> Result<()> {
+fn replay(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
     if !context.timeline.is_replaying() {
         refuse!("no recording is playing: open one, or use 'load-state FILE', first");

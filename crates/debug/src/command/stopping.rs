@@ -5,10 +5,21 @@ use syracuse_machine::Watch;
 use syracuse_media::text::printable;
 
 use super::context::Context;
+use super::entry::{Command, commands};
 use crate::breakpoints::{BreakpointOptions, EXCEPTIONS, Trigger};
 use crate::error::{Result, refuse};
 use crate::inspect::{CHIPS, Expression, register_number};
 use crate::syntax::{Words, unquoted};
+
+pub(super) const COMMANDS: &[Command] = commands! {
+    "break ADDR | swi [NAME] | exception [KIND] | vidc|memc|cam|ioc|board [REGISTER] | raster LINE [hit N] [if EXPR] [log TEXT]",
+        "Set a breakpoint", set_breakpoint;
+    "watch ADDR [LENGTH] [read|write|access|change] [hit N] [if EXPR] [log TEXT]", "Set a watchpoint", watch;
+    "breakpoints", "List breakpoints and watchpoints", list;
+    "delete N | all", "Remove a breakpoint", delete;
+    "disable N", "Turn a breakpoint off", disable;
+    "enable N", "Turn a breakpoint on", enable;
+};
 
 const OPTIONS: [&str; 3] = ["hit", "if", "log"];
 /// A `change` watchpoint compares all of its memory after every write to any of it.
@@ -19,7 +30,7 @@ fn qualifier<'a>(words: &mut Words<'a>) -> Option<&'a str> {
     if OPTIONS.iter().any(|option| words.is_next(option)) { None } else { words.optional().map(unquoted) }
 }
 
-pub(super) fn set_breakpoint(context: &mut Context, words: &mut Words) -> Result<()> {
+fn set_breakpoint(context: &mut Context, words: &mut Words) -> Result<()> {
     let command = format!("break {}", words.remaining());
     // A program's own label may well be called raster or exception.
     let is_symbol = words.peek().is_some_and(|word| context.symbols().names().any(|name| name == word));
@@ -57,7 +68,7 @@ fn exceptions(name: Option<&str>) -> Result<u8> {
     }
 }
 
-pub(super) fn watch(context: &mut Context, words: &mut Words) -> Result<()> {
+fn watch(context: &mut Context, words: &mut Words) -> Result<()> {
     let command = format!("watch {}", words.remaining());
     let start = context.value(words, "the address")?;
     let length =
@@ -116,7 +127,7 @@ fn log_pieces(context: &Context, mut text: &str) -> Result<Vec<(String, Option<E
     Ok(pieces)
 }
 
-pub(super) fn list(context: &mut Context, words: &mut Words) -> Result<()> {
+fn list(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
     for breakpoint in context.debugger.breakpoints().to_vec() {
         let state = if breakpoint.enabled { "on" } else { "off" };
@@ -132,7 +143,7 @@ fn number(context: &mut Context, words: &mut Words) -> Result<u32> {
     context.debugger.breakpoints.numbered(number).map(|_| number)
 }
 
-pub(super) fn delete(context: &mut Context, words: &mut Words) -> Result<()> {
+fn delete(context: &mut Context, words: &mut Words) -> Result<()> {
     let only = if words.keyword("all") { words.end().map(|()| None)? } else { Some(number(context, words)?) };
     context.debugger.breakpoints.remove(|breakpoint| only.is_none_or(|only| only == breakpoint.number));
     Ok(())
@@ -145,10 +156,10 @@ fn switch(context: &mut Context, words: &mut Words, enabled: bool) -> Result<()>
     Ok(())
 }
 
-pub(super) fn enable(context: &mut Context, words: &mut Words) -> Result<()> {
+fn enable(context: &mut Context, words: &mut Words) -> Result<()> {
     switch(context, words, true)
 }
 
-pub(super) fn disable(context: &mut Context, words: &mut Words) -> Result<()> {
+fn disable(context: &mut Context, words: &mut Words) -> Result<()> {
     switch(context, words, false)
 }

@@ -2,16 +2,19 @@
 
 mod reversing;
 mod running;
+mod stepper;
 mod task;
 
 use syracuse_machine::Machine;
 use syracuse_timeline::Timeline;
 
-pub(crate) use self::task::{Goal, Stepper, Stride, Task};
+pub(crate) use self::stepper::{Stepper, Stride};
+pub(crate) use self::task::{Goal, Task};
 use crate::breakpoints::{Breakpoint, Breakpoints};
 use crate::error::{Result, refuse};
 use crate::inspect::{self, CodeLine, Expression};
-use crate::recorders::{Profiler, SoundFile, Trace};
+use crate::instruments::Instruments;
+use crate::recorders::Profiler;
 use crate::records::{ProgramInfo, Table};
 use crate::symbols::Symbols;
 
@@ -21,8 +24,7 @@ pub struct Debugger {
     pub(crate) task: Option<Task>,
     pub(crate) breakpoints: Breakpoints,
     pub(crate) program: ProgramInfo,
-    pub(crate) sound_file: Option<SoundFile>,
-    pub(crate) trace: Option<Trace>,
+    pub(crate) instruments: Instruments,
     pub(crate) profiler: Profiler,
     hit: Option<String>,
     output: Vec<String>,
@@ -43,6 +45,7 @@ impl Debugger {
         }
         if has_jumped {
             self.profiler.forget_stack();
+            self.instruments.jumped(timeline.machine());
             if self.is_busy() {
                 self.pause();
             }
@@ -70,6 +73,10 @@ impl Debugger {
 
     pub fn breakpoints(&self) -> &[Breakpoint] {
         &self.breakpoints.all
+    }
+
+    pub fn instruments(&self) -> &Instruments {
+        &self.instruments
     }
 
     pub fn profiler(&self) -> &Profiler {
@@ -128,29 +135,8 @@ impl Debugger {
         Ok(())
     }
 
-    /// Completes the sound file and the trace, where they are being made.
+    /// Completes the files that are being made.
     pub fn finish(&mut self, timeline: &mut Timeline) -> Result<()> {
-        let sound = self.stop_sound_file(timeline);
-        let trace = self.stop_trace();
-        sound.and(trace)
-    }
-
-    /// Adds the latest sound to the sound file, which ends if it can take no more.
-    fn write_sound(&mut self, timeline: &mut Timeline) -> Result<()> {
-        let Some(file) = &mut self.sound_file else { return Ok(()) };
-        file.write(&timeline.take_captured_audio()).inspect_err(|_| {
-            self.sound_file = None;
-            timeline.set_capturing(false);
-        })
-    }
-
-    pub(crate) fn stop_sound_file(&mut self, timeline: &mut Timeline) -> Result<()> {
-        self.write_sound(timeline)?;
-        timeline.set_capturing(false);
-        self.sound_file.take().map_or(Ok(()), SoundFile::finish)
-    }
-
-    pub(crate) fn stop_trace(&mut self) -> Result<()> {
-        self.trace.take().map_or(Ok(()), Trace::finish)
+        self.instruments.finish(timeline)
     }
 }

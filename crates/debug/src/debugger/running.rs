@@ -10,6 +10,7 @@ use super::task::{Goal, Task};
 use crate::breakpoints::Hit;
 use crate::error::{Error, Result};
 use crate::inspect::Before;
+use crate::instruments::Piece;
 
 impl Debugger {
     /// Lets the machine run until something stops it.
@@ -73,13 +74,8 @@ impl Debugger {
     ) -> Result<bool> {
         let mut stops = self.breakpoints.stops(timeline.machine());
         stops.breakpoints.extend(task.awaited_address());
-        timeline.set_stops(stops);
-
         let is_stepping = matches!(&task.goal, Goal::Step(stepper) if stepper.is_stepping());
-        let is_followed = is_stepping
-            || matches!(task.goal, Goal::NextRasterLine(_))
-            || self.trace.is_some()
-            || self.profiler.is_running();
+        let is_followed = is_stepping || matches!(task.goal, Goal::NextRasterLine(_)) || self.profiler.is_running();
         let before = Before::of(timeline.machine());
         let started = timeline.position();
         let dma_before = timeline.machine().dma_time();
@@ -87,8 +83,9 @@ impl Debugger {
         if is_followed {
             limit.instructions = started.instructions + 1;
         }
+        self.instruments.prepare(timeline.machine(), &mut stops, &mut limit);
+        timeline.set_stops(stops);
         let stop = timeline.run_piece(host, limit);
-        self.write_sound(timeline)?;
 
         let machine = timeline.machine();
         let has_executed = machine.instructions() > started.instructions;
@@ -97,12 +94,10 @@ impl Debugger {
             let spent = machine.now() - started.time;
             self.profiler.count(&before, has_executed, spent, machine.dma_time() - dma_before, machine);
         }
-        if let Some(trace) = &mut self.trace
-            && has_executed
-        {
-            trace.write(&before, started.time, machine, self.program.symbols()).inspect_err(|_| self.trace = None)?;
-        }
         let was_hit = self.report_hits(machine, &stop, has_moved, task.heeds_breakpoints);
+        let (symbols, output) = (self.program.symbols(), &mut self.output);
+        self.instruments
+            .observe(timeline, Piece { before: &before, started, stop: &stop, has_moved, symbols, output })?;
         timeline.check_end_of_replay()?;
 
         let machine = timeline.machine();

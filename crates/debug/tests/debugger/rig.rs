@@ -165,6 +165,7 @@ impl Rig {
                 std::fs::write(path, self.timeline.save_state(Labels::default()).to_bytes()).unwrap()
             }
             Action::LoadState(path) => self.timeline.load_state(&State::from_bytes(&std::fs::read(path).unwrap())?)?,
+            Action::Reset => self.timeline.input(syracuse_machine::Input::Reset),
             Action::RecordInput(path) => self.start_recording(&path, Labels::default()),
             _ => {}
         }

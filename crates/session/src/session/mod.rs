@@ -1,10 +1,14 @@
 //! A machine at work. [`Session`] ties the other folders together, and all of its methods are in this one.
 
+mod adapter;
 mod clock;
+mod console;
 mod drives;
+mod gdb;
 mod keyboard_use;
 mod leaving;
 mod opening;
+mod reloading;
 mod running;
 mod saving;
 mod states;
@@ -18,8 +22,11 @@ use syracuse_debug::{Debugger, GdbServer, GdbStatus};
 use syracuse_machine::{Engine, Machine};
 use syracuse_timeline::Timeline;
 
+use self::adapter::AdapterLink;
 use self::clock::Clock;
+use self::console::Console;
 use self::keyboard_use::KeyboardUse;
+use self::reloading::Reloading;
 pub use self::running::Flow;
 use self::undo::BeforeLoad;
 use crate::discs::Discs;
@@ -58,6 +65,9 @@ pub struct Session {
     is_closed: bool,
     ports: Ports,
     gdb: Option<(GdbServer, GdbStatus)>,
+    adapter: AdapterLink,
+    console: Console,
+    reloading: Reloading,
     cmos_checked: Instant,
     /// The last check found a change, which the next will save.
     cmos_has_changed: bool,

@@ -66,6 +66,9 @@ impl Session {
             known_slots: RefCell::default(),
             is_closed: false,
             gdb: None,
+            adapter: Default::default(),
+            console: Default::default(),
+            reloading: Default::default(),
             cmos: cmos_file,
             cmos_checked: Instant::now(),
             cmos_has_changed: false,
@@ -94,6 +97,7 @@ impl Session {
                 next.discs.messages.extend(faults.map(|error| Message::Warning(error.to_string())));
                 next.discs.messages.splice(..0, self.take_messages());
                 next.gdb = self.gdb.take();
+                next.adapter = std::mem::take(&mut self.adapter);
                 self.is_closed = true;
                 *self = next;
                 Ok(())

@@ -1,6 +1,6 @@
 //! Running the machine and commands, and passing on what they have to say.
 
-use syracuse_debug::{Action, GdbServer, GdbStatus};
+use syracuse_debug::Action;
 use syracuse_hostfs::HostFs;
 use syracuse_machine::{Input, Limit, Notice, OsVersion, Time, default_cmos, lockstep};
 use syracuse_media::text::printable;
@@ -8,7 +8,7 @@ use syracuse_riscos::cmos::{BELL_BOOT_AND_DATA, BOOT, LANGUAGE};
 
 use super::Session;
 use crate::discs::DRIVES;
-use crate::report::{Error, Message, Result, cause};
+use crate::report::{Error, Message, Result};
 use crate::settings::AcornRom;
 
 /// No machine takes this long to reach its desktop, so one that has not is not going to.
@@ -78,6 +78,8 @@ impl Session {
             }
             Action::Insert { drive, path } => self.insert_file(drive, &path)?,
             Action::Eject { drive } => self.eject(drive),
+            Action::Reset => self.reset()?,
+            Action::Reload => self.reload()?,
             Action::SaveState(path) => self.save_state(&path)?,
             Action::LoadState(path) => self.load_state(&path)?,
             Action::RecordInput(path) => self.record_input(&path)?,
@@ -102,29 +104,8 @@ impl Session {
         Ok(copy.frames() - self.machine().frames())
     }
 
-    /// Serves GDB's remote protocol on the loopback address, and returns the port, which 0 leaves to the host.
-    pub fn listen_for_gdb(&mut self, port: u16) -> Result<u16> {
-        let server = GdbServer::listen(port).map_err(|error| {
-            Error::Other(format!("port {port} cannot be used for GDB: {}; choose another", cause(&error)))
-        })?;
-        Ok(self.gdb.insert((server, GdbStatus::Waiting)).0.port())
-    }
-
-    /// Returns false, and goes on, while a client is attached.
-    pub fn stop_serving_gdb(&mut self) -> bool {
-        self.gdb.take_if(|(_, status)| *status != GdbStatus::Attached);
-        self.gdb.is_none()
-    }
-
-    pub fn gdb_status(&self) -> Option<GdbStatus> {
-        self.gdb.as_ref().map(|(_, status)| *status)
-    }
-
     /// Writes back whatever is due, and serves the ports and GDB. Call it often while the machine is paused too.
     pub fn tick(&mut self) {
-        if let Some((server, status)) = &mut self.gdb {
-            *status = server.poll(&mut self.debugger, &mut self.timeline);
-        }
         for notice in self.timeline.take_notices() {
             self.has_halted |= matches!(notice, Notice::Unsupported(_) | Notice::Crash(_));
             match notice {
@@ -132,11 +113,16 @@ impl Session {
                 Notice::Serial(bytes) => self.ports.transmit(&bytes),
                 Notice::Unsupported(text) => self.discs.messages.push(Message::Unsupported(printable_lines(&text))),
                 Notice::Crash(text) => self.discs.messages.push(Message::Crash(printable_lines(&text))),
+                Notice::Output(bytes) => self.console.hear_output(&bytes),
+                Notice::Exit(code) => self.console.hear_exit(code),
                 Notice::OnIconBar { name, place } => {
                     self.discs.messages.push(Message::OnIconBar { name: printable_lines(&name), place });
                 }
             }
         }
+        self.serve_gdb();
+        self.serve_adapter();
+        self.watch_files();
         self.keep_recording_saved();
         self.write_back(false);
     }

@@ -20,6 +20,12 @@ pub struct Options {
     pub read_only: bool,
     /// For a garbled archive.
     pub password: Option<String>,
+    /// What the started program prints is kept for [`Session::take_program_output`](crate::Session::take_program_output).
+    pub hears_output: bool,
+    /// The started program runs as a command of the host does: see `--console`.
+    pub console: bool,
+    /// The machine starts again when one of `files`, or its symbols, changes on the host.
+    pub watch: bool,
     pub engine: Option<Engine>,
     /// A file to which the printer port's bytes are added.
     pub printer: Option<PathBuf>,

@@ -4,6 +4,7 @@
 mod busy_hard_disc;
 mod contract;
 mod create;
+mod debugging;
 mod disc;
 #[cfg(unix)]
 mod endings;

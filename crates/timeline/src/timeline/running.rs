@@ -96,7 +96,7 @@ impl Timeline {
         }
         // What was printed or sent the first time round is not sent again.
         let is_news = |notice: &Notice| {
-            !(is_repeat && matches!(notice, Notice::Printer(_) | Notice::Serial(_) | Notice::OnIconBar { .. }))
+            !is_repeat || matches!(notice, Notice::Unsupported(_) | Notice::Crash(_) | Notice::Exit(_))
         };
         self.notices.extend(self.machine.take_notices().into_iter().filter(is_news));
         self.collect_audio();

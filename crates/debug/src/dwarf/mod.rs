@@ -1,0 +1,1 @@
+//! What a compiler says of its program: lines, frames, variables and their types.

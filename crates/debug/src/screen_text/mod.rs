@@ -1,0 +1,1 @@
+//! Reading the text on the screen.

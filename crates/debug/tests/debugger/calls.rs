@@ -1,0 +1,1 @@
+//! Calls: the stack, stepping over and out of them, and their profile.

@@ -1,0 +1,1 @@
+//! Debugging BASIC by its lines.

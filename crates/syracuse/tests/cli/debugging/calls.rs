@@ -1,0 +1,1 @@
+//! The stack, stepping and profiles on the built-in system.

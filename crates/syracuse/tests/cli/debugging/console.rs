@@ -1,0 +1,1 @@
+//! `--console`, `until exit` and `screen-text`.

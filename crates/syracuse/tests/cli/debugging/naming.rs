@@ -1,0 +1,1 @@
+//! Symbols, listings and descriptions.

@@ -1,0 +1,1 @@
+//! `reset`, `reload` and `--watch` after a rebuild.
