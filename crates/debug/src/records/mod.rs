@@ -7,4 +7,4 @@ mod shipped;
 
 pub(crate) use description::Description;
 pub(crate) use program::ProgramInfo;
-pub use program::{Row, Table};
+pub use program::{NamedStop, Row, Table};

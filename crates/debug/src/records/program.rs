@@ -1,11 +1,15 @@
 //! What is known about the program that is running: its symbols, and the records that it keeps in memory.
 
+use std::path::{Path, PathBuf};
+
 use syracuse_machine::Machine;
+use syracuse_media::text::decode_checked;
 use syracuse_timeline::sha256;
 
 use super::description::{Description, Layout};
 use super::shipped;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
+use crate::files::{self, Files};
 use crate::inspect::Expression;
 use crate::symbols::Symbols;
 
@@ -25,6 +29,17 @@ pub struct Row {
     pub cells: Vec<String>,
     /// The name of a marking field that is not zero.
     pub mark: Option<String>,
+    /// Whether the program is working on this record now.
+    pub is_current: bool,
+}
+
+/// A stop that a description offers by name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedStop {
+    /// Without quotes: `a rock hits the ship`.
+    pub name: String,
+    /// What would follow `break`: `BounceParticle if r7 & &20000`.
+    pub text: String,
 }
 
 /// What the user has loaded takes precedence over what is shipped, whichever came first.
@@ -34,6 +49,9 @@ pub(crate) struct ProgramInfo {
     loaded_symbols: Symbols,
     loaded_layouts: Vec<Layout>,
     symbols: Symbols,
+    /// Each with whether it is a description.
+    paths: Vec<(PathBuf, bool)>,
+    revision: u64,
 }
 
 impl ProgramInfo {
@@ -41,7 +59,55 @@ impl ProgramInfo {
         &self.symbols
     }
 
+    /// Changes whenever the symbols, tables or named stops do.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Returns warnings to show.
+    pub(crate) fn load_symbols(&mut self, files: &dyn Files, path: &Path) -> Result<Vec<String>> {
+        self.add_symbols(Symbols::parse(path, &files::read(files, path)?)?);
+        self.paths.push((path.to_owned(), false));
+        Ok(Vec::new())
+    }
+
+    /// Numbers in the file may be read from the machine, if there is one.
+    pub(crate) fn load_records(&mut self, files: &dyn Files, path: &Path, machine: Option<&Machine>) -> Result<()> {
+        let text = decode_checked(&files::read(files, path)?).map_err(|cause| Error::reading(path, cause))?;
+        let parsed = Description::parse(&text, self.symbols.clone(), machine);
+        self.add_description(parsed.map_err(|cause| Error::reading(path, cause))?);
+        self.paths.push((path.to_owned(), true));
+        Ok(())
+    }
+
+    /// The symbol files and descriptions, in the order loaded.
+    pub(crate) fn loaded_files(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().map(|(path, _)| path.as_path())
+    }
+
+    /// Replaces what every file gave with what it gives now, or changes nothing. Returns warnings to show.
+    pub(crate) fn read_again(&mut self, files: &dyn Files, machine: Option<&Machine>) -> Result<Vec<String>> {
+        let mut fresh = Self { shipped: self.shipped, revision: self.revision, ..Self::default() };
+        fresh.forget_loaded();
+        for (path, is_description) in &self.paths {
+            match is_description {
+                true => fresh.load_records(files, path, machine)?,
+                false => _ = fresh.load_symbols(files, path)?,
+            }
+        }
+        *self = fresh;
+        Ok(Vec::new())
+    }
+
+    pub(crate) fn named_stops(&self) -> impl Iterator<Item = &NamedStop> {
+        [].iter()
+    }
+
+    /// Tells of bytes that the user has written, so that a patched program is still known.
+    pub(crate) fn note_patch(&mut self, _address: u32, _bytes: &[u8]) {}
+
     pub(crate) fn add_symbols(&mut self, symbols: Symbols) {
+        self.revision += 1;
         self.loaded_symbols.merge(symbols);
         self.symbols = self.shipped.map(|shipped| shipped.symbols.clone()).unwrap_or_default();
         self.symbols.merge(self.loaded_symbols.clone());
@@ -56,6 +122,7 @@ impl ProgramInfo {
     pub(crate) fn forget_loaded(&mut self) {
         self.loaded_symbols = Symbols::default();
         self.loaded_layouts.clear();
+        self.paths.clear();
         self.add_symbols(Symbols::default());
     }
 
@@ -97,7 +164,7 @@ impl ProgramInfo {
         let row = |(address, bytes): (u32, Vec<u8>)| {
             let marking = layout.fields.iter().find(|field| field.marks && field.raw(&bytes) != 0);
             let cells = layout.fields.iter().map(|field| field.show(&bytes)).collect();
-            Row { address, cells, mark: marking.map(|field| field.name.clone()) }
+            Row { address, cells, mark: marking.map(|field| field.name.clone()), is_current: false }
         };
         Ok(Table {
             name: layout.name.clone(),

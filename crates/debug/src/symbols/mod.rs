@@ -2,15 +2,25 @@
 
 mod apcs;
 mod elf;
+mod lines;
+mod paths;
+mod sections;
+mod source;
 mod text;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use syracuse_media::text::{decode_checked, printable};
 
 pub(crate) use apcs::find_apcs_names;
 
+pub use source::{SourceFile, SourcePlace};
+
+use self::sections::{Linked, Unplaced};
+use self::source::Source;
+use crate::dwarf::DebugInfo;
 use crate::error::{Error, Result};
 
 /// How far past a label an address is still described by it.
@@ -18,11 +28,32 @@ const LABEL_REACH: u32 = 0x1000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Symbols {
+    source: Source,
+    unplaced: Vec<Unplaced>,
+    linked: Vec<Linked>,
+    sizes: BTreeMap<u32, u32>,
+    debug_info: Option<SharedDebugInfo>,
     values: BTreeMap<String, u32>,
     labels: BTreeMap<u32, String>,
-    source: Vec<SourceLine>,
+    listed: Vec<SourceLine>,
     /// Indices into `source`, by the address of the line's first byte.
     lines: BTreeMap<u32, usize>,
+}
+
+/// Equal only to itself.
+#[derive(Clone)]
+struct SharedDebugInfo(Arc<DebugInfo>);
+
+impl PartialEq for SharedDebugInfo {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for SharedDebugInfo {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("DWARF")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +87,28 @@ impl Symbols {
         self.labels.entry(address).or_insert_with(|| printable(name));
     }
 
+    /// A label that describes just `size` bytes, unless that is 0.
+    pub(crate) fn add_sized_label(&mut self, name: &str, address: u32, size: u32) {
+        self.add_label(name, address);
+        if size > 0 {
+            self.sizes.entry(address).or_insert(size);
+        }
+    }
+
+    /// The bytes of the function or object that the address lies in, if a file gave its size.
+    pub fn extent(&self, address: u32) -> Option<std::ops::Range<u32>> {
+        let (start, size) = self.sizes.range(..=address).next_back()?;
+        Some(*start..start.saturating_add(*size)).filter(|extent| extent.contains(&address))
+    }
+
+    pub(crate) fn set_debug_info(&mut self, info: Arc<DebugInfo>) {
+        self.debug_info = Some(SharedDebugInfo(info));
+    }
+
+    pub(crate) fn debug_info(&self) -> Option<&Arc<DebugInfo>> {
+        self.debug_info.as_ref().map(|shared| &shared.0)
+    }
+
     /// A constant can be used in an expression, but never describes an address.
     pub(crate) fn add_constant(&mut self, name: &str, value: u32) {
         self.values.insert(printable(name), value);
@@ -63,9 +116,9 @@ impl Symbols {
 
     fn add_line(&mut self, address: Option<u32>, number: u32, text: &str) {
         if let Some(address) = address {
-            self.lines.entry(address).or_insert(self.source.len());
+            self.lines.entry(address).or_insert(self.listed.len());
         }
-        self.source.push(SourceLine { address, number, text: printable(&text.trim_end().replace('\t', "    ")) });
+        self.listed.push(SourceLine { address, number, text: printable(&text.trim_end().replace('\t', "    ")) });
     }
 
     /// Adds `newer`, whose names and source replace any that are here.
@@ -77,8 +130,11 @@ impl Symbols {
         self.labels.retain(|address, name| !has_moved(*address, name));
         self.values.extend(newer.values);
         self.labels.extend(newer.labels);
-        if !newer.source.is_empty() {
-            self.source = newer.source;
+        self.sizes.extend(newer.sizes);
+        self.source.merge(&newer.source);
+        self.debug_info = newer.debug_info.or(self.debug_info.take());
+        if !newer.listed.is_empty() {
+            self.listed = newer.listed;
             self.lines = newer.lines;
         }
     }
@@ -118,7 +174,7 @@ impl Symbols {
 
     /// Every line of the last listing loaded.
     pub fn source(&self) -> &[SourceLine] {
-        &self.source
+        &self.listed
     }
 
     /// The index in [`source`](Self::source) of the line whose code starts at the address.

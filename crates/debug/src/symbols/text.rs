@@ -85,12 +85,23 @@ fn our_line(line: &str) -> Option<(Option<u32>, u32, &str)> {
 fn our_listing(text: &str) -> Symbols {
     let mut symbols = Symbols::default();
     let mut waiting = Vec::new();
+    let (mut file, mut texts) = (0, vec![Vec::new()]);
     for line in text.lines() {
         if line.trim_start().starts_with("; file ") {
             symbols.add_line(None, 0, line.trim_start());
+            file = symbols.add_file(&line.trim()["; file".len()..].trim());
+            texts.resize(symbols.files().len(), Vec::new());
         }
         let Some((address, number, source)) = our_line(line) else { continue };
         symbols.add_line(address, number, source);
+        if (1..1 << 20).contains(&number) {
+            let lines: &mut Vec<String> = &mut texts[file];
+            lines.resize(lines.len().max(number as usize), String::new());
+            lines[number as usize - 1] = syracuse_media::text::printable(&source.replace('\t', "    "));
+        }
+        if let Some(address) = address {
+            symbols.add_code(address..address.saturating_add(4), super::SourcePlace { file, line: number }, true);
+        }
         // A label is the first word of a line that assembles something, or stands alone before one.
         let (word, rest) = split_word(source.split(';').next().unwrap_or_default());
         let name = word.trim_start_matches('.').trim_end_matches(':');
@@ -103,6 +114,7 @@ fn our_listing(text: &str) -> Symbols {
             waiting.drain(..).for_each(|name| symbols.add_label(name, address));
         }
     }
+    symbols.source.files.iter_mut().zip(texts).for_each(|(file, lines)| file.lines = lines.into());
     symbols
 }
 
