@@ -15,4 +15,4 @@ pub(crate) use expression::Expression;
 pub(crate) use flow::{Before, Flow, Return};
 pub use memory::find_bytes;
 pub(crate) use memory::{read_bytes, unmapped, word_at};
-pub use stack::{Call, call_stack};
+pub use stack::{Call, CallFrame, Entry, call_frames, call_stack};

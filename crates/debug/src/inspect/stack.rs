@@ -14,6 +14,53 @@ const ALL_REGISTERS: u32 = 64;
 const LONGEST_ROUTINE: u32 = 0x800;
 const MOV_LR_PC: u32 = 0x01A0_E00F;
 
+/// One routine that has yet to return.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CallFrame {
+    /// PC in the innermost frame. In the others it is the call, or the instruction that an interrupt came before.
+    pub pc: u32,
+    /// R0 to R15 as they will be when it goes on, where they are known.
+    pub registers: [Option<u32>; 16],
+    /// Where it starts, if that is known.
+    pub routine: Option<u32>,
+    /// How it was entered.
+    pub entry: Entry,
+    /// Where its return address is kept, if that is in memory.
+    pub saved_at: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Call,
+    /// With its number.
+    Swi(u32),
+    Interrupt,
+}
+
+impl CallFrame {
+    /// What to call it: `MainLoop`, `SWI OS_Byte`, or at worst its address.
+    pub fn name(&self, symbols: &crate::Symbols) -> String {
+        symbols.describe(self.routine.unwrap_or(self.pc)).unwrap_or_else(|| format!("&{:08X}", self.pc))
+    }
+
+    /// Where it is, and where its return address is, as `stack` shows them.
+    pub fn describe(&self, symbols: &crate::Symbols) -> String {
+        symbols.place(self.pc)
+    }
+}
+
+/// The routines that led here, innermost first.
+pub fn call_frames(machine: &Machine, _: &crate::Symbols) -> Vec<CallFrame> {
+    let cpu = machine.cpu();
+    let registers = std::array::from_fn(|n| Some(if n == 15 { cpu.pc() | cpu.psr() } else { cpu.reg(n) }));
+    let mut frames = vec![CallFrame { pc: cpu.pc(), registers, routine: None, entry: Entry::Call, saved_at: None }];
+    for call in call_stack(machine) {
+        frames.last_mut().into_iter().for_each(|frame| frame.routine = call.routine);
+        frames.push(CallFrame { pc: call.site, registers: [None; 16], ..frames[0] });
+    }
+    frames
+}
+
 /// A call that has probably not returned yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Call {

@@ -1,6 +1,9 @@
 //! Stepping over calls, out of them, and by source lines.
 
+#![allow(dead_code)]
+
 use syracuse_machine::Machine;
+use syracuse_timeline::{Position, Timeline};
 
 use crate::inspect::{Before, Flow, Return};
 use crate::symbols::Symbols;
@@ -13,6 +16,16 @@ pub(crate) enum Stride {
     Out,
     /// Until the first instruction of another source line, entering calls that have source.
     Line(Option<usize>),
+    LineInto,
+    LineOver,
+}
+
+pub(crate) fn previous_line(_: &mut Timeline, _: &Symbols, _over_calls: bool) -> Option<Position> {
+    None
+}
+
+pub(crate) fn previous_instruction(_: &mut Timeline) -> Option<Position> {
+    None
 }
 
 /// Goes an instruction at a time, but at full speed through calls and interrupts.
@@ -26,6 +39,17 @@ pub(crate) struct Stepper {
 impl Stepper {
     pub(crate) fn new(stride: Stride) -> Self {
         Self { stride, awaited: Vec::new(), has_arrived: false }
+    }
+
+    pub(crate) fn starting(stride: Stride, machine: &Machine, symbols: &Symbols) -> Self {
+        match stride {
+            Stride::LineInto | Stride::LineOver => Self::new(Stride::Line(symbols.line_containing(machine.cpu().pc()))),
+            _ => Self::new(stride),
+        }
+    }
+
+    pub(super) fn awaited_addresses(&self) -> Vec<u32> {
+        self.awaited_address().into_iter().collect()
     }
 
     /// The address that it is running to at full speed, if it is.
@@ -52,7 +76,7 @@ impl Stepper {
             }
             self.awaited.extend(outcome.interrupt);
             self.has_arrived = match self.stride {
-                Stride::Over => true,
+                Stride::Over | Stride::LineInto | Stride::LineOver => true,
                 Stride::Out => outcome.flow == Flow::Return,
                 Stride::Line(start) => line_at(pc).is_some_and(|line| Some(line) != start || pc <= before.pc),
             };
