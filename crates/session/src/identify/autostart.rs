@@ -3,7 +3,7 @@
 use syracuse_media::volume::{Entry, Volume, fold};
 use syracuse_media::{file_type, sprite};
 
-use super::{company, listing};
+use super::{company, elf, listing};
 use crate::report::{Picture, Program};
 
 /// How far down, and through how many objects, the search goes: someone may open their whole home folder.
@@ -150,6 +150,9 @@ pub(crate) fn candidates(volume: &mut dyn Volume) -> Vec<Candidate> {
     }
     let mut all = programs(volume);
     if all.is_empty() {
+        all = elf_executables(volume);
+    }
+    if all.is_empty() {
         all = listings(volume);
     }
     let contenders = without_sources(volume, &all);
@@ -169,9 +172,9 @@ pub(crate) fn every_choice(volume: &mut dyn Volume) -> Vec<Candidate> {
     entrance.into_iter().chain(others).collect()
 }
 
-/// [`every_choice`], and the BASIC whose type does not show it.
+/// [`every_choice`], and the ELF executables and BASIC whose types do not show it.
 pub(crate) fn programs_and_listings(volume: &mut dyn Volume) -> Vec<Candidate> {
-    [every_choice(volume), listings(volume)].concat()
+    [every_choice(volume), elf_executables(volume), listings(volume)].concat()
 }
 
 /// Of programs that stand alike, the likeliest is named as its disc or its file is, or else is the largest.
@@ -251,6 +254,14 @@ fn sources_and_products(volume: &mut dyn Volume, programs: &[Candidate]) -> Vec<
 fn without_sources<'a>(volume: &mut dyn Volume, programs: &'a [Candidate]) -> Vec<&'a Candidate> {
     let built = sources_and_products(volume, programs);
     programs.iter().filter(|program| built.iter().all(|(source, _)| *source != program.path)).collect()
+}
+
+fn elf_executables(volume: &mut dyn Volume) -> Vec<Candidate> {
+    let (_, mut files) = applications_and_files(volume);
+    files.retain(|file| !file.is_typed_as_program());
+    files.truncate(MOST_READ);
+    files.retain(|file| elf::is_executable_on(volume, &file.path));
+    files
 }
 
 /// The files that hold BASIC though their types do not say so. Failing those, the ones whose names say so.

@@ -14,7 +14,7 @@ use syracuse_timeline::State;
 
 use crate::discs::overlay::{self, Contents, Difference, read_overlay};
 use crate::discs::{FloppyImage, HostFolder};
-use crate::identify::{autostart, listing};
+use crate::identify::{autostart, elf, listing};
 use crate::report::{Error, Message, Result, shown};
 use crate::settings::{AcornRom, rom};
 use crate::states::read_state;
@@ -126,6 +126,19 @@ fn program(path: &Path) -> Result<Option<Tree>> {
     Ok(Some(tree))
 }
 
+/// An ELF executable, as the plain code that RISC OS can run.
+fn elf_program(path: &Path, messages: &mut Vec<Message>) -> Result<Tree> {
+    let bytes = read_limited(path, elf::LARGEST_FILE.into()).map_err(|error| Error::reading(path, &error))?;
+    let bytes = bytes.ok_or_else(|| Error::file(path, elf::too_large()))?;
+    let image = elf::Image::of(&bytes).map_err(|problem| Error::file(path, problem))?;
+    messages.extend(image.warning.map(|warning| Message::Warning(format!("{}: {warning}", shown(path)))));
+    let (name, _) = names::from_host(&leaf(path));
+    let mut tree = Tree::new("Program");
+    tree.insert(&[name], image.load, image.exec, READ | WRITE, image.bytes)
+        .map_err(|error| Error::file(path, error))?;
+    Ok(tree)
+}
+
 /// Whether an image stops before the last byte that its disc uses: one that can be read only if the rest is made up.
 fn lacks_used_bytes(disc: &Disc) -> bool {
     fn faults(storage: impl Storage) -> usize {
@@ -191,6 +204,8 @@ pub(crate) fn read(path: &Path, password: Option<&str>, messages: &mut Vec<Messa
         return read_state(path).map(|state| FileContents::State(Box::new(state)));
     } else if overlay::is_overlay(&start) {
         return disc_in_overlay(path, &file);
+    } else if elf::is_elf(&start) {
+        return elf_program(path, messages).map(FileContents::Program);
     }
 
     let options = syracuse_media::Options { password: password.map(str::to_owned), ..Default::default() };

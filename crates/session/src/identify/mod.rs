@@ -4,6 +4,7 @@ pub(crate) mod autostart;
 pub(crate) mod company;
 mod contents;
 mod disc_set;
+pub(crate) mod elf;
 pub(crate) mod listing;
 mod needs;
 
