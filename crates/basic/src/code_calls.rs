@@ -55,7 +55,9 @@ fn reg(basic: &Interpreter, register: usize) -> u32 {
 }
 
 fn set_reg(basic: &mut Interpreter, register: usize, value: u32) {
-    basic.machine.cpu_mut().set_reg(register, value);
+    if let Some(machine) = basic.machine.changeable() {
+        machine.cpu_mut().set_reg(register, value);
+    }
 }
 
 fn back(basic: &Interpreter) -> Next {

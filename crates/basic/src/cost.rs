@@ -1,5 +1,10 @@
 //! What BASIC's work takes on RISC OS 3.10, in microseconds of an A3000 in mode 12. `docs/basic.md` has the method.
 
+/// How far the interpreter runs ahead of an ARM2's clock: about a millisecond.
+pub const TURN: u32 = 1000;
+/// How many times faster an ARM3 is.
+pub const SPEED_WITH_CACHE: u32 = 5;
+
 // Getting through the text.
 pub const LINE: u32 = 2;
 pub const SPACE: u32 = 1;

@@ -147,3 +147,6 @@ impl From<number::Fault> for Fault {
         }
     }
 }
+
+/// Only a debugger is told this.
+pub const NEEDS_RUNNING: Fault = &Description { number: 0, message: "Only the running program can work that out" };

@@ -10,7 +10,10 @@ mod cost;
 mod editor;
 mod expressions;
 mod fault;
+pub mod inspect;
+pub mod listing;
 pub mod number;
+mod pacer;
 mod run;
 mod runtime;
 mod statements;
@@ -56,7 +59,7 @@ impl Module for Basic {
     fn register(calls: &mut Calls) {
         calls.commands(COMMANDS);
         calls.trap("trap_basic_start", |os| run::turn(os, |_| Ok(Next::to(Entry::of(Mode::Start)))));
-        calls.trap("trap_basic_statement", |os| run::turn(os, next_statement));
+        calls.trap(run::STATEMENT_TRAP, |os| run::turn(os, next_statement));
         calls.trap("trap_basic_answered", |os| run::turn(os, |basic| basic.answer()));
         calls.trap("trap_basic_error", |os| run::turn(os, system_error));
         code_calls::register(calls);

@@ -2,22 +2,22 @@
 
 use syracuse_kernel::layout::psr;
 use syracuse_kernel::{Error, Module, Os, Registers};
-use syracuse_machine::{Processor, Time};
+use syracuse_machine::{Pause, Processor, Time};
 
 use crate::Basic;
+use crate::cost::{SPEED_WITH_CACHE, TURN};
 use crate::fault::{self, Fault, Result};
+use crate::pacer::{Pacer, Paused};
 use crate::runtime::lines::Line;
-use crate::runtime::{Entry, Interpreter, Kind, Mode, Next, Op, Place, Unit, Value, workspace};
+use crate::runtime::{Entry, Interpreter, Kind, Mode, Next, Op, Place, Unit, Upcoming, Value, workspace};
 use crate::units::Cache;
-
-/// How far the interpreter runs ahead of an ARM2's clock, in the units of `cost`: about a millisecond.
-const TURN: u32 = 1000;
-/// How many times faster an ARM3 is.
-const SPEED_WITH_CACHE: u32 = 5;
 
 /// What a round of each of the ROM's two loops takes in an ARM3's cache.
 const ROUND_CYCLES: u64 = 4;
 const CACHED_ROUND_CYCLES: u64 = 21;
+
+/// The trap that starts a turn at a statement, and that carries on after a pause.
+pub const STATEMENT_TRAP: &str = "trap_basic_statement";
 
 const SWI: u32 = 0xEF00_0000;
 const BRANCH: u32 = 0xEA00_0000;
@@ -25,8 +25,8 @@ const HARDWARE_ERROR: u32 = 1 << 31;
 
 /// Why a turn has ended.
 enum Ending {
-    /// Its time is up. This is the next statement.
-    Pause(Entry),
+    /// This is the next statement.
+    TimeUp(Entry),
     Swi(u32, Registers),
     Code(u32, [u32; 13]),
     Leave(&'static str, u32),
@@ -35,39 +35,59 @@ enum Ending {
     Broken(Fault),
 }
 
-/// Takes a turn that starts with `first`, and sends the processor on.
+/// Takes a turn that starts with `first`, or the rest of one that was paused, and sends the processor on.
 pub fn turn(os: &mut Os, first: impl FnOnce(&mut Interpreter) -> Result<Next>) -> syracuse_kernel::Result {
+    let pause = os.machine.take_pause();
     let mut basic = Interpreter::new(os.machine);
-    let outcome = first(&mut basic);
-    let ending = run(&mut os.modules.get_mut::<Basic>().cache, &mut basic, outcome);
+    let (outcome, pacer) = match pause {
+        Some(pause) => (Ok(basic.recall(&pause).next()), Pacer::resuming(&basic, pause.statement)),
+        None => (first(&mut basic), Pacer::new(&basic)),
+    };
+    let ending = match run(&mut os.modules.get_mut::<Basic>().cache, &mut basic, outcome, pacer) {
+        Ok(ending) => ending,
+        Err(Paused(statement, upcoming)) => {
+            let notes = basic.notes(upcoming);
+            os.machine.begin_pause(Pause { statement, trap: os.rom.entry(STATEMENT_TRAP)?, notes });
+            // The processor stays where it is.
+            os.jump(os.machine.cpu().pc() | os.machine.cpu().psr());
+            return Ok(());
+        }
+    };
     basic.set(workspace::STACK, basic.sp);
     basic.set(workspace::POSITION, basic.position);
+    basic.set(workspace::NEXT_STATEMENT, if let Ending::TimeUp(entry) = ending { entry.address } else { 0 });
     let (sp, cost) = (basic.sp, basic.cost);
     depart(os, ending, sp, cost)
 }
 
-fn run(cache: &mut Cache, basic: &mut Interpreter, mut outcome: Result<Next>) -> Ending {
+fn run(
+    cache: &mut Cache,
+    basic: &mut Interpreter,
+    mut outcome: Result<Next>,
+    mut pacer: Pacer,
+) -> std::result::Result<Ending, Paused> {
     let mut mode = Mode::Statement;
-    let turn = if basic.machine.cache_is_on() { TURN * SPEED_WITH_CACHE } else { TURN };
+    let turn = basic.turn_length();
     loop {
         let (mut entry, step) = match outcome {
             Ok(Next::Go(entry, step)) => (entry, step),
-            Ok(Next::Swi(number, r)) => return Ending::Swi(number, r),
-            Ok(Next::Code(address, r)) => return Ending::Code(address, r),
-            Ok(Next::Leave(name, r0)) => return Ending::Leave(name, r0),
-            Ok(Next::Return(link)) => return Ending::Return(link),
+            Ok(Next::Swi(number, r)) => return Ok(Ending::Swi(number, r)),
+            Ok(Next::Code(address, r)) => return Ok(Ending::Code(address, r)),
+            Ok(Next::Leave(name, r0)) => return Ok(Ending::Leave(name, r0)),
+            Ok(Next::Return(link)) => return Ok(Ending::Return(link)),
             Err(fault) if matches!(mode, Mode::Start | Mode::Report | Mode::BadProgram) => {
-                return Ending::Broken(fault);
+                return Ok(Ending::Broken(fault));
             }
-            Ok(Next::Raise | Next::Continue) | Err(_) => match catch(basic, outcome.err()) {
+            Ok(Next::Raise | Next::Continue) | Err(_) => match catch(basic, outcome.err(), &mut pacer)? {
                 Ok(entry) => (entry, 0),
-                Err(fault) => return Ending::Broken(fault),
+                Err(fault) => return Ok(Ending::Broken(fault)),
             },
         };
         if step == 0 && matches!(entry.mode, Mode::Statement | Mode::Assembler) {
             basic.operands.clear();
+            pacer.pass(basic, Upcoming::Statement(entry))?;
             if basic.cost >= turn {
-                return Ending::Pause(entry);
+                return Ok(Ending::TimeUp(entry));
             } else if basic.escape_is_pending() && basic.may_break_in(entry.address) {
                 // At the end of a line, it is the next that is broken into.
                 basic.position = basic.line_at(entry.address).map_or(basic.position, Line::text);
@@ -75,27 +95,35 @@ fn run(cache: &mut Cache, basic: &mut Interpreter, mut outcome: Result<Next>) ->
             }
         } else if basic.cost == u32::MAX {
             // Only a stack that has been tampered with leads round and round with no statement.
-            return Ending::Broken(fault::CORRUPT_STACK);
+            return Ok(Ending::Broken(fault::CORRUPT_STACK));
         }
         mode = entry.mode;
         outcome = cache.unit(basic, entry).and_then(|unit| obey(basic, unit, step));
     }
 }
 
+/// Raises the fault, if there is one, and finds the error's handler.
 #[cold]
-fn catch(basic: &mut Interpreter, fault: Option<Fault>) -> Result<Entry> {
+fn catch(
+    basic: &mut Interpreter,
+    fault: Option<Fault>,
+    pacer: &mut Pacer,
+) -> std::result::Result<Result<Entry>, Paused> {
     if fault == Some(fault::BAD_PROGRAM) && basic.get(workspace::QUITS) == 0 {
         // No handler can be trusted, and it does not count as an error.
-        return basic.reset_stack().map(|()| Entry::of(Mode::BadProgram));
+        return Ok(basic.reset_stack().map(|()| Entry::of(Mode::BadProgram)));
     } else if let Some(fault) = fault {
         let place = if fault.number & HARDWARE_ERROR == 0 {
             String::new()
         } else {
             format!(" at &{:08X}", basic.machine.cpu().pc())
         };
-        basic.raise(fault.number, format!("{}{place}", fault.message).as_bytes())?;
+        if let Err(fault) = basic.raise(fault.number, format!("{}{place}", fault.message).as_bytes()) {
+            return Ok(Err(fault));
+        }
     }
-    basic.enter_handler()
+    pacer.pass(basic, Upcoming::Handler)?;
+    Ok(basic.enter_handler())
 }
 
 #[inline]
@@ -143,7 +171,7 @@ fn obey(basic: &mut Interpreter, unit: &Unit, after_step: u16) -> Result<Next> {
 fn depart(os: &mut Os, ending: Ending, sp: u32, cost: u32) -> syracuse_kernel::Result {
     let mut loops = u64::from(cost) * loops_for_256(os.machine.config().processor()) / 256;
     let entry = match ending {
-        Ending::Pause(Entry { address, mode }) => {
+        Ending::TimeUp(Entry { address, mode }) => {
             os.machine.cpu_mut().set_reg(10, mode as u32);
             os.machine.cpu_mut().set_reg(11, address);
             if os.machine.cache_is_on() {

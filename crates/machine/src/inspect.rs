@@ -35,6 +35,10 @@ impl Machine {
         &self.hardware.chips.config
     }
 
+    pub fn has_firmware(&self) -> bool {
+        self.hardware.has_firmware
+    }
+
     pub fn rom(&self) -> &Arc<[u8]> {
         &self.rom
     }

@@ -1,6 +1,6 @@
 //! What a debugger can ask to be stopped for or told of. None of it changes a run.
 
-use crate::{Exception, Time};
+use crate::{Exception, Pause, StatementStops, Time};
 
 /// Entries past this many, between two calls to take them, are dropped.
 const LOG_LIMIT: usize = 1 << 16;
@@ -9,7 +9,7 @@ const FURTHER_HITS_LIMIT: usize = 256;
 /// Noted calls past this many different ones, between two calls to take them, are dropped.
 const CALLS_LIMIT: usize = 32;
 
-/// Why [`Machine::run`](crate::Machine::run) returned. It is always between two instructions.
+/// Why [`Machine::run`](crate::Machine::run) returned. It is between two instructions, unless there is a [`Pause`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Limit,
@@ -27,6 +27,8 @@ pub enum Stop {
     Exception(Exception),
     ChipWrite(ChipWrite),
     RasterLine,
+    /// The firmware has paused, as it was asked to.
+    Statement,
     /// A [`Notice`](crate::Notice) says why the firmware cannot go on.
     Halted,
     /// The started program has ended, with this return code.
@@ -77,6 +79,7 @@ pub struct Stops {
     pub chip_writes: bool,
     /// Counted from vertical sync.
     pub raster_line: Option<u32>,
+    pub statements: Option<StatementStops>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,6 +124,10 @@ pub(crate) struct Probes {
     /// The number of the one that has just ended the slice, so that its registers can be read.
     pub calling: Option<u32>,
     pub calls: Vec<NotedCall>,
+    /// The time and the statement of the present run's limit, if it names a statement.
+    pub statement_limit: Option<(Time, u32)>,
+    /// For the trap that is being served to take.
+    pub resumed: Option<Pause>,
 }
 
 impl Probes {

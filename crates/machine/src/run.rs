@@ -4,19 +4,46 @@ use syracuse_arm::psr;
 
 use crate::engine::{always_jumps, portable, reference};
 use crate::hardware::Service;
-use crate::{Engine, Host, Limit, Machine, Mode, NotedCall, Stop};
+use crate::pause::Paused;
+use crate::{Engine, Host, Limit, Machine, Mode, NO_STATEMENT, NotedCall, Stop};
 
 impl Machine {
     /// Runs until a limit or a stop.
     pub fn run(&mut self, host: &mut dyn Host, limit: Limit) -> Stop {
         self.hardware.probes.hit = None;
         self.hardware.probes.further_hits.clear();
-        self.hardware.sense_board();
-        self.cpu.fill_pipeline(&mut self.hardware);
-        self.meet_deadlines(host);
-        let stop = loop {
+        self.hardware.probes.statement_limit =
+            (limit.statement != NO_STATEMENT).then_some((limit.time, limit.statement));
+        let stop = self.start_run(host, &limit).unwrap_or_else(|| self.run_slices(host, limit));
+        if self.pause().is_none() {
+            self.hardware.catch_up();
+            self.forget_dead_prefetches();
+        }
+        self.hardware.chips.memc.arbiter.catch_up();
+        stop
+    }
+
+    /// Takes in what has been done to the machine since the last run, or finishes the trap in which that paused.
+    fn start_run(&mut self, host: &mut dyn Host, limit: &Limit) -> Option<Stop> {
+        if self.pause().is_some() && self.has_reached(limit) {
+            return Some(Stop::Limit);
+        }
+        let Some(Paused { pause, interrupts_sampled }) = self.hardware.chips.paused.take() else {
+            self.hardware.sense_board();
+            self.cpu.fill_pipeline(&mut self.hardware);
+            self.meet_deadlines(host);
+            return None;
+        };
+        self.hardware.interrupts_sampled = interrupts_sampled;
+        self.hardware.probes.resumed = Some(pause);
+        self.hardware.service = Some(Service::Trap(pause.trap));
+        self.end_slice(host, true)
+    }
+
+    fn run_slices(&mut self, host: &mut dyn Host, limit: Limit) -> Stop {
+        loop {
             if self.has_reached(&limit) {
-                break Stop::Limit;
+                return Stop::Limit;
             }
             let before = self.instructions();
             self.hardware.begin_slice(&limit, self.engine != Engine::Reference);
@@ -28,26 +55,38 @@ impl Machine {
             if let Some(number) = self.hardware.probes.calling.take() {
                 self.note_call(number);
             }
-            if self.hardware.service.is_some() {
-                self.serve(host);
+            if let Some(stop) = self.end_slice(host, self.instructions() != before) {
+                return stop;
             }
-            self.meet_deadlines(host);
-            if let Some(stop) = self.hardware.probes.hit.take() {
-                break stop;
-            }
-            if self.hardware.probes.breaks_at(self.cpu.pc()) && self.instructions() != before {
-                break Stop::Breakpoint;
-            }
-        };
-        self.hardware.catch_up();
-        self.hardware.chips.memc.arbiter.catch_up();
-        self.forget_dead_prefetches();
-        stop
+        }
     }
 
+    /// Does what the last instruction asked for and what has fallen due, and says why the run must end, if it must.
+    #[inline(always)]
+    fn end_slice(&mut self, host: &mut dyn Host, has_executed: bool) -> Option<Stop> {
+        if self.hardware.service.is_some() {
+            self.serve(host);
+            if self.pause().is_some() {
+                return self.hardware.probes.hit.take().or(Some(Stop::Statement));
+            }
+        }
+        self.meet_deadlines(host);
+        if let Some(stop) = self.hardware.probes.hit.take() {
+            return Some(stop);
+        }
+        (self.hardware.probes.breaks_at(self.cpu.pc()) && has_executed).then_some(Stop::Breakpoint)
+    }
+
+    /// Whether a run with this limit would do nothing. One that is paused in a trap finishes it, unless the limit
+    /// names a statement.
     #[inline]
-    pub(crate) fn has_reached(&self, limit: &Limit) -> bool {
-        self.now() >= limit.time || self.instructions() >= limit.instructions || self.frames() >= limit.frames
+    pub fn has_reached(&self, limit: &Limit) -> bool {
+        match self.pause() {
+            Some(pause) => self.now() >= limit.time && pause.statement >= limit.statement,
+            None => {
+                self.now() >= limit.time || self.instructions() >= limit.instructions || self.frames() >= limit.frames
+            }
+        }
     }
 
     #[inline]
@@ -93,6 +132,10 @@ impl Machine {
             None => {}
         }
         self.hardware.service = None;
+        self.hardware.probes.resumed = None;
+        if self.pause().is_some() {
+            return;
+        }
         self.hardware.sense_board();
         self.cpu.fill_pipeline(&mut self.hardware);
         let waiting = self.hardware.interrupts_sampled & self.hardware.interrupts;

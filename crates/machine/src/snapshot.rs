@@ -14,7 +14,7 @@ use syracuse_chips::vidc::{Screen, Speaker};
 
 use crate::hardware::memory::Memory;
 use crate::hardware::{Chips, Hardware};
-use crate::{Cpu, Machine, Processor, Time};
+use crate::{Cpu, Machine, NO_STATEMENT, Processor, Time};
 
 /// Rewrites one version's data as the next one's.
 type Migration = fn(&mut Value) -> Result<(), String>;
@@ -96,6 +96,7 @@ fn check(chips: &Chips, ram: &[u8]) -> Result<(), SnapshotError> {
         ),
         ((beam.start..beam.end).contains(&now) && near(beam.start) && near(beam.end), "the raster"),
         (near(chips.vidc.next_sound_fetch()) && near(chips.sound_due), "the sound clock"),
+        (chips.paused.is_none_or(|paused| paused.pause.statement != NO_STATEMENT), "the pause"),
     ];
     checks.iter().find(|(right, _)| !right).map_or(Ok(()), |(_, what)| Err(damaged(format!("{what} is wrong"))))
 }

@@ -3,22 +3,47 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::{FileEvent, Host, Input, Key, Machine, Reply, Request, Time};
+use syracuse_machine::{FileEvent, Host, Input, Key, Limit, Machine, NO_STATEMENT, Reply, Request, Time};
 use syracuse_media::volume::VolumeError;
 
 use crate::host::Rewindable;
 use crate::register::Register;
 
-/// A moment between two instructions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// A moment between two instructions, or between two statements of BASIC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Position {
     pub time: Time,
     pub instructions: u64,
+    /// See [`Machine::statement`].
+    #[serde(default = "no_statement", skip_serializing_if = "is_no_statement")]
+    pub statement: u32,
+}
+
+fn no_statement() -> u32 {
+    NO_STATEMENT
+}
+
+fn is_no_statement(statement: &u32) -> bool {
+    *statement == NO_STATEMENT
 }
 
 impl Position {
     pub fn of(machine: &Machine) -> Self {
-        Self { time: machine.now(), instructions: machine.instructions() }
+        Self { time: machine.now(), instructions: machine.instructions(), statement: machine.statement() }
+    }
+
+    /// What a run from an earlier moment must be given, to end at this one.
+    pub fn limit(self) -> Limit {
+        Limit { statement: self.statement, ..Limit::time(self.time) }
+    }
+
+    pub fn is_reached(self, machine: &Machine) -> bool {
+        machine.has_reached(&self.limit())
+    }
+
+    /// Whether a run from the start to the limit comes through here.
+    pub(crate) fn is_within(self, limit: Limit) -> bool {
+        (self.time, self.statement) <= (limit.time, limit.statement) && self.instructions <= limit.instructions
     }
 }
 
@@ -109,13 +134,13 @@ impl Journal {
         self.changes.get(self.cursor.changes - self.first.changes)
     }
 
-    pub(crate) fn next_time(&self) -> Time {
-        self.next().map_or(Time::NEVER, |(position, _)| position.time)
+    pub(crate) fn next_limit(&self) -> Limit {
+        self.next().map_or(Limit::NONE, |(position, _)| position.limit())
     }
 
     /// Makes every change whose time has come.
     pub(crate) fn catch_up(&mut self, machine: &mut Machine) {
-        while let Some((_, change)) = self.next().filter(|(position, _)| position.time <= machine.now()) {
+        while let Some((_, change)) = self.next().filter(|(position, _)| position.is_reached(machine)) {
             match change.clone() {
                 Change::Input(input) => {
                     if let Input::Key { key: Key(code @ 0..128), down } = input {

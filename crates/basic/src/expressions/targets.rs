@@ -141,7 +141,7 @@ pub fn existing(basic: &mut Interpreter, name: &Name, otherwise: Fault) -> Resul
 
 /// What a variable that does not exist is worth.
 pub fn unknown(basic: &mut Interpreter) -> Result {
-    if basic.get(workspace::OPTION) & REPORTS_ERRORS != 0 {
+    if basic.get(workspace::OPTION) & REPORTS_ERRORS != 0 || basic.machine.is_only_looking() {
         return Err(fault::UNKNOWN_VARIABLE);
     }
     basic.push(basic.get(workspace::resident(b'P')));

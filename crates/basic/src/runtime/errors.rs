@@ -51,7 +51,10 @@ impl Interpreter<'_> {
 
     /// How deep RISC OS's stack would be. It keeps there what is still to be done of an expression, so it enters the
     /// handler of a small procedure that has ended, if the error is in the midst of one.
-    fn depth_with_expression(&self) -> u32 {
+    pub(super) fn depth_with_expression(&self) -> u32 {
+        if let Some(depth) = self.depth_at_error {
+            return depth;
+        }
         let number = self.get(workspace::ERR);
         if [fault::MISTAKE, fault::SYNTAX, fault::OUT_OF_DATA, fault::NO_SAVED_HANDLER]
             .iter()
@@ -79,10 +82,20 @@ impl Interpreter<'_> {
         Ok(())
     }
 
+    fn is_handler_badly_nested(&self) -> bool {
+        (self.depth_with_expression() as i32) < self.get(workspace::HANDLER_DEPTH) as i32
+    }
+
+    /// Whether the error that has been raised will go to an `ON ERROR`.
+    pub fn is_error_caught(&self) -> bool {
+        self.get(workspace::HANDLER) != 0 && self.get(workspace::ERR) != 0 && !self.is_handler_badly_nested()
+    }
+
     /// Sets ERL for the error that has been raised, and finds who is to deal with it.
     pub fn enter_handler(&mut self) -> Result<Entry> {
         self.charge(cost::ERROR);
-        let reached = self.depth_with_expression();
+        let (is_caught, is_badly_nested) = (self.is_error_caught(), self.is_handler_badly_nested());
+        self.depth_at_error = None;
         self.operands.clear();
         self.leave_assembler();
         let found = self.line_holding(self.position);
@@ -94,8 +107,6 @@ impl Interpreter<'_> {
         }
 
         let (handler, depth) = (self.get(workspace::HANDLER), self.get(workspace::HANDLER_DEPTH));
-        let is_badly_nested = (reached as i32) < depth as i32;
-        let is_caught = handler != 0 && self.get(workspace::ERR) != 0 && !is_badly_nested;
         // A spoilt stack must not hide the error.
         _ = self.drop_arrays_deeper_than(if is_caught { depth } else { 0 });
         if is_caught {

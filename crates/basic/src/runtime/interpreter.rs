@@ -4,6 +4,7 @@ use syracuse_kernel::Registers;
 use syracuse_kernel::layout::psr;
 use syracuse_machine::{Machine, Processor};
 
+use super::access::Access;
 use super::{Entry, Kind, Mode, Place, Value, workspace};
 use crate::cost;
 use crate::fault::{self, Fault, Result};
@@ -28,7 +29,7 @@ impl Returned {
 }
 
 pub struct Interpreter<'a> {
-    pub machine: &'a mut Machine,
+    pub machine: Access<'a>,
     pub operands: Vec<Value>,
     /// The stack in guest memory, which grows down from HIMEM.
     pub sp: u32,
@@ -39,6 +40,8 @@ pub struct Interpreter<'a> {
     pub returned: Returned,
     /// The time that has been used and not yet spent.
     pub cost: u32,
+    /// How deep the stack was when an error was raised, if a pause has since dropped the operands that tell.
+    pub depth_at_error: Option<u32>,
 }
 
 fn abort_at(address: u32) -> Fault {
@@ -48,9 +51,27 @@ fn abort_at(address: u32) -> Fault {
 impl<'a> Interpreter<'a> {
     /// Carries on from where the last trap left off.
     pub fn new(machine: &'a mut Machine) -> Self {
+        Self::with(Access::Running(machine))
+    }
+
+    /// Whatever it tries to write is not written.
+    pub fn looking_at(machine: &'a Machine) -> Self {
+        Self::with(Access::Looking(machine))
+    }
+
+    fn with(machine: Access<'a>) -> Self {
         let returned = Returned { r: std::array::from_fn(|n| machine.cpu().reg(n)), flags: machine.cpu().psr() };
         let afterwards = (Entry::of(Mode::Prompt), 0);
-        let mut basic = Self { machine, operands: Vec::new(), sp: 0, position: 0, afterwards, returned, cost: 0 };
+        let mut basic = Self {
+            machine,
+            operands: Vec::new(),
+            sp: 0,
+            position: 0,
+            afterwards,
+            returned,
+            cost: 0,
+            depth_at_error: None,
+        };
         basic.sp = basic.get(workspace::STACK);
         basic.position = basic.get(workspace::POSITION);
         basic
@@ -169,7 +190,8 @@ impl<'a> Interpreter<'a> {
 
     #[inline]
     pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result {
-        if bytes.is_empty() || self.machine.poke_bytes(address, bytes) { Ok(()) } else { Err(abort_at(address)) }
+        let machine = self.machine.changeable().ok_or(fault::NEEDS_RUNNING)?;
+        if bytes.is_empty() || machine.poke_bytes(address, bytes) { Ok(()) } else { Err(abort_at(address)) }
     }
 
     #[inline]
@@ -195,7 +217,7 @@ impl<'a> Interpreter<'a> {
 
     #[inline]
     pub fn set(&mut self, cell: u32, word: u32) {
-        self.machine.poke_bytes(cell, &word.to_le_bytes());
+        _ = self.set_word(cell, word);
     }
 
     pub fn fill_with_zeros(&mut self, address: u32, length: u32) -> Result {

@@ -68,6 +68,8 @@ pub const TRACE_WAITS: u32 = 0x86DC;
 /// AUTO's next line number, and its step, which is 0 when it is off.
 pub const AUTO_LINE: u32 = 0x86E0;
 pub const AUTO_STEP: u32 = 0x86E4;
+/// For a debugger: where the next turn starts, or 0 if the last ended in the middle of a statement.
+pub const NEXT_STATEMENT: u32 = 0x86E8;
 
 /// What machine code gets in R8. The published places are given as offsets from it.
 pub const BASE: u32 = 0x8700;

@@ -21,6 +21,7 @@ use syracuse_chips::vidc::{Screen, Speaker, Vidc};
 
 use crate::board::Lines;
 use crate::board::{SCL, SDA};
+use crate::pause::Paused;
 use crate::probes::Probes;
 use crate::{Board, Config, Monitor, Notice, Podule, Processor, Time};
 use clock::Clock;
@@ -45,6 +46,8 @@ pub(crate) struct Chips {
     pub frames: u64,
     /// When the sound fetches that have fallen due are next made.
     pub sound_due: Time,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paused: Option<Paused>,
 }
 
 #[derive(Clone)]
@@ -91,6 +94,7 @@ impl Hardware {
             board: Board::new(&config),
             frames: 0,
             sound_due: Time::ZERO,
+            paused: None,
             config,
         };
         let mut hardware = Self::assemble(chips, memory);
@@ -138,6 +142,7 @@ impl Hardware {
         self.catch_up_sound();
         self.flush_cache();
         let (now, chips) = (self.now(), &mut self.chips);
+        chips.paused = None;
         chips.memc.reset();
         chips.ioc.reset();
         chips.board.reset(now);

@@ -70,6 +70,7 @@ impl Timeline {
     pub(super) fn forget_future(&mut self) {
         if self.is_repeating() {
             self.note_fork();
+            self.abandon_typing();
         }
         self.frontier = self.position();
         self.replay = None;

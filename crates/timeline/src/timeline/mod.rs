@@ -10,7 +10,7 @@ mod typing;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use syracuse_machine::{Input, Machine, Notice, Stops, Time};
+use syracuse_machine::{Input, Key, Machine, Notice, Stops, Time};
 use syracuse_media::floppy::Floppy;
 
 use self::running::Switches;
@@ -35,6 +35,8 @@ pub struct Timeline {
 
     /// Inputs that are still to come, soonest first.
     scheduled: VecDeque<(Time, Input)>,
+    /// When each key that was typed in the history came up again, earliest first.
+    typed_releases: VecDeque<(Time, Key)>,
     pasting_until: Time,
     has_had_input: bool,
     reset_cycles_power: bool,
@@ -65,6 +67,7 @@ impl Timeline {
             jumps: 0,
             pokes: 0,
             scheduled: VecDeque::new(),
+            typed_releases: VecDeque::new(),
             pasting_until: Time::ZERO,
             has_had_input: false,
             reset_cycles_power: false,
@@ -101,6 +104,7 @@ impl Timeline {
         self.history.clear();
         self.fork = None;
         self.scheduled.clear();
+        self.typed_releases.clear();
         self.pasting_until = Time::ZERO;
         self.replay = None;
         self.rom_after_reset = None;

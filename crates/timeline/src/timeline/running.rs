@@ -49,7 +49,7 @@ impl Timeline {
     /// Runs until a time or a halt, and stops for nothing else.
     pub fn run_until(&mut self, host: &mut dyn Rewindable, until: Time) {
         self.set_stops(Stops::default());
-        while self.machine.now() < until {
+        while !self.machine.has_reached(&Limit::time(until)) {
             let stop = self.run_piece(host, Limit::time(until));
             // A replay that has strayed is no reason to stop here.
             let _ = self.check_end_of_replay();
@@ -61,7 +61,7 @@ impl Timeline {
 
     /// Runs to the limit or to the journal's next change, whichever is sooner, and makes that change.
     pub(super) fn run_journalled(&mut self, host: &mut dyn Rewindable, limit: Limit) -> Stop {
-        let limit = Limit { time: limit.time.min(self.journal.next_time()), ..limit };
+        let limit = limit.or(self.journal.next_limit());
         let stop = self.machine.run(&mut JournalledHost { journal: &mut self.journal, host }, limit);
         self.history.forget_before_call(host.earliest_call());
         self.journal.catch_up(&mut self.machine);
@@ -71,24 +71,25 @@ impl Timeline {
     /// Runs some way towards the limit, delivering scheduled input and keeping the history as it goes.
     pub fn run_piece(&mut self, host: &mut dyn Rewindable, limit: Limit) -> Stop {
         let now = self.machine.now();
-        while let Some((_, input)) = self.scheduled.pop_front_if(|(time, _)| *time <= now) {
-            self.input(input);
+        // Input waits for the end of a trap, as it would if nobody had asked for a pause in it.
+        let is_paused = self.machine.pause().is_some();
+        while let Some((_, input)) = self.scheduled.pop_front_if(|(time, _)| *time <= now && !is_paused) {
+            self.give_scheduled(input);
         }
         if self.history.is_due(now) {
             self.keep_checkpoint();
         }
-        let is_repeat = now < self.frontier.time;
-        let time = [
-            limit.time,
-            now + LONGEST_PIECE,
-            self.scheduled.front().map_or(Time::NEVER, |(time, _)| *time),
-            if is_repeat { self.frontier.time } else { Time::NEVER },
-            self.replay.as_ref().map_or(Time::NEVER, |ending| ending.position.time),
+        let is_repeat = self.position() < self.frontier;
+        let ends = [
+            Limit::time(now + LONGEST_PIECE),
+            self.scheduled.front().map_or(Limit::NONE, |(time, _)| Limit::time(*time)),
+            if is_repeat { self.frontier.limit() } else { Limit::NONE },
+            self.replay.as_ref().map_or(Limit::NONE, |ending| ending.position.limit()),
         ];
         // Reading the thread's clock is a system call.
         let is_timed = self.history.is_on() && limit.instructions > self.machine.instructions() + 1;
         let started = is_timed.then(ThreadTime::now);
-        let stop = self.run_journalled(host, Limit { time: time.into_iter().fold(Time::NEVER, Time::min), ..limit });
+        let stop = self.run_journalled(host, ends.into_iter().fold(limit, Limit::or));
         self.history.add_work(started.map_or(ONE_STEP, |started| started.elapsed()));
         self.frontier = self.frontier.max(self.position());
         if self.history.moments().is_empty() {

@@ -45,7 +45,7 @@ impl Timeline {
             Some(Recording { changes, answers, ending }) => {
                 self.journal = Journal::new(state.held_keys, changes, answers);
                 self.journal.catch_up(&mut self.machine);
-                self.replay = Some(ending).filter(|ending| ending.position.time > self.machine.now());
+                self.replay = Some(ending).filter(|ending| !ending.position.is_reached(&self.machine));
             }
             None => {
                 self.journal = Journal::new(state.held_keys, Vec::new(), Vec::new());
@@ -105,7 +105,7 @@ impl Timeline {
 
     /// Ends a replay that has reached its recording's end, and fails if the machine is not as it was recorded.
     pub fn check_end_of_replay(&mut self) -> Result<()> {
-        let Some(ending) = self.replay.take_if(|ending| ending.position.time <= self.machine.now()) else {
+        let Some(ending) = self.replay.take_if(|ending| ending.position.is_reached(&self.machine)) else {
             return Ok(());
         };
         self.note_fork();

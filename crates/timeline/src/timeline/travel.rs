@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::journal::Position;
 
 /// One step back is usually followed by more, so a long replay leaves a checkpoint this far short of its end.
-const NEAR: Position = Position { time: Time::from_millis(300), instructions: 500_000 };
+const NEAR: Limit = Limit { time: Time::from_millis(300), instructions: 500_000, ..Limit::NONE };
 
 /// A store that a search of the past found.
 pub struct Store {
@@ -51,6 +51,11 @@ impl Search for StoreSearch {
     }
 }
 
+/// It changes whenever the processor, or BASIC, has moved on.
+fn progress(machine: &Machine) -> (u64, u32, u32) {
+    (machine.instructions(), machine.statement(), machine.cpu().pc())
+}
+
 impl Timeline {
     /// How much memory the past may take; 0 turns rewind and reverse execution off. At first it is 24 MB.
     pub fn set_history_budget(&mut self, bytes: usize) {
@@ -89,15 +94,15 @@ impl Timeline {
         self.history.moments().first().map(|oldest| oldest.position)
     }
 
-    /// Goes back to an earlier time or count of instructions, keeping the future.
+    /// Goes back to an earlier moment, keeping the future.
     pub fn go_back(&mut self, target: Limit) -> Result<()> {
         let here = self.position();
         let oldest = self.oldest().unwrap_or(here);
-        if target.time < oldest.time || target.instructions < oldest.instructions {
+        if !oldest.is_within(target) {
             let instructions = here.instructions - oldest.instructions;
             return Err(Error::BeyondHistory { instructions, span: here.time - oldest.time });
         }
-        if target.time < here.time || target.instructions < here.instructions {
+        if !here.is_within(target) {
             self.seek(target);
         }
 
@@ -106,16 +111,14 @@ impl Timeline {
 
     /// The target must lie within the history.
     pub fn seek(&mut self, target: Limit) {
-        let is_usable =
-            |position: Position| position.time <= target.time && position.instructions <= target.instructions;
-        self.revert(self.history.moments().iter().rposition(|moment| is_usable(moment.position)).unwrap_or(0));
+        self.revert(self.history.moments().iter().rposition(|moment| moment.position.is_within(target)).unwrap_or(0));
         self.set_stops(Stops::default());
         let short_of = |gaps: u64| Limit {
             time: target.time - NEAR.time * gaps,
             instructions: target.instructions.saturating_sub(NEAR.instructions * gaps),
-            ..target
+            ..Limit::NONE
         };
-        if !self.has_reached(short_of(2)) {
+        if self.position().is_within(short_of(2)) {
             self.repeat_to(short_of(1));
             self.keep_checkpoint();
         }
@@ -130,12 +133,8 @@ impl Timeline {
         self.journal.catch_up(&mut self.machine);
     }
 
-    fn has_reached(&self, limit: Limit) -> bool {
-        self.machine.now() >= limit.time || self.machine.instructions() >= limit.instructions
-    }
-
     fn repeat_to(&mut self, limit: Limit) {
-        while !self.has_reached(limit) {
+        while !self.machine.has_reached(&limit) {
             self.repeat_piece(limit);
         }
     }
@@ -157,11 +156,11 @@ impl Timeline {
             search.restart(&self.machine);
             let start = self.position();
             let mut found = None;
-            while self.machine.now() < end.time {
-                let before = (self.machine.instructions(), self.machine.cpu().pc());
+            while !end.is_reached(&self.machine) {
+                let before = progress(&self.machine);
                 self.set_stops(search.stops(&self.machine));
-                let stop = self.repeat_piece(Limit::time(end.time));
-                let has_moved = before != (self.machine.instructions(), self.machine.cpu().pc());
+                let stop = self.repeat_piece(end.limit());
+                let has_moved = before != progress(&self.machine);
                 found = search.test(&self.machine, &stop, has_moved).or(found);
             }
             if found.is_some() {
@@ -179,7 +178,7 @@ impl Timeline {
         let jumps = self.jumps;
         let seen = look(self);
         if self.position() != origin {
-            self.seek(Limit::time(origin.time));
+            self.seek(origin.limit());
         }
         self.jumps = jumps;
         Some(seen)

@@ -44,6 +44,42 @@ impl Timeline {
         released.into_iter().for_each(|key| self.input(Input::Key { key, down: false }));
     }
 
+    /// Gives the machine an input whose time has come.
+    pub(super) fn give_scheduled(&mut self, input: Input) {
+        let now = self.machine.now();
+        let released = if let Input::Key { key, down: false } = input { Some((now, key)) } else { None };
+        self.input(input);
+        let oldest = self.oldest().map_or(now, |oldest| oldest.time);
+        while self.typed_releases.pop_front_if(|(time, _)| *time < oldest).is_some() {}
+        self.typed_releases.extend(released);
+    }
+
+    /// The future is being forgotten, and with it the rest of what was being typed. A key that is in the middle of its
+    /// stroke still comes up when it was going to.
+    pub(super) fn abandon_typing(&mut self) {
+        let now = self.machine.now();
+        let mut releases = self.typed_releases.split_off(self.typed_releases.partition_point(|(time, _)| *time <= now));
+        self.scheduled.retain(|(time, input)| {
+            let Input::Key { key, down } = input else { return true };
+            releases.extend((!down).then_some((*time, *key)));
+            false
+        });
+        self.pasting_until = Time::ZERO;
+        for key in self.held_keys() {
+            if let Some((time, _)) = releases.iter().find(|(_, released)| *released == key) {
+                self.schedule(*time, Input::Key { key, down: false });
+            }
+        }
+    }
+
+    /// Typing in the past starts a new line of history at once, so that the strokes belong to that.
+    fn start_typing(&mut self) -> Time {
+        if self.is_repeating() && !self.is_replaying() {
+            self.forget_future();
+        }
+        self.keyboard_free()
+    }
+
     /// As [`type_text`](Self::type_text), but not counted as pasting. Returns the time at which the last key will have
     /// been seen.
     pub fn queue_text(&mut self, text: &str) -> Result<Time> {
@@ -57,7 +93,7 @@ impl Timeline {
             strokes.insert(0, caps_lock);
             strokes.push(caps_lock);
         }
-        let mut time = self.keyboard_free();
+        let mut time = self.start_typing();
         for (held, keys) in strokes.iter().map(Keystroke::keys) {
             if let Some(key) = held {
                 self.schedule(time, Input::Key { key, down: true });
@@ -75,7 +111,8 @@ impl Timeline {
 
     /// Queues a press of one key, and returns the time at which its release will have been seen.
     pub fn queue_press(&mut self, key: Key) -> Time {
-        self.queue_stroke(key, self.keyboard_free(), PRESS)
+        let start = self.start_typing();
+        self.queue_stroke(key, start, PRESS)
     }
 
     fn queue_stroke(&mut self, key: Key, start: Time, held: Time) -> Time {

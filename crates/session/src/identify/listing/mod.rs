@@ -1,13 +1,12 @@
 //! BASIC programs that `*Run` would not start as they stand: listings in plain text, and tokens with no file type.
 
-mod convert;
 mod recognise;
 
+pub(crate) use syracuse_basic::listing::tokenise;
 use syracuse_media::file_type;
 use syracuse_media::volume::{Entry, Volume};
 use syracuse_riscos::basic::Program;
 
-pub(crate) use self::convert::tokenise;
 use self::recognise::why_not;
 
 /// The type that some editors give a listing.

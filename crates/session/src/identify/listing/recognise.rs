@@ -2,7 +2,7 @@
 
 use syracuse_riscos::basic::{Context, keyword_at, token, tokenise};
 
-use super::convert::{Row, rows};
+use syracuse_basic::listing::{Row, rows};
 
 /// Keywords that are functions or parts of statements, and so start a sentence sooner than they start a line of BASIC.
 const NO_STATEMENTS: std::ops::RangeInclusive<u8> = token::AND..=token::EOF;

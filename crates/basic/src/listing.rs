@@ -14,7 +14,7 @@ const UNNUMBERED: u16 = u16::MAX;
 
 /// Why a listing cannot be a program. Lines are counted from 1, as an editor counts them.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
+pub enum Flaw {
     #[error("line {line} comes to {length} bytes, and BASIC allows {}; split it in two", Line::LONGEST)]
     LineTooLong { line: usize, length: usize },
     #[error("line {line} has a line number above {LAST_LINE_NUMBER}, the highest that BASIC allows; renumber it")]
@@ -24,7 +24,7 @@ pub(crate) enum Flaw {
 }
 
 /// A line of a listing, in RISC OS's characters.
-pub(super) struct Row {
+pub struct Row {
     /// Its place in the file, from 1.
     pub place: usize,
     /// The digits of its number, if it has one.
@@ -32,7 +32,7 @@ pub(super) struct Row {
     pub text: Vec<u8>,
 }
 
-pub(super) fn rows(text: &str) -> impl Iterator<Item = Row> {
+pub fn rows(text: &str) -> impl Iterator<Item = Row> {
     text.lines().zip(1..).map(|(line, place)| {
         // The first is for a shell, and the others are what `*Spool` caught of the prompt.
         let is_foreign = place == 1 && line.starts_with("#!") || line.starts_with(">L") || line.starts_with(">*");
@@ -63,19 +63,34 @@ fn in_risc_os_characters(line: &str) -> Vec<u8> {
     composed(line).chars().map(code).collect()
 }
 
-/// The program in a listing. If every line that is not blank has a number, they are kept; otherwise the lines stay in
-/// the file's order and are numbered in tens.
-pub(crate) fn tokenise(text: &str) -> Result<Program, Flaw> {
-    let mut lines = rows(text).map(line_of).collect::<Result<Vec<Line>, Flaw>>()?;
+/// A program, and where in its file each of its lines was.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub program: Program,
+    /// For each line, its place in the file, from 1.
+    pub places: Vec<usize>,
+}
+
+/// If every line that is not blank has a number, they are kept; otherwise the lines stay in the file's order and are
+/// numbered in tens.
+pub fn read(text: &str) -> Result<Listing, Flaw> {
+    let lines = rows(text).map(line_of).collect::<Result<Vec<Line>, Flaw>>()?;
     let is_blank = |line: &Line| line.number == UNNUMBERED && line.tokens.trim_ascii().is_empty();
     if lines.iter().all(|line| line.number != UNNUMBERED || is_blank(line)) {
-        lines.retain(|line| !is_blank(line));
-        let by_number: BTreeMap<u16, Line> = lines.into_iter().map(|line| (line.number, line)).collect();
-        return Ok(Program { lines: by_number.into_values().collect() });
+        let placed = lines.into_iter().zip(1..).filter(|(line, _)| !is_blank(line));
+        let by_number: BTreeMap<u16, (Line, usize)> = placed.map(|placed| (placed.0.number, placed)).collect();
+        let (lines, places) = by_number.into_values().unzip();
+        return Ok(Listing { program: Program { lines }, places });
     }
+    let places = (1..=lines.len()).collect();
     let mut program = Program { lines };
     program.renumber(USUAL_STEP, USUAL_STEP).or_else(|_| program.renumber(1, 1)).map_err(|_| Flaw::TooManyLines)?;
-    Ok(program)
+    Ok(Listing { program, places })
+}
+
+/// The program in a listing.
+pub fn tokenise(text: &str) -> Result<Program, Flaw> {
+    read(text).map(|listing| listing.program)
 }
 
 fn line_of(Row { place, digits, text }: Row) -> Result<Line, Flaw> {
