@@ -12,6 +12,10 @@ pub trait Firmware: Send {
     fn callers(&self, _machine: &Machine) -> Vec<Caller> {
         Vec::new()
     }
+    /// For a debugger: where the firmware's own SWIs enter it, with the number in R10 and the way back in R14.
+    fn inner_swi_entry(&self, _machine: &Machine) -> Option<u32> {
+        None
+    }
     fn clone_box(&self) -> Box<dyn Firmware>;
     fn save(&self) -> Vec<u8>;
     fn load(&mut self, bytes: &[u8]) -> Result<(), String>;
@@ -30,6 +34,11 @@ impl Machine {
     /// See [`Firmware::callers`].
     pub fn firmware_callers(&self) -> Vec<Caller> {
         self.firmware.as_ref().map_or_else(Vec::new, |firmware| firmware.callers(self))
+    }
+
+    /// See [`Firmware::inner_swi_entry`].
+    pub fn inner_swi_entry(&self) -> Option<u32> {
+        self.firmware.as_ref()?.inner_swi_entry(self)
     }
 }
 

@@ -48,6 +48,14 @@ pub enum Input {
     TurboCpu(u32),
     /// Changes [`Config::sound_filter`](crate::Config::sound_filter).
     SoundFilter(bool),
+    /// Writes bytes that lie in one page of RAM, and keeps them so until they are unfrozen or the machine is reset.
+    Freeze {
+        address: u32,
+        bytes: Vec<u8>,
+    },
+    Unfreeze {
+        address: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

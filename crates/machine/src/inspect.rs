@@ -10,7 +10,7 @@ use syracuse_chips::memc::Memc;
 use syracuse_chips::vidc::Vidc;
 
 use crate::hardware::memory::{ADDRESS_SPACE, IO, LOW_ROM, PAGE, Use};
-use crate::{Board, Cmos, Config, Cpu, Machine, Time};
+use crate::{Board, Cmos, Config, Cpu, Frozen, Machine, Time};
 
 /// The three instructions that the processor holds.
 const PIPELINE_BYTES: u32 = 12;
@@ -87,6 +87,11 @@ impl Machine {
     /// Physical memory.
     pub fn ram(&self) -> &[u8] {
         self.hardware.memory.ram()
+    }
+
+    /// The values that stores cannot change, in the order that they were frozen.
+    pub fn frozen(&self) -> &[Frozen] {
+        &self.hardware.chips.frozen
     }
 
     pub fn memc(&self) -> &Memc {
@@ -218,6 +223,7 @@ impl Machine {
                 self.hardware.memory.set_bytes(offset, &bytes[range]);
             }
         }
+        self.hardware.keep_frozen(address, end - address);
         // Firmware writes this way, and a debugger wants to hear of it.
         if let Some((at, Some(old))) = watched {
             self.hardware.check_watches(at, 1, true, old, self.peek(at).unwrap_or(old));

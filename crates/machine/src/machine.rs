@@ -85,6 +85,8 @@ impl Machine {
                 hardware.reprice();
             }
             Input::SoundFilter(on) => hardware.chips.config.sound_filter = on,
+            Input::Freeze { address, bytes } => hardware.freeze(address, bytes),
+            Input::Unfreeze { address } => hardware.unfreeze(address),
             Input::Reset | Input::PowerCycle => {
                 hardware.reset();
                 if matches!(input, Input::PowerCycle) {

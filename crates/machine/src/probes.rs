@@ -1,6 +1,6 @@
 //! What a debugger can ask to be stopped for or told of. None of it changes a run.
 
-use crate::{Exception, Pause, StatementStops, Time};
+use crate::{Exception, FileUse, Pause, StatementStops, Time};
 
 /// Entries past this many, between two calls to take them, are dropped.
 const LOG_LIMIT: usize = 1 << 16;
@@ -29,6 +29,8 @@ pub enum Stop {
     RasterLine,
     /// The firmware has paused, as it was asked to.
     Statement,
+    /// See [`Machine::file_uses`](crate::Machine::file_uses).
+    FileUse,
     /// A [`Notice`](crate::Notice) says why the firmware cannot go on.
     Halted,
     /// The started program has ended, with this return code.
@@ -80,6 +82,8 @@ pub struct Stops {
     /// Counted from vertical sync.
     pub raster_line: Option<u32>,
     pub statements: Option<StatementStops>,
+    /// After a service of the firmware that has used a file.
+    pub file_uses: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +132,7 @@ pub(crate) struct Probes {
     pub statement_limit: Option<(Time, u32)>,
     /// For the trap that is being served to take.
     pub resumed: Option<Pause>,
+    pub file_uses: Vec<FileUse>,
 }
 
 impl Probes {

@@ -12,6 +12,7 @@ impl Machine {
     pub fn run(&mut self, host: &mut dyn Host, limit: Limit) -> Stop {
         self.hardware.probes.hit = None;
         self.hardware.probes.further_hits.clear();
+        self.hardware.probes.file_uses.clear();
         self.hardware.probes.statement_limit =
             (limit.statement != NO_STATEMENT).then_some((limit.time, limit.statement));
         let stop = self.start_run(host, &limit).unwrap_or_else(|| self.run_slices(host, limit));

@@ -168,7 +168,11 @@ pub fn find_exactly(os: &mut Os, name: &str) -> Result<Option<Found>> {
 pub fn find(os: &mut Os, name: &str, path_variable: &str) -> Result<Option<Found>> {
     path::require_name(os, name)?;
     let prefixes = path::prefixes(os, path_variable)?;
-    path::search(os, name, &prefixes)
+    let found = path::search(os, name, &prefixes)?;
+    if found.is_none() {
+        object::note_absence(os, name);
+    }
+    Ok(found)
 }
 
 /// Writes a whole file of the given type.

@@ -81,6 +81,13 @@ impl Firmware for System {
         self.modules.get_mut::<Input>().turn_wheel([dx, dy], now);
     }
 
+    fn inner_swi_entry(&self, machine: &Machine) -> Option<u32> {
+        match self.linked.as_ref().filter(|linked| Arc::ptr_eq(&linked.image, machine.rom())) {
+            Some(linked) => Some(linked.rom.numbered_swi),
+            None => Rom::read(machine.rom(), self.design.undescribed_rom).ok().map(|rom| rom.numbered_swi),
+        }
+    }
+
     fn clone_box(&self) -> Box<dyn Firmware> {
         Box::new(self.clone())
     }

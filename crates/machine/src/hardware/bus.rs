@@ -170,6 +170,7 @@ impl Hardware {
             } else {
                 self.memory.set_word(offset, data)
             }
+            self.keep_frozen(address & !(length - 1), length);
             (old, self.memory.word(offset))
         };
         self.check_watches(address & !(length - 1), length, true, old, new);

@@ -81,12 +81,15 @@ pub(crate) struct Memory {
     bytes: Vec<u8>,
     pub parts: Parts,
     pub changes: Changes,
+    /// Logical pages whose stores take the slow path, as those of a watched page do.
+    pub frozen_pages: Vec<u32>,
 }
 
 /// A copy has no engine listening to it.
 impl Clone for Memory {
     fn clone(&self) -> Self {
-        let mut copy = Self { bytes: self.bytes.clone(), parts: self.parts, changes: Changes::default() };
+        let frozen_pages = self.frozen_pages.clone();
+        let mut copy = Self { bytes: self.bytes.clone(), parts: self.parts, changes: Changes::default(), frozen_pages };
         copy.marks().fill(0);
         copy
     }
@@ -104,7 +107,7 @@ impl Memory {
         let mut bytes = vec![0; parts.cached_lines + lines as usize];
         bytes[rom..][..image.len()].copy_from_slice(image);
         bytes[rom + image.len()..tables].fill(0xFF);
-        Self { bytes, parts, changes: Changes::default() }
+        Self { bytes, parts, changes: Changes::default(), frozen_pages: Vec::new() }
     }
 
     #[inline(always)]
@@ -236,6 +239,7 @@ impl Memory {
         let entry = offset.map_or(0, |offset| offset as u32 + BIAS - page);
         let [reads_watched, writes_watched] =
             [false, true].map(|write| watches.iter().any(|w| w.covers(page, PAGE, write)));
+        let writes_watched = writes_watched || self.frozen_pages.contains(&page);
         for (privileged, [read, write]) in [false, true].into_iter().zip(allowed) {
             let uses =
                 [(Use::Fetch, read), (Use::Read, read && !reads_watched), (Use::Write, write && !writes_watched)];

@@ -3,6 +3,7 @@
 mod bus;
 pub(crate) mod cache;
 mod clock;
+mod frozen;
 mod io;
 mod look_ahead;
 pub(crate) mod memory;
@@ -25,6 +26,7 @@ use crate::pause::Paused;
 use crate::probes::Probes;
 use crate::{Board, Config, Monitor, Notice, Podule, Processor, Time};
 use clock::Clock;
+pub use frozen::Frozen;
 use look_ahead::LookAhead;
 use memory::Memory;
 use prices::Prices;
@@ -48,6 +50,8 @@ pub(crate) struct Chips {
     pub sound_due: Time,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paused: Option<Paused>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frozen: Vec<Frozen>,
 }
 
 #[derive(Clone)]
@@ -95,6 +99,7 @@ impl Hardware {
             frames: 0,
             sound_due: Time::ZERO,
             paused: None,
+            frozen: Vec::new(),
             config,
         };
         let mut hardware = Self::assemble(chips, memory);
@@ -131,7 +136,7 @@ impl Hardware {
 
     /// Works out afresh all that follows from `chips`.
     pub fn rewire(&mut self) {
-        self.memory.map_all(&self.chips.memc, &self.probes.stops.watches);
+        self.map_memory();
         self.show_cached_lines(true);
         self.retime_raster();
         self.reprice();
@@ -143,6 +148,8 @@ impl Hardware {
         self.flush_cache();
         let (now, chips) = (self.now(), &mut self.chips);
         chips.paused = None;
+        // The system must find its memory in working order.
+        chips.frozen.clear();
         chips.memc.reset();
         chips.ioc.reset();
         chips.board.reset(now);

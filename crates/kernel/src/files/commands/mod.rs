@@ -7,6 +7,7 @@ mod typing;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use syracuse_machine::FileUse;
 use syracuse_riscos::{charset, error, wording};
 
 pub use self::claimed::{Called, pass_to_claimants};
@@ -51,7 +52,10 @@ impl Continuation for Line {
             guest::put_upcalls_first(os);
             systems::with_temporary_system(os, &line.system, |os| (action.run)(os, &line.tail))
         };
-        guest::attempt(os, self, run).map(drop)
+        let command = format!("{} {}", self.name, self.tail);
+        guest::attempt(os, self, run).map(drop).inspect_err(|error| {
+            os.machine.note_file_use(|| FileUse::Failed { command, error: error.message.clone() });
+        })
     }
 }
 

@@ -93,15 +93,20 @@ fn close_one(os: &mut Os, handle: u8) -> Result {
     if stream.channel().is_some() {
         let closed = with_stream(os, handle, close_added);
         if !guest::is_postponed(os) {
-            Streams::of_mut(os).0.remove(&handle);
+            forget(os, handle);
         }
         return closed;
     }
     let closed = close_own(os, &mut stream);
     if !stream.is_modified || !guest::is_postponed(os) {
-        Streams::of_mut(os).0.remove(&handle);
+        forget(os, handle);
     }
     closed
+}
+
+fn forget(os: &mut Os, handle: u8) {
+    Streams::of_mut(os).0.remove(&handle);
+    os.machine.note_file_use(|| syracuse_machine::FileUse::Closed { handle: handle.into() });
 }
 
 fn close_own(os: &mut Os, stream: &mut Stream) -> Result {

@@ -1,6 +1,6 @@
 //! Whole files and directories: the operations that OS_File and the commands share.
 
-use syracuse_machine::FileEvent;
+use syracuse_machine::{FileEvent, FileUse};
 use syracuse_media::volume::{Entry, Volume, VolumeError};
 use syracuse_riscos::error;
 
@@ -58,13 +58,23 @@ pub fn charge_transfer(os: &mut Os, length: usize) {
     os.charge((length / 2) as u32);
 }
 
+/// Tells a debugger's log of files that a name led nowhere.
+pub fn note_absence(os: &mut Os, name: &str) {
+    os.machine.note_file_use(|| FileUse::NotFound { name: name.into() });
+}
+
+fn absent(os: &mut Os, name: &str) -> Error {
+    note_absence(os, name);
+    not_found(name)
+}
+
 /// An existing file, looked for with each of `prefixes`.
 pub fn existing_file(os: &mut Os, name: &str, prefixes: &str) -> Result<Found> {
     path::require_name(os, name)?;
     match path::search(os, name, prefixes)? {
         Some(found) if found.entry.is_directory => Err(errors::is_a_directory(name)),
         Some(found) => Ok(found),
-        None => Err(not_found(name)),
+        None => Err(absent(os, name)),
     }
 }
 
@@ -75,7 +85,7 @@ pub fn on_file_path(os: &mut Os, name: &str) -> Result<Found> {
 
 pub fn existing_object(os: &mut Os, name: &str) -> Result<Found> {
     path::require_name(os, name)?;
-    path::search(os, name, "")?.ok_or_else(|| not_found(name))
+    path::search(os, name, "")?.ok_or_else(|| absent(os, name))
 }
 
 pub fn check_readable(os: &mut Os, found: &Found) -> Result {
@@ -101,6 +111,7 @@ pub fn read(os: &mut Os, found: &Found) -> Result<Vec<u8>> {
     }
     let data = place.disc.with(os, |volume| volume.read(&place.path, 0, found.entry.length))?;
     charge_transfer(os, data.len());
+    os.machine.note_file_use(|| FileUse::Loaded { name: found.path.clone(), length: data.len() as u32 });
     Ok(data)
 }
 
@@ -155,7 +166,15 @@ pub fn save_at(
         draft::start(os, place, old.map_or(0, |old| old.length));
     }
     let saved = place.disc.with(os, |volume| volume.save(&place.path, load, exec, data));
-    saved.or_else(|error| draft::close(os, place, false).and(Err(error)))
+    saved.or_else(|error| draft::close(os, place, false).and(Err(error)))?;
+    match part {
+        Part::Whole => {
+            os.machine.note_file_use(|| FileUse::Saved { name: place.to_string(), length: data.len() as u32 })
+        }
+        Part::Start => os.machine.note_file_use(|| FileUse::Created { name: place.to_string() }),
+        Part::Opening => {}
+    }
+    Ok(())
 }
 
 /// `start` is where the data was in memory.
@@ -197,7 +216,9 @@ pub fn new_directory(os: &mut Os, place: &Location) -> Result {
     place.disc.with(os, |volume| {
         volume.create_directory(&place.path)?;
         if needs_date { volume.set_info(&place.path, load, exec, 0) } else { Ok(()) }
-    })
+    })?;
+    os.machine.note_file_use(|| FileUse::CreatedDirectory { name: place.to_string() });
+    Ok(())
 }
 
 pub fn create_directory(os: &mut Os, name: &str) -> Result {
@@ -218,7 +239,9 @@ pub fn delete_at(os: &mut Os, place: &Location, entry: &Entry) -> Result {
     } else if directories.library.as_ref().is_some_and(|library| place.is(library)) {
         return Err(place.system().error(error::CANNOT_DELETE_LIBRARY, "Can't delete library"));
     }
-    place.disc.with(os, |volume| volume.remove(&place.path))
+    place.disc.with(os, |volume| volume.remove(&place.path))?;
+    os.machine.note_file_use(|| FileUse::Deleted { name: place.to_string() });
+    Ok(())
 }
 
 /// Gives what was deleted, if it existed.
@@ -229,14 +252,18 @@ pub fn delete(os: &mut Os, name: &str) -> Result<Option<Entry>> {
     }
     let place = path::target(os, name)?;
     let entry = place.entry(os)?;
-    if let Some(entry) = &entry {
-        delete_at(os, &place, entry)?;
+    match &entry {
+        Some(entry) => delete_at(os, &place, entry)?,
+        None => note_absence(os, name),
     }
     Ok(entry)
 }
 
 pub fn rename(os: &mut Os, old_name: &str, new_name: &str) -> Result {
-    let old = path::search(os, old_name, "")?.ok_or_else(|| errors::object_not_found(old_name))?;
+    let Some(old) = path::search(os, old_name, "")? else {
+        note_absence(os, old_name);
+        return Err(errors::object_not_found(old_name));
+    };
     let new = path::target(os, new_name)?;
     if new.disc != old.place.disc {
         return Err(errors::bad_rename());
@@ -248,6 +275,7 @@ pub fn rename(os: &mut Os, old_name: &str, new_name: &str) -> Result {
     changes::announce(os, &old.place, &Change::Rename { to: &new })?;
     check_unprotected(os, &old.place, &old.entry)?;
     new.disc.with(os, |volume| volume.rename(&old.place.path, &new.path))?;
+    os.machine.note_file_use(|| FileUse::Renamed { from: old.path.clone(), to: new.to_string() });
     for special in directories_of(os, new.system()).each().into_iter().flatten() {
         if old.place.contains(special) {
             special.path.splice(..old.place.path.len(), new.path.clone());

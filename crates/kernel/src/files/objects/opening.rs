@@ -1,5 +1,6 @@
 //! Opening files, directories and devices.
 
+use syracuse_machine::FileUse;
 use syracuse_media::volume::{Entry, VolumeError};
 use syracuse_riscos::error;
 
@@ -30,6 +31,20 @@ fn free_handle(os: &Os) -> Result<u8> {
 
 /// Opens a file, and gives its handle if it exists.
 pub fn open(os: &mut Os, name: &str, access: Access, prefixes: &str) -> Result<Option<u8>> {
+    let handle = open_any(os, name, access, prefixes)?;
+    let reason = match access {
+        Access::Read => 0x40,
+        Access::Create => 0x80,
+        Access::Update => 0xC0,
+    };
+    os.machine.note_file_use(|| match handle {
+        Some(handle) => FileUse::Opened { name: name.into(), handle: handle.into(), reason },
+        None => FileUse::NotFound { name: name.into() },
+    });
+    Ok(handle)
+}
+
+fn open_any(os: &mut Os, name: &str, access: Access, prefixes: &str) -> Result<Option<u8>> {
     path::require_name(os, name)?;
     let handle = free_handle(os)?;
     let system = path::named_system(os, name);
