@@ -16,21 +16,36 @@ pub trait Firmware: Send {
     fn inner_swi_entry(&self, _machine: &Machine) -> Option<u32> {
         None
     }
+    /// For a debugger: where the running program has asked for errors to be sent.
+    fn error_handler(&self) -> Option<u32> {
+        None
+    }
     fn clone_box(&self) -> Box<dyn Firmware>;
     fn save(&self) -> Vec<u8>;
     fn load(&mut self, bytes: &[u8]) -> Result<(), String>;
 }
 
-/// Code that is waiting for the firmware, whose registers the firmware holds.
+/// A call from the firmware to guest code, which has yet to return.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Caller {
-    /// R0 to R14 of its own mode, where they are known, then the R15 that it will go on with.
-    pub registers: [Option<u32>; 16],
-    /// It made no call: an interrupt came.
-    pub was_interrupted: bool,
+    /// The traps by which the guest code may come back.
+    pub returns_to: [u32; 2],
+    /// R0 to R13 as the firmware was entered with them, then its R14, which it will return to.
+    pub registers: [u32; 15],
+    /// The mode that those belong to, as in R15.
+    pub mode: u32,
+    /// R13 and R14 of each mode, by its number, where the firmware will put them back.
+    pub borrowed: [Option<[u32; 2]>; 4],
+    /// If not, there is no caller: the firmware is running a command line of its own.
+    pub will_return: bool,
 }
 
 impl Machine {
+    /// See [`Firmware::error_handler`].
+    pub fn firmware_error_handler(&self) -> Option<u32> {
+        self.firmware.as_ref()?.error_handler()
+    }
+
     /// See [`Firmware::callers`].
     pub fn firmware_callers(&self) -> Vec<Caller> {
         self.firmware.as_ref().map_or_else(Vec::new, |firmware| firmware.callers(self))

@@ -41,8 +41,7 @@ impl Debugger {
         let Some(mut task) = self.task.take() else { return Ok(()) };
         loop {
             let machine = timeline.machine();
-            let Limit { time, instructions, frames } = task.limit;
-            if machine.instructions() >= instructions || machine.frames() >= frames || machine.now() >= time {
+            if machine.has_reached(&task.limit) {
                 if let Some(failure) = task.failure {
                     return Err(Error::failed(format_args!("{failure}; pc is {}", self.place_of_pc(machine))));
                 } else if task.then_resume {
@@ -50,7 +49,7 @@ impl Debugger {
                 }
                 return Ok(());
             }
-            if machine.now() >= until {
+            if machine.has_reached(&Limit::time(until)) {
                 self.task = Some(task);
                 return Ok(());
             }

@@ -1,5 +1,7 @@
 //! Running backwards: return to a checkpoint, and run forwards from it through the journal.
 
+use std::ops::Range;
+
 use syracuse_machine::{Limit, LogEntry, Machine, NoHost, Stop, Stops, Time, Watch};
 
 use super::Timeline;
@@ -124,6 +126,17 @@ impl Timeline {
         }
         self.repeat_to(target);
         self.jumps += 1;
+    }
+
+    /// Replays the past from one count of instructions to a later one, and shows `look` the machine at first and after
+    /// each instruction. Both must lie within the history. The machine is left at the end.
+    pub fn retrace(&mut self, instructions: Range<u64>, mut look: impl FnMut(&Machine)) {
+        self.seek(Limit::instructions(instructions.start));
+        look(&self.machine);
+        for done in instructions {
+            self.repeat_to(Limit::instructions(done + 1));
+            look(&self.machine);
+        }
     }
 
     fn revert(&mut self, index: usize) {
