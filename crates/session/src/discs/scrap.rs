@@ -26,24 +26,31 @@ impl ScrapDisc {
 
     /// Returns its full name.
     pub(crate) fn add_directory(&mut self, path: &[&str]) -> String {
-        self.add(path, None, Vec::new())
+        self.add(path, file_type::stamp(file_type::DATA, 0), None)
     }
 
     /// Returns its full name.
     pub(crate) fn add_file(&mut self, path: &[&str], file_type: u16, data: Vec<u8>) -> String {
-        self.add(path, Some(file_type), data)
+        let (load, exec) = file_type::stamp(file_type, 0);
+        self.add_code(path, load, exec, data)
     }
 
-    fn add(&mut self, names: &[&str], file_type: Option<u16>, data: Vec<u8>) -> String {
+    /// As [`add_file`](Self::add_file), with load and execution addresses in place of a type.
+    pub(crate) fn add_code(&mut self, path: &[&str], load: u32, exec: u32, data: Vec<u8>) -> String {
+        self.add(path, (load, exec), Some(data))
+    }
+
+    /// A directory has no data.
+    fn add(&mut self, names: &[&str], (load, exec): (u32, u32), data: Option<Vec<u8>>) -> String {
         let path: Vec<String> = names.iter().map(|&name| name.to_owned()).collect();
-        let (load, exec) = file_type::stamp(file_type.unwrap_or(file_type::DATA), 0);
+        let (is_directory, data) = (data.is_none(), data.unwrap_or_default());
         let entry = Entry {
             name: path.last().cloned().unwrap_or_default(),
             load,
             exec,
             length: data.len() as u32,
             attributes: READ | WRITE,
-            is_directory: file_type.is_none(),
+            is_directory,
         };
         self.contents.push(Change { path, entry: Some(entry), data: data.into(), is_from_version_1: false });
         format!("{}.{}", self.root, names.join("."))
