@@ -8,6 +8,8 @@ pub trait Firmware: Send {
     fn trap(&mut self, number: u32, machine: &mut Machine, host: &mut dyn Host);
     /// See [`Input::Wheel`](crate::Input::Wheel).
     fn turn_wheel(&mut self, _dx: i32, _dy: i32, _now: crate::Time) {}
+    /// See [`Input::Console`](crate::Input::Console).
+    fn take_input(&mut self, _bytes: &[u8]) {}
     /// For a debugger: the calls into the firmware that have yet to return, innermost first.
     fn callers(&self, _machine: &Machine) -> Vec<Caller> {
         Vec::new()
@@ -90,6 +92,10 @@ impl Computer for Machine {
 
     fn notify(&mut self, notice: Notice) {
         Machine::notify(self, notice);
+    }
+
+    fn now(&self) -> Time {
+        Machine::now(self)
     }
 
     fn clock(&self) -> i64 {

@@ -29,6 +29,8 @@ pub enum Input {
     },
     /// A byte arrives at the serial port.
     Serial(u8),
+    /// More of the started program's standard input, after a [`Notice::WantsInput`]. No bytes are its end.
+    Console(ByteBuf),
     InsertFloppy {
         drive: u8,
         disc: Box<syracuse_media::floppy::Floppy>,
@@ -70,6 +72,13 @@ pub enum Notice {
     Output(Vec<u8>),
     /// The started program has ended, with this return code.
     Exit(i32),
+    /// The started program is about to read its standard input. [`Input::Console`] must come before the machine runs on.
+    WantsInput {
+        /// This many bytes are enough, and so are fewer with a line's end among them.
+        enough: u32,
+        /// The centiseconds after which the program gives up, if it does.
+        patience: Option<u32>,
+    },
     /// A program has put an icon on the icon bar, and shows nothing else. The place is the middle of the icon's top
     /// edge, in thousandths of the screen from its bottom left.
     OnIconBar {

@@ -79,6 +79,10 @@ impl Machine {
                 hardware.podules.iter_mut().flatten().for_each(|podule| podule.turn_wheel(dx, dy, now));
                 self.firmware.iter_mut().for_each(|firmware| firmware.turn_wheel(dx, dy, now));
             }
+            Input::Console(bytes) => {
+                hardware.podules.iter_mut().flatten().for_each(|podule| podule.take_input(&bytes));
+                self.firmware.iter_mut().for_each(|firmware| firmware.take_input(&bytes));
+            }
             Input::Clock(centiseconds) => hardware.chips.rtc.set_centiseconds(centiseconds, now),
             Input::TurboCpu(multiple) => {
                 hardware.chips.config.turbo_cpu = multiple;
@@ -162,6 +166,7 @@ impl Machine {
             Notice::Unsupported(_) | Notice::Crash(_) => self.hardware.probes.hit = Some(Stop::Halted),
             Notice::Exit(_) if self.hardware.probes.hit == Some(Stop::Halted) => {}
             Notice::Exit(code) => self.hardware.probes.hit = Some(Stop::Exit(code)),
+            Notice::WantsInput { .. } => self.hardware.probes.hit = Some(Stop::WantsInput),
             _ => {}
         }
         let notices = &mut self.hardware.notices;

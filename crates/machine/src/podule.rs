@@ -11,6 +11,7 @@ pub trait Computer {
     fn poke_bytes(&mut self, address: u32, bytes: &[u8]) -> bool;
     fn charge(&mut self, span: Time);
     fn notify(&mut self, notice: Notice);
+    fn now(&self) -> Time;
     fn clock(&self) -> i64;
 }
 
@@ -22,6 +23,14 @@ pub trait Podule: Send {
     fn serve(&mut self, computer: &mut dyn Computer, host: &mut dyn Host);
     /// See [`Input::Wheel`](crate::Input::Wheel).
     fn turn_wheel(&mut self, _dx: i32, _dy: i32, _now: Time) {}
+    /// See [`Input::Console`](crate::Input::Console).
+    fn take_input(&mut self, _bytes: &[u8]) {}
+    /// Whether [`Self::hear_call`] is wanted for a SWI. The answer must not change while the card is fitted.
+    fn hears_call(&self, _number: u32) -> bool {
+        false
+    }
+    /// The processor has just made that SWI. Hearing of it takes no time.
+    fn hear_call(&mut self, _number: u32, _computer: &mut dyn Computer) {}
     fn irq(&self) -> bool;
     fn reset(&mut self);
     fn clone_box(&self) -> Box<dyn Podule>;

@@ -35,6 +35,8 @@ pub enum Stop {
     Halted,
     /// The started program has ended, with this return code.
     Exit(i32),
+    /// See [`Notice::WantsInput`](crate::Notice::WantsInput). Nothing has ended, but the machine's owner must have a turn.
+    WantsInput,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

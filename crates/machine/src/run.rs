@@ -55,6 +55,7 @@ impl Machine {
             }
             if let Some(number) = self.hardware.probes.calling.take() {
                 self.note_call(number);
+                self.tell_cards_of_call(number);
             }
             if let Some(stop) = self.end_slice(host, self.instructions() != before) {
                 return stop;
@@ -107,9 +108,21 @@ impl Machine {
     #[cold]
     fn note_call(&mut self, number: u32) {
         // A fast interrupt that came at once has hidden the caller.
-        if self.cpu.mode() == Mode::Supervisor {
+        if self.cpu.mode() == Mode::Supervisor && self.hardware.probes.notes(number) {
             let arguments = [0, 1, 2].map(|register| self.cpu.reg(register));
             self.hardware.probes.note(NotedCall { number, arguments, link: self.cpu.reg(14) });
+        }
+    }
+
+    #[cold]
+    fn tell_cards_of_call(&mut self, number: u32) {
+        for slot in 0..self.hardware.podules.len() {
+            if let Some(mut podule) = self.hardware.podules[slot].take_if(|podule| podule.hears_call(number)) {
+                self.hardware.settle();
+                podule.hear_call(number, self);
+                self.hardware.podules[slot] = Some(podule);
+                self.cpu.fill_pipeline(&mut self.hardware);
+            }
         }
     }
 

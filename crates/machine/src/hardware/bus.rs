@@ -88,7 +88,7 @@ impl Bus for Hardware {
 
     #[inline]
     fn exception_taken(&mut self, exception: Exception, address: u32) {
-        if exception == Exception::Swi && self.probes.is_noted.is_some() {
+        if exception == Exception::Swi && (self.probes.is_noted.is_some() || self.podules.iter().any(Option::is_some)) {
             self.notice_call(address);
         }
         if self.probes.hears_of(exception) {
@@ -193,11 +193,16 @@ impl Hardware {
     #[inline(never)]
     fn notice_call(&mut self, address: u32) {
         if let Some(Instruction::Swi { number }) = self.instruction_at(address, true).map(decode)
-            && self.probes.notes(number)
+            && self.is_call_wanted(number)
         {
             self.probes.calling = Some(number);
             self.chips.clock.end_slice();
         }
+    }
+
+    /// Whether a SWI is noted, or a card hears of it.
+    pub fn is_call_wanted(&self, number: u32) -> bool {
+        self.probes.notes(number) || self.podules.iter().flatten().any(|podule| podule.hears_call(number))
     }
 
     pub fn request(&mut self, service: Service) {

@@ -13,6 +13,8 @@ impl Console {
         self.text.extend(bytes.iter().copied().map(char::from));
     }
 
+    pub(super) fn hear_wish(&mut self, _enough: u32, _patience: Option<u32>) {}
+
     pub(super) fn hear_exit(&mut self, code: i32) {
         self.return_code = Some(code);
     }

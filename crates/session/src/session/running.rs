@@ -115,6 +115,7 @@ impl Session {
                 Notice::Crash(text) => self.discs.messages.push(Message::Crash(printable_lines(&text))),
                 Notice::Output(bytes) => self.console.hear_output(&bytes),
                 Notice::Exit(code) => self.console.hear_exit(code),
+                Notice::WantsInput { enough, patience } => self.console.hear_wish(enough, patience),
                 Notice::OnIconBar { name, place } => {
                     self.discs.messages.push(Message::OnIconBar { name: printable_lines(&name), place });
                 }

@@ -54,7 +54,9 @@ fn is_translatable(word: u32, hardware: &Hardware) -> bool {
                     && block.rn != 15
                     && (!block.psr_or_user || block.load && block.registers >> 15 != 0)
             }
-            Instruction::Swi { number } => !hardware.probes.hears_of(Exception::Swi) && !hardware.probes.notes(number),
+            Instruction::Swi { number } => {
+                !hardware.probes.hears_of(Exception::Swi) && !hardware.is_call_wanted(number)
+            }
             _ => false,
         }
 }
