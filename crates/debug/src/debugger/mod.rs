@@ -26,6 +26,8 @@ pub struct Debugger {
     pub(crate) program: ProgramInfo,
     pub(crate) instruments: Instruments,
     pub(crate) profiler: Profiler,
+    /// The program has asked for its standard input, which the owner must give before it goes on.
+    awaits_input: bool,
     hit: Option<String>,
     output: Vec<String>,
     /// The timeline's counts, as far as they have been followed.

@@ -38,6 +38,7 @@ impl Debugger {
     /// An error is that of the command that set the task, and leaves the machine paused.
     pub fn run(&mut self, timeline: &mut Timeline, host: &mut dyn Rewindable, until: Time) -> Result<()> {
         self.follow(timeline);
+        self.awaits_input = false;
         let Some(mut task) = self.task.take() else { return Ok(()) };
         loop {
             let machine = timeline.machine();
@@ -49,7 +50,7 @@ impl Debugger {
                 }
                 return Ok(());
             }
-            if machine.has_reached(&Limit::time(until)) {
+            if std::mem::take(&mut self.awaits_input) || machine.has_reached(&Limit::time(until)) {
                 self.task = Some(task);
                 return Ok(());
             }
@@ -99,6 +100,7 @@ impl Debugger {
             .observe(timeline, Piece { before: &before, started, stop: &stop, has_moved, symbols, output })?;
         timeline.check_end_of_replay()?;
 
+        self.awaits_input = stop == Stop::WantsInput;
         let machine = timeline.machine();
         let has_arrived = match &mut task.goal {
             Goal::Arrival { address, count } if has_moved && machine.cpu().pc() == *address => {

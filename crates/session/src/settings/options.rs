@@ -16,6 +16,8 @@ pub struct Options {
     /// Host folders to show as RISC OS discs.
     pub hostfs: Vec<PathBuf>,
     pub start: Start,
+    /// Given to the started program, after any in [`Start::Program`].
+    pub arguments: Vec<String>,
     /// None of `files` is ever written.
     pub read_only: bool,
     /// For a garbled archive.
