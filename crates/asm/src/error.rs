@@ -35,6 +35,16 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Something that assembles, but will not do what it seems to. It prints as an error does, with `warning:`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning(pub Error);
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Error { message: format!("warning: {}", self.0.message), ..self.0.clone() }.fmt(f)
+    }
+}
+
 /// The faults of one assembly, in source order; never empty. They print one to a line.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Errors(pub Vec<Error>);

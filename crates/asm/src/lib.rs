@@ -9,6 +9,7 @@
 mod cursor;
 mod disassemble;
 mod error;
+mod hazards;
 mod mnemonic;
 mod names;
 mod pass;
@@ -24,7 +25,8 @@ pub mod encoding {
 use std::path::Path;
 
 pub use disassemble::{disassemble, disassemble_with};
-pub use error::{Error, Errors};
+pub use error::{Error, Errors, Warning};
+pub use hazards::{unpredictable, unpredictable_after};
 pub use program::{Program, SourceLine, Symbol, SymbolKind};
 
 use pass::Pass;

@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use crate::error::Warning;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     /// The address of the first byte.
@@ -14,6 +16,9 @@ pub struct Program {
     pub symbols: Vec<Symbol>,
     /// The source in assembly order. A macro call is one line that covers all of its code.
     pub lines: Vec<SourceLine>,
+    /// The lines of macros' bodies that made bytes, once for each time. A nested call follows its own lines.
+    pub macro_lines: Vec<SourceLine>,
+    pub warnings: Vec<Warning>,
     /// The host files that were read.
     pub inputs: Vec<PathBuf>,
 }
@@ -65,6 +70,9 @@ impl Program {
     }
 
     /// Each line's address, first word, number and text. A `; file NAME` line marks each change of file.
+    ///
+    /// Notes for a debugger follow: `; end ADDRESS`, then `; macro ADDRESS LENGTH LINE FILE` for each of
+    /// [`macro_lines`](Self::macro_lines), and `; symbol` before each line of the [symbol file](Self::symbol_file).
     pub fn listing(&self) -> String {
         let mut text = String::new();
         let mut file = None;
@@ -78,6 +86,13 @@ impl Program {
                 _ => String::new(),
             };
             let _ = writeln!(text, "{code:17} {:5} {}", line.number, line.text);
+        }
+        let _ = writeln!(text, "; end {:08X}", self.origin.wrapping_add(self.bytes.len() as u32));
+        for SourceLine { address, length, file, number, .. } in &self.macro_lines {
+            let _ = writeln!(text, "; macro {address:08X} {length} {number} {file}");
+        }
+        for symbol in self.symbol_file().lines() {
+            let _ = writeln!(text, "; symbol {symbol}");
         }
         text
     }

@@ -1,12 +1,16 @@
 //! `syracuse asm`: the assembler as a command.
 
-use std::path::{Path, PathBuf};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
-use syracuse_asm::Assembler;
+use syracuse_asm::{Assembler, Errors, Program};
 use syracuse_session::{UserFiles, Writer};
 
 use crate::terminal::{UNUSABLE, say};
+
+const APPLICATION_BASE: u32 = 0x8000;
 
 #[derive(clap::Args)]
 pub(crate) struct AsmArgs {
@@ -29,31 +33,60 @@ pub(crate) struct AsmArgs {
     define: Vec<(String, u32)>,
 }
 
-pub(crate) fn run(args: AsmArgs) -> ExitCode {
-    match assemble(&args) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(problems) => {
-            problems.lines().for_each(say);
-            UNUSABLE.into()
-        }
-    }
+/// Why nothing was written.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Source(Errors),
+    Other(String),
 }
 
-fn assemble(args: &AsmArgs) -> Result<(), String> {
+pub(crate) fn run(args: AsmArgs) -> ExitCode {
+    match assemble(&args) {
+        Ok(program) => {
+            program.warnings.iter().for_each(report);
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Source(errors)) => errors.0.iter().for_each(report),
+        Err(Failure::Other(problem)) => say(problem),
+    }
+    UNUSABLE.into()
+}
+
+/// Editors look for the file's name at the very start of the line.
+fn report(diagnostic: impl Display) {
+    let _ = writeln!(io::stderr(), "{diagnostic}");
+}
+
+/// Does as the command does by default, with a listing beside the symbols, but prints nothing.
+pub(crate) fn build(source: &Path, output: &Path) -> Result<Program, Failure> {
+    let listing = Some(symbols_beside(output).with_extension("lst"));
+    let (source, output) = (source.to_owned(), output.to_owned());
+    assemble(&AsmArgs { source, output, symbols: None, listing, origin: APPLICATION_BASE, define: Vec::new() })
+}
+
+fn assemble(args: &AsmArgs) -> Result<Program, Failure> {
     if args.output.is_dir() {
-        return Err(format!("{}: is a folder; give a name for the file", args.output.display()));
+        return Err(Failure::Other(format!("{}: is a folder; give a name for the file", args.output.display())));
     }
     let mut assembler = Assembler::new().origin(args.origin);
     for (name, value) in &args.define {
         assembler = assembler.define(name, *value);
     }
-    let program = assembler.assemble_file(&args.source).map_err(|errors| errors.to_string())?;
+    let program = assembler.assemble_file(&args.source).map_err(Failure::Source)?;
+    write(&program, args).map_err(Failure::Other)?;
+    Ok(program)
+}
+
+fn write(program: &Program, args: &AsmArgs) -> Result<(), String> {
     let symbols = args.symbols.clone().unwrap_or_else(|| symbols_beside(&args.output));
     let mut outputs = vec![
         (&args.output, Writer::Code, program.bytes.clone()),
         (&symbols, Writer::Symbols, program.symbol_file().into_bytes()),
     ];
-    outputs.extend(args.listing.iter().map(|path| (path, Writer::Listing, program.listing().into_bytes())));
+    if let Some(path) = &args.listing {
+        let listing = program.listing() + &note_of_sources(path, &args.source);
+        outputs.push((path, Writer::Listing, listing.into_bytes()));
+    }
 
     let mut taken: Vec<_> = program.inputs.iter().map(|path| resolved(path)).collect();
     for (path, ..) in &outputs {
@@ -72,6 +105,19 @@ fn assemble(args: &AsmArgs) -> Result<(), String> {
         files.replace(path, *writer, bytes).map_err(|error| failed(path, error))?;
     }
     Ok(())
+}
+
+/// The listing's last line, which leads from its folder to that of the source, if they differ.
+fn note_of_sources(listing: &Path, source: &Path) -> String {
+    let folder_of = |file: &Path| {
+        let file = std::path::absolute(file).unwrap_or_default();
+        resolved(file.parent().unwrap_or(&file))
+    };
+    let (from, to) = (folder_of(listing), folder_of(source));
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let upwards = from.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = if shared == 0 { to } else { upwards.chain(to.components().skip(shared)).collect() };
+    if way.as_os_str().is_empty() { String::new() } else { format!("; sources {}\n", way.display()) }
 }
 
 /// `Game,ff8` and `game.bin` give `Game.sym` and `game.sym`.
@@ -116,9 +162,11 @@ mod tests {
         assert_eq!(std::fs::read(&output).unwrap(), b"A");
         assert!(std::fs::read_to_string(folder.path().join("Prog.sym")).unwrap().contains("start = &00008000"));
 
-        assert!(assemble(&args(&source, &folder.path().join("./a.s"))).unwrap_err().contains("is also a source"));
+        let failure = assemble(&args(&source, &folder.path().join("./a.s"))).unwrap_err();
+        assert!(matches!(failure, Failure::Other(problem) if problem.contains("is also a source")));
         std::fs::write(&source, " DCB nothing").unwrap();
-        assert!(assemble(&args(&source, &output)).unwrap_err().ends_with("a.s:1:6: `nothing` is not defined"));
+        let Err(Failure::Source(errors)) = assemble(&args(&source, &output)) else { panic!("it assembled") };
+        assert!(errors.to_string().ends_with("a.s:1:6: `nothing` is not defined"));
         assert_eq!(std::fs::read(&output).unwrap(), b"A");
     }
 }

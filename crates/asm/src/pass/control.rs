@@ -92,6 +92,10 @@ fn keyword(operation: &str) -> Option<Keyword> {
     WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(operation)).map(|entry| entry.1)
 }
 
+pub(super) fn is_keyword(operation: &str) -> bool {
+    keyword(operation).is_some()
+}
+
 /// What to read after a line.
 enum Flow {
     Line(usize),
@@ -105,7 +109,10 @@ impl Pass<'_, '_> {
             let fault = Fault { at: 0, message: error.to_string() };
             return self.report(SourcePosition { source, line: 0 }, "", fault);
         }
-        self.run_lines(source, 0..self.sources.get(source).lines().len());
+        let count = self.sources.get(source).lines().len();
+        if self.run_lines(source, 0..count) {
+            self.list_skipped_lines(SourcePosition { source, line: count });
+        }
     }
 
     /// Returns false if the lines were left early.
@@ -129,6 +136,7 @@ impl Pass<'_, '_> {
         let statement = Statement::split(&text);
         let next = Flow::Line(place.line + 1);
         self.line_start = self.bytes.len();
+        self.suspect(&statement, &text, place);
         let result = self.check_limits(&text).and_then(|()| match keyword(statement.operation) {
             Some(keyword) => {
                 self.list(place);
@@ -140,6 +148,9 @@ impl Pass<'_, '_> {
                 result.map(|()| Flow::Line(place.line + 1))
             }
         });
+        if let Some(hazard) = self.hazard.take() {
+            self.warn(place, &text, hazard);
+        }
         self.settle(place, &text, result).unwrap_or(next)
     }
 
@@ -200,7 +211,7 @@ impl Pass<'_, '_> {
         match word {
             Keyword::If => self.conditional(place, lines, at),
             Keyword::While => {
-                let (end, _) = self.find_closer(lines, place.line, Keyword::While, &[Keyword::Wend], at)?;
+                let (end, _) = self.find_closer(lines, place, Keyword::While, &[Keyword::Wend], at)?;
                 while !self.abandoned && self.holds(place, lines) {
                     if !self.run_lines(place.source, place.line + 1..end) {
                         return Ok(Flow::Leave);
@@ -209,7 +220,7 @@ impl Pass<'_, '_> {
                 Ok(Flow::Line(end + 1))
             }
             Keyword::Macro => {
-                let (end, _) = self.find_closer(lines, place.line, Keyword::Macro, &[Keyword::Mend], at)?;
+                let (end, _) = self.find_closer(lines, place, Keyword::Macro, &[Keyword::Mend], at)?;
                 let Some(line) = (place.line + 1..end).find(|&line| !Cursor::new(&lines[line]).at_end()) else {
                     return fault(at, "the line after MACRO must give the macro's name");
                 };
@@ -256,7 +267,7 @@ impl Pass<'_, '_> {
         let (mut word, mut taken) = (If, false);
         while word != EndIf {
             let closers: &[Keyword] = if word == Else { &[EndIf] } else { &[EndIf, Else, ElseIf] };
-            let (end, closer) = self.find_closer(lines, place.line, If, closers, at)?;
+            let (end, closer) = self.find_closer(lines, place, If, closers, at)?;
             if !taken && (word == Else || self.holds(place, lines)) {
                 taken = true;
                 if !self.run_lines(place.source, place.line + 1..end) {
@@ -273,15 +284,17 @@ impl Pass<'_, '_> {
     fn find_closer(
         &mut self,
         lines: &[String],
-        start: usize,
+        start: SourcePosition,
         opener: Keyword,
         closers: &[Keyword],
         at: usize,
     ) -> Parsed<(usize, Keyword)> {
         let mut nested = 0;
-        for (line, text) in lines.iter().enumerate().skip(start + 1) {
+        for (line, text) in lines.iter().enumerate().skip(start.line + 1) {
             self.spend(text.len())?;
-            match keyword(Statement::split(text).operation) {
+            let statement = Statement::split(text);
+            self.suspect_of_closing(&statement, text, SourcePosition { line, ..start });
+            match keyword(statement.operation) {
                 Some(word) if word == opener => nested += 1,
                 Some(word) if nested == 0 && closers.contains(&word) => return Ok((line, word)),
                 Some(word) if word == closers[0] => nested -= 1,
@@ -319,7 +332,7 @@ impl Pass<'_, '_> {
     }
 
     /// The macro that `operation` calls, and the condition on the end of its name.
-    fn find_macro<'t>(&self, operation: &'t str) -> Option<(Rc<Macro>, &'t str)> {
+    pub(super) fn find_macro<'t>(&self, operation: &'t str) -> Option<(Rc<Macro>, &'t str)> {
         if let Some(found) = self.macros.get(operation) {
             return Some((found.clone(), ""));
         }
@@ -350,12 +363,13 @@ impl Pass<'_, '_> {
         if let (Some(label), None) = (statement.label, passed_on) {
             self.define_label(label)?;
         }
-        let start = self.line_start;
+        let (start, lines_before) = (self.line_start, self.listing.macro_lines.len());
         self.calls_made += 1;
         self.calls.push(Call { serial: self.calls_made, place, variables: HashMap::new(), arguments });
         self.run_lines(called.source, called.body.clone());
         self.calls.pop();
-        self.line_start = start;
+        // The call's bytes begin after any alignment of its first.
+        self.line_start = self.listing.macro_lines.get(lines_before).map_or(start, |(_, bytes)| bytes.start);
         Ok(())
     }
 }

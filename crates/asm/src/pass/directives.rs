@@ -29,9 +29,10 @@ impl Pass<'_, '_> {
         let labelled = label.map_or(Ok(()), |label| self.define_label(label));
         if let Some(mnemonic) = mnemonic {
             self.instruction(mnemonic, &mut cursor)?;
+            self.look_for_hazard(at);
         } else if !self.directive(&upper, &mut cursor, place)? {
-            return match label.filter(|label| Mnemonic::parse(&label.to_ascii_uppercase()).is_some()) {
-                Some(label) => fault(0, format!("`{label}` in the first column is a label: indent the instruction")),
+            return match label.filter(|label| self.is_operation(label)) {
+                Some(label) => fault(0, format!("`{label}` in the first column is a label: indent it")),
                 None => fault(at, format!("`{operation}` is not an instruction, a directive or a macro")),
             };
         }
@@ -120,7 +121,6 @@ impl Pass<'_, '_> {
             Some(gap) => self.fill(gap as usize, 0)?,
             None => return fault(at, format!("ORG cannot go back: the code has reached &{:X}", self.address())),
         }
-        self.line_start = self.bytes.len();
         Ok(())
     }
 

@@ -4,7 +4,8 @@ use super::Pass;
 use super::expression::Value;
 use super::symbols::Bank;
 use crate::cursor::Cursor;
-use crate::error::{Parsed, fault};
+use crate::error::{Fault, Parsed, fault};
+use crate::hazards::{unpredictable, unpredictable_after};
 use crate::mnemonic::{Form, Mnemonic, PC};
 
 impl Pass<'_, '_> {
@@ -30,6 +31,16 @@ impl Pass<'_, '_> {
         };
         self.emit(&word.as_ref().unwrap_or(&0).to_le_bytes())?;
         word.map(drop)
+    }
+
+    /// Checks the words that the line has just made, whose operation is at `at`.
+    pub(super) fn look_for_hazard(&mut self, at: usize) {
+        for start in (self.line_start..self.bytes.len()).step_by(4) {
+            let Some(word) = self.bytes[start..].first_chunk().copied().map(u32::from_le_bytes) else { return };
+            let previous = self.last_instruction.replace((word, start + 4)).filter(|(_, end)| *end == start);
+            let message = unpredictable(word).or_else(|| unpredictable_after(previous?.0, word));
+            self.hazard = self.hazard.take().or(message.map(|message| Fault { at, message }));
+        }
     }
 
     /// Branches wrap round the 26-bit address space, so they reach all of it.

@@ -5,28 +5,32 @@ mod control;
 mod coprocessor;
 mod directives;
 mod expression;
+mod first_column;
 mod instruction;
+mod listing;
 pub(crate) mod symbols;
 mod transfer;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use self::control::{Call, Macro};
 use self::expression::Value;
+use self::listing::Listing;
 use self::symbols::PassTables;
-use crate::error::{Error, Errors, Fault, Parsed, fault};
-use crate::program::{Program, SourceLine, Symbol, SymbolKind};
+use crate::error::{Error, Errors, Fault, Parsed, Warning, fault};
+use crate::program::{Program, Symbol, SymbolKind};
 use crate::source::Sources;
 
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
 const MAX_ERRORS: usize = 50;
+const MAX_WARNINGS: usize = 50;
 /// Bounds loops and macros, in bytes of source read. Each line costs [`LINE_COST`] more than its length.
 const MAX_WORK: usize = 64 << 20;
 const LINE_COST: usize = 64;
 
 /// A line of a source file.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SourcePosition {
     pub source: usize,
     /// From 0.
@@ -62,8 +66,17 @@ pub(crate) struct Pass<'a, 'files> {
     /// Set when a limit is passed: no more lines are read, and no more passes made.
     pub abandoned: bool,
     work: usize,
-    listed: Vec<(SourcePosition, usize, usize)>,
+    listing: Listing,
+    /// The last instruction, and the offset just past it.
+    last_instruction: Option<(u32, usize)>,
+    /// What is wrong with the current line's instruction, though it assembles.
+    hazard: Option<Fault>,
+    /// Lone words in the first column that would be operations anywhere else.
+    suspects: BTreeMap<SourcePosition, String>,
+    /// Every name that an expression has looked up.
+    used_names: HashSet<String>,
     errors: Vec<Error>,
+    warnings: Vec<Warning>,
 }
 
 impl<'a, 'files> Pass<'a, 'files> {
@@ -96,8 +109,13 @@ impl<'a, 'files> Pass<'a, 'files> {
             unknown: None,
             abandoned: false,
             work: 0,
-            listed: Vec::new(),
+            listing: Listing::default(),
+            last_instruction: None,
+            hazard: None,
+            suspects: BTreeMap::new(),
+            used_names: HashSet::new(),
             errors: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -110,6 +128,7 @@ impl<'a, 'files> Pass<'a, 'files> {
             }
             self.list(last);
         }
+        self.report_suspects();
     }
 
     pub fn address(&self) -> u32 {
@@ -176,50 +195,54 @@ impl<'a, 'files> Pass<'a, 'files> {
         fault(0, message)
     }
 
-    /// Adds the line just assembled to the listing.
-    pub fn list(&mut self, place: SourcePosition) {
-        if self.calls.is_empty() {
-            self.listed.push((place, self.line_start, self.bytes.len() - self.line_start));
-        }
-    }
-
-    pub fn report(&mut self, place: SourcePosition, text: &str, Fault { at, mut message }: Fault) {
+    pub fn report(&mut self, place: SourcePosition, text: &str, fault: Fault) {
         if self.errors.len() >= MAX_ERRORS || self.abandoned && !self.errors.is_empty() {
             return;
         }
+        let error = self.locate(place, text, fault);
+        if !self.errors.contains(&error) {
+            self.errors.push(error);
+        }
+    }
+
+    fn warn(&mut self, place: SourcePosition, text: &str, fault: Fault) {
+        if self.warnings.len() >= MAX_WARNINGS {
+            return;
+        }
+        let warning = Warning(self.locate(place, text, fault));
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn locate(&self, place: SourcePosition, text: &str, Fault { at, mut message }: Fault) -> Error {
         if let Some(call) = self.calls.first() {
             let file = &self.sources.get(call.place.source).name;
             message += &format!(" (in the macro called at {file}:{})", call.place.line + 1);
         }
         let column = text.get(..at).map_or(0, |before| before.chars().count()) as u32 + 1;
-        let error = Error::new(&self.sources.get(place.source).name, place.line as u32 + 1, column, message);
-        if !self.errors.contains(&error) {
-            self.errors.push(error);
-        }
+        Error::new(&self.sources.get(place.source).name, place.line as u32 + 1, column, message)
     }
 
     pub fn finish(self) -> Result<Program, Errors> {
         if !self.errors.is_empty() {
             return Err(Errors(self.errors));
         }
+        let lines = self.source_lines(&self.listing.lines);
+        let macro_lines = self.source_lines(&self.listing.macro_lines);
         let symbols = self.tables.symbols.into_iter().filter_map(|(name, (value, kind))| match value {
             Value::Number(n) | Value::Based { offset: n, .. } => Some(Symbol { name, value: n as u32, kind }),
             _ => None,
         });
         let mut symbols: Vec<_> = symbols.collect();
         symbols.sort_by(|a, b| (a.value, &a.name).cmp(&(b.value, &b.name)));
-        let lines = self.listed.iter().map(|&(place, start, length)| SourceLine {
-            address: self.origin.wrapping_add(start as u32),
-            length: length as u32,
-            file: self.sources.short_name(place.source),
-            number: place.line as u32 + 1,
-            text: self.sources.get(place.source).lines().get(place.line).map_or("        LTORG", |text| text).into(),
-        });
         Ok(Program {
             origin: self.origin,
             entry: self.entry.unwrap_or(self.origin),
             symbols,
-            lines: lines.collect(),
+            lines,
+            macro_lines,
+            warnings: self.warnings,
             inputs: self.sources.host_paths(),
             bytes: self.bytes,
         })

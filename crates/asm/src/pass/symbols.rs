@@ -106,6 +106,9 @@ impl Pass<'_, '_> {
     }
 
     pub fn lookup(&mut self, name: &str) -> Option<Value> {
+        if !self.used_names.contains(name) {
+            self.used_names.insert(name.to_owned());
+        }
         if let Some(value) = self.variable(name).or_else(|| self.tables.symbols.get(name).map(|entry| &entry.0)) {
             return Some(value.clone());
         }

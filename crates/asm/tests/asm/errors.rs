@@ -29,6 +29,28 @@ fn faults_have_a_line_and_a_column() {
 }
 
 #[test]
+fn an_operation_in_the_first_column_is_not_taken_for_a_label() {
+    let bare = "NOP nop NOPEQ ALIGN align LTORG ROUT ENTRY NOFP KEEP END MACRO MEND MEXIT ELSE ENDIF WEND";
+    for word in bare.split(' ') {
+        let expected = format!("source:2:1: `{word}` in the first column is a label: indent it");
+        check(&format!(" MOV r0, #1\n{word}\n MOV r1, #1"), &expected);
+        check(&format!(" MOV r0, #1\n{word} ; why\n{word}"), &expected);
+    }
+    check("ALIGN 16", "source:1:1: `ALIGN` in the first column");
+    check("DCD 5", "source:1:1: `DCD` in the first column");
+    check(" MACRO\n Wait\n NOP\n MEND\nWait", "source:5:1: `Wait` in the first column");
+    check(" IF 0\n NOP\nELSE\n NOP\n ENDIF", "source:3:1: `ELSE` in the first column");
+    check(" MACRO\n Wait\n NOP\nMEND", "source:4:1: `MEND` in the first column");
+}
+
+#[test]
+fn a_label_that_is_marked_or_used_may_have_any_name() {
+    for source in ["NOP:", ".ALIGN", "|LTORG|", " DCD END\nEND", "align\n B align", "Entry\nend", "NOP NOP", "add"] {
+        assert!(!assemble(source, 0x8000).unwrap().symbols.is_empty(), "{source}");
+    }
+}
+
+#[test]
 fn every_faulty_line_is_reported() {
     assert_eq!(assemble(" B a\n NOP\n B b", 0).unwrap_err().0.len(), 2);
 }

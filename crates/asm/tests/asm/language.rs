@@ -125,6 +125,31 @@ fn files_are_found_beside_their_includer_and_listed() {
         "00008000 00006261     2  INCBIN b",
         "; file main.s",
         "00008004 E1A00000     2 end NOP",
+        "; end 00008008",
+        "; symbol n = &00000005 ; constant",
+        "; symbol end = &00008004",
     ];
     assert_eq!(program.listing().lines().collect::<Vec<_>>(), listing);
+}
+
+#[test]
+fn a_listing_has_every_line_and_tells_where_macros_went() {
+    let source = " MACRO\n Twice\n NOP\n NOP\n MEND\n DCB 1\n Twice\n [ 0\n B .\n ]";
+    let listing = [
+        "; file source",
+        "                      1  MACRO",
+        "                      2  Twice",
+        "                      3  NOP",
+        "                      4  NOP",
+        "                      5  MEND",
+        "00008000 00000001     6  DCB 1",
+        "00008004 E1A00000     7  Twice",
+        "                      8  [ 0",
+        "                      9  B .",
+        "                     10  ]",
+        "; end 0000800C",
+        "; macro 00008004 4 3 source",
+        "; macro 00008008 4 4 source",
+    ];
+    assert_eq!(syracuse_asm::assemble(source, 0x8000).unwrap().listing().lines().collect::<Vec<_>>(), listing);
 }

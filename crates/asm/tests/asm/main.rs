@@ -2,6 +2,7 @@ mod errors;
 mod instructions;
 mod language;
 mod properties;
+mod warnings;
 
 /// The words that `source` makes at &8000.
 fn words(source: &str) -> Vec<u32> {
