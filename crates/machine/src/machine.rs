@@ -162,12 +162,16 @@ impl Machine {
 
     /// For firmware and cards. A notice that the program has ended, or cannot go on, also ends the run.
     pub fn notify(&mut self, notice: Notice) {
-        match notice {
-            Notice::Unsupported(_) | Notice::Crash(_) => self.hardware.probes.hit = Some(Stop::Halted),
-            Notice::Exit(_) if self.hardware.probes.hit == Some(Stop::Halted) => {}
-            Notice::Exit(code) => self.hardware.probes.hit = Some(Stop::Exit(code)),
-            Notice::WantsInput { .. } => self.hardware.probes.hit = Some(Stop::WantsInput),
-            _ => {}
+        let stop = match notice {
+            Notice::Unsupported(_) | Notice::Crash(_) => Some(Stop::Halted),
+            Notice::Exit(code) => Some(Stop::Exit(code)),
+            Notice::WantsInput { .. } => Some(Stop::WantsInput),
+            _ => None,
+        };
+        let probes = &mut self.hardware.probes;
+        // It comes before any other stop but a halt, which the same instruction has met.
+        if let Some(stop) = stop.filter(|_| probes.hit != Some(Stop::Halted)) {
+            probes.further_hits.extend(probes.hit.replace(stop));
         }
         let notices = &mut self.hardware.notices;
         let has_room = notices.len() < NOTICE_LIMIT;

@@ -37,6 +37,14 @@ impl Position {
         Limit { statement: self.statement, ..Limit::time(self.time) }
     }
 
+    /// The start of the statement, or else of the instruction, that has just been done.
+    pub fn one_step_back(self) -> Limit {
+        match self.statement {
+            ..=1 | NO_STATEMENT => Limit::instructions(self.instructions.saturating_sub(1)),
+            statement => Limit { statement: statement - 1, ..self.limit() },
+        }
+    }
+
     pub fn is_reached(self, machine: &Machine) -> bool {
         machine.has_reached(&self.limit())
     }

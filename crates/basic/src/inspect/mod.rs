@@ -6,7 +6,7 @@ mod lines;
 mod variables;
 
 use syracuse_kernel::layout::psr;
-use syracuse_machine::{Machine, Mode};
+use syracuse_machine::{Machine, Mode, Pause};
 use syracuse_riscos::charset;
 
 pub use self::calls::Call;
@@ -17,6 +17,12 @@ use crate::runtime::{Interpreter, Upcoming, workspace};
 
 /// The start of the ROM.
 const ROM: u32 = 0x0380_0000;
+
+/// An address in the statement that was obeyed just before a pause.
+pub fn last_statement_of(pause: &Pause) -> u32 {
+    let [_, _, _, position, _] = pause.notes;
+    position
+}
 
 pub struct Inspector<'a> {
     basic: Interpreter<'a>,

@@ -19,7 +19,7 @@ impl Command {
 }
 
 macro_rules! commands {
-    ($($usage:literal, $summary:literal, $perform:path;)*) => {
+    ($($usage:expr, $summary:literal, $perform:path;)*) => {
         &[$($crate::command::entry::Command {
             usage: $usage,
             summary: $summary,

@@ -5,12 +5,13 @@ use syracuse_timeline::Register;
 
 use super::context::Context;
 use super::entry::{Command, commands};
+use crate::breakpoints::{Formula, styled};
 use crate::error::{Error, Result, refuse};
 use crate::inspect::{self, Section, describe_psr, find_bytes, read_bytes, unmapped, word_at};
 use crate::syntax::{Words, unquoted};
 
 pub(super) const COMMANDS: &[Command] = commands! {
-    "print EXPR", "Print a value", print;
+    "print EXPR[:STYLE]", "Print a value; :d is decimal and :s a string", print;
     "peek ADDR", "Print a word of memory", peek;
     "assert EXPR", "Fail unless a value is non-zero", assert;
     "regs [all]", "Show the registers, of this mode or of all", registers;
@@ -26,8 +27,9 @@ pub(super) const COMMANDS: &[Command] = commands! {
 const MOST_LINES: u32 = 1 << 16;
 
 fn print(context: &mut Context, words: &mut Words) -> Result<()> {
-    let value = context.evaluate(words.text("the expression")?)?;
-    context.print(format!("&{value:08X}"));
+    let parse = |text: &str| context.debugger.parse(text).map(Formula::Machine);
+    let (value, style) = styled(words.text("the expression")?, parse)?;
+    context.print(value.show(style, context.machine(), context.symbols())?);
     Ok(())
 }
 
@@ -43,9 +45,22 @@ fn assert(context: &mut Context, words: &mut Words) -> Result<()> {
     if context.evaluate(text)? != 0 {
         return Ok(());
     }
-    let found = text.split_once("==").and_then(|(left, _)| Some((left.trim(), context.evaluate(left).ok()?)));
-    let detail = found.map(|(left, value)| format!(" ({left} is &{value:08X})")).unwrap_or_default();
+    let detail = compared_values(context, text).unwrap_or_default();
     Err(Error::failed(format_args!("assertion failed: {text}{detail}")))
+}
+
+/// The values on the two sides of a comparison, but for one that is plain to see.
+fn compared_values(context: &Context, text: &str) -> Option<String> {
+    let value_of = |side: &str| context.evaluate(side).ok();
+    if let Some((left, _)) = text.split_once("==") {
+        return Some(format!(" ({} is &{:08X})", left.trim(), value_of(left)?));
+    }
+    let (left, right) = ["<=", ">=", "!=", "<", ">"].iter().find_map(|operator| {
+        text.split_once(operator).filter(|(left, right)| value_of(left).is_some() && value_of(right).is_some())
+    })?;
+    let unplain = [left.trim(), right.trim()].into_iter().filter(|side| side.parse::<u32>().is_err());
+    let values: Vec<String> = unplain.filter_map(|side| Some(format!("{side} is {}", value_of(side)?))).collect();
+    (!values.is_empty()).then(|| format!(" ({})", values.join(", ")))
 }
 
 fn registers(context: &mut Context, words: &mut Words) -> Result<()> {

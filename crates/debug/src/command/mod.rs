@@ -5,6 +5,7 @@
 
 mod action;
 mod asking;
+mod basic;
 mod calls;
 mod context;
 mod controls;
@@ -16,6 +17,7 @@ mod output;
 mod screen;
 mod stopping;
 mod table;
+mod variables;
 
 pub use action::Action;
 pub use output::stats_json;

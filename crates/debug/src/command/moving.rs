@@ -1,9 +1,12 @@
 //! Commands that move the machine through time.
 
+use syracuse_basic::inspect::{Inspector, last_statement_of};
 use syracuse_machine::{Limit, Machine, Time};
 
 use super::context::Context;
 use super::entry::{Command, commands};
+use crate::basic::{self, LineStepper, LineStride};
+use crate::breakpoints::Trigger;
 use crate::debugger::{Goal, Stepper, Stride, Task};
 use crate::error::{Result, refuse};
 use crate::inspect::word_at;
@@ -11,13 +14,13 @@ use crate::syntax::Words;
 
 pub(super) const COMMANDS: &[Command] = commands! {
     "run DURATION", "Run for 2s, 20ms, 50f (frames) or 1000i (instructions)", run;
-    "until ADDR [COUNT] [within DURATION]", "Run until an instruction is about to execute, past any breakpoints", until;
+    "until ADDR [COUNT] | exit [within DURATION]", "Run until an instruction, or the program's end, past any breakpoints", until;
     "continue [to ADDR] [within DURATION]", "Run until a breakpoint, or an address", proceed;
     "pause", "Stop running", pause;
     "step [N | line | frame | raster]", "Execute instructions, a source line, a frame or a raster line", step;
-    "next", "Step over a call", next;
+    "next [line]", "Step over a call, or a source line with its calls", next;
     "finish", "Run until the routine returns", finish;
-    "back [N | DURATION]", "Go backwards", back;
+    "back [N | DURATION | line [over]]", "Go backwards", back;
     "reverse", "Go back to the last breakpoint or watchpoint", reverse;
     "who ADDR [go]", "Say what last wrote a word; with 'go', go back to it", who;
     "history [DURATION | off]", "Show or set how much of the past is kept", history;
@@ -96,23 +99,56 @@ fn run(context: &mut Context, words: &mut Words) -> Result<()> {
     Ok(())
 }
 
+/// Whether the next word is `keyword`, and is not the program's own label in another letter case.
+fn is_keyword(context: &Context, words: &Words, keyword: &str) -> bool {
+    words.peek() == Some(keyword) || words.is_next(keyword) && context.symbols().value(keyword).is_none()
+}
+
+/// An address, a source line or a routine of BASIC's, and what to call it.
+fn destination(context: &Context, words: &mut Words) -> Result<(Trigger, String)> {
+    let word = words.peek().unwrap_or_default();
+    let read = context.debugger.reader(context.machine()).place(words)?;
+    if !read.options.conditions.is_empty() {
+        refuse!("{word} has a condition: write 'break {word}', then 'continue'");
+    }
+    let name =
+        if let Trigger::Address(address) = read.trigger { context.symbols().place(address) } else { word.to_owned() };
+    Ok((read.trigger, name))
+}
+
+fn until_exit(context: &mut Context, words: &mut Words) -> Result<()> {
+    let patience = within(context, words)?.unwrap_or(PATIENCE);
+    if context.timeline.return_code().is_none() {
+        let task = await_goal(context, Goal::Exit, patience, "the program did not end");
+        context.debugger.task = Some(Task { heeds_breakpoints: false, ..task });
+    }
+    Ok(())
+}
+
 fn until(context: &mut Context, words: &mut Words) -> Result<()> {
-    let address = context.code_address(words)?;
+    let mut after = Words::new(words.remaining(), "");
+    after.optional();
+    let has_count = after.peek().is_some() && !after.is_next("within");
+    if is_keyword(context, words, "exit") && !has_count {
+        words.optional();
+        return until_exit(context, words);
+    }
+    let (place, name) = destination(context, words)?;
     let count = context.optional_value(words, &["within"])?.unwrap_or(1);
     let patience = within(context, words)?.unwrap_or(PATIENCE);
     let failure = match count {
         0 => return Err(words.misuse("the count starts from 1")),
-        1 => format!("{} was not reached", context.symbols().place(address)),
-        _ => format!("{} was not reached {count} times", context.symbols().place(address)),
+        1 => format!("{name} was not reached"),
+        _ => format!("{name} was not reached {count} times"),
     };
-    let task = await_goal(context, Goal::Arrival { address, count }, patience, &failure);
+    let task = await_goal(context, Goal::Arrival { place, count }, patience, &failure);
     context.debugger.task = Some(Task { heeds_breakpoints: false, ..task });
     Ok(())
 }
 
 fn proceed(context: &mut Context, words: &mut Words) -> Result<()> {
     let goal = match words.keyword("to") {
-        true => Goal::Arrival { address: context.code_address(words)?, count: 1 },
+        true => Goal::Arrival { place: destination(context, words)?.0, count: 1 },
         false => Goal::Limit,
     };
     context.debugger.task = Some(match within(context, words)? {
@@ -126,20 +162,47 @@ fn pause(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end().map(|()| context.debugger.pause())
 }
 
-fn stride(context: &mut Context, words: &mut Words, stride: Stride, failure: &str) -> Result<()> {
+fn stride(context: &mut Context, words: &mut Words, goal: Goal, failure: &str) -> Result<()> {
     let patience = within(context, words)?.unwrap_or(PATIENCE);
-    context.debugger.task = Some(await_goal(context, Goal::Step(Stepper::new(stride)), patience, failure));
+    context.debugger.task = Some(await_goal(context, goal, patience, failure));
     Ok(())
+}
+
+fn through_code(context: &Context, stride: Stride) -> Goal {
+    Goal::Step(Stepper::starting(stride, context.machine(), context.symbols()))
+}
+
+fn through_basic(context: &Context, stride: LineStride) -> Goal {
+    Goal::StepBasic(LineStepper::starting(stride, context.machine()))
+}
+
+/// Whether the lines to step by are BASIC's. They are too before it has started, and in machine code with no source.
+fn has_basic_lines(context: &Context) -> Result<bool> {
+    let (machine, symbols) = (context.machine(), context.symbols());
+    let is_expected =
+        machine.has_firmware() && (context.debugger.listing.is_some() || Inspector::of(machine).is_some());
+    if basic::is_in_control(machine) || is_expected && symbols.place_containing(machine.cpu().pc()).is_none() {
+        return Ok(true);
+    } else if symbols.files().is_empty() {
+        refuse!("there is no source to step through: load a listing with 'symbols FILE'");
+    }
+    Ok(false)
+}
+
+fn step_line(context: &mut Context, words: &mut Words, over_calls: bool) -> Result<()> {
+    let goal = match (has_basic_lines(context)?, over_calls) {
+        (true, true) => through_basic(context, LineStride::Over),
+        (true, false) => through_basic(context, LineStride::Into),
+        (false, true) => through_code(context, Stride::LineOver),
+        (false, false) => through_code(context, Stride::LineInto),
+    };
+    stride(context, words, goal, "no other source line was reached")
 }
 
 fn step(context: &mut Context, words: &mut Words) -> Result<()> {
     let machine = context.machine();
     let (goal, span) = if words.keyword("line") {
-        if context.symbols().source().is_empty() {
-            refuse!("there is no source to step through: load a listing with 'symbols FILE'");
-        }
-        let line = context.symbols().line_containing(machine.cpu().pc());
-        return stride(context, words, Stride::Line(line), "no other source line was reached");
+        return step_line(context, words, false);
     } else if words.keyword("frame") {
         (Goal::Limit, Span::Frames(1))
     } else if words.keyword("raster") {
@@ -154,14 +217,38 @@ fn step(context: &mut Context, words: &mut Words) -> Result<()> {
 }
 
 fn next(context: &mut Context, words: &mut Words) -> Result<()> {
-    stride(context, words, Stride::Over, "the call did not return")
+    if words.keyword("line") || basic::is_in_control(context.machine()) {
+        return step_line(context, words, true);
+    }
+    stride(context, words, through_code(context, Stride::Over), "the call did not return")
 }
 
 fn finish(context: &mut Context, words: &mut Words) -> Result<()> {
-    stride(context, words, Stride::Out, "the routine did not return")
+    let goal = match Inspector::of(context.machine()).filter(Inspector::is_in_control) {
+        Some(basic) if basic.calls().len() == 1 => {
+            refuse!("the main program has nothing to return to: 'continue' runs on")
+        }
+        Some(_) => through_basic(context, LineStride::Out),
+        None => through_code(context, Stride::Out),
+    };
+    stride(context, words, goal, "the routine did not return")
+}
+
+fn back_line(context: &mut Context, words: &mut Words) -> Result<()> {
+    let over_calls = words.keyword("over");
+    words.end()?;
+    let is_basic = has_basic_lines(context)?;
+    if !context.debugger.go_back_a_line(context.timeline, is_basic, over_calls) {
+        refuse!("no earlier line was reached in the last {:.3} s", context.timeline.history().0.as_secs_f64());
+    }
+    Ok(())
 }
 
 fn back(context: &mut Context, words: &mut Words) -> Result<()> {
+    if is_keyword(context, words, "line") {
+        words.optional();
+        return back_line(context, words);
+    }
     let span = match words.optional() {
         None => Span::Instructions(1),
         Some(word) => match context.evaluate(word) {
@@ -186,7 +273,10 @@ fn back(context: &mut Context, words: &mut Words) -> Result<()> {
 fn reverse(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
     match context.debugger.reverse_continue(context.timeline) {
-        Some(hit) => context.debugger.announce(hit),
+        Some(hit) => {
+            context.debugger.announce(hit);
+            context.debugger.narrate(context.timeline.machine());
+        }
         None => context
             .print(format!("No breakpoint was hit in the last {:.3} s", context.timeline.history().0.as_secs_f64())),
     }
@@ -194,7 +284,9 @@ fn reverse(context: &mut Context, words: &mut Words) -> Result<()> {
 }
 
 fn who(context: &mut Context, words: &mut Words) -> Result<()> {
-    let address = context.value(words, "the address")? & !3;
+    let word = words.word("the address")?;
+    let variable = || context.debugger.reader(context.machine()).variable(word).map(|(address, _)| address);
+    let address = context.evaluate(word).or_else(|error| variable().ok_or(error))? & !3;
     let should_go = words.keyword("go");
     words.end()?;
     let (value, word) = (word_at(context.machine(), address)?, context.symbols().place(address));
@@ -205,7 +297,10 @@ fn who(context: &mut Context, words: &mut Words) -> Result<()> {
         ));
         return Ok(());
     };
-    let (here, writer) = (context.timeline.position(), context.symbols().place(store.pc));
+    let line = store
+        .pause
+        .and_then(|pause| basic::describe_line(&Inspector::of(context.machine())?, last_statement_of(&pause)));
+    let (here, writer) = (context.timeline.position(), line.unwrap_or_else(|| context.symbols().place(store.pc)));
     context.print(format!(
         "{word} was written at {writer}, &{:08X} to &{:08X}, {} instructions ({:.6} s) ago",
         store.old,
@@ -216,11 +311,7 @@ fn who(context: &mut Context, words: &mut Words) -> Result<()> {
     if store.new != value {
         context.print(format!("It has since become &{value:08X}: by a poke, or through another address"));
     }
-    if should_go {
-        context.debugger.go_back(context.timeline, Limit::instructions(store.position.instructions - 1))
-    } else {
-        Ok(())
-    }
+    if should_go { context.debugger.go_back(context.timeline, store.position.one_step_back()) } else { Ok(()) }
 }
 
 fn history(context: &mut Context, words: &mut Words) -> Result<()> {

@@ -5,7 +5,7 @@ use syracuse_timeline::Timeline;
 use super::action::Action;
 use super::context::Context;
 use super::entry::{Command, commands};
-use super::{asking, calls, controls, looking, moving, naming, output, screen, stopping};
+use super::{asking, calls, controls, looking, moving, naming, output, screen, stopping, variables};
 use crate::debugger::Debugger;
 use crate::error::{Result, refuse};
 use crate::files::Files;
@@ -16,6 +16,7 @@ const LISTS: &[&[Command]] = &[
     moving::COMMANDS,
     stopping::COMMANDS,
     looking::COMMANDS,
+    variables::COMMANDS,
     calls::COMMANDS,
     naming::COMMANDS,
     asking::COMMANDS,
@@ -60,7 +61,11 @@ pub fn execute(line: &str, debugger: &mut Debugger, timeline: &mut Timeline, fil
     };
     debugger.follow(timeline);
     debugger.recognise_program(timeline.machine());
-    (command.perform)(&mut Context { debugger, timeline, files }, &mut Words::new(arguments, command.usage))
+    debugger.follow_symbols(timeline.machine());
+    let action =
+        (command.perform)(&mut Context { debugger, timeline, files }, &mut Words::new(arguments, command.usage));
+    debugger.follow_symbols(timeline.machine());
+    action
 }
 
 pub fn command_names() -> impl Iterator<Item = &'static str> {

@@ -1,5 +1,7 @@
 //! What lasts from one command to the next: the task, the breakpoints, the symbols and the files being written.
 
+mod frames;
+mod loading;
 mod reversing;
 mod running;
 mod stepper;
@@ -8,14 +10,16 @@ mod task;
 use syracuse_machine::Machine;
 use syracuse_timeline::Timeline;
 
-pub(crate) use self::stepper::{Stepper, Stride};
+pub(crate) use self::stepper::{Stepper, Stride, previous_instruction, previous_line};
+pub use self::task::Halt;
 pub(crate) use self::task::{Goal, Task};
+use crate::basic::Listing;
 use crate::breakpoints::{Breakpoint, Breakpoints};
 use crate::error::{Result, refuse};
 use crate::inspect::{self, CodeLine, Expression};
 use crate::instruments::Instruments;
 use crate::recorders::Profiler;
-use crate::records::{ProgramInfo, Table};
+use crate::records::{NamedStop, ProgramInfo, Table};
 use crate::symbols::Symbols;
 
 /// It has no machine of its own: each call borrows the [`Timeline`], or just its [`Machine`]. At first it is paused.
@@ -24,12 +28,19 @@ pub struct Debugger {
     pub(crate) task: Option<Task>,
     pub(crate) breakpoints: Breakpoints,
     pub(crate) program: ProgramInfo,
+    pub(crate) listing: Option<Listing>,
     pub(crate) instruments: Instruments,
     pub(crate) profiler: Profiler,
     /// The program has asked for its standard input, which the owner must give before it goes on.
     awaits_input: bool,
     hit: Option<String>,
+    halt: Option<Halt>,
+    stops_at_exit: bool,
+    is_narrating: bool,
     output: Vec<String>,
+    warnings: Vec<String>,
+    /// The revision of the symbols that the breakpoints have been read with.
+    revision_seen: Option<u64>,
     /// The timeline's counts, as far as they have been followed.
     jumps_seen: u64,
     pokes_seen: u64,
@@ -64,6 +75,38 @@ impl Debugger {
         std::mem::take(&mut self.output)
     }
 
+    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    /// What the user should be told besides, since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Why the machine is paused, unless it is running or has never run.
+    pub fn halt(&self) -> Option<&Halt> {
+        self.halt.as_ref().filter(|_| self.task.is_none())
+    }
+
+    /// Whether the end of the started program stops the machine, whatever it is being run for.
+    pub fn set_stops_at_exit(&mut self, stops: bool) {
+        self.stops_at_exit = stops;
+    }
+
+    /// Whether each command that moves the machine prints where it has stopped, for someone at a terminal.
+    pub fn set_narrating(&mut self, is_narrating: bool) {
+        self.is_narrating = is_narrating;
+    }
+
+    pub(crate) fn narrate(&mut self, machine: &Machine) {
+        match self.halt() {
+            _ if !self.is_narrating => {}
+            Some(Halt::Exited(code)) => self.print(format!("The program has ended, with return code {code}")),
+            _ => self.print(self.whereabouts(machine)),
+        }
+    }
+
     /// What stopped the machine, if a breakpoint has since the last call.
     pub fn take_hit(&mut self) -> Option<String> {
         self.hit.take()
@@ -81,13 +124,25 @@ impl Debugger {
         &self.instruments
     }
 
+    pub fn instruments_mut(&mut self) -> &mut Instruments {
+        &mut self.instruments
+    }
+
+    pub fn named_stops(&self) -> impl Iterator<Item = &NamedStop> {
+        self.program.named_stops()
+    }
+
     pub fn profiler(&self) -> &Profiler {
         &self.profiler
     }
 
     /// The value of an expression, now.
     pub fn evaluate(&self, machine: &Machine, expression: &str) -> Result<u32> {
-        Expression::parse(expression, self.symbols())?.evaluate(machine)
+        self.parse(expression)?.evaluate(machine)
+    }
+
+    pub(crate) fn parse(&self, expression: &str) -> Result<Expression> {
+        Expression::parse(expression, self.symbols())
     }
 
     /// The instruction at an address, unless nothing is mapped there.
@@ -132,6 +187,7 @@ impl Debugger {
         if timeline.machine().memc().rom_overlay() && address < 0x0200_0000 {
             refuse!("&{address:08X} shows the ROM until the machine has started: run it first");
         }
+        self.program.note_patch(address, &bytes);
         timeline.poke(address, bytes);
         self.follow(timeline);
         Ok(())

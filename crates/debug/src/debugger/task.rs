@@ -1,8 +1,30 @@
 //! What the machine is being run for.
 
-use syracuse_machine::Limit;
+use syracuse_machine::{Limit, Machine, Stops};
 
 use super::stepper::Stepper;
+use crate::basic::LineStepper;
+use crate::breakpoints::Trigger;
+
+/// Why the machine last stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// A command has done what it was asked to, or has run out of time.
+    Done,
+    Paused,
+    Hit {
+        number: u32,
+        message: String,
+        /// The address accessed, for a watchpoint.
+        watched: Option<u32>,
+    },
+    /// The program has failed, or needs what the built-in system lacks.
+    Crashed,
+    /// With the program's return code.
+    Exited(i32),
+    /// Going backwards has met no breakpoint, and the machine is where it was.
+    StartOfHistory,
+}
 
 pub(crate) struct Task {
     pub goal: Goal,
@@ -19,10 +41,13 @@ pub(crate) enum Goal {
     Free,
     Limit,
     Arrival {
-        address: u32,
+        place: Trigger,
         count: u32,
     },
     Step(Stepper),
+    StepBasic(LineStepper),
+    /// The started program ends.
+    Exit,
     /// The beam leaves this line.
     NextRasterLine(u32),
     EndOfRecording,
@@ -33,11 +58,13 @@ impl Task {
         Self { goal, limit, failure: None, heeds_breakpoints: true, then_resume: false }
     }
 
-    pub(super) fn awaited_address(&self) -> Option<u32> {
+    /// Adds where the machine must stop for the goal to be seen.
+    pub(super) fn add_to(&self, stops: &mut Stops, machine: &Machine) {
         match &self.goal {
-            Goal::Arrival { address, .. } => Some(*address),
-            Goal::Step(stepper) => stepper.awaited_address(),
-            Goal::Free | Goal::Limit | Goal::NextRasterLine(_) | Goal::EndOfRecording => None,
+            Goal::Arrival { place, .. } => place.add_to(stops, machine),
+            Goal::Step(stepper) => stops.breakpoints.extend(stepper.awaited_addresses()),
+            Goal::StepBasic(stepper) => stepper.add_to(stops, machine),
+            Goal::Free | Goal::Limit | Goal::Exit | Goal::NextRasterLine(_) | Goal::EndOfRecording => {}
         }
     }
 }

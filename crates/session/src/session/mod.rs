@@ -145,6 +145,7 @@ impl Session {
     }
 
     pub fn take_messages(&mut self) -> Vec<Message> {
+        self.discs.messages.extend(self.debugger.take_warnings().into_iter().map(Message::Warning));
         self.discs.take_messages()
     }
 }

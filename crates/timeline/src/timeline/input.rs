@@ -17,6 +17,7 @@ impl Timeline {
         let input = if matches!(input, Input::Reset) && self.reset_cycles_power { Input::PowerCycle } else { input };
         if matches!(input, Input::Reset | Input::PowerCycle) {
             self.bring_in_rom();
+            self.exit = None;
         }
         // Modifier keys do not count, since they come with the host's own shortcuts too.
         let is_ordinary_key = matches!(&input, Input::Key { key, .. } if !key.is_modifier());
@@ -73,6 +74,7 @@ impl Timeline {
             self.abandon_typing();
         }
         self.frontier = self.position();
+        self.exit.take_if(|(end, _)| *end > self.frontier);
         self.replay = None;
         self.journal.forget_future();
         if let Some(recorder) = &mut self.recorder {

@@ -30,6 +30,8 @@ pub struct Timeline {
     frontier: Position,
     /// The floppies that were in the drives at the last fork, until the owner has taken note.
     fork: Option<Vec<Floppy>>,
+    /// Where the started program ended on this line, and its return code.
+    exit: Option<(Position, i32)>,
     jumps: u64,
     pokes: u64,
 
@@ -64,6 +66,7 @@ impl Timeline {
             journal: Journal::default(),
             history: History::new(),
             fork: None,
+            exit: None,
             jumps: 0,
             pokes: 0,
             scheduled: VecDeque::new(),
@@ -93,6 +96,11 @@ impl Timeline {
         Position::of(&self.machine)
     }
 
+    /// The started program's, if it has ended by now.
+    pub fn return_code(&self) -> Option<i32> {
+        self.exit.filter(|(end, _)| *end <= self.position()).map(|(_, code)| code)
+    }
+
     /// Starts afresh with another machine. An input recording ends here.
     pub fn replace_machine(&mut self, machine: Machine) {
         if let Err(error) = self.stop_recording() {
@@ -103,6 +111,7 @@ impl Timeline {
         self.journal = Journal::default();
         self.history.clear();
         self.fork = None;
+        self.exit = None;
         self.scheduled.clear();
         self.typed_releases.clear();
         self.pasting_until = Time::ZERO;

@@ -99,7 +99,12 @@ impl Timeline {
         let is_news = |notice: &Notice| {
             !is_repeat || matches!(notice, Notice::Unsupported(_) | Notice::Crash(_) | Notice::Exit(_))
         };
-        self.notices.extend(self.machine.take_notices().into_iter().filter(is_news));
+        for notice in self.machine.take_notices().into_iter().filter(is_news) {
+            if let Notice::Exit(code) = notice {
+                self.exit = Some((self.position(), code));
+            }
+            self.notices.push(notice);
+        }
         self.collect_audio();
         stop
     }

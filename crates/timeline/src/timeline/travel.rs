@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use syracuse_machine::{Limit, LogEntry, Machine, NoHost, Stop, Stops, Time, Watch};
+use syracuse_machine::{Limit, LogEntry, Machine, NoHost, Pause, Stop, Stops, Time, Watch};
 
 use super::Timeline;
 use crate::error::{Error, Result};
@@ -11,10 +11,14 @@ use crate::journal::Position;
 /// One step back is usually followed by more, so a long replay leaves a checkpoint this far short of its end.
 const NEAR: Limit = Limit { time: Time::from_millis(300), instructions: 500_000, ..Limit::NONE };
 
+const FIRST_STRETCH: Time = Time::from_millis(4);
+
 /// A store that a search of the past found.
 pub struct Store {
     /// Just after it.
     pub position: Position,
+    /// Set if a statement of BASIC made it.
+    pub pause: Option<Pause>,
     pub pc: u32,
     pub old: u32,
     pub new: u32,
@@ -49,7 +53,7 @@ impl Search for StoreSearch {
 
     fn test(&mut self, machine: &Machine, stop: &Stop, _: bool) -> Option<Store> {
         let Stop::Watch { old, new, pc, .. } = *stop else { return None };
-        Some(Store { position: Position::of(machine), pc, old, new })
+        Some(Store { position: Position::of(machine), pause: machine.pause().copied(), pc, old, new })
     }
 }
 
@@ -166,22 +170,42 @@ impl Timeline {
         let mut end = self.position();
         for index in (0..self.history.count_up_to(end)).rev() {
             self.revert(index);
-            search.restart(&self.machine);
             let start = self.position();
-            let mut found = None;
-            while !end.is_reached(&self.machine) {
-                let before = progress(&self.machine);
-                self.set_stops(search.stops(&self.machine));
-                let stop = self.repeat_piece(end.limit());
-                let has_moved = before != progress(&self.machine);
-                found = search.test(&self.machine, &stop, has_moved).or(found);
-            }
-            if found.is_some() {
-                return found;
+            if let Some(found) = self.search_on_to(end, search) {
+                return Some(found);
             }
             end = start;
         }
         None
+    }
+
+    /// As [`search`](Self::search), for what is dear to look for and probably near: the stretches start short.
+    pub fn search_nearby<S: Search>(&mut self, search: &mut S) -> Option<S::Found> {
+        let (mut end, oldest) = (self.position(), self.oldest()?);
+        let mut span = FIRST_STRETCH;
+        while end > oldest {
+            self.seek(if end.time - span > oldest.time { Limit::time(end.time - span) } else { oldest.limit() });
+            let start = self.position();
+            if let Some(found) = self.search_on_to(end, search) {
+                return Some(found);
+            }
+            (end, span) = (start.min(end), span * 4);
+        }
+        None
+    }
+
+    /// The last thing that is found between here and `end`.
+    fn search_on_to<S: Search>(&mut self, end: Position, search: &mut S) -> Option<S::Found> {
+        search.restart(&self.machine);
+        let mut found = None;
+        while !end.is_reached(&self.machine) {
+            let before = progress(&self.machine);
+            self.set_stops(search.stops(&self.machine));
+            let stop = self.repeat_piece(end.limit());
+            let has_moved = before != progress(&self.machine);
+            found = search.test(&self.machine, &stop, has_moved).or(found);
+        }
+        found
     }
 
     /// Lets `look` wander through the past, then puts everything back as it was.

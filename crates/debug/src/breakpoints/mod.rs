@@ -1,0 +1,178 @@
+//! Everything that can stop the machine: addresses, lines, memory, SWIs, exceptions, chip registers and the raster.
+
+mod formula;
+mod reader;
+mod style;
+mod trigger;
+
+use std::path::PathBuf;
+
+use syracuse_machine::{Machine, Stop, Stops, Watch};
+
+pub(crate) use self::formula::{Formula, basic_error, innermost_scope, styled};
+pub(crate) use self::reader::Reader;
+pub(crate) use self::trigger::{EXCEPTIONS, Trigger};
+use crate::error::{Result, refuse};
+use crate::symbols::Symbols;
+
+/// What stands for the command of a breakpoint that GDB has set.
+pub(crate) const SET_BY_GDB: &str = "(set by GDB)";
+
+#[derive(Clone, Debug)]
+pub struct Breakpoint {
+    pub number: u32,
+    pub enabled: bool,
+    /// How often it has been met with its condition true.
+    pub hits: u64,
+    /// The command that set it.
+    pub command: String,
+    /// The file and the row that it is on, if that is known.
+    pub place: Option<(PathBuf, u32)>,
+    /// Why its command means nothing with the symbols as they now are. It stops nothing until that changes.
+    pub fault: Option<String>,
+    pub(crate) trigger: Trigger,
+    pub(crate) options: BreakpointOptions,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BreakpointOptions {
+    /// All must be true.
+    pub conditions: Vec<Formula>,
+    /// Hits before this one are only counted.
+    pub first_hit: u64,
+    /// Printed in place of stopping.
+    pub log: Option<formula::Template>,
+    /// Its address was worked out from registers or memory, so it must not be worked out again.
+    pub is_pinned: bool,
+}
+
+pub(crate) struct Hit {
+    pub number: u32,
+    pub message: String,
+    pub only_logs: bool,
+    /// The address accessed, for a watchpoint.
+    pub watched: Option<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Breakpoints {
+    pub all: Vec<Breakpoint>,
+    last_number: u32,
+    /// The last one to stop the machine.
+    pub last_hit: Option<Hit>,
+}
+
+impl Breakpoint {
+    pub(crate) fn is_from_gdb(&self) -> bool {
+        self.command == SET_BY_GDB
+    }
+
+    fn is_active(&self) -> bool {
+        self.enabled && self.fault.is_none()
+    }
+
+    /// The instructions that it waits for. A line has several if its code has been copied, as a macro's is.
+    pub fn addresses(&self) -> &[u32] {
+        if self.fault.is_none() { self.trigger.addresses() } else { &[] }
+    }
+
+    /// The first of its [`addresses`](Self::addresses).
+    pub fn address(&self) -> Option<u32> {
+        self.addresses().first().copied()
+    }
+}
+
+impl Breakpoints {
+    pub(crate) fn add(&mut self, command: String, trigger: Trigger, options: BreakpointOptions) -> u32 {
+        self.last_number += 1;
+        let number = self.last_number;
+        self.all.push(Breakpoint {
+            number,
+            enabled: true,
+            hits: 0,
+            command,
+            place: None,
+            fault: None,
+            trigger,
+            options,
+        });
+        number
+    }
+
+    pub(crate) fn numbered(&mut self, number: u32) -> Result<&mut Breakpoint> {
+        match self.all.iter_mut().find(|breakpoint| breakpoint.number == number) {
+            Some(breakpoint) => Ok(breakpoint),
+            None => refuse!("there is no breakpoint {number}: 'breakpoints' lists them"),
+        }
+    }
+
+    pub(crate) fn remove(&mut self, unwanted: impl Fn(&Breakpoint) -> bool) {
+        self.all.retain(|breakpoint| !unwanted(breakpoint));
+    }
+
+    /// Reads each one's command again, since the symbols have changed. Returns a warning for each that has been lost.
+    pub(crate) fn read_again(&mut self, reader: &Reader) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for breakpoint in self.all.iter_mut().filter(|breakpoint| !breakpoint.is_from_gdb()) {
+            let pinned = breakpoint.options.is_pinned.then(|| breakpoint.trigger.clone());
+            match reader.read(&breakpoint.command, pinned) {
+                Ok(read) => {
+                    (breakpoint.trigger, breakpoint.options) = (read.trigger, read.options);
+                    (breakpoint.place, breakpoint.fault) = (read.place, None);
+                }
+                Err(error) => {
+                    let Breakpoint { number, command, .. } = &breakpoint;
+                    let warning = format!("breakpoint {number} ({command}) stops nothing for now: {error}");
+                    warnings.extend(breakpoint.fault.is_none().then_some(warning));
+                    (breakpoint.place, breakpoint.fault) = (None, Some(error.to_string()));
+                }
+            }
+        }
+        self.look_again(reader.machine);
+        warnings
+    }
+
+    /// Notes what watched memory holds, after it has been altered by anything but running.
+    pub(crate) fn look_again(&mut self, machine: &Machine) {
+        for breakpoint in &mut self.all {
+            if let Trigger::Change { start, seen } = &mut breakpoint.trigger {
+                machine.peek_bytes(*start, seen);
+            }
+        }
+    }
+
+    /// What the machine must stop at for every breakpoint to be checked.
+    pub(crate) fn stops(&self, machine: &Machine) -> Stops {
+        let mut stops = Stops::default();
+        for breakpoint in self.all.iter().filter(|breakpoint| breakpoint.is_active()) {
+            breakpoint.trigger.add_to(&mut stops, machine);
+        }
+        stops
+    }
+
+    /// The breakpoints that are met, conditions and all, where the machine has stopped. `has_moved` says whether it has
+    /// come to another instruction or statement.
+    pub(crate) fn hits(&mut self, stop: &Stop, has_moved: bool, machine: &Machine, symbols: &Symbols) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for Breakpoint { number, trigger, options, .. } in self.all.iter_mut().filter(|it| it.is_active()) {
+            let mut stops = std::iter::once(stop).chain(machine.further_stops());
+            let Some(stop) = stops.find(|stop| trigger.is_met(stop, has_moved, machine)) else { continue };
+            let described = || trigger.describe(*number, stop, machine, symbols);
+            let unmet = options.conditions.iter().map(|test| test.is_true(machine, symbols)).find(|is| *is != Ok(true));
+            let (message, only_logs) = match (unmet, &options.log) {
+                (Some(Ok(false)), _) => continue,
+                (Some(Err(error)), _) => (format!("{}; its condition failed: {error}", described()), false),
+                (_, Some(template)) => (formula::fill_in(template, machine, symbols), true),
+                (_, None) => (described(), false),
+            };
+            let watched = match (&*trigger, stop) {
+                (Trigger::Access(Watch { start, .. }) | Trigger::Change { start, .. }, Stop::Watch { address, .. }) => {
+                    Some(*address.max(start))
+                }
+                _ => None,
+            };
+            hits.push(Hit { number: *number, message, only_logs, watched });
+        }
+        hits
+    }
+}

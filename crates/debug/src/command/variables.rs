@@ -1,0 +1,80 @@
+//! Commands about the variables of a program in C or BASIC.
+
+use super::context::Context;
+use super::entry::{Command, commands};
+use crate::error::{Result, refuse};
+use crate::syntax::Words;
+use crate::variable::Variable;
+
+/// `show` lists no more of an array than this.
+const MOST_MEMBERS: u32 = 256;
+
+pub(super) const COMMANDS: &[Command] = commands! {
+    "where", "Show the line or the instruction that is next", whereabouts;
+    "locals [frame N]", "Show the parameters and local variables of C or BASIC", locals;
+    "globals", "Show the global variables of C or BASIC", globals;
+    "show [frame N] EXPR", "Show a variable or an expression, in C or BASIC", show;
+    "let [frame N] VARIABLE = EXPR", "Set a variable of C or BASIC", assign;
+};
+
+fn whereabouts(context: &mut Context, words: &mut Words) -> Result<()> {
+    words.end()?;
+    context.print(context.debugger.whereabouts(context.machine()));
+    Ok(())
+}
+
+/// The `frame N` that may start a line. A variable may be called `frame` too.
+fn frame(words: &mut Words) -> usize {
+    let mut after = Words::new(words.remaining(), "");
+    let number = after.keyword("frame").then(|| after.optional()?.parse().ok()).flatten();
+    if number.is_some() {
+        words.optional();
+        words.optional();
+    }
+    number.unwrap_or(0)
+}
+
+fn print_all(context: &mut Context, variables: Vec<Variable>, otherwise: &str) {
+    if variables.is_empty() {
+        context.print(otherwise);
+    }
+    variables.iter().for_each(|variable| context.print(format!("{} = {}", variable.name, variable.value)));
+}
+
+fn locals(context: &mut Context, words: &mut Words) -> Result<()> {
+    let frame = frame(words);
+    words.end()?;
+    if frame >= context.debugger.frames(context.machine()).len() {
+        refuse!("there is no frame {frame}: 'stack' shows them, from 0");
+    }
+    print_all(context, context.debugger.locals(context.machine(), frame), "No local variables");
+    Ok(())
+}
+
+fn globals(context: &mut Context, words: &mut Words) -> Result<()> {
+    words.end()?;
+    print_all(context, context.debugger.globals(context.machine()), "No variables of C or BASIC");
+    Ok(())
+}
+
+fn show(context: &mut Context, words: &mut Words) -> Result<()> {
+    let frame = frame(words);
+    let variable = context.debugger.variable(context.machine(), frame, words.text("the expression")?)?;
+    // What a pointer leads to may well be nothing.
+    let members = match variable.members {
+        0 => Vec::new(),
+        _ => context.debugger.members(context.machine(), frame, &variable.path, 0..MOST_MEMBERS).unwrap_or_default(),
+    };
+    context.print(variable.value);
+    members.iter().for_each(|member| context.print(format!("  {} = {}", member.name, member.value)));
+    if variable.members > MOST_MEMBERS {
+        context.print(format!("  and {} more", variable.members - MOST_MEMBERS));
+    }
+    Ok(())
+}
+
+fn assign(context: &mut Context, words: &mut Words) -> Result<()> {
+    let frame = frame(words);
+    let Some((variable, value)) = words.rest().split_once('=') else { return Err(words.misuse("the = is missing")) };
+    context.debugger.assign(context.timeline, frame, variable.trim(), value.trim())
+}
