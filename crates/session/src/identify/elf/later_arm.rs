@@ -15,6 +15,7 @@ const AVOID_HALFWORDS: &str = "avoid short and signed char, and compile with -fn
 const AVOID_LONG_MULTIPLY: &str = "avoid long long, floating point and division by a constant";
 
 const BX_LR: u32 = 0xE12F_FF1E;
+const LONGEST_NAME: usize = 4096;
 
 /// A mask, the bits that it leaves, the name of such instructions, and the remedy.
 const LATER: [(u32, u32, &str, &str); 14] = [
@@ -89,7 +90,7 @@ fn words<'a>(memory: &'a [u8], place: &Range<u32>) -> impl Iterator<Item = (u32,
 /// What the assembler's symbols `$a`, `$t` and `$d` say of each part of the program.
 fn stretches(file: &File) -> Vec<(Range<u32>, Content)> {
     let mut marks = BTreeMap::new();
-    for symbol in file.symbols() {
+    for symbol in symbols(file) {
         let content = match symbol.name_bytes() {
             Ok(b"$a" | [b'$', b'a', b'.', ..]) => Content::Arm,
             Ok(b"$t" | [b'$', b't', b'.', ..]) => Content::Thumb,
@@ -103,6 +104,11 @@ fn stretches(file: &File) -> Vec<(Range<u32>, Content)> {
     }
     let next_marks = marks.keys().skip(1).chain([&u32::MAX]);
     marks.iter().zip(next_marks).map(|((start, (end, content)), next)| (*start..*end.min(next), *content)).collect()
+}
+
+/// As far as any that only a damaged file has. Reading many of those would take very long.
+fn symbols<'a>(file: &File<'a>) -> impl Iterator<Item = impl ObjectSymbol<'a>> {
+    file.symbols().take_while(|symbol| symbol.name_bytes().is_ok_and(|name| name.len() <= LONGEST_NAME))
 }
 
 fn function_at<'a>(file: &File<'a>, address: u32) -> Option<&'a str> {
