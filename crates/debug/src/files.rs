@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
 use crate::error::{Error, Result};
 
@@ -14,6 +15,8 @@ pub enum Output {
     Dump,
     Screenshot,
     Sound,
+    Video,
+    Log,
     Trace,
     Profile,
     Recording,
@@ -28,6 +31,11 @@ impl<T: Write + Seek + Send> Stream for T {}
 pub trait Files {
     /// The file's first `limit` bytes.
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// When an ordinary file was last changed. There is no answer for a folder, a pipe or a device.
+    fn modified(&self, _path: &Path) -> Option<SystemTime> {
+        None
+    }
 
     /// Writes a whole file in one step, so that a failure leaves the old one as it was.
     fn write(&self, path: &Path, output: Output, bytes: &[u8]) -> io::Result<()>;

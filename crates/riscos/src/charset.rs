@@ -17,6 +17,12 @@ pub fn code_of(character: char) -> Option<u8> {
     u8::try_from(added.map_or(character, |(_, ours)| ours)).ok()
 }
 
+/// The host's character for a printable one of RISC OS's, if it has one. The reverse of [`code_of`].
+pub fn character_of(code: u8) -> Option<char> {
+    let added = ADDITIONS.0.chars().zip(ADDITIONS.1.chars()).find(|&(ours, _)| ours == char::from(code));
+    Some(added.map_or(char::from(code), |(_, hosts)| hosts)).filter(|character| !character.is_control())
+}
+
 /// A guest's bytes as a `String`, each becoming the `char` of the same value.
 pub fn text(bytes: &[u8]) -> String {
     bytes.iter().map(|&byte| char::from(byte)).collect()

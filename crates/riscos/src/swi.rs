@@ -229,6 +229,11 @@ pub fn number(name: &str) -> Option<u32> {
     NAMES.iter().find(|&&(_, its_name)| its_name == name).map(|&(number, _)| number | x)
 }
 
+/// Every SWI that has a name, in order of number.
+pub fn all() -> impl Iterator<Item = (u32, &'static str)> + Clone {
+    NAMES.iter().copied()
+}
+
 /// The first SWI whose name starts with this and an underscore.
 pub fn first_with_prefix(prefix: &str) -> Option<u32> {
     let has_prefix = |name: &str| name.split_once('_').is_some_and(|(its, _)| its == prefix);

@@ -20,6 +20,9 @@ pub(super) enum Format {
     SavedChanges,
     Png,
     Wav,
+    Avi,
+    /// Of SWIs or files.
+    Log,
     Trace,
     Profile,
     Symbols,
@@ -35,7 +38,7 @@ pub(super) enum Format {
 }
 
 /// Extensions, and RISC OS types as suffixes.
-const NAMES: [(Format, &str); 10] = [
+const NAMES: [(Format, &str); 11] = [
     (Format::Disc, "adf adl adm ads adz apd hdf hd4 hd5 hfe jfd scp ipf ssd dsd fcd fce"),
     (Format::Archive, "zip arc spk spark gz tgz tar 7z rar xz txz bz2 tbz tbz2 zst z ddc 3fb a91 68e fca d96"),
     (Format::Rom, "rom"),
@@ -43,11 +46,12 @@ const NAMES: [(Format, &str); 10] = [
     (Format::SavedChanges, "overlay history"),
     (Format::Png, "png"),
     (Format::Wav, "wav"),
+    (Format::Avi, "avi"),
     (Format::Text, "txt log md lst sym folded"),
     (Format::Markup, "htm html json xml csv toml"),
     (
         Format::Foreign,
-        "jpg jpeg gif bmp tif tiff webp svg mp3 flac ogg aif aiff m4a avi mp4 mkv mov webm \
+        "jpg jpeg gif bmp tif tiff webp svg mp3 flac ogg aif aiff m4a mp4 mkv mov webm \
          pdf doc docx odt xls xlsx iso elf exe",
     ),
 ];
@@ -56,7 +60,7 @@ const SIGNATURES: [(Format, usize, &[u8]); 10] = [
     (Format::Archive, 0, b"Rar!\x1A\x07"),
     (Format::Png, 0, b"\x89PNG\r\n\x1A\n"),
     (Format::Wav, 8, b"WAVEfmt "),
-    (Format::Foreign, 8, b"AVI LIST"),
+    (Format::Avi, 8, b"AVI LIST"),
     (Format::Foreign, 0, b"\x7FELF"),
     (Format::Foreign, 0, b"%PDF-"),
     (Format::Foreign, 0, b"GIF87a"),
@@ -131,6 +135,8 @@ impl Format {
         let second = lines.next().unwrap_or_default();
         Some(if is_traced_instruction(first) || (first.ends_with(':') && is_traced_instruction(second)) {
             Self::Trace
+        } else if is_logged_call(first) {
+            Self::Log
         } else if is_folded_stack(first) {
             Self::Profile
         } else if is_symbol(first) {
@@ -143,7 +149,7 @@ impl Format {
     }
 
     pub(super) fn is_text(self) -> bool {
-        matches!(self, Self::Text | Self::Trace | Self::Profile | Self::Symbols | Self::Listing)
+        matches!(self, Self::Text | Self::Trace | Self::Log | Self::Profile | Self::Symbols | Self::Listing)
     }
 
     pub(super) fn description(self) -> &'static str {
@@ -155,6 +161,8 @@ impl Format {
             Self::SavedChanges => "a disc's saved changes",
             Self::Png => "a PNG picture",
             Self::Wav => "a WAV sound",
+            Self::Avi => "an AVI video",
+            Self::Log => "a log of SWIs or files",
             Self::Trace => "a trace",
             Self::Profile => "a profile",
             Self::Symbols => "a list of symbols",
@@ -178,6 +186,12 @@ fn is_hex_word(text: &str) -> bool {
 fn is_traced_instruction(line: &str) -> bool {
     let fields: Vec<&str> = line.splitn(4, ' ').collect();
     matches!(fields[..], [time, address, code, _] if time.parse::<f64>().is_ok() && is_hex_word(address) && is_hex_word(code))
+}
+
+/// `0.100000 swi OS_Byte 19`, or `file` in the place of `swi`.
+fn is_logged_call(line: &str) -> bool {
+    let fields: Vec<&str> = line.splitn(3, ' ').collect();
+    matches!(fields[..], [time, "swi" | "file", _] if time.parse::<f64>().is_ok())
 }
 
 /// `(outermost);Outer;Inner 1200`

@@ -19,6 +19,8 @@ pub enum Writer {
     Dump,
     Screenshot,
     Sound,
+    Video,
+    Log,
     Trace,
     Profile,
     State,
@@ -40,6 +42,8 @@ impl From<Output> for Writer {
             Output::Dump => Self::Dump,
             Output::Screenshot => Self::Screenshot,
             Output::Sound => Self::Sound,
+            Output::Video => Self::Video,
+            Output::Log => Self::Log,
             Output::Trace => Self::Trace,
             Output::Profile => Self::Profile,
             Output::Recording => Self::Recording,
@@ -62,6 +66,8 @@ impl Writer {
         match self {
             Self::Screenshot => Some(Format::Png),
             Self::Sound => Some(Format::Wav),
+            Self::Video => Some(Format::Avi),
+            Self::Log => Some(Format::Log),
             Self::Trace => Some(Format::Trace),
             Self::Profile => Some(Format::Profile),
             Self::State | Self::Recording => Some(Format::State),
@@ -95,7 +101,7 @@ impl Writer {
         }
         let remedy = match self {
             Self::Screenshot => "end it with .png",
-            Self::Sound => "end it with .wav",
+            Self::Sound | Self::Video => "end it with .wav for sound, or .avi for video",
             Self::State => "end it with .systate",
             Self::Recording => "end it with .syrec",
             Self::Dump | Self::Code => "end it with .bin",

@@ -4,6 +4,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use same_file::Handle;
 use syracuse_debug::{Files, Output, Stream};
@@ -117,6 +118,10 @@ impl Files for UserFiles {
         let mut bytes = Vec::new();
         File::open(path)?.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
     }
 
     fn write(&self, path: &Path, output: Output, bytes: &[u8]) -> io::Result<()> {

@@ -1,43 +1,27 @@
 //! Commands that ask questions of a run.
 
-use super::context::Context;
+mod following;
+mod naming;
+mod pictures;
+mod searching;
+mod timing;
+
 use super::entry::{Command, commands};
-use super::output::says_stop;
-use crate::error::Result;
-use crate::recorders::{SoundFile, Trace};
-use crate::syntax::Words;
 
 pub(super) const COMMANDS: &[Command] = commands! {
-    "record FILE.wav | stop", "Record sound", record;
-    "trace FILE | stop", "Write every instruction to a file", trace;
+    "define [NAME EXPR]", "Give a variable a value, or list them", naming::define;
+    "repeat COUNT [as NAME] [from FIRST] [COMMAND; ...]",
+        "Repeat commands, or the lines up to 'end'. {i} is the counter, and {i:03} has three digits", naming::only_in_scripts;
+    "end", "End the lines of a repeat", naming::only_in_scripts;
+    "stopwatch [NAME FROM [TO] | go NAME | reset NAME|all | delete NAME|all]",
+        "Time the code between two addresses, or show the times", timing::stopwatch;
+    "search start [ADDR LENGTH] [word|half|byte] [signed] | equal|above|below N | changed | same | rose|fell [by N] | list [N] | undo | stop",
+        "Find a number in memory by how it changes", searching::search;
+    "freeze [ADDR [VALUE] [word|half|byte]]", "Hold a value against the program's stores, or list those held", searching::freeze;
+    "unfreeze ADDR | all", "Let a frozen value go", searching::unfreeze;
+    "log swis [all] [[-]NAME[*]...] [to FILE] | files [to FILE] | stop [swis|files]", "Log SWIs, or the use of files", following::log;
+    "trace FILE [in ROUTINE | in START END] [mode usr|svc|irq|fiq] [if EXPR] | stop", "Write instructions to a file", following::trace;
+    "record FILE.wav | FILE.avi [full] | stop", "Record sound, or video with sound", following::record;
+    "assert-screen FILE [full] [allow N]", "Fail unless the last whole frame matches a PNG", pictures::assert_screen;
+    "save-picture shown|hidden FILE | ADDR WIDTH HEIGHT DEPTH FILE", "Save memory as a PNG, in the present palette", pictures::save_picture;
 };
-
-fn record(context: &mut Context, words: &mut Words) -> Result<()> {
-    if says_stop(words) {
-        return context.debugger.instruments.stop_sound_file(context.timeline);
-    }
-    let path = words.path()?;
-    // A file that is being written goes on if the new one is refused, unless they are the same.
-    if context.debugger.instruments.sound_file.as_ref().is_some_and(|file| file.path == path) {
-        context.debugger.instruments.stop_sound_file(context.timeline)?;
-    }
-    let file = SoundFile::create(&path, context.files)?;
-    context.debugger.instruments.stop_sound_file(context.timeline)?;
-    context.debugger.instruments.sound_file = Some(file);
-    context.timeline.set_capturing(true);
-    Ok(())
-}
-
-fn trace(context: &mut Context, words: &mut Words) -> Result<()> {
-    if says_stop(words) {
-        return context.debugger.instruments.stop_trace();
-    }
-    let path = words.path()?;
-    if context.debugger.instruments.trace.as_ref().is_some_and(|trace| trace.path == path) {
-        context.debugger.instruments.stop_trace()?;
-    }
-    let trace = Trace::create(&path, context.files)?;
-    context.debugger.instruments.stop_trace()?;
-    context.debugger.instruments.trace = Some(trace);
-    Ok(())
-}

@@ -1,7 +1,5 @@
 //! Screenshots, and recordings of the picture with its sound.
 
-mod avi;
-
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
@@ -9,13 +7,11 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::JoinHandle;
 
+use syracuse_debug::{VideoWriter, fitted_rgb, true_size};
 use syracuse_machine::Frame;
 
-use self::avi::Avi;
 use crate::window::host::threads;
-use crate::window::picture::{Crop, pixel_aspect};
 
-const JPEG_QUALITY: u8 = 90;
 /// Frames that may wait for the encoder before the machine is made to.
 const BACKLOG: usize = 16;
 
@@ -35,39 +31,13 @@ fn create_numbered(folder: &Path, title: &str, extension: &str) -> io::Result<(P
     }
 }
 
-/// The size at which a crop has its true shape, with no pixel lost, and is at least 512 wide.
-fn true_size(frame: &Frame, crop: Crop) -> [u32; 2] {
-    let aspect = pixel_aspect(frame);
-    let size = crop.size() * egui::vec2(aspect.max(1.0), (1.0 / aspect).max(1.0));
-    let size = if size.x < 512.0 { size * 2.0 } else { size };
-    [size.x, size.y].map(|length| (length.round() as u32).next_multiple_of(2).min(4096))
-}
-
-fn to_rgb(frame: &Frame, crop: Crop, [width, height]: [u32; 2]) -> Vec<u8> {
-    let (width, height) = (width as usize, height as usize);
-    let columns: Vec<_> = (0..width).map(|x| x * crop.width / width).collect();
-    let mut rgb = vec![0; width * height * 3];
-    for (y, target) in rgb.chunks_exact_mut(width * 3).enumerate() {
-        let row = crop.row(frame, y * crop.height / height);
-        for (pixel, &x) in target.chunks_exact_mut(3).zip(&columns) {
-            pixel.copy_from_slice(&row[x].to_ne_bytes()[..3]);
-        }
-    }
-    rgb
-}
-
-fn crop_of(frame: &Frame, border: bool) -> io::Result<Crop> {
-    Crop::of(frame, border).ok_or_else(|| io::Error::other("the machine has no picture yet"))
-}
-
 pub fn screenshot(frame: &Frame, border: bool, folder: &Path, title: &str) -> io::Result<PathBuf> {
-    let crop = crop_of(frame, border)?;
-    let size = true_size(frame, crop);
+    let size = true_size(frame, border);
     let (path, file) = create_numbered(folder, title, "png")?;
     let mut encoder = png::Encoder::new(BufWriter::new(file), size[0], size[1]);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&to_rgb(frame, crop, size))?;
+    writer.write_image_data(&fitted_rgb(frame, border, size))?;
     writer.finish()?;
     Ok(path)
 }
@@ -84,17 +54,16 @@ pub struct Movie {
 }
 
 impl Movie {
-    /// The first frame sets the size and the rate; later modes are fitted to them.
+    /// The first frame sets the size; later modes are fitted to it.
     pub fn start(first: &Frame, border: bool, folder: &Path, title: &str) -> io::Result<Self> {
-        let size = true_size(first, crop_of(first, border)?);
-        let frame_micros = first.period.as_micros().clamp(10_000, 40_000) as u32;
         let (path, file) = create_numbered(folder, title, "avi")?;
-        let first_part = Avi::new(file, size, frame_micros)?;
+        let first_part = VideoWriter::new(file, first, border)?;
         let folder = folder.to_owned();
         let title = title.to_owned();
-        let next_part = move || Avi::new(create_numbered(&folder, &title, "avi")?.1, size, frame_micros);
+        let next_part =
+            move |first: &Frame| VideoWriter::new(create_numbered(&folder, &title, "avi")?.1, first, border);
         let (takes, queue) = mpsc::sync_channel(BACKLOG);
-        let encoder = threads::spawn("video encoder", move || encode(&queue, first_part, next_part, size, border));
+        let encoder = threads::spawn("video encoder", move || encode(&queue, first_part, next_part));
         Ok(Self { takes, encoder, sound: Vec::new(), path })
     }
 
@@ -113,40 +82,24 @@ impl Movie {
     }
 }
 
+/// The sound is the clock, since the window does not see every frame.
 fn encode(
     takes: &Receiver<Take>,
-    mut avi: Avi<File>,
-    next_part: impl Fn() -> io::Result<Avi<File>>,
-    size: [u32; 2],
-    border: bool,
+    mut video: VideoWriter<File>,
+    next_part: impl Fn(&Frame) -> io::Result<VideoWriter<File>>,
 ) -> io::Result<()> {
-    let mut jpeg = Vec::new();
-    let mut encoded = None::<Arc<Frame>>;
+    let finish = |video: VideoWriter<File>| {
+        let length = video.sound_length();
+        video.finish(length)
+    };
     for (frame, sound) in takes {
-        if avi.is_full() {
-            std::mem::replace(&mut avi, next_part()?).finish()?;
+        if video.is_full() {
+            finish(std::mem::replace(&mut video, next_part(&frame)?))?;
         }
-        if let Some(crop) = Crop::of(&frame, border)
-            && encoded.as_ref().is_none_or(|last| last.pixels != frame.pixels || last.display != frame.display)
-        {
-            jpeg.clear();
-            let mut encoder = jpeg_encoder::Encoder::new(&mut jpeg, JPEG_QUALITY);
-            // The sampling that every player's decoder knows.
-            encoder.set_sampling_factor(jpeg_encoder::SamplingFactor::R_4_2_0);
-            let rgb = to_rgb(&frame, crop, size);
-            encoder
-                .encode(&rgb, size[0] as u16, size[1] as u16, jpeg_encoder::ColorType::Rgb)
-                .map_err(io::Error::other)?;
-            encoded = Some(frame);
-        }
-        if !sound.is_empty() {
-            avi.add_sound(&sound)?;
-        }
-        while avi.wants_picture() {
-            avi.add_picture(&jpeg)?;
-        }
+        video.add_sound(&sound);
+        video.add_frame(&frame, video.sound_length())?;
     }
-    avi.finish().map(drop)
+    finish(video)
 }
 
 #[cfg(test)]

@@ -58,29 +58,35 @@ impl<W: Write + Seek> Avi<W> {
         self.data_length > 1900 << 20
     }
 
-    /// Whether the sound has got ahead of the pictures.
-    pub(super) fn wants_picture(&self) -> bool {
-        u64::from(self.frames) * u64::from(self.frame_micros) * u64::from(AUDIO_RATE)
-            < u64::from(self.samples) * 1_000_000
+    pub(super) fn frames(&self) -> u64 {
+        self.frames.into()
     }
 
+    pub(super) fn samples(&self) -> u64 {
+        self.samples.into()
+    }
+
+    /// An empty one leaves the picture before it on the screen.
     pub(super) fn add_picture(&mut self, jpeg: &[u8]) -> io::Result<()> {
+        self.add(b"00dc", jpeg)?;
         self.frames += 1;
-        self.add(b"00dc", jpeg)
+        self.update_header()
     }
 
     pub(super) fn add_sound(&mut self, samples: &[[i16; 2]]) -> io::Result<()> {
+        self.add(b"01wb", &samples.as_flattened().iter().flat_map(|side| side.to_le_bytes()).collect::<Vec<_>>())?;
         self.samples += samples.len() as u32;
-        self.add(b"01wb", &samples.as_flattened().iter().flat_map(|side| side.to_le_bytes()).collect::<Vec<_>>())
+        self.update_header()
     }
 
     fn add(&mut self, name: &[u8; 4], body: &[u8]) -> io::Result<()> {
         let mut bytes = chunk(name, body);
         bytes.resize(bytes.len().next_multiple_of(2), 0);
         self.file.write_all(&bytes)?;
-        self.index.extend(words(&[tag(name), KEY_FRAME, self.data_length, body.len() as u32]));
+        let flags = if body.is_empty() { 0 } else { KEY_FRAME };
+        self.index.extend(words(&[tag(name), flags, self.data_length, body.len() as u32]));
         self.data_length += bytes.len() as u32;
-        self.update_header()
+        Ok(())
     }
 
     /// Done after every chunk, so that a full disc or a kill leaves a file that plays.
@@ -143,14 +149,11 @@ mod tests {
     }
 
     #[test]
-    fn pictures_keep_pace_with_sound_and_the_index_finds_every_chunk() {
+    fn the_index_finds_every_chunk() {
         let mut avi = Avi::new(io::Cursor::new(Vec::new()), [640, 512], 20_000).unwrap();
-        // A second of a 60 Hz mode, in a file that began at 50.
-        for _ in 0..60 {
-            avi.add_sound(&[[1, 2]; 800]).unwrap();
-            while avi.wants_picture() {
-                avi.add_picture(b"odd").unwrap();
-            }
+        for _ in 0..50 {
+            avi.add_sound(&[[1, 2]; 960]).unwrap();
+            avi.add_picture(b"odd").unwrap();
         }
         let bytes = avi.finish().unwrap().into_inner();
         let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
@@ -159,7 +162,7 @@ mod tests {
         assert_eq!(word(find(b"avih") + 24), 50);
         let data = find(b"movi");
         let index = find(b"idx1");
-        assert_eq!((data + word(data - 4), word(index + 4)), (index, 110 * 16));
+        assert_eq!((data + word(data - 4), word(index + 4)), (index, 100 * 16));
         for entry in (index + 8..bytes.len()).step_by(16) {
             let at = data + word(entry + 8);
             assert_eq!((word(at), word(at + 4)), (word(entry), word(entry + 12)));

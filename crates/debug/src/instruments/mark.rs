@@ -1,0 +1,33 @@
+//! An address in the program that is kept by its name.
+
+use syracuse_machine::Machine;
+
+use crate::inspect::Expression;
+use crate::symbols::Symbols;
+
+#[derive(Clone)]
+pub(crate) struct Mark {
+    /// As the user wrote it.
+    pub text: String,
+    /// None while the symbols do not give one.
+    pub address: Option<u32>,
+    /// Its text is made of symbols and numbers alone.
+    follows_symbols: bool,
+}
+
+impl Mark {
+    pub(crate) fn new(text: &str, address: u32, symbols: &Symbols) -> Self {
+        let mut mark = Self { text: text.to_owned(), address: Some(address), follows_symbols: false };
+        mark.follows_symbols = Expression::parse(text, symbols).is_ok_and(|expression| expression.is_constant());
+        mark
+    }
+
+    /// Works the address out again, and says whether it has changed.
+    pub(super) fn follow_symbols(&mut self, symbols: &Symbols, machine: &Machine) -> bool {
+        if !self.follows_symbols {
+            return false;
+        }
+        let address = Expression::parse(&self.text, symbols).and_then(|expression| expression.evaluate(machine)).ok();
+        std::mem::replace(&mut self.address, address) != self.address
+    }
+}
