@@ -9,7 +9,7 @@ const SOURCE: &str = "src/module.s";
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for revision in 1..=3 {
+    for revision in 1..=4 {
         let assembler = Assembler::new().origin(0).define("REVISION", revision);
         let program = assembler.assemble_file(Path::new(SOURCE)).unwrap_or_else(|errors| {
             eprintln!("{errors}");

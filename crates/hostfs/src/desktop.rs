@@ -49,10 +49,11 @@ pub(super) fn open_disc(call: &mut Call<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
-/// R3 to R6 become the commands and sizes that start the program; R4 is zero if there is none.
+/// R3 to R6 become the commands and sizes that start the program, and R2 whether it is followed; R4 is zero if there is none.
 pub(super) fn autostart(call: &mut Call<'_>, program: Option<&Autostart>) -> Result<(), Failure> {
     call.r[4] = 0;
     if let Some(program) = program {
+        call.r[2] = program.is_followed.into();
         call.r[3] = command(call, 0, &format!("Dir {}", program.directory))?;
         call.r[4] = command(call, 1, &program.command)?;
         call.r[5] = program.screen;

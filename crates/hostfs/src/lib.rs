@@ -8,6 +8,7 @@ mod commands;
 mod desktop;
 mod entries;
 mod files;
+mod following;
 mod request;
 #[cfg(test)]
 mod tests;
@@ -17,8 +18,10 @@ mod wheel;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
+use syracuse_console::Wishes;
 use syracuse_machine::{Computer, FileEvent, Host, Machine, Podule, Time};
 
+use self::following::Following;
 use self::request::{Call, Failure, MAX_DISCS};
 
 /// The slot whose address the module knows.
@@ -56,16 +59,19 @@ enum Revision {
     Second,
     /// Adds the [`Surroundings`].
     Third,
+    /// Adds following the started program.
+    Fourth,
 }
 
 const FIRST_MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-1.bin"));
 const SECOND_MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-2.bin"));
-const MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-3.bin"));
+const THIRD_MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-3.bin"));
+const MODULE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/hostfs-4.bin"));
 const DESCRIPTION: &[u8] = b"Syracuse HostFS\0";
 const _: () = assert!(MODULE.len() < 4000, "without a loader, a podule shows only 4K of ROM");
 
 /// By revision.
-static ROMS: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| [FIRST_MODULE, SECOND_MODULE, MODULE].map(rom));
+static ROMS: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| [FIRST_MODULE, SECOND_MODULE, THIRD_MODULE, MODULE].map(rom));
 
 /// The card's identity, a directory of two chunks, and the chunks.
 fn rom(module: &[u8]) -> Vec<u8> {
@@ -100,6 +106,9 @@ pub struct Autostart {
     pub screen: u32,
     /// Unless zero, the program gets most of the free memory, and at least this many bytes.
     pub memory: u32,
+    /// It is the one that the machine tells its owner about.
+    #[serde(default)]
+    pub is_followed: bool,
 }
 
 /// What the card sets up at each reset, before any disc boots.
@@ -111,6 +120,11 @@ pub struct Surroundings {
     pub hidden_disc: Option<u8>,
     /// The screen grows when a program picks a bank that it has no room for.
     pub grows_screen: bool,
+    /// The machine tells its owner about the disc's boot, as it would about a program.
+    #[serde(default)]
+    pub follows_boot: bool,
+    #[serde(default)]
+    pub wishes: Wishes,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -131,6 +145,7 @@ pub struct HostFs {
     created: Option<request::HostPath>,
     watched: watch::Watched,
     wheel: wheel::Wheel,
+    following: Following,
     /// The host has yet to hear of a reset.
     was_reset: bool,
 }
@@ -138,8 +153,12 @@ pub struct HostFs {
 impl HostFs {
     /// Fits the card to a machine that has not yet run. The programs are started in order.
     pub fn install(machine: &mut Machine, surroundings: Surroundings, autostart: Vec<Autostart>) {
-        let card = Self { revision: Revision::Third, surroundings, autostart, ..Self::default() };
-        machine.install_podule(SLOT, Box::new(card));
+        machine.install_podule(SLOT, Box::new(Self::new(Revision::Fourth, surroundings, autostart)));
+    }
+
+    fn new(revision: Revision, surroundings: Surroundings, autostart: Vec<Autostart>) -> Self {
+        let following = Following::new(surroundings.wishes, surroundings.follows_boot);
+        Self { revision, surroundings, autostart, following, ..Self::default() }
     }
 
     /// Whether the machine has this card, and has yet to reach the desktop and start its programs.
@@ -186,10 +205,13 @@ impl Podule for HostFs {
 
     fn write(&mut self, offset: u32, value: u16) -> bool {
         self.request = value as u8;
-        offset == 0 && (REQUEST_OPEN..=REQUEST_VARIABLE).contains(&self.request)
+        offset == 0 && (REQUEST_OPEN..=*following::REQUESTS.end()).contains(&self.request)
     }
 
     fn serve(&mut self, machine: &mut dyn Computer, host: &mut dyn Host) {
+        if following::REQUESTS.contains(&self.request) {
+            return self.following.serve(machine, self.request);
+        }
         if std::mem::take(&mut self.was_reset) {
             host.notify(None, FileEvent::Reset);
         }
@@ -205,6 +227,18 @@ impl Podule for HostFs {
         }
     }
 
+    fn take_input(&mut self, bytes: &[u8]) {
+        self.following.program.take_input(bytes);
+    }
+
+    fn hears_call(&self, number: u32) -> bool {
+        self.revision == Revision::Fourth && following::is_heard(number, self.surroundings.wishes)
+    }
+
+    fn hear_call(&mut self, number: u32, computer: &mut dyn Computer) {
+        self.following.hear_call(computer, number);
+    }
+
     fn irq(&self) -> bool {
         false
     }
@@ -212,7 +246,7 @@ impl Podule for HostFs {
     fn reset(&mut self) {
         let autostart = std::mem::take(&mut self.autostart);
         let surroundings = std::mem::take(&mut self.surroundings);
-        *self = Self { revision: self.revision, surroundings, autostart, was_reset: true, ..Self::default() };
+        *self = Self { was_reset: true, ..Self::new(self.revision, surroundings, autostart) };
     }
 
     fn clone_box(&self) -> Box<dyn Podule> {

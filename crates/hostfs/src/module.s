@@ -12,11 +12,14 @@ V_FLAG                  EQU 1 << 28
 FS_NUMBER               EQU &99
 FS_CANONICAL_PATHS      EQU 1 << 23
 
+Service_Error           EQU &06
 Service_Reset           EQU &27
+Service_NewApplication  EQU &2A
 Service_FSRedeclare     EQU &40
 Service_StartFiler      EQU &4B
 Service_StartedFiler    EQU &4C
 Service_FilerDying      EQU &4F
+Service_WimpReportError EQU &57
 
 REQUEST_OPEN            EQU 1
 REQUEST_GET_BYTES       EQU 2
@@ -47,6 +50,8 @@ ICON_HANDLES            EQU 4           ; A word for each disc
 FILER_TASK              EQU &80
 CALLING_TASK            EQU &84         ; The task that FSEntry_Func was last called for
 WIMP_VERSION            EQU &88
+RESIDENT                EQU &8C         ; The address of the copy of that part of following.s, or 0
+IS_PROGRAM              EQU &90         ; The command that is being started is the one to follow
 WIMP_BLOCK              EQU &100
 CURRENT_DIRECTORY       EQU &700
 PATH_SIZE               EQU &100
@@ -108,6 +113,10 @@ initialise
         SWI     XOS_Module
         LDMVSFD sp!, {pc}
         STR     r2, [r12]
+        IF      REVISION > 3
+        MOV     r12, r2
+        BL      make_resident
+        ENDIF
 10      MOV     r12, r2
         MOV     r0, #0
         STR     r0, [r12, #TASK]
@@ -163,7 +172,14 @@ enter_task
         SWI     XOS_Module
         LDMFD   sp!, {pc}
 
-service TEQ     r1, #Service_Reset
+service
+        IF      REVISION > 3
+        TEQ     r1, #Service_Error
+        TEQNE   r1, #Service_NewApplication
+        TEQNE   r1, #Service_WimpReportError
+        BEQ     pass_on_service
+        ENDIF
+        TEQ     r1, #Service_Reset
         TEQNE   r1, #Service_FSRedeclare
         TEQNE   r1, #Service_StartFiler
         TEQNE   r1, #Service_StartedFiler
@@ -221,6 +237,9 @@ set_up  STMFD   sp!, {r0-r6, r10, r11, lr}
         ADR     r1, byte_call
         MOV     r2, r12
         SWINE   XOS_Claim
+        IF      REVISION > 3
+        BL      follow_boot
+        ENDIF
         LDMFD   sp!, {r0-r6, r10, r11, pc}^
 
 ; RISC OS enlarges the screen for a mode, but not for a bank. Memory cannot be moved during an interrupt.
@@ -457,6 +476,9 @@ scroll  SWI     XWimp_GetPointerInfo
 ; Tells the Filer of each directory that has changed on the host, as FileSwitch would of a file made in it.
 idle    TST     r7, #1
         BEQ     autostart
+        IF      REVISION > 3
+        BL      count_tasks
+        ENDIF
 10      MOV     r10, #REQUEST_CHANGED   ; r1 := a name in a directory that has changed, or 0
         BL      task_request
         TEQ     r1, #0
@@ -477,12 +499,16 @@ idle    TST     r7, #1
 autostart
         ORR     r7, r7, #1              ; Autostart is done
         MOV     r10, #REQUEST_AUTOSTART ; r3 := a command that sets the directory; r4 := the next program's command, or 0;
-        BL      task_request            ; r5 := the least screen memory; r6 := the least application space, or 0
+        BL      task_request            ; r5 := the least screen memory; r6 := the least application space, or 0;
+                                        ; r2 := whether it is the program to follow
         TEQ     r4, #0
         IF      REVISION = 1
         BEQ     poll
         ELSE
         BEQ     idle
+        ENDIF
+        IF      REVISION > 3
+        STR     r2, [r12, #IS_PROGRAM]
         ENDIF
         MOV     r0, r3
         SWI     XOS_CLI
@@ -507,9 +533,36 @@ autostart
         MVN     r0, #0
         SWI     XWimp_SlotSize
 
-10      MOV     r0, r4
+10
+        IF      REVISION > 3
+        BL      count_tasks
+        LDR     r0, [r12, #IS_PROGRAM]
+        TEQ     r0, #0
+        MOV     r0, #CLIV
+        ADRL    r1, first_command
+        MOV     r2, r12
+        SWINE   XOS_Claim
+        ENDIF
+        MOV     r0, r4
         SWI     XWimp_StartTask
+        IF      REVISION > 3
+        MOV     r0, #CLIV               ; In case no task could be made
+        ADRL    r1, first_command
+        MOV     r2, r12
+        SWI     XOS_Release
+        ENDIF
         MVN     r0, #0
         MOV     r1, r5
         SWI     XWimp_SlotSize
         B       autostart
+
+        IF      REVISION > 3
+; Tells the card how many tasks there are.
+count_tasks
+        MOV     r0, #0
+        SWI     XWimp_ReadSysInfo
+        MOV     r10, #REQUEST_TASKS
+        B       task_request
+
+        INCLUDE following.s
+        ENDIF

@@ -69,7 +69,7 @@ impl Rig {
 
 #[test]
 fn the_chunk_directory_leads_to_the_module() {
-    let card = HostFs { revision: Revision::Third, ..HostFs::default() };
+    let card = HostFs { revision: Revision::Fourth, ..HostFs::default() };
     let word =
         |at: u32| u32::from_le_bytes(std::array::from_fn(|byte| card.read((at + byte as u32) * 4, Time::ZERO) as u8));
     assert_eq!(word(16), 0x81 | (MODULE.len() as u32) << 8);
@@ -83,6 +83,7 @@ fn the_released_modules_have_not_changed() {
     let hash = |module| Sha256::digest(module).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
     assert_eq!(hash(FIRST_MODULE), "7bb9451c37b0061bc03b7f4597c9b2912ad8edfb05f22e4bf0b4a4774146fb1f");
     assert_eq!(hash(SECOND_MODULE), "9b4e5373b5df83845ad48e40bc3e539e5544ca61b2b797696006378ba2167e95");
+    assert_eq!(hash(THIRD_MODULE), "0636dd55f961e666c975c44a246be2129d26f3037c6384365eb7a1de369e6ec9");
 }
 
 #[test]

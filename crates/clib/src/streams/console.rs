@@ -1,7 +1,7 @@
 //! The keyboard and the screen, as a stream.
 
 use serde::{Deserialize, Serialize};
-use syracuse_kernel::{Calls, Result};
+use syracuse_kernel::{Calls, Result, console};
 use syracuse_riscos::swi;
 
 use super::stream::{Stream, flag};
@@ -38,6 +38,9 @@ fn spelt_out(control: u8) -> [u8; 2] {
 
 /// Fills an empty buffer with a line, or for a binary stream with one key.
 pub fn read_keys(client: &mut Client, stream: u32) -> Result {
+    if !Stream::at(client, stream)?.has(flag::BINARY) {
+        console::expect_stream_key(client.os);
+    }
     client.swi(swi::OS_ReadC, &[], KeyRead { stream })
 }
 

@@ -1,6 +1,7 @@
 //! From a command line to the code that obeys it, and the `*` prompt.
 
 use serde::{Deserialize, Serialize};
+use syracuse_console::Wishes;
 use syracuse_riscos::reason::fs_control;
 use syracuse_riscos::{charset, error, os_byte, service, swi, vector};
 
@@ -10,6 +11,7 @@ use super::prompt::{Prompt, read_prompt_line};
 use super::run::Load;
 use super::script::Script;
 use super::{built_in, commands, configure, run};
+use crate::console::started;
 use crate::files::Access;
 use crate::layout::PROMPT_LINE;
 use crate::runtime::{CommandLine, Idle};
@@ -31,11 +33,22 @@ pub struct Boot {
     pub command: Option<String>,
     /// The directory to make current first.
     pub directory: Option<String>,
+    /// The command line, which is that one or one that it leads to, whose program the machine tells its owner about.
+    #[serde(default)]
+    pub program: Option<String>,
+    #[serde(default)]
+    pub wishes: Wishes,
 }
 
 impl Boot {
     pub fn command(command: impl Into<String>) -> Self {
-        Self { command: Some(command.into()), directory: None }
+        Self { command: Some(command.into()), ..Self::default() }
+    }
+
+    /// The same, and the machine tells of the end of what the command starts.
+    pub fn program(command: impl Into<String>) -> Self {
+        let command = command.into();
+        Self { program: Some(command.clone()), ..Self::command(command) }
     }
 }
 
@@ -82,6 +95,9 @@ pub fn boot(os: &mut Os, boot: Boot) -> Result {
         files::set_directory(os, &directory)?;
     }
     configure::apply_scrolling(os);
+    if let Some(program) = boot.program {
+        started::await_program(os, program, boot.wishes);
+    }
     if let Some(command) = boot.command.or_else(|| files::configured_boot(os)) {
         os.command(&command);
     } else {
@@ -92,6 +108,7 @@ pub fn boot(os: &mut Os, boot: Boot) -> Result {
 }
 
 fn prompt_or_end_task(os: &mut Os) -> Result {
+    started::hear_idle(os);
     // At the `*` prompt a program's code stays where it was, and so may its claims.
     if os.task_id() != TaskId::default() || os.core.is_shared {
         interrupts::forget_routines(os);
@@ -111,6 +128,7 @@ fn prompt_or_end_task(os: &mut Os) -> Result {
 }
 
 fn pass_to_vector(os: &mut Os, line: &str) -> Result {
+    started::hear_command(os, line);
     if interrupts::vector_is_claimed(os, vector::CLI) {
         let line = os.scratch_string(line);
         interrupts::call_vector(os, vector::CLI, &[line]);
@@ -147,7 +165,10 @@ impl Continuation for Interpreting {
                 os.call_swi(swi::OS_Byte, &[os_byte::ACKNOWLEDGE_ESCAPE.into()]);
                 os.print("\nEscape\n");
             }
-            Self::Typed => os.call_swi(swi::OS_CLI, &[PROMPT_LINE]),
+            Self::Typed => {
+                started::hear_typed_line(os);
+                os.call_swi(swi::OS_CLI, &[PROMPT_LINE]);
+            }
         }
         Ok(())
     }

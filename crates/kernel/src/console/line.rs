@@ -1,8 +1,11 @@
 //! OS_ReadLine.
 
 use serde::{Deserialize, Serialize};
+use syracuse_console::Reading;
 use syracuse_riscos::{os_word, swi};
 
+use super::standard_input;
+use super::started::with_program;
 use crate::{Calls, Continuation, Os, Result};
 
 // The flags in R0.
@@ -15,7 +18,7 @@ const CTRL_U: u8 = 21;
 const DELETE: u8 = 127;
 
 pub fn register(calls: &mut Calls) {
-    calls.swi(swi::OS_ReadLine, |os| ask(os, 0));
+    calls.swi(swi::OS_ReadLine, read_line);
     calls.os_word(os_word::READ_LINE, read_line_to_block);
     calls.continuation::<LineInput>();
 }
@@ -26,6 +29,8 @@ enum LineInput {
     Character(u32),
     /// OS_Word 0 has its line.
     Finished,
+    /// The host has had its turn to give a line.
+    FromHost,
 }
 
 impl Continuation for LineInput {
@@ -34,6 +39,7 @@ impl Continuation for LineInput {
     fn resume(self, os: &mut Os) -> Result {
         match self {
             Self::Character(length) => character(os, length),
+            Self::FromHost => line_from_host(os),
             Self::Finished => {
                 os.set_reg(2, os.returned().r[1]);
                 os.set_carry(os.returned().carry);
@@ -49,6 +55,27 @@ fn read_line_to_block(os: &mut Os) -> Result {
     let [low, high, longest, lowest, highest] = block.map(u32::from);
     os.call_swi(swi::OS_ReadLine, &[high << 8 | low, longest, lowest, highest]);
     os.then(LineInput::Finished);
+    Ok(())
+}
+
+fn read_line(os: &mut Os) {
+    if standard_input::is_next(os) {
+        standard_input::prepare(os, Reading::Line(os.reg(1)));
+        os.then(LineInput::FromHost);
+    } else {
+        ask(os, 0);
+    }
+}
+
+fn line_from_host(os: &mut Os) -> Result {
+    let [flags, room, lowest, highest, ..] = os.frame.r;
+    let Some(line) = with_program(os, |program, machine| program.read_line(machine, room, lowest..=highest)) else {
+        ask(os, 0);
+        return Ok(());
+    };
+    os.write_bytes(flags & !(ECHO_ONLY_ACCEPTED | ECHO_R4), &[&line[..], b"\r"].concat())?;
+    os.set_regs(&[0, line.len() as u32]);
+    os.set_carry(false);
     Ok(())
 }
 

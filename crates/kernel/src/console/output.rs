@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{charset, swi, vector};
 
-use super::{line, reading};
+use super::{line, reading, started};
 use crate::input::IsOutputRedirected;
 use crate::layout::psr;
 use crate::runtime::{CYCLES_IN_A_TURN, Print, SerialByte, TextWidth};
@@ -145,6 +145,7 @@ pub fn write(os: &mut Os, byte: u8) -> Result {
     if streams & SERIAL_ENABLED != 0 && !os.rom.is_first_release() {
         os.run_hooks(SerialByte(byte))?;
     }
+    started::hear_output(os, byte);
     vdu::write_char(os, byte)
 }
 

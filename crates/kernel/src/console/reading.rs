@@ -1,10 +1,13 @@
 //! The input stream: from the keyboard, the serial port or a file, to OS_ReadC, INKEY and OS_Confirm.
 
 use serde::{Deserialize, Serialize};
+use syracuse_console::Reading as HostReading;
 use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{os_byte, swi, vector};
 
 use super::output::{Console, close_stream};
+use super::standard_input;
+use super::started::{self, with_program};
 use crate::input::{KEYBOARD, SERIAL_INPUT};
 use crate::interrupts::RunCallbacks;
 use crate::layout::MONOTONIC_TIME;
@@ -14,7 +17,7 @@ use crate::{Calls, Continuation, Module, Os, Result, files, input, interrupts, r
 const ESCAPE: u32 = 27;
 
 pub fn register(calls: &mut Calls) {
-    calls.swi(swi::OS_ReadC, |os| poll(os, Reader::ReadC));
+    calls.swi(swi::OS_ReadC, read_character);
     calls.swi(swi::OS_Confirm, confirm);
     calls.os_byte(os_byte::INKEY, inkey);
     calls.os_byte(os_byte::ACKNOWLEDGE_ESCAPE, acknowledge_escape);
@@ -36,6 +39,10 @@ enum Reading {
     FromBuffer(Reader),
     /// A character has come for OS_Confirm.
     Confirm,
+    /// The host has had its turn to give a character.
+    FromHost(Reader, HostReading),
+    /// A file has run out, and the host is next.
+    AfterFile(Reader),
 }
 
 impl Continuation for Reading {
@@ -46,6 +53,14 @@ impl Continuation for Reading {
         match self {
             Self::Poll(reader) => return poll(os, reader),
             Self::FromBuffer(reader) => interpret(os, reader, (!carry).then_some(r[2] as u8)),
+            Self::FromHost(reader, reading) => {
+                match with_program(os, |program, machine| program.read_key(machine, reading)) {
+                    Some(key) => deliver(os, reader, key),
+                    None => return poll(os, reader),
+                }
+            }
+            Self::AfterFile(reader @ Reader::ReadC) => return read(os, reader, HostReading::Key),
+            Self::AfterFile(reader) => return read(os, reader, HostReading::KeyWithin(0)),
             Self::Confirm => {
                 let answer = (r[0] as u8).to_ascii_lowercase();
                 os.set_reg(0, answer.into());
@@ -55,6 +70,24 @@ impl Continuation for Reading {
         }
         Ok(())
     }
+}
+
+fn read_character(os: &mut Os) -> Result {
+    let reading = standard_input::kind_of_key(os);
+    read(os, Reader::ReadC, reading)
+}
+
+/// Starts a read, from the host if that is the program's keyboard.
+fn read(os: &mut Os, reader: Reader, reading: HostReading) -> Result {
+    if let Some(key) = with_program(os, |program, _| program.key_for_wimp()) {
+        deliver(os, reader, key);
+    } else if standard_input::is_next(os) {
+        standard_input::prepare(os, reading);
+        os.then(Reading::FromHost(reader, reading));
+    } else {
+        return poll(os, reader);
+    }
+    Ok(())
 }
 
 fn confirm(os: &mut Os) {
@@ -81,11 +114,15 @@ fn inkey(os: &mut Os) -> Result {
     match (low, high) {
         (_, ..0x80) => {
             let limit = u32::from(u16::from_le_bytes([low, high]));
-            return poll(os, Reader::Inkey(os.system_word(MONOTONIC_TIME).wrapping_add(limit)));
+            let reader = Reader::Inkey(os.system_word(MONOTONIC_TIME).wrapping_add(limit));
+            return read(os, reader, HostReading::KeyWithin(limit));
         }
         (0, _) => os.set_regs(&[os_byte::INKEY.into(), SYSTEM_ID, 0]),
         (..0x80, _) => os.set_regs(&[os_byte::INKEY.into(), input::scan(os, low ^ 0x7F).into(), 0]),
         _ => {
+            if started::is_at_console(os) {
+                with_program(os, |program, machine| program.hear_key_scan(machine));
+            }
             let down = if input::is_down(os, !low) { 0xFF } else { 0 };
             os.set_regs(&[os_byte::INKEY.into(), down, down]);
         }
@@ -113,7 +150,10 @@ fn poll_once(os: &mut Os, reader: Reader) -> Result {
         } else if files::guest::is_postponed(os) {
             return Ok(());
         }
-        os.then(Reading::Poll(reader));
+        if redirected == 0 {
+            started::hear_end_of_command_file(os);
+        }
+        os.then(if started::is_at_console(os) { Reading::AfterFile(reader) } else { Reading::Poll(reader) });
         Console::of_mut(os).input = 0;
         return if redirected == 0 { close_stream(os, variable::EXEC_HANDLE) } else { files::close(os, file as u8) };
     } else if let Some(byte) = input::next_of_expansion(os) {

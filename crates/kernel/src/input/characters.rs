@@ -96,6 +96,11 @@ pub fn next_of_expansion(os: &mut Os) -> Option<u8> {
     Input::of_mut(os).expansion.pop_front()
 }
 
+/// Whether the keyboard's buffer, or a function key's string, has anything in it.
+pub fn has_keys_waiting(os: &Os) -> bool {
+    !Input::of(os).expansion.is_empty() || Input::of(os).buffers.count(KEYBOARD) > 0
+}
+
 /// Makes a character the next to be read, before any in the buffer.
 pub fn type_ahead(os: &mut Os, character: u8) {
     Input::of_mut(os).expansion.push_front(character);

@@ -11,8 +11,8 @@ mod wheel;
 
 pub(crate) use self::buffers::{ByteResults, KEYBOARD, SERIAL_INPUT, flush_all};
 pub(crate) use self::characters::{
-    EditKey, character_of, insert_checking_escape, is_serial_input_raw, next_from_keyboard, next_of_expansion,
-    type_ahead,
+    EditKey, character_of, has_keys_waiting, insert_checking_escape, is_serial_input_raw, next_from_keyboard,
+    next_of_expansion, type_ahead,
 };
 pub use self::characters::{Input, is_escape, set_escape};
 pub(crate) use self::key_handler::install_key_handler;

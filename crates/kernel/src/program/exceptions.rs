@@ -1,11 +1,11 @@
 //! The processor's exceptions, when no program has a handler for them, and floating-point instructions, which no
 //! program's handler sees.
 
-use std::fmt::Write;
-
+use syracuse_console::describe_abort;
 use syracuse_riscos::error;
 
 use super::environment::Environment;
+use crate::console::started;
 use crate::layout::{EXCEPTION_HANDLERS, REGISTER_DUMP, psr};
 use crate::runtime::handler;
 use crate::{Calls, Error, Module, Os, Result};
@@ -103,13 +103,14 @@ fn exception(os: &mut Os, exception: Exception) -> Result {
     let saved: Vec<u32> = (0..15).map(|n| os.machine.cpu().reg(n)).chain([reported]).collect();
     os.write_words(os.task().handlers[handler::EXCEPTION_REGISTERS][0], &saved).ok();
 
-    let description = describe_crash(&error, &saved);
+    let description = describe_abort(&error.message, &saved);
     if Environment::of_mut(os).stopped_at.take() == Some(pc) {
         // The user has seen it, and gone on.
     } else if os.has_error_handler() || os.core.is_shared {
-        os.note_crash(description);
+        started::hear_abort(os, description);
     } else {
         os.report_crash(description);
+        started::hear_crash(os);
         if exception != Exception::Breakpoint {
             // The debugger is to find the processor at the instruction that failed.
             Environment::of_mut(os).stopped_at = Some(pc);
@@ -120,12 +121,4 @@ fn exception(os: &mut Os, exception: Exception) -> Result {
     os.abandon_calls();
     os.frame.link = reported;
     Err(error)
-}
-
-fn describe_crash(error: &Error, registers: &[u32]) -> String {
-    let mut text = error.message.clone();
-    for (n, value) in registers.iter().enumerate() {
-        write!(text, "{}R{n:<2} = &{value:08X}", if n % 4 == 0 { "\n" } else { "  " }).ok();
-    }
-    text
 }

@@ -6,6 +6,7 @@ use syracuse_riscos::{error, service, swi, vector};
 use super::environment::{default_handler, set_handler, set_handlers};
 use super::loader;
 use super::tasks::TaskFailed;
+use crate::console::started;
 use crate::layout::{APPLICATION, ERROR_BUFFER, psr};
 use crate::runtime::{Caller, Exit, Pending, Raise, Step, handler};
 use crate::{Calls, Continuation, Error, Os, Result, Routine, console, interrupts, layout, modules, registers, text};
@@ -48,6 +49,7 @@ pub fn set_command_line(os: &mut Os, line: &str) -> Result {
 /// Makes way for a new application, as OS_FSControl 2 does.
 pub fn announce_application(os: &mut Os, line: &str, active_object: u32) -> Result {
     set_command_line(os, line)?;
+    started::hear_new_application(os);
     let upcall = os.task().routine(handler::UPCALL);
     if upcall.address != os.rom.idle_handler {
         os.enter(os.gate(upcall, registers(&[UPCALL_NEW_APPLICATION])));
@@ -127,6 +129,7 @@ fn exit_and_die(os: &mut Os) -> Result {
 /// The return code counts only if R0 could be an error block, which is raised if the code is beyond `Sys$RCLimit`.
 fn exit(os: &mut Os) -> Result {
     let [block, mark, code, ..] = os.frame.r;
+    started::hear_exit(os);
     let is_first_release = os.rom.is_first_release();
     let has_code = mark == HAS_RETURN_CODE && (block & !psr::PC == 0 || is_first_release);
     let code = if has_code { code } else { 0 };
@@ -164,6 +167,7 @@ pub fn default_exit_handler(os: &mut Os) -> Result {
 /// Sends an error round the modules and through ErrorV to the error handler.
 fn raise(os: &mut Os, error: &Error) {
     os.report_error(error);
+    started::hear_error(os, error);
     let (block, link, high) = (os.error_block(error), os.frame.link, outermost_high_registers(os));
     let mut r = if os.rom.is_first_release() { registers(&[]) } else { os.frame.r };
     r[..2].copy_from_slice(&[block, service::ERROR]);
@@ -208,7 +212,7 @@ pub fn default_error_handler(os: &mut Os) -> Result {
     if take_caller(os).is_some() {
         return Err(error);
     }
-    os.report_end(Some(&error));
+    started::report_failure(os, &error);
     if os.core.is_shared {
         return os.run_hooks(TaskFailed(error));
     }

@@ -7,6 +7,7 @@ use syracuse_riscos::error;
 
 use super::environment::{set_handler, set_handlers};
 use super::floating_point::usual_registers;
+use crate::console::started;
 use crate::layout::{SVC_STACK, SYSTEM_AREA, psr};
 use crate::runtime::{Parked, Task};
 use crate::{Calls, Continuation, Error, Os, Result, TaskId, console, memory};
@@ -51,6 +52,7 @@ pub fn start_task(os: &mut Os, command: &str, slot: u32) -> Result<TaskId> {
     }
     tasks.started = tasks.started.checked_add(1).ok_or_else(Error::system_heap_full)?;
     let id = TaskId(tasks.started);
+    started::hear_task_start(os, id);
     os.then(TaskChange::Start { id, command: command.into(), slot });
     Ok(id)
 }
@@ -88,6 +90,7 @@ pub(crate) fn end_present_task(os: &mut Os) -> Result {
 }
 
 fn announce_end(os: &mut Os, id: TaskId) {
+    started::hear_task_end(os, id);
     // A listener's error is no fault of the task that is now running.
     os.run_hooks(TaskEnded(id)).ok();
 }

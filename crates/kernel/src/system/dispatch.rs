@@ -75,6 +75,7 @@ fn enter(os: &mut Os, number: u32) -> Result {
     os.frame.psr = os.frame.link & (psr::I | psr::F) | psr::SVC;
     os.charge(60);
     let number = number & !swi::X;
+    crate::console::hear_call(os, number);
     if let Some(vector) = claimed_vector(os, number) {
         interrupts::call_vector_with_flags(os, vector, os.frame.r, os.frame.link);
         os.adopt_results();

@@ -88,6 +88,10 @@ impl Firmware for System {
         }
     }
 
+    fn take_input(&mut self, bytes: &[u8]) {
+        self.modules.get_mut::<crate::console::Started>().take_input(bytes);
+    }
+
     fn clone_box(&self) -> Box<dyn Firmware> {
         Box::new(self.clone())
     }

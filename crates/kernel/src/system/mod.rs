@@ -14,7 +14,7 @@ pub use self::dispatch::offer_unknown;
 pub use self::firmware::{Design, System};
 pub use self::swi_names::swi_name;
 use crate::cli::Cli;
-use crate::console::Console;
+use crate::console::{Console, Started};
 use crate::input::Input;
 use crate::interrupts::{Clocks, Interrupts, Later, Vectors};
 use crate::memory::Memory;
@@ -37,7 +37,8 @@ pub fn registry() -> Registry {
         .with_unlisted::<Later>()
         .with_unlisted::<Clocks>()
         .with_unlisted::<Input>()
-        .with_unlisted::<Console>();
+        .with_unlisted::<Console>()
+        .with_unlisted::<Started>();
     let registry = files::add_to(registry).with_unlisted::<Cli>();
     let registry = text::add_to(registry)
         .with_unlisted::<ModuleList>()

@@ -26,7 +26,7 @@ pub use self::gs_trans::gs_trans;
 pub(crate) use self::gs_trans::gs_trans_with;
 pub use self::keywords::read_keywords;
 use self::variables::Variables;
-pub(crate) use self::variables::{is_macro, set_return_code, variable_names};
+pub(crate) use self::variables::{RETURN_CODE, is_macro, set_return_code, variable_names};
 pub use self::variables::{
     set_macro, set_number_variable, set_variable, unexpanded_variable, unset_variable, variable,
 };

@@ -8,6 +8,7 @@ use syracuse_timeline::{State, Timeline};
 
 use super::gather::Gathered;
 use super::gather::Software;
+use super::launch::StartedFile;
 use super::plan::{Beginning, Plan, SwitchOn};
 use super::setup;
 use crate::discs::Discs;
@@ -23,6 +24,7 @@ pub(crate) struct Built {
     pub title: Title,
     pub software: Software,
     pub program_code: Option<Vec<u8>>,
+    pub started: Option<StartedFile>,
     /// It has carried on from the state that the title was left in.
     pub is_resumed: bool,
 }
@@ -54,7 +56,16 @@ pub(super) fn build(plan: Plan, mut gathered: Gathered, options: Options) -> Res
     if let Some(engine) = options.engine {
         system.timeline.set_engine(engine);
     }
-    Ok(Built { options, system, discs, title, software, program_code: plan.program_code, is_resumed })
+    Ok(Built {
+        options,
+        system,
+        discs,
+        title,
+        software,
+        program_code: plan.program_code,
+        started: plan.started,
+        is_resumed,
+    })
 }
 
 fn restore(path: &Path, state: &State, gathered: &mut Gathered, options: &Options) -> Result<System> {
@@ -66,18 +77,18 @@ fn restore(path: &Path, state: &State, gathered: &mut Gathered, options: &Option
 }
 
 fn switch_on(plan: SwitchOn, rom: Option<AcornRom>, discs: &mut Discs) -> Result<System> {
-    let SwitchOn { config, cmos, mut cmos_file, drives, launch, desktop } = plan;
+    let SwitchOn { config, cmos, mut cmos_file, drives, launch, desktop, wishes } = plan;
     let mut machine;
     if let Some(rom) = &rom {
         let (surroundings, steps) = match launch {
-            Some(launch) => setup::for_card(launch, discs, &config),
+            Some(launch) => setup::for_card(launch, discs, &config, wishes),
             None => setup::desktop_for_card(desktop.unwrap_or_default()),
         };
         machine = Machine::new(config, rom.bytes.clone(), cmos)?;
         HostFs::install(&mut machine, surroundings, steps);
     } else {
         let boot = match launch {
-            Some(launch) => setup::for_builtin(launch, discs, desktop_mode(&cmos, &config)),
+            Some(launch) => setup::for_builtin(launch, discs, desktop_mode(&cmos, &config), wishes),
             None => desktop.map(|directories| setup::desktop_for_builtin(&directories, discs)).unwrap_or_default(),
         };
         let (image, firmware) = syracuse_os::builtin(boot);

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use syracuse_media::adfs::Adfs;
+use syracuse_media::file_type;
 use syracuse_media::floppy::{Advice, Floppy};
-use syracuse_media::volume::{Volume, fold};
+use syracuse_media::volume::{Entry, Volume, fold};
 
 use super::action::Action;
 use crate::discs::{Discs, VolumeKind};
@@ -44,6 +45,8 @@ pub(super) struct ProgramSource {
 /// A program, and how to start it.
 #[derive(Clone)]
 pub(super) struct Launch {
+    /// The user's file or folder that holds it.
+    pub file: PathBuf,
     pub place: DiscLocation,
     pub target: Candidate,
     pub directory: String,
@@ -64,6 +67,27 @@ pub(super) struct Launch {
     pub is_boot: bool,
 }
 
+/// The file that holds the started program's code.
+#[derive(Clone)]
+pub(crate) struct StartedFile {
+    /// Which of HostFS's discs it is on, if it is on one.
+    pub volume: Option<usize>,
+    pub path: Vec<String>,
+    /// The user's file or folder that holds it.
+    pub source: PathBuf,
+    pub is_listing: bool,
+    /// Where it is entered, if it is machine code with an address of its own.
+    pub entry: Option<u32>,
+}
+
+impl Launch {
+    fn path_of_code(&self) -> Vec<String> {
+        let mut path = self.target.path.clone();
+        path.extend(self.target.entry.is_directory.then(|| "!RunImage".to_owned()));
+        path
+    }
+}
+
 /// Refuses a floppy that is neither blank, and so there to be formatted, nor in a format that RISC OS reads.
 fn check_readable(file: &Path, floppy: &Floppy) -> Result<()> {
     let is_blank = floppy.to_image().is_none_or(|image| image.windows(2).all(|pair| pair[0] == pair[1]));
@@ -74,6 +98,15 @@ fn check_readable(file: &Path, floppy: &Floppy) -> Result<()> {
             remedy: "it can be inserted all the same (on the command line: --no-autostart)",
         }),
         _ => Ok(()),
+    }
+}
+
+fn entry_address(entry: Entry) -> Option<u32> {
+    const APPLICATION_SPACE: u32 = 0x8000;
+    match entry.file_type() {
+        None => Some(entry.exec),
+        Some(file_type::ABSOLUTE) => Some(APPLICATION_SPACE),
+        Some(_) => None,
     }
 }
 
@@ -137,9 +170,11 @@ impl<'a> ProgramFinder<'a> {
                     Some(autostart::space_for(program.len() as u32))
                 }
                 Action::Basic => Some(autostart::space_for(target.entry.length)),
+                Action::Elf(image) => Some(autostart::space_for(image.bytes.len() as u32)),
                 Action::Run | Action::Exec => target.memory(),
             };
             Ok(Launch {
+                file: file.to_owned(),
                 place,
                 target: target.clone(),
                 directory: full(target.directory()),
@@ -232,11 +267,24 @@ impl<'a> ProgramFinder<'a> {
     }
 
     /// The code that a launch runs, by which the debugger may know the program before it is loaded.
-    pub(super) fn code(&mut self, Launch { place, target, .. }: &Launch) -> Option<Vec<u8>> {
-        let mut path = target.path.clone();
-        path.extend(target.entry.is_directory.then(|| "!RunImage".to_owned()));
+    pub(super) fn code(&mut self, launch: &Launch) -> Option<Vec<u8>> {
+        let path = launch.path_of_code();
         let is_small = |volume: &mut dyn Volume| volume.entry(&path).is_ok_and(|entry| entry.length < 1 << 20);
-        self.look_in(*place, |volume| is_small(volume).then(|| volume.read(&path, 0, u32::MAX).ok()))??
+        self.look_in(launch.place, |volume| is_small(volume).then(|| volume.read(&path, 0, u32::MAX).ok()))??
+    }
+
+    pub(super) fn started_file(&mut self, launch: &Launch) -> StartedFile {
+        let path = launch.path_of_code();
+        let entry = match &launch.action {
+            Action::Elf(image) => Some(image.exec),
+            Action::Run => {
+                self.look_in(launch.place, |volume| volume.entry(&path).ok()).flatten().and_then(entry_address)
+            }
+            Action::Exec | Action::Basic | Action::Listing(_) => None,
+        };
+        let volume = if let DiscLocation::Volume(number) = launch.place { Some(number) } else { None };
+        let is_listing = matches!(launch.action, Action::Listing(_));
+        StartedFile { volume, path, source: launch.file.clone(), is_listing, entry }
     }
 
     fn is_hard_disc_volume(&self, place: DiscLocation) -> bool {

@@ -3,6 +3,7 @@
 
 mod action;
 mod advice;
+mod arguments;
 mod build;
 mod files;
 mod fitting;
@@ -17,6 +18,7 @@ use self::build::build;
 pub(crate) use self::build::{Built, System};
 use self::gather::Gathered;
 pub(crate) use self::gather::Software;
+pub(crate) use self::launch::StartedFile;
 use self::plan::{Beginning, Plan};
 use crate::report::Result;
 use crate::settings::{MachineSettings, Options, ResumeSetup};

@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 
+use syracuse_console::Wishes;
 use syracuse_machine::{Cmos, Config, Model, Monitor, OsVersion, default_cmos, fit_cmos};
 use syracuse_riscos::cmos;
 use syracuse_timeline::State;
 
-use super::advice;
+use super::action::Action;
 use super::gather::Gathered;
 use super::launch::ProgramSource;
-use super::launch::{DiscLocation, Launch, ProgramFinder};
+use super::launch::{DiscLocation, Launch, ProgramFinder, StartedFile};
 use super::machine::{Requirements, choose_machine};
 use super::resume::suits_machine;
 use super::setup;
+use super::{advice, arguments};
 use crate::discs::{HardDisc, can_drive};
-use crate::report::{Message, Result};
+use crate::report::{Error, Message, Result};
 use crate::settings::{CmosFile, Options, RomInfo, Start, models_with};
 use crate::states::{has_current_discs, read_state};
 
@@ -31,6 +33,7 @@ pub(super) struct Plan {
     pub beginning: Beginning,
     /// The code of the program that is to run, by which the debugger may know it before it is loaded.
     pub program_code: Option<Vec<u8>>,
+    pub started: Option<StartedFile>,
     pub switch_on: SwitchOn,
 }
 
@@ -45,6 +48,7 @@ pub(super) struct SwitchOn {
     pub launch: Option<Launch>,
     /// With no launch: the desktop is to start, with the windows of these directories open.
     pub desktop: Option<Vec<String>>,
+    pub wishes: Wishes,
 }
 
 /// The machine that the options, the settings and the discs call for, so far without its hard discs.
@@ -69,6 +73,13 @@ pub(super) fn machine(gathered: &mut Gathered, options: &Options) -> Result<Conf
 /// How that machine is to start. This reads the discs and adds to their messages, and changes nothing else.
 pub(super) fn start(gathered: &mut Gathered, options: &Options, config: Config) -> Result<Plan> {
     let launch = if gathered.state.is_some() { None } else { choose_launch(gathered, options)? };
+    let launch = launch.map(|launch| complete(launch, gathered, options, &config)).transpose()?;
+    if launch.is_none() && options.console {
+        let problem = if gathered.state.is_some() { "a saved state is not one" } else { "there is none" };
+        return Err(Error::Other(format!(
+            "--console needs a program to start, and {problem}; give the program's file"
+        )));
+    }
     let mut drives = gathered.drives.clone();
     if let Some(Launch { place: DiscLocation::Floppy { index, drive }, .. }) = launch {
         drives[usize::from(drive)] = index;
@@ -84,6 +95,7 @@ pub(super) fn start(gathered: &mut Gathered, options: &Options, config: Config) 
     let title_disc = launch.as_ref().map(|launch| launch.place).or(in_first_drive);
     let advice = title_disc.map(|place| finder.advice(place)).unwrap_or_default();
     let program_code = launch.as_ref().and_then(|launch| finder.code(launch));
+    let started = launch.as_ref().map(|launch| finder.started_file(launch));
     let first_disc = gathered.sources.iter().find(|source| !source.is_passive).map(|source| finder.root(source.place));
     // A disc with nothing to start is shown, unless the machine has been told to boot. Acorn's ROM goes its own way.
     let shows_disc = first_disc.is_some() && os.is_none() && cmos[cmos::BELL_BOOT_AND_DATA] & cmos::BOOT == 0;
@@ -96,7 +108,35 @@ pub(super) fn start(gathered: &mut Gathered, options: &Options, config: Config) 
         Some((path, state)) => Beginning::Given(path, state),
         None => resumption(gathered, options, &config).unwrap_or(Beginning::SwitchOn),
     };
-    Ok(Plan { beginning, program_code, switch_on: SwitchOn { config, cmos, cmos_file, drives, launch, desktop } })
+    let switch_on = SwitchOn { config, cmos, cmos_file, drives, launch, desktop, wishes: wishes(options) };
+    Ok(Plan { beginning, program_code, started, switch_on })
+}
+
+fn wishes(options: &Options) -> Wishes {
+    let hears_output = options.hears_output || options.console;
+    // Someone at the window can read the desktop's own error box, unless they are there to debug.
+    Wishes { hears_output, is_console: options.console, stops_at_errors: options.profile.is_none() || hears_output }
+}
+
+/// Gives a launch what the options have for it, and checks that the machine can start it.
+fn complete(mut launch: Launch, gathered: &mut Gathered, options: &Options, config: &Config) -> Result<Launch> {
+    let name = launch.target.path.join(".");
+    if let Action::Elf(image) = &launch.action {
+        let warning = image.warning.as_ref().map(|warning| Message::Warning(format!("{name}: {warning}")));
+        gathered.discs.messages.extend(warning);
+    }
+    if let Some(needed) = launch.memory.filter(|&needed| needed > config.ram) {
+        return Err(Error::Other(format!(
+            "{name} needs {}K of application space, and the machine has only {}K; choose more memory (on the command \
+             line: --ram)",
+            needed.div_ceil(1024),
+            config.ram / 1024
+        )));
+    }
+    launch.arguments = arguments::command_tail(&launch, &options.arguments)?;
+    // A boot's output could not be told from the system's.
+    launch.is_boot &= !options.console;
+    Ok(launch)
 }
 
 fn choose_launch(gathered: &mut Gathered, options: &Options) -> Result<Option<Launch>> {

@@ -1,6 +1,7 @@
 //! What a real machine's owner would have set up for a program: somewhere for scrap files, `System$Path`, a RAM disc
 //! and enough screen. The files for this are on the Scrap disc, so nothing is written to the user's own.
 
+use syracuse_console::Wishes;
 use syracuse_hostfs::{Autostart, Surroundings};
 use syracuse_machine::{Cmos, Config};
 use syracuse_media::file_type;
@@ -21,6 +22,7 @@ const LARGEST_RAM_DISC: u32 = 1 << 20;
 const SCRAP_DIRECTORY: &str = "ScrapDir";
 const EMPTY_SYSTEM: &str = "!System";
 const TOKENISED: &str = "Tokenised";
+const LOADABLE: &str = "Loadable";
 const START_SCRIPT: &str = "Start";
 /// The VDU codes that the desktop leaves in force: its mode, and that a character in the last column does not yet start
 /// a new line.
@@ -100,6 +102,11 @@ impl Commands {
                 let copy = scrap.add_file(&[TOKENISED, &launch.target.entry.name], file_type::BASIC, program.clone());
                 format!("Run {copy} {arguments}")
             }
+            Action::Elf(image) => {
+                scrap.add_directory(&[LOADABLE]);
+                let path = [LOADABLE, &launch.target.entry.name];
+                format!("Run {} {arguments}", scrap.add_code(&path, image.load, image.exec, image.bytes.clone()))
+            }
         };
         let boots = launch.boots.iter().map(|boot| format!("Run {try_it} Run {boot}")).collect();
         Self { scrap, variables, boots, program: program.trim_end().to_owned() }
@@ -107,9 +114,19 @@ impl Commands {
 }
 
 /// What the HostFS card is to do on an Acorn ROM: at each reset, and once the desktop is up.
-pub(super) fn for_card(launch: Launch, discs: &mut Discs, config: &Config) -> (Surroundings, Vec<Autostart>) {
+pub(super) fn for_card(
+    launch: Launch,
+    discs: &mut Discs,
+    config: &Config,
+    wishes: Wishes,
+) -> (Surroundings, Vec<Autostart>) {
     let Commands { scrap, variables, boots, program } = Commands::new(&launch, discs);
-    let mut surroundings = Surroundings { grows_screen: launch.needs.switches_banks, ..Surroundings::default() };
+    let mut surroundings = Surroundings {
+        grows_screen: launch.needs.switches_banks,
+        follows_boot: launch.is_boot,
+        wishes,
+        ..Surroundings::default()
+    };
     if launch.is_boot && launch.is_whole_system {
         return (surroundings, Vec::new());
     }
@@ -123,7 +140,7 @@ pub(super) fn for_card(launch: Launch, discs: &mut Discs, config: &Config) -> (S
     let screen = asked_screen(&launch, config).unwrap_or(if gets_usual_screen { USUAL_SCREEN } else { 0 });
     let step = |command: String| Autostart { directory: launch.directory.clone(), command, ..Autostart::default() };
     let mut steps: Vec<Autostart> = boots.into_iter().map(step).collect();
-    steps.push(Autostart { screen, memory: launch.memory.unwrap_or(0), ..step(program) });
+    steps.push(Autostart { screen, memory: launch.memory.unwrap_or(0), is_followed: true, ..step(program) });
     (surroundings, steps)
 }
 
@@ -138,10 +155,10 @@ pub(super) fn desktop_for_card(directories: Vec<String>) -> (Surroundings, Vec<A
 }
 
 /// What the built-in system is to do at each reset. `mode` is the desktop's.
-pub(super) fn for_builtin(launch: Launch, discs: &mut Discs, mode: u8) -> Boot {
+pub(super) fn for_builtin(launch: Launch, discs: &mut Discs, mode: u8, wishes: Wishes) -> Boot {
     let Commands { mut scrap, variables, boots, program } = Commands::new(&launch, discs);
     if launch.is_boot && launch.is_whole_system {
-        return Boot { directory: Some(launch.directory), command: Some(program) };
+        return Boot { directory: Some(launch.directory), wishes, ..Boot::program(program) };
     }
     let mut lines = settings(&variables);
     if !launch.is_boot {
@@ -153,8 +170,11 @@ pub(super) fn for_builtin(launch: Launch, discs: &mut Discs, mode: u8) -> Boot {
     for boot in boots {
         lines.extend([boot, format!("Dir {}", launch.directory)]);
     }
+    // The line is known by how it reads once it has been in a file.
+    let awaited = charset::text(&charset::bytes(&program));
     lines.push(program);
-    Boot { directory: Some(launch.directory), command: Some(start_script(&lines, scrap, discs)) }
+    let command = start_script(&lines, scrap, discs);
+    Boot { directory: Some(launch.directory), command: Some(command), program: Some(awaited), wishes }
 }
 
 /// The same, for the desktop with some directories' windows open.

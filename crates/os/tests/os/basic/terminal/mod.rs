@@ -60,7 +60,7 @@ impl Terminal {
         cmos[CMOS_SCREEN_PAGES] = 15;
         cmos[CMOS_RMA_PAGES] = 4;
         cmos[CMOS_CHECKSUM] = cmos[..CMOS_CHECKSUM].iter().fold(1, |sum: u8, &byte| sum.wrapping_add(byte));
-        let boot = Boot { command: Some("Run !Boot".into()), directory: Some("ADFS::0.$".into()) };
+        let boot = Boot { directory: Some("ADFS::0.$".into()), ..Boot::command("Run !Boot") };
         let (own_rom, firmware) = syracuse_os::builtin(boot);
         let rom: Arc<[u8]> = if system == System::RiscOs { read_corpus(RISC_OS_ROM).into() } else { own_rom };
         let mut machine = Machine::new(config, rom, cmos).unwrap();
