@@ -4,7 +4,7 @@ use super::context::Context;
 use super::entry::{Command, commands};
 use crate::error::{Result, refuse};
 use crate::files::{self, Output};
-use crate::inspect::call_stack;
+use crate::inspect::call_frames;
 use crate::recorders::{Cost, Profiler, memory_cycle};
 use crate::syntax::Words;
 
@@ -15,10 +15,11 @@ pub(super) const COMMANDS: &[Command] = commands! {
 
 fn stack(context: &mut Context, words: &mut Words) -> Result<()> {
     words.end()?;
-    context.print(context.debugger.place_of_pc(context.machine()));
-    for call in call_stack(context.machine()) {
-        let held = call.saved_at.map_or("R14".to_owned(), |address| format!("&{address:08X}"));
-        context.print(format!("{}  (return address in {held})", context.symbols().place(call.site)));
+    if super::basic::stack(context) {
+        return Ok(());
+    }
+    for frame in call_frames(context.machine(), context.symbols()) {
+        context.print(frame.describe(context.symbols()));
     }
     Ok(())
 }

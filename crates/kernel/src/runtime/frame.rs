@@ -1,9 +1,10 @@
 //! One call into the system, and the steps that it has yet to take, as data that a state can hold.
 
 use serde::{Deserialize, Serialize};
-use syracuse_machine::Machine;
+use syracuse_machine::{Caller, Machine};
 
 use super::module::Pending;
+use super::rom::Rom;
 use crate::Error;
 use crate::layout::psr;
 
@@ -143,4 +144,20 @@ pub struct Waiting {
     pub borrowed: Vec<(u32, [u32; 2])>,
     /// `None` when the call is the system's own, and what came back before it must be kept.
     pub catch: Option<bool>,
+}
+
+impl Waiting {
+    /// As a debugger sees it, when `depth` others were already waiting.
+    pub fn as_caller(&self, rom: &Rom, depth: u32) -> Caller {
+        let Frame { r, high, sp, link, psr, exit, .. } = self.frame;
+        let registers = [&r[..], &high, &[sp, link]].concat();
+        let borrowed_from = |mode: usize| self.borrowed.iter().find(|(other, _)| *other as usize == mode);
+        Caller {
+            returns_to: [rom.returned, rom.passed_on].map(|first| first + depth * 4),
+            registers: std::array::from_fn(|number| registers[number]),
+            mode: psr & psr::MODE,
+            borrowed: std::array::from_fn(|mode| borrowed_from(mode).map(|(_, pair)| *pair)),
+            will_return: exit != Exit::Prompt,
+        }
+    }
 }

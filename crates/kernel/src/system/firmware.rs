@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use syracuse_machine::{Firmware, Host, Machine, Notice, Time};
+use syracuse_machine::{Caller, Firmware, Host, Machine, Notice, Time};
 
 use super::saving;
 use crate::cli::Boot;
 use crate::input::Input;
-use crate::runtime::{Core, Frame, Service, States};
+use crate::runtime::{Core, Frame, Service, States, handler};
 use crate::{Migration, Os, Registry, Result, Rom, cli, program};
 
 /// What a particular system is made of.
@@ -90,6 +90,25 @@ impl Firmware for System {
 
     fn take_input(&mut self, bytes: &[u8]) {
         self.modules.get_mut::<crate::console::Started>().take_input(bytes);
+    }
+
+    fn callers(&self, machine: &Machine) -> Vec<Caller> {
+        // A state that has just been loaded has not served a trap yet.
+        let read;
+        let rom = match self.linked.as_ref().filter(|linked| Arc::ptr_eq(&linked.image, machine.rom())) {
+            Some(linked) => &linked.rom,
+            None => {
+                read = Rom::read(machine.rom(), self.design.undescribed_rom);
+                let Ok(rom) = &read else { return Vec::new() };
+                rom
+            }
+        };
+        let waiting = self.core.tasks.present.waiting.iter().enumerate().rev();
+        waiting.map(|(depth, waiting)| waiting.as_caller(rom, depth as u32)).collect()
+    }
+
+    fn error_handler(&self) -> Option<u32> {
+        Some(self.core.tasks.present.routine(handler::ERROR).address)
     }
 
     fn clone_box(&self) -> Box<dyn Firmware> {

@@ -1,17 +1,16 @@
 //! An exact profile: every instruction's time, by address and by the chain of calls that led to it.
 
+mod calls;
+
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::ops::AddAssign;
 
 use syracuse_machine::{Machine, Time};
 
-use crate::inspect::{Before, Flow};
+use self::calls::{Callee, Calls};
+use crate::inspect::{Before, swi_title, vector};
 use crate::symbols::Symbols;
-
-/// Calls that never return would otherwise make the tree ever deeper and wider.
-const DEEPEST: usize = 64;
-const MOST_NODES: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -31,7 +30,8 @@ impl AddAssign for Cost {
 
 #[derive(Clone, Debug, Default)]
 pub struct Routine {
-    /// `None` stands for whatever was running when the profile began.
+    callee: Callee,
+    /// `None` stands for whatever was running when the profile began. A SWI's is its vector.
     pub address: Option<u32>,
     pub calls: u64,
     pub own: Cost,
@@ -41,41 +41,30 @@ pub struct Routine {
 
 impl Routine {
     pub fn name(&self, symbols: &Symbols) -> String {
-        routine_name(self.address, symbols)
+        routine_name(self.callee, symbols)
     }
 }
 
-fn routine_name(address: Option<u32>, symbols: &Symbols) -> String {
+fn routine_name(callee: Callee, symbols: &Symbols) -> String {
     const VECTORS: [&str; 8] = ["reset", "undefined", "SWI", "prefetch abort", "data abort", "address", "IRQ", "FIQ"];
-    match address {
-        None => "(outermost)".to_owned(),
-        Some(vector @ 0..0x20) => format!("({})", VECTORS[vector as usize / 4]),
-        Some(address) => symbols.describe(address).unwrap_or_else(|| format!("&{address:08X}")),
+    match callee {
+        Callee::Outermost => "(outermost)".to_owned(),
+        Callee::Swi(number) => swi_title(number),
+        Callee::Code(vector @ ..vector::END) => format!("({})", VECTORS[vector as usize / 4]),
+        Callee::Code(address) => symbols.describe(address).unwrap_or_else(|| format!("&{address:08X}")),
     }
-}
-
-/// One chain of calls. The first node is the root, and is its own parent.
-#[derive(Default)]
-struct Node {
-    address: Option<u32>,
-    parent: usize,
-    calls: u64,
-    own: Cost,
 }
 
 #[derive(Default)]
 pub struct Profiler {
     is_running: bool,
     instructions: HashMap<u32, Cost>,
-    nodes: Vec<Node>,
-    children: HashMap<(usize, u32), usize>,
-    /// Each open call's return address and node.
-    stack: Vec<(u32, usize)>,
+    calls: Calls,
 }
 
 impl Profiler {
     pub(crate) fn started() -> Self {
-        Self { is_running: true, nodes: vec![Node::default()], ..Self::default() }
+        Self { is_running: true, calls: Calls::new(), ..Self::default() }
     }
 
     pub(crate) fn stop(&mut self) {
@@ -87,62 +76,20 @@ impl Profiler {
     }
 
     pub(crate) fn forget_stack(&mut self) {
-        self.stack.clear();
+        self.calls.forget_open();
     }
 
     pub(crate) fn count(&mut self, before: &Before, has_executed: bool, time: Time, dma: Time, machine: &Machine) {
         let cost = Cost { instructions: has_executed.into(), time, dma };
         *self.instructions.entry(before.pc).or_default() += cost;
-        let node = self.innermost();
-        self.nodes[node].own += cost;
-        if !has_executed {
-            return;
-        }
-        let outcome = before.outcome(machine);
-        match outcome.flow {
-            Flow::Next => {}
-            Flow::Call(back) => self.enter(outcome.pc, back.address),
-            Flow::Jump | Flow::Return => {
-                if let Some(depth) = self.stack.iter().rposition(|(back, _)| *back == outcome.pc) {
-                    self.stack.truncate(depth);
-                }
-            }
-        }
-        if let Some(back) = outcome.interrupt {
-            self.enter(machine.cpu().pc(), back.address);
-        }
-    }
-
-    fn innermost(&self) -> usize {
-        self.stack.last().map_or(0, |(_, node)| *node)
-    }
-
-    fn enter(&mut self, address: u32, back: u32) {
-        if self.stack.len() == DEEPEST {
-            self.stack.clear();
-        }
-        let parent = self.innermost();
-        if self.nodes.len() < MOST_NODES {
-            self.children.entry((parent, address)).or_insert_with(|| {
-                self.nodes.push(Node { address: Some(address), parent, ..Node::default() });
-                self.nodes.len() - 1
-            });
-        }
-        if let Some(&node) = self.children.get(&(parent, address)) {
-            self.nodes[node].calls += 1;
-            self.stack.push((back, node));
-        }
-    }
-
-    /// The routines that lead to a node, innermost first.
-    fn chain(&self, node: usize) -> impl Iterator<Item = Option<u32>> {
-        std::iter::successors(Some(node), |node| (*node != 0).then(|| self.nodes[*node].parent))
-            .map(|node| self.nodes[node].address)
+        let node = self.calls.innermost();
+        self.calls.nodes[node].own += cost;
+        self.calls.follow(before, has_executed, machine);
     }
 
     pub fn total(&self) -> Cost {
         let mut total = Cost::default();
-        self.nodes.iter().for_each(|node| total += node.own);
+        self.calls.nodes.iter().for_each(|node| total += node.own);
         total
     }
 
@@ -160,13 +107,18 @@ impl Profiler {
     /// Dearest first, by their own time.
     pub fn routines(&self) -> Vec<Routine> {
         let mut routines = BTreeMap::<_, Routine>::new();
-        for (index, node) in self.nodes.iter().enumerate() {
-            let routine = routines.entry(node.address).or_default();
-            routine.address = node.address;
+        for (index, node) in self.calls.nodes.iter().enumerate() {
+            let routine = routines.entry(node.callee).or_default();
+            routine.callee = node.callee;
+            routine.address = match node.callee {
+                Callee::Outermost => None,
+                Callee::Code(address) => Some(address),
+                Callee::Swi(_) => Some(vector::SWI),
+            };
             routine.calls += node.calls;
             routine.own += node.own;
             // A routine that is in the chain twice still spent the time only once.
-            let mut callers: Vec<_> = self.chain(index).collect();
+            let mut callers: Vec<_> = self.calls.chain(index).collect();
             callers.sort_unstable();
             callers.dedup();
             callers.into_iter().for_each(|caller| routines.entry(caller).or_default().total += node.own);
@@ -179,8 +131,8 @@ impl Profiler {
     /// Folded stacks, as flame-graph viewers read them, counted in `cycle`s. DMA is a frame of its own.
     pub(crate) fn folded(&self, symbols: &Symbols, cycle: Time) -> String {
         let mut text = String::new();
-        for (index, node) in self.nodes.iter().enumerate() {
-            let mut names: Vec<_> = self.chain(index).map(|address| routine_name(address, symbols)).collect();
+        for (index, node) in self.calls.nodes.iter().enumerate() {
+            let mut names: Vec<_> = self.calls.chain(index).map(|callee| routine_name(callee, symbols)).collect();
             names.reverse();
             for (leaf, time) in [("", node.own.time - node.own.dma), (";(DMA)", node.own.dma)] {
                 if time >= cycle {

@@ -1,0 +1,114 @@
+//! Stepping backwards, to where the same step forwards would have stopped.
+
+use syracuse_machine::Machine;
+use syracuse_timeline::{Position, Timeline};
+
+use super::lines::{every_line, has_source, is_in_prologue, starts_again};
+use super::past::{Opening, Past, Step};
+use crate::inspect::{CallFrame, Flow, Spot, call_frames, is_system};
+use crate::symbols::Symbols;
+
+/// After this many instructions with no source, the last line is searched for at full speed.
+const LONG_WITHOUT_SOURCE: u64 = 20_000;
+
+/// An instruction of the frame that is being stepped, or of one that it has led to.
+struct Earlier {
+    number: u64,
+    pc: u32,
+    /// A call or a return came between it and the one that it was found from.
+    is_in_other_frame: bool,
+}
+
+/// Goes back one instruction, with any SWI or call to the system that it made, and over interrupts.
+///
+/// Returns where the machine now is. If the history has no such moment, it stays where it was.
+pub(crate) fn previous_instruction(timeline: &mut Timeline) -> Option<Position> {
+    let mut past = Past::of(timeline)?;
+    let is_entered = |step: &Step| !is_system(step.before.pc) || is_system(step.outcome.spot.pc);
+    let now = past.now();
+    let found = earlier(&mut past, now, &is_entered);
+    past.finish(found.map(|found| found.number))
+}
+
+/// Goes back to the start of this line or, if it is there, of the one before. That may be the last line of a routine
+/// that has returned, unless `over_calls`. Interrupts are passed over.
+///
+/// Returns where the machine now is. If the history has no such moment, it stays where it was.
+pub(crate) fn previous_line(timeline: &mut Timeline, symbols: &Symbols, over_calls: bool) -> Option<Position> {
+    let waiting = frame_waiting_for_system(timeline.machine(), symbols);
+    let mut past = Past::of(timeline)?;
+    let now = past.now();
+    let start = match waiting.and_then(|spot| past.distant_opening(spot, now)) {
+        Some((number, _)) => number + 1,
+        None => now,
+    };
+    let found = line_before(&mut past, start, symbols, over_calls);
+    past.finish(found)
+}
+
+/// If the system is running, where it will go on in the nearest frame that has source.
+fn frame_waiting_for_system(machine: &Machine, symbols: &Symbols) -> Option<Spot> {
+    let has_source = |frame: &&CallFrame| has_source(symbols, frame.pc);
+    let frames = is_system(machine.cpu().pc()).then(|| call_frames(machine, symbols))?;
+    let frame = frames.iter().find(has_source).filter(|frame| *frame != &frames[0])?;
+    Some(frame.way_back(machine)?.spot)
+}
+
+fn line_before(past: &mut Past, start: u64, symbols: &Symbols, over_calls: bool) -> Option<u64> {
+    let is_entered = |step: &Step| !over_calls && has_source(symbols, step.before.pc);
+    let is_start = |pc| symbols.place_at(pc).is_some() && !is_in_prologue(symbols, pc);
+    let mut here = earlier(past, start, &is_entered)?;
+    let mut passed = 0;
+    while !is_start(here.pc) {
+        passed = if has_source(symbols, here.pc) { 0 } else { passed + 1 };
+        let from = match passed {
+            LONG_WITHOUT_SOURCE.. => last_line_anywhere(past, here.number, symbols)? + 1,
+            _ => here.number,
+        };
+        here = earlier(past, from, &is_entered)?;
+    }
+
+    // The line may have several statements, or be a loop.
+    let (line, mut found) = (symbols.place_containing(here.pc), here.number);
+    while let Some(before) = earlier(past, here.number, &is_entered)
+        && !before.is_in_other_frame
+        && symbols.place_containing(before.pc) == line
+        && !starts_again(symbols, before.pc, here.pc)
+    {
+        here = before;
+        if is_start(here.pc) {
+            found = here.number;
+        }
+    }
+    Some(found)
+}
+
+fn last_line_anywhere(past: &mut Past, end: u64, symbols: &Symbols) -> Option<u64> {
+    past.latest(end, every_line(symbols), |machine| {
+        symbols.place_at(machine.cpu().pc()).map(|_| machine.instructions())
+    })
+}
+
+/// The instruction that led to the one with this number. A call counts as one instruction, unless `is_entered` says
+/// otherwise of its return.
+fn earlier(past: &mut Past, mut number: u64, is_entered: &dyn Fn(&Step) -> bool) -> Option<Earlier> {
+    loop {
+        let step = past.step_before(number)?;
+        number -= 1;
+        let flow = step.outcome.flow;
+        let has_returned = step.ends_call || flow == Flow::Return;
+        let may_be_passed = step.may_leave_system() || has_returned && !is_entered(&step);
+        match may_be_passed.then(|| past.opening(&step, number)).flatten() {
+            // The instruction that the interrupt came after may itself be a return.
+            Some((opened, Opening::Interrupt)) => number = opened + 1,
+            Some((opened, opening)) if opening == Opening::Exception || !is_entered(&step) => {
+                let pc = past.step_before(opened + 1)?.before.pc;
+                return Some(Earlier { number: opened, pc, is_in_other_frame: false });
+            }
+            _ => {
+                let is_in_other_frame = has_returned || matches!(flow, Flow::Call(_));
+                return Some(Earlier { number, pc: step.before.pc, is_in_other_frame });
+            }
+        }
+    }
+}

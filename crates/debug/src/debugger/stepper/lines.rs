@@ -1,0 +1,29 @@
+//! Where a step by source lines may end.
+
+use crate::symbols::{SourcePlace, Symbols};
+
+pub(super) fn has_source(symbols: &Symbols, address: u32) -> bool {
+    symbols.place_containing(address).is_some()
+}
+
+/// Whether the address is in the code that sets up a C function's frame, where its variables cannot be read.
+pub(super) fn is_in_prologue(symbols: &Symbols, address: u32) -> bool {
+    let function = symbols.debug_info().filter(|info| info.is_c_at(address)).and_then(|info| info.function_at(address));
+    function.is_some_and(|function| (function.entry..function.body).contains(&address))
+}
+
+/// Whether going from one instruction to another, both of the same line, starts that line again.
+///
+/// A line of C is one step, loops and all, and so is a macro. Each copy of a repeated line of assembler is a step.
+pub(super) fn starts_again(symbols: &Symbols, from: u32, to: u32) -> bool {
+    let is_c = symbols.debug_info().is_some_and(|info| info.is_c_at(to));
+    from == to || (to > from && !is_c && symbols.place_at(to).is_some())
+}
+
+/// Where each line starts.
+pub(super) fn every_line(symbols: &Symbols) -> Vec<u32> {
+    let files = symbols.files().iter().enumerate();
+    let places =
+        files.flat_map(|(file, source)| (1..=source.lines.len() as u32).map(move |line| SourcePlace { file, line }));
+    places.filter_map(|place| symbols.address_of_line(place)).collect()
+}

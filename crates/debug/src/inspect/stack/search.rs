@@ -1,0 +1,61 @@
+//! Finding the caller of a routine that never returns, by searching R14 and the stack.
+
+use syracuse_arm::Mode;
+use syracuse_arm::psr::PC as PC_MASK;
+
+use super::frame::EnteredBy;
+use super::known::{Known, Origin, Value};
+use super::site::{Site, instruction};
+use super::{Unwinder, Unwound};
+use crate::inspect::system::is_system;
+
+/// Nothing marks the top of a stack, so this many bytes with no return address in them are taken for it.
+const LARGEST_FRAME: u32 = 2048;
+/// A call that does not say where it went is believed only this near the stack pointer.
+const NEAR: u32 = 128;
+
+pub(super) fn caller(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
+    let stacked = on_stack(unwinder, known);
+    // R14 still holds the last return address after it has been stacked, and after that call has come back.
+    let link = known.get(14).filter(|link| stacked.as_ref().is_none_or(|stacked| stacked.link.word != link.word));
+    let in_link = link.and_then(|link| returning(unwinder, known, link, is_system(known.pc) || stacked.is_none()));
+    in_link.filter(|found| found.site.routine.is_some() || !is_back(found, known.pc)).or(stacked)
+}
+
+/// Whether PC is just past a call through a register, which has therefore come back.
+fn is_back(found: &Unwound, pc: u32) -> bool {
+    const SAME_ROUTINE: u32 = 0x800;
+    !is_system(pc) && found.site.address.abs_diff(pc) < SAME_ROUTINE
+}
+
+fn on_stack(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
+    let stack = known.word(13).filter(|stack| stack & !PC_MASK == 0)?;
+    let addresses = (stack..stack + LARGEST_FRAME).step_by(4);
+    let mut words = addresses.map_while(|address| Some((address, instruction(unwinder.machine, address)?)));
+    words.find_map(|(address, word)| {
+        let mut popped = known.clone();
+        (0..13).for_each(|number| popped.set(number, None));
+        popped.set(13, Some(Value::new(address + 4, Origin::Register)));
+        returning(unwinder, &popped, Value::new(word, Origin::Memory(address)), address - stack < NEAR)
+    })
+}
+
+/// The caller, if `link` could be the frame's return address. `is_likely` if its place alone suggests so.
+fn returning(unwinder: &Unwinder, known: &Known, link: Value, is_likely: bool) -> Option<Unwound> {
+    let address = link.word & PC_MASK;
+    let mut back = known.clone();
+    back.pc = address;
+    if unwinder.held_by_firmware(address).is_some() {
+        return Some(Unwound { site: Site::new(address, EnteredBy::Call), known: back, link });
+    }
+    let site = Site::before(unwinder.machine, address)?;
+    let is_open = match site.entered_by {
+        EnteredBy::Swi(_) => {
+            back.restore(link.word);
+            known.mode == Mode::Supervisor && is_system(known.pc)
+        }
+        _ if site.routine.is_some() => site.leads_to(unwinder.machine, known.pc),
+        _ => is_likely,
+    };
+    is_open.then_some(Unwound { site, known: back, link })
+}

@@ -1,1 +1,0 @@
-//! The stack, stepping and profiles on the built-in system.
