@@ -5,35 +5,44 @@ use syracuse_media::text::printable;
 use syracuse_timeline::sha256;
 
 use super::field::{Field, Kind};
+use super::table::{Cursor, Layout};
 use crate::error::{Error, Result, refuse};
 use crate::inspect::Expression;
 use crate::symbols::Symbols;
 use crate::syntax::Words;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const LARGEST_RECORD: u32 = 4096;
 const LONGEST_MATCH: u32 = 1 << 16;
 
-#[derive(Default)]
-pub(crate) struct Description {
-    pub(super) program: String,
-    /// Stretches of memory that identify the program: address, length and SHA-256.
-    matches: Vec<(u32, u32, String)>,
+#[derive(Clone, Default)]
+pub(super) struct Description {
+    pub program: String,
+    /// The program is in memory if all of these are.
+    pub stretches: Vec<Stretch>,
     /// The SHA-256 of each file that the program comes in.
-    pub(super) files: Vec<String>,
-    pub(super) symbols: Symbols,
-    pub(super) layouts: Vec<Layout>,
+    pub files: Vec<String>,
+    pub symbols: Symbols,
+    pub layouts: Vec<Layout>,
+    pub stops: Vec<NamedStop>,
 }
 
-/// A table: where its records are, and what is in each.
-pub(super) struct Layout {
+/// A part of the program that it never changes.
+#[derive(Clone)]
+pub(super) struct Stretch {
+    pub address: u32,
+    pub length: u32,
+    /// Its SHA-256.
+    pub hash: String,
+}
+
+/// A stop that a description offers by name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedStop {
+    /// Without quotes: `a rock hits the ship`.
     pub name: String,
-    pub address: Expression,
-    pub count: Option<Expression>,
-    /// The field, and the value of it, that mark the end.
-    pub terminator: Option<(usize, u32)>,
-    pub size: u32,
-    pub fields: Vec<Field>,
+    /// What would follow `break`: `BounceParticle if r7 & &20000`.
+    pub text: String,
 }
 
 struct Record {
@@ -52,25 +61,43 @@ struct DescriptionParser<'a> {
 
 impl Description {
     /// Numbers may be expressions of `known` symbols if there is a machine to work them out on.
-    pub(crate) fn parse(text: &str, known: Symbols, machine: Option<&Machine>) -> Result<Self> {
+    pub fn parse(text: &str, known: Symbols, machine: Option<&Machine>) -> Result<Self> {
         let mut parser =
             DescriptionParser { description: Self::default(), records: Vec::new(), symbols: known, machine };
         for (index, line) in text.lines().enumerate() {
-            let line = line.split(['#', ';']).next().unwrap_or_default();
+            let line = without_comment(line);
             parser.line(line).map_err(|cause| Error::refused(format_args!("line {}: {cause}", index + 1)))?;
         }
-        if parser.description.layouts.is_empty() && parser.description.symbols.names().next().is_none() {
+        let Self { symbols, layouts, stops, .. } = &parser.description;
+        if layouts.is_empty() && stops.is_empty() && symbols.names().next().is_none() {
             refuse!("it describes no table; add a line such as 'table Ships Ship at &9000 count 4'");
         }
         Ok(parser.description)
     }
 
-    pub(super) fn is_in_memory(&self, machine: &Machine) -> bool {
-        self.matches.iter().any(|(address, length, hash)| {
-            let mut bytes = vec![0; *length as usize];
-            machine.peek_bytes(*address, &mut bytes) && sha256(&bytes) == *hash
-        })
+    /// One that has nothing but symbols.
+    pub fn of(symbols: Symbols) -> Self {
+        Self { symbols, ..Self::default() }
     }
+
+    /// The address and bytes of each of its stretches, if all of them are in memory.
+    pub fn code_in(&self, machine: &Machine) -> Option<Vec<(u32, Vec<u8>)>> {
+        let found = |Stretch { address, length, hash }: &Stretch| {
+            let mut bytes = vec![0; *length as usize];
+            (machine.peek_bytes(*address, &mut bytes) && sha256(&bytes) == *hash).then_some((*address, bytes))
+        };
+        self.stretches.iter().map(found).collect()
+    }
+}
+
+/// Cuts a line at a `#` or a `;` outside double quotes.
+fn without_comment(line: &str) -> &str {
+    let mut is_quoted = false;
+    let starts_comment = |character| {
+        is_quoted ^= character == '"';
+        matches!(character, '#' | ';') && !is_quoted
+    };
+    &line[..line.find(starts_comment).unwrap_or(line.len())]
 }
 
 impl DescriptionParser<'_> {
@@ -80,6 +107,11 @@ impl DescriptionParser<'_> {
             (Expression::Number(number), None) => Ok(number.bits),
             _ => refuse!("'{text}' is not a number"),
         }
+    }
+
+    /// Checks an expression that is to be worked out later.
+    fn expression(&self, text: &str) -> Result<String> {
+        Expression::parse(text, &self.symbols).map(|_| printable(&text.replace('\t', " ")))
     }
 
     fn number(&self, words: &mut Words, what: &str, range: std::ops::RangeInclusive<u32>) -> Result<u32> {
@@ -94,21 +126,22 @@ impl DescriptionParser<'_> {
             && let [name] = name.split_whitespace().collect::<Vec<_>>()[..]
         {
             let value = self.value(value.trim())?;
-            self.symbols.add_label(name, value);
-            self.description.symbols.add_label(name, value);
+            self.symbols.replace_label(name, value);
+            self.description.symbols.replace_label(name, value);
             return Ok(());
         }
         let mut words = Words::new(line, "");
         let Some(first) = words.optional() else { return Ok(()) };
         match first.to_ascii_lowercase().as_str() {
             "format" if self.value(words.word("the version")?)? <= VERSION => {}
-            "format" => refuse!("this Syracuse reads format {VERSION}: use a newer one"),
+            "format" => refuse!("this Syracuse reads formats up to {VERSION}: use a newer one"),
             "program" => self.description.program = words.rest().to_owned(),
             "file" => self.description.files.push(words.word("a SHA-256")?.to_ascii_lowercase()),
             "match" => {
                 let address = self.value(words.word("an address")?)?;
                 let length = self.number(&mut words, "the length", 1..=LONGEST_MATCH)?;
-                self.description.matches.push((address, length, words.word("a SHA-256")?.to_ascii_lowercase()));
+                let hash = words.word("a SHA-256")?.to_ascii_lowercase();
+                self.description.stretches.push(Stretch { address, length, hash });
             }
             "record" => {
                 let name = words.word("the record's name")?.to_owned();
@@ -117,7 +150,11 @@ impl DescriptionParser<'_> {
             }
             "field" => self.field(&mut words)?,
             "table" => self.table(&mut words)?,
-            _ => refuse!("'{first}' starts no known line: write record, field, table or 'name = address'"),
+            "current" => self.current(&mut words)?,
+            "stop" => self.stop(&mut words)?,
+            _ => {
+                refuse!("'{first}' starts no known line: write record, field, table, current, stop or 'name = address'")
+            }
         }
         words.end()
     }
@@ -151,6 +188,37 @@ impl DescriptionParser<'_> {
         Ok(())
     }
 
+    fn current(&mut self, words: &mut Words) -> Result<()> {
+        const ADVICE: &str = "write 'current r10 from NextShip until ShipsDone', with the code in which that is true";
+        let pointer = words.up_to("from");
+        let from = if words.keyword("from") { words.up_to("until") } else { "" };
+        let until = if words.keyword("until") { words.rest() } else { "" };
+        if [pointer, from, until].contains(&"") {
+            refuse!("{ADVICE}");
+        }
+        let cursor =
+            Cursor { pointer: self.expression(pointer)?, from: self.expression(from)?, until: self.expression(until)? };
+        let Some(layout) = self.description.layouts.last_mut() else {
+            refuse!("'current' must come after a 'table' line")
+        };
+        layout.cursors.push(cursor);
+        Ok(())
+    }
+
+    fn stop(&mut self, words: &mut Words) -> Result<()> {
+        let quoted = words.optional().and_then(|word| word.strip_prefix('"')?.strip_suffix('"'));
+        let Some(name) = quoted.map(str::trim).filter(|name| !name.is_empty() && !name.contains('"')) else {
+            refuse!("a stop's name goes in quotes: write 'stop \"the ship lands\" at Land'");
+        };
+        words.keyword("at");
+        let mut text = self.expression(words.word("the stop's address")?)?;
+        if words.keyword("if") {
+            text += &format!(" if {}", self.expression(words.text("the condition")?)?);
+        }
+        self.description.stops.push(NamedStop { name: printable(name), text });
+        Ok(())
+    }
+
     fn table(&mut self, words: &mut Words) -> Result<()> {
         let name = printable(words.word("the table's name")?);
         let wanted = words.word("a record's name")?;
@@ -158,12 +226,12 @@ impl DescriptionParser<'_> {
             refuse!("there is no record '{wanted}' above this line");
         };
         words.keyword("at");
-        let address = Expression::parse(words.word("the table's address")?, &self.symbols)?;
+        let address = self.expression(words.word("the table's address")?)?;
         let (size, fields) = (record.size, record.fields.clone());
-        let mut layout = Layout { name, address, count: None, terminator: None, size, fields };
+        let mut layout = Layout { name, address, count: None, terminator: None, size, fields, cursors: Vec::new() };
         loop {
             if words.keyword("count") {
-                layout.count = Some(Expression::parse(words.word("the count")?, &self.symbols)?);
+                layout.count = Some(self.expression(words.word("the count")?)?);
             } else if words.keyword("until") {
                 let wanted = words.word("the field that ends the table")?;
                 let Some(field) = record.fields.iter().position(|field| field.name.eq_ignore_ascii_case(wanted)) else {

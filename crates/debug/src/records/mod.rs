@@ -1,10 +1,12 @@
-//! Descriptions of the records that a program keeps in memory, and the tables that they make.
+//! What is known of the program: the files loaded for it, and descriptions of the records that it keeps in memory.
 
 mod description;
 mod field;
 mod program;
+mod recognition;
 mod shipped;
+mod table;
 
-pub(crate) use description::Description;
+pub use description::NamedStop;
 pub(crate) use program::ProgramInfo;
-pub use program::{NamedStop, Row, Table};
+pub use table::{Row, Table};

@@ -1,57 +1,59 @@
 //! What is known about the program that is running: its symbols, and the records that it keeps in memory.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use syracuse_machine::Machine;
 use syracuse_media::text::decode_checked;
-use syracuse_timeline::sha256;
 
-use super::description::{Description, Layout};
+use super::description::{Description, NamedStop};
+use super::recognition::Recognition;
 use super::shipped;
+use super::table::{Layout, Table, View};
 use crate::error::{Error, Result, refuse};
 use crate::files::{self, Files};
-use crate::inspect::Expression;
 use crate::symbols::Symbols;
 
-/// A table whose count or terminator has gone wild is cut short here.
-const MOST_ROWS: u32 = 4096;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Table {
-    pub name: String,
-    pub columns: Vec<String>,
-    pub rows: Vec<Row>,
+#[derive(Clone, PartialEq)]
+enum Origin {
+    SymbolFile(PathBuf),
+    DescriptionFile(PathBuf),
+    /// A search of memory for the names of functions.
+    Memory,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub address: u32,
-    pub cells: Vec<String>,
-    /// The name of a marking field that is not zero.
-    pub mark: Option<String>,
-    /// Whether the program is working on this record now.
-    pub is_current: bool,
-}
-
-/// A stop that a description offers by name.
-#[derive(Clone, Debug, PartialEq)]
-pub struct NamedStop {
-    /// Without quotes: `a rock hits the ship`.
-    pub name: String,
-    /// What would follow `break`: `BounceParticle if r7 & &20000`.
-    pub text: String,
+#[derive(Clone)]
+struct Loaded {
+    origin: Origin,
+    contents: Description,
 }
 
 /// What the user has loaded takes precedence over what is shipped, whichever came first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ProgramInfo {
-    shipped: Option<&'static Description>,
-    loaded_symbols: Symbols,
-    loaded_layouts: Vec<Layout>,
+    recognition: Recognition,
+    /// Oldest first.
+    loaded: Vec<Loaded>,
+    /// The addresses that the user has given to sections.
+    sections: BTreeMap<String, u32>,
+    /// All of the above together.
     symbols: Symbols,
-    /// Each with whether it is a description.
-    paths: Vec<(PathBuf, bool)>,
     revision: u64,
+}
+
+impl Origin {
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::SymbolFile(path) | Self::DescriptionFile(path) => Some(path),
+            Self::Memory => None,
+        }
+    }
+
+    /// `game.sym` and `./game.sym` are one file.
+    fn is_file(&self, other: &Path) -> bool {
+        let whole = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        self.path().is_some_and(|path| whole(path) == whole(other))
+    }
 }
 
 impl ProgramInfo {
@@ -64,113 +66,176 @@ impl ProgramInfo {
         self.revision
     }
 
-    /// Returns warnings to show.
+    /// Takes the place of whatever the same file gave before. Returns warnings to show.
     pub(crate) fn load_symbols(&mut self, files: &dyn Files, path: &Path) -> Result<Vec<String>> {
-        self.add_symbols(Symbols::parse(path, &files::read(files, path)?)?);
-        self.paths.push((path.to_owned(), false));
-        Ok(Vec::new())
+        let (symbols, warnings) = Symbols::load(files, path)?;
+        self.add(Origin::SymbolFile(path.to_owned()), Description::of(symbols));
+        Ok(warnings)
     }
 
     /// Numbers in the file may be read from the machine, if there is one.
     pub(crate) fn load_records(&mut self, files: &dyn Files, path: &Path, machine: Option<&Machine>) -> Result<()> {
-        let text = decode_checked(&files::read(files, path)?).map_err(|cause| Error::reading(path, cause))?;
-        let parsed = Description::parse(&text, self.symbols.clone(), machine);
-        self.add_description(parsed.map_err(|cause| Error::reading(path, cause))?);
-        self.paths.push((path.to_owned(), true));
+        let description = self.read_description(files, path, machine)?;
+        self.add(Origin::DescriptionFile(path.to_owned()), description);
         Ok(())
+    }
+
+    /// Adds names that were found in memory, in place of any found before.
+    pub(crate) fn add_symbols(&mut self, symbols: Symbols) {
+        self.add(Origin::Memory, Description::of(symbols));
+    }
+
+    fn read_description(&self, files: &dyn Files, path: &Path, machine: Option<&Machine>) -> Result<Description> {
+        let text = decode_checked(&files::read(files, path)?).map_err(|cause| Error::reading(path, cause))?;
+        Description::parse(&text, self.symbols.clone(), machine).map_err(|cause| Error::reading(path, cause))
+    }
+
+    fn add(&mut self, origin: Origin, contents: Description) {
+        self.loaded.retain(|old| old.origin != origin && !origin.path().is_some_and(|path| old.origin.is_file(path)));
+        self.loaded.push(Loaded { origin, contents });
+        self.combine();
     }
 
     /// The symbol files and descriptions, in the order loaded.
     pub(crate) fn loaded_files(&self) -> impl Iterator<Item = &Path> {
-        self.paths.iter().map(|(path, _)| path.as_path())
+        self.loaded.iter().filter_map(|loaded| loaded.origin.path())
+    }
+
+    /// Where each lot of symbols came from, with what it gave. The later take precedence.
+    pub(crate) fn origins(&self) -> impl Iterator<Item = (String, &Symbols)> {
+        let shipped =
+            self.recognition.description().map(|shipped| (format!("{} (built in)", shipped.program), &shipped.symbols));
+        shipped.into_iter().chain(self.loaded.iter().map(|Loaded { origin, contents }| {
+            let name = origin.path().map_or("Names found in memory".into(), |path| path.display().to_string());
+            (name, &contents.symbols)
+        }))
     }
 
     /// Replaces what every file gave with what it gives now, or changes nothing. Returns warnings to show.
+    ///
+    /// Names that were found in memory are forgotten, since they are those of the old build.
     pub(crate) fn read_again(&mut self, files: &dyn Files, machine: Option<&Machine>) -> Result<Vec<String>> {
-        let mut fresh = Self { shipped: self.shipped, revision: self.revision, ..Self::default() };
-        fresh.forget_loaded();
-        for (path, is_description) in &self.paths {
-            match is_description {
-                true => fresh.load_records(files, path, machine)?,
-                false => _ = fresh.load_symbols(files, path)?,
+        let (recognition, sections) = (self.recognition.clone(), self.sections.clone());
+        let mut fresh = Self { recognition, sections, revision: self.revision, ..Self::default() };
+        let mut warnings = Vec::new();
+        for origin in self.loaded.iter().map(|old| old.origin.clone()).filter(|origin| *origin != Origin::Memory) {
+            let mut contents = Description::default();
+            if let Origin::SymbolFile(path) = &origin {
+                let (symbols, more) = Symbols::load(files, path)?;
+                contents.symbols = symbols;
+                warnings.extend(more);
+            }
+            fresh.loaded.push(Loaded { origin, contents });
+        }
+        fresh.combine();
+        // A description may use the symbols of any file, so they come second.
+        for index in 0..fresh.loaded.len() {
+            if let Origin::DescriptionFile(path) = &fresh.loaded[index].origin {
+                fresh.loaded[index].contents = fresh.read_description(files, path, machine)?;
+                fresh.combine();
             }
         }
         *self = fresh;
-        Ok(Vec::new())
+        Ok(warnings)
     }
 
-    pub(crate) fn named_stops(&self) -> impl Iterator<Item = &NamedStop> {
-        [].iter()
+    pub(crate) fn forget_file(&mut self, path: &Path) {
+        self.loaded.retain(|loaded| !loaded.origin.is_file(path));
+        self.combine();
     }
 
-    /// Tells of bytes that the user has written, so that a patched program is still known.
-    pub(crate) fn note_patch(&mut self, _address: u32, _bytes: &[u8]) {}
-
-    pub(crate) fn add_symbols(&mut self, symbols: Symbols) {
-        self.revision += 1;
-        self.loaded_symbols.merge(symbols);
-        self.symbols = self.shipped.map(|shipped| shipped.symbols.clone()).unwrap_or_default();
-        self.symbols.merge(self.loaded_symbols.clone());
-    }
-
-    pub(crate) fn add_description(&mut self, Description { symbols, layouts, .. }: Description) {
-        self.loaded_layouts.retain(|old| layouts.iter().all(|new| new.name != old.name));
-        self.loaded_layouts.extend(layouts);
-        self.add_symbols(symbols);
-    }
-
+    /// Leaves only the shipped description of the program, if it has one.
     pub(crate) fn forget_loaded(&mut self) {
-        self.loaded_symbols = Symbols::default();
-        self.loaded_layouts.clear();
-        self.paths.clear();
-        self.add_symbols(Symbols::default());
+        self.loaded.clear();
+        self.sections.clear();
+        self.recognition.choose(None);
+        self.combine();
     }
 
-    /// Takes the shipped description with this name, and says whether there is one.
+    /// Gives an address to a section that its listing left without one.
+    pub(crate) fn place_section(&mut self, name: &str, address: u32) -> Result<()> {
+        let sections = self.loaded.iter().flat_map(|loaded| loaded.contents.symbols.unplaced_sections());
+        match sections.filter(|section| *section == name).count() {
+            0 => refuse!("no file has a section '{name}' that needs an address: 'symbols files' lists those that do"),
+            1 => {}
+            count => refuse!("{count} files have a section {name}: load the linker's map or ELF file to place them"),
+        }
+        self.sections.insert(name.to_owned(), address);
+        self.combine();
+        Ok(())
+    }
+
+    fn combine(&mut self) {
+        let mut own = Symbols::default();
+        self.loaded.iter().for_each(|loaded| own.merge(&loaded.contents.symbols));
+        for (name, address) in &self.sections {
+            if own.unplaced_sections().filter(|section| section == name).count() == 1 {
+                own.place_section(name, *address);
+            }
+        }
+        own.place_linked_sections();
+        self.symbols = match self.recognition.description() {
+            Some(shipped) => {
+                let mut both = shipped.symbols.clone();
+                both.merge(&own);
+                both
+            }
+            None => own,
+        };
+        self.revision += 1;
+    }
+
+    /// Takes the shipped description with this name, whatever is in memory, and says whether there is one.
     pub(crate) fn choose_shipped(&mut self, name: &str) -> bool {
-        let found = shipped::all().iter().find(|known| known.program.eq_ignore_ascii_case(name));
-        self.choose(found);
-        found.is_some()
+        let Some(found) = shipped::named(name) else { return false };
+        self.reconsider(|recognition| recognition.choose(Some(found)));
+        true
     }
 
-    fn choose(&mut self, found: Option<&'static Description>) {
-        if let Some(found) = found.filter(|found| self.shipped.is_none_or(|old| !std::ptr::eq(old, *found))) {
-            self.shipped = Some(found);
-            self.add_symbols(Symbols::default());
+    /// Picks up the shipped description of the program in memory, or drops that of one which has gone.
+    pub(crate) fn recognise(&mut self, machine: &Machine) {
+        self.reconsider(|recognition| recognition.look(machine));
+    }
+
+    /// The same, but only now and then, so that it can be called all the time that the machine runs.
+    pub(crate) fn glance(&mut self, machine: &Machine) {
+        if self.recognition.is_due(machine) {
+            self.recognise(machine);
         }
     }
 
-    /// Picks up the shipped description of the program in memory, if there is one.
-    pub(crate) fn recognise(&mut self, machine: &Machine) {
-        self.choose(shipped::all().iter().find(|known| known.is_in_memory(machine)));
+    /// Takes the shipped description of the program that is about to be loaded from a file, or none.
+    pub(crate) fn recognise_file(&mut self, file: &[u8]) {
+        self.reconsider(|recognition| recognition.expect(file));
     }
 
-    /// Picks up the shipped description of the program that a file holds, if there is one.
-    pub(crate) fn recognise_file(&mut self, file: &[u8]) {
-        let hash = sha256(file);
-        self.choose(shipped::all().iter().find(|known| known.files.contains(&hash)));
+    /// Tells of bytes that the user has written, so that a patched program is still known.
+    pub(crate) fn note_patch(&mut self, address: u32, bytes: &[u8]) {
+        self.recognition.note_patch(address, bytes.len());
+    }
+
+    fn reconsider(&mut self, change: impl FnOnce(&mut Recognition)) {
+        let before = self.recognition.description().map(std::ptr::from_ref);
+        change(&mut self.recognition);
+        if self.recognition.description().map(std::ptr::from_ref) != before {
+            self.combine();
+        }
     }
 
     pub(crate) fn name(&self) -> Option<&str> {
-        self.shipped.map(|shipped| shipped.program.as_str())
+        self.recognition.description().map(|shipped| shipped.program.as_str())
+    }
+
+    pub(crate) fn named_stops(&self) -> impl Iterator<Item = &NamedStop> {
+        self.latest_of_each_name(|description| &description.stops, |stop| &stop.name).into_iter()
     }
 
     pub(crate) fn table_names(&self) -> impl Iterator<Item = &str> {
-        self.layouts().map(|layout| layout.name.as_str())
+        self.layouts().into_iter().map(|layout| layout.name.as_str())
     }
 
     pub(crate) fn table(&self, machine: &Machine, name: &str) -> Result<Table> {
-        let layout = self.layout(name)?;
-        let row = |(address, bytes): (u32, Vec<u8>)| {
-            let marking = layout.fields.iter().find(|field| field.marks && field.raw(&bytes) != 0);
-            let cells = layout.fields.iter().map(|field| field.show(&bytes)).collect();
-            Row { address, cells, mark: marking.map(|field| field.name.clone()), is_current: false }
-        };
-        Ok(Table {
-            name: layout.name.clone(),
-            columns: layout.fields.iter().map(|field| field.name.clone()).collect(),
-            rows: layout.rows(machine)?.into_iter().map(row).collect(),
-        })
+        self.layout(name)?.table(View { machine, symbols: &self.symbols })
     }
 
     /// A record's address, and its bytes with one field set to a value written as the table shows it or as an expression.
@@ -182,44 +247,28 @@ impl ProgramInfo {
         field: &str,
         value: &str,
     ) -> Result<(u32, Vec<u8>)> {
-        let layout = self.layout(table)?;
-        let Some(field) = layout.fields.iter().find(|known| known.name.eq_ignore_ascii_case(field)) else {
-            refuse!("{table} has no field '{field}': 'table {table}' shows them");
-        };
-        let Some((address, mut bytes)) = layout.rows(machine)?.into_iter().nth(row as usize) else {
-            refuse!("{table} has no row {row}: 'table {table}' shows them");
-        };
-        field.store(&mut bytes, value, |text| Expression::parse(text, &self.symbols)?.evaluate(machine))?;
-        Ok((address, bytes))
+        self.layout(table)?.edited_record(View { machine, symbols: &self.symbols }, row, field, value)
     }
 
-    fn layouts(&self) -> impl Iterator<Item = &Layout> {
-        let shipped = self.shipped.into_iter().flat_map(|shipped| &shipped.layouts);
-        shipped.filter(|old| self.loaded_layouts.iter().all(|new| new.name != old.name)).chain(&self.loaded_layouts)
+    fn layouts(&self) -> Vec<&Layout> {
+        self.latest_of_each_name(|description| &description.layouts, |layout| &layout.name)
     }
 
     fn layout(&self, name: &str) -> Result<&Layout> {
-        match self.layouts().find(|layout| layout.name.eq_ignore_ascii_case(name)) {
+        match self.layouts().into_iter().find(|layout| layout.name.eq_ignore_ascii_case(name)) {
             Some(layout) => Ok(layout),
             None => refuse!("there is no table '{name}': 'table' lists them, and 'records FILE' loads more"),
         }
     }
-}
 
-impl Layout {
-    fn rows(&self, machine: &Machine) -> Result<Vec<(u32, Vec<u8>)>> {
-        let start = self.address.evaluate(machine)?;
-        let count = match &self.count {
-            Some(count) => count.evaluate(machine)?.min(MOST_ROWS),
-            None if self.terminator.is_some() => MOST_ROWS,
-            None => 1,
-        };
-        let row = |index: u32| {
-            let (address, mut bytes) = (start.checked_add(index * self.size)?, vec![0; self.size as usize]);
-            let is_mapped = address < 1 << 26 && machine.peek_bytes(address, &mut bytes);
-            let is_end = self.terminator.is_some_and(|(field, value)| self.fields[field].raw(&bytes) == value);
-            (is_mapped && !is_end).then_some((address, bytes))
-        };
-        Ok((0..count).map_while(row).collect())
+    fn latest_of_each_name<T>(&self, items_of: fn(&Description) -> &Vec<T>, name_of: fn(&T) -> &String) -> Vec<&T> {
+        let descriptions =
+            self.recognition.description().into_iter().chain(self.loaded.iter().map(|loaded| &loaded.contents));
+        let mut items: Vec<&T> = descriptions.flat_map(items_of).collect();
+        let mut names = std::collections::HashSet::new();
+        items.reverse();
+        items.retain(|item| names.insert(name_of(item).to_lowercase()));
+        items.reverse();
+        items
     }
 }

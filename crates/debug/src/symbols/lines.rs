@@ -37,6 +37,11 @@ impl Symbols {
         (code.range.start == address && code.role != Role::Filler).then_some(code.place)
     }
 
+    /// Every address at which a statement starts, lowest first.
+    pub fn statement_addresses(&self) -> Vec<u32> {
+        self.source.starts().filter(|address| self.place_at(*address).is_some()).collect()
+    }
+
     /// The line that made the byte at the address.
     pub fn place_containing(&self, address: u32) -> Option<SourcePlace> {
         self.source.code_containing(address).map(|code| code.place)

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use syracuse_media::text::printable;
+
 use super::paths;
 use crate::error::{Result, refuse};
 
@@ -29,6 +31,11 @@ impl SourceFile {
     pub fn line(&self, line: u32) -> Option<&str> {
         self.lines.get((line as usize).checked_sub(1)?).map(String::as_str)
     }
+}
+
+/// A line of source as it is kept.
+pub(super) fn shown(line: &str) -> String {
+    printable(&line.trim_end().replace('\t', "    "))
 }
 
 /// The bytes that one line made.
@@ -71,14 +78,30 @@ impl Source {
         })
     }
 
+    /// Gives each file, in order, the path and the text that have been found for it.
+    pub fn relocate(&mut self, files: Vec<SourceFile>) {
+        self.files_by_path = files.iter().enumerate().map(|(number, file)| (file.path.clone(), number)).collect();
+        self.files = files;
+    }
+
+    /// For each file, the number of its last line that made anything.
+    pub fn last_lines(&self) -> Vec<u32> {
+        let mut last = vec![0; self.files.len()];
+        self.first_addresses.keys().for_each(|place| last[place.file] = place.line);
+        last
+    }
+
     pub fn add_code(&mut self, code: Code) {
         let Code { ref range, place, role } = code;
         if place.line == 0 || place.file >= self.files.len() {
             return;
         }
         if !range.is_empty() {
-            let index = if role == Role::MacroLine { &mut self.macro_lines_by_address } else { &mut self.by_address };
-            index.insert(range.start, self.code.len());
+            match role {
+                // Of nested macros' lines, the innermost comes first.
+                Role::MacroLine => _ = self.macro_lines_by_address.entry(range.start).or_insert(self.code.len()),
+                _ => _ = self.by_address.insert(range.start, self.code.len()),
+            }
         }
         if code.takes_a_breakpoint() {
             self.stops.entry(place).or_default().insert(range.start);
@@ -89,6 +112,11 @@ impl Source {
 
     pub fn code(&self) -> &[Code] {
         &self.code
+    }
+
+    /// Where each line's bytes start, lowest first.
+    pub fn starts(&self) -> impl Iterator<Item = u32> {
+        self.by_address.keys().copied()
     }
 
     pub fn code_containing(&self, address: u32) -> Option<&Code> {
@@ -141,7 +169,7 @@ impl Source {
         newer.files.iter().map(add).collect()
     }
 
-    fn overlaps(&self, range: &Range<u32>) -> bool {
+    pub fn overlaps(&self, range: &Range<u32>) -> bool {
         let nearest = self.by_address.range(..range.end).next_back();
         nearest.is_some_and(|(_, index)| self.code[*index].range.end > range.start)
     }
@@ -184,7 +212,7 @@ impl Source {
         let parts: Vec<_> = path.components().collect();
         let mut tails = (0..parts.len()).rev().map(|start| parts[start..].iter().collect::<PathBuf>());
         let unique = tails.find(|tail| self.files.iter().filter(|other| other.path.ends_with(tail)).count() == 1);
-        syracuse_media::text::printable(&unique.as_ref().unwrap_or(path).to_string_lossy())
+        printable(&unique.as_ref().unwrap_or(path).to_string_lossy())
     }
 }
 

@@ -70,18 +70,58 @@ fn a_description_as_people_save_it_gives_the_same_table() {
 fn a_bad_description_names_its_line_and_loads_nothing() {
     let mut rig = Rig::new();
     for (from, to, message) in [
-        ("format 1", "format 2", "line 2: this Syracuse reads format 1"),
+        ("format 1", "format 3", "line 2: this Syracuse reads formats up to 2"),
         ("4 s8", "8 s8", "line 6: speed passes the end of Ship"),
         ("s8", "float", "line 6: 'float' is no type"),
         ("bits 0 2", "bits 2 0", "line 8: the highest bit must be from 2 to 31"),
         ("until kind", "until sort", "line 10: Ship has no field 'sort'"),
         ("Pair Ship", "Pair Boat", "line 11: there is no record 'Boat'"),
+        ("table Pair", "current r0\ntable Pair", "line 11: write 'current r10 from"),
+        ("table Fleet", "current r0 from 0 until 4\ntable Fleet", "line 10: 'current' must come after a 'table'"),
+        ("table Pair", "stop hit at Loop\ntable Pair", "line 11: a stop's name goes in quotes"),
+        ("table Pair", "stop \"hit\" at Lop\ntable Pair", "line 11: "),
+        ("table Pair", "stop \"hit\" at Loop if r0 =\ntable Pair", "line 11: "),
     ] {
         rig.write("ships", SHIPS.replace(from, to));
         let error = rig.attempt("records @ships").unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
         assert_eq!(rig.debugger.table_names().count(), 0);
     }
+}
+
+#[test]
+fn a_row_is_current_only_within_the_given_code() {
+    let mut rig = fleet();
+    rig.write("ships", SHIPS.replace("table Pair", "current r9 - 4 from Loop until Loop + 4\ntable Pair"));
+    rig.script("records @ships\nset r9 Ships+16");
+    let current = |rig: &Rig| {
+        let rows = rig.debugger.table(rig.timeline.machine(), "Fleet").unwrap().rows;
+        rows.iter().map(|row| row.is_current).collect::<Vec<_>>()
+    };
+    assert_eq!(current(&rig), [false, true]);
+    assert!(rig.script("table Fleet").ends_with("< hit  < current"));
+    rig.script("step");
+    assert_eq!(current(&rig), [false, false]);
+}
+
+#[test]
+fn a_description_offers_stops_by_name() {
+    let mut rig = Rig::new();
+    rig.write("stops", "format 2\nstop \"call #1; outer\" at Outer if 1 + 1 == 2 # why\nstop \"b\" at Loop+4");
+    assert_eq!(
+        rig.script("records @stops\nstops"),
+        "\"call #1; outer\"  Outer if 1 + 1 == 2\n\"b\"               Loop+4"
+    );
+    rig.script("break \"call #1; outer\"\ncontinue within 1s\nassert pc == Outer");
+}
+
+#[test]
+fn a_table_follows_its_symbol_to_a_new_address() {
+    let mut rig = Rig::new();
+    rig.write("ships", "record Word 4\nfield n 0 u32\ntable One Word at Spare");
+    rig.write("newer", "Spare = &8000");
+    rig.script("records @ships\nsymbols @newer");
+    assert_eq!(rig.debugger.table(rig.timeline.machine(), "One").unwrap().rows[0].address, 0x8000);
 }
 
 #[test]
@@ -94,11 +134,11 @@ fn the_users_symbols_win_over_shipped_ones() {
 }
 
 #[test]
-fn the_demo_is_recognised_in_memory_with_its_source() {
+fn the_demos_description_has_its_source() {
     let demo = syracuse_asm::Assembler::new().assemble_file("../../assets/demo/demo.s".as_ref()).unwrap();
     let mut rig = Rig::new();
-    rig.write("demo", &demo.bytes[..0x8000.min(demo.bytes.len())]);
-    rig.script("symbols clear\nload &8000 @demo\npoke Start 0\npoke lives 7");
+    rig.write("demo", &demo.bytes[..0x8000]);
+    rig.script("symbols clear\nload &8000 @demo\nrecords demo\npoke lives 7");
     assert_eq!(
         (rig.debugger.program(), rig.debugger.symbols().value("particles")),
         (Some("Demo"), demo.symbol("particles"))

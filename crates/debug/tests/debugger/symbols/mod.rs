@@ -1,6 +1,22 @@
 //! Symbol files and listings.
 
+mod lines;
+mod linked;
+mod lists;
+
 use crate::rig::{Rig, as_people_save_it};
+
+/// The line that a breakpoint moves down to, and its addresses.
+#[track_caller]
+fn stops_of(rig: &Rig, file: &str, line: u32) -> (u32, Vec<u32>) {
+    let (place, addresses) = rig.debugger.symbols().addresses_of(file, line).unwrap();
+    (place.line, addresses)
+}
+
+#[track_caller]
+fn refusal(rig: &mut Rig, command: &str) -> String {
+    rig.attempt(command).expect_err(command).to_string()
+}
 
 const VASM_LISTING: &str = "Sections:
 00: \"seg9000\" (9000-900C)
@@ -58,11 +74,21 @@ fn a_vasm_listing_gives_labels_constants_and_source() {
     check(&mut rig, VASM_LISTING.as_bytes());
     let clean = rig.debugger.symbols().clone();
     assert_eq!(clean.describe(0x9004).unwrap(), "Begin+&4");
-    let line = &clean.source()[clean.line_at(0x9008).unwrap()];
-    assert_eq!((line.number, &*line.text), (6, " MOV PC, R14"));
+    let place = clean.place_at(0x9008).unwrap();
+    assert_eq!((place.line, clean.text_of(place)), (6, Some(" MOV PC, R14")));
     for file in as_people_save_it(VASM_LISTING).into_iter().chain([VASM_LISTING.replace('\t', "    ").into_bytes()]) {
         check(&mut rig, &file);
         assert_eq!(rig.debugger.symbols(), &clean);
+    }
+}
+
+#[test]
+fn a_constant_never_takes_the_place_of_an_address() {
+    let mut rig = Rig::new();
+    rig.write("listing", VASM_LISTING);
+    rig.write("addresses", "LIVES = &12334");
+    for order in ["symbols @addresses\nsymbols @listing", "symbols @listing\nsymbols @addresses"] {
+        rig.script(&format!("symbols clear\n{order}\nassert LIVES == &12334"));
     }
 }
 
@@ -99,7 +125,7 @@ fn an_elf_file_gives_its_symbol_table() {
         0x1_0012,
         7,
         0x9008,
-        4,
+        8,
         0x1_0012,
         12,
         0x9004,

@@ -1,0 +1,3 @@
+More:
+    twice r3
+    mov pc, lr
