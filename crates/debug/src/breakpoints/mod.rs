@@ -38,12 +38,33 @@ pub struct Breakpoint {
 pub(crate) struct BreakpointOptions {
     /// All must be true.
     pub conditions: Vec<Formula>,
-    /// Hits before this one are only counted.
-    pub first_hit: u64,
+    /// The other hits are only counted.
+    pub wanted_hits: WantedHits,
     /// Printed in place of stopping.
     pub log: Option<formula::Template>,
     /// Its address was worked out from registers or memory, so it must not be worked out again.
     pub is_pinned: bool,
+}
+
+/// Hits count from 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum WantedHits {
+    #[default]
+    All,
+    From(u64),
+    Only(u64),
+    Every(u64),
+}
+
+impl WantedHits {
+    pub(crate) fn include(self, hit: u64) -> bool {
+        match self {
+            Self::All => true,
+            Self::From(first) => hit >= first,
+            Self::Only(only) => hit == only,
+            Self::Every(period) => hit.is_multiple_of(period),
+        }
+    }
 }
 
 pub(crate) struct Hit {

@@ -8,7 +8,7 @@ use syracuse_basic::inspect::Inspector;
 use syracuse_machine::{Machine, Watch};
 
 use super::formula::{self, Formula};
-use super::{BreakpointOptions, EXCEPTIONS, Trigger, innermost_scope};
+use super::{BreakpointOptions, EXCEPTIONS, Trigger, WantedHits, innermost_scope};
 use crate::basic::{self, BasicStop, Listing};
 use crate::error::{Result, refuse};
 use crate::inspect::{CHIPS, Expression, register_number};
@@ -322,10 +322,22 @@ impl Reader<'_> {
         }
     }
 
+    /// `N` or `>=N`, `>N`, `==N` or `%N`.
+    fn wanted_hits(&self, word: &str) -> Result<WantedHits> {
+        let number = word.trim_start_matches(['>', '=', '%']);
+        match (&word[..word.len() - number.len()], u64::from(self.value(number)?)) {
+            ("" | ">=", first) => Ok(WantedHits::From(first)),
+            (">", last_passed) => Ok(WantedHits::From(last_passed + 1)),
+            ("=" | "==", only @ 1..) => Ok(WantedHits::Only(only)),
+            ("%", period @ 1..) => Ok(WantedHits::Every(period)),
+            _ => refuse!("'{word}' chooses no hits: write N (from that one on), >N, ==N or %N (every Nth), from 1"),
+        }
+    }
+
     /// A named stop's own options stay unless they are given again, and its condition stays in any case.
     fn options(&self, words: &mut Words, Reading { trigger, options, .. }: &mut Reading) -> Result<()> {
         if words.keyword("hit") {
-            options.first_hit = self.value(words.word("the number of the hit")?)?.into();
+            options.wanted_hits = self.wanted_hits(words.word("the number of the hit")?)?;
         }
         if words.keyword("if") {
             match words.up_to("log") {

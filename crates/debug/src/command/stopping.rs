@@ -1,7 +1,5 @@
 //! Commands that set and manage breakpoints.
 
-use syracuse_media::text::printable;
-
 use super::context::Context;
 use super::entry::{Command, commands};
 use crate::breakpoints::Reader;
@@ -26,13 +24,9 @@ fn watch(context: &mut Context, words: &mut Words) -> Result<()> {
 }
 
 fn add(context: &mut Context, kind: &str, command: &str) -> Result<()> {
-    let command = printable(&command.replace('\t', " "));
-    let read = context.debugger.reader(context.machine()).read(&command, None)?;
-    let breakpoints = &mut context.debugger.breakpoints;
-    let number = breakpoints.add(command.clone(), read.trigger, read.options);
-    breakpoints.numbered(number)?.place = read.place;
-    breakpoints.look_again(context.timeline.machine());
-    context.print(format!("{kind} {number} set: {command}"));
+    let added = context.debugger.add_breakpoint(context.timeline.machine(), command)?;
+    let line = format!("{kind} {} set: {}", added.number, added.command);
+    context.print(line);
     Ok(())
 }
 

@@ -8,6 +8,7 @@ mod stepper;
 mod task;
 
 use syracuse_machine::Machine;
+use syracuse_media::text::printable;
 use syracuse_timeline::Timeline;
 
 pub(crate) use self::stepper::{Stepper, Stride, previous_instruction, previous_line};
@@ -38,6 +39,8 @@ pub struct Debugger {
     stops_at_exit: bool,
     is_narrating: bool,
     output: Vec<String>,
+    /// How many of its lines an editor has had.
+    output_copied: usize,
     warnings: Vec<String>,
     /// The revision of the symbols that the breakpoints have been read with.
     revision_seen: Option<u64>,
@@ -72,7 +75,14 @@ impl Debugger {
 
     /// The lines that commands and log points have printed since the last call.
     pub fn take_output(&mut self) -> Vec<String> {
+        self.output_copied = 0;
         std::mem::take(&mut self.output)
+    }
+
+    /// The lines that it has not given before. They are still there to be taken.
+    pub fn copy_new_output(&mut self) -> Vec<String> {
+        let first = std::mem::replace(&mut self.output_copied, self.output.len());
+        self.output[first..].to_vec()
     }
 
     pub(crate) fn warn(&mut self, warning: impl Into<String>) {
@@ -118,6 +128,17 @@ impl Debugger {
 
     pub fn breakpoints(&self) -> &[Breakpoint] {
         &self.breakpoints.all
+    }
+
+    /// Sets a `break` or a `watch`, in which `#` starts no comment, and prints nothing.
+    pub(crate) fn add_breakpoint(&mut self, machine: &Machine, command: &str) -> Result<&Breakpoint> {
+        let command = printable(&command.replace('\t', " "));
+        let read = self.reader(machine).read(&command, None)?;
+        let number = self.breakpoints.add(command, read.trigger, read.options);
+        self.breakpoints.look_again(machine);
+        let added = self.breakpoints.numbered(number)?;
+        added.place = read.place;
+        Ok(added)
     }
 
     pub fn instruments(&self) -> &Instruments {

@@ -144,7 +144,7 @@ impl Debugger {
         for hit in self.breakpoints.hits(stop, has_moved, machine, self.program.symbols()) {
             let Ok(breakpoint) = self.breakpoints.numbered(hit.number) else { continue };
             breakpoint.hits += 1;
-            if breakpoint.hits < breakpoint.options.first_hit {
+            if !breakpoint.options.wanted_hits.include(breakpoint.hits) {
                 continue;
             } else if hit.only_logs {
                 self.print(hit.message);
