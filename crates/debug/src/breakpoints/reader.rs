@@ -90,7 +90,7 @@ impl Reader<'_> {
     }
 
     fn parse(&self, text: &str) -> Result<Expression> {
-        Expression::parse(text, self.symbols())
+        self.instruments.parse(text, self.symbols())
     }
 
     fn value(&self, text: &str) -> Result<u32> {
@@ -350,15 +350,5 @@ impl Reader<'_> {
             options.log = Some(formula::template(text, |value| self.formula(trigger, value))?);
         }
         Ok(())
-    }
-}
-
-trait Constancy {
-    fn is_constant(&self) -> bool;
-}
-
-impl Constancy for Expression {
-    fn is_constant(&self) -> bool {
-        !["Register", "Word", "Byte"].iter().any(|part| format!("{self:?}").contains(part))
     }
 }

@@ -27,7 +27,7 @@ pub(super) const COMMANDS: &[Command] = commands! {
 const MOST_LINES: u32 = 1 << 16;
 
 fn print(context: &mut Context, words: &mut Words) -> Result<()> {
-    let parse = |text: &str| context.debugger.parse(text).map(Formula::Machine);
+    let parse = |text: &str| context.debugger.parse(context.machine(), text).map(Formula::Machine);
     let (value, style) = styled(words.text("the expression")?, parse)?;
     context.print(value.show(style, context.machine(), context.symbols())?);
     Ok(())

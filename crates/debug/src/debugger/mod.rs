@@ -18,7 +18,7 @@ use crate::basic::Listing;
 use crate::breakpoints::{Breakpoint, Breakpoints};
 use crate::error::{Result, refuse};
 use crate::inspect::{self, CodeLine, Expression};
-use crate::instruments::Instruments;
+use crate::instruments::{Instruments, refuse_if_frozen};
 use crate::recorders::Profiler;
 use crate::records::{NamedStop, ProgramInfo, Table};
 use crate::symbols::Symbols;
@@ -61,7 +61,7 @@ impl Debugger {
         }
         if has_jumped {
             self.profiler.forget_stack();
-            self.instruments.jumped(timeline.machine());
+            self.instruments.follow_jump(timeline);
             if self.is_busy() {
                 self.pause();
             }
@@ -159,11 +159,11 @@ impl Debugger {
 
     /// The value of an expression, now.
     pub fn evaluate(&self, machine: &Machine, expression: &str) -> Result<u32> {
-        self.parse(expression)?.evaluate(machine)
+        self.parse(machine, expression)?.evaluate(machine)
     }
 
-    pub(crate) fn parse(&self, expression: &str) -> Result<Expression> {
-        Expression::parse(expression, self.symbols())
+    pub(crate) fn parse(&self, machine: &Machine, expression: &str) -> Result<Expression> {
+        self.instruments.parse_for_now(expression, self.symbols(), machine)
     }
 
     /// The instruction at an address, unless nothing is mapped there.
@@ -208,6 +208,7 @@ impl Debugger {
         if timeline.machine().memc().rom_overlay() && address < 0x0200_0000 {
             refuse!("&{address:08X} shows the ROM until the machine has started: run it first");
         }
+        refuse_if_frozen(timeline.machine(), address, bytes.len())?;
         self.program.note_patch(address, &bytes);
         timeline.poke(address, bytes);
         self.follow(timeline);

@@ -41,6 +41,7 @@ impl Debugger {
     pub fn run(&mut self, timeline: &mut Timeline, host: &mut dyn Rewindable, until: Time) -> Result<()> {
         self.follow(timeline);
         self.follow_symbols(timeline.machine());
+        self.instruments.follow_symbols(self.program.symbols(), self.program.revision(), timeline.machine());
         self.awaits_input = false;
         let Some(mut task) = self.task.take() else { return Ok(()) };
         self.halt = Some(Halt::Done);

@@ -108,8 +108,6 @@ impl Instruments {
         recorded.and(logged).and(traced)
     }
 
-    pub(crate) fn jumped(&mut self, _: &Machine) {}
-
     /// The machine has gone back in time, or has been swapped for another.
     pub(crate) fn follow_jump(&mut self, timeline: &Timeline) {
         let machine = timeline.machine();

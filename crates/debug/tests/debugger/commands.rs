@@ -32,7 +32,7 @@ fn expressions_follow_c() {
         ("[Spare+3]", 0x2233_4480),
         ("byte(Spare+5)", 0x33),
         ("R0&&FF", 0x34),
-        ("r0&&2", 1),
+        ("r0&&(2)", 1),
         ("r0&255", 0x34),
         ("r0&0xF00", 0x200),
         ("!r0||~0==-1", 1),
@@ -318,7 +318,7 @@ fn a_bad_command_says_why_and_changes_nothing() {
 
 #[test]
 fn no_line_panics() {
-    let writes_files = ["dump", "screenshot", "record", "trace", "profile"];
+    let writes_files = ["dump", "screenshot", "record", "trace", "profile", "log", "save-picture"];
     let commands: Vec<_> = syracuse_debug::command_names().filter(|name| !writes_files.contains(name)).collect();
     let pieces = "0 -1 4 &3FFFFFC &7FFFFFFF &FFFFFFFF &3200000 Loop pc r15 psr [ ] ( ) \" £ # { } \\ 1s 9999999999999999999f 1.5i if log hit within change raster swi go all << / % ?";
     let word = prop::collection::vec(prop::sample::select(pieces.split(' ').collect::<Vec<_>>()), 1..3)
