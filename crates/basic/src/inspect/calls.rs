@@ -1,5 +1,7 @@
 //! The procedures, functions and subroutines that are in progress, from the stack.
 
+use syracuse_riscos::basic::token;
+
 use super::Inspector;
 use crate::fault::Result;
 use crate::runtime::{Frame, Interpreter, Place, Reason, Value, workspace};
@@ -32,6 +34,14 @@ impl Inspector<'_> {
         }
         calls.push(call);
         calls
+    }
+
+    /// Whether the statement before the present one on its line has a call of a routine.
+    pub fn follows_call(&self) -> bool {
+        let (last, present) = (self.last_statement(), self.present_statement());
+        let length = present.checked_sub(last).filter(|length| *length <= u8::MAX.into()).unwrap_or(0);
+        let text = self.basic.read_bytes(last, length).unwrap_or_default();
+        text.contains(&token::PROC) || text.contains(&token::FN)
     }
 
     /// `PROCdraw` or the like for the routine that a call is in: the nearest DEF above it.

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use syracuse_machine::Machine;
+use syracuse_riscos::basic::expand;
 use syracuse_riscos::charset;
 
 use super::{Inspector, evaluate};
 use crate::fault::{self, Result};
 use crate::number::Format;
 use crate::runtime::arrays::Array;
+use crate::runtime::routines::Routine;
 use crate::runtime::{Interpreter, Kind, LONGEST_STRING, Place, Scalar, Value, workspace};
 
 /// Every digit that a real has, whatever the program has put in `@%`.
@@ -145,11 +147,17 @@ impl Inspector<'_> {
 
     /// A call's parameters and LOCAL variables.
     pub fn locals(&self, call: usize) -> Vec<Shown> {
-        let own = self.calls().into_iter().nth(call).map(|call| call.locals).unwrap_or_default();
+        let Some(own) = self.calls().into_iter().nth(call) else { return Vec::new() };
+        let routine = self.routine_name(&own);
+        let mut places: Vec<Place> = own.locals.iter().rev().map(|(place, _)| *place).collect();
         let shown = self.within(call, |basic| {
+            // The parameters were stacked last first.
+            let is_it = |(name, _): &(Vec<u8>, Routine)| Some(charset::text(&expand(name))) == routine;
+            let count = basic.routines()?.into_iter().find(is_it).map_or(Ok(0), |(_, it)| basic.formal_count(it))?;
+            places.get_mut(..count as usize).unwrap_or_default().reverse();
             let mut names: BTreeMap<u32, String> =
                 all_variables(basic).into_iter().map(|(name, place)| (place.address, name)).collect();
-            let named = own.iter().rev().filter_map(|(place, _)| Some((names.remove(&place.address)?, *place)));
+            let named = places.iter().filter_map(|place| Some((names.remove(&place.address)?, *place)));
             Ok(named.filter_map(|(name, place)| show_place(basic, name, place).ok()).collect())
         });
         shown.unwrap_or_default()

@@ -108,7 +108,9 @@ impl Interpreter<'_> {
 
         let (handler, depth) = (self.get(workspace::HANDLER), self.get(workspace::HANDLER_DEPTH));
         // A spoilt stack must not hide the error.
+        let position = self.position;
         _ = self.drop_arrays_deeper_than(if is_caught { depth } else { 0 });
+        self.position = position;
         if is_caught {
             self.sp = self.get(workspace::HIMEM).wrapping_sub(depth);
             return Ok(Entry::statement(handler));

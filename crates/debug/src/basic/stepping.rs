@@ -138,7 +138,8 @@ impl Search for LineSearch {
                 return None;
             }
         }
-        (arrival.is_way_in || !arrival.line.holds(basic.last_statement())).then_some(here)
+        let is_from_elsewhere = !arrival.line.holds(basic.last_statement()) || !self.over_calls && basic.follows_call();
+        (arrival.is_way_in || is_from_elsewhere).then_some(here)
     }
 }
 

@@ -5,10 +5,12 @@ use syracuse_machine::Machine;
 use syracuse_media::text::printable;
 
 use super::style::Style;
+use crate::basic;
 use crate::dwarf::Scope;
 use crate::error::{Error, Result, refuse};
 use crate::inspect::Expression;
 use crate::symbols::Symbols;
+use crate::variable::Variable;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Formula {
@@ -60,11 +62,21 @@ impl Formula {
         }
     }
 
+    pub(super) fn variable(&self, machine: &Machine, symbols: &Symbols) -> Result<Variable> {
+        match (self, symbols.debug_info()) {
+            (Self::C(text), Some(info)) => info.evaluate(&innermost_scope(machine), text),
+            (Self::Basic(text), _) => {
+                basic_in(machine)?.show(0, text).map(basic::variable).map_err(|cause| basic_error(text, cause))
+            }
+            _ => refuse!("it is not a variable"),
+        }
+    }
+
     /// With no style, a variable is shown as its language would show it, and any other value in hexadecimal.
     pub(crate) fn show(&self, style: Option<Style>, machine: &Machine, symbols: &Symbols) -> Result<String> {
-        match (self, style, symbols.debug_info()) {
-            (Self::C(text), None, Some(info)) => Ok(info.evaluate(&innermost_scope(machine), text)?.value),
-            (Self::Basic(text), None, _) => {
+        match (self, style) {
+            (Self::C(_), None) => Ok(self.variable(machine, symbols)?.value),
+            (Self::Basic(text), None) => {
                 let shown = basic_in(machine)?.show(0, text).map_err(|cause| basic_error(text, cause))?;
                 Ok(printable(&shown.text.unwrap_or(shown.value)))
             }

@@ -44,6 +44,30 @@ pub(crate) struct BreakpointOptions {
     pub log: Option<formula::Template>,
     /// Its address was worked out from registers or memory, so it must not be worked out again.
     pub is_pinned: bool,
+    pub variable: Option<WatchedVariable>,
+}
+
+/// A variable of C's or BASIC's that a watchpoint was set on by name.
+#[derive(Clone, Debug)]
+pub(crate) struct WatchedVariable {
+    name: String,
+    formula: Formula,
+    address: u32,
+}
+
+impl WatchedVariable {
+    /// Its value, unless its name now means another variable or none.
+    fn value(&self, machine: &Machine, symbols: &Symbols) -> Option<String> {
+        let variable = self.formula.variable(machine, symbols).ok()?;
+        (variable.address == Some(self.address)).then_some(variable.value)
+    }
+
+    fn describe(&self, number: u32, stop: &Stop, machine: &Machine, symbols: &Symbols) -> Option<String> {
+        let Stop::Watch { write, pc, .. } = *stop else { return None };
+        let (access, place) = (if write { "written" } else { "read" }, trigger::accessor(pc, machine, symbols));
+        let value = self.value(machine, symbols).map(|value| format!(", and is {value}")).unwrap_or_default();
+        Some(format!("Watchpoint {number}: {} {access} at {place}{value}", self.name))
+    }
 }
 
 /// Hits count from 1.
@@ -137,7 +161,8 @@ impl Breakpoints {
         for breakpoint in self.all.iter_mut().filter(|breakpoint| !breakpoint.is_from_gdb()) {
             let pinned = breakpoint.options.is_pinned.then(|| breakpoint.trigger.clone());
             match reader.read(&breakpoint.command, pinned) {
-                Ok(read) => {
+                Ok(mut read) => {
+                    read.options.variable = breakpoint.options.variable.take();
                     (breakpoint.trigger, breakpoint.options) = (read.trigger, read.options);
                     (breakpoint.place, breakpoint.fault) = (read.place, None);
                 }
@@ -178,7 +203,10 @@ impl Breakpoints {
         for Breakpoint { number, trigger, options, .. } in self.all.iter_mut().filter(|it| it.is_active()) {
             let mut stops = std::iter::once(stop).chain(machine.further_stops());
             let Some(stop) = stops.find(|stop| trigger.is_met(stop, has_moved, machine)) else { continue };
-            let described = || trigger.describe(*number, stop, machine, symbols);
+            let described = || {
+                let by_name = options.variable.as_ref().and_then(|it| it.describe(*number, stop, machine, symbols));
+                by_name.unwrap_or_else(|| trigger.describe(*number, stop, machine, symbols))
+            };
             let unmet = options.conditions.iter().map(|test| test.is_true(machine, symbols)).find(|is| *is != Ok(true));
             let (message, only_logs) = match (unmet, &options.log) {
                 (Some(Ok(false)), _) => continue,

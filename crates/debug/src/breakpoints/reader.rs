@@ -143,10 +143,6 @@ impl Reader<'_> {
             self.place(words)
         } else if words.keyword("function") {
             self.function(unquoted(words.word("the function")?))
-        } else if words.keyword("line") {
-            let number = self.value(words.word("the line's number")?)?;
-            let library = if words.keyword("in") { Some(unquoted(words.word("the library")?)) } else { None };
-            self.basic_line(number, library)
         } else if words.keyword("error") {
             self.need_builtin_basic()?;
             Ok(BasicStop::Error { trapped_too: words.keyword("all") }.into())
@@ -158,6 +154,11 @@ impl Reader<'_> {
     /// An address, a line of source, a named stop or a routine of BASIC's.
     pub(crate) fn place(&self, words: &mut Words) -> Result<Reading> {
         let word = words.word("the address")?;
+        if word.eq_ignore_ascii_case("line") && self.symbols().value(word).is_none() {
+            let number = self.value(words.word("the line's number")?)?;
+            let library = if words.keyword("in") { Some(unquoted(words.word("the library")?)) } else { None };
+            return self.basic_line(number, library);
+        }
         let is_basic = self.listing.is_some() || basic::is_in_control(self.machine);
         if let Some((file, line)) = file_and_line(word) {
             self.source_line(file, line)
@@ -268,20 +269,33 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The address and the size of a variable of C's or BASIC's, in the innermost frame.
-    pub(crate) fn variable(&self, text: &str) -> Option<(u32, u32)> {
+    /// A variable of C's or BASIC's in the innermost frame, with its address and its size.
+    pub(crate) fn variable(&self, text: &str) -> Option<(Formula, u32, u32)> {
         let in_c = || {
             let variable = self.symbols().debug_info()?.evaluate(&innermost_scope(self.machine), text).ok()?;
-            Some((variable.address?, variable.size))
+            Some((Formula::C(text.to_owned()), variable.address?, variable.size))
         };
-        in_c().or_else(|| Inspector::of(self.machine)?.show(0, text).ok()?.place)
+        let in_basic = || {
+            let (address, size) = Inspector::of(self.machine)?.show(0, text).ok()?.place?;
+            Some((Formula::Basic(text.to_owned()), address, size))
+        };
+        in_c().or_else(in_basic)
     }
 
     fn watch(&self, words: &mut Words) -> Result<Reading> {
         let word = words.word("the address")?;
-        let (start, usual_length, is_pinned) = match self.parse(word) {
-            Ok(expression) => (expression.evaluate(self.machine)?, 4, !expression.is_constant()),
-            Err(error) => self.variable(word).map(|(address, size)| (address, size, true)).ok_or(error)?,
+        let mut options = BreakpointOptions::default();
+        let (start, usual_length) = match self.parse(word) {
+            Ok(expression) => {
+                options.is_pinned = !expression.is_constant();
+                (expression.evaluate(self.machine)?, 4)
+            }
+            Err(error) => {
+                let (formula, address, size) = self.variable(word).ok_or(error)?;
+                options.is_pinned = true;
+                options.variable = Some(WatchedVariable { name: word.to_owned(), formula, address });
+                (address, size)
+            }
         };
         let length = if ACCESSES.iter().any(|access| words.is_next(access)) { None } else { qualifier(words) };
         let length = length.map_or(Ok(usual_length), |length| self.value(length))?;
@@ -302,7 +316,7 @@ impl Reader<'_> {
             words.keyword("write");
             access(false, true)
         };
-        Ok(Reading { options: BreakpointOptions { is_pinned, ..BreakpointOptions::default() }, ..trigger.into() })
+        Ok(Reading { options, ..trigger.into() })
     }
 
     /// On a line of C or BASIC an expression is in that language. Elsewhere it is the debugger's own, unless only the

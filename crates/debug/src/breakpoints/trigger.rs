@@ -45,6 +45,13 @@ fn swi_taken(machine: &Machine) -> (u32, u32) {
     (address, machine.peek(address).unwrap_or(0) & 0xFF_FFFF)
 }
 
+/// What has just made a watched access: the instruction at `pc`, or a line of BASIC.
+pub(super) fn accessor(pc: u32, machine: &Machine, symbols: &Symbols) -> String {
+    let basic = machine.pause().and_then(|_| Inspector::of(machine));
+    let line = basic.and_then(|basic| basic::describe_line(&basic, basic.last_statement()));
+    line.unwrap_or_else(|| symbols.place(pc))
+}
+
 impl Trigger {
     pub(super) fn addresses(&self) -> &[u32] {
         match self {
@@ -104,9 +111,7 @@ impl Trigger {
         let here = symbols.place(machine.cpu().pc());
         match (self, stop) {
             (Self::Access(_) | Self::Change { .. }, Stop::Watch { address, write, old, new, pc }) => {
-                let basic = machine.pause().and_then(|_| Inspector::of(machine));
-                let line = basic.and_then(|basic| basic::describe_line(&basic, basic.last_statement()));
-                let (address, pc) = (symbols.place(*address), line.unwrap_or_else(|| symbols.place(*pc)));
+                let (address, pc) = (symbols.place(*address), accessor(*pc, machine, symbols));
                 match write {
                     true => format!("Watchpoint {number}: {address} written at {pc}, &{old:08X} to &{new:08X}"),
                     false => format!("Watchpoint {number}: {address} read at {pc}, &{new:08X}"),

@@ -1,5 +1,6 @@
 //! Commands that put things into the machine, or into the debugger.
 
+use syracuse_asm::{unpredictable, unpredictable_after};
 use syracuse_machine::{Input, Key, Limit, Time};
 use syracuse_timeline::Register;
 
@@ -46,7 +47,13 @@ fn assemble(context: &mut Context, words: &mut Words) -> Result<()> {
     let text = words.text("the instruction")?;
     let bytes = syracuse_asm::assemble_line(text, address, &|name| context.symbols().value(name))
         .map_err(|cause| Error::refused(format_args!("cannot assemble '{text}': {}", cause.message)))?;
-    context.poke(address, bytes)
+    let written: Vec<u32> = bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
+    let before = context.machine().peek(address.wrapping_sub(4));
+    let after_mode_change = before.zip(written.first()).and_then(|(before, first)| unpredictable_after(before, *first));
+    context.poke(address, bytes)?;
+    let warnings = written.into_iter().filter_map(unpredictable).chain(after_mode_change);
+    warnings.for_each(|warning| context.debugger.warn(warning));
+    Ok(())
 }
 
 fn load(context: &mut Context, words: &mut Words) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use syracuse_basic::inspect::{Inspector, last_statement_of};
 use syracuse_machine::{Limit, Machine, Time};
+use syracuse_media::text::printable;
 
 use super::context::Context;
 use super::entry::{Command, commands};
@@ -284,31 +285,35 @@ fn reverse(context: &mut Context, words: &mut Words) -> Result<()> {
 }
 
 fn who(context: &mut Context, words: &mut Words) -> Result<()> {
-    let word = words.word("the address")?;
-    let variable = || context.debugger.reader(context.machine()).variable(word).map(|(address, _)| address);
-    let address = context.evaluate(word).or_else(|error| variable().ok_or(error))? & !3;
+    let text = words.word("the address")?;
     let should_go = words.keyword("go");
     words.end()?;
-    let (value, word) = (word_at(context.machine(), address)?, context.symbols().place(address));
-    let Some(store) = context.timeline.last_store(address) else {
-        context.print(format!(
-            "No instruction wrote {word} in the last {:.3} s",
-            context.timeline.history().0.as_secs_f64()
-        ));
+    let (address, length, value) = match context.evaluate(text) {
+        Ok(address) => (address & !3, 4, Some(word_at(context.machine(), address & !3)?)),
+        Err(error) => {
+            let (_, address, size) = context.debugger.reader(context.machine()).variable(text).ok_or(error)?;
+            (address, size, None)
+        }
+    };
+    let name = if value.is_some() { context.symbols().place(address) } else { printable(text) };
+    let Some(store) = context.timeline.last_store(address, length) else {
+        let span = context.timeline.history().0.as_secs_f64();
+        context.print(format!("No instruction wrote {name} in the last {span:.3} s"));
         return Ok(());
     };
-    let line = store
-        .pause
-        .and_then(|pause| basic::describe_line(&Inspector::of(context.machine())?, last_statement_of(&pause)));
-    let (here, writer) = (context.timeline.position(), line.unwrap_or_else(|| context.symbols().place(store.pc)));
-    context.print(format!(
-        "{word} was written at {writer}, &{:08X} to &{:08X}, {} instructions ({:.6} s) ago",
-        store.old,
-        store.new,
-        here.instructions - store.position.instructions + 1,
-        (here.time - store.position.time).as_secs_f64(),
-    ));
-    if store.new != value {
+    let here = context.timeline.position();
+    let seconds = (here.time - store.position.time).as_secs_f64();
+    let line_of = |pause| basic::describe_line(&Inspector::of(context.machine())?, last_statement_of(&pause));
+    let (writer, age) = match store.pause.and_then(line_of) {
+        Some(line) => (line, format!("{seconds:.6} s")),
+        None => {
+            let instructions = here.instructions - store.position.instructions + 1;
+            (context.symbols().place(store.pc), format!("{instructions} instructions ({seconds:.6} s)"))
+        }
+    };
+    let change = value.map(|_| format!("&{:08X} to &{:08X}, ", store.old, store.new)).unwrap_or_default();
+    context.print(format!("{name} was written at {writer}, {change}{age} ago"));
+    if let Some(value) = value.filter(|value| *value != store.new) {
         context.print(format!("It has since become &{value:08X}: by a poke, or through another address"));
     }
     if should_go { context.debugger.go_back(context.timeline, store.position.one_step_back()) } else { Ok(()) }

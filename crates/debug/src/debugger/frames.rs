@@ -56,8 +56,10 @@ impl Debugger {
         let place =
             symbols.place_containing(frame.pc).map(|place| (symbols.files()[place.file].path.clone(), place.line));
         let is_c = symbols.debug_info().is_some_and(|info| info.is_c_at(frame.pc));
+        let inlined = symbols.debug_info().and_then(|info| info.inlined_at(frame.pc).first().copied());
+        let name = frame.name(symbols);
         Frame {
-            name: frame.name(symbols),
+            name: inlined.map_or(name.clone(), |inlined| format!("{} (inlined in {name})", printable(inlined))),
             pc: frame.pc,
             place,
             language: if is_c { Language::C } else { Language::Machine },
@@ -119,21 +121,26 @@ impl Debugger {
         }
     }
 
-    /// An expression in a frame's language. One that means nothing there is tried as one of the debugger's own.
+    /// An expression in a frame's language. Outside BASIC, one with none of the program's names is tried as one of the debugger's own.
     pub fn variable(&self, machine: &Machine, frame: usize, text: &str) -> Result<Variable> {
         let as_word = || {
             let value = format!("&{:08X}", self.evaluate(machine, text)?);
             Ok(Variable { name: printable(text), path: text.to_owned(), value, size: 4, ..Variable::default() })
         };
-        let found = match self.holder(machine, frame)? {
+        let (found, has_its_names) = match self.holder(machine, frame)? {
             Holder::Basic(basic) => {
-                basic.show(frame, text).map(basic::variable).map_err(|cause| basic_error(text, cause))
+                let shown = basic.show(frame, text).map_err(|cause| basic_error(text, cause));
+                (shown.map(basic::variable), basic.is_in_control())
             }
-            Holder::C(info, scope) => info.evaluate(&scope, text),
+            Holder::C(info, scope) => {
+                let mut names = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+                (info.evaluate(&scope, text), names.any(|name| info.knows(scope.pc, name)))
+            }
             Holder::Machine => return as_word(),
         };
         // The registers are the innermost frame's alone.
-        found.or_else(|error| if frame == 0 { as_word().map_err(|_: Error| error) } else { Err(error) })
+        let may_be_ours = frame == 0 && !has_its_names;
+        found.or_else(|error| if may_be_ours { as_word().map_err(|_: Error| error) } else { Err(error) })
     }
 
     /// Some of a variable's fields or elements.

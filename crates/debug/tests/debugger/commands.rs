@@ -115,7 +115,7 @@ fn next_passes_over_the_text_after_os_writes() {
 fn the_stack_shows_open_calls_only() {
     let mut rig = Rig::new();
     let sites =
-        |rig: &Rig| syracuse_debug::call_stack(rig.timeline.machine()).iter().map(|call| call.site).collect::<Vec<_>>();
+        |rig: &Rig| rig.debugger.frames(rig.timeline.machine())[1..].iter().map(|frame| frame.pc).collect::<Vec<_>>();
     let [outer, inner] = ["CallOuter", "CallInner"].map(|name| rig.value(name));
     for (place, expected) in [
         ("Outer", &[outer][..]),

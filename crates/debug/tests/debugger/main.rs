@@ -1,6 +1,7 @@
 //! The debugger, driven by its commands, on a machine that runs a small program of the tests' own.
 
 mod adapter;
+mod breakpoints;
 mod calls;
 mod commands;
 mod dwarf;

@@ -89,6 +89,10 @@ impl Host for CountingHost {
 pub struct PlainFiles;
 
 impl Files for PlainFiles {
+    fn modified(&self, path: &Path) -> Option<std::time::SystemTime> {
+        path.metadata().ok().filter(|metadata| metadata.is_file())?.modified().ok()
+    }
+
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         File::open(path)?.take(limit).read_to_end(&mut bytes)?;

@@ -40,6 +40,7 @@ pub trait Search {
 
 struct StoreSearch {
     address: u32,
+    length: u32,
 }
 
 impl Search for StoreSearch {
@@ -47,7 +48,7 @@ impl Search for StoreSearch {
 
     fn stops(&self, _: &Machine) -> Stops {
         let mut stops = Stops::default();
-        stops.watches.push(Watch { start: self.address & !3, length: 4, read: false, write: true });
+        stops.watches.push(Watch { start: self.address, length: self.length, read: false, write: true });
         stops
     }
 
@@ -221,9 +222,9 @@ impl Timeline {
         Some(seen)
     }
 
-    /// The processor's latest store to the word at `address`.
-    pub fn last_store(&mut self, address: u32) -> Option<Store> {
-        self.excursion(|timeline| timeline.search(&mut StoreSearch { address }))?
+    /// The processor's latest store to any of the bytes at `address`.
+    pub fn last_store(&mut self, address: u32, length: u32) -> Option<Store> {
+        self.excursion(|timeline| timeline.search(&mut StoreSearch { address, length }))?
     }
 
     /// The writes to chip registers, and the exceptions, of the last frame's worth of time: each line's latest pass.
