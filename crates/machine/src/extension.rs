@@ -22,6 +22,10 @@ pub trait Firmware: Send {
     fn error_handler(&self) -> Option<u32> {
         None
     }
+    /// For a debugger: where it keeps the block of the last error that it sent to a handler.
+    fn last_error(&self) -> Option<u32> {
+        None
+    }
     fn clone_box(&self) -> Box<dyn Firmware>;
     fn save(&self) -> Vec<u8>;
     fn load(&mut self, bytes: &[u8]) -> Result<(), String>;
@@ -46,6 +50,11 @@ impl Machine {
     /// See [`Firmware::error_handler`].
     pub fn firmware_error_handler(&self) -> Option<u32> {
         self.firmware.as_ref()?.error_handler()
+    }
+
+    /// See [`Firmware::last_error`].
+    pub fn firmware_last_error(&self) -> Option<u32> {
+        self.firmware.as_ref()?.last_error()
     }
 
     /// See [`Firmware::callers`].

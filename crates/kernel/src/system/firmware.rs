@@ -77,6 +77,11 @@ impl Firmware for System {
         os.finish(outcome);
     }
 
+    fn last_error(&self) -> Option<u32> {
+        // The buffer starts with the address of the error.
+        Some(crate::layout::ERROR_BUFFER + 4)
+    }
+
     fn turn_wheel(&mut self, dx: i32, dy: i32, now: Time) {
         self.modules.get_mut::<Input>().turn_wheel([dx, dy], now);
     }
