@@ -8,14 +8,14 @@ use syracuse_basic::inspect::Inspector;
 use syracuse_machine::{Machine, Watch};
 
 use super::formula::{self, Formula};
-use super::{BreakpointOptions, EXCEPTIONS, Trigger, WantedHits, innermost_scope};
+use super::{BreakpointOptions, EXCEPTIONS, Trigger, WantedHits, WatchedVariable, innermost_scope};
 use crate::basic::{self, BasicStop, Listing};
 use crate::error::{Result, refuse};
 use crate::inspect::{CHIPS, Expression, register_number};
 use crate::instruments::Instruments;
 use crate::records::ProgramInfo;
 use crate::symbols::Symbols;
-use crate::syntax::{Words, nearest, unquoted};
+use crate::syntax::{Words, file_and_line, nearest, unquoted};
 
 const OPTIONS: [&str; 3] = ["hit", "if", "log"];
 const ACCESSES: [&str; 4] = ["read", "write", "access", "change"];
@@ -69,13 +69,6 @@ fn exceptions(name: Option<&str>) -> Result<u8> {
         Some((_, kind)) => Ok(1 << *kind as u8),
         None => refuse!("there is no exception '{name}': choose {}", EXCEPTIONS.map(|known| known.0).join(", ")),
     }
-}
-
-/// Splits `main.s:30`, with or without quotes round the file or the whole.
-fn file_and_line(word: &str) -> Option<(&str, u32)> {
-    let (file, line) = unquoted(word).rsplit_once(':')?;
-    let is_choice = file.contains('?') && !word.starts_with('"');
-    Some((unquoted(file), line.parse().ok()?)).filter(|_| !is_choice)
 }
 
 impl Reader<'_> {

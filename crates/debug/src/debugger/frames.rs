@@ -81,7 +81,7 @@ impl Debugger {
         };
         Some(SourceText {
             rows: symbols.files()[file].lines.iter().zip(1..).map(row).collect(),
-            is_on_host: path.is_absolute(),
+            is_on_host: path.is_absolute() && !symbols.files()[file].lines.is_empty(),
         })
     }
 

@@ -62,6 +62,7 @@ impl Debugger {
         if self.listing.as_ref().is_some_and(|listing| listing.path == path) {
             self.set_listing(None);
         }
+        self.program.forget_file(path);
     }
 
     /// Replaces what every file gave with what it gives now. After an error nothing has changed.

@@ -40,6 +40,7 @@ impl Debugger {
     /// An error is that of the command that set the task, and leaves the machine paused.
     pub fn run(&mut self, timeline: &mut Timeline, host: &mut dyn Rewindable, until: Time) -> Result<()> {
         self.follow(timeline);
+        self.program.glance(timeline.machine());
         self.follow_symbols(timeline.machine());
         self.instruments.follow_symbols(self.program.symbols(), self.program.revision(), timeline.machine());
         self.awaits_input = false;

@@ -62,8 +62,8 @@ impl Comparison {
             Self::Same => new == old,
             Self::Rose => new > old,
             Self::Fell => new < old,
-            Self::RoseBy(amount) => (new - old) & mask == amount.into(),
-            Self::FellBy(amount) => (old - new) & mask == amount.into(),
+            Self::RoseBy(amount) => (new - old) & mask == i64::from(amount),
+            Self::FellBy(amount) => (old - new) & mask == i64::from(amount),
         }
     }
 }
@@ -131,7 +131,7 @@ impl MemorySearch {
         let kind = self.kind;
         match comparison {
             Comparison::Equal(number) => _ = kind.width.encode(number)?,
-            Comparison::RoseBy(amount) | Comparison::FellBy(amount) => _ = kind.width.encode(amount.into())?,
+            Comparison::RoseBy(amount) | Comparison::FellBy(amount) => _ = kind.width.encode(i64::from(amount))?,
             Comparison::Above(..0) | Comparison::Below(..=0) if !kind.is_signed => {
                 refuse!("this search has no negative values: start one that is 'signed'");
             }

@@ -6,4 +6,4 @@ mod words;
 
 pub use spelling::nearest;
 pub(crate) use tokens::{is_name_character, number};
-pub(crate) use words::{Words, unquoted, without_comment, without_spaced_comment};
+pub(crate) use words::{Words, file_and_line, unquoted, without_comment, without_spaced_comment};

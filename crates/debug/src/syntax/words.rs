@@ -128,3 +128,10 @@ pub(crate) fn without_spaced_comment(line: &str) -> &str {
     };
     &line[..line.char_indices().find(starts_comment).map_or(line.len(), |found| found.0)]
 }
+
+/// Splits `main.s:30`, with or without quotes round the file or the whole.
+pub(crate) fn file_and_line(word: &str) -> Option<(&str, u32)> {
+    let (file, line) = unquoted(word).rsplit_once(':')?;
+    let is_choice = file.contains('?') && !word.starts_with('"');
+    Some((unquoted(file), line.parse().ok()?)).filter(|_| !is_choice)
+}
