@@ -1,5 +1,7 @@
 //! What a name means at one place in a program.
 
+use std::collections::HashSet;
+
 use crate::dwarf::model::{Block, Meaning, Names, Program, Role};
 use crate::error::{Result, refuse};
 use crate::syntax::nearest;
@@ -20,7 +22,7 @@ impl<'a> Visible<'a> {
     }
 
     /// A block's names, and those that it leaves to its original.
-    fn names_of(&self, block: &'a Block) -> impl Iterator<Item = &'a Names> + use<'a> {
+    fn names_of(&self, block: &'a Block) -> impl DoubleEndedIterator<Item = &'a Names> + use<'a> {
         let original = block.original.map(|original| &self.program.blocks[original].names);
         std::iter::once(&block.names).chain(original)
     }
@@ -76,10 +78,22 @@ impl<'a> Visible<'a> {
     pub(super) fn locals(&self) -> Vec<usize> {
         let functions = std::iter::once(&self.own[..]).chain(self.hosts.split_inclusive(|block| is_function(block)));
         let blocks = functions.flat_map(|blocks| blocks.iter().rev());
-        let variables = blocks.flat_map(|block| self.names_of(block)).flat_map(|names| &names.variables);
+        let mut listed = HashSet::new();
         let is_seen =
             |index: &usize| self.meaning(&self.program.variables[*index].name) == Ok(Some(Meaning::Variable(*index)));
-        variables.copied().filter(is_seen).collect()
+        blocks
+            .flat_map(|block| self.variables_of(block))
+            .filter(|index| is_seen(index) && listed.insert(*index))
+            .collect()
+    }
+
+    /// In the order of its original, since a copy's may be any. One may come twice.
+    fn variables_of(&self, block: &'a Block) -> impl Iterator<Item = usize> {
+        let declared = self.names_of(block).rev().flat_map(|names| &names.variables);
+        declared.filter_map(move |index| match self.in_blocks(&[block], &self.program.variables[*index].name) {
+            Some(Meaning::Variable(index)) => Some(index),
+            _ => None,
+        })
     }
 
     pub(super) fn refuse_unknown<T>(&self, name: &str) -> Result<T> {

@@ -60,6 +60,8 @@ pub struct Declaration {
 pub struct Block {
     pub role: Role,
     pub ranges: Vec<Range<u32>>,
+    /// Another block's instructions at which one of its own statements starts, so that its names are the ones meant.
+    pub borrowed: Vec<u32>,
     pub inner: Vec<usize>,
     pub names: Names,
     /// The block that this is a copy of, which declares what the copy leaves out.
@@ -98,11 +100,12 @@ impl Program {
     /// The blocks that hold the address, from the innermost out to the function's.
     pub fn blocks_at(&self, pc: u32) -> Vec<&Block> {
         let mut blocks = Vec::new();
-        let mut next = self.functions.get(pc);
-        while let Some(&index) = next {
-            let block = &self.blocks[index];
+        let mut next = self.functions.get(pc).map(|index| &self.blocks[*index]);
+        while let Some(block) = next {
             blocks.push(block);
-            next = block.inner.iter().find(|inner| self.blocks[**inner].ranges.iter().any(|range| range.contains(&pc)));
+            let mut inner = block.inner.iter().map(|index| &self.blocks[*index]);
+            let borrower = inner.clone().rfind(|block| block.borrowed.contains(&pc));
+            next = borrower.or_else(|| inner.find(|block| block.ranges.iter().any(|range| range.contains(&pc))));
         }
         blocks.reverse();
         blocks

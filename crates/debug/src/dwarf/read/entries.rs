@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use gimli::{Attribute, AttributeValue, DwAte, DwLang, DwTag, Operation};
+use gimli::{Attribute, AttributeValue, DwAte, DwLang, DwTag, Operation, RawRngListEntry};
 
 use super::fault::{Budget, Fault};
 use super::sections::Bytes;
@@ -40,7 +40,7 @@ pub struct Entry {
     pub is_external: bool,
     pub is_prototyped: bool,
     pub language: Option<DwLang>,
-    /// The one that it is entered by is first.
+    /// The one that it is entered by is first. An empty one marks a statement that has no code of its own there.
     pub ranges: Vec<Range<u32>>,
     /// For a function, its frame base.
     pub location: Option<Location>,
@@ -171,7 +171,6 @@ impl<'data> EntryReader<'_, 'data> {
             (Some(start), Some(End::After(length))) => self.entry.ranges.push(start..start.saturating_add(length)),
             _ => {}
         }
-        self.entry.ranges.retain(|range| !range.is_empty());
         self.entry
     }
 
@@ -191,9 +190,12 @@ impl<'data> EntryReader<'_, 'data> {
         let mut ranges = Vec::new();
         let Some(mut list) = self.unit.attr_ranges(value)? else { return Ok(ranges) };
         // Raw, so that the rows which give no range are counted too.
-        while let Some(row) = list.next_raw()? {
+        while let Some(mut row) = list.next_raw()? {
             self.budget.spend(Budget::ROW)?;
-            ranges.extend(list.convert_raw(row)?.map(|range| range.begin as u32..range.end as u32));
+            let is_empty = lengthen_if_empty(&mut row);
+            if let Some(gimli::Range { begin, end }) = list.convert_raw(row)? {
+                ranges.push(begin as u32..if is_empty { begin } else { end } as u32);
+            }
         }
         Ok(ranges)
     }
@@ -238,4 +240,16 @@ impl<'data> EntryReader<'_, 'data> {
             _ => None,
         }
     }
+}
+
+/// gimli would drop an empty range.
+fn lengthen_if_empty(row: &mut RawRngListEntry<usize>) -> bool {
+    use RawRngListEntry::{AddressOrOffsetPair, OffsetPair, StartEnd, StartLength};
+    let end = match row {
+        AddressOrOffsetPair { begin, end } | OffsetPair { begin, end } | StartEnd { begin, end } if begin == end => end,
+        StartLength { length, .. } if *length == 0 => length,
+        _ => return false,
+    };
+    *end = end.saturating_add(1);
+    true
 }

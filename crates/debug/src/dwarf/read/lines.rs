@@ -20,6 +20,8 @@ pub struct Lines {
     statements: BTreeMap<u32, usize>,
     /// Only some compilers mark these.
     prologue_ends: BTreeSet<u32>,
+    /// Where the optimiser has a statement start at an instruction of another line.
+    borrowed: BTreeSet<u32>,
 }
 
 #[derive(Clone)]
@@ -86,9 +88,14 @@ impl Lines {
             }
             if let Some(owner) = rows.last_mut() {
                 owner.range.end = end;
+                self.borrowed.extend(group.last().filter(|last| last.line != owner.line).map(|_| start));
             }
             self.rows.append(&mut rows);
         }
+    }
+
+    pub(super) fn is_borrowed(&self, address: u32) -> bool {
+        self.borrowed.contains(&address)
     }
 
     /// Where a function's second statement starts: the first is its opening brace.

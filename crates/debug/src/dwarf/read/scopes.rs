@@ -146,10 +146,11 @@ impl<'a> ScopeReader<'a> {
             (Role::Braces, Some(outer)) => self.program.blocks[outer].unit,
             _ => self.unit_of(entry),
         };
-        let ranges = entry.ranges.clone();
+        let marks = entry.ranges.iter().filter(|range| range.is_empty()).map(|range| range.start);
         self.program.blocks.push(Block {
             role,
-            ranges,
+            ranges: entry.ranges.clone(),
+            borrowed: marks.filter(|address| self.lines.is_borrowed(*address)).collect(),
             inner: Vec::new(),
             names: Names::default(),
             original: None,
@@ -164,7 +165,8 @@ impl<'a> ScopeReader<'a> {
 
     fn add_function(&mut self, entry: &Entry) -> usize {
         // One that was always inlined has no code, and the linker leaves one that it has thrown away at 0.
-        let Some(first) = entry.ranges.first().filter(|first| self.program.sections.covers(first)) else {
+        let first = entry.ranges.iter().find(|range| !range.is_empty());
+        let Some(first) = first.filter(|first| self.program.sections.covers(first)) else {
             return self.add_block(entry, Role::Braces, None);
         };
         let language = self.entries.all[self.entries.units[entry.unit]].language;

@@ -11,7 +11,8 @@ use syracuse_media::text::printable;
 use super::{BASE, File};
 
 const USE_ARMV4: &str = "compile with -march=armv4 -marm, and link with -Wl,--fix-v4bx";
-const AVOID_HALFWORDS: &str = "avoid short and signed char, and compile with -fno-store-merging";
+const AVOID_HALFWORDS: &str =
+    "avoid short, signed char and bit-fields that span bytes, and compile with -fno-store-merging";
 const AVOID_LONG_MULTIPLY: &str = "avoid long long, floating point and division by a constant";
 
 const BX_LR: u32 = 0xE12F_FF1E;
@@ -35,7 +36,7 @@ const LATER: [(u32, u32, &str, &str); 14] = [
     (0x0FC0_00F0, 0x00C0_0090, "SMULL or SMLAL", AVOID_LONG_MULTIPLY),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Content {
     Arm,
     Thumb,

@@ -1,1 +1,0 @@
-//! Programs with DWARF.
