@@ -1,5 +1,8 @@
 //! An ELF file's symbol table, its sections, and what its DWARF says.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::Range;
 use std::sync::Arc;
 
 use object::read::elf::{ElfFile32, ElfSymbol32};
@@ -17,8 +20,7 @@ type Symbol<'a, 'file> = ElfSymbol32<'a, 'file, Endianness>;
 const MOST_SHARING: usize = 4;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Symbols, String> {
-    let unsound = |cause: &str| format!("it is not a sound 32-bit ELF file ({cause}); link it again");
-    let file = File::parse(bytes).map_err(|cause| unsound(&cause.to_string()))?;
+    let file = File::parse(bytes).map_err(unsound)?;
     if file.architecture() != Architecture::Arm || !file.is_little_endian() {
         return Err("it is not an ELF file for a little-endian ARM; give the one that the program was made from".into());
     } else if !has_modest_names(&file) {
@@ -28,11 +30,16 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Symbols, String> {
     if file.kind() == ObjectKind::Relocatable {
         add_unlinked(&mut symbols, &file);
     } else {
-        add_sections(&mut symbols, &file);
+        add_sections(&mut symbols, &file)?;
+        add_data(&mut symbols, &file);
         add_linked(&mut symbols, &file);
         add_dwarf(&mut symbols, &file)?;
     }
     Ok(symbols)
+}
+
+fn unsound(cause: impl Display) -> String {
+    format!("it is not a sound 32-bit ELF file ({cause}); link it again")
 }
 
 fn has_modest_names(file: &File) -> bool {
@@ -68,14 +75,23 @@ fn add_unlinked(symbols: &mut Symbols, file: &File) {
     }
 }
 
-fn add_sections(symbols: &mut Symbols, file: &File) {
+fn add_sections(symbols: &mut Symbols, file: &File) -> Result<(), String> {
+    let mut unclaimed = file.data().len();
     for section in file.sections() {
         let SectionFlags::Elf { sh_flags, .. } = section.flags() else { continue };
         if sh_flags.contains(object::elf::SHF_ALLOC) {
-            let start = section.address() as u32;
-            symbols.add_section(section.name().unwrap_or_default(), start..start.saturating_add(section.size() as u32));
+            let place = extent(section.address(), section.size());
+            let bytes = section.data().map_err(unsound)?;
+            unclaimed = unclaimed.checked_sub(bytes.len()).ok_or_else(|| unsound("its sections overlap"))?;
+            symbols.add_bytes(place.start, bytes);
+            symbols.add_section(section.name().unwrap_or_default(), place);
         }
     }
+    Ok(())
+}
+
+fn extent(start: u64, size: u64) -> Range<u32> {
+    start as u32..(start as u32).saturating_add(size as u32)
 }
 
 fn add_linked(symbols: &mut Symbols, file: &File) {
@@ -83,15 +99,37 @@ fn add_linked(symbols: &mut Symbols, file: &File) {
     // The first label for an address describes it, which should not be one of the linker's, such as __data_start.
     let is_linkers = |name: &str| name.starts_with('_') && name != "_start";
     entries.sort_by_key(|(name, symbol)| (symbol.size() == 0, is_linkers(name), !symbol.is_global()));
-    for (name, symbol) in &entries {
+    for (name, symbol) in entries {
+        let (address, size) = (symbol.address() as u32, symbol.size() as u32);
         match symbol.section() {
-            SymbolSection::Absolute => symbols.add_constant(name, symbol.address() as u32),
-            _ => symbols.add_sized_label(name, symbol.address() as u32, symbol.size() as u32),
+            SymbolSection::Absolute => symbols.add_constant(name, address),
+            _ if symbol.is_global() => symbols.add_sized_label(name, address, size),
+            _ => symbols.add_local_label(name, address, size),
         }
     }
-    // A name means its global, even if some file has a local one of its own.
-    for (name, symbol) in entries.iter().filter(|(_, symbol)| symbol.is_global()) {
-        symbols.add_constant(name, symbol.address() as u32);
+}
+
+/// Data runs from a symbol `$d` to the next such mark, or is an object of a known size.
+fn add_data(symbols: &mut Symbols, file: &File) {
+    let mut ends = BTreeMap::new();
+    for symbol in file.symbols() {
+        let Some(section) = symbol.section_index().and_then(|index| file.section_by_index(index).ok()) else {
+            continue;
+        };
+        let place = extent(symbol.address(), symbol.size());
+        let end = match symbol.name().unwrap_or_default().split('.').next() {
+            Some("$d") if section.address() > 0 => extent(section.address(), section.size()).end,
+            Some("$a" | "$t") => place.start,
+            _ if symbol.kind() == SymbolKind::Data && !place.is_empty() => place.end,
+            _ => continue,
+        };
+        // An object's own size says more than the mark at its start.
+        ends.entry(place.start).and_modify(|known: &mut u32| *known = end.min(*known)).or_insert(end);
+    }
+    let next_starts = ends.keys().skip(1).chain([&u32::MAX]);
+    for ((&start, &end), &next) in ends.iter().zip(next_starts) {
+        let width = if start.is_multiple_of(4) && end.saturating_sub(start) >= 4 { 4 } else { 1 };
+        symbols.add_data(start..end.min(next), width);
     }
 }
 

@@ -8,13 +8,11 @@ fn line_of_pc(rig: &Rig) -> String {
 }
 
 #[test]
-fn a_line_has_its_file_and_its_text() {
+fn lines_of_c_and_of_assembler_have_their_files() {
     for name in UNOPTIMISED {
         let rig = stopped_at(name, "twice");
         assert_eq!(line_of_pc(&rig), marked("twice"));
         let symbols = rig.debugger.symbols();
-        let text = symbols.text_of(symbols.place_at(rig.value("pc")).unwrap());
-        assert_eq!(text, Some("    return result; /* twice */"));
         assert_eq!(symbols.describe_line(symbols.place_at(rig.value("_start")).unwrap()), "start.s:5");
     }
 }

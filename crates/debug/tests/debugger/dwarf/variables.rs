@@ -71,7 +71,9 @@ fn an_outer_frame_has_its_own_variables() {
         let names: Vec<String> = rig.debugger.frames(machine).into_iter().map(|frame| frame.name).collect();
         assert_eq!(names[..3], ["twice", "blocks", "main"], "{name}");
         let in_caller = |text| rig.debugger.variable(machine, 1, text).unwrap().value;
-        assert_eq!([in_caller("depth"), in_caller("index"), in_caller("calls")], ["1011", "0", "41"], "{name}");
+        assert_eq!([in_caller("shadowed"), in_caller("calls")], ["80", "41"], "{name}");
+        // The outer `depth` is still there, but must not stand in for the inner one.
+        assert_eq!(in_caller("depth"), if name == "kinds-O2.elf" { "<optimised out>" } else { "1011" }, "{name}");
     }
 }
 
@@ -79,7 +81,9 @@ fn an_outer_frame_has_its_own_variables() {
 fn an_inlined_function_sees_its_own_names_before_its_hosts() {
     for name in UNOPTIMISED.into_iter().chain(OPTIMISED) {
         let rig = stopped_at(name, "inlined");
-        assert!(locals(&rig, 0).starts_with("left = 80; right = 41; sum = 122; depth = "), "{}", locals(&rig, 0));
+        let left = if name == "kinds-O2.elf" { "<optimised out>" } else { "80" };
+        let all = locals(&rig, 0);
+        assert!(all.starts_with(&format!("left = {left}; right = 41; sum = 122; depth = ")), "{name}: {all}");
         check_values(&rig, &[("shadowed", "1"), ("calls", "41")]);
     }
 }

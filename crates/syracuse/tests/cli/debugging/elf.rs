@@ -143,7 +143,7 @@ fn changed_headers_never_upset_the_loader() {
 #[test]
 fn its_lines_and_variables_are_picked_up_with_sources_that_have_moved() {
     let bench = Bench::new();
-    for name in ["ship.elf", "ship.c"] {
+    for name in ["ship.c", "ship.elf"] {
         bench.file(&format!("moved/{name}"), fixture(name));
     }
     let script = ["-e", "break ship.c:20 if amount == 3", "-e", "continue within 1s", "-e", "where", "-e", "show left"];
