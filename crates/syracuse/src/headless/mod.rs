@@ -91,7 +91,8 @@ impl Run {
 
     /// Gives the exit status.
     fn all(&mut self, launch: &Invocation) -> u8 {
-        let has_someone_in_charge = launch.gdb.is_some() || launch.is_unscripted && !launch.options.console;
+        let is_served = launch.gdb.is_some() || launch.dap.is_some();
+        let has_someone_in_charge = is_served || launch.is_unscripted && !launch.options.console;
         let outcome =
             if launch.options.watch && !has_someone_in_charge { self.repeatedly(launch) } else { self.once(launch) };
         self.status_after(outcome)
@@ -113,6 +114,11 @@ impl Run {
         self.follow(&mut Script::new(launch.commands.clone()), false)?;
         if launch.gdb.is_some() {
             self.serve_gdb()
+        } else if launch.dap.is_some() {
+            while crate::dap::turn(&mut self.session) {
+                self.report()?;
+            }
+            Ok(())
         } else if launch.options.console {
             self.finish_program(launch.is_unscripted)
         } else if launch.is_unscripted {

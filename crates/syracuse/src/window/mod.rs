@@ -16,7 +16,6 @@ mod remark;
 mod shell;
 mod ui;
 
-use std::process::ExitCode;
 use std::time::Instant;
 
 use syracuse_session::{Error, Options, Profile, RomChoice, Session};
@@ -26,22 +25,11 @@ use self::app::App;
 use self::emulator::Devices;
 use self::prefs::Prefs;
 use crate::cli::Invocation;
-use crate::terminal::{UNUSABLE, say};
 
 /// Set by the desktop entry. Someone who double-clicked a file has no terminal in which to read an error.
 const FROM_DESKTOP: &str = "SYRACUSE_FROM_DESKTOP";
 
-pub(crate) fn run(launch: Invocation) -> ExitCode {
-    open_window(launch).map_or_else(
-        |message| {
-            say(message);
-            UNUSABLE.into()
-        },
-        ExitCode::from,
-    )
-}
-
-fn open_window(mut launch: Invocation) -> Result<u8, String> {
+pub(crate) fn open_window(mut launch: Invocation) -> Result<u8, String> {
     let started = Instant::now();
     // The window finds the speed by itself.
     launch.options.machine.turbo_cpu.take_if(|_| launch.unlimited_cpu);

@@ -1,5 +1,8 @@
 //! The command line.
 
+mod invocation;
+
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,9 +11,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 use syracuse_machine::{Engine, JoystickInterface, Model, Monitor};
 use syracuse_media::text::{decode_checked, printable};
-use syracuse_session::{Error, MachineSettings, Options, Profile, RomChoice, ScriptLine, SerialPort, Session, Start};
+use syracuse_session::{MachineSettings, Options, Profile, RomChoice, ScriptLine, SerialPort, Start};
 
-use crate::terminal::{UNUSABLE, say};
+pub(crate) use self::invocation::{Handover, Invocation};
+use crate::terminal::UNUSABLE;
 
 /// What a bare `--turbo-cpu` gives a headless run, which must not depend on the host's speed, and starts a window at.
 const USUAL_TURBO: u32 = 16;
@@ -33,6 +37,9 @@ pub(crate) struct CommandLine {
     /// starts by itself
     #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     files: Vec<PathBuf>,
+    /// With --console, the program's arguments; otherwise more FILEs
+    #[arg(last = true, value_name = "ARGUMENT")]
+    last_words: Vec<OsString>,
 
     /// Which Archimedes [default: a3000]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = models(), help_heading = MACHINE)]
@@ -118,12 +125,17 @@ pub(crate) struct CommandLine {
     /// Serve GDB's remote protocol on this port of the loopback address
     #[arg(long, value_name = "PORT", help_heading = SCRIPTING)]
     gdb: Option<u16>,
+    /// Let an editor attach, by the Debug Adapter Protocol, on this port of the loopback address
+    #[arg(long, value_name = "PORT", conflicts_with_all = ["console", "gdb"], help_heading = SCRIPTING)]
+    dap: Option<u16>,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Tool {
     /// Assemble ARM source into a program and its symbols
     Asm(crate::asm::AsmArgs),
+    /// Be an editor's debugger, by the Debug Adapter Protocol on standard input and output
+    Dap,
     /// List, extract, create and check disc images and archives
     Disc(crate::disc::DiscArgs),
     /// Print the manual page or a shell's completions
@@ -155,30 +167,6 @@ fn models() -> impl TypedValueParser<Value = Model> {
 
 fn ram(text: &str) -> Result<u32, &'static str> {
     MachineSettings::parse_ram(text).ok_or("choose 512K, 1M, 2M, 4M, 8M or 16M")
-}
-
-/// A machine to start, and what to do with it.
-pub(crate) struct Invocation {
-    pub options: Options,
-    pub commands: Vec<ScriptLine>,
-    /// Neither `--script` nor `-e` was given; an empty script is not the same.
-    pub is_unscripted: bool,
-    /// The window is to keep the processor as fast as the host can sustain.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
-    pub unlimited_cpu: bool,
-    pub gdb: Option<u16>,
-    pub record_input: Option<PathBuf>,
-}
-
-impl Invocation {
-    /// Starts GDB's server and the input recording, if they were asked for.
-    pub(crate) fn attach(&self, session: &mut Session) -> Result<(), Error> {
-        if let Some(port) = self.gdb {
-            let port = session.listen_for_gdb(port)?;
-            say(format_args!("GDB can connect with: target remote 127.0.0.1:{port}"));
-        }
-        self.record_input.as_ref().map_or(Ok(()), |path| session.record_input(path))
-    }
 }
 
 pub(crate) enum CommandLineJob {
@@ -218,14 +206,37 @@ impl CommandLine {
         }
         cli.headless |= cli.console;
         let job = if cli.headless { CommandLineJob::Headless } else { CommandLineJob::Window };
-        Ok(job(Invocation {
-            commands: cli.commands(&matches)?,
-            is_unscripted: cli.script.is_empty() && cli.command.is_empty(),
-            unlimited_cpu: cli.turbo_cpu == Some(None),
-            gdb: cli.gdb,
-            record_input: cli.record_input.take(),
-            options: cli.options(),
-        }))
+        cli.invocation(&matches).map(job)
+    }
+
+    /// The machine that an editor's launch asks for with these words.
+    pub(crate) fn for_editor(words: Vec<OsString>) -> Result<Invocation, String> {
+        let explain = |error: clap::Error| {
+            let text = if error.use_stderr() { error.to_string() } else { "they start no machine".to_owned() };
+            let lines: Vec<_> = text.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+            printable(lines.join(" ").trim_start_matches("error: "))
+        };
+        let matches = Self::command().no_binary_name(true).try_get_matches_from(words).map_err(explain)?;
+        let cli = Self::from_arg_matches(&matches).map_err(explain)?;
+        if cli.tool.is_some() || cli.console || cli.dap.is_some() || cli.gdb.is_some() {
+            return Err("a tool, --console, --dap and --gdb cannot be used from an editor; leave that out".to_owned());
+        }
+        let mut invocation = cli.invocation(&matches)?;
+        invocation.options.hears_output = true;
+        Ok(invocation)
+    }
+
+    fn invocation(mut self, matches: &ArgMatches) -> Result<Invocation, String> {
+        Ok(Invocation {
+            commands: self.commands(matches)?,
+            is_unscripted: self.script.is_empty() && self.command.is_empty(),
+            unlimited_cpu: self.turbo_cpu == Some(None),
+            gdb: self.gdb,
+            dap: self.dap,
+            editor: None,
+            record_input: self.record_input.take(),
+            options: self.options(),
+        })
     }
 
     /// The scripts' lines and the `-e` commands, in the order in which they were given.
@@ -263,10 +274,16 @@ impl CommandLine {
             None => Start::Auto,
         };
         options.files = self.files;
+        let mut last_words = self.last_words.into_iter();
+        // With nothing to start before it, `--` is there to let a FILE's name start with a dash.
+        let lacks_program = options.files.is_empty() && options.start == Start::Auto;
+        let more_files = if self.console { usize::from(lacks_program) } else { usize::MAX };
+        options.files.extend(last_words.by_ref().take(more_files).map(PathBuf::from));
+        options.arguments = last_words.map(|word| word.to_string_lossy().into_owned()).collect();
         options.hostfs = self.hostfs;
         options.password = self.password;
         options.read_only = self.read_only;
-        options.hears_output = self.console;
+        options.hears_output = self.console || self.dap.is_some();
         options.console = self.console;
         options.watch = self.watch;
         options.engine = self.engine;
