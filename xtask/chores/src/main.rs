@@ -6,6 +6,7 @@ mod cross;
 mod desktop;
 mod dist;
 mod soak;
+mod tools;
 mod walk;
 
 use std::ffi::OsString;
@@ -39,6 +40,8 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Run the checks that need a C compiler, GDB and an editor's client, which it installs
+    Tools(tools::Args),
     /// Measure the speed of the engines, and of other emulators beside them
     Bench(bench::speed::Args),
     /// Measure what the debugger, rewind and save states cost
@@ -49,6 +52,8 @@ enum Task {
     BenchWindow(bench::window::Args),
     /// Build this system's packages, in target/dist
     Dist(dist::Args),
+    /// Package only the VS Code extension, in target/dist
+    Vsix,
     /// Build for Windows or AArch64 on Linux, and run the tests and Lander there under Wine or qemu
     Cross(cross::Args),
     /// Use the .deb as a newcomer would, on a virtual display, with a screenshot of every step
@@ -69,12 +74,17 @@ fn main() -> ExitCode {
         Task::Run { arguments } => return setup::run(&arguments),
         Task::Test { arguments } => return setup::test(&arguments),
         Task::Setup => return setup::prepare(),
-        Task::Corpus { arguments } => return in_session_crate("run", "--example=corpus", &arguments),
+        Task::Corpus { arguments } => match tools::skipping() {
+            Ok(skipping) => return in_session_crate("run", "--example=corpus", &[skipping, arguments].concat()),
+            Err(error) => Err(error),
+        },
+        Task::Tools(args) => tools::run(&args),
         Task::Bench(args) => bench::speed::run(&args),
         Task::BenchDebugger => return in_session_crate("bench", "--bench=debugger", &[]),
         Task::BenchFiles(args) => bench::files::run(&args),
         Task::BenchWindow(args) => bench::window::run(&args),
         Task::Dist(args) => dist::run(&args),
+        Task::Vsix => dist::extension(),
         Task::Cross(args) => cross::run(&args),
         Task::Walk(args) => walk::run(&args),
         Task::Soak(args) => soak::run(&args),

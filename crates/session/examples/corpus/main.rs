@@ -40,6 +40,9 @@ struct Args {
     /// For how many emulated seconds the two engines are compared on each title
     #[arg(long, value_name = "SECONDS", default_value_t = 180)]
     lockstep: u64,
+    /// Leave out an ignored test that needs something other than the corpus
+    #[arg(long, value_name = "NAME", hide = true)]
+    skip_test: Vec<String>,
 }
 
 /// Says what it found, or what is wrong.
@@ -67,7 +70,7 @@ impl Check {
     }
 }
 
-fn ignored_tests(corpus: &Corpus) -> Result<String> {
+fn ignored_tests(corpus: &Corpus, skipped: &[String]) -> Result<String> {
     let mut cargo = Command::new(env!("CARGO"));
     // Variables that Cargo set for this program would make build scripts look out of date.
     for (name, _) in env::vars_os() {
@@ -76,6 +79,7 @@ fn ignored_tests(corpus: &Corpus) -> Result<String> {
         }
     }
     cargo.args(["test", "--workspace", "--tests", "--no-fail-fast", "--quiet", "--", "--ignored"]);
+    cargo.args(skipped.iter().flat_map(|name| ["--skip", name]));
     let status = cargo.current_dir(checkout()).env("SYRACUSE_CORPUS", &corpus.0).status()?;
     if status.success() { Ok("every test that needs the corpus".into()) } else { Err("see the output above".into()) }
 }
@@ -98,7 +102,8 @@ fn run(args: Args) -> Result {
     checks.extend(titles::checks(&viewings, args.lockstep));
     checks.extend(scenes::checks(&out));
     checks.extend(desktop::checks(&out));
-    checks.push(Check::new("tests".into(), ignored_tests));
+    let skipped = args.skip_test.clone();
+    checks.push(Check::new("tests".into(), move |corpus| ignored_tests(corpus, &skipped)));
     let is_named = |check: &Check| args.names.iter().any(|name| name.split('+').all(|part| check.name.contains(part)));
     checks.retain(|check| args.names.is_empty() || is_named(check));
     if checks.is_empty() {

@@ -4,6 +4,7 @@ mod icons;
 mod linux;
 mod macos;
 mod notices;
+mod vsix;
 mod windows;
 
 use std::path::{Path, PathBuf};
@@ -31,6 +32,12 @@ pub fn run(args: &Args) -> Result {
         other => return Err(format!("there are no packages for {other}; use cargo install").into()),
     };
     packages.iter().for_each(|package| println!("{}", package.display()));
+    extension()
+}
+
+/// It is the same on every system.
+pub fn extension() -> Result {
+    println!("{}", vsix::package(&shell::target().join("dist"))?.display());
     Ok(())
 }
 
