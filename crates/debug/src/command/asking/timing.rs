@@ -5,6 +5,7 @@ use syracuse_machine::Limit;
 use crate::command::context::Context;
 use crate::error::{Result, refuse};
 use crate::instruments::{Mark, Stopwatch, check_spelling};
+use crate::recorders::memory_cycle;
 use crate::syntax::Words;
 
 /// Each is looked at whenever the machine stops.
@@ -28,8 +29,14 @@ pub(super) fn stopwatch(context: &mut Context, words: &mut Words) -> Result<()> 
         let index = named(context, words)?;
         let stopwatch = &context.debugger.instruments.stopwatches[index];
         stopwatch.require_laps()?;
-        let start = stopwatch.figures().worst.start;
-        context.debugger.go_back(context.timeline, Limit::time(start))
+        let worst = stopwatch.figures().worst;
+        let cycles = worst.length.0 / memory_cycle(context.machine()).0;
+        context.debugger.go_back(context.timeline, Limit::time(worst.start))?;
+        context.print(format!(
+            "Back at the start of the worst lap, which takes {cycles} cycles, in frame {}",
+            worst.frame
+        ));
+        Ok(())
     } else if words.keyword("reset") {
         let chosen = named_or_all(context, words)?;
         for stopwatch in &mut context.debugger.instruments.stopwatches[chosen] {

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use syracuse_arm::decode::{Instruction, decode};
 use syracuse_arm::psr::{PC as PC_MASK, V};
 use syracuse_machine::{Exception, Machine, Mode, Stop, Stops};
-use syracuse_riscos::{service, swi};
+use syracuse_riscos::swi;
 
 use super::guest_text::{GuestError, text_at};
+use super::system::System;
 use crate::instruments::Piece;
 
 const ROM: u32 = 0x0340_0000;
@@ -45,6 +46,9 @@ pub(super) struct OpenCalls {
     /// These are kept after their calls have returned, since each new breakpoint throws translated code away.
     return_addresses: BTreeSet<u32>,
     inner_entry: Option<u32>,
+    /// The key of the call that an error which is raised now would belong to.
+    latest_without_x: Option<(u32, u32)>,
+    system: System,
 }
 
 impl Event {
@@ -111,22 +115,23 @@ impl Call {
         cpu.pc() == self.resumes_at && cpu.banked_reg(self.mode, 13) == self.stack
     }
 
-    /// An error that a call does not return to its caller is announced to the modules.
-    fn announced_error(&self, machine: &Machine) -> Option<GuestError> {
-        let is_announcement = self.swi() == swi::OS_ServiceCall && self.registers[1] == service::ERROR;
-        is_announcement.then(|| GuestError::at(machine, self.registers[0]))
+    /// Tells it from the other calls that are open.
+    fn key(&self) -> (u32, u32) {
+        (self.resumes_at, self.stack)
     }
 }
 
 impl OpenCalls {
     pub(super) fn prepare(&mut self, machine: &Machine, stops: &mut Stops) {
         self.inner_entry = machine.inner_swi_entry();
+        self.return_addresses.extend(self.system.error_entry(machine));
         stops.exceptions |= 1 << Exception::Swi as u8;
         stops.breakpoints.extend(self.inner_entry.iter().chain(&self.return_addresses));
     }
 
     pub(super) fn forget(&mut self) {
         self.calls.clear();
+        self.system.forget_modules();
     }
 
     pub(super) fn observe(
@@ -147,18 +152,24 @@ impl OpenCalls {
             });
         }
 
+        if let Some(error) = self.system.raised_error(machine)
+            && let Some(key) = self.latest_without_x.take()
+            && let Some(index) = self.calls.iter().position(|call| call.key() == key)
+        {
+            events.push(Event::Failed(self.calls.remove(index), error));
+        }
+
         let mut stops = std::iter::once(piece.stop).chain(machine.further_stops());
-        let call = if stops.any(|stop| *stop == Stop::Exception(Exception::Swi)) {
+        let mut call = if stops.any(|stop| *stop == Stop::Exception(Exception::Swi)) {
             Call::by_instruction(machine)
         } else if self.inner_entry == Some(machine.cpu().pc()) {
             Call::by_firmware(machine)
         } else {
             return events;
         };
-        if let Some(error) = call.announced_error(machine)
-            && let Some(failed) = self.calls.pop_if(|open| open.number & swi::X == 0)
-        {
-            events.push(Event::Failed(failed, error));
+        call.is_inner |= call.mode != Mode::User && self.system.is_in_host_module(machine, call.site);
+        if call.number & swi::X == 0 {
+            self.latest_without_x = Some(call.key()).filter(|_| call.swi() != swi::OS_GenerateError);
         }
         if is_wanted(&call) {
             events.push(Event::Made(self.await_return(call, machine)));
@@ -169,11 +180,11 @@ impl OpenCalls {
     fn await_return(&mut self, mut call: Call, machine: &Machine) -> Call {
         call.file_name = super::file_calls::file_name(&call, machine);
         // One from the same place has been jumped out of.
-        self.calls.retain(|open| (open.resumes_at, open.stack) != (call.resumes_at, call.stack));
+        self.calls.retain(|open| open.key() != call.key());
         if self.calls.len() == MOST_OPEN {
             self.calls.remove(0);
         }
-        if self.return_addresses.len() == MOST_RETURN_ADDRESSES {
+        if self.return_addresses.len() >= MOST_RETURN_ADDRESSES {
             self.return_addresses = self.calls.iter().map(|open| open.resumes_at).collect();
         }
         self.return_addresses.insert(call.resumes_at);

@@ -30,7 +30,8 @@ impl FileLines {
     }
 
     pub(super) fn finish(mut self) -> Vec<(Time, String)> {
-        self.sum_up_single_bytes();
+        let last = self.single_bytes.values().map(|(_, time)| *time).max();
+        self.sum_up_single_bytes(last.unwrap_or_default());
         self.lines
     }
 
@@ -42,7 +43,7 @@ impl FileLines {
     }
 
     pub(super) fn add(&mut self, text: String, time: Time) {
-        self.sum_up_single_bytes();
+        self.sum_up_single_bytes(time);
         self.lines.push((time, text));
     }
 
@@ -55,7 +56,7 @@ impl FileLines {
     }
 
     pub(super) fn add_use(&mut self, file_use: &FileUse, time: Time) {
-        self.sum_up_single_bytes();
+        self.sum_up_single_bytes(time);
         let text = match file_use {
             FileUse::Loaded { name, length } => format!("loaded {}, {}", quoted(name), bytes((*length).into())),
             FileUse::Saved { name, length } => format!("saved {}, {}", quoted(name), bytes((*length).into())),
@@ -101,10 +102,10 @@ impl FileLines {
         }
     }
 
-    fn sum_up_single_bytes(&mut self) {
+    fn sum_up_single_bytes(&mut self, time: Time) {
         let mut runs: Vec<_> = std::mem::take(&mut self.single_bytes).into_iter().collect();
         runs.sort_by_key(|(_, (_, time))| *time);
-        for ((handle, direction), (count, time)) in runs {
+        for ((handle, direction), (count, _)) in runs {
             self.lines.push((time, self.describe_transfer(handle, direction, count)));
         }
     }

@@ -7,6 +7,7 @@ mod file_lines;
 mod filter;
 mod guest_text;
 mod signatures;
+mod system;
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};

@@ -8,6 +8,11 @@ const BYTES_PER_SAMPLE: u32 = 4;
 const HAS_INDEX: u32 = 0x10;
 const IS_INTERLEAVED: u32 = 0x100;
 const KEY_FRAME: u32 = 0x10;
+const INDEX_ENTRY_BYTES: u32 = 16;
+const PICTURE: &[u8; 4] = b"00dc";
+const SOUND: &[u8; 4] = b"01wb";
+/// Players pass over a chunk of this name.
+const JUNK: &[u8; 4] = b"JUNK";
 
 fn words(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
@@ -25,6 +30,15 @@ fn list(kind: &[u8; 4], parts: &[Vec<u8>]) -> Vec<u8> {
     chunk(b"LIST", &[kind.as_slice(), &parts.concat()].concat())
 }
 
+/// A chunk, as the index lists it.
+#[derive(Clone, Copy)]
+struct Entry {
+    name: &'static [u8; 4],
+    /// From the name of the `movi` list.
+    offset: u32,
+    length: u32,
+}
+
 pub(super) struct Avi<W: Write + Seek> {
     file: W,
     size: [u32; 2],
@@ -33,7 +47,7 @@ pub(super) struct Avi<W: Write + Seek> {
     samples: u32,
     /// The length of the `movi` list so far.
     data_length: u32,
-    index: Vec<u8>,
+    index: Vec<Entry>,
     is_index_written: bool,
 }
 
@@ -68,23 +82,22 @@ impl<W: Write + Seek> Avi<W> {
 
     /// An empty one leaves the picture before it on the screen.
     pub(super) fn add_picture(&mut self, jpeg: &[u8]) -> io::Result<()> {
-        self.add(b"00dc", jpeg)?;
+        self.add(PICTURE, jpeg)?;
         self.frames += 1;
         self.update_header()
     }
 
     pub(super) fn add_sound(&mut self, samples: &[[i16; 2]]) -> io::Result<()> {
-        self.add(b"01wb", &samples.as_flattened().iter().flat_map(|side| side.to_le_bytes()).collect::<Vec<_>>())?;
+        self.add(SOUND, &samples.as_flattened().iter().flat_map(|side| side.to_le_bytes()).collect::<Vec<_>>())?;
         self.samples += samples.len() as u32;
         self.update_header()
     }
 
-    fn add(&mut self, name: &[u8; 4], body: &[u8]) -> io::Result<()> {
+    fn add(&mut self, name: &'static [u8; 4], body: &[u8]) -> io::Result<()> {
         let mut bytes = chunk(name, body);
         bytes.resize(bytes.len().next_multiple_of(2), 0);
         self.file.write_all(&bytes)?;
-        let flags = if body.is_empty() { 0 } else { KEY_FRAME };
-        self.index.extend(words(&[tag(name), flags, self.data_length, body.len() as u32]));
+        self.index.push(Entry { name, offset: self.data_length, length: body.len() as u32 });
         self.data_length += bytes.len() as u32;
         Ok(())
     }
@@ -97,8 +110,32 @@ impl<W: Write + Seek> Avi<W> {
         self.file.seek(SeekFrom::Start(end)).map(drop)
     }
 
+    /// Whether each picture is empty, in order.
+    pub(super) fn gaps(&self) -> Vec<bool> {
+        self.index.iter().filter(|entry| entry.name == PICTURE).map(|entry| entry.length == 0).collect()
+    }
+
+    /// Takes out the pictures that are marked, which must be empty, and gives each of the others twice as long.
+    pub(super) fn halve_rate(&mut self, unwanted: &[bool]) -> io::Result<()> {
+        let end = self.file.stream_position()?;
+        let list_start = end - u64::from(self.data_length);
+        let mut marks = unwanted.iter();
+        for entry in self.index.extract_if(.., |entry| entry.name == PICTURE && marks.next() == Some(&true)) {
+            self.file.seek(SeekFrom::Start(list_start + u64::from(entry.offset)))?;
+            self.file.write_all(JUNK)?;
+            self.frames -= 1;
+        }
+        self.frame_micros *= 2;
+        self.file.seek(SeekFrom::Start(end))?;
+        self.update_header()
+    }
+
     pub(super) fn finish(mut self) -> io::Result<W> {
-        self.file.write_all(&chunk(b"idx1", &self.index))?;
+        let listed = |entry: &Entry| {
+            let flags = if entry.length == 0 { 0 } else { KEY_FRAME };
+            words(&[tag(entry.name), flags, entry.offset, entry.length])
+        };
+        self.file.write_all(&chunk(b"idx1", &self.index.iter().flat_map(listed).collect::<Vec<_>>()))?;
         self.is_index_written = true;
         self.update_header().map(|()| self.file)
     }
@@ -106,7 +143,7 @@ impl<W: Write + Seek> Avi<W> {
     fn header(&self) -> Vec<u8> {
         let [width, height] = self.size;
         let (index_flag, index_length) =
-            if self.is_index_written { (HAS_INDEX, 8 + self.index.len() as u32) } else { (0, 0) };
+            if self.is_index_written { (HAS_INDEX, 8 + INDEX_ENTRY_BYTES * self.index.len() as u32) } else { (0, 0) };
         let main =
             [self.frame_micros, 0, 0, index_flag | IS_INTERLEAVED, self.frames, 0, 2, 0, width, height, 0, 0, 0, 0];
         let stream = |kind, codec, [scale, rate]: [u32; 2], length, sample_size, corner| {

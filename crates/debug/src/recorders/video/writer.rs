@@ -1,7 +1,8 @@
 //! Placing frames and sound in time.
 //!
 //! An AVI file has one rate, and a machine has one for each mode. So the file's *slots* come twice as often as the first
-//! mode's frames, each frame goes into the slot nearest its time, and the slots between are left empty.
+//! mode's frames, each frame goes into the slot nearest its time, and the slots between are left empty. If the rate
+//! turns out never to change, the empty slots are taken out at the end.
 
 use std::io::{self, Seek, Write};
 
@@ -132,6 +133,28 @@ impl<W: Write + Seek> VideoWriter<W> {
         self.fill_up_to(self.nearest_slot(length))?;
         self.pad_sound(length);
         self.write_sound()?;
+        if let Some(spare) = spare_slots(&self.avi.gaps()) {
+            self.avi.halve_rate(&spare)?;
+        }
         self.avi.finish()?.flush()
     }
+}
+
+/// Marks an empty slot in each pair, if frames keep to every other slot and so each pair has one.
+fn spare_slots(is_empty: &[bool]) -> Option<Vec<bool>> {
+    /// The first frame is a part of one, and a machine that is starting sets up VIDC more than once.
+    const USUAL_SLIPS: usize = 4;
+    let used: Vec<usize> = (0..is_empty.len()).filter(|slot| !is_empty[*slot]).collect();
+    let slips = used.windows(2).filter(|pair| (pair[1] - pair[0]) % 2 == 1).count();
+    if slips > USUAL_SLIPS {
+        return None;
+    }
+    let pair_up = |first: usize| {
+        let mut spare = vec![false; is_empty.len()];
+        for slot in (first..is_empty.len().saturating_sub(1)).step_by(2) {
+            spare[(slot..slot + 2).rfind(|slot| is_empty[*slot])?] = true;
+        }
+        Some(spare)
+    };
+    pair_up(0).or_else(|| pair_up(1))
 }
