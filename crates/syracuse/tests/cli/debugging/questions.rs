@@ -1,1 +1,0 @@
-//! Asking questions of a run.
