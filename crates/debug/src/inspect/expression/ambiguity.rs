@@ -35,7 +35,7 @@ pub(super) fn check_number(word: &str) -> Result<()> {
 pub(super) fn check_operation(whole: &str, left: &Expression, operator: Binary, right: &RightSide) -> Result<()> {
     match operator {
         Binary::And => check_logical_and(whole, left, right),
-        Binary::BitAnd => check_compared_mask(whole, right).and_then(|()| check_decimal_mask(whole, right)),
+        Binary::BitAnd => check_compared_mask(whole, left, right).and_then(|()| check_decimal_mask(whole, right)),
         _ => Ok(()),
     }
 }
@@ -81,7 +81,7 @@ fn check_decimal_mask(whole: &str, right: &RightSide) -> Result<()> {
 }
 
 /// As in C, `r0&4==0` compares 4 with 0. Only `&1==1` and `&1!=0` then come out as they look.
-fn check_compared_mask(whole: &str, right: &RightSide) -> Result<()> {
+fn check_compared_mask(whole: &str, left: &Expression, right: &RightSide) -> Result<()> {
     let Expression::Binary(comparison @ (Binary::Equal | Binary::NotEqual), sides) = right.expression else {
         return Ok(());
     };
@@ -91,7 +91,7 @@ fn check_compared_mask(whole: &str, right: &RightSide) -> Result<()> {
         _ => false,
     };
     let text = right.text.trim();
-    if right.is_literal && !is_harmless && !text.starts_with('(') {
+    if right.is_literal && !left.is_constant() && !is_harmless && !text.starts_with('(') {
         refuse!(
             "in '{whole}': as in C, '{text}' is worked out before the &: put brackets round the & and its two sides"
         );

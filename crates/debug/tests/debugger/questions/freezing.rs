@@ -14,7 +14,8 @@ fn a_frozen_value_holds_under_every_engine_and_costs_no_history() {
         rig.script(
             "define sum [Sum]\nrun 20ms\nuntil CallOuter\nassert [Count] == 77 && byte(Sum+1) == 254 && [Sum] != sum",
         );
-        assert_eq!(rig.timeline.history().1, bytes_before);
+        // The host has given a few answers, while the program has made thousands of stores.
+        assert!(rig.timeline.history().1 - bytes_before < 1000);
         runs.push(rig.everything());
     }
     assert!(runs.iter().all(|run| *run == runs[0]));

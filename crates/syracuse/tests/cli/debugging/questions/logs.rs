@@ -84,7 +84,7 @@ fn swis_are_logged_on_the_built_in_system() {
 #[test]
 #[ignore = "needs the corpus"]
 fn both_are_logged_on_risc_os() {
-    let rom = syracuse_testkit::corpus().join("roms/riscos-3.10.rom");
+    let rom = syracuse_testkit::corpus("roms/riscos-3.10.rom");
     check_files(rom.to_str().unwrap());
     check_swis(rom.to_str().unwrap());
 }

@@ -47,7 +47,7 @@ fn a_freeze_holds_against_the_built_in_systems_own_stores() {
 #[test]
 #[ignore = "needs the corpus"]
 fn landers_fuel_is_found_and_frozen() {
-    let lander = syracuse_testkit::corpus().join("lander/!Lander.zip");
+    let lander = syracuse_testkit::corpus("lander/!Lander.zip");
     let script = [
         "until MainLoop 5",
         "search start",
