@@ -10,11 +10,10 @@ use super::guest_text::GuestError;
 
 const ROM_BASE: u32 = 0x0380_0000;
 const MODULE_AREA: std::ops::Range<u32> = 0x0180_0000..0x01C0_0000;
-/// In a header, the places of the offsets of the service call handler and the title.
+/// In a header, the places of the offsets of the service call handler, the title and the help.
 const SERVICE_FIELD: usize = 0x0C;
 const TITLE_FIELD: usize = 0x10;
-/// A title comes soon after its header.
-const FURTHEST_TITLE: usize = 0x1000;
+const HELP_FIELD: usize = 0x14;
 /// More than the length of the module that gives Acorn's ROMs the host's files.
 const HOST_MODULE_REACH: u32 = 0x4000;
 
@@ -30,14 +29,15 @@ fn offset_at(module: &[u8], field: usize) -> Option<usize> {
     Some(u32::from_le_bytes(*module.get(field..)?.first_chunk()?) as usize)
 }
 
-/// Where the header is, in some memory, of the module with a title that ends in a zero.
-fn find_module(memory: &[u8], title: &[u8]) -> Option<usize> {
-    let is_header = |start: &usize| {
-        let offset =
-            offset_at(memory, start + TITLE_FIELD).filter(|offset| (TITLE_FIELD..FURTHEST_TITLE).contains(offset));
-        offset.and_then(|offset| memory.get(start + offset..)).is_some_and(|text| text.starts_with(title))
+/// Where a module's header is in some memory. Its title is the name, and its help starts with that.
+fn find_module(memory: &[u8], name: &[u8]) -> Option<usize> {
+    let after_name = |start: usize, field: usize| {
+        let offset = offset_at(memory, start + field).filter(|offset| (HELP_FIELD..memory.len()).contains(offset))?;
+        memory.get(start + offset..)?.strip_prefix(name)?.first().copied()
     };
-    (0..memory.len()).step_by(4).find(is_header)
+    (0..memory.len())
+        .step_by(4)
+        .find(|start| after_name(*start, TITLE_FIELD) == Some(0) && after_name(*start, HELP_FIELD).is_some())
 }
 
 impl System {
@@ -51,7 +51,7 @@ impl System {
         let rom = machine.rom();
         self.service_handler.take_if(|(known, _)| !Arc::ptr_eq(known, rom));
         let find = || {
-            let start = find_module(rom, b"FileSwitch\0")?;
+            let start = find_module(rom, b"FileSwitch")?;
             let offset = offset_at(rom, start + SERVICE_FIELD).filter(|offset| (1..rom.len()).contains(offset))?;
             Some(ROM_BASE + (start + offset) as u32)
         };
@@ -76,7 +76,7 @@ impl System {
             let start = (address - HOST_MODULE_REACH).max(MODULE_AREA.start);
             let mut before = vec![0; (address - start) as usize];
             machine.peek_bytes(start, &mut before);
-            let header = find_module(&before, b"HostFS\0").map(|offset| start + offset as u32);
+            let header = find_module(&before, b"HostFS").map(|offset| start + offset as u32);
             // A module is a block of the heap, which has its size before it.
             header.is_some_and(|header| machine.peek(header - 4).is_some_and(|size| address - header < size))
         })

@@ -16,17 +16,6 @@ fn cycles_agree_with_the_profiler_and_the_clock() {
 }
 
 #[test]
-fn a_difference_is_right_across_the_wrap() {
-    let mut rig = Rig::new();
-    // As if `cycles` had been read 5000 before it last wrapped, and again just short of the sign bit.
-    rig.script("define before 0-cycles*0-5000\ndefine now cycles");
-    assert_eq!(rig.value("now-before"), rig.value("now") + 5000);
-    rig.script(
-        "define early &7FFFFFF0\ndefine late &80000010\nassert late-early == 32 && late-early < 33 && late > early",
-    );
-}
-
-#[test]
 fn a_programs_symbol_hides_a_reading_but_brackets_reach_it() {
     let mut rig = Rig::new();
     rig.write("more", "Frame = &9000\ncycles = &9004\n");

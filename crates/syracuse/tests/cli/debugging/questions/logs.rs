@@ -67,7 +67,6 @@ fn check_swis(rom: &str) {
     let chosen = logged(rom, &["log swis os_f* XOS_GBPB -OS_File"]);
     let names: Vec<_> = chosen.iter().take(5).map(|line| line.split(' ').nth(1).unwrap()).collect();
     assert_eq!(names, ["OS_Find", "OS_Find", "OS_GBPB", "OS_GBPB", "OS_Find"]);
-    assert!(logged(rom, &["log swis all"]).len() > lines.len());
     assert!(logged(rom, &["log swis", "log files", "log stop"]).is_empty());
 }
 
@@ -106,6 +105,15 @@ fn basics_calls_are_the_programs_own() {
         swi OS_CLI r0="Delete Made"
         file deleted"#;
     assert_has_in_order(&lines, wanted);
+}
+
+#[test]
+fn the_systems_inner_calls_are_left_out_unless_all_are_asked_for() {
+    let bench = Bench::new();
+    let count = |log: &str| {
+        commands(&bench, &["--no-autostart"], &["run 200ms", log, "type Desktop\\n", "run 1s"]).output.lines().count()
+    };
+    assert!(count("log swis all") > count("log swis") + 10);
 }
 
 #[test]

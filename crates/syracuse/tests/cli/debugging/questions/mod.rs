@@ -35,6 +35,19 @@ fn a_video_and_a_log_replace_only_their_own_kinds() {
 }
 
 #[test]
+fn a_difference_of_cycles_is_right_across_their_wrap() {
+    let script = [
+        "history off",
+        "run 536s",
+        "define start cycles",
+        "run 1s",
+        "assert cycles < start && (cycles-start)/100 == 80000",
+    ];
+    let ran = commands(&Bench::new(), &["--no-autostart"], &script);
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+}
+
+#[test]
 fn a_freeze_holds_against_the_built_in_systems_own_stores() {
     let bench = Bench::new();
     bench.file("count.bas", "REPEAT\n!&20000+=1\n!&20004+=1\nUNTIL FALSE\n");
