@@ -168,7 +168,7 @@ impl OpenCalls {
             return events;
         };
         call.is_inner |= call.mode != Mode::User && self.system.is_in_host_module(machine, call.site);
-        if call.number & swi::X == 0 {
+        if call.number & swi::X == 0 && !call.is_inner {
             self.latest_without_x = Some(call.key()).filter(|_| call.swi() != swi::OS_GenerateError);
         }
         if is_wanted(&call) {
