@@ -3,7 +3,7 @@
 //! Each is refused only where the grammar's reading is unlikely to be meant, and the message gives both spellings.
 
 use super::Expression;
-use super::operators::{Binary, Unary, Value};
+use super::operators::Binary;
 use crate::error::{Result, refuse};
 
 /// The right-hand side of an operator.
@@ -32,39 +32,31 @@ pub(super) fn check_number(word: &str) -> Result<()> {
     }
 }
 
-pub(super) fn check_operation(whole: &str, left: &Expression, operator: Binary, right: &RightSide) -> Result<()> {
+pub(super) fn check_operation(whole: &str, operator: Binary, right: &RightSide) -> Result<()> {
     match operator {
-        Binary::And => check_logical_and(whole, left, right),
-        Binary::BitAnd => check_compared_mask(whole, left, right).and_then(|()| check_decimal_mask(whole, right)),
+        Binary::And => check_logical_and(whole, right),
+        Binary::BitAnd => check_decimal_mask(whole, right),
         _ => Ok(()),
     }
 }
 
 /// In `r7&&1000` a logical AND with a constant would be pointless. In `r7&&1000<r6` it is not.
-fn check_logical_and(whole: &str, left: &Expression, right: &RightSide) -> Result<()> {
+fn check_logical_and(whole: &str, right: &RightSide) -> Result<()> {
     let word = right.first_word;
-    let Ok(mask) = u32::from_str_radix(word, 16) else { return Ok(()) };
+    // A mask of one digit needs no second &.
+    if u32::from_str_radix(word, 16).is_err() || word.len() == 1 {
+        return Ok(());
+    }
     let is_lone_symbol = word == right.text.trim_end() && right.expression.is_constant();
     let sets_more_bits = matches!(right.expression, Expression::Binary(Binary::BitOr | Binary::BitXor, _))
         && right.text[word.len()..].trim_start().starts_with(['|', '^']);
-    let readings_agree = mask == 0 || (mask == 1 && is_zero_or_one(left));
-    if (right.is_literal || is_lone_symbol || sets_more_bits) && !readings_agree {
+    if right.is_literal || is_lone_symbol || sets_more_bits {
         refuse!(
             "in '{whole}': '&&{word}' could be read two ways: write &0x{word} to mask, or &&({}) for a logical AND",
             right.text.trim_end()
         );
     }
     Ok(())
-}
-
-fn is_zero_or_one(expression: &Expression) -> bool {
-    match expression {
-        Expression::Number(Value { bits, .. }) => *bits <= 1,
-        Expression::Unary(Unary::Not, _) => true,
-        Expression::Binary(Binary::And, sides) => is_zero_or_one(&sides[1]),
-        Expression::Binary(operator, _) => operator.is_comparison() || *operator == Binary::Or,
-        _ => false,
-    }
 }
 
 /// `r0&80` looks like a mask only as hexadecimal. `r0&15` and `r0&12` do as decimal.
@@ -78,23 +70,4 @@ fn check_decimal_mask(whole: &str, right: &RightSide) -> Result<()> {
         ),
         _ => Ok(()),
     }
-}
-
-/// As in C, `r0&4==0` compares 4 with 0. Only `&1==1` and `&1!=0` then come out as they look.
-fn check_compared_mask(whole: &str, left: &Expression, right: &RightSide) -> Result<()> {
-    let Expression::Binary(comparison @ (Binary::Equal | Binary::NotEqual), sides) = right.expression else {
-        return Ok(());
-    };
-    let is_harmless = match (comparison, &sides[0], &sides[1]) {
-        (Binary::Equal, Expression::Number(mask), Expression::Number(value)) => (mask.bits, value.bits) == (1, 1),
-        (_, Expression::Number(mask), Expression::Number(value)) => (mask.bits, value.bits) == (1, 0),
-        _ => false,
-    };
-    let text = right.text.trim();
-    if right.is_literal && !left.is_constant() && !is_harmless && !text.starts_with('(') {
-        refuse!(
-            "in '{whole}': as in C, '{text}' is worked out before the &: put brackets round the & and its two sides"
-        );
-    }
-    Ok(())
 }

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use syracuse_machine::Machine;
 use syracuse_timeline::Register;
 
-use self::operators::{Binary, Unary, Value};
+use self::operators::{Binary, Unary, Value, needed};
 use self::readings::Reading;
 use super::memory::read_bytes;
 use crate::error::Result;
@@ -62,20 +62,25 @@ impl Expression {
     }
 
     pub(crate) fn evaluate(&self, machine: &Machine) -> Result<u32> {
-        self.value(machine).map(|value| value.bits)
+        self.value(Some(machine)).map(|value| value.bits)
+    }
+
+    /// Its value, if it needs no machine.
+    pub(crate) fn constant(&self) -> Option<Result<u32>> {
+        self.is_constant().then(|| self.value(None).map(|value| value.bits))
     }
 
     /// The value as a number, which is negative only if its type is signed.
     pub(crate) fn integer(&self, machine: &Machine) -> Result<i64> {
-        let Value { bits, signed } = self.value(machine)?;
+        let Value { bits, signed } = self.value(Some(machine))?;
         Ok(if signed { bits.cast_signed().into() } else { bits.into() })
     }
 
-    fn value(&self, machine: &Machine) -> Result<Value> {
+    fn value(&self, machine: Option<&Machine>) -> Result<Value> {
         Ok(match self {
             Self::Number(value) => *value,
-            Self::Register(register) => Value::unsigned(register.read(machine.cpu())),
-            Self::Reading(reading) => reading.value(machine),
+            Self::Register(register) => Value::unsigned(register.read(needed(machine)?.cpu())),
+            Self::Reading(reading) => reading.value(needed(machine)?),
             Self::Variable(number) => {
                 let number = number.load(Ordering::Relaxed);
                 Value { bits: number as u32, signed: i32::try_from(number).is_ok() }
@@ -86,8 +91,9 @@ impl Expression {
                 (Binary::Or, Value { bits: 1.., .. }) => Value::truth(true),
                 (_, left) => operator.apply(left, sides[1].value(machine)?)?,
             },
-            Self::Choice(parts) => parts[if parts[0].evaluate(machine)? != 0 { 1 } else { 2 }].value(machine)?,
+            Self::Choice(parts) => parts[if parts[0].value(machine)?.bits != 0 { 1 } else { 2 }].value(machine)?,
             Self::Crc(parts) => {
+                let machine = needed(machine)?;
                 let bytes = read_bytes(machine, parts[0].evaluate(machine)?, parts[1].evaluate(machine)? as usize)?;
                 Value::unsigned(crc32fast::hash(&bytes))
             }

@@ -5,7 +5,7 @@
 
 use syracuse_machine::Machine;
 
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::inspect::memory::{read_bytes, word_at};
 
 #[derive(Clone, Copy, Debug)]
@@ -51,18 +51,23 @@ impl Value {
     }
 }
 
+/// A constant is worked out with no machine.
+pub(super) fn needed(machine: Option<&Machine>) -> Result<&Machine> {
+    machine.ok_or_else(|| Error::refused("only numbers and symbols can be used here"))
+}
+
 impl Unary {
-    pub(super) fn apply(self, Value { bits, signed }: Value, machine: &Machine) -> Result<Value> {
+    pub(super) fn apply(self, Value { bits, signed }: Value, machine: Option<&Machine>) -> Result<Value> {
         Ok(match self {
             Self::Negate => Value { bits: bits.wrapping_neg(), signed },
             Self::Complement => Value { bits: !bits, signed },
             Self::Not => Value::truth(bits == 0),
-            Self::Word => Value::unsigned(word_at(machine, bits)?),
+            Self::Word => Value::unsigned(word_at(needed(machine)?, bits)?),
             Self::Half => {
-                let bytes = read_bytes(machine, bits, 2)?;
+                let bytes = read_bytes(needed(machine)?, bits, 2)?;
                 Value::literal(u16::from_le_bytes([bytes[0], bytes[1]]).into())
             }
-            Self::Byte => Value::literal(word_at(machine, bits & !3)? >> (bits % 4 * 8) & 0xFF),
+            Self::Byte => Value::literal(word_at(needed(machine)?, bits & !3)? >> (bits % 4 * 8) & 0xFF),
             Self::Signed => Value { bits, signed: true },
             Self::Abs => Value::literal(bits.cast_signed().unsigned_abs()),
         })

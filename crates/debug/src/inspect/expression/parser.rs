@@ -90,7 +90,7 @@ impl Parser<'_> {
                 first_word: leading_name(start),
                 is_literal: self.names == names_before && right.is_constant(),
             };
-            ambiguity::check_operation(self.whole, &left, operator, &side)?;
+            ambiguity::check_operation(self.whole, operator, &side)?;
             left = Expression::Binary(operator, Box::new([left, right]));
         }
         Ok(left)

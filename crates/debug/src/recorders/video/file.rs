@@ -48,7 +48,8 @@ impl VideoFile {
 
     /// A video that is shorter than a frame shows the one before it.
     pub(crate) fn finish(mut self, machine: &Machine) -> Result<()> {
-        let first = if self.writer.has_frames() { Ok(()) } else { self.writer.add_frame(machine.frame(), self.length) };
+        const SHORTEST: Time = Time::from_millis(20);
+        let first = if self.writer.has_frames() { Ok(()) } else { self.writer.add_frame(machine.frame(), SHORTEST) };
         first.and_then(|()| self.writer.finish(self.length)).map_err(|cause| Error::writing(&self.path, cause))
     }
 }

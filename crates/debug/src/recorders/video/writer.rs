@@ -75,6 +75,10 @@ impl<W: Write + Seek> VideoWriter<W> {
 
     /// Adds a frame that was complete at `end`. One is left out only if frames come faster than slots.
     pub fn add_frame(&mut self, frame: &Frame, end: Time) -> io::Result<()> {
+        // One that ends as the video starts was drawn before it.
+        if self.nearest_slot(end) == 0 {
+            return Ok(());
+        }
         let start = std::mem::replace(&mut self.next_start, end);
         let Some(slot) = self.slot_for(start) else { return Ok(()) };
         self.usual_step = self.nearest_slot(end - start);

@@ -31,7 +31,7 @@ fn spellings_that_read_two_ways_are_refused_with_both() {
     rig.script("set r7 &20FF\nsymbols @more");
     for (text, one, other) in [
         ("r7&&1000", "&0x1000", "&&(1000)"),
-        ("r7 &&1", "&0x1", "&&(1)"),
+        ("r7 &&10", "&0x10", "&&(10)"),
         ("r0==r0&&r7&&80", "&0x80", "&&(80)"),
         ("r7&&10|r1", "&0x10", "&&(10|r1)"),
         ("r7&&C0", "&0xC0", "&&(C0)"),
@@ -41,7 +41,6 @@ fn spellings_that_read_two_ways_are_refused_with_both() {
         ("[0010]", "&10", "10 for decimal"),
         ("r7&FF", "0xFF", "AND"),
         ("r7&0100", "0x0100", "AND"),
-        ("r7&4==4", "brackets", "4==4"),
     ] {
         let message = refusal(&mut rig, &format!("print {text}"));
         assert!(message.contains(one) && message.contains(other), "{text}: {message}");
@@ -53,7 +52,7 @@ fn spellings_that_read_two_ways_are_refused_with_both() {
         ("r7 & &2000", 0x2000),
         ("r7&&F0", 0xF0),
         ("r7>1&&5<r7", 1),
-        ("r7>1&&1", 1),
+        ("r7&&2", 1),
         ("r7&&0", 0),
         ("r7&&C0==5", 1),
         ("r7&15", 15),

@@ -48,6 +48,16 @@ fn a_steady_mode_has_a_picture_a_frame_and_the_same_sound_as_a_wav() {
 }
 
 #[test]
+fn a_steady_mode_keeps_its_own_rate_wherever_in_a_frame_it_starts() {
+    for lead in ["2ms", "7ms", "12ms", "19ms"] {
+        let mut rig = Rig::new();
+        rig.script(&format!("run 3f\nrun {lead}\nrecord @a.avi\nrun 4f\nrecord stop"));
+        let video = read_video(&rig.read("a.avi"));
+        assert_eq!((video.slot, video.times.len()), (0.019_968, if lead == "19ms" { 3 } else { 4 }), "{lead}");
+    }
+}
+
+#[test]
 fn every_frame_of_a_faster_mode_comes_at_its_time() {
     let mut rig = Rig::new();
     // A frame of 223 lines is 70 a second.
