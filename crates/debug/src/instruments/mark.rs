@@ -16,10 +16,8 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
-    pub(crate) fn new(text: &str, address: u32, symbols: &Symbols) -> Self {
-        let mut mark = Self { text: text.to_owned(), address: Some(address), follows_symbols: false };
-        mark.follows_symbols = Expression::parse(text, symbols).is_ok_and(|expression| expression.is_constant());
-        mark
+    pub(crate) fn new(text: &str, address: u32, expression: &Expression) -> Self {
+        Self { text: text.to_owned(), address: Some(address), follows_symbols: expression.is_constant() }
     }
 
     /// Works the address out again, and says whether it has changed.

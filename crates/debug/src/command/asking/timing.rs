@@ -16,7 +16,8 @@ const KEYWORDS: [&str; 6] = ["go", "reset", "delete", "all", "search", "stop"];
 /// The next word as the address of an instruction.
 pub(super) fn mark(context: &Context, words: &mut Words) -> Result<Mark> {
     let text = words.peek().unwrap_or_default();
-    Ok(Mark::new(text, context.code_address(words)?, context.symbols()))
+    let address = context.code_address(words)?;
+    Ok(Mark::new(text, address, &context.debugger.parse(context.machine(), text)?))
 }
 
 pub(super) fn stopwatch(context: &mut Context, words: &mut Words) -> Result<()> {

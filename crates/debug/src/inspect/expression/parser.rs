@@ -113,7 +113,8 @@ impl Parser<'_> {
         } else if self.eat("[") {
             return Ok(Expression::Unary(Unary::Word, Box::new(self.closed_by("]")?)));
         }
-        let follows_ampersand = self.whole[..self.whole.len() - self.rest.len()].ends_with('&');
+        let before = &self.whole[..self.whole.len() - self.rest.len()];
+        let follows_ampersand = before.ends_with('&');
         let prefix = usize::from(self.rest.starts_with('&'));
         let (word, rest) = self.rest.split_at(prefix + leading_name(&self.rest[prefix..]).len());
         self.rest = rest;
@@ -121,10 +122,12 @@ impl Parser<'_> {
             return Ok(call);
         }
         if let Some(bits) = number(word) {
-            ambiguity::check_number(word).map_err(|error| match follows_ampersand {
-                true => self.hexadecimal_after_ampersand(word),
-                false => error,
-            })?;
+            match ambiguity::check_number(word) {
+                // The operator's own check has more to say.
+                Err(_) if before.ends_with("&&") => {}
+                Err(_) if follows_ampersand => return Err(self.hexadecimal_after_ampersand(word)),
+                checked => checked?,
+            }
             return Ok(Expression::Number(Value::literal(bits)));
         }
         self.names += 1;

@@ -134,11 +134,12 @@ impl OpenCalls {
         self.system.forget_modules();
     }
 
+    /// `choose` hands back the calls that are wanted.
     pub(super) fn observe(
         &mut self,
         machine: &Machine,
         piece: &Piece,
-        is_wanted: impl Fn(&Call) -> bool,
+        choose: impl Fn(Call) -> Option<Call>,
     ) -> Vec<Event> {
         let mut events = Vec::new();
         if !piece.has_moved {
@@ -171,14 +172,13 @@ impl OpenCalls {
         if call.number & swi::X == 0 && !call.is_inner {
             self.latest_without_x = Some(call.key()).filter(|_| call.swi() != swi::OS_GenerateError);
         }
-        if is_wanted(&call) {
-            events.push(Event::Made(self.await_return(call, machine)));
+        if let Some(call) = choose(call) {
+            events.push(Event::Made(self.await_return(call)));
         }
         events
     }
 
-    fn await_return(&mut self, mut call: Call, machine: &Machine) -> Call {
-        call.file_name = super::file_calls::file_name(&call, machine);
+    fn await_return(&mut self, call: Call) -> Call {
         // One from the same place has been jumped out of.
         self.calls.retain(|open| open.key() != call.key());
         if self.calls.len() == MOST_OPEN {

@@ -53,8 +53,11 @@ fn name_at(machine: &Machine, address: u32) -> String {
 }
 
 /// It must be read as the call is made, since a file may be loaded over its own name.
-pub(super) fn file_name(call: &Call, machine: &Machine) -> String {
-    if takes_name(call) { name_at(machine, call.registers[1]) } else { String::new() }
+pub(super) fn with_file_name(mut call: Call, machine: &Machine) -> Call {
+    if takes_name(&call) {
+        call.file_name = name_at(machine, call.registers[1]);
+    }
+    call
 }
 
 pub(super) fn follow(event: &Event, machine: &Machine, lines: &mut FileLines) {

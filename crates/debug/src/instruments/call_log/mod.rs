@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use syracuse_machine::{Machine, Stops, Time};
 
-use self::calls::{Event, OpenCalls};
+use self::calls::{Call, Event, OpenCalls};
 use self::file_lines::FileLines;
 pub(crate) use self::filter::SwiFilter;
 use super::Piece;
@@ -106,9 +106,12 @@ impl CallLog {
         }
         let logs_swis = self.is_on(LogKind::Swis);
         let logs_files = self.is_on(LogKind::Files);
-        let is_shown = |call: &calls::Call| logs_swis && self.filter.passes(call);
-        let is_wanted = |call: &calls::Call| is_shown(call) || (logs_files && file_calls::is_filing_call(call));
-        let events = self.calls.observe(machine, piece, is_wanted);
+        let is_shown = |call: &Call| logs_swis && self.filter.passes(call);
+        let choose = |call: Call| {
+            let is_wanted = is_shown(&call) || (logs_files && file_calls::is_filing_call(&call));
+            is_wanted.then(|| file_calls::with_file_name(call, machine))
+        };
+        let events = self.calls.observe(machine, piece, choose);
 
         let mut lines = Vec::new();
         if logs_files {
