@@ -97,9 +97,9 @@ fn the_demos_description_outlasts_patches_but_not_another_program() {
     output(bench.debug_file("later.systate", "until MainLoop"));
 }
 
-/// The address of the row that is marked as current, at each of `count` steps.
+/// The address of the row that is marked as current, at `count` moments a few instructions apart.
 fn current_rows(bench: &Bench, file: &str, start: &str, count: usize) -> Vec<Option<u32>> {
-    let steps = "echo ----;table Particles;step;".repeat(count);
+    let steps = "echo ----;table Particles;step 7;".repeat(count);
     let text = output(bench.debug_file(file, &format!("{start};{steps}echo")));
     let address = |row: &str| u32::from_str_radix(&row.split_once('&').unwrap().1[..8], 16).unwrap();
     text.split("----").skip(1).map(|table| table.lines().find(|row| row.ends_with("< current")).map(address)).collect()
@@ -123,7 +123,7 @@ fn value(ran: Ran) -> u32 {
 fn the_demo_marks_its_current_particle() {
     let bench = Bench::new();
     let first = value(bench.debug_file("", "print particles"));
-    check_order(&current_rows(&bench, "", "until MoveParticles 60", 300), first);
+    check_order(&current_rows(&bench, "", "until MoveParticles 60", 100), first);
 }
 
 #[test]
@@ -209,5 +209,5 @@ fn each_of_landers_stops_is_where_it_says() {
         output(bench.debug_file(&game, &format!("{start};{rocks};until LoseLifeFromParticleLoop;table Particles")));
     assert_eq!(hit.lines().filter(|row| row.contains("< rock") && row.ends_with("< current")).count(), 1, "{hit}");
     let busy = format!("{start};{rocks};until MoveAndDrawParticles 100");
-    check_order(&current_rows(&bench, &game, &busy, 1500), 0x12900);
+    check_order(&current_rows(&bench, &game, &busy, 1000), 0x12900);
 }
