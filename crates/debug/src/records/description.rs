@@ -1,5 +1,7 @@
 //! The text format that describes a program's records.
 
+use std::collections::HashMap;
+
 use syracuse_machine::Machine;
 use syracuse_media::text::printable;
 use syracuse_timeline::sha256;
@@ -25,6 +27,17 @@ pub(super) struct Description {
     pub symbols: Symbols,
     pub layouts: Vec<Layout>,
     pub stops: Vec<NamedStop>,
+    /// The numbers in it that were read from the machine, by their expressions.
+    pub readings: HashMap<String, u32>,
+}
+
+/// Where a description's numbers come from, when they are not constants.
+#[derive(Clone, Copy)]
+pub(super) enum Readings<'a> {
+    Nowhere,
+    Machine(&'a Machine),
+    /// An earlier reading of the same file.
+    Earlier(&'a Description),
 }
 
 /// A part of the program that it never changes.
@@ -45,6 +58,7 @@ pub struct NamedStop {
     pub text: String,
 }
 
+#[derive(Clone)]
 struct Record {
     name: String,
     size: u32,
@@ -56,14 +70,14 @@ struct DescriptionParser<'a> {
     records: Vec<Record>,
     /// The symbols loaded before, and those of the file so far.
     symbols: Symbols,
-    machine: Option<&'a Machine>,
+    readings: Readings<'a>,
 }
 
 impl Description {
-    /// Numbers may be expressions of `known` symbols if there is a machine to work them out on.
-    pub fn parse(text: &str, known: Symbols, machine: Option<&Machine>) -> Result<Self> {
+    /// Numbers may be expressions of `known` symbols.
+    pub fn parse(text: &str, known: Symbols, readings: Readings) -> Result<Self> {
         let mut parser =
-            DescriptionParser { description: Self::default(), records: Vec::new(), symbols: known, machine };
+            DescriptionParser { description: Self::default(), records: Vec::new(), symbols: known, readings };
         for (index, line) in text.lines().enumerate() {
             let line = without_comment(line);
             parser.line(line).map_err(|cause| Error::refused(format_args!("line {}: {cause}", index + 1)))?;
@@ -101,12 +115,19 @@ fn without_comment(line: &str) -> &str {
 }
 
 impl DescriptionParser<'_> {
-    fn value(&self, text: &str) -> Result<u32> {
-        match (Expression::parse(text, &self.symbols)?, self.machine) {
-            (expression, Some(machine)) => expression.evaluate(machine),
-            (Expression::Number(number), None) => Ok(number.bits),
-            _ => refuse!("'{text}' is not a number"),
+    fn value(&mut self, text: &str) -> Result<u32> {
+        let expression = Expression::parse(text, &self.symbols)?;
+        if let Some(constant) = expression.constant() {
+            return constant;
         }
+        let value = match self.readings {
+            Readings::Machine(machine) => Some(expression.evaluate(machine)?),
+            Readings::Earlier(earlier) => earlier.readings.get(text).copied(),
+            Readings::Nowhere => None,
+        };
+        let Some(value) = value else { refuse!("'{text}' needs a running program: load this with 'records FILE'") };
+        self.description.readings.insert(text.to_owned(), value);
+        Ok(value)
     }
 
     /// Checks an expression that is to be worked out later.
@@ -114,7 +135,7 @@ impl DescriptionParser<'_> {
         Expression::parse(text, &self.symbols).map(|_| printable(&text.replace('\t', " ")))
     }
 
-    fn number(&self, words: &mut Words, what: &str, range: std::ops::RangeInclusive<u32>) -> Result<u32> {
+    fn number(&mut self, words: &mut Words, what: &str, range: std::ops::RangeInclusive<u32>) -> Result<u32> {
         match self.value(words.word(what)?)? {
             value if range.contains(&value) => Ok(value),
             value => refuse!("{what} must be from {} to {}, not {value}", range.start(), range.end()),
@@ -133,8 +154,11 @@ impl DescriptionParser<'_> {
         let mut words = Words::new(line, "");
         let Some(first) = words.optional() else { return Ok(()) };
         match first.to_ascii_lowercase().as_str() {
-            "format" if self.value(words.word("the version")?)? <= VERSION => {}
-            "format" => refuse!("this Syracuse reads formats up to {VERSION}: use a newer one"),
+            "format" => {
+                if self.value(words.word("the version")?)? > VERSION {
+                    refuse!("this Syracuse reads formats up to {VERSION}: use a newer one");
+                }
+            }
             "program" => self.description.program = words.rest().to_owned(),
             "file" => self.description.files.push(words.word("a SHA-256")?.to_ascii_lowercase()),
             "match" => {
@@ -222,7 +246,7 @@ impl DescriptionParser<'_> {
     fn table(&mut self, words: &mut Words) -> Result<()> {
         let name = printable(words.word("the table's name")?);
         let wanted = words.word("a record's name")?;
-        let Some(record) = self.records.iter().rfind(|record| record.name.eq_ignore_ascii_case(wanted)) else {
+        let Some(record) = self.records.iter().rfind(|record| record.name.eq_ignore_ascii_case(wanted)).cloned() else {
             refuse!("there is no record '{wanted}' above this line");
         };
         words.keyword("at");

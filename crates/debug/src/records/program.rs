@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use syracuse_machine::Machine;
 use syracuse_media::text::decode_checked;
 
-use super::description::{Description, NamedStop};
+use super::description::{Description, NamedStop, Readings};
 use super::recognition::Recognition;
 use super::shipped;
 use super::table::{Layout, Table, View};
@@ -75,7 +75,7 @@ impl ProgramInfo {
 
     /// Numbers in the file may be read from the machine, if there is one.
     pub(crate) fn load_records(&mut self, files: &dyn Files, path: &Path, machine: Option<&Machine>) -> Result<()> {
-        let description = self.read_description(files, path, machine)?;
+        let description = self.read_description(files, path, machine.map_or(Readings::Nowhere, Readings::Machine))?;
         self.add(Origin::DescriptionFile(path.to_owned()), description);
         Ok(())
     }
@@ -85,9 +85,9 @@ impl ProgramInfo {
         self.add(Origin::Memory, Description::of(symbols));
     }
 
-    fn read_description(&self, files: &dyn Files, path: &Path, machine: Option<&Machine>) -> Result<Description> {
+    fn read_description(&self, files: &dyn Files, path: &Path, readings: Readings) -> Result<Description> {
         let text = decode_checked(&files::read(files, path)?).map_err(|cause| Error::reading(path, cause))?;
-        Description::parse(&text, self.symbols.clone(), machine).map_err(|cause| Error::reading(path, cause))
+        Description::parse(&text, self.symbols.clone(), readings).map_err(|cause| Error::reading(path, cause))
     }
 
     fn add(&mut self, origin: Origin, contents: Description) {
@@ -113,12 +113,14 @@ impl ProgramInfo {
 
     /// Replaces what every file gave with what it gives now, or changes nothing. Returns warnings to show.
     ///
-    /// Names that were found in memory are forgotten, since they are those of the old build.
+    /// Names that were found in memory are forgotten, since they are those of the old build. With no machine, a
+    /// description keeps the numbers that it read from one.
     pub(crate) fn read_again(&mut self, files: &dyn Files, machine: Option<&Machine>) -> Result<Vec<String>> {
         let (recognition, sections) = (self.recognition.clone(), self.sections.clone());
         let mut fresh = Self { recognition, sections, revision: self.revision, ..Self::default() };
         let mut warnings = Vec::new();
-        for origin in self.loaded.iter().map(|old| old.origin.clone()).filter(|origin| *origin != Origin::Memory) {
+        let kept: Vec<_> = self.loaded.iter().filter(|old| old.origin != Origin::Memory).collect();
+        for origin in kept.iter().map(|old| old.origin.clone()) {
             let mut contents = Description::default();
             if let Origin::SymbolFile(path) = &origin {
                 let (symbols, more) = Symbols::load(files, path)?;
@@ -129,9 +131,10 @@ impl ProgramInfo {
         }
         fresh.combine();
         // A description may use the symbols of any file, so they come second.
-        for index in 0..fresh.loaded.len() {
-            if let Origin::DescriptionFile(path) = &fresh.loaded[index].origin {
-                fresh.loaded[index].contents = fresh.read_description(files, path, machine)?;
+        for (index, old) in kept.iter().enumerate() {
+            if let Origin::DescriptionFile(path) = &old.origin {
+                let readings = machine.map_or(Readings::Earlier(&old.contents), Readings::Machine);
+                fresh.loaded[index].contents = fresh.read_description(files, path, readings)?;
                 fresh.combine();
             }
         }

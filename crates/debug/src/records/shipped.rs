@@ -8,7 +8,7 @@ use syracuse_demo::{LISTING, PROGRAM};
 use syracuse_machine::Machine;
 use syracuse_timeline::sha256;
 
-use super::description::{Description, Stretch};
+use super::description::{Description, Readings, Stretch};
 use crate::error::Result;
 use crate::symbols::Symbols;
 
@@ -18,7 +18,7 @@ const DEMO_SAMPLE: usize = 64;
 
 static LANDER: LazyLock<Description> = LazyLock::new(|| {
     let text = include_str!("../../descriptions/lander.records");
-    Description::parse(text, Symbols::default(), None).expect("the shipped descriptions are valid")
+    Description::parse(text, Symbols::default(), Readings::Nowhere).expect("the shipped descriptions are valid")
 });
 static DEMO: LazyLock<Description> = LazyLock::new(|| demo().expect("the shipped descriptions are valid"));
 
@@ -44,7 +44,8 @@ pub(super) fn candidates_in(machine: &Machine) -> impl Iterator<Item = &'static 
 
 fn demo() -> Result<Description> {
     let symbols = Symbols::parse(Path::new("demo.lst"), LISTING.as_bytes())?;
-    let mut description = Description::parse(include_str!("../../descriptions/demo.records"), symbols.clone(), None)?;
+    let mut description =
+        Description::parse(include_str!("../../descriptions/demo.records"), symbols.clone(), Readings::Nowhere)?;
     let stretch = |range: Range<u32>| {
         let bytes = &PROGRAM[(range.start - DEMO_ORIGIN) as usize..][..range.len()];
         Stretch { address: range.start, length: bytes.len() as u32, hash: sha256(bytes) }

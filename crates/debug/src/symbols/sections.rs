@@ -6,7 +6,13 @@ use std::ops::{Range, RangeInclusive};
 use syracuse_media::text::printable;
 
 use super::Symbols;
+use super::names::Definition;
 use super::source::Code;
+
+/// A name that more labels than this share says nothing of where a section is.
+const MOST_NAMESAKES: usize = 64;
+/// Labels come in any order, but an object with very many sections has about one label in each.
+const SECTIONS_SEARCHED: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Unplaced {
@@ -51,11 +57,33 @@ impl Unplaced {
         };
         format!("{what} is in the section {name}, which has no address: {remedy}")
     }
+}
 
-    /// Whether a linked section is this one alone, going by its name and size.
-    fn could_be(&self, linked: &Linked) -> bool {
-        let has_the_size = self.size.map(|size| size.div_ceil(4) == (linked.range.len() as u32).div_ceil(4));
-        linked.name == self.name && has_the_size.unwrap_or(linked.is_one_part)
+#[derive(Default)]
+struct LinkedIndex<'a> {
+    /// By name and size in words. Each part of one object is also there with no size.
+    starts: BTreeMap<(&'a str, Option<u32>), BTreeSet<u32>>,
+    names_with_parts: BTreeSet<&'a str>,
+}
+
+impl<'a> LinkedIndex<'a> {
+    fn of(sections: &'a [Linked]) -> Self {
+        let mut index = Self::default();
+        for Linked { name, range, is_one_part } in sections {
+            let words = (range.len() as u32).div_ceil(4);
+            index.starts.entry((name, Some(words))).or_default().insert(range.start);
+            if *is_one_part {
+                index.starts.entry((name, None)).or_default().insert(range.start);
+                index.names_with_parts.insert(name);
+            }
+        }
+        index
+    }
+
+    /// The starts of those that could be this section alone, going by its name and size.
+    fn starts_like(&'a self, section: &'a Unplaced) -> &'a BTreeSet<u32> {
+        static NONE: BTreeSet<u32> = BTreeSet::new();
+        self.starts.get(&(section.name.as_str(), section.size.map(|size| size.div_ceil(4)))).unwrap_or(&NONE)
     }
 }
 
@@ -75,8 +103,6 @@ impl Symbols {
     /// Adds a label of an object file, which has only an offset in its section.
     pub(crate) fn add_unplaced_label(&mut self, section: &str, name: &str, offset: u32) {
         let section = Unplaced::named(section);
-        // Labels come in any order, but an object with very many sections has about one label in each.
-        const SECTIONS_SEARCHED: usize = 64;
         let mut recent = (0..self.unplaced.len()).rev().take(SECTIONS_SEARCHED);
         let index = recent.find(|index| self.unplaced[*index].name == section.name).unwrap_or_else(|| {
             self.unplaced.push(section);
@@ -110,11 +136,9 @@ impl Symbols {
 
     /// Gives an address to every section whose place a linker's map or symbols tell.
     pub(crate) fn place_linked_sections(&mut self) {
-        let mut by_name: BTreeMap<&str, Vec<&Linked>> = BTreeMap::new();
-        self.linked.iter().for_each(|linked| by_name.entry(&linked.name).or_default().push(linked));
-        let namesakes = |section: &Unplaced| by_name.get(&*section.name).map_or(&[][..], Vec::as_slice);
+        let index = LinkedIndex::of(&self.linked);
         // All are worked out first, so that one listing's labels never place another's.
-        let placings: Vec<_> = self.unplaced.iter().map(|section| self.placing(section, namesakes(section))).collect();
+        let placings: Vec<_> = self.unplaced.iter().map(|section| self.placing(section, &index)).collect();
         for (section, placing) in std::mem::take(&mut self.unplaced).into_iter().zip(placings) {
             match placing {
                 Placing::At(address) => self.place_at_address(section, address),
@@ -125,26 +149,27 @@ impl Symbols {
     }
 
     /// A label that both know gives the address. Failing that, the section's name and size do.
-    fn placing(&self, section: &Unplaced, namesakes: &[&Linked]) -> Placing {
-        let parts: BTreeSet<u32> =
-            namesakes.iter().filter(|linked| section.could_be(linked)).map(|linked| linked.range.start).collect();
-        let lists_parts = namesakes.iter().any(|linked| linked.is_one_part);
-        let mut candidates = lists_parts.then(|| parts.clone());
-        for (name, offset) in &section.labels {
-            let Some(starts) = self.starts_implied_by(name, *offset) else { continue };
-            candidates = Some(candidates.map_or_else(|| starts.clone(), |known| &known & &starts));
-        }
-        let was_told = candidates.is_some();
-        match Vec::from_iter(candidates.unwrap_or(parts))[..] {
+    fn placing(&self, section: &Unplaced, index: &LinkedIndex) -> Placing {
+        let by_labels = section.labels.iter().filter_map(|(name, offset)| self.starts_implied_by(name, *offset));
+        let by_labels = by_labels.reduce(|some, others| &some & &others);
+        let by_size = index.starts_like(section);
+        // A map that lists each object's part must have this one.
+        let must_be_listed = index.names_with_parts.contains(section.name.as_str());
+        let starts: Vec<u32> = match &by_labels {
+            Some(starts) => starts.iter().copied().filter(|start| !must_be_listed || by_size.contains(start)).collect(),
+            None => by_size.iter().copied().take(2).collect(),
+        };
+        match starts[..] {
             [only] => Placing::At(only),
-            [] if was_told => Placing::Contradicted,
+            [] if must_be_listed || by_labels.is_some() => Placing::Contradicted,
             _ => Placing::Unknown,
         }
     }
 
     /// Where a section could start, if the label at `offset` in it is one that has an address already.
     fn starts_implied_by(&self, name: &str, offset: u32) -> Option<BTreeSet<u32>> {
-        let known = self.definitions.get(name).filter(|known| known.is_label())?;
+        let tells_something = |known: &&Definition| known.values.len() + known.outranked.len() <= MOST_NAMESAKES;
+        let known = self.definitions.get(name).filter(|known| known.is_label()).filter(tells_something)?;
         let addresses = known.values.iter().chain(&known.outranked);
         Some(addresses.filter_map(|address| address.checked_sub(offset)).collect())
     }

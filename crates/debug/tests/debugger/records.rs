@@ -1,6 +1,6 @@
 //! Record descriptions.
 
-use crate::rig::{Rig, as_people_save_it};
+use crate::rig::{PlainFiles, Rig, as_people_save_it};
 
 const SHIPS: &str = "# Two words a ship.
 format 1
@@ -122,6 +122,22 @@ fn a_table_follows_its_symbol_to_a_new_address() {
     rig.write("newer", "Spare = &8000");
     rig.script("records @ships\nsymbols @newer");
     assert_eq!(rig.debugger.table(rig.timeline.machine(), "One").unwrap().rows[0].address, 0x8000);
+}
+
+#[test]
+fn reading_again_replaces_everything_or_nothing() {
+    let mut rig = Rig::new();
+    rig.write("a.sym", "Base = &9000\nOld = 1");
+    rig.write("ships", "Ships = Base+&10\nHead = [Spare]");
+    rig.script("poke Spare 5\nsymbols @a.sym\nrecords @ships\nsymbols @a.sym\npoke Spare 6");
+    rig.write("a.sym", "Base = &A000");
+    rig.debugger.read_symbols_again(&PlainFiles).unwrap();
+    let values = |rig: &Rig| ["Ships", "Head", "Old"].map(|name| rig.debugger.symbols().value(name));
+    assert_eq!(values(&rig), [Some(0xA010), Some(5), None]);
+    rig.write("a.sym", "Base = &B000");
+    rig.write("ships", "Ships = Gone");
+    assert!(rig.debugger.read_symbols_again(&PlainFiles).is_err());
+    assert_eq!((values(&rig), rig.value("Base")), ([Some(0xA010), Some(5), None], 0xA000));
 }
 
 #[test]

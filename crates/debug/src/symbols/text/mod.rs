@@ -1,6 +1,5 @@
 //! Symbols in text, of whatever kind its content shows it to be.
 
-mod expansion;
 mod list;
 mod listing;
 mod maps;
@@ -16,9 +15,9 @@ pub(super) fn parse(text: &str) -> Result<Symbols, String> {
     if ours::is_listing(text) {
         ours::parse(text)
     } else if ["Source: \"", "Symbols by name:", "Symbols by value:"].into_iter().any(starts_a_line) {
-        vasm::parse(text)
+        vasm::wide::parse(text)
     } else if starts_a_line("F00:0001") {
-        vasm::parse_old_style(text)
+        vasm::old_style::parse(text)
     } else if starts_a_line(maps::VLINK_HEADING) {
         maps::parse_vlink(text)
     } else if starts_a_line(maps::GNU_HEADING) {

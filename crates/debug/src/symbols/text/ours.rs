@@ -49,6 +49,7 @@ struct Reader<'a> {
     texts: Texts,
     /// The way from the listing's folder to that of the sources.
     folder: PathBuf,
+    files: BTreeMap<&'a str, usize>,
     file: Option<usize>,
     /// The lines that made something, with their addresses and first words.
     made: Vec<(SourcePlace, u32, u32)>,
@@ -85,9 +86,9 @@ impl<'a> Reader<'a> {
         Ok(Some(()))
     }
 
-    fn read_note(&mut self, line: &str) -> Option<()> {
+    fn read_note(&mut self, line: &'a str) -> Option<()> {
         if let Some(name) = note(line, "file") {
-            self.file = Some(self.symbols.add_file(self.folder.join(name)));
+            self.file = Some(self.file_called(name));
         } else if let Some(address) = note(line, "end") {
             self.end = Some(hex_word(address)?);
         } else if let Some(rest) = note(line, "macro") {
@@ -96,8 +97,7 @@ impl<'a> Reader<'a> {
             let (line, name) = split_word(rest);
             let start = hex_word(address)?;
             let range = start..start.saturating_add(length.parse().ok()?);
-            let place =
-                SourcePlace { line: line.parse().ok()?, file: self.symbols.add_file(self.folder.join(name.trim())) };
+            let place = SourcePlace { line: line.parse().ok()?, file: self.file_called(name.trim()) };
             self.macro_lines.push(Code { range, place, role: Role::MacroLine });
         } else if let Some(rest) = note(line, "symbol") {
             match rest.split_whitespace().collect::<Vec<_>>()[..] {
@@ -107,6 +107,10 @@ impl<'a> Reader<'a> {
             }
         }
         Some(())
+    }
+
+    fn file_called(&mut self, name: &'a str) -> usize {
+        *self.files.entry(name).or_insert_with(|| self.symbols.add_file(self.folder.join(name)))
     }
 
     /// A label is the first word of a line that assembles something, or stands alone before one.
@@ -131,10 +135,13 @@ impl<'a> Reader<'a> {
         }
         // The first line given for an address is the innermost, which made its bytes.
         let mut pieces = BTreeMap::new();
+        let mut contents = BTreeMap::new();
         for code in std::mem::take(&mut self.macro_lines) {
-            let content = *pieces.entry(code.range.start).or_insert((code.range.end, self.content_at(code.place)));
-            let role = if content.1 == Content::Instructions { Role::MacroLine } else { continue };
-            self.symbols.source.add_code(Code { role, ..code });
+            let content = *contents.entry(code.place).or_insert_with(|| self.content_at(code.place));
+            let (_, innermost) = *pieces.entry(code.range.start).or_insert((code.range.end, content));
+            if innermost == Content::Instructions {
+                self.symbols.source.add_code(code);
+            }
         }
         let made = std::mem::take(&mut self.made);
         for (index, &(place, start, word)) in made.iter().enumerate() {

@@ -93,6 +93,15 @@ fn a_constant_never_takes_the_place_of_an_address() {
 }
 
 #[test]
+fn a_section_with_an_origin_has_addresses_while_its_neighbour_has_none() {
+    let mut rig = Rig::new();
+    let listing = VASM_LISTING.replace("900C)\n", "900C)\n01: \".bss\" (0-C)\n");
+    check(&mut rig, listing.replace("by name:\n", "by name:\ncounter   01:00000008\n").as_bytes());
+    assert!(refusal(&mut rig, "print counter").contains("counter is in the section .bss, which has no address"));
+    assert_eq!(stops_of(&rig, "game.s", 5), (6, vec![0x9008]));
+}
+
+#[test]
 fn our_own_listing_steps_by_source_line() {
     let mut rig = Rig::new();
     rig.write("rig.lst", rig.program.listing());

@@ -97,6 +97,20 @@ fn the_demos_description_outlasts_patches_but_not_another_program() {
     output(bench.debug_file("later.systate", "until MainLoop"));
 }
 
+#[test]
+fn the_description_goes_when_the_guest_runs_another_program() {
+    let bench = Bench::new();
+    bench.file("other.s", " B .\n % &4000");
+    bench.file("host/keep", "");
+    output(bench.assemble_with(&["other.s", "-o", "host/Other,ff8", "--symbols", "other.txt"]));
+    let commands =
+        ["run 1s", "key Escape", "run 1s", "type HostFS:$.Other\\n", "run 1s", "assert pc == &8000", "echo Ran"];
+    let mut arguments = vec!["--hostfs", "host"];
+    arguments.extend(commands.into_iter().chain(["print MainLoop"]).flat_map(|command| ["-e", command]));
+    let ran = bench.run(&arguments);
+    assert!(ran.output == "Ran\n" && ran.errors.contains("MainLoop"), "{ran:?}");
+}
+
 /// The address of the row that is marked as current, at `count` moments a few instructions apart.
 fn current_rows(bench: &Bench, file: &str, start: &str, count: usize) -> Vec<Option<u32>> {
     let steps = "echo ----;table Particles;step 7;".repeat(count);

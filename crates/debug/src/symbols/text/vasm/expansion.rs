@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::listing::{Texts, is_directive, operations};
-use super::split_word;
 use crate::symbols::SourcePlace;
+use crate::symbols::text::listing::{Texts, is_directive, operations};
+use crate::symbols::text::split_word;
 
 const REPEAT_OPENERS: [&str; 5] = ["rept", "irp", "irpc", "repeat", "rep"];
 const REPEAT_CLOSERS: [&str; 3] = ["endr", "endrep", "endrepeat"];
