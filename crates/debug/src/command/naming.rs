@@ -9,7 +9,7 @@ use super::entry::{Command, commands};
 use super::looking::place_and_count;
 use crate::error::{Error, Result, refuse};
 use crate::symbols::{Meaning, SourcePlace, Symbols, find_apcs_names};
-use crate::syntax::Words;
+use crate::syntax::{Words, file_and_line};
 
 const USUAL_LINES: u32 = 10;
 
@@ -139,12 +139,6 @@ fn list_source(context: &mut Context, words: &mut Words) -> Result<()> {
     };
     source_around(context.symbols(), middle, count)?.into_iter().for_each(|line| context.print(line));
     Ok(())
-}
-
-/// The parts of `main.s:30`, where quotes may be round the name or the whole. `a?b:30` is an expression.
-fn file_and_line(word: &str) -> Option<(&str, u32)> {
-    let (file, line) = word.rsplit_once(':').filter(|_| word.starts_with('"') || !word.contains('?'))?;
-    Some((file.trim_matches('"'), line.trim_end_matches('"').parse().ok()?))
 }
 
 fn no_source(symbols: &Symbols, address: u32) -> Error {

@@ -72,6 +72,10 @@ impl Body {
 
     /// Whether its line could expand to this text. Only what comes before any parameter is compared.
     fn could_give(self, number: u32, text: &str, texts: &Texts) -> bool {
+        // The spaces before an indented closer come out as one more line.
+        if number.checked_sub(1) == Some(self.length) {
+            return text.trim().is_empty();
+        }
         let Some(pattern) = self.place_of(number).and_then(|place| texts.get(place)) else { return false };
         let fixed = pattern.split('\\').next().unwrap_or_default();
         let mut expanded = text.bytes().filter(u8::is_ascii_graphic);
@@ -181,12 +185,8 @@ impl Expansion {
 impl Frame {
     /// Whether this could be its next line. A repeat may also start again.
     fn goes_on_with(&self, number: u32, text: &str, texts: &Texts) -> bool {
-        let is_next = number > self.reached || number == 1 && !self.is_macro && self.is_at_its_end();
+        let is_next = number > self.reached || number == 1 && !self.is_macro;
         is_next && self.body.is_none_or(|body| body.could_give(number, text, texts))
-    }
-
-    fn is_at_its_end(&self) -> bool {
-        self.body.is_none_or(|body| self.reached == body.length)
     }
 }
 

@@ -8,10 +8,10 @@ Start:
     twice r0
     nothing
     outer r1
-.rept COUNT
+    .rept COUNT
     add r0, r0, #1
     bump r2
-.endr
+    .endr
 .if 0
     mov r9, r9
 .endif

@@ -1,18 +1,18 @@
 ; Macros.
 .macro bump reg
     add \reg, \reg, #1
-.endm
+  .endm
 .macro twice reg
     ; a comment
     add \reg, \reg, #2
     add \reg, \reg, #3
-.endm
+  .endm
 .macro nothing
-.endm
+  .endm
 .macro outer reg
     bump \reg
-.rept 2
+    .rept 2
     sub r4, r4, #1
-.endr
+    .endr
     mov \reg, \reg
 .endm
