@@ -104,10 +104,6 @@ impl Symbols {
         self.files()[..place.file].iter().map(|file| file.lines.len()).sum::<usize>() + place.line as usize - 1
     }
 
-    pub fn line_at(&self, address: u32) -> Option<usize> {
-        self.place_at(address).map(|place| self.index_of(place))
-    }
-
     pub fn line_containing(&self, address: u32) -> Option<usize> {
         self.place_containing(address).map(|place| self.index_of(place))
     }

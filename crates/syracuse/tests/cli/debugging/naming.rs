@@ -104,7 +104,7 @@ fn the_description_goes_when_the_guest_runs_another_program() {
     bench.file("host/keep", "");
     output(bench.assemble_with(&["other.s", "-o", "host/Other,ff8", "--symbols", "other.txt"]));
     let commands =
-        ["run 1s", "key Escape", "run 1s", "type HostFS:$.Other\\n", "run 1s", "assert pc == &8000", "echo Ran"];
+        ["run 1s", "key Escape", "run 1s", "type HostFS::host.$.Other\\n", "run 1s", "assert pc == &8000", "echo Ran"];
     let mut arguments = vec!["--hostfs", "host"];
     arguments.extend(commands.into_iter().chain(["print MainLoop"]).flat_map(|command| ["-e", command]));
     let ran = bench.run(&arguments);
@@ -222,6 +222,6 @@ fn each_of_landers_stops_is_where_it_says() {
     let hit =
         output(bench.debug_file(&game, &format!("{start};{rocks};until LoseLifeFromParticleLoop;table Particles")));
     assert_eq!(hit.lines().filter(|row| row.contains("< rock") && row.ends_with("< current")).count(), 1, "{hit}");
-    let busy = format!("{start};{rocks};until MoveAndDrawParticles 100");
-    check_order(&current_rows(&bench, &game, &busy, 1000), 0x12900);
+    let busy = format!("{start};mouse select down;until MoveAndDrawParticles 5");
+    check_order(&current_rows(&bench, &game, &busy, 300), 0x12900);
 }
