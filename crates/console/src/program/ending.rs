@@ -128,11 +128,16 @@ impl Program {
         self.ending.abort.as_ref().filter(|(_, when)| now - *when < AFTERMATH).map(|(text, _)| text.as_str())
     }
 
+    /// The error that OS_Exit then raises is whatever R0 points at, which is seldom an error block.
+    fn is_code_refused(&self) -> bool {
+        !USUAL_RETURN_CODES.contains(&self.ending.code)
+    }
+
     /// A failure's message, with what else is known of it.
     pub fn explain(&self, computer: &dyn Computer, failure: &Failure) -> String {
         let Ending { code, .. } = self.ending;
         match failure.basic_line(computer) {
-            _ if !USUAL_RETURN_CODES.contains(&code) => format!("Its return code, {code}, is beyond Sys$RCLimit"),
+            _ if self.is_code_refused() => format!("The program's return code, {code}, is beyond Sys$RCLimit"),
             Some(line) => format!("{} at line {line}", failure.message),
             None => failure.message.clone(),
         }
@@ -151,6 +156,7 @@ impl Program {
             let message = self.explain(computer, failure);
             let text = match abort.and_then(|abort| abort.split_once('\n')) {
                 Some((_, registers)) => format!("{message}\n{registers}"),
+                None if self.is_code_refused() => message,
                 None => format!("The program stopped with error &{:X}: {message}", failure.number),
             };
             computer.notify(Notice::Crash(plain(&text)));

@@ -66,17 +66,11 @@ impl OutputDecoder {
             ..b' ' | DELETE => return None,
             // Teletext's control codes each take a space.
             0x80..0xA0 if self.is_teletext => ' ',
-            _ => character_of(byte).unwrap_or(char::REPLACEMENT_CHARACTER),
+            _ => charset::character_of(byte).unwrap_or(char::REPLACEMENT_CHARACTER),
         };
         self.line = Line::Begun;
         Some(character)
     }
-}
-
-fn character_of(code: u8) -> Option<char> {
-    let added =
-        charset::ADDITIONS.0.chars().zip(charset::ADDITIONS.1.chars()).find(|&(ours, _)| ours == char::from(code));
-    Some(added.map_or(char::from(code), |(_, hosts)| hosts)).filter(|character| !character.is_control())
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use syracuse_console::Wishes;
 use syracuse_machine::{Cmos, Config, Model, Monitor, OsVersion, default_cmos, fit_cmos};
+use syracuse_media::file_type;
 use syracuse_riscos::cmos;
 use syracuse_timeline::State;
 
@@ -131,6 +132,13 @@ fn complete(mut launch: Launch, gathered: &mut Gathered, options: &Options, conf
              line: --ram)",
             needed.div_ceil(1024),
             config.ram / 1024
+        )));
+    }
+    let is_typed = matches!(launch.action, Action::Exec) || launch.target.entry.file_type() == Some(file_type::COMMAND);
+    if is_typed && options.console && gathered.rom.is_some() {
+        // The desktop would take its lines for keys.
+        return Err(Error::Other(format!(
+            "{name} is a command file, which --console cannot run on an Acorn ROM; make it an Obey file"
         )));
     }
     launch.arguments = arguments::command_tail(&launch, &options.arguments)?;

@@ -50,11 +50,11 @@ impl Run {
         let mut script = Script::default();
         for number in 1.. {
             if is_terminal {
-                _ = write!(io::stderr(), "{}", "> ");
+                _ = write!(io::stderr(), "{}", if script.is_in_block() { "... " } else { "> " });
             }
             let origin = format!("line {number}");
             match self.next_line(&lines)? {
-                Some(Ok(text)) => script = Script::new(vec![ScriptLine { origin, text }]),
+                Some(Ok(text)) => script.push(ScriptLine { origin, text }),
                 Some(Err(cause)) => {
                     say(format_args!("{origin}: {cause}"));
                     if !is_forgiving {
@@ -66,6 +66,7 @@ impl Run {
             let outcome = self.follow(&mut script, is_forgiving);
             self.outlive(outcome)?;
         }
+        script.close();
         self.follow(&mut script, is_forgiving)?;
         // Ctrl+D at a terminal asks for the end, but a pipe has only run out of commands.
         if is_watching && !is_terminal { self.idle_for_ever() } else { Ok(()) }

@@ -1,0 +1,36 @@
+//! Setting out what has been found as lines of text.
+
+use std::collections::BTreeMap;
+
+use super::picture::{CELL, Picture, Scale};
+use super::words::{Phrase, ink_in};
+
+/// Each phrase goes to the nearest row and column, of the size that most of the text has.
+pub(super) fn lines(picture: &Picture, phrases: &[Phrase]) -> Vec<String> {
+    let Some(scale) = commonest_scale(phrases) else { return Vec::new() };
+    let (column_width, row_height) = (CELL * scale.across, picture.row_height(scale));
+    let nearest = |position: usize, step: usize| (position + step / 2) / step;
+    let mut characters = Vec::new();
+    for phrase in phrases {
+        let first = phrase[0];
+        let (row, column) = (nearest(first.y, row_height), nearest(first.x, column_width));
+        characters.extend(phrase.iter().map(|it| (row, column + (it.x - first.x) / it.width(), it.x, it.character)));
+    }
+    characters.sort_unstable();
+    let mut lines = vec![Vec::new(); characters.last().map_or(0, |&(row, ..)| row + 1)];
+    for (row, column, _, character) in characters {
+        let line = &mut lines[row];
+        // Where two want one place, the second moves along.
+        line.resize(column.max(line.len()), ' ');
+        line.push(character);
+    }
+    lines.into_iter().map(String::from_iter).collect()
+}
+
+fn commonest_scale(phrases: &[Phrase]) -> Option<Scale> {
+    let mut totals = BTreeMap::new();
+    for phrase in phrases {
+        *totals.entry(phrase[0].scale).or_insert(0) += ink_in(phrase);
+    }
+    totals.into_iter().max_by_key(|&(_, total)| total).map(|(scale, _)| scale)
+}

@@ -1,1 +1,0 @@
-//! `--console`, `until exit` and `screen-text`.
