@@ -65,7 +65,10 @@ fn registers<const N: usize>(computer: &dyn Computer) -> [u32; N] {
 /// Whether a SWI is one of those that [`Following::hear_call`] needs.
 pub(super) fn is_heard(number: u32, wishes: Wishes) -> bool {
     wishes.hears_output
-        || matches!(number & !swi::X, swi::OS_Exit | swi::OS_ExitAndDie | swi::OS_SetVarVal | swi::Wimp_StartTask)
+        || matches!(
+            number & !swi::X,
+            swi::OS_Exit | swi::OS_ExitAndDie | swi::OS_SetVarVal | swi::Wimp_StartTask | swi::Wimp_CommandWindow
+        )
 }
 
 impl Following {
@@ -108,8 +111,14 @@ impl Following {
         if std::mem::take(&mut self.is_code_set) && computer.cpu().pc() == SWI_VECTOR {
             computer.cpu_mut().set_pc(self.before_exit);
         } else {
-            self.program.hear_exit(return_code_in(registers(computer)), link);
+            self.pass_on_exit(registers(computer), link);
         }
+    }
+
+    fn pass_on_exit(&mut self, arguments: [u32; 3], link: u32) {
+        // The C library leaves out a code of zero, but means it.
+        let implied = self.c_library.contains(&(link & psr::PC)).then_some(0);
+        self.program.hear_exit(return_code_in(arguments).or(implied), link);
     }
 
     /// Answers one of [`REQUESTS`].
@@ -142,7 +151,7 @@ impl Following {
                 if let Some(value) = number_at(computer, r3, r4.min(RETURN_CODE_SIZE)) {
                     self.program.hear_return_code_variable(value);
                 }
-                self.program.hear_exit(return_code_in([r0, r1, r2]), computer.cpu().reg(14));
+                self.pass_on_exit([r0, r1, r2], computer.cpu().reg(14));
             }
             REQUEST_EXITED if self.has_other_tasks && !self.is_boot => {}
             REQUEST_EXITED => self.program.end(computer),
@@ -178,7 +187,7 @@ impl Following {
             service::WIMP_REPORT_ERROR => self.program.hear_wimp_prompt(r0 != 0),
             _ => self.program.hear_new_application(),
         }
-        number == service::NEW_APPLICATION && self.program.is_at_console()
+        number == service::NEW_APPLICATION && self.program.is_running()
     }
 
     fn hear_error(&mut self, computer: &dyn Computer, failure: &Failure, saved_registers: u32) {

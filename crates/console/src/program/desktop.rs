@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 use syracuse_machine::{Computer, Time};
 use syracuse_riscos::swi;
 
-use super::{Failure, Program};
+use super::{Failure, Program, text_at};
 
 // In Wimp_Poll's mask.
 const NO_NULL_EVENTS: u32 = 1 << 0;
 const HAS_POLL_WORD: u32 = 1 << 22;
 /// In Wimp_ReportError's flags.
 const CLOSES_BOX: u32 = 1 << 6;
+/// The window that the C library asks for when a signal ends a program.
+const POSTMORTEM_TITLE: &str = "Postmortem";
 
 /// A task that has asked for nothing but clicks, keys and messages, and has had none in this time, will have none.
 const LONGEST_SLEEP: Time = Time::from_secs(30);
@@ -49,6 +51,8 @@ impl Program {
                     self.desktop.asleep_since = is_asleep.then(|| computer.now());
                 }
             }
+            // Acorn's C library takes aborts for itself, so they never become errors.
+            swi::Wimp_CommandWindow if text_at(computer, r0) == POSTMORTEM_TITLE => self.hear_postmortem(computer),
             swi::Wimp_ReportError if self.is_at_console() && r1 & CLOSES_BOX == 0 => {
                 let Failure { message, .. } = Failure::at(computer, r0);
                 self.give_up(computer, &format!("The program opened an error box, which nobody can answer: {message}"));

@@ -124,6 +124,12 @@ impl Program {
         }
     }
 
+    pub(super) fn hear_postmortem(&mut self, computer: &dyn Computer) {
+        if self.recent_abort(computer.now()).is_none() {
+            self.hear_abort(computer, "The program has aborted, and the C library has printed why".into());
+        }
+    }
+
     fn recent_abort(&self, now: Time) -> Option<&str> {
         self.ending.abort.as_ref().filter(|(_, when)| now - *when < AFTERMATH).map(|(text, _)| text.as_str())
     }

@@ -77,7 +77,9 @@ fn line_length(room: u32) -> usize {
 impl Keyboard {
     /// Whether a byte of output is the echo that was expected.
     pub(super) fn take_echo(&mut self, byte: u8) -> bool {
-        let is_echo = self.echo.pop_front() == Some(byte);
+        // Libraries differ in the order of a line end's two bytes.
+        let is_echo =
+            self.echo.iter().position(|&expected| expected == byte).map(|index| self.echo.remove(index)).is_some();
         if !is_echo {
             self.echo.clear();
         }

@@ -1,13 +1,12 @@
 //! Setting out what has been found as lines of text.
 
-use std::collections::BTreeMap;
-
-use super::picture::{CELL, Picture, Scale};
-use super::words::{Phrase, ink_in};
+use super::picture::{CELL, Picture};
+use super::sighting::commonest_scale;
+use super::words::Phrase;
 
 /// Each phrase goes to the nearest row and column, of the size that most of the text has.
 pub(super) fn lines(picture: &Picture, phrases: &[Phrase]) -> Vec<String> {
-    let Some(scale) = commonest_scale(phrases) else { return Vec::new() };
+    let Some(scale) = commonest_scale(phrases.iter().flatten()) else { return Vec::new() };
     let (column_width, row_height) = (CELL * scale.across, picture.row_height(scale));
     let nearest = |position: usize, step: usize| (position + step / 2) / step;
     let mut characters = Vec::new();
@@ -25,12 +24,4 @@ pub(super) fn lines(picture: &Picture, phrases: &[Phrase]) -> Vec<String> {
         line.push(character);
     }
     lines.into_iter().map(String::from_iter).collect()
-}
-
-fn commonest_scale(phrases: &[Phrase]) -> Option<Scale> {
-    let mut totals = BTreeMap::new();
-    for phrase in phrases {
-        *totals.entry(phrase[0].scale).or_insert(0) += ink_in(phrase);
-    }
-    totals.into_iter().max_by_key(|&(_, total)| total).map(|(scale, _)| scale)
 }

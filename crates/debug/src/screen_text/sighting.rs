@@ -1,6 +1,6 @@
 //! Every place in a picture where one colour makes the shape of a character.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::font::{Font, Shape};
 use super::picture::{CELL, Colour, Picture, Scale};
@@ -26,6 +26,11 @@ impl Sighting {
 
     pub(super) fn height(&self) -> usize {
         CELL * self.scale.down
+    }
+
+    /// In the picture's pixels.
+    pub(super) fn amount_of_ink(&self) -> usize {
+        self.shape.count_ones() as usize * self.scale.across * self.scale.down
     }
 
     /// Each pixel of its cell: where it is in the picture, and whether it should be ink.
@@ -56,6 +61,15 @@ impl Sighting {
         let fits = self.x + self.width() <= picture.width && self.y + self.height() <= picture.height;
         fits && self.pixels(picture).all(|(index, is_ink)| (picture.pixels[index] == self.ink) == is_ink)
     }
+}
+
+/// The size that has the most ink.
+pub(super) fn commonest_scale<'a>(sightings: impl Iterator<Item = &'a Sighting>) -> Option<Scale> {
+    let mut totals = BTreeMap::new();
+    for sighting in sightings {
+        *totals.entry(sighting.scale).or_insert(0) += sighting.amount_of_ink();
+    }
+    totals.into_iter().max_by_key(|&(_, total)| total).map(|(scale, _)| scale)
 }
 
 pub(super) fn find(picture: &Picture, font: &Font) -> Vec<Sighting> {

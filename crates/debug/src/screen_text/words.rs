@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::font::Font;
 use super::picture::Picture;
-use super::sighting::{self, Sighting};
+use super::sighting::{self, Sighting, commonest_scale};
 
 /// Characters with more blank cells than this between them say nothing about each other.
 const WIDEST_GAP: usize = 3;
@@ -16,6 +16,11 @@ pub(super) type Phrase = Vec<Sighting>;
 /// The text in a picture. No pixel is part of two characters.
 pub(super) fn find(picture: &Picture, font: &Font) -> Vec<Phrase> {
     let mut phrases = phrases(sighting::find(picture, font));
+    // One wide underscore is two narrow ones, so only the rest of the text can say which it is.
+    let usual_scale = commonest_scale(phrases.iter().flatten().filter(|sighting| sighting.is_distinctive()));
+    phrases.retain(|phrase| {
+        usual_scale.is_none_or(|usual| phrase[0].scale == usual) || phrase.iter().any(Sighting::is_distinctive)
+    });
     phrases.sort_by_cached_key(|phrase| Reverse((ink_in(phrase), is_on_grid(picture, &phrase[0]))));
     let mut is_used = vec![false; picture.pixels.len()];
     let mut text = Vec::new();
@@ -38,9 +43,8 @@ fn phrases(mut sightings: Vec<Sighting>) -> Vec<Phrase> {
     sightings.chunk_by(goes_on).map(<[Sighting]>::to_vec).collect()
 }
 
-/// In the picture's pixels.
-pub(super) fn ink_in(phrase: &[Sighting]) -> usize {
-    phrase.iter().map(|it| it.shape.count_ones() as usize * it.scale.across * it.scale.down).sum()
+fn ink_in(phrase: &[Sighting]) -> usize {
+    phrase.iter().map(Sighting::amount_of_ink).sum()
 }
 
 /// Whether it is where the text cursor could be.

@@ -108,7 +108,12 @@ pub fn boot(os: &mut Os, boot: Boot) -> Result {
 }
 
 fn prompt_or_end_task(os: &mut Os) -> Result {
-    started::hear_idle(os);
+    if started::hear_idle(os) {
+        // The machine is to stop with the screen and the registers as the program left them. Any SWI ends this trap.
+        let registers: [u32; 10] = std::array::from_fn(|number| os.machine.cpu().reg(number));
+        os.call_swi(swi::OS_ReadEscapeState, &registers);
+        return Ok(());
+    }
     // At the `*` prompt a program's code stays where it was, and so may its claims.
     if os.task_id() != TaskId::default() || os.core.is_shared {
         interrupts::forget_routines(os);

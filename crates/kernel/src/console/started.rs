@@ -129,14 +129,16 @@ pub fn hear_task_end(os: &mut Os, id: TaskId) {
     }
 }
 
-/// The present task has nothing to return to.
-pub fn hear_idle(os: &mut Os) {
+/// The present task has nothing to return to. Says whether that has ended the program.
+pub fn hear_idle(os: &mut Os) -> bool {
+    let was_running = Started::of(os).program.is_running();
     let has_lines_to_type = os.byte_variable(variable::EXEC_HANDLE) != 0 && !os.core.is_shared;
     Started::of_mut(os).is_typed_at_prompt = has_lines_to_type;
     if !has_lines_to_type {
         hear_return_code_variable(os);
         hear_task_end(os, os.task_id());
     }
+    was_running && !Started::of(os).program.is_running()
 }
 
 /// The `*` prompt has had its line.

@@ -139,7 +139,9 @@ pub(super) fn for_card(
     let gets_usual_screen = is_bare || config.ram > SMALL_MACHINE && !launch.needs.sizes_own_screen;
     let screen = asked_screen(&launch, config).unwrap_or(if gets_usual_screen { USUAL_SCREEN } else { 0 });
     let step = |command: String| Autostart { directory: launch.directory.clone(), command, ..Autostart::default() };
-    let mut steps: Vec<Autostart> = boots.into_iter().map(step).collect();
+    // The desktop would wait for a key after one that printed anything.
+    let redirection = if wishes.is_console { " { > null: }" } else { "" };
+    let mut steps: Vec<Autostart> = boots.into_iter().map(|boot| step(boot + redirection)).collect();
     steps.push(Autostart { screen, memory: launch.memory.unwrap_or(0), is_followed: true, ..step(program) });
     (surroundings, steps)
 }

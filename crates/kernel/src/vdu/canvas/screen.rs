@@ -77,14 +77,22 @@ impl<'a> Screen<'a> {
         let (first_bit, last_bit) = ((left as usize) << log2_bpc, ((right as usize + 1) << log2_bpc) - 1);
         let (first, last) = (first_bit / 8, last_bit / 8);
         let address = self.vdu.context.line_address(y).wrapping_add(first as u32);
-        let mut bytes = self.read(address, last - first + 1);
-        for (index, byte) in (first..).zip(&mut bytes) {
-            let from = if index == first { 0xFF << (first_bit % 8) } else { 0xFF };
-            let to = if index == last { 0xFF >> (7 - last_bit % 8) } else { 0xFF };
-            let shift = index % 4 * 8;
-            *byte = (effect.apply(u32::from(*byte) << shift, (from & to) << shift) >> shift) as u8;
+        let length = last - first + 1;
+        let is_whole_bytes = first_bit % 8 == 0 && last_bit % 8 == 7;
+        if is_whole_bytes && effect.or == !0 {
+            // Each line that scrolls in is cleared in this way, and what was there does not matter.
+            let words = effect.apply(0, !0).to_le_bytes().repeat(length / 4 + 2);
+            self.write(address, &words[first % 4..][..length]);
+        } else {
+            let mut bytes = self.read(address, length);
+            for (index, byte) in (first..).zip(&mut bytes) {
+                let from = if index == first { 0xFF << (first_bit % 8) } else { 0xFF };
+                let to = if index == last { 0xFF >> (7 - last_bit % 8) } else { 0xFF };
+                let shift = index % 4 * 8;
+                *byte = (effect.apply(u32::from(*byte) << shift, (from & to) << shift) >> shift) as u8;
+            }
+            self.write(address, &bytes);
         }
-        self.write(address, &bytes);
         self.touch(Rectangle { min: point(left, y), max: point(right, y) });
     }
 

@@ -20,6 +20,8 @@ pub const IGNORE_EDGES: u8 = 1 << 6;
 /// The pixel value of the lines between rows in modes 3 and 6.
 const GAP_COLOUR: u32 = 2;
 const GLYPH_HEIGHT: i32 = 8;
+/// A word that is multiplied by this fills the widest line of a cell.
+const IN_EACH_WORD: u128 = u128::MAX / u32::MAX as u128;
 
 /// A direction as the program sees it, which VDU 23,16 may have turned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,9 +132,12 @@ impl Screen<'_> {
         let bits = 1_u32 << log2_bpc;
         for line in 0..area.height() {
             let (shape, ink, paper) = line_of(line);
-            let lit =
-                (0..8).filter(|x| shape << x & 0x80 != 0).map(|x| ((1_u128 << bits) - 1) << (x * bits)).sum::<u128>();
-            let [ink, paper] = [ink, paper].map(|word| u128::from(word) * (u128::MAX / u128::from(u32::MAX)));
+            let (mut lit, mut rest) = (0_u128, shape);
+            while rest != 0 {
+                lit |= ((1 << bits) - 1) << ((7 - rest.trailing_zeros()) * bits);
+                rest &= rest - 1;
+            }
+            let (ink, paper) = (u128::from(ink) * IN_EACH_WORD, u128::from(paper) * IN_EACH_WORD);
             let address = self.vdu.context.line_address(area.max.y - line).wrapping_add(offset + cell.x as u32 * bits);
             self.write(address, &(ink & lit | paper & !lit).to_le_bytes()[..bits as usize]);
         }

@@ -96,9 +96,14 @@ fn a_wimp_task_ends_like_any_other(system: &System) {
 fn a_c_program_ends_by_its_library(system: &System) {
     system.c_program("Returns,ff8", " MOV r0, #9");
     assert_eq!(system.console("Returns,ff8", b""), ended(9, ""));
-    system.c_program("Aborts,ff8", " MOV r5, #&1000000\n LDR r0, [r5]");
-    let ran = system.console("Aborts,ff8", b"");
-    assert!(ran.status == Some(2) && ran.errors.contains("abort on data transfer"), "{ran:?}");
+    for body in [" MOV r5, #&1000000\n LDR r0, [r5]", " BL abort"] {
+        system.c_program("Aborts,ff8", body);
+        let ran = system.console("Aborts,ff8", b"");
+        assert!(
+            ran.status == Some(2) && ran.errors.contains("abort") && ran.output.contains("function cases"),
+            "{ran:?}"
+        );
+    }
     // The code of a program that it has run is not its own.
     system.assemble("Work/Seven,ff8", &says_and_exits("seven", 7));
     system.c_program("Work/Parent,ff8", " ADR r0, child\n BL system\n Leave 0\nchild DCB \"Seven\", 0\n ALIGN");

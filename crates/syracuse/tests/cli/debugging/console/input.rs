@@ -43,6 +43,9 @@ fn the_c_library_sees_the_end_and_does_not_echo(system: &System) {
     system.c_program("Shift,ff8", shifts);
     assert_eq!(system.console("Shift,ff8", b"HAL\r\n\nab\tc"), ended(3, "IBM\n\nbc\td"));
     assert_eq!(system.console("Shift,ff8", b""), ended(3, ""));
+    let asks = " MOV r0, #'>'\n BL putchar\n BL getchar\n BL putchar\n MOV r0, #0";
+    system.c_program("Asks,ff8", asks);
+    assert_eq!(system.console("Asks,ff8", b"yes\n"), ended(0, ">y"));
     system.c_program("Raw,ff8", " BL _kernel_osrdch\n BL _kernel_oswrch\n MOV r0, #0");
     assert_eq!(system.console("Raw,ff8", b"k"), ended(0, "k"));
 }
