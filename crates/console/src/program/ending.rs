@@ -197,3 +197,29 @@ impl Program {
         self.end(computer);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use syracuse_machine::{Config, Machine, Model};
+
+    use super::*;
+    use crate::Wishes;
+
+    fn notices_of_failure(number: u32, stops_at_errors: bool) -> Vec<Notice> {
+        let mut machine = Machine::new(Config::new(Model::A3000), vec![0; 512 << 10].into(), [0; 240]).unwrap();
+        let mut program = Program::new(Wishes { stops_at_errors, ..Wishes::default() });
+        program.start();
+        program.report_failure(&mut machine, &Failure { number, message: "Oops\x1B".into() });
+        program.end(&mut machine);
+        machine.take_notices()
+    }
+
+    #[test]
+    fn someone_at_the_window_is_stopped_only_for_an_abort() {
+        let crash = |number: &str| Notice::Crash(format!("The program stopped with error &{number}: Oops?"));
+        assert_eq!(notices_of_failure(5, false), [Notice::Exit(FAILED)]);
+        assert_eq!(notices_of_failure(5, true), [crash("5"), Notice::Exit(FAILED)]);
+        assert_eq!(notices_of_failure(error::ESCAPE, true), [Notice::Exit(FAILED)]);
+        assert_eq!(notices_of_failure(error::DATA_ABORT, false), [crash("80000002"), Notice::Exit(FAILED)]);
+    }
+}

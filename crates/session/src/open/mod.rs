@@ -1,9 +1,7 @@
 //! From [`Options`] to a machine, in three steps: `gather` gets things from the host, `plan` decides, and `build` makes
 //! the machine. Only the last is dear, and a state is looked at before it, so only the machine that is wanted is built.
 
-mod action;
 mod advice;
-mod arguments;
 mod build;
 mod files;
 mod fitting;

@@ -8,14 +8,13 @@ use syracuse_media::file_type;
 use syracuse_riscos::cmos;
 use syracuse_timeline::State;
 
-use super::action::Action;
+use super::advice;
 use super::gather::Gathered;
 use super::launch::ProgramSource;
-use super::launch::{DiscLocation, Launch, ProgramFinder, StartedFile};
+use super::launch::{Action, DiscLocation, Launch, ProgramFinder, StartedFile, command_tail};
 use super::machine::{Requirements, choose_machine};
 use super::resume::suits_machine;
 use super::setup;
-use super::{advice, arguments};
 use crate::discs::{HardDisc, can_drive};
 use crate::report::{Error, Message, Result};
 use crate::settings::{CmosFile, Options, RomInfo, Start, models_with};
@@ -141,7 +140,7 @@ fn complete(mut launch: Launch, gathered: &mut Gathered, options: &Options, conf
             "{name} is a command file, which --console cannot run on an Acorn ROM; make it an Obey file"
         )));
     }
-    launch.arguments = arguments::command_tail(&launch, &options.arguments)?;
+    launch.arguments = command_tail(&launch, &options.arguments)?;
     // A boot's output could not be told from the system's.
     launch.is_boot &= !options.console;
     Ok(launch)

@@ -8,8 +8,7 @@ use syracuse_media::file_type;
 use syracuse_os::Boot;
 use syracuse_riscos::{charset, cmos};
 
-use super::action::Action;
-use super::launch::Launch;
+use super::launch::{Action, Launch};
 use crate::discs::{Discs, ScrapDisc};
 
 /// Two banks of an 80K mode, which is what RISC OS starts with until the desktop takes some back.

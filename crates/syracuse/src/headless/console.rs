@@ -1,12 +1,12 @@
 //! `--console`: the started program has standard input and output, and its return code is the status.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use syracuse_machine::Time;
 
-use super::{End, IDLE_TICK, Run};
+use super::{End, IDLE_TICK, Run, print};
 use crate::terminal::say;
 
 const PIECE: usize = 8192;
@@ -80,6 +80,19 @@ impl ProgramInput {
 }
 
 impl Run {
+    pub(super) fn print_program_output(&mut self) -> Result<(), End> {
+        let text = self.session.take_program_output();
+        self.is_in_line = text.chars().last().map_or(self.is_in_line, |last| last != '\n');
+        print(&text)
+    }
+
+    /// Keeps a message apart from the program's text, where a terminal shows both.
+    pub(super) fn start_line(&mut self) {
+        if std::mem::take(&mut self.is_in_line) && io::stdout().is_terminal() && io::stderr().is_terminal() {
+            _ = writeln!(io::stderr());
+        }
+    }
+
     /// Waits for the input that the program wants. Only a person is allowed to be too slow for it: from a pipe, the
     /// run must not depend on the pace.
     pub(super) fn supply_input(&mut self) -> Result<(), End> {

@@ -38,6 +38,8 @@ struct Run {
     status: u8,
     /// With `--console`.
     program_input: Option<ProgramInput>,
+    /// The program has printed part of a line.
+    is_in_line: bool,
     /// The session's count of reloads, while one that no command has asked for is to end the commands.
     reloads: Option<u64>,
 }
@@ -86,7 +88,7 @@ fn print(text: &str) -> Result<(), End> {
 impl Run {
     fn new(session: Session) -> Self {
         let program_input = session.options().console.then(|| ProgramInput::new(session.options().watch));
-        Self { session, status: 0, program_input, reloads: None }
+        Self { session, status: 0, program_input, is_in_line: false, reloads: None }
     }
 
     /// Gives the exit status.
@@ -137,8 +139,11 @@ impl Run {
     fn pass_on(&mut self) -> Result<(), End> {
         let results: String = self.session.debugger_mut().take_output().into_iter().map(|line| line + "\n").collect();
         if self.program_input.is_some() {
-            print(&self.session.take_program_output())?;
-            _ = io::stderr().write_all(results.as_bytes());
+            self.print_program_output()?;
+            if !results.is_empty() {
+                self.start_line();
+                _ = io::stderr().write_all(results.as_bytes());
+            }
         } else {
             print(&results)?;
         }
@@ -146,6 +151,7 @@ impl Run {
         // An icon is pointed out only to someone who can see it.
         for message in self.session.take_messages().into_iter().filter(|it| !matches!(it, Message::OnIconBar { .. })) {
             let remedy = if matches!(message, Message::Unsupported(_)) { "; give an Acorn ROM with --rom" } else { "" };
+            self.start_line();
             say(format_args!("{}{remedy}", message.text()));
             match message {
                 Message::Unsupported(_) => result = Err(End::Failed(UNUSABLE)),

@@ -57,7 +57,12 @@ impl Run {
 
     /// What there is to do between commands. Unless the machine is running, `span` passes.
     pub(super) fn idle(&mut self, span: Duration) -> Result<(), End> {
+        let reloads = self.session.reloads();
         let outcome = if self.is_free_running() { self.run_on() } else { self.rest(span) };
+        if self.session.reloads() != reloads && !self.session.has_halted() {
+            // A crash of the last build says nothing about this one.
+            self.status = 0;
+        }
         self.outlive(outcome)
     }
 

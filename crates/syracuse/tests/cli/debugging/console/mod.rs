@@ -24,7 +24,6 @@ mod endings;
 mod input;
 mod output;
 mod screen;
-mod watching;
 
 use std::path::Path;
 use std::process::Command;

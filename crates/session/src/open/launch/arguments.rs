@@ -2,14 +2,14 @@
 
 use syracuse_riscos::charset;
 
-use super::launch::Launch;
+use super::Launch;
 use crate::report::{Error, Result};
 
 /// RISC OS's 255 characters, less room for the command itself and for the path of a copy on the Scrap disc.
 const LONGEST_PATH_AND_ARGUMENTS: usize = 215;
 
 /// The launch's own arguments, which are as the user wrote them, and then each of `words`.
-pub(super) fn command_tail(launch: &Launch, words: &[String]) -> Result<String> {
+pub(in crate::open) fn command_tail(launch: &Launch, words: &[String]) -> Result<String> {
     let mut tail = launch.arguments.clone();
     tail.extend(words.iter().map(|word| format!(" {}", quoted(word))));
     let codes = tail.trim_start().replace('\t', " ").chars().map(code_of).collect::<Result<Vec<u8>>>()?;

@@ -16,7 +16,7 @@ const LARGEST_LISTING: u32 = 16 << 20;
 
 /// What starts a file.
 #[derive(Clone)]
-pub(super) enum Action {
+pub(in crate::open) enum Action {
     Run,
     Exec,
     /// It is tokenised BASIC, though its type does not say so.

@@ -1,13 +1,18 @@
 //! From the user's files and wishes to the way that a program gets started.
 
+mod action;
+mod arguments;
+mod started;
+
 use std::path::{Path, PathBuf};
 
 use syracuse_media::adfs::Adfs;
-use syracuse_media::file_type;
 use syracuse_media::floppy::{Advice, Floppy};
-use syracuse_media::volume::{Entry, Volume, fold};
+use syracuse_media::volume::{Volume, fold};
 
-use super::action::Action;
+pub(super) use self::action::Action;
+pub(super) use self::arguments::command_tail;
+pub(crate) use self::started::StartedFile;
 use crate::discs::{Discs, VolumeKind};
 use crate::identify::{Candidate, Needs, autostart, company};
 use crate::report::{Error, Message, Result, shown};
@@ -67,27 +72,6 @@ pub(super) struct Launch {
     pub is_boot: bool,
 }
 
-/// The file that holds the started program's code.
-#[derive(Clone)]
-pub(crate) struct StartedFile {
-    /// Which of HostFS's discs it is on, if it is on one.
-    pub volume: Option<usize>,
-    pub path: Vec<String>,
-    /// The user's file or folder that holds it.
-    pub source: PathBuf,
-    pub is_listing: bool,
-    /// Where it is entered, if it is machine code with an address of its own.
-    pub entry: Option<u32>,
-}
-
-impl Launch {
-    fn path_of_code(&self) -> Vec<String> {
-        let mut path = self.target.path.clone();
-        path.extend(self.target.entry.is_directory.then(|| "!RunImage".to_owned()));
-        path
-    }
-}
-
 /// Refuses a floppy that is neither blank, and so there to be formatted, nor in a format that RISC OS reads.
 fn check_readable(file: &Path, floppy: &Floppy) -> Result<()> {
     let is_blank = floppy.to_image().is_none_or(|image| image.windows(2).all(|pair| pair[0] == pair[1]));
@@ -98,15 +82,6 @@ fn check_readable(file: &Path, floppy: &Floppy) -> Result<()> {
             remedy: "it can be inserted all the same (on the command line: --no-autostart)",
         }),
         _ => Ok(()),
-    }
-}
-
-fn entry_address(entry: Entry) -> Option<u32> {
-    const APPLICATION_SPACE: u32 = 0x8000;
-    match entry.file_type() {
-        None => Some(entry.exec),
-        Some(file_type::ABSOLUTE) => Some(APPLICATION_SPACE),
-        Some(_) => None,
     }
 }
 
@@ -264,27 +239,6 @@ impl<'a> ProgramFinder<'a> {
             targets.iter().map(|target| target.describe(volume)).collect()
         });
         Error::Choose { file: file.to_owned(), programs: programs.unwrap_or_default() }
-    }
-
-    /// The code that a launch runs, by which the debugger may know the program before it is loaded.
-    pub(super) fn code(&mut self, launch: &Launch) -> Option<Vec<u8>> {
-        let path = launch.path_of_code();
-        let is_small = |volume: &mut dyn Volume| volume.entry(&path).is_ok_and(|entry| entry.length < 1 << 20);
-        self.look_in(launch.place, |volume| is_small(volume).then(|| volume.read(&path, 0, u32::MAX).ok()))??
-    }
-
-    pub(super) fn started_file(&mut self, launch: &Launch) -> StartedFile {
-        let path = launch.path_of_code();
-        let entry = match &launch.action {
-            Action::Elf(image) => Some(image.exec),
-            Action::Run => {
-                self.look_in(launch.place, |volume| volume.entry(&path).ok()).flatten().and_then(entry_address)
-            }
-            Action::Exec | Action::Basic | Action::Listing(_) => None,
-        };
-        let volume = if let DiscLocation::Volume(number) = launch.place { Some(number) } else { None };
-        let is_listing = matches!(launch.action, Action::Listing(_));
-        StartedFile { volume, path, source: launch.file.clone(), is_listing, entry }
     }
 
     fn is_hard_disc_volume(&self, place: DiscLocation) -> bool {
