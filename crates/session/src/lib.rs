@@ -4,12 +4,13 @@
 //! machine's files come from. The window and the headless run both drive nothing else.
 //!
 //! Each of these uses only those before it: `report`, `store`, `settings`, `discs`, `states`, `identify`, `output`,
-//! `open`, `session`, `script`.
+//! `open`, `rebuild`, `session`, `script`.
 
 mod discs;
 mod identify;
 mod open;
 mod output;
+mod rebuild;
 mod report;
 mod script;
 mod session;

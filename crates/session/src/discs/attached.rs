@@ -5,7 +5,7 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use syracuse_machine::{IoKind, Model};
+use syracuse_machine::{FileEvent, Host, Input, IoKind, Machine, Model};
 use syracuse_media::floppy::Floppy;
 use syracuse_media::hard_disc;
 use syracuse_media::tree::Tree;
@@ -15,7 +15,7 @@ use super::archive::Archive;
 use super::floppies::{Floppies, FloppyHome, FloppyImage, HostFloppy};
 use super::folder::HostFolder;
 use super::hard_disc::{Access, HardDisc, Opener};
-use super::host::{HostFiles, VolumeKind};
+use super::host::{HostFiles, Mounted, VolumeKind};
 use super::overlay::{Contents, Difference, Original, Overlay, Part, Shelf};
 use crate::discs::overlay;
 use crate::report::{Error, Message, Result, shown};
@@ -224,6 +224,40 @@ impl Discs {
             return Err(Error::file(&slot.source, problem));
         }
         Ok(())
+    }
+
+    /// Whether a file, named in full, is a disc's and has been changed by nobody but us.
+    pub(crate) fn is_as_we_left(&self, path: &Path) -> bool {
+        self.floppies.slots.iter().any(|slot| slot.is_as_we_left(path))
+            || self.host.hard_discs.iter().any(|disc| disc.is_as_we_left(path))
+    }
+
+    /// Takes on what the guest has saved in an earlier opening of the same files, and what that has yet to say.
+    /// `machine` is the new one, which has yet to run.
+    pub(crate) fn take_over(&mut self, old: &mut Self, machine: &mut Machine) {
+        old.host.notify(None, FileEvent::Reset);
+        for volume in &mut self.host.volumes {
+            let earlier = old.host.volumes.iter_mut().find(|earlier| earlier.name == volume.name);
+            if let Some((archive, earlier)) = volume.archive_mut().zip(earlier.and_then(Mounted::archive_mut))
+                && let Some(overlay) = archive.take_over(earlier)
+            {
+                // The opening has said that this overlay is another version's, which it no longer is.
+                self.messages.retain(|message| !message.text().contains(&shown(&overlay)));
+            }
+        }
+        self.messages.splice(..0, old.take_messages());
+        for index in self.floppies.take_over(&mut old.floppies) {
+            if let Some(drive) = self.floppies.drive_of(index, machine) {
+                machine.input(Input::InsertFloppy { drive, disc: Box::new(self.floppies.slots[index].floppy.clone()) });
+            }
+        }
+    }
+
+    /// Lets a build replace the images, which Syracuse's own tools will not do to a locked file. Each is locked again,
+    /// and checked for changes, when it is next written.
+    pub(crate) fn unlock_images(&self) {
+        let floppies = self.floppies.slots.iter().filter_map(|slot| slot.home.image.as_ref().map(|(image, _)| image));
+        floppies.chain(self.host.hard_discs.iter().filter_map(HardDisc::locked_image)).for_each(LockedFile::unlock);
     }
 
     pub(crate) fn locked_files(&self) -> impl Iterator<Item = &LockedFile> {

@@ -12,7 +12,7 @@ use syracuse_media::volume::{Entry, Storage, Volume, VolumeError, fold};
 use syracuse_timeline::Rewindable;
 
 use super::archive::Archive;
-use super::folder::{HostFolder, Rewritten};
+use super::folder::{FilesInUse, HostFolder, Rewritten};
 use super::hard_disc::HardDisc;
 use super::write_back::Guest;
 use crate::report::Message;
@@ -55,6 +55,7 @@ pub(crate) struct HostFiles {
     /// The number of the machine's next call.
     next_call: usize,
     rewritten: Rewritten,
+    pub files_in_use: FilesInUse,
 }
 
 fn serve(volume: &mut dyn Volume, request: &FileRequest<'_>) -> Result<Reply, VolumeError> {
@@ -100,7 +101,7 @@ impl HostFiles {
     pub(crate) fn mount(&mut self, label: &str, mut contents: VolumeKind, source: (String, String)) -> usize {
         let name = self.free_name(label);
         if let VolumeKind::Folder(folder) = &mut contents {
-            folder.join(self.volumes.len(), &self.rewritten);
+            folder.join(self.volumes.len(), &self.rewritten, &self.files_in_use);
         }
         self.volumes.push(Mounted { name, contents, source });
         self.volumes.len() - 1
@@ -118,6 +119,11 @@ impl HostFiles {
                 act(&mut Adfs::open(Window::new(&mut self.hard_discs[*index], range.clone()))?)
             }
         })
+    }
+
+    /// Where an object is on the host, if its volume is a folder.
+    pub(crate) fn real_path(&mut self, number: usize, path: &[String]) -> Option<PathBuf> {
+        self.volumes.get_mut(number)?.folder_mut()?.real_path_of(path)
     }
 
     /// A directory is read afresh for its first batch only, so that listing it takes time linear in its size.

@@ -8,9 +8,11 @@ use syracuse_debug::Debugger;
 use super::Session;
 use super::clock::Clock;
 use super::keyboard_use::KeyboardUse;
+use super::new_build::follow;
 use crate::open;
 use crate::open::{Built, System};
 use crate::output::Ports;
+use crate::rebuild::Followed;
 use crate::report::{Message, Result};
 use crate::settings::{Options, RomInfo};
 use crate::store::hash_of_file;
@@ -18,9 +20,10 @@ use crate::store::hash_of_file;
 impl Session {
     /// Opens the files and switches the machine on, paused.
     pub fn open(options: Options) -> Result<Self> {
+        let followed = follow(&options.files);
         let built = open::open(&options)?;
         let is_resumed = built.is_resumed;
-        let mut session = Self::assemble(built)?;
+        let mut session = Self::assemble(built, followed)?;
         // The folders that a resumed machine has brought with it must not pass to the next.
         session.options.hostfs = options.hostfs;
         let Some(profile) = options.profile else { return Ok(session) };
@@ -38,7 +41,7 @@ impl Session {
         Ok(session)
     }
 
-    fn assemble(built: Built) -> Result<Self> {
+    fn assemble(built: Built, followed: Followed) -> Result<Self> {
         let Built {
             options,
             system: System { timeline, rom, cmos_file },
@@ -46,14 +49,11 @@ impl Session {
             title,
             software,
             program_code,
+            started,
             ..
         } = built;
         let ports = Ports::open(&options, &mut discs)?;
-        let mut debugger = Debugger::default();
-        if let Some(code) = &program_code {
-            debugger.expect_program(code);
-        }
-        Ok(Self {
+        let mut session = Self {
             rom_info: RomInfo::of(rom.as_ref()),
             jumps: timeline.jumps(),
             folders: options.hostfs.clone(),
@@ -74,13 +74,15 @@ impl Session {
             cmos_has_changed: false,
             options,
             timeline,
-            debugger,
+            debugger: Debugger::default(),
             discs,
             rom,
             title,
             software,
             ports,
-        })
+        };
+        session.meet_program(followed, started, program_code);
+        Ok(session)
     }
 
     /// Closes this session and becomes another, which may use the same files. After an error this one carries on.

@@ -79,12 +79,13 @@ impl Session {
             Action::Insert { drive, path } => self.insert_file(drive, &path)?,
             Action::Eject { drive } => self.eject(drive),
             Action::Reset => self.reset()?,
-            Action::Reload => self.reload()?,
+            Action::Reload => self.reload_and_wait()?,
             Action::SaveState(path) => self.save_state(&path)?,
             Action::LoadState(path) => self.load_state(&path)?,
             Action::RecordInput(path) => self.record_input(&path)?,
             Action::None => {}
         }
+        self.note_command(line);
         self.observe();
         self.keep_recording_saved();
         Ok(Flow::Continue)

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use syracuse_machine::{Input, Time};
+use syracuse_machine::Time;
 use syracuse_timeline::State;
 
 use super::Session;
@@ -47,10 +47,7 @@ impl Session {
 
     /// Presses the reset button, and keeps the way back as for a load.
     pub fn reset_undoably(&mut self) -> Result<()> {
-        self.undoably(|session| {
-            session.input(Input::Reset);
-            Ok(())
-        })
+        self.undoably(Self::reset)
     }
 
     /// Does a load or a reset, keeping the machine as it is now for [`undo_load`](Self::undo_load).

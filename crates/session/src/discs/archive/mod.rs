@@ -3,6 +3,7 @@
 
 mod draft;
 mod edited;
+mod next_build;
 #[cfg(test)]
 mod tests;
 

@@ -79,6 +79,32 @@ impl Floppies {
         }
     }
 
+    /// Takes from an earlier set the discs whose files are unchanged and are never written, since what the guest has
+    /// saved on them may be nowhere that a fresh opening looks. Returns their places in this set.
+    pub(crate) fn take_over(&mut self, old: &mut Self) -> Vec<usize> {
+        let mut taken = Vec::new();
+        for mut earlier in std::mem::take(&mut old.slots).into_iter().filter(|slot| slot.source_hash.is_some()) {
+            let is_same = |index: &usize| {
+                let slot = &self.slots[*index];
+                !taken.contains(index) && (&slot.source, &slot.source_hash) == (&earlier.source, &earlier.source_hash)
+            };
+            if let Some(index) = (0..self.slots.len()).find(is_same) {
+                earlier.floppy.tag = self.slots[index].floppy.tag;
+                self.slots[index] = earlier;
+                taken.push(index);
+            }
+        }
+        taken
+    }
+
+    /// The files of the discs in the drives that `other` does not have, which the user must have inserted.
+    pub(crate) fn inserted_besides(&self, other: &Self, machine: &Machine) -> Vec<(u8, PathBuf)> {
+        let source =
+            |(drive, floppy): (u8, &Floppy)| Some((drive, self.slots[self.index_of(floppy.tag)?].source.clone()));
+        let is_new = |path: &Path| path.is_file() && other.slots.iter().all(|slot| slot.source != path);
+        in_drives(machine).filter_map(source).filter(|(_, path)| is_new(path)).collect()
+    }
+
     pub(crate) fn drive_of(&self, index: usize, machine: &Machine) -> Option<u8> {
         in_drives(machine).find(|(_, floppy)| floppy.tag == self.slots[index].floppy.tag).map(|(drive, _)| drive)
     }

@@ -264,6 +264,15 @@ impl HostFloppy {
         }
     }
 
+    /// Whether `path` is where the disc is saved, and holds what we last read or wrote there.
+    pub(crate) fn is_as_we_left(&self, path: &Path) -> bool {
+        let is_image = |(image, hash): &(LockedFile, String)| {
+            image.path() == path && path.is_file() && hash_of_file(path).is_ok_and(|now| now == *hash)
+        };
+        self.home.image.as_ref().is_some_and(is_image)
+            || self.home.overlay.as_ref().is_some_and(|overlay| overlay.is_as_we_left(path))
+    }
+
     /// From now on, [`is_awaited`](Self::is_awaited) says whether the guest has yet to finish what it has begun.
     pub(super) fn await_change(&mut self) {
         self.is_awaited = self.is_mid_change;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::HostFolder;
 use super::host_side::naming::own_name;
+use super::{FilesInUse, HostFolder};
 
 #[cfg(unix)]
 type DirectoryId = (u64, u64);
@@ -35,8 +35,9 @@ impl Rewritten {
 }
 
 impl HostFolder {
-    /// Makes this a machine's disc number `volume`. All its folders share `rewritten`.
-    pub(crate) fn join(&mut self, volume: usize, rewritten: &Rewritten) {
+    /// Makes this a machine's disc number `volume`. All its folders share `rewritten` and `files_in_use`.
+    pub(crate) fn join(&mut self, volume: usize, rewritten: &Rewritten, files_in_use: &FilesInUse) {
+        self.files_in_use = files_in_use.clone();
         self.volume = volume;
         self.rewritten = rewritten.clone();
     }

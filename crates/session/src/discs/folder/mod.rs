@@ -9,6 +9,7 @@ mod draft;
 mod freshness;
 mod glance;
 mod host_side;
+mod in_use;
 mod index;
 mod inf_files;
 mod placing;
@@ -32,9 +33,10 @@ use self::freshness::{Accuracy, Freshness};
 pub use self::host_side::root::Unshown;
 use self::host_side::root::{Root, USUAL_ATTRIBUTES};
 use self::host_side::{naming, scan};
+pub(crate) use self::in_use::FilesInUse;
 use self::index::{Index, Item};
 use crate::report::{Message, cause, volume_error};
-use crate::store::text_of;
+use crate::store::{full, text_of};
 
 /// No disc of RISC OS 3's has more free. On a host with more room than this, every run is told the same.
 const MOST_FREE_SPACE: u64 = 512 << 20;
@@ -48,6 +50,8 @@ pub struct HostFolder {
     root: Root,
     /// Where the folder was when it was opened.
     path: PathBuf,
+    /// The same in full, with its links followed.
+    real_path: PathBuf,
     /// The host directory that is the disc's root.
     top: PathBuf,
     name: String,
@@ -63,6 +67,7 @@ pub struct HostFolder {
     /// Its number among the machine's HostFS discs.
     volume: usize,
     rewritten: Rewritten,
+    files_in_use: FilesInUse,
     /// The host paths of files and their drafts, where a draft has been left and the user not yet told.
     left_drafts: BTreeSet<(PathBuf, PathBuf)>,
     /// The guest's paths of the open files that it has been seen to start replacing.
@@ -149,6 +154,7 @@ impl HostFolder {
         Ok(Self {
             root: Root { dir, utc_offset: 0 },
             path: path.to_owned(),
+            real_path: full(path),
             top: PathBuf::from("."),
             name: name.to_owned(),
             read_only: false,
@@ -158,6 +164,7 @@ impl HostFolder {
             spellings: HashMap::new(),
             volume: 0,
             rewritten: Rewritten::default(),
+            files_in_use: FilesInUse::default(),
             left_drafts: BTreeSet::new(),
             started: BTreeSet::new(),
             messages: Vec::new(),
@@ -357,7 +364,22 @@ impl HostFolder {
     }
 
     fn find_to_change(&mut self, path: &[String]) -> Result<Found> {
-        if self.read_only { Err(VolumeError::ReadOnly) } else { self.find(path) }
+        if self.read_only {
+            return Err(VolumeError::ReadOnly);
+        }
+        let found = self.find(path)?;
+        self.note_change(&found.path());
+        Ok(found)
+    }
+
+    /// As [`host_path`](Self::host_path), by a name that other folders agree on.
+    pub(crate) fn real_path_of(&mut self, path: &[String]) -> Option<PathBuf> {
+        self.find(path).ok().map(|found| self.real_path.join(without_dot(&found.path())))
+    }
+
+    /// For before the guest changes an object, so that a watch does not take it for a new build.
+    fn note_change(&self, path: &Path) {
+        self.files_in_use.note_change(&self.real_path.join(without_dot(path)));
     }
 }
 
@@ -387,6 +409,9 @@ impl Volume for HostFolder {
 
     fn read(&mut self, path: &[String], offset: u32, length: u32) -> Result<Vec<u8>> {
         let found = self.find(path)?.file()?;
+        if self.is_for_guest {
+            self.files_in_use.note_read(self.real_path.join(without_dot(&found.path())));
+        }
         let mut data = Vec::with_capacity(found.item.entry().length.saturating_sub(offset).min(length) as usize);
         let mut file = self.root.dir.open(found.data_path()).map_err(reading_error)?;
         file.seek(SeekFrom::Start(offset.into())).map_err(reading_error)?;

@@ -106,6 +106,7 @@ impl HostFolder {
 
     /// Puts an object in the index, after a change that we have made to it.
     pub(super) fn record(&mut self, found: &Found) {
+        self.note_change(&found.path());
         let known = self.directories.entry(found.directory.clone()).or_default();
         known.index.insert(found.item.clone());
         known.freshness.note_own_change(self.root.changed_at(&found.directory));

@@ -17,7 +17,7 @@ mod stored;
 mod tests;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use syracuse_machine::Time;
 use syracuse_media::hard_disc::Layout;
@@ -193,6 +193,15 @@ impl HardDisc {
     /// Shows the machine a write that a recording holds. It is saved only if the machine goes on to write for itself.
     pub(crate) fn repeat_write(&mut self, offset: u64, data: &[u8]) {
         self.has_missed_write |= self.change(offset, data).is_err();
+    }
+
+    pub(crate) fn is_as_we_left(&self, path: &Path) -> bool {
+        self.image.is_as_we_left(path)
+            || matches!(&self.home, Home::Overlay(file) | Home::Restored(file) if file.is_as_we_left(path))
+    }
+
+    pub(crate) fn locked_image(&self) -> Option<&LockedFile> {
+        self.image.locked_file()
     }
 
     pub(crate) fn locked_files(&self) -> impl Iterator<Item = &LockedFile> {

@@ -94,6 +94,15 @@ impl Overlay {
         self.file.as_ref()
     }
 
+    pub(crate) fn original(&self) -> Option<&Original> {
+        self.original.as_ref()
+    }
+
+    /// Whether `path` is the overlay's file, as we last read or wrote it.
+    pub(crate) fn is_as_we_left(&self, path: &Path) -> bool {
+        self.file.as_ref().is_some_and(|file| file.path() == path && self.seen.is_still(file))
+    }
+
     pub(crate) fn holds_something(&self) -> bool {
         self.file.is_some() || self.replaces.is_some()
     }

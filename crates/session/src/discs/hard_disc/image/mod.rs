@@ -38,6 +38,8 @@ pub(crate) struct Image {
     pub path: PathBuf,
     pub id: FileId,
     pub stamp: Stamp,
+    /// As our own last write left it.
+    own_stamp: Option<Stamp>,
     pub survey: Survey,
     header: u64,
     size: u64,
@@ -106,6 +108,7 @@ impl Image {
             path,
             id: FileId::default(),
             stamp: Stamp::default(),
+            own_stamp: None,
             survey: Survey { catalogue, ..Survey::default() },
             header: layout.header,
             size: layout.size(),
@@ -213,6 +216,7 @@ impl Image {
         let is_kept = self.earlier.is_empty() && self.stands(file, interrupted.progress(file)?, interrupted.start());
         let result = if is_kept { interrupted.finish(file) } else { interrupted.undo(file) };
         self.stamp = Stamp::of(&file.file.metadata()?);
+        self.own_stamp = Some(self.stamp);
         result?;
         self.earlier = Sectors::default();
         self.length = self.stamp.length;
@@ -260,6 +264,12 @@ impl Image {
         self.read_file(offset, buffer)?;
         self.earlier.lay_over(offset, buffer);
         Ok(())
+    }
+
+    /// Whether `path` is the image, and its last change was ours.
+    pub(crate) fn is_as_we_left(&self, path: &Path) -> bool {
+        let stamp = path.metadata().ok().map(|metadata| Stamp::of(&metadata));
+        FileId::at(path) == Some(self.id) && stamp == self.own_stamp
     }
 
     fn has_been_touched(&self) -> bool {
@@ -446,6 +456,8 @@ impl Image {
     pub(crate) fn write(&mut self, new: &Sectors, survey: &Survey) -> io::Result<()> {
         if new.bytes() > LARGEST_STEP {
             return Err(io::Error::other("too much has been changed at once"));
+        } else if self.locked_file().is_some_and(|file| !file.lock()) {
+            return Err(io::Error::other("another Syracuse has taken it"));
         }
         self.catch_up();
         self.repair()?;
@@ -463,6 +475,7 @@ impl Image {
         }
         let result = file.replace(&old, new);
         self.stamp = Stamp::of(&file.file.metadata()?);
+        self.own_stamp = Some(self.stamp);
         if result.is_err() {
             drop(history);
             self.earlier = old;
