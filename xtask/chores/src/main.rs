@@ -48,6 +48,8 @@ enum Task {
     BenchDebugger,
     /// Measure how the cost of copying files grows with their number
     BenchFiles(bench::files::Args),
+    /// Measure how soon a rebuilt program is back at its breakpoint under --watch
+    BenchReload(bench::reload::Args),
     /// Measure the window's share of the processor, its start and its delay in passing on a key
     BenchWindow(bench::window::Args),
     /// Build this system's packages, in target/dist
@@ -82,6 +84,7 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::speed::run(&args),
         Task::BenchDebugger => return in_session_crate("bench", "--bench=debugger", &[]),
         Task::BenchFiles(args) => bench::files::run(&args),
+        Task::BenchReload(args) => bench::reload::run(&args),
         Task::BenchWindow(args) => bench::window::run(&args),
         Task::Dist(args) => dist::run(&args),
         Task::Vsix => dist::extension(),
