@@ -36,9 +36,10 @@ pub(crate) fn open_window(mut launch: Invocation) -> Result<u8, String> {
     let mut options = launch.options.clone();
     let profile = options.profile.get_or_insert_with(|| Profile::open(None)).clone();
     let prefs = Prefs::load(&profile, None).app;
-    options.keep_resume = true;
+    // An editor starts the program afresh each time.
+    options.keep_resume = !launch.is_for_editor();
     options.read_only |= prefs.read_only;
-    if prefs.resume_on_start && launch.commands.is_empty() {
+    if prefs.resume_on_start && launch.commands.is_empty() && !launch.is_for_editor() && !options.watch {
         if let Some(last) = profile.recent().first().filter(|_| options.files.is_empty()) {
             options.resume_title(&last.title);
         }
@@ -46,7 +47,7 @@ pub(crate) fn open_window(mut launch: Invocation) -> Result<u8, String> {
     }
     let (mut session, setback) = match Session::open(options.clone()) {
         Ok(session) => (session, None),
-        Err(error) if belongs_in_terminal(&launch, &error) => return Err(error.to_string()),
+        Err(error) if launch.is_for_editor() || belongs_in_terminal(&launch, &error) => return Err(error.to_string()),
         Err(error) => (open_demo(&profile).map_err(|_| error.to_string())?, Some((options, error))),
     };
     let event_loop = EventLoop::with_user_event().build().map_err(|error| {

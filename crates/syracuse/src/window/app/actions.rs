@@ -28,6 +28,8 @@ impl App {
             // It lasts as long as its key or button is held.
             AppAction::Rewind => {}
             AppAction::Reset => self.emulator.reset(),
+            AppAction::Reload => self.emulator.reload(),
+            AppAction::Watch => self.emulator.set_watching(!self.details.options.watch),
             AppAction::SaveState => self.emulator.send(EmulatorCommand::SaveSlot(self.slot)),
             AppAction::LoadState => self.load_slot(self.slot, format!("State loaded from slot {}", self.slot)),
             AppAction::UndoLoad => self.emulator.undo_load(),

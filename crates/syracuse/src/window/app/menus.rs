@@ -38,6 +38,7 @@ impl App {
             (AppAction::FullScreen, self.display.full_screen),
             (AppAction::Mute, self.prefs.sound.mute),
             (AppAction::Keypad, self.keyboard.map.laptop_keypad),
+            (AppAction::Watch, self.details.options.watch),
             (AppAction::Debugger, self.debugger.is_open),
         ];
         let ticked = switches.into_iter().filter_map(|(action, is_on)| is_on.then_some(action)).collect();
@@ -70,7 +71,7 @@ impl App {
             MenuName::View => menus::view::show(menu, &mut prefs.picture, &mut prefs.app.status_bar),
             MenuName::Input => menus::input::show(menu, &mut prefs.input),
             MenuName::Debug => {
-                menus::debug::show(menu, details.engine, details.serves_gdb);
+                menus::debug::show(menu, details);
                 if self.debugger.is_open {
                     menu.separator();
                     self.debugger.menu(menu.ui, &self.emulator);
@@ -120,6 +121,7 @@ impl App {
             MenuRequest::SetEngine(engine) if engine == self.details.engine => {}
             MenuRequest::SetEngine(engine) => self.emulator.set_engine(engine),
             MenuRequest::ToggleGdb => self.emulator.toggle_gdb(),
+            MenuRequest::ToggleEditor => self.emulator.toggle_editor(),
 
             MenuRequest::ShowHelp => {
                 self.ask(Dialog::Help { hotkeys: self.prefs.hotkeys.clone(), takes_drops: self.display.takes_drops })

@@ -197,6 +197,7 @@ impl App {
         match report {
             EmulatorReport::Details(details) => self.take_details(*details),
             EmulatorReport::Opened => self.opened(),
+            EmulatorReport::Reloaded => self.dialogs.retain(|dialog| !dialog.is_about_the_machine()),
             EmulatorReport::NotOpened(options, error) => self.not_opened(*options, error),
             EmulatorReport::Message(message) => self.show_message(message),
             EmulatorReport::Remark(remark) => self.remark(remark),
@@ -249,14 +250,14 @@ impl App {
 
     /// Tells the emulation thread how to run, if that has changed.
     fn send_controls(&mut self) {
-        let is_unwatched = self.display.is_unwatched(&self.prefs.app);
         let controls = Controls {
             sound: self.prefs.sound.clone(),
             speed: self.pace.speed(&self.prefs.speed),
             gamepad: self.prefs.gamepad.clone(),
             turbo: self.pace.turbo,
             rewinding: self.keyboard.rewind_key.is_some() || self.pace.is_rewind_button_held,
-            suspended: is_unwatched || self.views.library.is_open || self.file_dialog.is_open(),
+            unwatched: self.display.is_unwatched(&self.prefs.app),
+            suspended: self.views.library.is_open || self.file_dialog.is_open(),
             covered: self.views.settings.is_open || !self.dialogs.is_empty(),
         };
         if self.sent_controls.as_ref() != Some(&controls) {

@@ -67,7 +67,7 @@ impl App {
         let panels_have_keyboard = !self.keyboard.on_picture && !self.is_behind_a_view();
         let mut requests = Vec::new();
         let mut picture = |ui: &mut Ui| requests.extend(screen.show(ui, &mut self.views.screen));
-        let mut from_debugger = None;
+        let mut from_debugger = Vec::new();
         if self.debugger.is_open {
             from_debugger = self.debugger.show(ui, &self.emulator, panels_have_keyboard, &mut picture);
         } else {
@@ -77,10 +77,13 @@ impl App {
         for request in requests {
             self.obey_screen(request);
         }
-        match from_debugger {
-            Some(DebuggerRequest::PickFile(file)) => self.pick(FilePurpose::Debugger(file)),
-            Some(DebuggerRequest::Quit) => self.quit(0),
-            None => {}
+        for request in from_debugger {
+            match request {
+                DebuggerRequest::PickFile(file) => self.pick(FilePurpose::Debugger(file)),
+                DebuggerRequest::RunScript(script) => self.emulator.send(EmulatorCommand::RunScript(script)),
+                DebuggerRequest::StopScript => self.emulator.send(EmulatorCommand::StopScript),
+                DebuggerRequest::Quit => self.quit(0),
+            }
         }
     }
 

@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 
 use egui::{Color32, Id, Key, Label, Modifiers, ScrollArea, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
+use syracuse_session::{Script, ScriptLine};
 
 use super::desk::Desk;
+use super::state::PanelRequest;
 use super::widgets::{self, CODE, FAINT, FAULT, mono};
 
 const MOST_LINES: usize = 1000;
@@ -16,6 +18,8 @@ pub(super) struct ConsolePanel {
     lines: VecDeque<(String, Color32)>,
     input: String,
     history: Vec<String>,
+    /// A `repeat` that awaits its `end`.
+    block: Option<Script>,
     /// How far back in the history the input came from.
     recalled: usize,
     /// It has had the keyboard since the debugger was last entered.
@@ -60,18 +64,37 @@ impl ConsolePanel {
             self.special_keys(ui, id, desk.debugger);
         }
         let field = TextEdit::singleline(&mut self.input).id(id).font(TextStyle::Monospace).lock_focus(completes);
-        let response = ui.add(field.hint_text("Command: help lists them, Tab completes").desired_width(f32::INFINITY));
+        let hint = match self.block {
+            Some(_) => "Command to repeat: end starts them, Escape gives up",
+            None => "Command: help lists them, Tab completes",
+        };
+        let response = ui.add(field.hint_text(hint).desired_width(f32::INFINITY));
+        let has_given_up =
+            response.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)) && self.block.take().is_some();
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if is_entered && !self.input.trim().is_empty() {
             let line = std::mem::take(&mut self.input);
             self.history.retain(|earlier| *earlier != line);
             self.history.push(line.clone());
             self.recalled = 0;
-            desk.command(line);
+            self.enter(desk, line);
         }
         // A menu or a dialog that is closing may take it back, so it is asked for until it stays.
-        if (!self.has_had_focus && has_keyboard) || is_entered {
+        if (!self.has_had_focus && has_keyboard) || is_entered || has_given_up {
             response.request_focus();
+        }
+    }
+
+    /// A command is done at once, even while another is running. A `repeat` is gathered, and then runs as a script.
+    fn enter(&mut self, desk: &mut Desk, line: String) {
+        let starts_block = line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("repeat"));
+        if !starts_block && self.block.is_none() {
+            return desk.command(line);
+        }
+        self.add(format!("{} {line}", if self.block.is_some() { "…" } else { ">" }), FAINT);
+        self.block.get_or_insert_default().push(ScriptLine { origin: line.clone(), text: line });
+        if let Some(script) = self.block.take_if(|script| !script.is_in_block()) {
+            desk.ask(PanelRequest::Script(script));
         }
     }
 

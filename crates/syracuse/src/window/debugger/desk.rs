@@ -1,53 +1,15 @@
 //! What every panel is given, and what it can ask for.
 
 use egui::{Id, Key, Label, Response, RichText, Sense, TextEdit, TextStyle, Ui};
-use syracuse_debug::Debugger;
+use syracuse_debug::{Breakpoint, Debugger, SourcePlace};
 use syracuse_machine::Machine;
 
 use super::file::DebuggerFile;
+use super::state::{DeskState, Line, PanelRequest};
 use super::tab::Tab;
 use super::widgets::{FAULT, NAME, asks_for_menu, character_width, entry, mono, row_height, select};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum PanelRequest {
-    /// A line of the debugger's language.
-    Command(String),
-    Pause,
-    Resume,
-    PickFile(DebuggerFile),
-}
-
-/// What the panels have in common.
-#[derive(Default)]
-pub struct DeskState {
-    /// To be carried out once the panels are drawn.
-    pub requests: Vec<PanelRequest>,
-    /// What the last command said was wrong.
-    pub error: Option<String>,
-    pub wanted_tab: Option<Tab>,
-    /// The panel that the keyboard was last in, and whether it has yet to be taken there.
-    pub keyboard_tab: Option<Tab>,
-    pub moves_keyboard: bool,
-    /// The selected instruction, which F9 and "run to cursor" use.
-    pub cursor: Option<u32>,
-    pub wanted_code: Option<u32>,
-    pub wanted_memory: Option<u32>,
-    /// The machine's instruction count and PC, as last seen.
-    pub moment: (u64, u32),
-    /// The one value that is being edited, and its text so far.
-    editing: Option<(Id, String)>,
-    /// Its field has yet to be drawn, and can only take the focus once it is.
-    wants_focus: bool,
-}
-
-impl DeskState {
-    pub fn follow(&mut self, debugger: &Debugger, machine: &Machine) {
-        let moment = (machine.instructions(), machine.cpu().pc());
-        if std::mem::replace(&mut self.moment, moment) != moment && !debugger.is_running() {
-            self.cursor = None;
-        }
-    }
-}
+const MARGIN: f32 = 14.0;
 
 /// What a panel is given for one paint.
 pub struct Desk<'a> {
@@ -56,7 +18,19 @@ pub struct Desk<'a> {
     pub state: &'a mut DeskState,
 }
 
-impl Desk<'_> {
+/// Draws a row's breakpoints, and returns whether they have been clicked.
+fn margin(ui: &mut Ui, present: &[&Breakpoint], label: impl Fn() -> String) -> bool {
+    let (rect, response) = ui.allocate_exact_size(egui::vec2(MARGIN, row_height(ui)), Sense::CLICK);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, label()));
+    if present.iter().any(|breakpoint| breakpoint.enabled) {
+        ui.painter().circle_filled(rect.center(), 4.5, FAULT);
+    } else if !present.is_empty() || response.hovered() {
+        ui.painter().circle_stroke(rect.center(), 4.0, (1.0, FAULT));
+    }
+    response.clicked()
+}
+
+impl<'a> Desk<'a> {
     pub fn ask(&mut self, request: PanelRequest) {
         self.state.requests.push(request);
     }
@@ -80,6 +54,22 @@ impl Desk<'_> {
         self.state.wanted_tab = Some(Tab::Disassembly);
     }
 
+    pub fn show_line(&mut self, line: Line) {
+        self.state.wanted_line = Some(line);
+        self.state.wanted_tab = Some(Tab::Source);
+    }
+
+    /// Makes one of the calls in progress the one whose code and variables are shown.
+    pub fn choose_frame(&mut self, index: usize) {
+        let Some(frame) = self.state.frames.get(index) else { return };
+        let (pc, line) = (frame.pc, frame.place.as_ref().map(Line::of));
+        self.state.frame = index;
+        self.show_code(pc);
+        if let Some(line) = line.filter(|_| self.state.steps_by_lines) {
+            self.show_line(line);
+        }
+    }
+
     pub fn show_memory(&mut self, address: u32) {
         self.state.wanted_memory = Some(address);
         self.state.wanted_tab = Some(Tab::Memory);
@@ -92,36 +82,99 @@ impl Desk<'_> {
         value.ok()
     }
 
-    pub fn toggle_breakpoint(&mut self, address: u32) {
-        let here = self.debugger.breakpoints().iter().filter(|breakpoint| breakpoint.address() == Some(address));
-        let deletions: Vec<_> = here.map(|breakpoint| format!("delete {}", breakpoint.number)).collect();
-        if deletions.is_empty() {
-            let label = self
-                .debugger
-                .symbols()
-                .label(address)
-                .filter(|label| self.debugger.evaluate(self.machine, label) == Ok(address));
-            self.command(label.map_or_else(|| format!("break &{address:X}"), |label| format!("break {label}")));
+    fn breakpoints_at(&self, address: u32) -> Vec<&'a Breakpoint> {
+        self.debugger.breakpoints().iter().filter(|breakpoint| breakpoint.addresses().contains(&address)).collect()
+    }
+
+    /// Those that were set on the line, and those that were set on its code in any other way.
+    fn breakpoints_on(&self, line: &Line) -> Vec<&'a Breakpoint> {
+        let symbols = self.debugger.symbols();
+        let is_here = |&address: &u32| {
+            let place = symbols.place_containing(address);
+            place.is_some_and(|place| place.line == line.number && symbols.files()[place.file].path == line.path)
+        };
+        let is_on_it = |breakpoint: &&Breakpoint| match &breakpoint.place {
+            Some(place) => Line::of(place) == *line,
+            None => breakpoint.addresses().iter().any(is_here),
+        };
+        self.debugger.breakpoints().iter().filter(is_on_it).collect()
+    }
+
+    /// Deletes the breakpoints that are there or, if there are none, sets one.
+    fn toggle(&mut self, present: &[&Breakpoint], place: &str) {
+        if present.is_empty() {
+            self.command(format!("break {place}"));
         }
-        self.state.requests.extend(deletions.into_iter().map(PanelRequest::Command));
+        present.iter().for_each(|breakpoint| self.command(format!("delete {}", breakpoint.number)));
+    }
+
+    pub fn toggle_breakpoint(&mut self, address: u32) {
+        let label = self.debugger.symbols().label(address);
+        let label = label.filter(|label| self.debugger.evaluate(self.machine, label) == Ok(address));
+        self.toggle(&self.breakpoints_at(address), &label.map_or_else(|| format!("&{address:X}"), str::to_owned));
+    }
+
+    pub fn toggle_line_breakpoint(&mut self, line: &Line) {
+        self.toggle(&self.breakpoints_on(line), &self.spelling_of(line));
+    }
+
+    /// `main.s:30`, or BASIC's `line 120`.
+    pub fn describe(&self, line: &Line) -> String {
+        let symbols = self.debugger.symbols();
+        if let Some(file) = symbols.files().iter().position(|file| file.path == line.path) {
+            return symbols.describe_line(SourcePlace { file, line: line.number });
+        }
+        let text = self.debugger.source_text(self.machine, &line.path);
+        let number = text.and_then(|text| text.rows.get((line.number as usize).checked_sub(1)?)?.number);
+        number.map(|number| format!("line {number}")).unwrap_or_default()
+    }
+
+    /// A line as a command takes it, with no more of its file's path than is needed.
+    pub fn spelling_of(&self, line: &Line) -> String {
+        let symbols = self.debugger.symbols();
+        let name = match symbols.files().iter().position(|file| file.path == line.path) {
+            Some(file) => symbols.file_name(file),
+            None => line.path.display().to_string(),
+        };
+        let is_plain = name.chars().all(|character| character.is_alphanumeric() || "._-/".contains(character));
+        if is_plain { format!("{name}:{}", line.number) } else { format!("\"{name}\":{}", line.number) }
     }
 
     /// The margin beside an instruction, which shows its breakpoint and toggles it.
     pub fn gutter(&mut self, ui: &mut Ui, address: Option<u32>) {
-        let (rect, response) = ui.allocate_exact_size(egui::vec2(14.0, row_height(ui)), Sense::CLICK);
-        let Some(address) = address else { return };
-        response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Break at &{address:X}"))
-        });
-        let set = self.debugger.breakpoints().iter().find(|breakpoint| breakpoint.address() == Some(address));
-        match set.map(|breakpoint| breakpoint.enabled) {
-            Some(true) => _ = ui.painter().circle_filled(rect.center(), 4.5, FAULT),
-            None if !response.hovered() => {}
-            _ => _ = ui.painter().circle_stroke(rect.center(), 4.0, (1.0, FAULT)),
-        }
-        if response.clicked() {
+        let Some(address) = address else {
+            ui.allocate_space(egui::vec2(MARGIN, row_height(ui)));
+            return;
+        };
+        if margin(ui, &self.breakpoints_at(address), || format!("Break at &{address:X}")) {
             self.toggle_breakpoint(address);
         }
+    }
+
+    /// The same, beside a line of source.
+    pub fn line_gutter(&mut self, ui: &mut Ui, line: &Line) {
+        if margin(ui, &self.breakpoints_on(line), || format!("Break at line {}.", line.number)) {
+            self.toggle_line_breakpoint(line);
+        }
+    }
+
+    /// A check box for each stop that the program's description offers by name.
+    pub fn named_stops(&mut self, ui: &mut Ui) {
+        let mut stops = self.debugger.named_stops().peekable();
+        if stops.peek().is_none() {
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Stop when");
+            for stop in stops {
+                let place = format!("\"{}\"", stop.name);
+                let is_it = |breakpoint: &&Breakpoint| breakpoint.command.contains(&place);
+                let present: Vec<_> = self.debugger.breakpoints().iter().filter(is_it).collect();
+                if ui.checkbox(&mut !present.is_empty(), &stop.name).on_hover_text(&stop.text).changed() {
+                    self.toggle(&present, &place);
+                }
+            }
+        });
     }
 
     /// Opens a value for editing, with all of its text selected.
@@ -150,21 +203,31 @@ impl Desk<'_> {
         (ui.input(|input| input.key_pressed(Key::Enter)) && !text.trim().is_empty()).then_some(text)
     }
 
-    /// A value that a click opens for editing. The new text goes after `command`.
-    pub fn editable(&mut self, ui: &mut Ui, shown: RichText, command: &str) -> Option<Response> {
-        let id = Id::new(command);
-        let text = shown.text().trim().to_owned();
+    /// A value that a click opens for editing. Returns its label, unless it is open, and any new text.
+    fn value_field(&mut self, ui: &mut Ui, shown: RichText, id: Id) -> (Option<Response>, Option<String>) {
         if self.is_editing(id) {
-            if let Some(value) = self.edit(ui, character_width(ui) * shown.text().len().max(3) as f32) {
-                self.command(format!("{command} {value}"));
-            }
-            return None;
+            return (None, self.edit(ui, character_width(ui) * shown.text().len().clamp(3, 60) as f32));
         }
+        let text = shown.text().trim().to_owned();
         let response = ui.add(Label::new(shown.monospace()).extend().sense(Sense::click()));
         if response.clicked() && !asks_for_menu(&response) {
             self.start_editing(ui, id, text);
         }
-        Some(response.on_hover_cursor(egui::CursorIcon::Text))
+        (Some(response.on_hover_cursor(egui::CursorIcon::Text)), None)
+    }
+
+    /// A value that a click opens for editing. The new text goes after `command`.
+    pub fn editable(&mut self, ui: &mut Ui, shown: RichText, command: &str) -> Option<Response> {
+        let (label, value) = self.value_field(ui, shown, Id::new(command));
+        if let Some(value) = value {
+            self.command(format!("{command} {value}"));
+        }
+        label
+    }
+
+    /// As [`editable`](Self::editable), but the new text is returned.
+    pub fn edited(&mut self, ui: &mut Ui, shown: RichText, id: Id) -> Option<String> {
+        self.value_field(ui, shown, id).1
     }
 
     /// The items of the menu on a word of memory.

@@ -3,6 +3,7 @@
 //! A panel is lent the machine and the debugger only to read. It changes them by asking for commands, so all that the
 //! mouse does, a script can do.
 
+mod changes;
 mod code;
 mod console;
 mod data;
@@ -10,6 +11,7 @@ mod desk;
 mod file;
 mod history;
 mod panels;
+mod state;
 mod tab;
 #[cfg(test)]
 mod tests;

@@ -5,21 +5,23 @@ use std::path::Path;
 use egui::{Id, Key, Modifiers, RichText, Sense, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, Style, TabViewer};
 use syracuse_debug::Debugger;
-use syracuse_session::{Flow, Session};
+use syracuse_session::{Flow, Script, Session};
 use syracuse_timeline::Timeline;
 
-use super::code::{breakpoints, disassembly, registers, source, stack, watches};
-use super::data::{chips, memory, picture, tables};
-use super::desk::{Desk, DeskState, PanelRequest};
+use super::code::{breakpoints, disassembly, registers, source, stack, symbols, variables, watches};
+use super::data::{chips, memory, picture, search, tables};
+use super::desk::Desk;
 use super::file::DebuggerFile;
-use super::history::{profiler, timeline};
+use super::history::{profiler, stopwatches, timeline};
+use super::state::{DeskState, PanelRequest};
 use super::tab::{TABS, Tab};
 use super::widgets::{self};
 use super::{console, toolbar};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DebuggerRequest {
     PickFile(DebuggerFile),
+    RunScript(Script),
+    StopScript,
     Quit,
 }
 
@@ -27,6 +29,10 @@ pub struct Panels {
     dock: DockState<Tab>,
     pub(super) state: DeskState,
     views: PanelStates,
+    /// The panels for C and BASIC have been brought to the front. That is done once, and then left to the user.
+    has_met_language: bool,
+    /// What the Debug menu's items have asked of the app.
+    from_menu: Vec<DebuggerRequest>,
 }
 
 /// What each panel remembers between frames.
@@ -35,6 +41,10 @@ struct PanelStates {
     disassembly: disassembly::DisassemblyPanel,
     source: source::SourcePanel,
     registers: registers::RegistersPanel,
+    variables: variables::VariablesPanel,
+    symbols: symbols::SymbolsPanel,
+    search: search::SearchPanel,
+    stopwatches: stopwatches::StopwatchesPanel,
     watches: watches::WatchesPanel,
     breakpoints: breakpoints::BreakpointsPanel,
     console: console::ConsolePanel,
@@ -48,7 +58,13 @@ struct PanelStates {
 
 impl Default for Panels {
     fn default() -> Self {
-        Self { dock: first_layout(), state: DeskState::default(), views: PanelStates::default() }
+        Self {
+            dock: first_layout(),
+            state: DeskState::default(),
+            views: PanelStates::default(),
+            has_met_language: false,
+            from_menu: Vec::new(),
+        }
     }
 }
 
@@ -56,10 +72,13 @@ fn first_layout() -> DockState<Tab> {
     use Tab::*;
     let mut dock = DockState::new(vec![Screen]);
     let tree = dock.main_surface_mut();
-    let [top, bottom] =
-        tree.split_below(NodeIndex::root(), 0.58, vec![Tables, Memory, Picture, Timeline, Profiler, Memc, Vidc, Ioc]);
+    let [top, bottom] = tree.split_below(
+        NodeIndex::root(),
+        0.58,
+        vec![Tables, Memory, Search, Symbols, Picture, Timeline, Profiler, Stopwatches, Memc, Vidc, Ioc],
+    );
     let [_, code] = tree.split_right(top, 0.3, vec![Disassembly, Source]);
-    tree.split_right(code, 0.63, vec![Registers, Stack, Watches]);
+    tree.split_right(code, 0.63, vec![Registers, Variables, Stack, Watches]);
     tree.split_right(bottom, 0.67, vec![Console, Breakpoints]);
     dock
 }
@@ -118,11 +137,17 @@ impl Panels {
         session: &mut Session,
         has_keyboard: bool,
         picture: &mut dyn FnMut(&mut Ui),
-    ) -> Option<DebuggerRequest> {
+    ) -> Vec<DebuggerRequest> {
         let (debugger, timeline) = session.debugger_and_timeline();
         debugger.recognise_program(timeline.machine());
+        debugger.follow_symbols(timeline.machine());
         self.state.follow(debugger, timeline.machine());
         self.views.registers.follow(debugger, timeline.machine());
+        let is_on_a_line = self.state.has_language && self.state.line_of_frame().is_some();
+        if is_on_a_line && !std::mem::replace(&mut self.has_met_language, true) {
+            self.bring_forward(Tab::Source);
+            self.bring_forward(Tab::Variables);
+        }
 
         let mut desk = Desk { debugger, machine: timeline.machine(), state: &mut self.state };
         if has_keyboard {
@@ -162,41 +187,61 @@ impl Panels {
         if ui.button("Reset the layout").clicked() {
             self.dock = first_layout();
         }
-        // These items ask nothing of the app.
-        self.carry_out(ui, session);
+        self.from_menu = self.carry_out(ui, session);
     }
 
     /// Does what the panels asked for while they were drawn, and returns what only the app can do.
-    fn carry_out(&mut self, ui: &Ui, session: &mut Session) -> Option<DebuggerRequest> {
-        let mut for_the_app = None;
+    fn carry_out(&mut self, ui: &Ui, session: &mut Session) -> Vec<DebuggerRequest> {
+        let mut for_the_app = std::mem::take(&mut self.from_menu);
         for request in std::mem::take(&mut self.state.requests) {
             match request {
-                PanelRequest::Command(line) => for_the_app = self.run_command(&line, session).or(for_the_app),
-                PanelRequest::Pause => session.debugger_mut().pause(),
-                PanelRequest::Resume => session.debugger_mut().resume(),
-                PanelRequest::PickFile(file) => for_the_app = Some(DebuggerRequest::PickFile(file)),
+                PanelRequest::Command(line) => for_the_app.extend(self.run_command(&line, session)),
+                PanelRequest::Script(script) => for_the_app.push(DebuggerRequest::RunScript(script)),
+                PanelRequest::Assign { frame, variable, value } => {
+                    self.views.console.add_command(&format!("let {variable} = {value}"));
+                    let (debugger, timeline) = session.debugger_and_timeline();
+                    self.report(debugger.assign(timeline, frame, &variable, &value).err());
+                }
+                PanelRequest::Pause => {
+                    session.debugger_mut().pause();
+                    for_the_app.push(DebuggerRequest::StopScript);
+                }
+                PanelRequest::Resume => {
+                    session.debugger_mut().resume();
+                    // A script that never runs the machine shows no Pause button.
+                    for_the_app.push(DebuggerRequest::StopScript);
+                }
+                PanelRequest::PickFile(file) => for_the_app.push(DebuggerRequest::PickFile(file)),
             }
             ui.ctx().request_repaint();
         }
         if let Some(tab) = self.state.wanted_tab.take() {
-            match self.dock.find_tab(&tab) {
-                Some(place) => self.dock.set_active_tab(place),
-                None => self.dock.push_to_focused_leaf(tab),
-            }
+            self.bring_forward(tab);
             ui.ctx().request_repaint();
         }
         for_the_app
+    }
+
+    fn bring_forward(&mut self, tab: Tab) {
+        match self.dock.find_tab(&tab) {
+            Some(place) => self.dock.set_active_tab(place),
+            None => self.dock.push_to_focused_leaf(tab),
+        }
     }
 
     fn run_command(&mut self, line: &str, session: &mut Session) -> Option<DebuggerRequest> {
         self.views.console.add_command(line);
         let outcome = session.command(line);
         self.add_output(session.debugger_mut().take_output());
-        self.state.error = outcome.as_ref().err().map(ToString::to_string);
+        self.report(outcome.as_ref().err());
+        matches!(outcome, Ok(Flow::Quit)).then_some(DebuggerRequest::Quit)
+    }
+
+    fn report(&mut self, error: Option<impl ToString>) {
+        self.state.error = error.map(|error| error.to_string());
         if let Some(error) = &self.state.error {
             self.views.console.add_error(error);
         }
-        matches!(outcome, Ok(Flow::Quit)).then_some(DebuggerRequest::Quit)
     }
 }
 
@@ -229,6 +274,10 @@ impl TabViewer for Viewer<'_> {
             Tab::Disassembly => views.disassembly.show(ui, desk),
             Tab::Source => views.source.show(ui, desk),
             Tab::Registers => views.registers.show(ui, desk),
+            Tab::Variables => views.variables.show(ui, desk),
+            Tab::Search => views.search.show(ui, desk),
+            Tab::Symbols => views.symbols.show(ui, desk),
+            Tab::Stopwatches => views.stopwatches.show(ui, desk),
             Tab::Stack => stack::show(ui, desk),
             Tab::Watches => views.watches.show(ui, desk),
             Tab::Breakpoints => views.breakpoints.show(ui, desk),
@@ -248,7 +297,14 @@ impl TabViewer for Viewer<'_> {
     fn scroll_bars(&self, tab: &Tab) -> [bool; 2] {
         [matches!(
             tab,
-            Tab::Registers | Tab::Stack | Tab::Watches | Tab::Breakpoints | Tab::Memc | Tab::Vidc | Tab::Ioc
+            Tab::Registers
+                | Tab::Stack
+                | Tab::Watches
+                | Tab::Breakpoints
+                | Tab::Stopwatches
+                | Tab::Memc
+                | Tab::Vidc
+                | Tab::Ioc
         ); 2]
     }
 }

@@ -2,7 +2,8 @@
 
 use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::desk::{Desk, PanelRequest};
+use super::desk::Desk;
+use super::state::{Line, PanelRequest};
 use super::widgets::{CHANGED, FAINT, FAULT, mono};
 
 #[derive(Clone, Copy)]
@@ -34,16 +35,44 @@ const CONTROLS: [Control; 11] = [
     ("Breakpoint", key(Modifiers::NONE, Key::F9), ControlAction::ToggleBreakpoint),
 ];
 
+/// The controls that differ when the steps go by lines. One with a key of its own is an addition.
+const CONTROLS_BY_LINES: [Control; 4] = [
+    ("Step in", key(Modifiers::NONE, Key::F11), ControlAction::Command("step line")),
+    ("Step over", key(Modifiers::NONE, Key::F10), ControlAction::Command("next line")),
+    ("Step back", key(Modifiers::CTRL, Key::F11), ControlAction::Command("back line")),
+    ("Back over", key(Modifiers::SHIFT, Key::F10), ControlAction::Command("back line over")),
+];
+
+fn controls(desk: &Desk) -> Vec<Control> {
+    let mut controls = CONTROLS.to_vec();
+    let mut next_place = 0;
+    for control in CONTROLS_BY_LINES.into_iter().filter(|_| desk.state.steps_by_lines) {
+        match controls.iter().position(|(_, shortcut, _)| *shortcut == control.1) {
+            Some(place) => (controls[place], next_place) = (control, place + 1),
+            None => controls.insert(next_place, control),
+        }
+    }
+    controls
+}
+
 fn perform(desk: &mut Desk, action: ControlAction) {
     let cursor = desk.state.cursor.unwrap_or(desk.machine.cpu().pc());
+    let line = desk.state.cursor_line.as_ref().or(desk.state.line_of_frame().filter(|_| desk.state.cursor.is_none()));
+    let line = line.filter(|_| desk.state.steps_by_lines || desk.state.cursor_line.is_some()).cloned();
     match action {
         ControlAction::ContinueOrPause if desk.debugger.is_running() => desk.ask(PanelRequest::Pause),
         ControlAction::ContinueOrPause => {
             desk.state.error = None;
             desk.ask(PanelRequest::Resume);
         }
-        ControlAction::ToggleBreakpoint => desk.toggle_breakpoint(cursor),
-        ControlAction::RunToCursor => desk.command(format!("continue to &{cursor:X}")),
+        ControlAction::ToggleBreakpoint => match line {
+            Some(line) => desk.toggle_line_breakpoint(&line),
+            None => desk.toggle_breakpoint(cursor),
+        },
+        ControlAction::RunToCursor => {
+            let place = line.map_or_else(|| format!("&{cursor:X}"), |line| desk.spelling_of(&line));
+            desk.command(format!("continue to {place}"));
+        }
         ControlAction::Command(line) => desk.command(line),
     }
 }
@@ -54,7 +83,7 @@ fn title(desk: &Desk, (title, _, action): Control) -> &'static str {
 
 pub(super) fn hotkeys(ui: &Ui, desk: &mut Desk) {
     // A plain key's shortcut also matches it with Shift, so those with modifiers go first.
-    let mut controls = CONTROLS;
+    let mut controls = controls(desk);
     controls.sort_by_key(|(_, shortcut, _)| shortcut.modifiers.is_none());
     for (_, shortcut, action) in controls {
         // A held key can repeat more than once in a frame.
@@ -67,7 +96,7 @@ pub(super) fn hotkeys(ui: &Ui, desk: &mut Desk) {
 }
 
 pub(super) fn menu(ui: &mut Ui, desk: &mut Desk) {
-    for control @ (_, shortcut, action) in CONTROLS {
+    for control @ (_, shortcut, action) in controls(desk) {
         if ui.add(Button::new(title(desk, control)).shortcut_text(ui.ctx().format_shortcut(&shortcut))).clicked() {
             perform(desk, action);
         }
@@ -77,7 +106,7 @@ pub(super) fn menu(ui: &mut Ui, desk: &mut Desk) {
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     egui::Frame::NONE.inner_margin(4.0).show(ui, |ui| {
         ui.horizontal(|ui| {
-            for control @ (_, shortcut, action) in CONTROLS {
+            for control @ (_, shortcut, action) in controls(desk) {
                 let button = ui.add(Button::new(title(desk, control)).min_size(egui::vec2(64.0, 0.0)));
                 if button.on_hover_text(ui.ctx().format_shortcut(&shortcut)).clicked() {
                     perform(desk, action);
@@ -88,8 +117,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 Some(error) => mono(error, FAULT),
                 None if desk.debugger.is_running() => mono("Running", FAINT),
                 None => {
-                    let place = desk.debugger.symbols().place(machine.cpu().pc());
-                    mono(format!("{place}, {:.6} s, line {}", machine.now().as_secs_f64(), machine.beam().1), CHANGED)
+                    let in_basic = desk.state.frames.first().filter(|_| desk.state.is_in_basic);
+                    let place = in_basic.map_or_else(
+                        || desk.debugger.symbols().place(machine.cpu().pc()),
+                        |frame| {
+                            let line = frame.place.as_ref().map(|place| desk.describe(&Line::of(place)));
+                            format!("{} in {}", line.unwrap_or_default(), frame.name)
+                        },
+                    );
+                    mono(format!("{place}, {:.6} s, raster {}", machine.now().as_secs_f64(), machine.beam().1), CHANGED)
                 }
             };
             ui.add(egui::Label::new(status).truncate());

@@ -9,6 +9,8 @@ pub const NAME: Color32 = Color32::from_rgb(120, 190, 255);
 pub const CODE: Color32 = Color32::from_gray(220);
 pub const FAINT: Color32 = Color32::from_gray(135);
 pub const AT_PC: Color32 = Color32::from_rgb(80, 72, 20);
+/// The line of a call that is in progress.
+pub const AT_CALL: Color32 = Color32::from_rgb(35, 75, 45);
 pub const SELECTED: Color32 = Color32::from_rgb(35, 55, 85);
 
 pub fn asks_for_menu(response: &Response) -> bool {

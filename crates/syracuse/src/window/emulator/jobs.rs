@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use syracuse_debug::adapter::USUAL_PORT;
 use syracuse_machine::{Engine, Input, Key, Time};
 use syracuse_session::Session;
 
@@ -57,6 +58,17 @@ impl Emulator {
         });
     }
 
+    pub fn reload(&self) {
+        self.job("The program could not be reloaded", |session| {
+            session.reload()?;
+            Ok(Some(Remark::done("Reloaded")))
+        });
+    }
+
+    pub fn set_watching(&self, is_watching: bool) {
+        self.act(move |session| session.set_watching(is_watching));
+    }
+
     pub fn set_engine(&self, engine: Engine) {
         self.act(move |session| session.set_engine(engine));
     }
@@ -68,6 +80,17 @@ impl Emulator {
             }
             let port = session.listen_for_gdb(GDB_PORT).or_else(|_| session.listen_for_gdb(0))?;
             Ok(Some(Remark::done(format!("GDB can connect with: target remote 127.0.0.1:{port}"))))
+        });
+    }
+
+    pub fn toggle_editor(&self) {
+        self.job("An editor cannot be listened for", |session| {
+            if session.editor_status().is_some() {
+                let has_stopped = session.stop_serving_editor();
+                return Ok((!has_stopped).then(|| Remark::warning("An editor is attached: disconnect it first")));
+            }
+            let port = session.listen_for_editor(USUAL_PORT).or_else(|_| session.listen_for_editor(0))?;
+            Ok(Some(Remark::done(format!("An editor can attach to port {port}"))))
         });
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use syracuse_machine::{Config, Engine};
-use syracuse_session::{Disc, Error, Message, Options, RomInfo, Session, Slot, Title};
+use syracuse_session::{Disc, Error, Message, Options, RomInfo, Script, Session, Slot, Title};
 
 use crate::window::input::gamepad::PadEvent;
 use crate::window::input::keys::Switch;
@@ -21,6 +21,10 @@ pub enum EmulatorCommand {
     /// With what to call its failure.
     Job(&'static str, SessionJob),
     SaveSlot(u8),
+    /// A block of commands from the debugger's console.
+    RunScript(Script),
+    /// Gives up the rest of that block.
+    StopScript,
     Controls(Controls),
     Switch(Switch),
     /// Lets go of every key, button and joystick switch.
@@ -50,6 +54,8 @@ pub struct Controls {
     pub rewinding: bool,
     /// Stopped for the window's own reasons, apart from the user's pause.
     pub suspended: bool,
+    /// The window is out of sight or behind another, and the user wants that to stop the machine.
+    pub unwatched: bool,
     /// The settings or a dialog have the keyboard. Only a script goes on meanwhile.
     pub covered: bool,
 }
@@ -58,6 +64,8 @@ pub enum EmulatorReport {
     /// Something that menus show may have changed.
     Details(Box<Details>),
     Opened,
+    /// A new build has taken the place of the old, in the same session.
+    Reloaded,
     NotOpened(Box<Options>, Error),
     Message(Message),
     Remark(Remark),
@@ -83,6 +91,7 @@ pub struct Details {
     pub slots: Vec<Slot>,
     pub engine: Engine,
     pub serves_gdb: bool,
+    pub serves_editor: bool,
     pub can_undo_load: bool,
 }
 
@@ -98,6 +107,7 @@ impl Details {
             slots: session.slots(),
             engine: session.machine().engine(),
             serves_gdb: session.gdb_status().is_some(),
+            serves_editor: session.editor_status().is_some(),
             can_undo_load: session.can_undo_load(),
         }
     }

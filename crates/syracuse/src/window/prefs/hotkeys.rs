@@ -32,6 +32,8 @@ actions! {
     Turbo "turbo" "Turbo" Some(Key::T),
     Rewind "rewind" "Rewind (hold)" Some(Key::R),
     Reset "reset" "Press the reset button" None,
+    Reload "reload" "Reload the program" Some(Key::F5),
+    Watch "watch" "Watch for changes" None,
     SaveState "save-state" "Save state" Some(Key::S),
     LoadState "load-state" "Load state" Some(Key::L),
     UndoLoad "undo-load" "Undo a load or a reset" Some(Key::Z),
@@ -188,6 +190,8 @@ impl Chord {
         let modifiers = match (cfg!(target_os = "macos"), key) {
             // The system keeps Cmd+H for hiding the app.
             (true, Key::H) => ModifiersState::SUPER | ModifiersState::ALT | ModifiersState::SHIFT,
+            // And Cmd+F5 for its screen reader.
+            (true, Key::F5) => ModifiersState::SUPER | ModifiersState::SHIFT,
             (true, _) => ModifiersState::SUPER,
             (false, _) => ModifiersState::CONTROL | ModifiersState::SHIFT,
         };

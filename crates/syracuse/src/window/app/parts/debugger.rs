@@ -18,7 +18,7 @@ impl DebuggerState {
         emulator: &Emulator,
         has_keyboard: bool,
         picture: &mut dyn FnMut(&mut Ui),
-    ) -> Option<DebuggerRequest> {
+    ) -> Vec<DebuggerRequest> {
         let request = self.panels.show(ui, &mut emulator.shared().session(), has_keyboard, picture);
         emulator.send(EmulatorCommand::Wake);
         request

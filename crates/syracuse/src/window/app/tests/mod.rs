@@ -3,6 +3,7 @@
 mod dead_ends;
 mod keys;
 mod leaving;
+mod reloading;
 mod remembering;
 mod sets;
 mod typing;

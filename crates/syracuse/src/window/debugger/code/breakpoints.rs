@@ -3,11 +3,15 @@
 use egui::{ComboBox, Grid, Ui};
 
 use crate::window::debugger::desk::Desk;
-use crate::window::debugger::widgets::{self, CODE, FAINT, cell};
+use crate::window::debugger::state::Line;
+use crate::window::debugger::widgets::{self, CODE, FAINT, FAULT, NAME, cell, mono};
 
 /// Each kind's title, what it needs, and the command before and after that.
-const KINDS: [(&str, &str, &str, &str); 10] = [
-    ("Execute", "Address or symbol", "break", ""),
+const KINDS: [(&str, &str, &str, &str); 13] = [
+    ("Execute", "Address or symbol, or file:line", "break", ""),
+    ("Function", "A C function, PROCname or FNname", "break function", ""),
+    ("BASIC line", "Its number", "break line", ""),
+    ("BASIC error", "all, or only those not handled", "break error", ""),
     ("Write", "Address, length", "watch", "write"),
     ("Read", "Address, length", "watch", "read"),
     ("Change", "Address, length", "watch", "change"),
@@ -43,6 +47,7 @@ impl BreakpointsPanel {
         if should_add {
             desk.command(self.command());
         }
+        desk.named_stops(ui);
         ui.separator();
         Grid::new("breakpoints").min_col_width(0.0).striped(true).show(ui, |ui| {
             for mut breakpoint in desk.debugger.breakpoints().to_vec() {
@@ -54,9 +59,16 @@ impl BreakpointsPanel {
                     desk.command(format!("delete {number}"));
                 }
                 cell(ui, format!("{} hits", breakpoint.hits), FAINT);
-                match breakpoint.address() {
-                    Some(address) => desk.code_link(ui, breakpoint.command, address),
-                    None => _ = cell(ui, breakpoint.command, CODE),
+                if let Some(fault) = &breakpoint.fault {
+                    cell(ui, &breakpoint.command, FAULT).on_hover_text(fault);
+                } else if let Some(place) = &breakpoint.place {
+                    if ui.link(mono(&breakpoint.command, NAME)).clicked() {
+                        desk.show_line(Line::of(place));
+                    }
+                } else if let Some(&address) = breakpoint.addresses().first() {
+                    desk.code_link(ui, breakpoint.command, address);
+                } else {
+                    cell(ui, breakpoint.command, CODE);
                 }
                 ui.end_row();
             }

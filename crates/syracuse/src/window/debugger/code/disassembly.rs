@@ -86,6 +86,7 @@ fn instruction(ui: &mut Ui, desk: &mut Desk, address: u32) {
     let response = ui.add(Label::new(layout(ui, desk, &line)).extend().sense(Sense::click()));
     if response.clicked() || response.secondary_clicked() {
         desk.state.cursor = Some(address);
+        desk.state.cursor_line = None;
     }
     let mut should_edit = response.double_clicked();
     widgets::context_menu(&response, |ui| {

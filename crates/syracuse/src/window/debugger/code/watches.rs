@@ -1,49 +1,68 @@
-//! Expressions whose values are always on show.
+//! Expressions whose values are always on show, in the language of the chosen frame or else the debugger's own.
 
-use egui::{Grid, Ui};
+use egui::Ui;
 
+use super::tree::{Branch, VariableTree};
+use crate::window::debugger::changes::Changes;
 use crate::window::debugger::desk::Desk;
 use crate::window::debugger::widgets::{self, CHANGED, CODE, FAINT, FAULT, NAME, cell};
 
-struct WatchedExpression {
-    expression: String,
-    /// The moment of the last pause, the value then, and the value at the pause before.
-    seen: ((u64, u32), Option<u32>, Option<u32>),
-}
-
 #[derive(Default)]
 pub struct WatchesPanel {
-    all: Vec<WatchedExpression>,
+    expressions: Vec<String>,
     new: String,
+    tree: VariableTree,
+    changes: Changes,
 }
 
 impl WatchesPanel {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         if widgets::entry(ui, &mut self.new, "Add an expression: [r10+24]", 260.0) {
-            let value = desk.debugger.evaluate(desk.machine, &self.new).ok();
-            self.all.push(WatchedExpression {
-                expression: std::mem::take(&mut self.new),
-                seen: (desk.state.moment, value, value),
-            });
+            self.expressions.push(std::mem::take(&mut self.new).trim().to_owned());
         }
-        Grid::new("watches").min_col_width(0.0).striped(true).show(ui, |ui| {
-            self.all.retain_mut(|watch| {
-                let is_kept = !ui.small_button("×").on_hover_text("Remove").clicked();
-                let value = desk.debugger.evaluate(desk.machine, &watch.expression);
-                if watch.seen.0 != desk.state.moment && !desk.debugger.is_running() {
-                    watch.seen = (desk.state.moment, value.clone().ok(), watch.seen.1);
+        self.tree.follow(desk);
+        if !desk.debugger.is_running() {
+            self.changes.follow(desk.state.moment);
+        }
+        widgets::tighten(ui);
+        let mut expressions = std::mem::take(&mut self.expressions);
+        expressions.retain(|expression| self.show_one(ui, desk, expression));
+        self.expressions = expressions;
+    }
+
+    /// Returns whether it is to be kept.
+    fn show_one(&mut self, ui: &mut Ui, desk: &mut Desk, expression: &str) -> bool {
+        let mut is_kept = true;
+        let mut remover = |ui: &mut Ui| is_kept = !ui.small_button("×").on_hover_text("Remove").clicked();
+        let in_language =
+            desk.state.has_language.then(|| desk.debugger.variable(desk.machine, desk.state.frame, expression));
+        if let Some(Ok(mut variable)) = in_language {
+            expression.clone_into(&mut variable.name);
+            self.tree.show(
+                ui,
+                desk,
+                &variable,
+                Branch { scope: expression, frame: desk.state.frame, depth: 0 },
+                remover,
+            );
+            return is_kept;
+        }
+        widgets::row(ui, None, |ui| {
+            remover(ui);
+            cell(ui, format!("  {expression}"), NAME);
+            match desk.debugger.evaluate(desk.machine, expression) {
+                Ok(value) => {
+                    let text = format!("&{value:08X}");
+                    let has_changed = !desk.debugger.is_running() && self.changes.has_changed(expression.into(), &text);
+                    cell(ui, text, if has_changed { CHANGED } else { CODE });
+                    cell(ui, value.cast_signed().to_string(), FAINT);
                 }
-                cell(ui, &watch.expression, NAME);
-                match value {
-                    Ok(value) => {
-                        cell(ui, format!("&{value:08X}"), if watch.seen.2 == Some(value) { CODE } else { CHANGED });
-                        cell(ui, value.cast_signed().to_string(), FAINT);
-                    }
-                    Err(error) => _ = cell(ui, "no value", FAULT).on_hover_text(error.to_string()),
+                Err(error) => {
+                    let error = in_language.and_then(Result::err).unwrap_or(error);
+                    cell(ui, "no value", FAULT).on_hover_text(error.to_string());
                 }
-                ui.end_row();
-                is_kept
-            });
+            }
         });
+        is_kept
     }
 }

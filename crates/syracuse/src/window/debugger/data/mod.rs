@@ -3,4 +3,5 @@
 pub mod chips;
 pub mod memory;
 pub mod picture;
+pub mod search;
 pub mod tables;

@@ -1,4 +1,5 @@
 //! The panels that show what has happened over time.
 
 pub mod profiler;
+pub mod stopwatches;
 pub mod timeline;

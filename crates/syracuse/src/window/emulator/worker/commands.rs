@@ -29,6 +29,8 @@ impl Worker {
             EmulatorCommand::Open(options) => self.open(*options, session),
             EmulatorCommand::Job(failure, job) => self.do_job(failure, job, session),
             EmulatorCommand::SaveSlot(number) => self.saver.ask(number),
+            EmulatorCommand::RunScript(script) => self.script.start_typed(script),
+            EmulatorCommand::StopScript => self.script.stop_typed(session),
             EmulatorCommand::Controls(controls) => self.controls = controls,
             EmulatorCommand::Switch(switch) => self.switch(switch, session),
             EmulatorCommand::ReleaseAll => self.inputs.release_all(),
@@ -102,6 +104,7 @@ impl Worker {
 
     /// Sets a new machine up to be played.
     pub(super) fn adopt(&mut self, session: &mut Session) {
+        self.reloads = session.reloads();
         let timeline = session.timeline_mut();
         timeline.set_listening(true);
         timeline.set_drawing(true);

@@ -18,6 +18,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use syracuse_debug::GdbStatus;
+use syracuse_debug::adapter::EditorStatus;
 use syracuse_machine::Time;
 use syracuse_session::{ScriptLine, Session};
 
@@ -27,7 +28,7 @@ use self::publisher::{GLIMPSE, NewFrame, Publisher};
 use self::reporter::Reporter;
 use self::saver::SlotSaver;
 use self::schedule::Schedule;
-use self::script::StartupScript;
+use self::script::ScriptRunner;
 use self::sound::SoundOutput;
 use super::messages::{Controls, EmulatorCommand, EmulatorReport};
 use super::shared::Shared;
@@ -36,7 +37,10 @@ use crate::window::host::audio::HostSpeaker;
 
 /// How often a paused machine's discs, signals and GDB connection are seen to.
 const IDLE_TICK: Duration = Duration::from_millis(100);
-const GDB_TICK: Duration = Duration::from_millis(2);
+/// The same, while GDB, an editor or a script is waiting.
+const CLIENT_TICK: Duration = Duration::from_millis(2);
+/// And while a new build is being watched for.
+const WATCH_TICK: Duration = Duration::from_millis(20);
 /// A pause longer than this lets go of the sound device.
 const SPEAKER_PATIENCE: Duration = Duration::from_secs(1);
 const REWIND_STEP: Time = Time::from_millis(60);
@@ -45,14 +49,18 @@ pub struct Worker {
     shared: Arc<Shared>,
     reporter: Reporter,
     controls: Controls,
-    script: StartupScript,
+    script: ScriptRunner,
     schedule: Schedule,
     inputs: InputMixer,
     sound: SoundOutput,
     publisher: Publisher,
     camera: Camera,
     saver: SlotSaver,
-    serves_gdb: bool,
+    /// GDB or an editor is attached.
+    has_client: bool,
+    is_watching: bool,
+    /// The session's count, as far as it has been followed.
+    reloads: u64,
     /// The processor's speed when it is not unlimited, whatever speed a state or a rewind brings with it.
     own_cpu_multiple: u32,
 }
@@ -71,14 +79,16 @@ impl Worker {
             reporter: Reporter::new(reports, ctx),
             // Until the window has sent its own.
             controls: Controls { suspended: true, ..Controls::default() },
-            script: StartupScript::new(script),
+            script: ScriptRunner::new(script),
             schedule: Schedule::new(now),
             inputs: InputMixer::default(),
             sound: SoundOutput::new(speaker),
             publisher: Publisher::new(shared, now),
             camera: Camera::default(),
             saver: SlotSaver::default(),
-            serves_gdb: false,
+            has_client: false,
+            is_watching: false,
+            reloads: 0,
             own_cpu_multiple: 1,
         }
     }
@@ -104,7 +114,8 @@ impl Worker {
 
     fn time_to_sleep(&self) -> Duration {
         match self.schedule.motion() {
-            Motion::Paused if self.serves_gdb => GDB_TICK,
+            Motion::Paused if self.has_client || self.script.has_more_to_start() => CLIENT_TICK,
+            Motion::Paused if self.is_watching => WATCH_TICK,
             Motion::Paused => IDLE_TICK,
             Motion::RealTime | Motion::Rewinding => {
                 self.schedule.waking_time().saturating_duration_since(Instant::now())
@@ -138,8 +149,11 @@ impl Worker {
         for command in commands {
             self.obey(command, session)?;
         }
-        self.serves_gdb = session.gdb_status() == Some(GdbStatus::Attached);
-        if syracuse_session::quit_requested() || session.gdb_status() == Some(GdbStatus::Killed) {
+        let (gdb, editor) = (session.gdb_status(), session.editor_status());
+        self.has_client = gdb == Some(GdbStatus::Attached) || editor == Some(EditorStatus::Attached);
+        self.is_watching = session.options().watch;
+        self.follow_reload(session);
+        if syracuse_session::quit_requested() || gdb == Some(GdbStatus::Killed) || editor == Some(EditorStatus::Ended) {
             // Save here, since the window's thread may be stuck. Closing reports any failure.
             let _ = session.flush();
             self.reporter.send(EmulatorReport::Quit(0));
@@ -182,7 +196,23 @@ impl Worker {
         }
     }
 
+    /// A reload may come from a hotkey, a command, a client or a watch.
+    fn follow_reload(&mut self, session: &mut Session) {
+        if std::mem::replace(&mut self.reloads, session.reloads()) == self.reloads {
+            return;
+        }
+        self.sound.speaker.interrupt();
+        self.adopt(session);
+        // A machine that is paused at power-on shows nothing. Scripts and clients choose for themselves.
+        if !self.has_client && !self.script.is_running() && !session.debugger().is_running() {
+            session.debugger_mut().resume();
+        }
+        self.reporter.send_details(session);
+        self.reporter.send(EmulatorReport::Reloaded);
+    }
+
     fn report_news(&mut self, session: &mut Session) {
+        self.follow_reload(session);
         if let Some(hit) = session.debugger_mut().take_hit() {
             log::info!("{hit}");
             self.reporter.send(EmulatorReport::Hit);

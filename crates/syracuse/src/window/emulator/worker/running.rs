@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
+use syracuse_debug::adapter::EditorStatus;
 use syracuse_machine::{Input, Machine};
 use syracuse_session::Session;
 
@@ -25,8 +26,11 @@ impl Worker {
         // Music over a loader keeps its tempo.
         let is_audible = self.sound.is_audible_at(session.machine().now());
         let is_waited_for = session.is_loading() || session.timeline().is_pasting();
+        // Whoever is editing the program has another window in front.
+        let is_worked_on = session.options().watch || session.editor_status() == Some(EditorStatus::Attached);
         let motion = match &self.controls {
             Controls { suspended: true, .. } => Motion::Paused,
+            Controls { unwatched: true, .. } if !is_worked_on => Motion::Paused,
             Controls { covered: true, .. } if !self.script.is_running() => Motion::Paused,
             Controls { rewinding: true, .. } => Motion::Rewinding,
             _ if !session.debugger().is_running() => Motion::Paused,
@@ -95,7 +99,7 @@ impl Worker {
         }
         let gauges = &self.publisher.gauges;
         let is_using_discs = gauges.hard_disc_light || gauges.floppy_lights.contains(&true);
-        let may_doze = !is_using_discs && !self.camera.is_filming() && !self.serves_gdb;
+        let may_doze = !is_using_discs && !self.camera.is_filming() && !self.has_client && !session.options().watch;
         match (self.schedule.allowed_doze().filter(|_| may_doze), next_slice(session.machine())) {
             (Some(doze), _) => doze,
             (None, Stint { ends_frame: false, length }) => duration(length),

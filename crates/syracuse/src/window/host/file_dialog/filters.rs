@@ -20,14 +20,17 @@ const ROM: &[&str] = &["rom", "bin"];
 const STATE: &[&str] = &["systate"];
 
 impl FileFilter {
-    pub const SOFTWARE: Self =
-        Self::bare("Archimedes software", &[FLOPPY, HARD_DISC, ARCHIVE, ROM, STATE, &["bas", "bbc", "inf", "overlay"]]);
+    pub const SOFTWARE: Self = Self::bare(
+        "Archimedes software",
+        &[FLOPPY, HARD_DISC, ARCHIVE, ROM, STATE, &["bas", "bbc", "elf", "inf", "overlay"]],
+    );
     pub const FLOPPIES: Self = Self::named("Floppy discs", &[FLOPPY, ARCHIVE]);
     pub const HARD_DISCS: Self = Self::named("Hard discs", &[HARD_DISC]);
     pub const ROMS: Self = Self::bare("ROMs", &[ROM, &["zip"]]);
     pub const STATES: Self = Self::named("States and recordings", &[STATE]);
+    pub const PICTURES: Self = Self::named("PNG pictures", &[&["png"]]);
     pub const TEXT: Self = Self::named("Text", &[&["txt"]]);
-    pub const SYMBOLS: Self = Self::bare("Listings and symbols", &[&["lst", "sym", "map", "txt", "elf"]]);
+    pub const SYMBOLS: Self = Self::bare("Listings and symbols", &[&["lst", "sym", "map", "txt", "elf", "bas"]]);
     pub const DESCRIPTIONS: Self = Self::named("Descriptions", &[&["records", "txt"]]);
 
     const fn named(name: &'static str, groups: &'static [&'static [&'static str]]) -> Self {

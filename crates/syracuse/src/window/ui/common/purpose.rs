@@ -51,6 +51,9 @@ impl FilePurpose {
             Self::Serial => ("Send the serial port to a file", Want::NewFile(FileFilter::TEXT, "Serial.txt")),
             Self::Debugger(DebuggerFile::Symbols) => ("Load a listing or symbols", Want::File(FileFilter::SYMBOLS)),
             Self::Debugger(DebuggerFile::Records) => ("Load a description", Want::File(FileFilter::DESCRIPTIONS)),
+            Self::Debugger(DebuggerFile::Picture(_)) => {
+                ("Save the picture", Want::NewFile(FileFilter::PICTURES, "Picture.png"))
+            }
         }
     }
 }

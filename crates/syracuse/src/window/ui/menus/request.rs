@@ -59,6 +59,7 @@ pub enum MenuRequest {
 
     SetEngine(Engine),
     ToggleGdb,
+    ToggleEditor,
 
     ShowHelp,
     ShowAbout,

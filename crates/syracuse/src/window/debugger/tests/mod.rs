@@ -1,4 +1,9 @@
-//! The panels, worked by keys and mouse on the bundled demo.
+//! The panels, worked by keys and mouse, most of them on the bundled demo.
+
+mod languages;
+mod questions;
+
+use std::path::PathBuf;
 
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
@@ -7,36 +12,43 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use syracuse_machine::Time;
 use syracuse_session::{Options, Session};
 
-use super::Panels;
 use super::tab::{TABS, Tab};
+use super::{DebuggerRequest, Panels};
 
-struct DebuggedDemo {
+struct Debugged {
     panels: Panels,
     session: Session,
     has_keyboard: bool,
+    /// What the panels have asked of the app.
+    asked: Vec<DebuggerRequest>,
 }
 
-struct User(Harness<'static, DebuggedDemo>);
+struct User(Harness<'static, Debugged>);
 
 impl User {
     /// With the demo paused at the top of its main loop, in full flight.
     fn new() -> Self {
-        let mut session = Session::open(Options::default()).unwrap();
-        session.command("records demo").unwrap();
-        let window = DebuggedDemo { panels: Panels::default(), session, has_keyboard: true };
-        let show = |ui: &mut egui::Ui, DebuggedDemo { panels, session, has_keyboard }: &mut DebuggedDemo| {
-            crate::window::ui::common::widgets::steer_in_menus(ui.ctx());
-            panels.show(ui, session, *has_keyboard, &mut |_| {});
-        };
-        let mut user = Self(Harness::builder().with_size([1440.0, 860.0]).build_ui_state(show, window));
+        let mut user = Self::of(Vec::new());
+        user.0.state_mut().session.command("records demo").unwrap();
         user.enter("until MainLoop 50");
         user
+    }
+
+    /// With the machine paused at power-on.
+    fn of(files: Vec<PathBuf>) -> Self {
+        let session = Session::open(Options { files, ..Options::default() }).unwrap();
+        let window = Debugged { panels: Panels::default(), session, has_keyboard: true, asked: Vec::new() };
+        let show = |ui: &mut egui::Ui, Debugged { panels, session, has_keyboard, asked }: &mut Debugged| {
+            crate::window::ui::common::widgets::steer_in_menus(ui.ctx());
+            asked.extend(panels.show(ui, session, *has_keyboard, &mut |_| {}));
+        };
+        Self(Harness::builder().with_size([1440.0, 860.0]).build_ui_state(show, window))
     }
 
     /// Draws a few frames, and runs the machine until it stops.
     fn settle(&mut self) {
         self.0.run_steps(2);
-        let DebuggedDemo { session, panels, .. } = self.0.state_mut();
+        let Debugged { session, panels, .. } = self.0.state_mut();
         session.run(session.machine().now() + Time::from_secs(60)).unwrap();
         panels.add_output(session.debugger_mut().take_output());
         self.0.run_steps(2);
@@ -71,6 +83,12 @@ impl User {
     #[track_caller]
     fn click(&mut self, label: &str) {
         self.0.get_all_by_label_contains(label).next().unwrap().click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn click_exactly(&mut self, label: &str) {
+        self.0.get_all_by_label(label).next().unwrap().click();
         self.settle();
     }
 
@@ -257,6 +275,10 @@ fn every_panel_shows_the_machine_and_leaves_it_alone() {
             Tab::Disassembly => "NextParticle:",
             Tab::Source => "BLE     DeleteParticle",
             Tab::Registers => "fiq",
+            Tab::Variables => "variables of a BASIC program",
+            Tab::Search => "New search",
+            Tab::Symbols => "Symbols: ",
+            Tab::Stopwatches => "Times the code",
             Tab::Stack => "MainLoop+&1C",
             Tab::Watches => {
                 user.fill_in("Add an", "Tile*3+5");
