@@ -340,7 +340,8 @@ fn a_watch_follows_what_a_program_reads_and_not_what_it_or_we_write() {
     run.tell(&["run 1s"]);
     assert_eq!((run.value("[&20000]"), run.value("[&20004]")), (2, 1));
     std::thread::sleep(A_WHILE);
-    assert_eq!(run.end().1.matches("reloaded").count(), 1);
+    run.tell(&[]);
+    assert_eq!(run.heard.iter().filter(|line| line.contains("reloaded")).count(), 1);
 
     for image in ["game.adf", "game.hdf"] {
         bench.build_into(1, true, image);
