@@ -3,6 +3,7 @@
 mod call_log;
 mod mark;
 mod names;
+mod piece;
 mod recording;
 mod search;
 mod stopwatch;
@@ -10,11 +11,12 @@ mod tracer;
 mod values;
 mod variables;
 
-use syracuse_machine::{Limit, Machine, Stop, Stops, Time};
-use syracuse_timeline::{Position, Timeline};
+use syracuse_machine::{Limit, Machine, Stops, Time};
+use syracuse_timeline::Timeline;
 
 pub(crate) use self::call_log::{CallLog, LogKind, SwiFilter};
 pub(crate) use self::mark::Mark;
+pub(crate) use self::piece::Piece;
 pub(crate) use self::search::Comparison;
 pub use self::search::{Candidate, MemorySearch};
 pub use self::stopwatch::{Figures, Lap, Stopwatch};
@@ -25,7 +27,6 @@ use self::variables::Variables;
 pub use self::variables::check_own_name;
 pub(crate) use self::variables::check_spelling;
 use crate::error::Result;
-use crate::inspect::Before;
 use crate::recorders::{SoundFile, VideoFile};
 use crate::symbols::Symbols;
 
@@ -40,18 +41,6 @@ pub struct Instruments {
     pub(crate) video_file: Option<VideoFile>,
     /// Of the symbols that the addresses here were worked out from.
     symbols_revision: u64,
-}
-
-/// A stretch that the machine has just run.
-pub(crate) struct Piece<'a> {
-    pub before: &'a Before,
-    pub started: Position,
-    pub stop: &'a Stop,
-    /// The processor is at another instruction, or has come round to the same one.
-    pub has_moved: bool,
-    pub symbols: &'a Symbols,
-    /// Takes lines to print.
-    pub output: &'a mut Vec<String>,
 }
 
 impl Instruments {

@@ -6,8 +6,8 @@ use std::path::Path;
 use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_machine::{Limit, Machine, Mode, Stops};
 
-use super::Piece;
 use super::mark::Mark;
+use super::piece::Piece;
 use crate::error::{Error, Result};
 use crate::inspect::Expression;
 use crate::recorders::Trace;

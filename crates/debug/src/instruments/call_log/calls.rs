@@ -9,7 +9,7 @@ use syracuse_riscos::swi;
 
 use super::guest_text::{GuestError, text_at};
 use super::system::System;
-use crate::instruments::Piece;
+use crate::instruments::piece::Piece;
 
 const ROM: u32 = 0x0340_0000;
 /// Calls that never return are forgotten when there are this many.

@@ -17,7 +17,7 @@ use syracuse_machine::{Machine, Stops, Time};
 use self::calls::{Call, Event, OpenCalls};
 use self::file_lines::FileLines;
 pub(crate) use self::filter::SwiFilter;
-use super::Piece;
+use super::piece::Piece;
 use crate::error::{Error, Result};
 use crate::files::{self, Buffered, Files, Output};
 
