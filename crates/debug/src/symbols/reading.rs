@@ -1,7 +1,6 @@
 //! Reading a symbol file, and the source files that it names.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use syracuse_media::text::{decode_checked, printable};
@@ -87,7 +86,8 @@ impl<'a> SourceFinder<'a> {
     fn find(&mut self, named: &SourceFile, last_line: u32) -> SourceFile {
         let mut edited = None;
         for path in self.search.candidates(&named.path) {
-            let Some((lines, modified)) = self.read(&path) else { continue };
+            let Some((mut lines, modified)) = self.read(&path) else { continue };
+            lines.extend(closing_pool(&named.lines, lines.len()));
             if named.lines.is_empty() {
                 self.check_age(&path, modified, lines.len() < last_line as usize);
             } else if !is_quoted_by(&lines, &named.lines) {
@@ -95,7 +95,7 @@ impl<'a> SourceFinder<'a> {
                 continue;
             }
             self.search.note_found(&path);
-            return SourceFile { path, lines };
+            return SourceFile { path, lines: lines.into() };
         }
         let Some(path) = edited else { return named.clone() };
         self.warn_of_change(&path);
@@ -103,7 +103,7 @@ impl<'a> SourceFinder<'a> {
         SourceFile { path, lines: named.lines.clone() }
     }
 
-    fn read(&mut self, path: &Path) -> Option<(Arc<[String]>, SystemTime)> {
+    fn read(&mut self, path: &Path) -> Option<(Vec<String>, SystemTime)> {
         // Only an ordinary file has a date. Reading a pipe or a device might never end.
         let modified = self.files.modified(path)?;
         let bytes = self.files.read(path, self.bytes_left).ok()?;
@@ -126,12 +126,18 @@ impl<'a> SourceFinder<'a> {
     }
 }
 
+/// Our assembler lists the literals that it adds at the end as an `LTORG`, one line past the file's last.
+fn closing_pool(quoted: &[String], real_length: usize) -> Option<String> {
+    quoted.last().filter(|last| quoted.len() == real_length + 1 && last.trim() == "LTORG").cloned()
+}
+
 /// A listing may leave out lines, cut long ones short, and spell spaces and accents differently.
 fn is_quoted_by(real: &[String], quoted: &[String]) -> bool {
     const SHORTEST_CUT: usize = 100;
     let essence = |line: &str| line.bytes().filter(u8::is_ascii_graphic).collect::<Vec<_>>();
     quoted.iter().enumerate().filter(|(_, line)| !line.is_empty()).all(|(index, line)| {
-        let (found, wanted) = (real.get(index).map(|line| essence(line)).unwrap_or_default(), essence(line));
-        found == wanted || line.len() >= SHORTEST_CUT && found.starts_with(&wanted)
+        let real_line = real.get(index).map_or("", String::as_str);
+        let (found, wanted) = (essence(real_line), essence(line));
+        found == wanted || real_line.len() >= SHORTEST_CUT && found.starts_with(&wanted)
     })
 }

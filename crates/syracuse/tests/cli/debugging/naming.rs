@@ -45,7 +45,7 @@ fn the_assembler_names_file_and_line_as_editors_expect() {
 #[test]
 fn a_source_is_found_from_its_listing_and_checked_against_it() {
     let bench = Bench::new();
-    bench.file("my src/main.s", "Start NOP\n GET lib/end.s\n");
+    bench.file("my src/main.s", "Start NOP\n GET lib/end.s\n LDR r0, =&12345\n");
     bench.file("my src/lib/end.s", " SWI OS_Exit\n END\nNotes after the end.\n");
     bench.file("out/list/keep", "");
     output(bench.assemble_with(&["my src/main.s", "-o", "out/Game,ff8", "--listing", "out/list/game.lst"]));
@@ -55,7 +55,7 @@ fn a_source_is_found_from_its_listing_and_checked_against_it() {
     assert!(ran.errors.is_empty() && ran.output.lines().any(is_real), "{ran:?}");
     assert!(ran.output.ends_with("3 Notes after the end.\n"), "{ran:?}");
 
-    bench.file("my src/main.s", "; Edited.\nStart NOP\n GET lib/end.s\n");
+    bench.file("my src/main.s", "; Edited.\nStart NOP\n GET lib/end.s\n LDR r0, =&12345\n");
     let ran = bench.debug_file("", "symbols out/list/game.lst;list Start 1");
     assert!(ran.errors.contains("main.s has changed since out/list/game.lst was made"), "{ran:?}");
     assert_eq!(ran.output, "main.s:\n> &00008000     1 Start NOP\n");
