@@ -18,6 +18,8 @@ type Symbol<'a, 'file> = ElfSymbol32<'a, 'file, Endianness>;
 
 /// Names may share their ends, but not so much that together they are more than this many times the file.
 const MOST_SHARING: usize = 4;
+/// It is read again for each of the section's labels.
+const LONGEST_SECTION_NAME: usize = 1024;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Symbols, String> {
     let file = File::parse(bytes).map_err(unsound)?;
@@ -43,9 +45,10 @@ fn unsound(cause: impl Display) -> String {
 }
 
 fn has_modest_names(file: &File) -> bool {
-    let sections = file.sections().map(|section| section.name_bytes());
-    let mut names = sections.chain(file.symbols().map(|symbol| symbol.name_bytes())).flatten();
-    names.try_fold(MOST_SHARING * file.data().len(), |left, name| left.checked_sub(name.len())).is_some()
+    let mut sections = file.sections().flat_map(|section| section.name_bytes());
+    let mut symbols = file.symbols().flat_map(|symbol| symbol.name_bytes());
+    sections.all(|name| name.len() <= LONGEST_SECTION_NAME)
+        && symbols.try_fold(MOST_SHARING * file.data().len(), |left, name| left.checked_sub(name.len())).is_some()
 }
 
 /// The symbols that name something, with their names.

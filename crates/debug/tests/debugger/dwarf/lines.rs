@@ -54,3 +54,23 @@ fn a_variable_describes_its_address_before_the_linkers_names_do() {
     assert_eq!(rig.debugger.symbols().describe(rig.value("player") + 4).unwrap(), "player+&4");
     assert_eq!(rig.debugger.symbols().describe(rig.value("turns")).unwrap(), "turns");
 }
+
+#[test]
+fn labelled_data_is_told_from_code() {
+    let rig = start("kinds.elf");
+    let data = rig.debugger.symbols().data();
+    let size_of = |name: &str| data.iter().find(|datum| datum.name == name).map(|datum| datum.size);
+    assert_eq!(["table", "grid", "tiny", "blocks"].map(size_of), [Some(12), Some(24), Some(1), None]);
+}
+
+#[test]
+fn an_object_files_labels_are_not_taken_for_addresses() {
+    let mut rig = Rig::new();
+    let mut elf = std::fs::read(fixture("ship.elf")).unwrap();
+    const KIND: usize = 16;
+    const OBJECT_FILE: u8 = 1;
+    elf[KIND] = OBJECT_FILE;
+    rig.write("ship.o", elf);
+    rig.script("symbols @ship.o");
+    assert!(rig.attempt("break burn").unwrap_err().to_string().contains("has no address"));
+}

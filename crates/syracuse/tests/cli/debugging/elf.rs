@@ -149,6 +149,7 @@ fn its_lines_and_variables_are_picked_up_with_sources_that_have_moved() {
     let script = ["-e", "break ship.c:20 if amount == 3", "-e", "continue within 1s", "-e", "where", "-e", "show left"];
     let ran = bench.run(&[&["moved/ship.elf"], &script[..]].concat());
     assert!(ran.output.ends_with("ship.c:20  return left;\n94\n"), "{ran:?}");
+    assert_eq!(bench.run(&[&["moved", "--start", "ship.elf"], &script[..]].concat()), ran);
 }
 
 /// The fixtures, made afresh.
