@@ -32,6 +32,11 @@ tally   LDR     r0, total
 total   DCD     0
 `;
 
+const ENDLESS = `start   MOV     r4, #0
+again   ADD     r4, r4, #1
+        B       again
+`;
+
 const BASIC = `total%=0
 FOR i%=1 TO 3
   PROCtally(i%)
@@ -54,7 +59,7 @@ function scratch(t, name, text) {
 }
 
 async function startClient(t) {
-  const client = new DebugClient(SYRACUSE, "dap", "syracuse", undefined, true);
+  const client = new DebugClient(SYRACUSE, "dap", "syracuse");
   client.defaultTimeout = PATIENCE;
   client.printed = "";
   client.on("output", ({ body }) => (client.printed += body.category === "stdout" ? body.output : ""));
@@ -95,10 +100,6 @@ async function debugAssembler(t, window) {
   const program = scratch(t, "sum.s", ASSEMBLER);
   const client = await startClient(t);
   await client.hitBreakpoint({ program, window }, { path: program, line: 13 });
-  if (window) {
-    const search = ["search", "--sync", "--onlyvisible", "--name", "Syracuse"];
-    assert.match(execFileSync("xdotool", search, { timeout: PATIENCE, encoding: "utf8" }), /^\d+/);
-  }
   await move(client, "continue", "breakpoint", { path: program, line: 13 });
   await move(client, "next", "step", { path: program, line: 14 });
   assert.equal(await read(client, "Data", "total"), "&00000003 (3)");
@@ -114,6 +115,21 @@ async function debugAssembler(t, window) {
 test("an assembler program", (t) => debugAssembler(t, false));
 
 test("an assembler program in the window", (t) => debugAssembler(t, true));
+
+test("the window's own keys and its closing reach the editor", async (t) => {
+  const program = scratch(t, "count.s", ENDLESS);
+  const client = await startClient(t);
+  await Promise.all([client.configurationSequence(), client.launch({ program, window: true })]);
+  const xdotool = (...words) => execFileSync("xdotool", words, { timeout: PATIENCE });
+  const press = (key, awaited) => Promise.all([awaited, xdotool("key", key)]);
+  xdotool("search", "--sync", "--onlyvisible", "--name", "Syracuse", "windowactivate", "--sync");
+  await press("ctrl+shift+d", client.assertStoppedLocation("pause", {}));
+  await press("F5", client.waitForEvent("continued"));
+  const breaking = client.setBreakpointsRequest({ source: { path: program }, breakpoints: [{ line: 2 }] });
+  await Promise.all([breaking, client.assertStoppedLocation("breakpoint", { path: program, line: 2 })]);
+  await press("F11", client.assertStoppedLocation("step", { path: program, line: 3 }));
+  await press("alt+F4", client.waitForEvent("terminated"));
+});
 
 test("a C program", async (t) => {
   const source = scratch(t, "ship.c", fs.readFileSync(path.join(C_SAMPLE, "ship.c")));
@@ -151,8 +167,8 @@ test("a BASIC program", async (t) => {
 });
 
 for (const options of [["--headless"], []]) {
-  test(`attaching to syracuse ${options}`, async (t) => {
-    const source = scratch(t, "count.s", "start   MOV     r4, #0\nagain   ADD     r4, r4, #1\n        B       again\n");
+  test(`attaching ${options.length ? "without" : "with"} the window`, async (t) => {
+    const source = scratch(t, "count.s", ENDLESS);
     const cwd = path.dirname(source);
     execFileSync(SYRACUSE, ["asm", "count.s", "-o", "count,ff8", "--listing", "count.lst"], { cwd });
     const machine = spawn(SYRACUSE, ["count,ff8", "--dap", "0", ...options], { cwd });

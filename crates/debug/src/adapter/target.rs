@@ -26,8 +26,8 @@ pub trait Target {
     /// A number that changes whenever there is a new machine.
     fn generation(&self) -> u64;
 
-    /// Where the started program's machine code is entered, if it has any.
-    fn entry_address(&self) -> Option<u32>;
+    /// Where the started program's machine code is entered, or is likely to be.
+    fn entry_address(&self) -> u32;
 
     /// `is_launched` says that the machine was started for the editor, which may be all that its user has.
     fn take_news(&mut self, is_launched: bool) -> Vec<News>;

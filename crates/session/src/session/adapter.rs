@@ -184,18 +184,21 @@ impl Target for Served<'_> {
         self.machines.count
     }
 
-    fn entry_address(&self) -> Option<u32> {
-        Some(APPLICATION)
+    fn entry_address(&self) -> u32 {
+        // An Obey file, say, is likely to start an application.
+        self.session.entry_address().unwrap_or(APPLICATION)
     }
 
     /// The editor shows a crash itself. Other messages are left for whoever runs the session, unless that is the editor.
     fn take_news(&mut self, is_launched: bool) -> Vec<News> {
         let output = self.session.take_program_output();
         let has_window = self.session.options.profile.is_some();
-        let is_ours = |message: &mut Message| {
+        let is_ours = |message: &Message| {
             matches!(message, Message::Crash(_) | Message::Unsupported(_)) || is_launched && !has_window
         };
-        let told = self.session.discs.messages.extract_if(.., is_ours).filter_map(|message| match message {
+        let (ours, others): (Vec<_>, _) = self.session.take_messages().into_iter().partition(is_ours);
+        self.session.discs.messages = others;
+        let told = ours.into_iter().filter_map(|message| match message {
             Message::Crash(text) => Some(News::Crash(text)),
             Message::Unsupported(text) => Some(News::Crash(format!("{text}; launch it with an Acorn ROM as 'rom'"))),
             Message::OnIconBar { .. } => None,

@@ -1,7 +1,6 @@
 //! Setting the machine going: at first, after a stop, and when the program has been rebuilt.
 
 use serde_json::json;
-use syracuse_machine::Time;
 
 use super::halting::{announce_stop, ends_at_crash};
 use crate::adapter::context::{Context, THREAD, remark, report_build};
@@ -9,6 +8,9 @@ use crate::adapter::state::{Phase, StopOptions};
 use crate::adapter::stops;
 use crate::debugger::Halt;
 use crate::error::{Error, Result};
+
+/// The first row of whatever program is in memory.
+const FIRST_LINE_OF_BASIC: &str = "break BASIC:1";
 
 /// Once the editor has set its breakpoints.
 pub(super) fn start(context: &mut Context) {
@@ -19,7 +21,7 @@ pub(super) fn start(context: &mut Context) {
     progress.phase = Phase::Running;
     let (debugger, timeline) = context.target.debugger_and_timeline();
     debugger.set_stops_at_exit(true);
-    progress.was_held = !debugger.is_running() && timeline.machine().now() > Time::ZERO && !plan.is_launched;
+    progress.was_held = !debugger.is_running() && timeline.machine().instructions() > 0 && !plan.is_launched;
     if plan.is_launched && !plan.is_without_debugging {
         let placed = stops::add(context, "break error", &StopOptions::default());
         context.state.progress.error_stop = placed.ok().map(|placed| placed.number);
@@ -66,8 +68,12 @@ fn finish_script(context: &mut Context) {
     context.state.progress.script = None;
     let plan = &context.state.plan;
     let stops_on_entry = plan.stops_on_entry && !plan.is_without_debugging;
-    let has_run = context.machine().now() > Time::ZERO;
-    if std::mem::take(&mut context.state.progress.was_held) || stops_on_entry && has_run {
+    let has_run = context.machine().instructions() > 0;
+    let was_held = std::mem::take(&mut context.state.progress.was_held);
+    if was_held && matches!(context.debugger().halt(), Some(Halt::Hit { .. } | Halt::Crashed)) {
+        // It has its own reason to give.
+        return;
+    } else if was_held || stops_on_entry && has_run {
         context.debugger_mut().pause();
         return announce_stop(context, json!({"reason": if stops_on_entry { "entry" } else { "pause" }}));
     }
@@ -79,8 +85,8 @@ fn finish_script(context: &mut Context) {
 
 fn await_entry(context: &mut Context) {
     let in_elf = context.symbols().debug_info().map(|info| info.entry());
-    let in_code = in_elf.or(context.target.entry_address()).map(|address| format!("break &{address:X}"));
-    let commands = in_code.into_iter().chain(["break line 0".to_owned()]);
+    let address = in_elf.unwrap_or(context.target.entry_address());
+    let commands = [format!("break &{address:X}"), FIRST_LINE_OF_BASIC.to_owned()].into_iter();
     let placed = commands.filter_map(|command| stops::add(context, &command, &StopOptions::default()).ok());
     context.state.progress.entry_stops = placed.map(|placed| placed.number).collect();
 }

@@ -76,20 +76,20 @@ pub(super) fn names_in_scope(context: &Context, frame: usize) -> Vec<String> {
     debugger.locals(machine, frame).into_iter().chain(debugger.globals(machine)).map(|variable| variable.name).collect()
 }
 
-/// An expression in a frame's own language or, failing that, in the debugger's.
+/// An expression in a frame's own language. Machine code can also see the variables of the C or BASIC around it.
 pub(super) fn evaluate(context: &Context, frame: usize, text: &str, radix: Radix) -> Result<Item> {
-    let in_debuggers = || {
-        let named = registers::named(context, frame, text, radix).or_else(|| data::named(context, text, radix).map(Ok));
-        named.unwrap_or_else(|| data::expression(context, text, radix))
-    };
     let in_programs = || {
         let variable = context.debugger().variable(context.machine(), frame, text)?;
         Ok(language::item(variable, frame, radix))
     };
-    match language::is_high_level(context, frame) {
-        true => in_programs().or_else(|error| in_debuggers().map_err(|_| error)),
-        false => in_debuggers().or_else(|error| in_programs().map_err(|_| error)),
+    let register = registers::named(context, frame, text, radix);
+    if language::is_high_level(context, frame) {
+        return in_programs().or_else(|error| register.unwrap_or(Err(error)));
+    } else if let Some(named) = register.or_else(|| data::named(context, text, radix).map(Ok)) {
+        return named;
     }
+    let in_frame = registers::filled_in(context, frame, text)?;
+    data::expression(context, &in_frame, radix).or_else(|error| in_programs().map_err(|_| error))
 }
 
 pub(super) fn set(context: &mut Context, item: &Item, value: &str) -> Result<()> {

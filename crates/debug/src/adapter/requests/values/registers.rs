@@ -9,6 +9,7 @@ use crate::adapter::context::Context;
 use crate::adapter::state::Container;
 use crate::error::{Error, Result, refuse};
 use crate::inspect::{call_frames, describe_psr};
+use crate::syntax::is_name_character;
 
 /// From the top bit of R15 down.
 const FLAGS: [&str; 6] = ["N", "Z", "C", "V", "I", "F"];
@@ -80,20 +81,35 @@ pub(super) fn flags(machine: &Machine) -> Vec<Item> {
     FLAGS.into_iter().zip((0..32).rev()).map(flag).chain([mode]).collect()
 }
 
+/// What a caller's register will hold when it goes on.
+fn saved_value(saved: &[Option<u32>; 16], register: Register, name: &str) -> Result<u32> {
+    let value = match register {
+        Register::Current(number) => saved[usize::from(number)],
+        Register::Pc => saved[15],
+        Register::Banked { .. } | Register::Psr | Register::R15 => None,
+    };
+    value.ok_or_else(|| Error::refused(format_args!("{name} is known only in the innermost frame")))
+}
+
 /// The register that the text names, if it does, as the frame has it.
 pub(super) fn named(context: &Context, frame: usize, text: &str, radix: Radix) -> Option<Result<Item>> {
     let register = Register::named(text)?;
-    let number = match register {
-        Register::Current(number) => Some(usize::from(number)),
-        Register::Pc => Some(15),
-        Register::Banked { .. } | Register::Psr | Register::R15 => None,
-    };
-    Some(match number.zip(saved(context, frame)) {
-        Some((number, saved)) => saved[number]
-            .map(|value| item(text, value, None, radix))
-            .ok_or_else(|| Error::refused(format_args!("{text} was not saved by the routines that this one called"))),
+    Some(match saved(context, frame) {
+        Some(saved) => saved_value(&saved, register, text).map(|value| item(text, value, None, radix)),
         None => Ok(live(context.machine(), text, register, radix)),
     })
+}
+
+/// An expression with a caller's registers replaced by their values, since the debugger would read the processor's.
+pub(super) fn filled_in(context: &Context, frame: usize, text: &str) -> Result<String> {
+    let Some(saved) = saved(context, frame) else { return Ok(text.to_owned()) };
+    let fill_in = |piece: &str| {
+        let name = piece.trim_end_matches(|character| !is_name_character(character));
+        let Some(register) = Register::named(name) else { return Ok(piece.to_owned()) };
+        // The mask makes it unsigned, as a register is.
+        Ok(format!("(0xFFFFFFFF & {}){}", saved_value(&saved, register, name)?, &piece[name.len()..]))
+    };
+    text.split_inclusive(|character| !is_name_character(character)).map(fill_in).collect()
 }
 
 pub(super) fn set(context: &mut Context, register: Register, value: &str) -> Result<()> {

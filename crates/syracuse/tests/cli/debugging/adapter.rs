@@ -1,1 +1,0 @@
-//! `syracuse dap`.
