@@ -75,11 +75,6 @@ impl Unary {
 }
 
 impl Binary {
-    pub(super) fn is_comparison(self) -> bool {
-        use Binary::*;
-        matches!(self, Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual)
-    }
-
     pub(super) fn apply(self, left: Value, right: Value) -> Result<Value> {
         let shift = matches!(self, Self::ShiftLeft | Self::ShiftRight);
         let signed = left.signed && (shift || right.signed);
