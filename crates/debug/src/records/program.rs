@@ -12,7 +12,7 @@ use super::shipped;
 use super::table::{Layout, Table, View};
 use crate::error::{Error, Result, refuse};
 use crate::files::{self, Files};
-use crate::symbols::Symbols;
+use crate::symbols::{Symbols, read_symbols};
 
 #[derive(Clone, PartialEq)]
 enum Origin {
@@ -68,7 +68,7 @@ impl ProgramInfo {
 
     /// Takes the place of whatever the same file gave before. Returns warnings to show.
     pub(crate) fn load_symbols(&mut self, files: &dyn Files, path: &Path) -> Result<Vec<String>> {
-        let (symbols, warnings) = Symbols::load(files, path)?;
+        let (symbols, warnings) = read_symbols(files, path)?;
         self.add(Origin::SymbolFile(path.to_owned()), Description::of(symbols));
         Ok(warnings)
     }
@@ -123,7 +123,7 @@ impl ProgramInfo {
         for origin in kept.iter().map(|old| old.origin.clone()) {
             let mut contents = Description::default();
             if let Origin::SymbolFile(path) = &origin {
-                let (symbols, more) = Symbols::load(files, path)?;
+                let (symbols, more) = read_symbols(files, path)?;
                 contents.symbols = symbols;
                 warnings.extend(more);
             }

@@ -10,7 +10,7 @@ use syracuse_timeline::sha256;
 
 use super::description::{Description, Readings, Stretch};
 use crate::error::Result;
-use crate::symbols::Symbols;
+use crate::symbols::{Symbols, parse_symbols};
 
 const DEMO_ORIGIN: u32 = 0x8000;
 /// The demo's listing is not read unless memory starts with this much of it.
@@ -43,7 +43,7 @@ pub(super) fn candidates_in(machine: &Machine) -> impl Iterator<Item = &'static 
 }
 
 fn demo() -> Result<Description> {
-    let symbols = Symbols::parse(Path::new("demo.lst"), LISTING.as_bytes())?;
+    let symbols = parse_symbols(Path::new("demo.lst"), LISTING.as_bytes())?;
     let mut description =
         Description::parse(include_str!("../../descriptions/demo.records"), symbols.clone(), Readings::Nowhere)?;
     let stretch = |range: Range<u32>| {

@@ -5,8 +5,10 @@ use std::time::{Duration, SystemTime};
 
 use syracuse_media::text::{decode_checked, printable};
 
-use super::source::{SourceFile, shown};
-use super::{Symbols, elf, paths, text};
+use super::model::Symbols;
+use super::model::source::{SourceFile, shown};
+use super::search::Search;
+use super::{elf, text};
 use crate::error::{Error, Result};
 use crate::files::{self, Files};
 
@@ -20,7 +22,7 @@ const MOST_WARNINGS: usize = 10;
 ///
 /// There is no answer if it cannot be read, or does not give the program's bytes.
 pub fn describes_code(files: &dyn Files, path: &Path, code: &[u8]) -> Option<bool> {
-    let symbols = Symbols::parse(path, &files::read(files, path).ok()?).ok()?;
+    let symbols = parse_symbols(path, &files::read(files, path).ok()?).ok()?;
     let origin = symbols.image.iter().map(|(address, _)| *address).min()?;
     Some(symbols.image.iter().all(|(address, bytes)| {
         // Space at the end of a program need not be in its file.
@@ -29,56 +31,45 @@ pub fn describes_code(files: &dyn Files, path: &Path, code: &[u8]) -> Option<boo
     }))
 }
 
-impl Symbols {
-    /// Reads any kind of symbol file or listing, told by its content.
-    pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let symbols = if bytes.starts_with(b"\x7FELF") {
-            elf::parse(bytes)
-        } else {
-            text::parse(&decode_checked(bytes).map_err(|cause| Error::reading(path, cause))?)
-        };
-        let symbols = symbols.map_err(|cause| Error::reading(path, cause))?;
-        let has_sections = !symbols.unplaced.is_empty() || !symbols.linked.is_empty();
-        if symbols.definitions.is_empty() && symbols.files().is_empty() && !has_sections {
-            let advice = "give a listing, a linker's map, an ELF file or lines of 'name = address'";
-            return Err(Error::reading(path, format_args!("it holds no symbols; {advice}")));
-        }
-        Ok(symbols)
+/// Reads any kind of symbol file or listing, told by its content.
+pub(crate) fn parse_symbols(path: &Path, bytes: &[u8]) -> Result<Symbols> {
+    let symbols = if bytes.starts_with(b"\x7FELF") {
+        elf::parse(bytes)
+    } else {
+        text::parse(&decode_checked(bytes).map_err(|cause| Error::reading(path, cause))?)
+    };
+    let symbols = symbols.map_err(|cause| Error::reading(path, cause))?;
+    let has_sections = !symbols.unplaced.is_empty() || !symbols.linked.is_empty();
+    if symbols.definitions.is_empty() && symbols.files().is_empty() && !has_sections {
+        let advice = "give a listing, a linker's map, an ELF file or lines of 'name = address'";
+        return Err(Error::reading(path, format_args!("it holds no symbols; {advice}")));
     }
+    Ok(symbols)
+}
 
-    /// Reads a symbol file and its sources, and returns any warnings too.
-    pub(crate) fn load(files: &dyn Files, path: &Path) -> Result<(Self, Vec<String>)> {
-        let mut symbols = Self::parse(path, &files::read(files, path)?)?;
-        let mut finder = SourceFinder::new(files, path);
-        let last_lines = symbols.source.last_lines();
-        let found = symbols.files().iter().zip(last_lines).map(|(file, last_line)| finder.find(file, last_line));
-        symbols.source.relocate(found.collect());
-        finder.warnings.truncate(MOST_WARNINGS);
-        Ok((symbols, finder.warnings))
-    }
-
-    /// Adds some of the program's bytes, by which it can be told from another build.
-    pub(crate) fn add_bytes(&mut self, address: u32, bytes: &[u8]) {
-        match self.image.last_mut() {
-            _ if bytes.is_empty() => {}
-            Some((start, run)) if u64::from(*start) + run.len() as u64 == u64::from(address) => run.extend(bytes),
-            _ => self.image.push((address, bytes.to_vec())),
-        }
-    }
+/// Reads a symbol file and its sources, and returns any warnings too.
+pub(crate) fn read_symbols(files: &dyn Files, path: &Path) -> Result<(Symbols, Vec<String>)> {
+    let mut symbols = parse_symbols(path, &files::read(files, path)?)?;
+    let mut finder = SourceFinder::new(files, path);
+    let last_lines = symbols.source.last_lines();
+    let found = symbols.files().iter().zip(last_lines).map(|(file, last_line)| finder.find(file, last_line));
+    symbols.source.relocate(found.collect());
+    finder.warnings.truncate(MOST_WARNINGS);
+    Ok((symbols, finder.warnings))
 }
 
 struct SourceFinder<'a> {
     files: &'a dyn Files,
     symbol_file: &'a Path,
     built: Option<SystemTime>,
-    search: paths::Search,
+    search: Search,
     bytes_left: u64,
     warnings: Vec<String>,
 }
 
 impl<'a> SourceFinder<'a> {
     fn new(files: &'a dyn Files, symbol_file: &'a Path) -> Self {
-        let (built, search) = (files.modified(symbol_file), paths::Search::around(symbol_file));
+        let (built, search) = (files.modified(symbol_file), Search::around(symbol_file));
         Self { files, symbol_file, built, search, bytes_left: MOST_SOURCE_BYTES, warnings: Vec::new() }
     }
 

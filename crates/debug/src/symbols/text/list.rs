@@ -1,6 +1,7 @@
 //! Lists with one symbol on each line, as assemblers, scripts and people write them.
 
-use super::{bad_line, hex, hex_word, is_name, vasm};
+use super::vasm;
+use super::words::{bad_line, hex, hex_word, is_name};
 use crate::symbols::Symbols;
 use crate::syntax::number;
 
@@ -21,13 +22,9 @@ struct Pair<'a> {
 pub(super) fn parse(text: &str) -> Result<Symbols, String> {
     let mut pairs = Vec::new();
     for (index, line) in text.lines().enumerate() {
-        let (words, is_assigned, comment) = split(line);
-        let is_constant = comment.trim_start_matches([';', '#']).trim().eq_ignore_ascii_case("constant");
-        let pair =
-            <[&str; 2]>::try_from(&words[..]).ok().map(|words| Pair { index, line, words, is_assigned, is_constant });
-        match pair.filter(|pair| pair.could_have_name_at(0) || pair.could_have_name_at(1)) {
+        match Pair::of(index, line) {
             Some(pair) => pairs.push(pair),
-            None if words.is_empty() || pairs.is_empty() && !line.contains('=') => {}
+            None if split(line).0.is_empty() || pairs.is_empty() && !line.contains('=') => {}
             None => return Err(bad_line(index, line, NOT_A_SYMBOL)),
         }
     }
@@ -37,6 +34,10 @@ pub(super) fn parse(text: &str) -> Result<Symbols, String> {
         pair.add_to(&mut symbols, &columns).map_err(|what| bad_line(pair.index, pair.line, &what))?;
     }
     Ok(symbols)
+}
+
+pub(super) fn is_entry(line: &str) -> bool {
+    Pair::of(0, line).is_some()
 }
 
 /// A line's words, whether they are assigned, and its comment.
@@ -80,7 +81,14 @@ fn marked_number(word: &str) -> Option<u32> {
     }
 }
 
-impl Pair<'_> {
+impl<'a> Pair<'a> {
+    fn of(index: usize, line: &'a str) -> Option<Self> {
+        let (words, is_assigned, comment) = split(line);
+        let is_constant = comment.trim_start_matches([';', '#']).trim().eq_ignore_ascii_case("constant");
+        let pair = Self { index, line, words: words.try_into().ok()?, is_assigned, is_constant };
+        (pair.could_have_name_at(0) || pair.could_have_name_at(1)).then_some(pair)
+    }
+
     fn could_have_name_at(&self, at: usize) -> bool {
         let (name, value) = (self.words[at], self.words[1 - at]);
         if self.is_assigned {

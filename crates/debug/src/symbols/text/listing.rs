@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::split_word;
-use crate::symbols::source::shown;
+use super::words::split_word;
+use crate::symbols::model::source::shown;
 use crate::symbols::{SourcePlace, Symbols};
 
 /// How many lines a listing may pass over in all.

@@ -3,9 +3,9 @@
 use syracuse_media::text::printable;
 
 use super::nm::without_parameters;
-use super::{bad_line, hex, is_name, split_word};
+use super::words::{bad_line, hex, is_name, split_word};
 use crate::symbols::Symbols;
-use crate::symbols::sections::Linked;
+use crate::symbols::model::sections::Linked;
 use crate::syntax::number;
 
 pub(super) const VLINK_HEADING: &str = "Section mapping (numbers in hex):";

@@ -1,7 +1,10 @@
 //! What `nm` prints, in its BSD, POSIX and System V formats.
 
-use super::{bad_line, hex, split_word};
+use super::list;
+use super::words::{bad_line, hex, split_word};
 use crate::symbols::Symbols;
+
+const OF_AN_OBJECT: &str = "it is of an object file, whose symbols are offsets; run nm on the linked program";
 
 struct Entry<'a> {
     name: &'a str,
@@ -13,13 +16,13 @@ struct Entry<'a> {
 }
 
 pub(super) fn is_output(text: &str) -> bool {
-    const LINES_TRIED: usize = 8;
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty()).take(LINES_TRIED);
-    lines.any(|line| entry(line).is_some_and(|entry| !entry.digits.is_empty()))
+    text.lines().filter_map(entry).any(|entry| !entry.digits.is_empty())
 }
 
 pub(super) fn parse(text: &str) -> Result<Symbols, String> {
     let mut entries = Vec::new();
+    // Lines such as `name = &8000` that have been added to it. The rest are left blank, to keep their numbers.
+    let mut additions = String::new();
     for (index, line) in text.lines().enumerate() {
         let heading = line.trim().strip_suffix(':').filter(|_| entry(line).is_none());
         if heading.is_some_and(|file| file.trim_end_matches(']').ends_with(".o")) {
@@ -29,9 +32,11 @@ pub(super) fn parse(text: &str) -> Result<Symbols, String> {
         match entry(line) {
             _ if is_filler => {}
             Some(entry) => entries.push(entry),
+            None if list::is_entry(line) => additions += line,
             None if entries.is_empty() || split_word(line).0 == "Name" => {}
             None => return Err(bad_line(index, line, "is not as nm prints a symbol; run nm again")),
         }
+        additions.push('\n');
     }
     entries.retain(|entry| !entry.digits.is_empty() && !entry.name.starts_with('$') && !"Nn?-".contains(entry.kind));
     check_values(&entries)?;
@@ -46,10 +51,9 @@ pub(super) fn parse(text: &str) -> Result<Symbols, String> {
             _ => symbols.add_sized_label(name, value, size),
         }
     }
+    symbols.merge(&list::parse(&additions)?);
     Ok(symbols)
 }
-
-const OF_AN_OBJECT: &str = "it is of an object file, whose symbols are offsets; run nm on the linked program";
 
 /// Refuses what only looks like addresses in hexadecimal.
 fn check_values(entries: &[Entry]) -> Result<(), String> {
@@ -72,7 +76,7 @@ pub(super) fn without_parameters(name: &str) -> &str {
 }
 
 fn entry(line: &str) -> Option<Entry<'_>> {
-    system_v(line).or_else(|| bsd(line)).or_else(|| posix(line))
+    system_v(line).or_else(|| bsd(line)).or_else(|| posix(line).filter(|_| !list::is_entry(line)))
 }
 
 fn kind(word: &str) -> Option<char> {
@@ -125,9 +129,8 @@ fn posix(line: &str) -> Option<Entry<'_>> {
         _ => return None,
     };
     let name = (0..length).try_fold(line, |rest, _| Some(rest.trim_end().rsplit_once(char::is_whitespace)?.0))?.trim();
-    let is_assignment =
-        name.contains('=') && !name.contains("operator") || name.starts_with([';', '#', '.']) && name.contains(' ');
-    Some(Entry { name, kind: kind(letter)?, digits, size }).filter(|_| !is_assignment && !name.contains([';', '#']))
+    let is_comment = name.contains([';', '#']) || name.contains("//");
+    Some(Entry { name, kind: kind(letter)?, digits, size }).filter(|_| !is_comment)
 }
 
 /// `name |00008000|   T  |  FUNC|00000054|     |.text`

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::listing::{Content, Texts, content_of, width_within};
-use super::{bad_line, hex_word, is_name, split_word};
-use crate::symbols::source::{Code, Role};
-use crate::symbols::{SourcePlace, Symbols, paths};
+use super::words::{bad_line, hex_word, is_name, split_word};
+use crate::symbols::model::paths;
+use crate::symbols::model::source::{Code, Role};
+use crate::symbols::{SourcePlace, Symbols};
 use crate::syntax::number;
 
 const FILE_NOTE: &str = "; file ";

@@ -18,6 +18,7 @@ fn a_column_of_any_width_is_hexadecimal_if_any_of_it_shows_so() {
         "Main 8000\nLoop 8010\nFace a850\n",
         "Main,0008000\nLoop,8010\n",
         "0000000000008000 Main\n0000000000008010 Loop\n",
+        "00008000 Main // a 5\n00009000 T Other\nLoop = &8010\n",
         "Main EQU 32768\nLoop * 32784\n",
     ] {
         load(&mut rig, list);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::symbols::SourcePlace;
 use crate::symbols::text::listing::{Texts, is_directive, operations};
-use crate::symbols::text::split_word;
+use crate::symbols::text::words::split_word;
 
 const REPEAT_OPENERS: [&str; 5] = ["rept", "irp", "irpc", "repeat", "rep"];
 const REPEAT_CLOSERS: [&str; 3] = ["endr", "endrep", "endrepeat"];

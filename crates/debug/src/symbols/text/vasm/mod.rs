@@ -9,9 +9,9 @@ use std::ops::Range;
 
 use self::expansion::{Expansion, Origin, Owners};
 use super::listing::{Content, Texts, content_of, operations, width_within};
-use super::{hex, is_name};
-use crate::symbols::sections::Unplaced;
-use crate::symbols::source::{Code, Role};
+use super::words::{hex, is_name};
+use crate::symbols::model::sections::Unplaced;
+use crate::symbols::model::source::{Code, Role};
 use crate::symbols::{SourcePlace, Symbols};
 
 const DAMAGED: &str = "is not part of a listing; make the listing again";

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::expansion::Origin;
 use super::{DAMAGED, FAILED, Reader};
 use crate::symbols::Symbols;
-use crate::symbols::text::{bad_line, hex, is_name, split_word};
+use crate::symbols::text::words::{bad_line, hex, is_name, split_word};
 use crate::syntax::number;
 
 /// Its lines name sources and sections by numbers, which are explained at the end.

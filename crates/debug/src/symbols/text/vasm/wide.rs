@@ -3,7 +3,7 @@
 use super::expansion::Origin;
 use super::{DAMAGED, FAILED, Reader, add_lone_symbol};
 use crate::symbols::Symbols;
-use crate::symbols::text::{bad_line, hex, hex_word, is_name, split_word};
+use crate::symbols::text::words::{bad_line, hex, hex_word, is_name, split_word};
 
 pub fn parse(text: &str) -> Result<Symbols, String> {
     let mut reader = Reader::default();

@@ -15,7 +15,7 @@ const MOST_NAMESAKES: usize = 64;
 const SECTIONS_SEARCHED: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Unplaced {
+pub(in crate::symbols) struct Unplaced {
     pub name: String,
     pub size: Option<u32>,
     pub labels: BTreeMap<String, u32>,
@@ -28,7 +28,7 @@ pub(super) struct Unplaced {
 
 /// Where a linker put a section.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Linked {
+pub(in crate::symbols) struct Linked {
     pub name: String,
     pub range: Range<u32>,
     /// Whether it is one object file's part, rather than those of all of them together.
@@ -111,7 +111,7 @@ impl Symbols {
         self.unplaced[index].labels.insert(printable(name), offset);
     }
 
-    pub(super) fn why_unplaced(&self, name: &str) -> Option<String> {
+    pub(in crate::symbols) fn why_unplaced(&self, name: &str) -> Option<String> {
         let exactly = self.unplaced.iter().find(|section| section.labels.contains_key(name));
         let is_like = |section: &&Unplaced| section.labels.keys().any(|label| label.eq_ignore_ascii_case(name));
         exactly.or_else(|| self.unplaced.iter().find(is_like)).map(|section| section.refusal(name))

@@ -13,7 +13,7 @@ const MOST_ADDRESSES_NAMED: usize = 4;
 
 /// Where one file defines a name twice, the higher rank has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
+pub(in crate::symbols) enum Rank {
     Constant,
     /// A label that its object file keeps to itself.
     Local,
@@ -21,7 +21,7 @@ pub(super) enum Rank {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Definition {
+pub(in crate::symbols) struct Definition {
     pub rank: Rank,
     /// With more than one, the name stands for none of them.
     pub values: BTreeSet<u32>,
@@ -100,7 +100,7 @@ impl Symbols {
         }
     }
 
-    pub(super) fn merge_names(&mut self, newer: &Self) {
+    pub(in crate::symbols) fn merge_names(&mut self, newer: &Self) {
         for (name, new) in &newer.definitions {
             // What a listing calls a constant is often a variable's offset from a register, which is no address.
             if !new.is_label() && self.definitions.get(name).is_some_and(Definition::is_label) {

@@ -34,20 +34,20 @@ impl SourceFile {
 }
 
 /// A line of source as it is kept.
-pub(super) fn shown(line: &str) -> String {
+pub(in crate::symbols) fn shown(line: &str) -> String {
     printable(&line.trim_end().replace('\t', "    "))
 }
 
 /// The bytes that one line made.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Code {
+pub(in crate::symbols) struct Code {
     pub range: Range<u32>,
     pub place: SourcePlace,
     pub role: Role,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Role {
+pub(in crate::symbols) enum Role {
     /// Steps and breakpoints stop at its start.
     Statement,
     /// A further statement of the line just before it: steps may stop, but the line's breakpoint has done so already.
@@ -59,7 +59,7 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Source {
+pub(in crate::symbols) struct Source {
     pub files: Vec<SourceFile>,
     files_by_path: BTreeMap<PathBuf, usize>,
     /// In the order added. The rest are indices of it.

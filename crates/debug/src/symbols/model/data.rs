@@ -17,7 +17,7 @@ pub struct Datum {
 
 /// Data whose items are all of one size.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Stretch {
+pub(in crate::symbols) struct Stretch {
     end: u32,
     width: u32,
 }
@@ -36,7 +36,7 @@ impl Symbols {
         }
     }
 
-    pub(super) fn merge_data(&mut self, newer: &Self) {
+    pub(in crate::symbols) fn merge_data(&mut self, newer: &Self) {
         self.data.retain(|start, old| {
             let is_overlaid = newer.data.range(..old.end).next_back().is_some_and(|(_, new)| new.end > *start);
             !is_overlaid && !newer.source.overlaps(&(*start..old.end))

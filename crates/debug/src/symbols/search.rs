@@ -1,24 +1,8 @@
-//! The names that builds give to source files.
+//! Where on the host a source file may be.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-/// A build made on Windows has backslashes in its names.
-pub(super) fn from_any_host(name: &str) -> PathBuf {
-    name.replace('\\', "/").into()
-}
-
-/// Without any `.`, or `..` that can be cancelled.
-pub(super) fn tidied(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
-            _ => tidy.push(part),
-        }
-    }
-    tidy
-}
+use super::model::paths::tidied;
 
 /// How many folders above a symbol file's own may be where the build was run: `build/arm/game.lst`.
 const FOLDERS_ABOVE: usize = 2;
