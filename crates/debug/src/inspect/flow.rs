@@ -181,14 +181,21 @@ impl Before {
         let mut spot = Spot::of(machine);
         let mut interrupts = Vec::new();
         for (vector, mode) in [(vector::FIQ, Mode::Fiq), (vector::IRQ, Mode::Irq)] {
-            let is_at_vector = spot.pc == vector && spot.mode == mode;
-            // A fast interrupt that came at the IRQ vector goes back there.
-            if is_at_vector && !(mode == Mode::Irq && self.spot.mode == Mode::Fiq && resumed(Mode::Fiq) == spot) {
+            if spot.pc == vector && spot.mode == mode && !self.leads_to_vector(&spot, &resumed(Mode::Fiq)) {
                 spot = resumed(mode);
                 interrupts.insert(0, Interrupt { vector, back: Return { spot, last: spot.pc, is_interrupt: true } });
             }
         }
         (spot, interrupts)
+    }
+
+    /// Whether it was the instruction itself that led to an interrupt's vector. `resumed` is as R14_fiq has it.
+    fn leads_to_vector(&self, now: &Spot, resumed: &Spot) -> bool {
+        // A handler that wants FIQ's registers changes the mode at the IRQ vector, and runs on.
+        let runs_on = self.pc + 4 == now.pc && sets_mode(self.word) && resumed.pc != now.pc;
+        // A fast interrupt that came at the IRQ vector goes back there.
+        let returns = self.spot.mode == Mode::Fiq && now.mode == Mode::Irq && resumed == now;
+        runs_on || returns
     }
 
     fn way_back(&self, machine: &Machine) -> Return {
@@ -212,6 +219,11 @@ pub(super) fn is_write_s(word: u32) -> bool {
 pub(super) fn end_of_text(machine: &Machine, start: u32) -> u32 {
     let ends_text = |address: &u32| machine.peek(*address).is_none_or(|word| word.to_le_bytes().contains(&0));
     (start..start + LONGEST_TEXT).step_by(4).find(ends_text).map_or(start, |last| last + 4)
+}
+
+/// TEQP and its like.
+pub(super) fn sets_mode(word: u32) -> bool {
+    matches!(decode(word), Instruction::Alu(Alu { op, rd: 15, .. }) if op.is_comparison())
 }
 
 pub(crate) fn is_coprocessor(word: u32) -> bool {

@@ -16,6 +16,6 @@ pub(crate) use expression::Expression;
 pub(crate) use flow::{Before, Flow, LONGEST_TEXT, Outcome, Return, Spot, is_coprocessor};
 pub use memory::find_bytes;
 pub(crate) use memory::{read_bytes, unmapped, word_at};
-pub use stack::{Call, CallFrame, EnteredBy, Link, call_frames, call_stack};
+pub use stack::{CallFrame, EnteredBy, Link, call_frames};
 pub(crate) use stack::{follows_call, innermost_frames};
 pub(crate) use system::{error_handler, is_system, swi_title, vector};

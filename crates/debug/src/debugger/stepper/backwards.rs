@@ -3,7 +3,7 @@
 use syracuse_machine::Machine;
 use syracuse_timeline::{Position, Timeline};
 
-use super::lines::{every_line, has_source, is_in_prologue, starts_again};
+use super::lines::{has_source, is_in_prologue, starts_again};
 use super::past::{Opening, Past, Step};
 use crate::inspect::{CallFrame, Flow, Spot, call_frames, is_system};
 use crate::symbols::Symbols;
@@ -15,9 +15,19 @@ const LONG_WITHOUT_SOURCE: u64 = 20_000;
 struct Earlier {
     number: u64,
     pc: u32,
-    /// A call or a return came between it and the one that it was found from.
-    is_in_other_frame: bool,
+    /// How it led to the one that it was found from.
+    by: Move,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Move {
+    Along,
+    Call,
+    Return,
+}
+
+/// Says of a routine's return whether to go back into that routine.
+type IsEntered<'a> = &'a dyn Fn(&Step) -> bool;
 
 /// Goes back one instruction, with any SWI or call to the system that it made, and over interrupts.
 ///
@@ -54,44 +64,58 @@ fn frame_waiting_for_system(machine: &Machine, symbols: &Symbols) -> Option<Spot
     Some(frame.way_back(machine)?.spot)
 }
 
-fn line_before(past: &mut Past, start: u64, symbols: &Symbols, over_calls: bool) -> Option<u64> {
+fn is_start(symbols: &Symbols, pc: u32) -> bool {
+    symbols.place_at(pc).is_some() && !is_in_prologue(symbols, pc)
+}
+
+fn line_before(past: &mut Past, mut from: u64, symbols: &Symbols, over_calls: bool) -> Option<u64> {
     let is_entered = |step: &Step| !over_calls && has_source(symbols, step.before.pc);
-    let is_start = |pc| symbols.place_at(pc).is_some() && !is_in_prologue(symbols, pc);
-    let mut here = earlier(past, start, &is_entered)?;
+    loop {
+        // The line may have several statements, or be a loop.
+        let mut here = statement_before(past, from, symbols, &is_entered)?;
+        let (line, mut found) = (symbols.place_containing(here.pc), here.number);
+        let before = loop {
+            let Some(before) = earlier(past, here.number, &is_entered) else { return Some(found) };
+            let is_same_line = before.by == Move::Along && symbols.place_containing(before.pc) == line;
+            if !is_same_line || starts_again(symbols, before.pc, here.pc) {
+                break before;
+            }
+            here = before;
+            if is_start(symbols, here.pc) {
+                found = here.number;
+            }
+        };
+        // What is left of a line after a call has returned is not a line.
+        if before.by != Move::Return || found == here.number {
+            return Some(found);
+        }
+        from = here.number;
+    }
+}
+
+fn statement_before(past: &mut Past, from: u64, symbols: &Symbols, is_entered: IsEntered) -> Option<Earlier> {
+    let mut here = earlier(past, from, is_entered)?;
     let mut passed = 0;
-    while !is_start(here.pc) {
+    while !is_start(symbols, here.pc) {
         passed = if has_source(symbols, here.pc) { 0 } else { passed + 1 };
         let from = match passed {
             LONG_WITHOUT_SOURCE.. => last_line_anywhere(past, here.number, symbols)? + 1,
             _ => here.number,
         };
-        here = earlier(past, from, &is_entered)?;
+        here = earlier(past, from, is_entered)?;
     }
-
-    // The line may have several statements, or be a loop.
-    let (line, mut found) = (symbols.place_containing(here.pc), here.number);
-    while let Some(before) = earlier(past, here.number, &is_entered)
-        && !before.is_in_other_frame
-        && symbols.place_containing(before.pc) == line
-        && !starts_again(symbols, before.pc, here.pc)
-    {
-        here = before;
-        if is_start(here.pc) {
-            found = here.number;
-        }
-    }
-    Some(found)
+    Some(here)
 }
 
 fn last_line_anywhere(past: &mut Past, end: u64, symbols: &Symbols) -> Option<u64> {
-    past.latest(end, every_line(symbols), |machine| {
+    past.latest(end, symbols.statement_addresses(), |machine| {
         symbols.place_at(machine.cpu().pc()).map(|_| machine.instructions())
     })
 }
 
 /// The instruction that led to the one with this number. A call counts as one instruction, unless `is_entered` says
 /// otherwise of its return.
-fn earlier(past: &mut Past, mut number: u64, is_entered: &dyn Fn(&Step) -> bool) -> Option<Earlier> {
+fn earlier(past: &mut Past, mut number: u64, is_entered: IsEntered) -> Option<Earlier> {
     loop {
         let step = past.step_before(number)?;
         number -= 1;
@@ -103,11 +127,15 @@ fn earlier(past: &mut Past, mut number: u64, is_entered: &dyn Fn(&Step) -> bool)
             Some((opened, Opening::Interrupt)) => number = opened + 1,
             Some((opened, opening)) if opening == Opening::Exception || !is_entered(&step) => {
                 let pc = past.step_before(opened + 1)?.before.pc;
-                return Some(Earlier { number: opened, pc, is_in_other_frame: false });
+                return Some(Earlier { number: opened, pc, by: Move::Along });
             }
             _ => {
-                let is_in_other_frame = has_returned || matches!(flow, Flow::Call(_));
-                return Some(Earlier { number, pc: step.before.pc, is_in_other_frame });
+                let by = match flow {
+                    Flow::Call(_) => Move::Call,
+                    _ if has_returned => Move::Return,
+                    _ => Move::Along,
+                };
+                return Some(Earlier { number, pc: step.before.pc, by });
             }
         }
     }

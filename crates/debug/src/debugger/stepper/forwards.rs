@@ -3,7 +3,7 @@
 use syracuse_arm::Mode;
 use syracuse_machine::Machine;
 
-use super::lines::{every_line, has_source, is_in_prologue, starts_again};
+use super::lines::{has_source, is_in_prologue, starts_again};
 use super::open_call::OpenCall;
 use crate::inspect::{Before, CallFrame, Flow, Return, Spot, error_handler, innermost_frames, is_system, vector};
 use crate::symbols::{SourcePlace, Symbols};
@@ -131,7 +131,7 @@ impl Stepper {
         if is_passing_through {
             self.awaited.extend(self.callers.first());
         } else if wanted.is_none() && self.is_by_lines() {
-            self.awaited_lines = every_line(symbols);
+            self.awaited_lines = symbols.statement_addresses();
         }
     }
 
@@ -139,7 +139,7 @@ impl Stepper {
     fn note(&mut self, before: &Before, machine: &Machine, symbols: &Symbols) {
         let outcome = before.outcome(machine);
         let pc = outcome.spot.pc;
-        let has_left_stack = self.has_left_stack(&outcome.spot);
+        let could_have_returned = self.could_have_returned(&outcome.spot);
         match (&mut self.call, outcome.flow) {
             (Some(call), flow) => {
                 if call.follow(before, &outcome) {
@@ -158,7 +158,7 @@ impl Stepper {
                     self.call = Some(OpenCall::new(back, pc));
                 }
             }
-            (None, Flow::Return) if has_left_stack => self.last = Move::Returned,
+            (None, Flow::Return) if could_have_returned => self.last = Move::Returned,
             (None, _) => self.last = Move::From(before.pc),
         }
         // A routine may be reached by way of a stub that has no source.
@@ -170,9 +170,11 @@ impl Stepper {
         self.awaited.extend(outcome.interrupts.first().map(|interrupt| interrupt.back));
     }
 
-    /// A routine that still has things on the stack has not returned, whatever its jump looks like.
-    fn has_left_stack(&self, now: &Spot) -> bool {
-        self.callers.first().is_none_or(|caller| now.mode != caller.spot.mode || now.stack >= caller.spot.stack)
+    /// Whatever its jump looks like, a routine has not returned while it has things on the stack, nor while it is going
+    /// through the system to a caller in the program.
+    fn could_have_returned(&self, now: &Spot) -> bool {
+        let Some(Return { spot: caller, .. }) = self.callers.first() else { return true };
+        (now.mode != caller.mode || now.stack >= caller.stack) && (!is_system(now.pc) || is_system(caller.pc))
     }
 
     /// Lets go of all that has come back.
@@ -207,12 +209,15 @@ impl Stepper {
             self.line = None;
             return false;
         }
-        let left = self.line.replace(line);
         let is_start = symbols.place_at(pc).is_some();
         match self.last {
             Move::Entered => true,
-            Move::Returned => is_start,
-            Move::From(from) if left == Some(line) => starts_again(symbols, from, pc),
+            Move::Returned => {
+                // The rest of the calling line is no new one.
+                self.line = Some(line);
+                is_start
+            }
+            Move::From(from) if self.line == Some(line) => starts_again(symbols, from, pc),
             Move::From(_) => is_start,
         }
     }

@@ -1,6 +1,6 @@
 //! Where a step by source lines may end.
 
-use crate::symbols::{SourcePlace, Symbols};
+use crate::symbols::Symbols;
 
 pub(super) fn has_source(symbols: &Symbols, address: u32) -> bool {
     symbols.place_containing(address).is_some()
@@ -18,12 +18,4 @@ pub(super) fn is_in_prologue(symbols: &Symbols, address: u32) -> bool {
 pub(super) fn starts_again(symbols: &Symbols, from: u32, to: u32) -> bool {
     let is_c = symbols.debug_info().is_some_and(|info| info.is_c_at(to));
     from == to || (to > from && !is_c && symbols.place_at(to).is_some())
-}
-
-/// Where each line starts.
-pub(super) fn every_line(symbols: &Symbols) -> Vec<u32> {
-    let files = symbols.files().iter().enumerate();
-    let places =
-        files.flat_map(|(file, source)| (1..=source.lines.len() as u32).map(move |line| SourcePlace { file, line }));
-    places.filter_map(|place| symbols.address_of_line(place)).collect()
 }

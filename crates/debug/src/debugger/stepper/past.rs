@@ -1,6 +1,7 @@
 //! Reading the past backwards, an instruction at a time. Only as much of it is run again as is asked for.
 
 use syracuse_arm::Mode;
+use syracuse_arm::decode::{Instruction, decode};
 use syracuse_machine::{Limit, Machine, Stop, Stops};
 use syracuse_timeline::{Position, Search, Timeline};
 
@@ -19,22 +20,25 @@ pub(super) struct Step {
     pub outcome: Outcome,
     /// It jumped to just after a call.
     pub ends_call: bool,
+    /// The same, for a SWI or an emulated instruction.
+    ends_exception: bool,
 }
 
 impl Step {
     fn of(before: Before, machine: &Machine) -> Self {
         let outcome = before.outcome(machine);
-        let pc = outcome.spot.pc;
-        let is_after_call =
-            || follows_call(machine, pc) || machine.peek(pc.wrapping_sub(4)).is_some_and(is_coprocessor);
-        Self { before, ends_call: outcome.flow.may_return() && is_after_call(), outcome }
+        let (pc, may_return) = (outcome.spot.pc, outcome.flow.may_return());
+        let is_exception = |word| is_coprocessor(word) || matches!(decode(word), Instruction::Swi { .. });
+        let ends_exception = may_return && machine.peek(pc.wrapping_sub(4)).is_some_and(is_exception);
+        Self { before, outcome, ends_call: may_return && follows_call(machine, pc), ends_exception }
     }
 
     /// Whether it could be the end of an interrupt, a SWI or a call to the system.
     pub(super) fn may_leave_system(&self) -> bool {
         let (from, to) = (&self.before.spot, &self.outcome.spot);
         let is_privileged = from.mode != Mode::User && (from.mode != Mode::Supervisor || to.mode != from.mode);
-        self.outcome.flow.may_return() && (is_privileged || is_system(from.pc))
+        self.outcome.flow.may_return()
+            && (is_privileged || is_system(from.pc) || self.ends_exception && from.mode != Mode::User)
     }
 
     /// Whether what this began is what came back to `spot`, and how it began.

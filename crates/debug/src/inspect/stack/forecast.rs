@@ -9,13 +9,14 @@ use syracuse_arm::Mode;
 use syracuse_arm::decode::Condition;
 use syracuse_arm::psr::PC as PC_MASK;
 
+use super::chunks::leave_chunk;
 use super::frame::EnteredBy;
 use super::known::{Known, Origin, Value};
-use super::site::{Site, instruction, jump_table};
+use super::site::{Reach, Site, instruction, jump_table};
 use super::walk::{Effect, Walk};
 use super::{Unwinder, Unwound};
 use crate::inspect::flow::{is_coprocessor, is_return};
-use crate::inspect::system::{is_system, is_trap};
+use crate::inspect::system::{is_system, is_trap, vector};
 
 /// The most instructions that are looked at for one frame, on all ways together.
 const MOST_STEPS: usize = 6000;
@@ -25,7 +26,7 @@ struct Forecast<'a> {
     start: u32,
     /// The shortest first.
     walks: VecDeque<Walk>,
-    /// A return that will do, if none is found that comes after a call.
+    /// A return that will do, if none is found that comes after a call of this routine.
     second_best: Option<Unwound>,
 }
 
@@ -52,13 +53,15 @@ impl Forecast<'_> {
 
     fn step(&mut self, mut walk: Walk) -> Option<Unwound> {
         let (machine, pc) = (self.unwinder.machine, walk.known.pc);
+        let word = instruction(machine, pc)?;
         if let Some(caller) = self.unwinder.held_by_firmware(pc) {
             if !caller.will_return {
                 return None;
             }
             walk.known.take_from(caller);
+        } else if is_trap(word, pc) && walk.known.mode == Mode::User {
+            leave_chunk(machine, &mut walk.known);
         }
-        let word = instruction(machine, pc)?;
         let (condition, flags) = (Condition::of(word), walk.known.flags);
         if let Some(failing) = flags.such_that(condition, false) {
             let mut other = walk.clone();
@@ -82,7 +85,7 @@ impl Forecast<'_> {
 
     /// Tells a call through a register from a return, and both from a mere jump.
     fn jump(&mut self, mut walk: Walk, word: u32, target: Option<Value>, restores_psr: bool) -> Option<Unwound> {
-        let (pc, mode) = (walk.known.pc, walk.known.mode);
+        let (machine, pc, mode) = (self.unwinder.machine, walk.known.pc, walk.known.mode);
         let ends_routine = is_return(word) || is_trap(word, pc);
         let is_own = |link: &Value| link.origin == Origin::Pc || link.word & PC_MASK == pc + 4;
         let link = walk.known.get(14).filter(is_own).filter(|link| link.word & PC_MASK == pc + 4 || !ends_routine);
@@ -101,7 +104,14 @@ impl Forecast<'_> {
         let is_local = matches!(target.origin, Origin::Pc | Origin::Constant);
         let site = if is_local { None } else { self.site(&walk.known, mode, restores_psr, ends_routine) };
         if let Some(site) = site {
-            return Some(Unwound { site, known: walk.known, link: target });
+            // A loop that pops may have been left too soon, at a word that only looks like a return address.
+            let is_sure = is_system(self.start) || site.leads_to(machine, self.start) != Reach::Never;
+            let found = Unwound { site, known: walk.known, link: target };
+            if is_sure {
+                return Some(found);
+            }
+            self.second_best.get_or_insert(found);
+            return None;
         }
         if is_local || !ends_routine || is_system(address) {
             self.go_on(walk.clone(), address);
@@ -122,12 +132,13 @@ impl Forecast<'_> {
         }
         let site = Site::before(machine, back.pc);
         let call = site.filter(|site| site.entered_by == EnteredBy::Call);
-        if !ends_routine && !restores_psr {
-            return call.filter(|call| call.routine.is_none() || call.leads_to(machine, self.start));
+        if !ends_routine && back.mode == mode {
+            return call.filter(|call| call.leads_to(machine, self.start) != Reach::Never);
         }
         let interrupt = Site::new(back.pc, EnteredBy::Interrupt);
         // The system may call a handler with any return address.
-        if site.is_none() && mode != Mode::User && back.mode == mode && is_system(back.pc) && !is_system(self.start) {
+        let is_to_system = is_system(back.pc) && back.pc >= vector::END && !is_system(self.start);
+        if site.is_none() && mode != Mode::User && back.mode == mode && is_to_system {
             return Some(Site::new(back.pc, EnteredBy::Call));
         }
         match mode {

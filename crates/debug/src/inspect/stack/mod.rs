@@ -3,6 +3,7 @@
 //! Each frame's caller comes from the compiler's tables if there are any, else from a [`forecast`] of its return, else
 //! from a [`search`] of its stack.
 
+mod chunks;
 mod forecast;
 mod frame;
 mod known;
@@ -20,7 +21,7 @@ use syracuse_riscos::swi;
 pub use self::frame::{CallFrame, EnteredBy, Link};
 use self::known::{Flags, Known, Origin, Value};
 use self::site::{Site, instruction};
-use super::flow::{end_of_text, is_write_s};
+use super::flow::{end_of_text, is_write_s, sets_mode};
 use super::system::vector;
 use crate::dwarf::Scope;
 use crate::symbols::Symbols;
@@ -151,6 +152,8 @@ impl Unwinder<'_> {
             (vector::UNDEFINED, Mode::Supervisor) => (EnteredBy::Exception, 4, 4),
             (vector::PREFETCH_ABORT, Mode::Supervisor) => (EnteredBy::Exception, 4, 0),
             (vector::DATA_ABORT | vector::ADDRESS_EXCEPTION, Mode::Supervisor) => (EnteredBy::Exception, 8, 0),
+            // The IRQ vector may run on into the next, having changed the mode.
+            (vector::FIQ, _) if instruction(self.machine, vector::IRQ).is_some_and(sets_mode) => return None,
             (vector::IRQ, Mode::Irq) | (vector::FIQ, Mode::Fiq) => (EnteredBy::Interrupt, 4, 0),
             _ => return None,
         };
@@ -180,17 +183,4 @@ impl Unwinder<'_> {
         }
         Some(Unwound { site, known, link: Value::new(r15, origin) })
     }
-}
-
-pub struct Call {
-    pub site: u32,
-    pub saved_at: Option<u32>,
-}
-
-pub fn call_stack(machine: &Machine) -> Vec<Call> {
-    let saved_at = |link| if let Link::Memory(address) = link { Some(address) } else { None };
-    call_frames(machine, &Symbols::default())[1..]
-        .iter()
-        .map(|it| Call { site: it.pc, saved_at: saved_at(it.link) })
-        .collect()
 }

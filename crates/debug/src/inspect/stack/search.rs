@@ -5,27 +5,22 @@ use syracuse_arm::psr::PC as PC_MASK;
 
 use super::frame::EnteredBy;
 use super::known::{Known, Origin, Value};
-use super::site::{Site, instruction};
+use super::site::{Reach, Site, instruction, reach};
 use super::{Unwinder, Unwound};
 use crate::inspect::system::is_system;
 
 /// Nothing marks the top of a stack, so this many bytes with no return address in them are taken for it.
 const LARGEST_FRAME: u32 = 2048;
-/// A call that does not say where it went is believed only this near the stack pointer.
+/// A call that cannot be seen to lead to PC is believed only this near the stack pointer.
 const NEAR: u32 = 128;
 
 pub(super) fn caller(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
     let stacked = on_stack(unwinder, known);
     // R14 still holds the last return address after it has been stacked, and after that call has come back.
     let link = known.get(14).filter(|link| stacked.as_ref().is_none_or(|stacked| stacked.link.word != link.word));
-    let in_link = link.and_then(|link| returning(unwinder, known, link, is_system(known.pc) || stacked.is_none()));
-    in_link.filter(|found| found.site.routine.is_some() || !is_back(found, known.pc)).or(stacked)
-}
-
-/// Whether PC is just past a call through a register, which has therefore come back.
-fn is_back(found: &Unwound, pc: u32) -> bool {
-    const SAME_ROUTINE: u32 = 0x800;
-    !is_system(pc) && found.site.address.abs_diff(pc) < SAME_ROUTINE
+    // It may also have been set for a call that is about to be made.
+    let link = link.filter(|link| link.word & PC_MASK != known.pc + 4);
+    link.and_then(|link| returning(unwinder, known, link, true)).or(stacked)
 }
 
 fn on_stack(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
@@ -54,8 +49,12 @@ fn returning(unwinder: &Unwinder, known: &Known, link: Value, is_likely: bool) -
             back.restore(link.word);
             known.mode == Mode::Supervisor && is_system(known.pc)
         }
-        _ if site.routine.is_some() => site.leads_to(unwinder.machine, known.pc),
-        _ => is_likely,
+        _ => match site.leads_to(unwinder.machine, known.pc) {
+            Reach::Surely => true,
+            // If PC can be got to from the return address, the call has more likely come back.
+            Reach::Perhaps => is_likely && reach(unwinder.machine, address, known.pc) != Reach::Surely,
+            Reach::Never => false,
+        },
     };
     is_open.then_some(Unwound { site, known: back, link })
 }

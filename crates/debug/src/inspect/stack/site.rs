@@ -8,7 +8,7 @@ use syracuse_riscos::swi;
 
 use super::frame::EnteredBy;
 use crate::inspect::code::branch_target;
-use crate::inspect::flow::{LONGEST_TEXT, end_of_text, is_write_s};
+use crate::inspect::flow::{LONGEST_TEXT, end_of_text, is_return, is_write_s};
 
 /// Reading these addresses would ask a chip.
 const IO_SPACE: std::ops::Range<u32> = 0x0300_0000..0x0340_0000;
@@ -53,40 +53,61 @@ impl Site {
         fits.then(|| Self::new(address, EnteredBy::Swi(swi::OS_WriteS)))
     }
 
-    /// Whether what it called can get to the address without making another call.
-    pub(super) fn leads_to(&self, machine: &Machine, goal: u32) -> bool {
-        let mut seen = HashSet::new();
-        let mut waiting = Vec::from_iter(self.routine);
-        while let Some(address) = waiting.pop().filter(|_| seen.len() < LARGEST_ROUTINE) {
-            if address == goal {
-                return true;
-            }
-            if seen.insert(address) {
-                waiting.extend(successors(machine, address));
+    /// Whether what it called can get to the address.
+    pub(super) fn leads_to(&self, machine: &Machine, goal: u32) -> Reach {
+        self.routine.map_or(Reach::Perhaps, |routine| reach(machine, routine, goal))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Surely,
+    /// There is a jump on the way whose target cannot be told.
+    Perhaps,
+    Never,
+}
+
+/// Whether the code at `start` can get to `goal`, other than in a routine that it calls.
+pub(super) fn reach(machine: &Machine, start: u32, goal: u32) -> Reach {
+    let mut seen = HashSet::new();
+    let mut waiting = vec![start];
+    let mut otherwise = Reach::Never;
+    while let Some(address) = waiting.pop() {
+        if address == goal {
+            return Reach::Surely;
+        } else if seen.len() == LARGEST_ROUTINE {
+            return Reach::Perhaps;
+        } else if seen.insert(address) {
+            let (found, is_complete) = successors(machine, address);
+            waiting.extend(found);
+            if !is_complete {
+                otherwise = Reach::Perhaps;
             }
         }
-        false
     }
+    otherwise
 }
 
 pub(super) fn instruction(machine: &Machine, address: u32) -> Option<u32> {
     if IO_SPACE.contains(&address) { None } else { machine.peek(address) }
 }
 
-/// Where the instruction may lead in its own routine.
-fn successors(machine: &Machine, address: u32) -> Vec<u32> {
-    let Some(word) = instruction(machine, address) else { return Vec::new() };
-    let (next, is_sure) = (address + 4, Condition::of(word) == Condition::Al);
+/// Where the instruction may lead in its own routine, and whether that is everywhere.
+fn successors(machine: &Machine, address: u32) -> (Vec<u32>, bool) {
+    let Some(word) = instruction(machine, address) else { return (Vec::new(), true) };
+    let next = address + 4;
     let is_call = Site::before(machine, next).is_some();
+    let leaves = never_returns(word) || is_return(word) && !is_call;
     let mut found = match decode(word) {
-        _ if is_write_s(word) => return vec![end_of_text(machine, next)],
-        _ if never_returns(word) => Vec::new(),
-        _ if is_call || !writes_pc(word) => return vec![next],
+        _ if is_write_s(word) => vec![end_of_text(machine, next)],
+        _ if leaves => Vec::new(),
+        _ if !writes_pc(word) || is_call => vec![next],
         Instruction::Branch { .. } => Vec::from_iter(branch_target(word, address)),
         _ => jump_table(machine, word, address),
     };
-    found.extend((!is_sure).then_some(next));
-    found
+    let is_complete = leaves || !found.is_empty();
+    found.extend((Condition::of(word) != Condition::Al).then_some(next));
+    (found, is_complete)
 }
 
 /// Where `ADD pc,pc,Rn` or `LDR pc,[pc,Rn]` may lead.

@@ -144,7 +144,8 @@ Voice   B       OnFill
         DCD     32
         DCB     "Quiet", 0
         ALIGN
-OnFill  MOV     r0, #8
+OnFill  TEQP    pc, #&08000002         ; another interrupt would overwrite R14
+        MOV     r0, #8
 FillWorks BL    Work
         LDMFD   sp!, {pc}
 

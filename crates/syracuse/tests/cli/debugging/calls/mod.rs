@@ -1,27 +1,29 @@
 //! `stack`, `finish`, `next` and the profile, across SWIs and interrupts.
 
+mod c;
+
 use std::collections::HashMap;
 
 use syracuse_testkit::corpus;
 
 use crate::{Bench, finish, program};
 
-/// `handlers.s`, built, and the system to run it on.
-struct Handlers {
+/// A program from this folder, built, and the system to run it on.
+struct Subject {
     bench: Bench,
     rom: String,
 }
 
-impl Handlers {
-    fn on(rom: String) -> Self {
+impl Subject {
+    fn new(name: &str, rom: String) -> Self {
         let bench = Bench::new();
-        bench.file("p.s", include_str!("handlers.s"));
-        let built = finish(bench.prepare(program()).args(["asm", "p.s", "-o", "P,ff8", "--listing", "p.lst"]), b"");
+        let source = format!("{}/tests/cli/debugging/calls/{name}.s", env!("CARGO_MANIFEST_DIR"));
+        let built = finish(bench.prepare(program()).args(["asm", &source, "-o", "P,ff8", "--listing", "p.lst"]), b"");
         assert_eq!(built.status, Some(0), "{}", built.errors);
         Self { bench, rom }
     }
 
-    /// What commands print, from the fifth frame on. They must succeed.
+    /// What commands print, from the main loop's fifth pass on. They must succeed.
     #[track_caller]
     fn run(&self, commands: &str) -> String {
         self.bench.file("script", format!("symbols p.lst\nuntil Loop 5\n{commands}"));
@@ -41,31 +43,32 @@ impl Handlers {
 
 /// Makes each test for the built-in system, and for RISC OS.
 macro_rules! on_both_systems {
-    ($($test:ident),* $(,)?) => {
+    ($($test:ident($program:ident)),* $(,)?) => {
         mod built_in {
-            $(#[test] fn $test() { super::$test(&super::Handlers::on("builtin".to_owned())) })*
+            $(#[test] fn $test() { super::$test(&super::Subject::new(stringify!($program), "builtin".to_owned())) })*
         }
         mod risc_os {
-            $(#[test] #[ignore = "needs the corpus"] fn $test() { super::$test(&super::risc_os()) })*
+            $(#[test] #[ignore = "needs the corpus"] fn $test() { super::$test(&super::on_risc_os(stringify!($program))) })*
         }
     };
 }
 
-fn risc_os() -> Handlers {
-    Handlers::on(corpus("roms/riscos-3.10.rom").display().to_string())
+fn on_risc_os(name: &str) -> Subject {
+    Subject::new(name, corpus("roms/riscos-3.10.rom").display().to_string())
 }
 
 on_both_systems! {
-    finish_leaves_a_waiting_swi,
-    the_stack_leads_from_each_handler_to_the_program,
-    the_stack_reaches_the_main_loop_from_anywhere,
-    next_passes_over_every_kind_of_swi,
-    a_step_ends_at_the_error_handler,
-    the_profile_names_handlers_and_swis,
-    lines_are_stepped_back_as_they_were_stepped,
+    finish_leaves_a_waiting_swi(handlers),
+    the_stack_leads_from_each_handler_to_the_program(handlers),
+    the_stack_reaches_the_main_loop_from_anywhere(handlers),
+    next_passes_over_every_kind_of_swi(handlers),
+    a_step_ends_at_the_error_handler(handlers),
+    the_profile_names_handlers_and_swis(handlers),
+    lines_are_stepped_back_as_they_were_stepped(handlers),
+    the_c_library_and_its_stack_are_seen_through(library),
 }
 
-fn finish_leaves_a_waiting_swi(handlers: &Handlers) {
+fn finish_leaves_a_waiting_swi(handlers: &Subject) {
     let into_system = "until Waits\nrun 2ms\n";
     let stacks = handlers.stacks(&format!("{into_system}stack"));
     assert!(stacks[0].ends_with(&["SWI OS_Byte", "Waits", "CallWait", "Loop"].map(String::from)), "{stacks:?}");
@@ -77,7 +80,7 @@ fn finish_leaves_a_waiting_swi(handlers: &Handlers) {
     handlers.run("until CallbackWorks\nfinish\nfinish\nassert pc == Added");
 }
 
-fn the_stack_leads_from_each_handler_to_the_program(handlers: &Handlers) {
+fn the_stack_leads_from_each_handler_to_the_program(handlers: &Subject) {
     for (handler, ending) in [
         ("EventWorks", "SWI OS_Byte, Waits, CallWait, Loop"),
         ("WriteWorks", "SWI OS_WriteI+120, Writes, Loop"),
@@ -92,7 +95,7 @@ fn the_stack_leads_from_each_handler_to_the_program(handlers: &Handlers) {
     }
 }
 
-fn the_stack_reaches_the_main_loop_from_anywhere(handlers: &Handlers) {
+fn the_stack_reaches_the_main_loop_from_anywhere(handlers: &Subject) {
     let samples = ["step 1\nstack\n".repeat(400), "step 97\nstack\n".repeat(600)].concat();
     for stack in handlers.stacks(&format!("until OnEvent\n{samples}")) {
         assert!(stack.last().unwrap().starts_with("Loop"), "{stack:?}");
@@ -100,7 +103,7 @@ fn the_stack_reaches_the_main_loop_from_anywhere(handlers: &Handlers) {
     }
 }
 
-fn next_passes_over_every_kind_of_swi(handlers: &Handlers) {
+fn next_passes_over_every_kind_of_swi(handlers: &Subject) {
     let swis = [
         ("Waits", "Back"),
         ("Writes", "Written"),
@@ -115,13 +118,13 @@ fn next_passes_over_every_kind_of_swi(handlers: &Handlers) {
     handlers.run(&steps.concat().repeat(3));
 }
 
-fn a_step_ends_at_the_error_handler(handlers: &Handlers) {
+fn a_step_ends_at_the_error_handler(handlers: &Subject) {
     for (place, step) in [("Fails", "next"), ("Fail+4", "finish"), ("Loop", "next line"), ("Fail+12", "next")] {
         handlers.run(&format!("poke IsFatal 1\nuntil {place}\n{step} within 1s\nassert pc == OnError"));
     }
 }
 
-fn the_profile_names_handlers_and_swis(handlers: &Handlers) {
+fn the_profile_names_handlers_and_swis(handlers: &Subject) {
     let report = handlers.run("profile start\nuntil Loop 10\nprofile stop\nprofile routines 100\nprofile save folded");
     let folded = std::fs::read_to_string(handlers.bench.path("folded")).unwrap();
     for chain in [
@@ -149,7 +152,7 @@ fn the_profile_names_handlers_and_swis(handlers: &Handlers) {
     assert_eq!(handlers.map(|name| rows[name][1]).iter().sum::<u64>(), rows["Work"][1], "{report}");
 }
 
-fn lines_are_stepped_back_as_they_were_stepped(handlers: &Handlers) {
+fn lines_are_stepped_back_as_they_were_stepped(handlers: &Subject) {
     for (forwards, backwards, start, count) in
         [("step line", "back line", "Loop", 50), ("next line", "back line over", "Frame", 14)]
     {
@@ -161,4 +164,17 @@ fn lines_are_stepped_back_as_they_were_stepped(handlers: &Handlers) {
     handlers.run("until Waited\nback line over\nassert pc == CallWait");
     handlers.run("until Waits\nrun 2ms\nback line\nassert pc == Waits");
     handlers.run("until Waits\nrun 9i\nstep line\nassert pc == Back");
+}
+
+fn the_c_library_and_its_stack_are_seen_through(library: &Subject) {
+    for stack in library.stacks("until compare\nstack\nuntil Prints\nstep 60\nstack") {
+        assert_eq!(stack.iter().filter(|name| *name == "Deeper").count(), 39, "{stack:?}");
+        assert!(stack.contains(&"Descends".to_owned()), "{stack:?}");
+    }
+    let unwinding = "finish\nassert pc == Unwinds\n".repeat(39);
+    library
+        .run(&format!("until Prints\nstep 60\nfinish\nassert pc == Printed\n{unwinding}finish\nassert pc == Looped"));
+    library.run("until compare\nfinish\nfinish\nassert pc == Sorted\nback line over\nassert pc == Sorts");
+    library.run("until Deeper 2\nnext\nassert pc == Unwinds\nfinish\nfinish\nassert pc == Looped");
+    library.run("until Sorted\nnext within 1ms\nassert pc > Sorted && pc <= Added");
 }
