@@ -21,4 +21,24 @@
     <reg name="pc" bitsize="32" type="code_ptr"/>
     <reg name="cpsr" bitsize="32"/>
   </feature>
+  <feature name="org.syracuse.arm26.banked">
+    <reg name="r8_usr" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r9_usr" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r10_usr" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r11_usr" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r12_usr" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r13_usr" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r14_usr" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r8_fiq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r9_fiq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r10_fiq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r11_fiq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r12_fiq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r13_fiq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r14_fiq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r13_irq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r14_irq" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r13_svc" bitsize="32" type="uint32" group="banked"/>
+    <reg name="r14_svc" bitsize="32" type="uint32" group="banked"/>
+  </feature>
 </target>

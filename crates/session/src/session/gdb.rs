@@ -1,9 +1,15 @@
 //! Serving GDB.
 
-use syracuse_debug::{GdbServer, GdbStatus};
+use syracuse_debug::{GdbRequest, GdbServer, GdbStatus};
+use syracuse_machine::Time;
 
-use super::Session;
-use crate::report::{Error, Result, cause};
+use super::{Flow, Session};
+use crate::quit_requested;
+use crate::report::{Error, Message, Result, cause};
+
+/// The built-in system has started well within this.
+const TIME_TO_PROMPT: &str = "500ms";
+const SLICE: Time = Time::from_millis(500);
 
 impl Session {
     /// Serves GDB's remote protocol on the loopback address, and returns the port, which 0 leaves to the host.
@@ -25,8 +31,77 @@ impl Session {
     }
 
     pub(super) fn serve_gdb(&mut self) {
+        self.poll_gdb();
+        if let Some(request) = self.gdb_server().and_then(GdbServer::take_request) {
+            let outcome = self.do_for_gdb(request).map_err(|error| error.to_string());
+            self.prepare_new_machine();
+            if let Some(server) = self.gdb_server() {
+                server.answer(outcome);
+            }
+            // What the command has printed is GDB's, and must go before anyone else takes it.
+            self.poll_gdb();
+        }
+        self.prepare_new_machine();
+    }
+
+    fn gdb_server(&mut self) -> Option<&mut GdbServer> {
+        self.gdb.as_mut().map(|(server, _)| server)
+    }
+
+    fn poll_gdb(&mut self) {
         if let Some((server, status)) = &mut self.gdb {
             *status = server.poll(&mut self.debugger, &mut self.timeline);
+        }
+    }
+
+    fn prepare_new_machine(&mut self) {
+        let reloads = self.reloads();
+        if self.gdb_server().is_some_and(|server| server.is_new_machine(reloads)) {
+            self.run_to_entry();
+        }
+    }
+
+    /// Passes on the failure of a command that was running the machine, if it was GDB's.
+    pub(super) fn tell_gdb(&mut self, error: syracuse_debug::Error) -> Result<(), syracuse_debug::Error> {
+        let was_told = self.gdb_server().is_some_and(|server| server.answer(Err(error.to_string())));
+        if was_told { Ok(()) } else { Err(error) }
+    }
+
+    fn do_for_gdb(&mut self, request: GdbRequest) -> Result<()> {
+        let GdbRequest::Command(line) = request else {
+            // All that GDB can be told of a restart is that it has failed.
+            return self.reload().inspect_err(|error| self.discs.messages.push(Message::Warning(error.to_string())));
+        };
+        if self.command(if line.trim().is_empty() { "help" } else { &line })? == Flow::Quit
+            && let Some(server) = self.gdb_server()
+        {
+            server.quit();
+        }
+        Ok(())
+    }
+
+    /// Takes a machine that has only just been switched on to its program's first instruction. This is done at once
+    /// and flat out, since GDB waits only a few seconds for an answer.
+    fn run_to_entry(&mut self) {
+        // One that GDB has left running is on its way to GDB's own breakpoints.
+        if self.machine().instructions() > 0 || self.debugger.is_running() {
+            return;
+        }
+        let command = match self.entry_address() {
+            Some(entry) => format!("until {entry}"),
+            // GDB's `load` needs memory to load into. Any other ROM may be what is being debugged.
+            None if self.rom.is_none() && !self.has_program() => format!("run {TIME_TO_PROMPT}"),
+            None => return,
+        };
+        let mut outcome = self.command(&command).map(drop);
+        while outcome.is_ok() && self.debugger.is_running() && !quit_requested() {
+            let until = self.machine().now() + SLICE;
+            outcome = self.debugger.run(&mut self.timeline, &mut self.discs.host, until).map_err(Error::from);
+        }
+        if let Err(error) = outcome {
+            self.discs.messages.push(Message::Warning(format!("the program has not started for GDB: {error}")));
+        } else if let Some((server, _)) = &mut self.gdb {
+            server.note_entry(&self.timeline);
         }
     }
 }

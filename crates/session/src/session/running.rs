@@ -62,6 +62,7 @@ impl Session {
             }
         }
         let result = self.debugger.run(&mut self.timeline, &mut self.discs.host, until);
+        let result = result.or_else(|error| self.tell_gdb(error));
         self.tick();
         Ok(result?)
     }
