@@ -24,6 +24,7 @@ mod endings;
 mod input;
 mod output;
 mod screen;
+mod watching;
 
 use std::path::Path;
 use std::process::Command;
