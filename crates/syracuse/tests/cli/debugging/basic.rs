@@ -196,11 +196,12 @@ fn a_variable_can_be_set_and_the_change_is_part_of_the_past() {
         "back line",
         "show name$",
         "back line",
-        "show name$",
+        "show frame 1 total",
+        "step line",
+        "show frame 1 total",
     ];
-    let program = PROGRAM.replace("name$=\"deep\"", "name$=\"d\":name$=\"deep\"");
-    let shown = results(&program, &script);
-    assert_eq!(shown[..2], ["3.141592653", "\"deep11 and a good deal longer\""]);
+    let wanted = ["3.141592653", "\"deep11 and a good deal longer\"", "1.5", "3.141592653"];
+    assert_eq!(results(PROGRAM, &script), wanted);
     assert!(refusal(&["until line 220", "let frame 1 n% = 5"]).contains("LOCAL"));
     assert!(refusal(&["until line 220", "let n% = \"five\""]).contains("Type mismatch"));
 }
