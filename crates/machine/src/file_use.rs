@@ -1,10 +1,5 @@
 //! What firmware tells a debugger of its work on files, which no SWI may show. None of it changes a run.
 
-use crate::{Machine, Stop};
-
-/// Uses past this many in one service are dropped.
-const MOST_USES: usize = 4096;
-
 /// Names are in the guest's characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FileUse {
@@ -45,20 +40,4 @@ pub enum FileUse {
         command: String,
         error: String,
     },
-}
-
-impl Machine {
-    /// For firmware. If [`Stops::file_uses`](crate::Stops::file_uses) is set, the run ends after this service.
-    pub fn note_file_use(&mut self, describe: impl FnOnce() -> FileUse) {
-        let probes = &mut self.hardware.probes;
-        if probes.stops.file_uses && probes.file_uses.len() < MOST_USES {
-            probes.file_uses.push(describe());
-            probes.hit.get_or_insert(Stop::FileUse);
-        }
-    }
-
-    /// What the last run's last instruction did to files.
-    pub fn file_uses(&self) -> &[FileUse] {
-        &self.hardware.probes.file_uses
-    }
 }

@@ -12,6 +12,7 @@ mod extension;
 mod file_use;
 mod hardware;
 mod host;
+mod in_trap;
 mod input;
 mod inspect;
 mod limit;
