@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use egui::{Color32, Id, Key, Label, Modifiers, ScrollArea, TextEdit, TextStyle, Ui};
 use syracuse_debug::Debugger;
-use syracuse_session::{Script, ScriptLine};
+use syracuse_session::{Error, Script, ScriptLine, Session};
 
 use super::desk::Desk;
 use super::state::PanelRequest;
@@ -86,16 +86,30 @@ impl ConsolePanel {
     }
 
     /// A command is done at once, even while another is running. A `repeat` is gathered, and then runs as a script.
-    fn enter(&mut self, desk: &mut Desk, line: String) {
+    fn enter(&self, desk: &mut Desk, line: String) {
         let starts_block = line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("repeat"));
-        if !starts_block && self.block.is_none() {
-            return desk.command(line);
+        if starts_block || self.block.is_some() {
+            desk.ask(PanelRequest::LineOfBlock(line))
+        } else {
+            desk.command(line)
         }
+    }
+
+    /// Answers [`PanelRequest::LineOfBlock`], and returns the block once it is whole.
+    pub(super) fn gather(&mut self, line: String, session: &mut Session) -> Result<Option<Script>, Error> {
         self.add(format!("{} {line}", if self.block.is_some() { "…" } else { ">" }), FAINT);
-        self.block.get_or_insert_default().push(ScriptLine { origin: line.clone(), text: line });
-        if let Some(script) = self.block.take_if(|script| !script.is_in_block()) {
-            desk.ask(PanelRequest::Script(script));
+        // A script takes no line while a command is running.
+        if session.debugger().is_busy() {
+            session.debugger_mut().pause();
         }
+        let mut script = self.block.take().unwrap_or_default();
+        script.push(ScriptLine { origin: line.clone(), text: line });
+        script.advance(session).map_err(|failure| failure.error)?;
+        if script.is_in_block() {
+            self.block = Some(script);
+            return Ok(None);
+        }
+        Ok(Some(script))
     }
 
     fn special_keys(&mut self, ui: &Ui, id: Id, debugger: &Debugger) {

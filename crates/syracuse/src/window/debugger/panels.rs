@@ -196,7 +196,11 @@ impl Panels {
         for request in std::mem::take(&mut self.state.requests) {
             match request {
                 PanelRequest::Command(line) => for_the_app.extend(self.run_command(&line, session)),
-                PanelRequest::Script(script) => for_the_app.push(DebuggerRequest::RunScript(script)),
+                PanelRequest::LineOfBlock(line) => {
+                    let outcome = self.views.console.gather(line, session);
+                    self.report(outcome.as_ref().err());
+                    for_the_app.extend(outcome.ok().flatten().map(DebuggerRequest::RunScript));
+                }
                 PanelRequest::Assign { frame, variable, value } => {
                     self.views.console.add_command(&format!("let {variable} = {value}"));
                     let (debugger, timeline) = session.debugger_and_timeline();

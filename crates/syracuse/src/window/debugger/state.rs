@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use egui::Id;
 use syracuse_debug::{Debugger, Frame, Language};
 use syracuse_machine::Machine;
-use syracuse_session::Script;
 
 use super::file::DebuggerFile;
 use super::tab::Tab;
@@ -14,8 +13,8 @@ use super::tab::Tab;
 pub enum PanelRequest {
     /// A line of the debugger's language.
     Command(String),
-    /// Several, which take their turns as the machine runs.
-    Script(Script),
+    /// A `repeat`, or a line between that and its `end`.
+    LineOfBlock(String),
     /// As `let` does, in any frame.
     Assign {
         frame: usize,

@@ -255,6 +255,42 @@ fn a_reload_goes_back_to_the_breakpoint_and_ends_a_recording_whole() {
 }
 
 #[test]
+fn a_reset_reads_changed_symbols_and_outlasts_files_that_have_gone() {
+    let bench = Bench::new();
+    bench.build_number(1);
+    bench.file("mine.sym", "Mine = &100\n");
+    let mut run = bench.converse(&["P,ff8"]);
+    run.tell(&["symbols mine.sym", "run 1s"]);
+    bench.file("mine.sym", "Mine = &200\n");
+    run.tell(&["reset"]);
+    assert_eq!(run.value("Mine"), 0x200);
+    ["mine.sym", "P,ff8"].into_iter().for_each(|name| fs::remove_file(bench.path(name)).unwrap());
+    run.tell(&["reset", "until Mark"]);
+    run.is_at_mark_of(1);
+    let (status, said) = run.end();
+    assert!(status == Some(0) && said.contains("P,ff8 has gone") && said.contains("stay as they were"), "{said}");
+}
+
+#[test]
+fn a_half_written_elf_file_is_refused_and_the_whole_one_is_then_run() {
+    let whole = include_bytes!("../../../../debug/tests/debugger/fixtures/c/ship.elf");
+    let fuel = whole.windows(12).position(|bytes| bytes == [10, 0, 0, 0, 20, 0, 0, 0, 100, 0, 0, 0]).unwrap() + 8;
+    let bench = Bench::new();
+    bench.file("ship.elf", whole);
+    let mut run = bench.converse(&["ship.elf", "--watch"]);
+    run.tell(&["break burn", "continue"]);
+    bench.file("ship.elf", &whole[..whole.len() / 2]);
+    assert!(run.hear("not reloaded").contains("cut short"));
+    assert_eq!((run.value("pc-burn"), run.value("r0")), (0, 100));
+
+    let mut rebuilt = whole.to_vec();
+    rebuilt[fuel] = 77;
+    bench.file("ship.elf", rebuilt);
+    run.hear("Breakpoint 1 at");
+    assert_eq!((run.value("pc-burn"), run.value("r0")), (0, 77));
+}
+
+#[test]
 fn symbols_beside_a_program_are_used_unless_they_are_another_builds() {
     let bench = Bench::new();
     bench.build_number(1);

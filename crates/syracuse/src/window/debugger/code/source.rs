@@ -99,7 +99,7 @@ impl SourcePanel {
         }
         ui.horizontal(|ui| {
             self.choose_file(ui, desk, &files);
-            desk.loader(ui, DebuggerFile::Symbols, &mut self.path_to_load, "Listing, ELF or symbol file", 200.0);
+            desk.loader(ui, DebuggerFile::Symbols, &mut self.path_to_load, "Listing or ELF file", 200.0);
         });
         let Some(path) = self.shown.clone() else {
             ui.weak("Load a listing, from vasm or from syracuse asm, or an ELF file, to step through its source.");

@@ -12,6 +12,8 @@ use crate::window::debugger::widgets::{self, CHANGED, CODE, FAINT, FAULT, NAME, 
 
 /// An array's elements are shown this many at a time.
 const PAGE: u32 = 100;
+/// The values of names up to this long line up.
+const NAME_WIDTH: usize = 8;
 
 #[derive(Default)]
 pub struct VariableTree {
@@ -82,7 +84,7 @@ impl VariableTree {
             (_, true) => '-',
             (_, false) => '+',
         };
-        let name = mono(format!("{}{mark} {}", "  ".repeat(depth), variable.name), NAME);
+        let name = mono(format!("{}{mark} {:NAME_WIDTH$}", "  ".repeat(depth), variable.name), NAME);
         let response = ui.add(Label::new(name).extend().sense(Sense::click()));
         if response.clicked() && !widgets::asks_for_menu(&response) && variable.members > 0 {
             if is_open {

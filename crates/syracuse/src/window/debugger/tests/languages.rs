@@ -82,7 +82,7 @@ fn a_frame_of_c_is_chosen_and_shows_its_line_and_its_variables() {
     let mut user = User::of(vec![C_PROGRAM.into()]);
     user.enter("break burn");
     user.click("Continue");
-    assert!(user.sees("ship.c") && user.sees("+ player"), "Source and Variables come to the front");
+    assert!(user.sees("int left = fuel - amount") && user.sees("+ player"), "Source and Variables come to the front");
     user.click("+ player");
     assert!(user.sees("  fuel"));
 
