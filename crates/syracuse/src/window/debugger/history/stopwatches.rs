@@ -22,15 +22,13 @@ impl StopwatchesPanel {
             return;
         }
         Grid::new("stopwatches").min_col_width(0.0).striped(true).show(ui, |ui| {
+            ui.label("");
             Stopwatch::HEADINGS.into_iter().for_each(|heading| _ = cell(ui, heading, NAME));
             ui.end_row();
             for stopwatch in stopwatches {
+                // The figures may be wider than the panel, so the buttons come first.
+                ui.horizontal(|ui| offer_actions(ui, desk, stopwatch));
                 stopwatch.row(desk.machine).into_iter().for_each(|text| _ = cell(ui, text, CODE));
-                for (title, verb) in [("Go to the worst", "go"), ("Reset", "reset"), ("Delete", "delete")] {
-                    if ui.small_button(title).clicked() {
-                        desk.command(format!("stopwatch {verb} {}", stopwatch.name));
-                    }
-                }
                 ui.end_row();
             }
         });
@@ -50,5 +48,17 @@ impl StopwatchesPanel {
         let name = typed.or_else(|| (1..).map(|number| format!("lap{number}")).find(is_free)).unwrap_or_default();
         let line = format!("stopwatch {name} {} {}", self.from.replace(' ', ""), self.to.replace(' ', ""));
         desk.command(line.trim_end());
+    }
+}
+
+fn offer_actions(ui: &mut Ui, desk: &mut Desk, stopwatch: &Stopwatch) {
+    for (title, hint, verb) in [
+        ("×", "Delete", "delete"),
+        ("Reset", "Forget the laps so far", "reset"),
+        ("Worst", "Go back to the start of the worst lap", "go"),
+    ] {
+        if ui.small_button(title).on_hover_text(hint).clicked() {
+            desk.command(format!("stopwatch {verb} {}", stopwatch.name));
+        }
     }
 }

@@ -37,8 +37,8 @@ fn a_stopwatch_is_added_and_counts_laps() {
     user.fill_in("Command", "until MainLoop 8");
     assert!(user.sees("lap1"));
     assert_eq!(user.0.state().session.debugger().instruments().stopwatches()[0].figures().laps, 7);
-    user.click_exactly("Delete");
-    assert!(!user.sees("Go to the worst"));
+    user.click_exactly("×");
+    assert!(user.sees("Times the code"));
 }
 
 #[test]
