@@ -3,11 +3,12 @@
 use gdbstub::common::Signal;
 use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_arm::{Exception, Mode};
-use syracuse_machine::{Limit, Machine};
+use syracuse_machine::{Limit, Machine, Stop, Stops};
+use syracuse_timeline::Search;
 
 use super::debuggee::Debuggee;
 use crate::breakpoints::{BreakpointOptions, Formula, SET_BY_GDB, Trigger};
-use crate::inspect::{Expression, call_frames, is_coprocessor, vector};
+use crate::inspect::{Expression, call_frames, is_coprocessor, is_system, vector};
 
 /// Floating-point instructions take the undefined instruction trap all the time, to be emulated.
 const IS_NOT_FOR_A_COPROCESSOR: &str = "([(lr & 0x3FFFFFC) - 4] & 0x0C000000) != 0x0C000000";
@@ -38,6 +39,16 @@ impl Debuggee {
         is_programs.then_some(if machine.cpu().pc() == vector::UNDEFINED { Signal::SIGILL } else { Signal::SIGSEGV })
     }
 
+    /// The signal for a crash. If the system has stopped in its own code, this goes back to the SWI that failed.
+    pub(super) fn crash(&mut self) -> Signal {
+        let (signal, here) = (signal_of_crash(self.timeline.machine()), self.timeline.position());
+        if is_system(self.timeline.machine().cpu().pc()) && self.timeline.oldest().is_some() {
+            let found = self.timeline.search(&mut LastSwi);
+            self.timeline.seek(found.map_or(here.limit(), Limit::instructions));
+        }
+        signal
+    }
+
     /// Goes from the vector to just before the instruction that failed, if the history reaches it.
     pub(super) fn go_back_to_fault(&mut self) {
         let machine = self.timeline.machine();
@@ -55,8 +66,24 @@ impl Debuggee {
     }
 }
 
+/// Finds how many instructions came before the program's last SWI.
+struct LastSwi;
+
+impl Search for LastSwi {
+    type Found = u64;
+
+    fn stops(&self, _: &Machine) -> Stops {
+        Stops { exceptions: 1 << Exception::Swi as u8, ..Stops::default() }
+    }
+
+    fn test(&mut self, machine: &Machine, stop: &Stop, _: bool) -> Option<u64> {
+        let caller = machine.cpu().banked_reg(Mode::Supervisor, 14) & PC_MASK;
+        (*stop == Stop::Exception(Exception::Swi) && !is_system(caller)).then(|| machine.instructions() - 1)
+    }
+}
+
 /// The signal for a crash that the system has reported, and that no abort led to.
-pub(super) fn signal_of_crash(machine: &Machine) -> Signal {
+fn signal_of_crash(machine: &Machine) -> Signal {
     match machine.peek(machine.cpu().pc()).filter(|word| is_coprocessor(*word)).map(|word| word >> 8 & 15) {
         Some(1 | 2) => Signal::SIGFPE,
         Some(_) => Signal::SIGILL,

@@ -12,7 +12,6 @@ use gdbstub::target::ext::breakpoints::WatchKind;
 use syracuse_machine::{Limit, Time, Watch};
 
 use super::debuggee::Debuggee;
-use super::faults::signal_of_crash;
 use crate::breakpoints::{Breakpoint, Hit, Trigger};
 use crate::debugger::{Goal, Halt, Stepper, Stride, Task, previous_instruction};
 use crate::inspect::{call_frames, vector};
@@ -38,7 +37,7 @@ pub(super) struct Journey {
     catches: Vec<u32>,
     /// GDB has passed on the signal of the fault that it was told of, so that fault is to take its course.
     passed_on: Option<Signal>,
-    /// It has, and the program may die of it.
+    /// The signal that GDB has passed on, of which the program may die.
     delivered: Option<Signal>,
 }
 
@@ -49,16 +48,16 @@ impl Debuggee {
             return None;
         }
         let hit = self.debugger.breakpoints.last_hit.take();
-        let reason = match (self.journey.travel, hit, self.debugger.halt()) {
+        let reason = match (self.journey.travel, hit, self.debugger.halt().cloned()) {
             (Travel::OutOfHistory, ..) => StopReason::ReplayLog { tid: None, pos: ReplayLogPosition::Begin },
             (travel, _, Some(Halt::Crashed)) if travel != Travel::Backwards => match self.journey.delivered {
                 Some(signal) => StopReason::Terminated(signal),
-                None => StopReason::Signal(signal_of_crash(self.timeline.machine())),
+                None => StopReason::Signal(self.crash()),
             },
             (_, Some(hit), _) if self.journey.catches.contains(&hit.number) => self.caught()?,
             (_, Some(hit), _) => self.reason_for(&hit),
             (Travel::Backwards, ..) => StopReason::Signal(Signal::SIGTRAP),
-            (_, _, Some(Halt::Exited(code))) => StopReason::Exited(*code as u8),
+            (_, _, Some(Halt::Exited(code))) => StopReason::Exited(code as u8),
             (Travel::Interrupted, ..) | (_, _, Some(Halt::Paused)) => StopReason::Signal(Signal::SIGINT),
             _ => StopReason::Signal(Signal::SIGTRAP),
         };
@@ -74,7 +73,8 @@ impl Debuggee {
                 self.go_back_to_fault();
                 return Some(StopReason::Signal(signal));
             }
-            (_, passed_on) => self.journey.delivered = passed_on,
+            (Some(_), Some(_)) => {}
+            (None, passed_on) => self.journey.passed_on = passed_on,
         }
         if self.journey.travel != Travel::Running {
             return Some(StopReason::Signal(Signal::SIGTRAP));
@@ -147,11 +147,12 @@ impl Debuggee {
         self.debugger.breakpoints.last_hit = None;
         let is_forwards = matches!(travel, Travel::Running | Travel::Stepping);
         let catches = if is_forwards { self.catch_faults() } else { Vec::new() };
-        // A branch to zero has happened already, and so has a fault that there was no history to undo.
-        let is_past = self.timeline.machine().cpu().pc() < vector::END;
         let signal = signal.filter(|signal| *signal != Signal::SIGINT && *signal != Signal::SIGTRAP);
-        let (passed_on, delivered) = if is_past { (None, signal) } else { (signal, None) };
-        self.journey = Journey { travel, catches, passed_on, delivered };
+        // Only a fault that has been undone will be caught again. A branch to zero has not been.
+        let will_be_caught = matches!(signal, Some(Signal::SIGSEGV | Signal::SIGILL))
+            && self.timeline.machine().cpu().pc() >= vector::END;
+        let passed_on = signal.filter(|_| will_be_caught);
+        self.journey = Journey { travel, catches, passed_on, delivered: signal };
     }
 }
 

@@ -98,7 +98,7 @@ impl Return {
         }
         if self.is_interrupt {
             // The system's waiting loops use no stack, and its handlers run them too.
-            return now.stack >= then.stack && (now.mode == Mode::User || now.link == then.link);
+            return now.stack >= then.stack && (now.mode != Mode::Supervisor || now.link == then.link);
         }
         let popped = now.stack.checked_sub(then.stack);
         popped.is_some_and(|popped| popped <= POPPED_BY_CALLEE || now.stack_limit == then.stack_limit)

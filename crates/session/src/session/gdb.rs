@@ -9,6 +9,7 @@ use crate::report::{Error, Message, Result, cause};
 
 /// The built-in system has started well within this.
 const TIME_TO_PROMPT: &str = "500ms";
+const BRANCH_IN_STARTER: u32 = 8;
 const SLICE: Time = Time::from_millis(500);
 
 impl Session {
@@ -87,21 +88,37 @@ impl Session {
         if self.machine().instructions() > 0 || self.debugger.is_running() {
             return;
         }
-        let command = match self.entry_address() {
-            Some(entry) => format!("until {entry}"),
+        let outcome = match self.entry_address() {
+            Some(entry) => self.run_at_once(&format!("until {entry}")).and_then(|()| self.pass_starter()),
             // GDB's `load` needs memory to load into. Any other ROM may be what is being debugged.
-            None if self.rom.is_none() && !self.has_program() => format!("run {TIME_TO_PROMPT}"),
+            None if self.rom.is_none() && !self.has_program() => self.run_at_once(&format!("run {TIME_TO_PROMPT}")),
             None => return,
         };
-        let mut outcome = self.command(&command).map(drop);
-        while outcome.is_ok() && self.debugger.is_running() && !quit_requested() {
-            let until = self.machine().now() + SLICE;
-            outcome = self.debugger.run(&mut self.timeline, &mut self.discs.host, until).map_err(Error::from);
-        }
         if let Err(error) = outcome {
             self.discs.messages.push(Message::Warning(format!("the program has not started for GDB: {error}")));
         } else if let Some((server, _)) = &mut self.gdb {
             server.note_entry(&self.timeline);
         }
+    }
+
+    /// An ELF file is entered by a few instructions of ours, which GDB knows nothing of, and which end with a branch.
+    fn pass_starter(&mut self) -> Result<()> {
+        let (symbols, pc) = (self.debugger.symbols(), self.machine().cpu().pc());
+        let branch = self.debugger.code_line(self.machine(), pc + BRANCH_IN_STARTER);
+        match branch.and_then(|line| line.target).filter(|target| *target < pc && symbols.label(*target).is_some()) {
+            Some(entry) if symbols.place_containing(pc).is_none() => {
+                self.run_at_once(&format!("until {entry} within 1s"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn run_at_once(&mut self, command: &str) -> Result<()> {
+        self.command(command)?;
+        while self.debugger.is_running() && !quit_requested() {
+            let until = self.machine().now() + SLICE;
+            self.debugger.run(&mut self.timeline, &mut self.discs.host, until)?;
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,9 @@ use syracuse_arm::decode::{Instruction, decode};
 use syracuse_machine::{Limit, Machine, Stop, Stops};
 use syracuse_timeline::{Position, Search, Timeline};
 
-use crate::inspect::{Before, Flow, LONGEST_TEXT, Outcome, Spot, follows_call, is_coprocessor, is_system, vector};
+use crate::inspect::{
+    Before, Flow, LONGEST_TEXT, Outcome, Return, Spot, follows_call, is_coprocessor, is_system, vector,
+};
 
 /// How many instructions are run again at first. It grows each time, up to the most.
 const FIRST_WINDOW: u64 = 256;
@@ -42,15 +44,29 @@ impl Step {
     }
 
     /// Whether what this began is what came back to `spot`, and how it began.
-    fn opens(&self, spot: &Spot, may_have_skipped: bool) -> Option<Opening> {
-        if self.outcome.interrupts.iter().any(|interrupt| interrupt.back.is_reached(spot)) {
+    fn opens(&self, spot: &Spot, fit: Fit) -> Option<Opening> {
+        let is_exact =
+            |back: &Return| back.is_reached(spot) && (back.spot.stack == spot.stack || back.spot.mode != spot.mode);
+        if self.outcome.interrupts.iter().any(|interrupt| is_exact(&interrupt.back)) {
             return Some(Opening::Interrupt);
         }
         let Flow::Call(back) = self.outcome.flow else { return None };
-        let has_skipped = may_have_skipped && spot.pc.wrapping_sub(back.spot.pc) < LONGEST_TEXT;
-        let is_match = back.is_reached(spot) || has_skipped && back.spot.stack == spot.stack;
-        is_match.then_some(if self.outcome.spot.pc < vector::END { Opening::Exception } else { Opening::Call })
+        let fits = match fit {
+            Fit::Exact => false,
+            Fit::AnyStack => back.is_call_to(spot.pc),
+            Fit::PastText => spot.pc.wrapping_sub(back.spot.pc) < LONGEST_TEXT && back.spot.stack == spot.stack,
+        };
+        let opening = if self.outcome.spot.pc < vector::END { Opening::Exception } else { Opening::Call };
+        (fits || is_exact(&back)).then_some(opening)
     }
+}
+
+/// How a return may differ from what its call would lead one to expect.
+#[derive(Clone, Copy)]
+enum Fit {
+    Exact,
+    AnyStack,
+    PastText,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -117,12 +133,20 @@ impl<'a> Past<'a> {
     pub(super) fn opening(&mut self, last: &Step, number: u64) -> Option<(u64, Opening)> {
         let spot = last.outcome.spot;
         let near = number.saturating_sub(LONG_CALL);
+        let mut fit = match (last.ends_call, last.may_leave_system()) {
+            (_, true) if last.before.spot.mode != Mode::User => Fit::Exact,
+            (true, _) => Fit::AnyStack,
+            (false, _) => Fit::PastText,
+        };
         for earlier in (near..number).rev() {
             let step = self.step_before(earlier + 1)?;
-            if let Some(opening) = step.opens(&spot, !last.ends_call && !last.may_leave_system()) {
+            if let Some(opening) = step.opens(&spot, fit) {
                 return Some((earlier, opening));
             } else if step.before.spot.is_like(&spot) && (spot.mode == Mode::User || !is_system(spot.pc)) {
                 return None;
+            } else if step.before.pc == spot.pc {
+                // The routine has called itself.
+                fit = Fit::Exact;
             }
         }
         self.distant_opening(spot, near + 1)
@@ -145,7 +169,7 @@ impl<'a> Past<'a> {
             }
         });
         let number = found??;
-        Some((number, self.step_before(number + 1)?.opens(&spot, false)?))
+        Some((number, self.step_before(number + 1)?.opens(&spot, Fit::Exact)?))
     }
 
     /// What `test` last found at one of the addresses, before instruction `end`.

@@ -15,15 +15,20 @@ const LARGEST_FRAME: u32 = 2048;
 const NEAR: u32 = 128;
 
 pub(super) fn caller(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
-    let stacked = on_stack(unwinder, known);
+    find(unwinder, known, false).or_else(|| find(unwinder, known, true))
+}
+
+/// With `may_guess`, a call will do that might lead to PC.
+fn find(unwinder: &Unwinder, known: &Known, may_guess: bool) -> Option<Unwound> {
+    let stacked = on_stack(unwinder, known, may_guess);
     // R14 still holds the last return address after it has been stacked, and after that call has come back.
     let link = known.get(14).filter(|link| stacked.as_ref().is_none_or(|stacked| stacked.link.word != link.word));
     // It may also have been set for a call that is about to be made.
     let link = link.filter(|link| link.word & PC_MASK != known.pc + 4);
-    link.and_then(|link| returning(unwinder, known, link, true)).or(stacked)
+    link.and_then(|link| returning(unwinder, known, link, may_guess)).or(stacked)
 }
 
-fn on_stack(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
+fn on_stack(unwinder: &Unwinder, known: &Known, may_guess: bool) -> Option<Unwound> {
     let stack = known.word(13).filter(|stack| stack & !PC_MASK == 0)?;
     let addresses = (stack..stack + LARGEST_FRAME).step_by(4);
     let mut words = addresses.map_while(|address| Some((address, instruction(unwinder.machine, address)?)));
@@ -31,12 +36,12 @@ fn on_stack(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
         let mut popped = known.clone();
         (0..13).for_each(|number| popped.set(number, None));
         popped.set(13, Some(Value::new(address + 4, Origin::Register)));
-        returning(unwinder, &popped, Value::new(word, Origin::Memory(address)), address - stack < NEAR)
+        returning(unwinder, &popped, Value::new(word, Origin::Memory(address)), may_guess && address - stack < NEAR)
     })
 }
 
-/// The caller, if `link` could be the frame's return address. `is_likely` if its place alone suggests so.
-fn returning(unwinder: &Unwinder, known: &Known, link: Value, is_likely: bool) -> Option<Unwound> {
+/// The caller, if `link` could be the frame's return address.
+fn returning(unwinder: &Unwinder, known: &Known, link: Value, may_guess: bool) -> Option<Unwound> {
     let address = link.word & PC_MASK;
     let mut back = known.clone();
     back.pc = address;
@@ -52,7 +57,7 @@ fn returning(unwinder: &Unwinder, known: &Known, link: Value, is_likely: bool) -
         _ => match site.leads_to(unwinder.machine, known.pc) {
             Reach::Surely => true,
             // If PC can be got to from the return address, the call has more likely come back.
-            Reach::Perhaps => is_likely && reach(unwinder.machine, address, known.pc) != Reach::Surely,
+            Reach::Perhaps => may_guess && reach(unwinder.machine, address, known.pc) != Reach::Surely,
             Reach::Never => false,
         },
     };

@@ -118,6 +118,8 @@ fn each_fault_has_its_signal_and_stops_at_its_instruction() {
         ("STR r0,[r4,r4,LSL #4]", "0b", 0x8004),
         ("MOV pc,r4", "0b", 0x100_0000),
         ("MOV pc,#0", "0b", 0),
+        ("ADR r0,Bad\n SWI OS_GenerateError\nBad DCD 1,&646142", "06", 0x8008),
+        ("MVFD f0,#1\n DVFD f0,f0,#0", "08", 0x8008),
     ] {
         let mut client = Client::of(&format!(" MOV r4,#&1000000\n {code}\n{}", exits_with(0)));
         assert_eq!(client.ask("c"), format!("S{signal}"), "{code}");

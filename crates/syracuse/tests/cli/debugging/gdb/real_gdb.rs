@@ -45,6 +45,7 @@ fn converse(bench: &Bench, arguments: &[&str], target: &str, dialogue: &[(&str, 
 }
 
 const IN_C: &[(&str, &[&str])] = &[
+    ("frame", &["_start () at start.s:5"]),
     ("break main", &["ship.c, line 42"]),
     ("continue", &["main ()", "42\t"]),
     ("step", &["fly (count=3)", "33\t"]),
