@@ -158,8 +158,12 @@ impl Debuggee {
 
 impl SingleThreadResume for Debuggee {
     fn resume(&mut self, signal: Option<Signal>) -> Result<(), Self::Error> {
-        if !self.stop_at_entry() {
-            self.set_off(Travel::Running, signal);
+        if self.stop_at_entry() {
+            return Ok(());
+        }
+        self.set_off(Travel::Running, signal);
+        // A program that has crashed dies of its signal there and then.
+        if self.journey.delivered.is_none() || self.debugger.halt() != Some(&Halt::Crashed) {
             self.debugger.resume();
         }
         Ok(())
