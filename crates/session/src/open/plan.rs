@@ -20,6 +20,8 @@ use crate::report::{Error, Message, Result};
 use crate::settings::{CmosFile, Options, RomInfo, Start, models_with};
 use crate::states::{has_current_discs, read_state};
 
+const LARGEST_APPLICATION_SPACE: u32 = 16 << 20;
+
 /// Where the machine comes from.
 pub(super) enum Beginning {
     SwitchOn,
@@ -125,7 +127,10 @@ fn complete(mut launch: Launch, gathered: &mut Gathered, options: &Options, conf
         let warning = image.warning.as_ref().map(|warning| Message::Warning(format!("{name}: {warning}")));
         gathered.discs.messages.extend(warning);
     }
-    if let Some(needed) = launch.memory.filter(|&needed| needed > config.ram) {
+    // Some code loads into the screen or the RMA.
+    let entry = &launch.target.entry;
+    let loads_elsewhere = entry.file_type().is_none() && entry.load >= LARGEST_APPLICATION_SPACE;
+    if let Some(needed) = launch.memory.filter(|&needed| needed > config.ram && !loads_elsewhere) {
         return Err(Error::Other(format!(
             "{name} needs {}K of application space, and the machine has only {}K; choose more memory (on the command \
              line: --ram)",
