@@ -33,6 +33,9 @@ Mark    MOV     r6, r4
         B       Loop
 ";
 
+/// Makes the build with this number.
+type Build = fn(&Bench, u32);
+
 impl Bench {
     fn make(&self, arguments: &[&str]) {
         let ran = finish(self.prepare(program()).args(arguments), b"");
@@ -144,12 +147,12 @@ fn a_reset_runs_the_new_build_of_every_kind_of_file() {
         bench.file("!App/!Run,feb", "Run <Obey$Dir>.!RunImage\n");
         bench.build_with(number, "!App/!RunImage,ff8", &["-D", "SAVES=0"]);
     };
-    let kinds: [(&str, &dyn Fn(&Bench, u32)); 5] = [
-        ("P,ff8", &|bench, number| bench.build_number(number)),
-        ("!App", &application),
-        ("game.zip", &|bench, number| bench.build_into(number, false, "game.zip")),
-        ("game.adf", &|bench, number| bench.build_into(number, false, "game.adf")),
-        ("game.hdf", &|bench, number| bench.build_into(number, false, "game.hdf")),
+    let kinds: [(&str, Build); 5] = [
+        ("P,ff8", |bench, number| bench.build_number(number)),
+        ("!App", application),
+        ("game.zip", |bench, number| bench.build_into(number, false, "game.zip")),
+        ("game.adf", |bench, number| bench.build_into(number, false, "game.adf")),
+        ("game.hdf", |bench, number| bench.build_into(number, false, "game.hdf")),
     ];
     for (file, build) in kinds {
         let bench = Bench::new();
@@ -216,6 +219,24 @@ fn what_the_guest_saved_in_an_archive_is_there_for_the_next_build() {
             assert_eq!(later.output, "&E3A05001\n");
         }
     }
+}
+
+#[test]
+fn where_both_have_changed_a_file_the_build_wins_and_the_guests_is_kept() {
+    let bench = Bench::new();
+    let build = |data: &str| {
+        bench.file("files/P,feb", "Load Data 20000\nSave Data 20004 +4\n");
+        bench.file("files/Data,ffd", data);
+        bench.make(&["disc", "create", "game.zip", "files", "--force"]);
+    };
+    build("1111");
+    let mut run = bench.converse(&["game.zip", "--config-dir", "settings"]);
+    run.tell(&["run 1s"]);
+    build("2222");
+    run.tell(&["reset", "run 1s"]);
+    assert_eq!(run.value("[&20000]"), 0x3232_3232);
+    assert!(run.end().1.contains("its versions are kept in"));
+    assert!(bench.disc(&["ls", "settings/overlays/game.zip (replaced).overlay"]).output.contains("Data"));
 }
 
 #[test]
