@@ -62,8 +62,13 @@ pub fn execute(line: &str, debugger: &mut Debugger, timeline: &mut Timeline, fil
     debugger.follow(timeline);
     debugger.recognise_program(timeline.machine());
     debugger.follow_symbols(timeline.machine());
+    // The panels work out expressions too, and theirs are not this command's.
+    debugger.instruments.take_doubt();
     let action =
         (command.perform)(&mut Context { debugger, timeline, files }, &mut Words::new(arguments, command.usage));
+    if let Some(doubt) = debugger.instruments.take_doubt() {
+        debugger.warn(doubt);
+    }
     debugger.follow_symbols(timeline.machine());
     action
 }

@@ -41,6 +41,7 @@ pub struct Instruments {
     pub(crate) video_file: Option<VideoFile>,
     /// Of the symbols that the addresses here were worked out from.
     symbols_revision: u64,
+    doubt: std::cell::Cell<Option<String>>,
 }
 
 impl Instruments {

@@ -11,12 +11,23 @@ use crate::symbols::Symbols;
 impl Instruments {
     /// For an expression that is kept, as a condition is.
     pub(crate) fn parse(&self, text: &str, symbols: &Symbols) -> Result<Expression> {
-        Expression::parse_with(text, symbols, &|name| self.own_name(name, symbols, None))
+        self.parse_on(text, symbols, None)
     }
 
     /// For one that is used at once, and so may have what a stopwatch or the search has found.
     pub(crate) fn parse_for_now(&self, text: &str, symbols: &Symbols, machine: &Machine) -> Result<Expression> {
-        Expression::parse_with(text, symbols, &|name| self.own_name(name, symbols, Some(machine)))
+        self.parse_on(text, symbols, Some(machine))
+    }
+
+    fn parse_on(&self, text: &str, symbols: &Symbols, machine: Option<&Machine>) -> Result<Expression> {
+        let (expression, doubt) = Expression::parse_with(text, symbols, &|name| self.own_name(name, symbols, machine))?;
+        self.doubt.set(doubt.or(self.doubt.take()));
+        Ok(expression)
+    }
+
+    /// The latest warning about an expression since the last call.
+    pub(crate) fn take_doubt(&self) -> Option<String> {
+        self.doubt.take()
     }
 
     /// Gives the next command the counters of the repeats that it is in, outermost first.

@@ -1,6 +1,6 @@
 //! Spellings that the grammar reads one way and people often mean another, since `&` is both AND and hexadecimal.
 //!
-//! Each is refused only where the grammar's reading is unlikely to be meant, and the message gives both spellings.
+//! A message comes only where the grammar's reading is unlikely to be meant, and gives both spellings.
 
 use super::Expression;
 use super::operators::Binary;
@@ -32,42 +32,36 @@ pub(super) fn check_number(word: &str) -> Result<()> {
     }
 }
 
-pub(super) fn check_operation(whole: &str, operator: Binary, right: &RightSide) -> Result<()> {
+/// A warning about an operation, which keeps the meaning that it has in C.
+pub(super) fn doubt(whole: &str, operator: Binary, right: &RightSide) -> Option<String> {
     match operator {
-        Binary::And => check_logical_and(whole, right),
-        Binary::BitAnd => check_decimal_mask(whole, right),
-        _ => Ok(()),
+        Binary::And => doubt_logical_and(whole, right),
+        Binary::BitAnd => doubt_decimal_mask(whole, right),
+        _ => None,
     }
 }
 
 /// In `r7&&1000` a logical AND with a constant would be pointless. In `r7&&1000<r6` it is not.
-fn check_logical_and(whole: &str, right: &RightSide) -> Result<()> {
+fn doubt_logical_and(whole: &str, right: &RightSide) -> Option<String> {
     let word = right.first_word;
     // A mask of one digit needs no second &.
     if u32::from_str_radix(word, 16).is_err() || word.len() == 1 {
-        return Ok(());
+        return None;
     }
     let is_lone_symbol = word == right.text.trim_end() && right.expression.is_constant();
     let sets_more_bits = matches!(right.expression, Expression::Binary(Binary::BitOr | Binary::BitXor, _))
         && right.text[word.len()..].trim_start().starts_with(['|', '^']);
-    if right.is_literal || is_lone_symbol || sets_more_bits {
-        refuse!(
-            "in '{whole}': '&&{word}' could be read two ways: write &0x{word} to mask, or &&({}) for a logical AND",
-            right.text.trim_end()
-        );
-    }
-    Ok(())
+    let operand = right.text.trim_end();
+    (right.is_literal || is_lone_symbol || sets_more_bits)
+        .then(|| format!("in '{whole}': '&&{word}' is a logical AND, like &&({operand}); write &0x{word} to mask"))
 }
 
 /// `r0&80` looks like a mask only as hexadecimal. `r0&15` and `r0&12` do as decimal.
-fn check_decimal_mask(whole: &str, right: &RightSide) -> Result<()> {
+fn doubt_decimal_mask(whole: &str, right: &RightSide) -> Option<String> {
     let is_run_of_bits =
         |mask: u32| mask != 0 && mask.leading_zeros() + mask.count_ones() + mask.trailing_zeros() == 32;
     let word = right.first_word;
-    match both_readings(word) {
-        Some((decimal, hex)) if is_run_of_bits(hex) && !is_run_of_bits(decimal) => refuse!(
-            "in '{whole}': '&{word}' could be read two ways: write &0x{word} for hexadecimal, or &({word}) for decimal"
-        ),
-        _ => Ok(()),
-    }
+    let (decimal, hex) = both_readings(word)?;
+    (is_run_of_bits(hex) && !is_run_of_bits(decimal))
+        .then(|| format!("in '{whole}': '&{word}' is a decimal mask, like &({word}); write &0x{word} for hexadecimal"))
 }

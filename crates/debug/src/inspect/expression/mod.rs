@@ -37,10 +37,11 @@ pub(crate) enum Expression {
 
 impl Expression {
     pub(crate) fn parse(text: &str, symbols: &Symbols) -> Result<Self> {
-        Self::parse_with(text, symbols, &|_| None)
+        Self::parse_with(text, symbols, &|_| None).map(|(expression, _)| expression)
     }
 
-    pub(crate) fn parse_with(text: &str, symbols: &Symbols, own_names: OwnNames) -> Result<Self> {
+    /// With a warning, if it may not mean what was meant.
+    pub(crate) fn parse_with(text: &str, symbols: &Symbols, own_names: OwnNames) -> Result<(Self, Option<String>)> {
         parser::parse(text, symbols, own_names)
     }
 

@@ -16,11 +16,11 @@ const MOST_OPERANDS: usize = 200;
 const FUNCTIONS: [(&str, Unary); 4] =
     [("byte", Unary::Byte), ("half", Unary::Half), ("signed", Unary::Signed), ("abs", Unary::Abs)];
 
-pub(super) fn parse(text: &str, symbols: &Symbols, own_names: OwnNames) -> Result<Expression> {
-    let mut parser = Parser { whole: text, rest: text, symbols, own_names, operands: 0, names: 0 };
+pub(super) fn parse(text: &str, symbols: &Symbols, own_names: OwnNames) -> Result<(Expression, Option<String>)> {
+    let mut parser = Parser { whole: text, rest: text, symbols, own_names, operands: 0, names: 0, doubt: None };
     let expression = parser.choice()?;
     match parser.rest.trim() {
-        "" => Ok(expression),
+        "" => Ok((expression, parser.doubt)),
         rest if rest.starts_with('=') => refuse!("in '{text}': write == to compare"),
         rest => refuse!("in '{text}': expected an operator at '{rest}'"),
     }
@@ -38,6 +38,7 @@ struct Parser<'a> {
     /// How many of each have been read.
     operands: usize,
     names: usize,
+    doubt: Option<String>,
 }
 
 impl Parser<'_> {
@@ -90,7 +91,7 @@ impl Parser<'_> {
                 first_word: leading_name(start),
                 is_literal: self.names == names_before && right.is_constant(),
             };
-            ambiguity::check_operation(self.whole, operator, &side)?;
+            self.doubt = ambiguity::doubt(self.whole, operator, &side).or(self.doubt.take());
             left = Expression::Binary(operator, Box::new([left, right]));
         }
         Ok(left)

@@ -25,7 +25,7 @@ fn a_programs_symbol_hides_a_reading_but_brackets_reach_it() {
 }
 
 #[test]
-fn spellings_that_read_two_ways_are_refused_with_both() {
+fn spellings_that_read_two_ways_get_a_message_with_both() {
     let mut rig = Rig::new();
     rig.write("more", "C0 = 5\n");
     rig.script("set r7 &20FF\nsymbols @more");
@@ -38,6 +38,13 @@ fn spellings_that_read_two_ways_are_refused_with_both() {
         ("r7&&C0", "&0xC0", "&&(C0)"),
         ("r7&10", "&0x10", "&(10)"),
         ("r7 &8000", "&0x8000", "&(8000)"),
+    ] {
+        rig.script(&format!("print {text}"));
+        let message = rig.debugger.take_warnings().concat();
+        assert!(message.contains(one) && message.contains(other), "{text}: {message}");
+    }
+    assert_eq!(rig.value("r7&&1000"), 1);
+    for (text, one, other) in [
         ("008000", "&8000", "8000 for decimal"),
         ("[0010]", "&10", "10 for decimal"),
         ("r7&FF", "0xFF", "AND"),
