@@ -55,9 +55,22 @@ function resolveDebugConfiguration(_folder, configuration) {
   return { ...configuration, type: "syracuse", request: "launch", name, program, window: true };
 }
 
+/** Chooses what a hover shows. VS Code's own choice would leave out BASIC's % and $, and the & of a number. */
+function hoverOver(pattern) {
+  return {
+    provideEvaluatableExpression(document, position) {
+      const range = document.getWordRangeAtPosition(position, pattern);
+      // BASIC's name for all of an array ends in ().
+      return range && new vscode.EvaluatableExpression(range, document.getText(range).replace(/\($/, "()"));
+    },
+  };
+}
+
 exports.activate = (context) => {
   context.subscriptions.push(
     vscode.debug.registerDebugAdapterDescriptorFactory("syracuse", { createDebugAdapterDescriptor }),
     vscode.debug.registerDebugConfigurationProvider("syracuse", { resolveDebugConfiguration }),
+    vscode.languages.registerEvaluatableExpressionProvider("bbcbasic", hoverOver(/&[\dA-F]+|[A-Za-z_`@][\w`]*[%$]?\(?/)),
+    vscode.languages.registerEvaluatableExpressionProvider("arm", hoverOver(/&?\w+/)),
   );
 };

@@ -11,15 +11,10 @@ use crate::error::{Result, refuse};
 use crate::syntax::{is_name_character, number};
 
 /// Each one's name, label and command. A crash always stops the machine, and needs none.
-const EXCEPTION_FILTERS: [(&str, &str, &str); 8] = [
+const EXCEPTION_FILTERS: [(&str, &str, &str); 3] = [
     ("error", "BASIC errors, even if trapped", "break error all"),
-    ("data", "Data aborts", "break exception data"),
-    ("prefetch", "Prefetch aborts", "break exception prefetch"),
-    ("address", "Address exceptions", "break exception address"),
-    ("undefined", "Undefined instructions", "break exception undefined"),
+    ("fault", "Aborts and undefined instructions", "break exception"),
     ("swi", "SWIs", "break swi"),
-    ("irq", "Interrupts", "break exception irq"),
-    ("fiq", "Fast interrupts", "break exception fiq"),
 ];
 
 /// All of one group of breakpoints.

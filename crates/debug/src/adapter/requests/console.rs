@@ -78,11 +78,11 @@ pub(super) fn complete(context: &mut Context, arguments: &Arguments) -> Result<V
     names.extend(registers.filter(|name| Register::named(name).is_some()).map(|name| (name, "variable")));
     names.extend(context.symbols().names().map(|name| (name.to_owned(), "reference")));
 
-    let start = client.their_column((units.len() - typed.len()) as u32 + 1);
     let mut offered = std::collections::HashSet::new();
     names.retain(|(name, _)| {
         name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed)) && offered.insert(name.clone())
     });
-    let target = |(name, kind)| json!({"label": name, "type": kind, "start": start, "length": typed.len()});
+    // There is no `start`, since editors disagree on what it counts from, and VS Code then offers nothing.
+    let target = |(name, kind)| json!({"label": name, "type": kind, "length": typed.len()});
     Ok(json!({"targets": names.into_iter().take(MOST_COMPLETIONS).map(target).collect::<Value>()}))
 }

@@ -12,6 +12,10 @@ const STALLED: Duration = Duration::from_millis(500);
 /// In characters. An error may quote what it was sent.
 const LONGEST_ERROR: usize = 2000;
 
+/// The requests whose failure needs a notice. That of a hover or a watch is shown in its place.
+const BUTTONS: [&str; 9] =
+    ["launch", "attach", "restart", "next", "stepIn", "stepOut", "stepBack", "reverseContinue", "goto"];
+
 /// What carries the bytes.
 pub trait Link: Send {
     /// What has arrived, after waiting up to `patience` for something to. `None` once the peer has gone.
@@ -153,8 +157,7 @@ impl Connection {
 
     pub(crate) fn refuse(&mut self, request: &Request, cause: &str) {
         let text = shortened(cause);
-        // An editor shows the failure of a hover or a watch in its place.
-        let is_news = matches!(request.command.as_str(), "launch" | "attach" | "restart");
+        let is_news = BUTTONS.contains(&request.command.as_str());
         let error = json!({"id": 1, "format": text, "showUser": is_news});
         self.respond(request, json!({"success": false, "message": text, "body": {"error": error}}));
     }

@@ -125,7 +125,7 @@ fn the_console_takes_commands_and_expressions() {
     let mut complete =
         |text: &str| client.ask("completions", json!({"text": text, "column": text.len() + 1}))["targets"].take();
     assert_eq!(field(&complete("save-s"), "label"), ["save-state"]);
-    assert_eq!(complete("peek 4+pri"), json!([{"label": "primes", "type": "reference", "start": 8, "length": 3}]));
+    assert_eq!(complete("peek 4+pri"), json!([{"label": "primes", "type": "reference", "length": 3}]));
 }
 
 #[test]
