@@ -8,6 +8,7 @@ use std::process::Command;
 use xtask::setup;
 use xtask::shell::{self, Result};
 
+use crate::corpus;
 use crate::desktop::Desktop;
 
 const CLIENT: &str = "@vscode/debugadapter-testsupport@1.68.0";
@@ -40,12 +41,15 @@ pub fn run(args: &Args) -> Result {
 /// Returns the program, which the tests have built.
 fn run_tests() -> Result<PathBuf> {
     setup::install(setup::Need::Build)?;
-    let names = tests()?;
-    if names.is_empty() {
+    let has_corpus = corpus::file(syracuse_testkit::RISC_OS_ROM).is_ok();
+    let (chosen, left_out): (Vec<_>, _) = tests()?.into_iter().partition(|test| has_corpus || !test.needs_corpus_too);
+    left_out.iter().for_each(|test| eprintln!("xtask: {} is left out, as there is no corpus", test.name));
+    if chosen.is_empty() {
         return Err("no test is marked as needing a tool".into());
     }
     let mut cargo = shell::cargo();
-    cargo.args(["test", "--workspace", "--tests", "--no-fail-fast", "--quiet", "--", "--ignored"]).args(names);
+    cargo.args(["test", "--workspace", "--tests", "--no-fail-fast", "--quiet", "--", "--ignored"]);
+    cargo.args(chosen.iter().map(|test| &test.name));
     shell::run(cargo.current_dir(shell::root()))?;
     Ok(shell::target().join("debug/syracuse"))
 }
@@ -65,26 +69,36 @@ fn run_client(program: &Path) -> Result {
 
 /// The arguments by which the corpus's run of every ignored test leaves these out.
 pub fn skipping() -> Result<Vec<OsString>> {
-    Ok(tests()?.into_iter().map(|name| format!("--skip-test={name}").into()).collect())
+    Ok(tests()?.into_iter().map(|test| format!("--skip-test={}", test.name).into()).collect())
 }
 
-/// The names of the tests that are ignored because they need something other than the corpus.
-fn tests() -> Result<Vec<String>> {
-    let mut names = Vec::new();
+/// One that is ignored because it needs a tool.
+#[derive(Debug, PartialEq)]
+struct Test {
+    name: String,
+    needs_corpus_too: bool,
+}
+
+/// The test harness cannot choose tests by why they are ignored, so the source is read.
+fn tests() -> Result<Vec<Test>> {
+    let mut tests = Vec::new();
     let mut paths = vec![shell::root().join("crates")];
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             paths.extend(fs::read_dir(path)?.flatten().map(|entry| entry.path()));
         } else if path.extension().is_some_and(|extension| extension == "rs") {
-            names.extend(tests_in(&fs::read_to_string(path)?).map(str::to_owned));
+            tests.extend(tests_in(&fs::read_to_string(path)?));
         }
     }
-    Ok(names)
+    Ok(tests)
 }
 
-fn tests_in(source: &str) -> impl Iterator<Item = &str> {
-    let marked = source.split("#[ignore = \"needs ").skip(1).filter(|rest| !rest.starts_with("the corpus"));
-    marked.filter_map(|rest| Some(rest.split_once("fn ")?.1.split_once('(')?.0))
+fn tests_in(source: &str) -> impl Iterator<Item = Test> {
+    source.split("#[ignore = \"needs ").skip(1).filter_map(|rest| {
+        let (needs, rest) = rest.split_once('"').filter(|(needs, _)| *needs != "the corpus")?;
+        let (name, _) = rest.split_once("fn ")?.1.split_once('(')?;
+        Some(Test { name: name.to_owned(), needs_corpus_too: needs.contains("the corpus") })
+    })
 }
 
 #[cfg(test)]
@@ -92,8 +106,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn tests_that_need_tools_are_told_from_those_that_need_the_corpus() {
-        let source = r#"#[ignore = "needs the corpus"] fn a() {} #[ignore = "needs gdb"] #[test] fn b() {} fn c() {}"#;
-        assert_eq!(tests_in(source).collect::<Vec<_>>(), ["b"]);
+    fn tests_that_need_tools_are_told_from_those_that_need_only_the_corpus() {
+        let source = r#"#[ignore = "needs the corpus"] fn a() {} #[ignore = "needs gdb"] #[test] fn b() {} fn c() {}
+            #[ignore = "needs the corpus and gdb"] fn d() {}"#;
+        let test = |name: &str, needs_corpus_too| Test { name: name.to_owned(), needs_corpus_too };
+        assert_eq!(tests_in(source).collect::<Vec<_>>(), [test("b", false), test("d", true)]);
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::context::{Context, remark, report_build};
+use super::context::{Context, report_build};
 use super::state::{Phase, Plan, State};
 use super::target::{BuildReport, Target};
 use super::wire::{Connection, Link, Listener, Request};
@@ -106,11 +106,6 @@ impl Editor {
     /// Reads a path or a URI that the editor has given.
     pub fn path(&mut self, text: &str) -> PathBuf {
         self.state.client.read_path(text)
-    }
-
-    /// A line for the debug console.
-    pub fn remark(&mut self, text: &str) {
-        remark(&mut self.connection, "console", text);
     }
 
     pub fn report_build(&mut self, report: &BuildReport) {

@@ -1,7 +1,6 @@
 //! Requests that take text: hovers, watches and the debug console.
 
 use serde_json::{Value, json};
-use syracuse_timeline::Register;
 
 use super::stack::{frame, require_stop};
 use super::values::{self, Radix};
@@ -75,7 +74,7 @@ pub(super) fn complete(context: &mut Context, arguments: &Arguments) -> Result<V
         names.extend(variables.into_iter().map(|name| (name, "variable")));
     }
     let registers = (0..16).map(|number| format!("r{number}")).chain(["sp", "lr", "pc", "psr"].map(str::to_owned));
-    names.extend(registers.filter(|name| Register::named(name).is_some()).map(|name| (name, "variable")));
+    names.extend(registers.map(|name| (name, "variable")));
     names.extend(context.symbols().names().map(|name| (name.to_owned(), "reference")));
 
     let mut offered = std::collections::HashSet::new();
