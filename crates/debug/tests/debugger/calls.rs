@@ -181,3 +181,28 @@ fn an_irq_vector_that_runs_on_in_fiq_mode_is_one_interrupt() {
     let frames = call_frames(rig.timeline.machine(), rig.debugger.symbols());
     assert_eq!(frames[1].pc, rig.value("(r14_irq & &3FFFFFC) - 4"));
 }
+
+#[test]
+fn endless_recursion_is_followed_all_the_way() {
+    let mut rig = Rig::new();
+    rig.script("asm &9000 STMFD sp!,{lr}\nasm &9004 BL &9000\nset sp &FFF0\nset pc &9000\nuntil &9004 5000");
+    let frames = call_frames(rig.timeline.machine(), rig.debugger.symbols());
+    assert_eq!(frames.iter().filter(|frame| frame.pc == 0x9004).count(), 5000);
+}
+
+#[test]
+fn any_code_and_registers_give_frames() {
+    let mut numbers = fastrand::Rng::with_seed(18);
+    let mut rig = Rig::new();
+    for _ in 0..200 {
+        let mut word = |_| match numbers.u8(..3) {
+            0 => numbers.u32(..),
+            1 => numbers.u32(..) | 0xE000_0000,
+            _ => numbers.u32(0x9000..0x9100) | numbers.u32(..) << 26,
+        };
+        let words: String = (0..64).map(&mut word).map(|word| format!(" {word}")).collect();
+        let registers: String = (0..15).map(|number| format!("set r{number} {}\n", word(0))).collect();
+        rig.script(&format!("poke &9000{words}\nset psr {}\n{registers}set pc &9000", word(0) & 0xFC00_0003));
+        assert_eq!(call_frames(rig.timeline.machine(), rig.debugger.symbols())[0].pc, 0x9000);
+    }
+}

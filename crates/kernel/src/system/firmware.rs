@@ -43,6 +43,14 @@ impl System {
         Self { design, boot, core: Core::default(), modules: design.registry.fresh_states(), linked: None }
     }
 
+    /// For a debugger, which may look before any trap has had the directory read.
+    fn with_rom<T>(&self, machine: &Machine, look: impl FnOnce(&Rom) -> T) -> Option<T> {
+        match self.linked.as_ref().filter(|linked| Arc::ptr_eq(&linked.image, machine.rom())) {
+            Some(linked) => Some(look(&linked.rom)),
+            None => Rom::read(machine.rom(), self.design.undescribed_rom).ok().as_ref().map(look),
+        }
+    }
+
     /// Reads the directory again only when the machine has another image.
     fn link(&mut self, image: &Arc<[u8]>) -> std::result::Result<Arc<Linked>, String> {
         if let Some(linked) = self.linked.as_ref().filter(|linked| Arc::ptr_eq(&linked.image, image)) {
@@ -87,10 +95,7 @@ impl Firmware for System {
     }
 
     fn inner_swi_entry(&self, machine: &Machine) -> Option<u32> {
-        match self.linked.as_ref().filter(|linked| Arc::ptr_eq(&linked.image, machine.rom())) {
-            Some(linked) => Some(linked.rom.numbered_swi),
-            None => Rom::read(machine.rom(), self.design.undescribed_rom).ok().map(|rom| rom.numbered_swi),
-        }
+        self.with_rom(machine, |rom| rom.numbered_swi)
     }
 
     fn take_input(&mut self, bytes: &[u8]) {
@@ -98,18 +103,9 @@ impl Firmware for System {
     }
 
     fn callers(&self, machine: &Machine) -> Vec<Caller> {
-        // A state that has just been loaded has not served a trap yet.
-        let read;
-        let rom = match self.linked.as_ref().filter(|linked| Arc::ptr_eq(&linked.image, machine.rom())) {
-            Some(linked) => &linked.rom,
-            None => {
-                read = Rom::read(machine.rom(), self.design.undescribed_rom);
-                let Ok(rom) = &read else { return Vec::new() };
-                rom
-            }
-        };
         let waiting = self.core.tasks.present.waiting.iter().enumerate().rev();
-        waiting.map(|(depth, waiting)| waiting.as_caller(rom, depth as u32)).collect()
+        let callers = |rom: &Rom| waiting.map(|(depth, waiting)| waiting.as_caller(rom, depth as u32)).collect();
+        self.with_rom(machine, callers).unwrap_or_default()
     }
 
     fn error_handler(&self) -> Option<u32> {

@@ -66,6 +66,7 @@ impl Stepper {
         if stride != Stride::Instruction {
             stepper.survey(machine, symbols);
         }
+        // With no program to return to, a trap is one instruction after all.
         if stride == Stride::Over && stepper.is_stepping() {
             stepper.stride = stride;
         }

@@ -34,7 +34,7 @@ pub(super) fn caller(unwinder: &Unwinder, known: &Known) -> Option<Unwound> {
     let walks = VecDeque::from([Walk::new(known.clone())]);
     let mut forecast = Forecast { unwinder, start: known.pc, walks, second_best: None };
     let mut seen = HashSet::new();
-    while let Some(walk) = forecast.walks.pop_front().filter(|_| seen.len() < MOST_STEPS) {
+    while let Some(walk) = forecast.walks.pop_front().filter(|_| seen.len() < MOST_STEPS && unwinder.effort.spend()) {
         let known = &walk.known;
         if seen.insert((known.pc, known.mode, known.flags, known.word(13), known.get(14).is_some()))
             && let Some(found) = forecast.step(walk)
@@ -85,11 +85,12 @@ impl Forecast<'_> {
 
     /// Tells a call through a register from a return, and both from a mere jump.
     fn jump(&mut self, mut walk: Walk, word: u32, target: Option<Value>, restores_psr: bool) -> Option<Unwound> {
-        let (machine, pc, mode) = (self.unwinder.machine, walk.known.pc, walk.known.mode);
+        let (pc, mode) = (walk.known.pc, walk.known.mode);
         let ends_routine = is_return(word) || is_trap(word, pc);
-        let is_own = |link: &Value| link.origin == Origin::Pc || link.word & PC_MASK == pc + 4;
-        let link = walk.known.get(14).filter(is_own).filter(|link| link.word & PC_MASK == pc + 4 || !ends_routine);
-        if let Some(link) = link.filter(|link| Some(link.word) != target.map(|target| target.word)) {
+        // R14 has been set for a call by `MOV lr,pc`, or by `ADR lr,Label`.
+        let is_for_call = |link: &Value| link.word & PC_MASK == pc + 4 || link.origin == Origin::Pc && !ends_routine;
+        let is_target = |link: &Value| target.is_some_and(|target| target.word == link.word);
+        if let Some(link) = walk.known.get(14).filter(|link| is_for_call(link) && !is_target(link)) {
             walk.pass_call();
             self.go_on(walk, link.word);
             return None;
@@ -105,7 +106,7 @@ impl Forecast<'_> {
         let site = if is_local { None } else { self.site(&walk.known, mode, restores_psr, ends_routine) };
         if let Some(site) = site {
             // A loop that pops may have been left too soon, at a word that only looks like a return address.
-            let is_sure = is_system(self.start) || site.leads_to(machine, self.start) != Reach::Never;
+            let is_sure = is_system(self.start) || self.unwinder.leads_to(&site, self.start) != Reach::Never;
             let found = Unwound { site, known: walk.known, link: target };
             if is_sure {
                 return Some(found);
@@ -133,7 +134,7 @@ impl Forecast<'_> {
         let site = Site::before(machine, back.pc);
         let call = site.filter(|site| site.entered_by == EnteredBy::Call);
         if !ends_routine && back.mode == mode {
-            return call.filter(|call| call.leads_to(machine, self.start) != Reach::Never);
+            return call.filter(|call| self.unwinder.leads_to(call, self.start) != Reach::Never);
         }
         let interrupt = Site::new(back.pc, EnteredBy::Interrupt);
         // The system may call a handler with any return address.
@@ -143,7 +144,7 @@ impl Forecast<'_> {
         }
         match mode {
             Mode::Irq | Mode::Fiq if restores_psr => call.filter(|_| back.mode == mode).or(Some(interrupt)),
-            // A program's own routine may enter this mode, and leave it as it returns.
+            // The system does not change the mode to end a call, though a program's own routine may.
             Mode::Supervisor if call.is_some() && back.mode != mode && is_system(self.start) => Some(interrupt),
             Mode::Supervisor => site.or_else(|| self.exception_before(back.pc).filter(|_| restores_psr)),
             _ => call,

@@ -4,6 +4,7 @@
 //! from a [`search`] of its stack.
 
 mod chunks;
+mod effort;
 mod forecast;
 mod frame;
 mod known;
@@ -18,9 +19,10 @@ use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_machine::{Caller, Machine};
 use syracuse_riscos::swi;
 
+use self::effort::Effort;
 pub use self::frame::{CallFrame, EnteredBy, Link};
 use self::known::{Flags, Known, Origin, Value};
-use self::site::{Site, instruction};
+use self::site::{Reach, Site, instruction, reach};
 use super::flow::{end_of_text, is_write_s, sets_mode};
 use super::system::vector;
 use crate::dwarf::Scope;
@@ -36,6 +38,9 @@ struct Unwinder<'a> {
     machine: &'a Machine,
     symbols: &'a Symbols,
     firmware_callers: Vec<Caller>,
+    effort: Effort,
+    /// The places from which no return has been found. Endless recursion has the same one in every frame.
+    dead_ends: HashSet<u32>,
 }
 
 /// A frame's caller.
@@ -54,7 +59,9 @@ pub fn call_frames(machine: &Machine, symbols: &Symbols) -> Vec<CallFrame> {
 
 /// As [`call_frames`], but it gives up after about this many.
 pub(crate) fn innermost_frames(machine: &Machine, symbols: &Symbols, most: usize) -> Vec<CallFrame> {
-    let unwinder = Unwinder { machine, symbols, firmware_callers: machine.firmware_callers() };
+    let firmware_callers = machine.firmware_callers();
+    let mut unwinder =
+        Unwinder { machine, symbols, firmware_callers, effort: Effort::default(), dead_ends: HashSet::new() };
     let mut known = Known::of(machine);
     let mut frame = unwinder.frame(known.pc, &known, Link::Pc);
     frame.registers[15] = Some(known.pc | machine.cpu().psr());
@@ -62,6 +69,7 @@ pub(crate) fn innermost_frames(machine: &Machine, symbols: &Symbols, most: usize
     let mut seen = HashSet::new();
     while frames.len() < most
         && let Some(caller) = unwinder.caller(&frame, &known)
+        && !unwinder.effort.is_spent()
         && seen.insert((caller.known.pc, caller.known.mode, caller.known.word(13), caller.known.word(14)))
     {
         frames.push(CallFrame {
@@ -131,14 +139,30 @@ impl Unwinder<'_> {
         (frame, known)
     }
 
-    fn caller(&self, frame: &CallFrame, known: &Known) -> Option<Unwound> {
+    fn caller(&mut self, frame: &CallFrame, known: &Known) -> Option<Unwound> {
         if self.held_by_firmware(known.pc).is_some_and(|caller| !caller.will_return) {
             return None;
         }
         self.caller_at_vector(known)
             .or_else(|| self.caller_by_tables(frame, known))
-            .or_else(|| forecast::caller(self, known))
+            .or_else(|| self.caller_by_forecast(known))
             .or_else(|| search::caller(self, known))
+    }
+
+    fn caller_by_forecast(&mut self, known: &Known) -> Option<Unwound> {
+        if self.dead_ends.contains(&known.pc) {
+            return None;
+        }
+        let found = forecast::caller(self, known);
+        if found.is_none() {
+            self.dead_ends.insert(known.pc);
+        }
+        found
+    }
+
+    /// Whether what was called from the site can get to the address.
+    fn leads_to(&self, site: &Site, goal: u32) -> Reach {
+        site.routine.map_or(Reach::Perhaps, |routine| reach(self.machine, routine, goal, &self.effort))
     }
 
     /// An exception has just been taken, so R14 is as the processor left it.

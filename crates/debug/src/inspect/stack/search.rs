@@ -54,10 +54,12 @@ fn returning(unwinder: &Unwinder, known: &Known, link: Value, may_guess: bool) -
             back.restore(link.word);
             known.mode == Mode::Supervisor && is_system(known.pc)
         }
-        _ => match site.leads_to(unwinder.machine, known.pc) {
+        _ => match unwinder.leads_to(&site, known.pc) {
             Reach::Surely => true,
             // If PC can be got to from the return address, the call has more likely come back.
-            Reach::Perhaps => may_guess && reach(unwinder.machine, address, known.pc) != Reach::Surely,
+            Reach::Perhaps => {
+                may_guess && reach(unwinder.machine, address, known.pc, &unwinder.effort) != Reach::Surely
+            }
             Reach::Never => false,
         },
     };

@@ -6,6 +6,7 @@ use syracuse_arm::decode::{Alu, AluOp, Condition, Instruction, Operand, decode};
 use syracuse_machine::Machine;
 use syracuse_riscos::swi;
 
+use super::effort::Effort;
 use super::frame::EnteredBy;
 use crate::inspect::code::branch_target;
 use crate::inspect::flow::{LONGEST_TEXT, end_of_text, is_return, is_write_s};
@@ -52,11 +53,6 @@ impl Site {
         let fits = is_write_s(word) && end_of_text(machine, address + 4) == link;
         fits.then(|| Self::new(address, EnteredBy::Swi(swi::OS_WriteS)))
     }
-
-    /// Whether what it called can get to the address.
-    pub(super) fn leads_to(&self, machine: &Machine, goal: u32) -> Reach {
-        self.routine.map_or(Reach::Perhaps, |routine| reach(machine, routine, goal))
-    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,14 +64,14 @@ pub(super) enum Reach {
 }
 
 /// Whether the code at `start` can get to `goal`, other than in a routine that it calls.
-pub(super) fn reach(machine: &Machine, start: u32, goal: u32) -> Reach {
+pub(super) fn reach(machine: &Machine, start: u32, goal: u32, effort: &Effort) -> Reach {
     let mut seen = HashSet::new();
     let mut waiting = vec![start];
     let mut otherwise = Reach::Never;
     while let Some(address) = waiting.pop() {
         if address == goal {
             return Reach::Surely;
-        } else if seen.len() == LARGEST_ROUTINE {
+        } else if seen.len() == LARGEST_ROUTINE || !effort.spend() {
             return Reach::Perhaps;
         } else if seen.insert(address) {
             let (found, is_complete) = successors(machine, address);
