@@ -19,6 +19,8 @@ pub(super) struct Debuggee {
     pub journey: Journey,
     /// Where the program starts, and when it did, until GDB has gone on from there.
     pub entry: Option<(u32, Position)>,
+    /// What GDB has put in `lr` since the machine last ran.
+    pub written_link: Option<u32>,
     /// GDB stays connected when the program ends.
     pub is_extended: bool,
     /// GDB has ended the program, and has not started it again.
@@ -45,6 +47,7 @@ impl Debuggee {
             timeline: Timeline::new(timeline.machine().clone()),
             journey: Journey::default(),
             entry: None,
+            written_link: None,
             is_extended: false,
             was_killed: false,
         }

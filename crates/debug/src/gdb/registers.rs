@@ -96,8 +96,21 @@ impl Debuggee {
         let is_changed = |(register, value): &(Register, u32)| shown(*register, self.timeline.machine()) != *value;
         let changed: Vec<_> = values.into_iter().filter(is_changed).collect();
         for (register, value) in changed {
+            if register == LINK {
+                self.written_link = Some(value);
+            }
             let psr = value & (FLAGS | MODE) | value << MASKS_SHIFT & MASKS;
             self.timeline.set_register(register, if register == Register::Psr { psr } else { value });
+        }
+    }
+
+    /// To call a function, GDB points `lr` at a breakpoint. It gets the flags and mode that BL would have given it, so
+    /// that a function which restores them does not change the mode.
+    pub(super) fn complete_link(&mut self) {
+        let cpu = self.timeline.machine().cpu();
+        let Some(link) = self.written_link.take().filter(|link| *link == cpu.reg(14)) else { return };
+        if self.debugger.breakpoints().iter().any(|known| known.is_from_gdb() && known.address() == Some(link)) {
+            self.timeline.set_register(LINK, link | cpu.psr());
         }
     }
 

@@ -161,6 +161,7 @@ impl SingleThreadResume for Debuggee {
         if self.stop_at_entry() {
             return Ok(());
         }
+        self.complete_link();
         self.set_off(Travel::Running, signal);
         // A program that has crashed dies of its signal there and then.
         if self.journey.delivered.is_none() || self.debugger.halt() != Some(&Halt::Crashed) {
