@@ -103,13 +103,13 @@ fn assembler_is_debugged_in_both_modes() {
         ("next 2", &["27\t"]),
         ("step", &["inner ()", "32\t"]),
         ("bt", &["#0  inner", "#1 ", " in middle ()", "#2 ", " in outer ()", "#3 ", " in _start ()"]),
+        ("finish", &["middle ()", "28\t"]),
+        ("reverse-next", &["27\t"]),
+        ("next", &["28\t"]),
         ("set $before = $r13_usr + 3 * $r14_usr + 5 * $r13_svc + 7 * $r14_svc + $cpsr", &[]),
         ("print ((int (*)()) inner)()", &["= 10"]),
         ("maintenance flush register-cache", &[]),
         ("print $before == $r13_usr + 3 * $r14_usr + 5 * $r13_svc + 7 * $r14_svc + $cpsr", &["= 1"]),
-        ("finish", &["middle ()", "28\t"]),
-        ("reverse-next", &["27\t"]),
-        ("next", &["28\t"]),
         ("finish", &["outer ()", "19\t"]),
     ];
     let banked: &[(&str, &[&str])] = &[
