@@ -98,11 +98,19 @@ impl Companions {
         debugger.loaded_files().iter().any(is_separate)
     }
 
-    /// For a file that has just been loaded.
-    pub(crate) fn note_loaded(&mut self, files: &dyn Files, path: &Path) {
-        if self.program.is_described_by(files, path) == Some(true) {
+    /// For a file that has just been loaded. Gives a warning if it should be the program's, and is not.
+    pub(crate) fn note_loaded(&mut self, files: &dyn Files, path: &Path) -> Option<Message> {
+        if self.program.is_described_by(files, path)? {
             self.chosen.insert(path.to_owned());
+            return None;
         }
+        // An application or a disc may well have other code, which the file is for.
+        let program = self.program.path.as_ref().filter(|_| self.program.holder.is_none())?;
+        Some(Message::Warning(format!(
+            "the bytes in {} are not those of {}, so its addresses may be wrong; make them again together",
+            shown(path),
+            shown(leaf(program).as_ref())
+        )))
     }
 
     /// A file that was never asked for must not hold up a reload by its absence.

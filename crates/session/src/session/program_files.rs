@@ -77,7 +77,7 @@ impl Session {
             if !self.reloading.followed.has(&path) {
                 let files = self.user_files();
                 self.reloading.followed.add(&path, Role::Symbols);
-                self.reloading.companions.note_loaded(&files, &path);
+                self.discs.messages.extend(self.reloading.companions.note_loaded(&files, &path));
             }
         }
     }

@@ -7,7 +7,7 @@ use syracuse_timeline::{Labels, State};
 
 use super::Session;
 use crate::output::Writer;
-use crate::report::{Error, Result};
+use crate::report::{Error, Result, shown};
 use crate::settings::{CmosFile, RomInfo};
 use crate::states::{Load, Slot, list_slots, read_state};
 use crate::{states, store};
@@ -46,6 +46,14 @@ impl Session {
         self.rom = load.finish(&mut self.timeline, &mut self.discs);
         self.rom_info = RomInfo::of(self.rom.as_ref());
         self.cmos = CmosFile::following(self.options.profile.as_ref(), self.timeline.machine(), self.rom.as_ref());
+        if let Some(name) =
+            states::rebuilt_since(state, &self.discs.host).filter(|_| !self.debugger.loaded_files().is_empty())
+        {
+            let name = shown(name.as_ref());
+            self.warn(format!(
+                "the state is of another build of {name}, which the symbols may not fit; 'reload' runs this one"
+            ));
+        }
         self.debugger.follow(&self.timeline);
         self.jumps = self.timeline.jumps();
         self.has_halted = false;

@@ -61,6 +61,16 @@ pub(super) fn missing_discs(state: &State, host: &HostFiles) -> Vec<Message> {
     state.labels().media.iter().filter(|medium| !is_here(medium)).map(warning).collect()
 }
 
+/// The name of a program or an archive that is open, and had other contents when the state was saved.
+pub(crate) fn rebuilt_since<'a>(state: &'a State, host: &HostFiles) -> Option<&'a str> {
+    let is_rebuilt = |medium: &&Medium| {
+        let mut sources = host.volumes.iter().map(|volume| &volume.source);
+        medium.slot.starts_with(VOLUME)
+            && sources.any(|(name, sha256)| *name == medium.name && *sha256 != medium.sha256)
+    };
+    state.labels().media.iter().find(is_rebuilt).map(|medium| medium.name.as_str())
+}
+
 pub(crate) fn names_medium(state: &State, sha256: &str) -> bool {
     state.labels().media.iter().any(|medium| medium.sha256 == sha256)
 }

@@ -7,7 +7,7 @@ mod load;
 mod slots;
 
 pub(crate) use file::read_state;
-pub(crate) use labels::{find_archives, find_rom, has_current_discs, labels, names_medium};
+pub(crate) use labels::{find_archives, find_rom, has_current_discs, labels, names_medium, rebuilt_since};
 pub(crate) use load::Load;
 pub use slots::Slot;
 pub(crate) use slots::{BRIEF, keep_among, keep_unresumed, list_slots};

@@ -415,3 +415,17 @@ fn a_watch_follows_what_a_program_reads_and_not_what_it_or_we_write() {
         run.is_at_mark_of(2);
     }
 }
+
+#[test]
+fn symbols_that_are_of_another_build_than_the_machines_get_a_warning() {
+    let bench = Bench::new();
+    bench.build_number(1);
+    fs::copy(bench.path("P.lst"), bench.path("first.lst")).unwrap();
+    let same = bench.run(&["P,ff8", "-e", "symbols first.lst\nuntil Mark\nsave-state a.systate\nload-state a.systate"]);
+    assert!(same.status == Some(0) && !same.errors.contains("may"), "{same:?}");
+    bench.build_number(2);
+    let listing = bench.run(&["P,ff8", "-e", "symbols first.lst"]);
+    assert!(listing.errors.contains("first.lst are not those of P,ff8"), "{listing:?}");
+    let state = bench.run(&["P,ff8", "-e", "load-state a.systate"]);
+    assert!(state.errors.contains("another build of P,ff8"), "{state:?}");
+}
