@@ -1,6 +1,7 @@
 //! Operations that were not indented, and so read as labels.
 //!
-//! `NOP` alone in the first column is a sound label. It is taken for a slip unless something refers to it.
+//! `NOP` alone in the first column is a sound label. So are `SWI` in `SWI &11`, since `&` is `DCD`, and `BNE` in
+//! `BNE end`, which ends the file. Each is taken for a slip unless something refers to it.
 
 use super::control::{Statement, is_keyword};
 use super::{Pass, SourcePosition};
@@ -23,22 +24,45 @@ fn is_among(words: &[&str], word: &str) -> bool {
     words.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
+fn is_in_capitals(word: &str) -> bool {
+    !word.contains(char::is_lowercase)
+}
+
+fn form_of(word: &str) -> Option<Form> {
+    Mnemonic::parse(&word.to_ascii_uppercase()).map(|mnemonic| mnemonic.form)
+}
+
 fn advice(word: &str) -> String {
     format!("`{word}` in the first column is a label: indent it, or write `{word}:` if a label is meant")
 }
 
 impl Statement<'_> {
-    /// The label, if it is all that the line holds and only its column makes it one.
+    /// The label, if only its column makes it one.
+    fn unmarked_label(&self, text: &str) -> Option<&str> {
+        self.label.filter(|label| text.strip_prefix(label).is_some_and(|rest| !rest.starts_with(':')))
+    }
+
+    /// The same, if it is all that the line holds.
     fn lone_word(&self, text: &str) -> Option<&str> {
-        let label = self.label.filter(|_| self.operation.is_empty())?;
-        text.strip_prefix(label).filter(|rest| !rest.starts_with(':')).map(|_| label)
+        self.unmarked_label(text).filter(|_| self.operation.is_empty())
+    }
+
+    /// Whether the operation could be the prefix of a number or of a local label, as in `&11` and `%B10`.
+    fn is_prefix(&self) -> bool {
+        matches!(self.operation, "&" | "%") && self.operands.rest().starts_with(|next: char| next.is_alphanumeric())
+    }
+
+    /// Whether the operation could be a name, as in `BNE end`. `ROUT` has a label as a rule.
+    fn is_last_word(&self) -> bool {
+        let mut operands = self.operands;
+        self.operation.starts_with(char::is_alphabetic) && self.operation != "ROUT" && operands.at_end()
     }
 }
 
 impl Pass<'_, '_> {
     /// Whether the word would be an operation, if it were indented.
     pub(super) fn is_operation(&self, word: &str) -> bool {
-        Mnemonic::parse(&word.to_ascii_uppercase()).is_some()
+        form_of(word).is_some()
             || is_keyword(word)
             || is_among(&BARE_DIRECTIVES, word)
             || is_among(&DIRECTIVES_WITH_OPERANDS, word)
@@ -47,15 +71,33 @@ impl Pass<'_, '_> {
 
     /// Takes note of a line that is being assembled, if it may be an operation.
     pub(super) fn suspect(&mut self, statement: &Statement, text: &str, place: SourcePosition) {
-        let Some(word) = statement.lone_word(text) else { return };
-        let upper = word.to_ascii_uppercase();
-        let is_bare = Mnemonic::parse(&upper).is_some_and(|mnemonic| mnemonic.form == Form::Bare)
-            || is_among(&BARE_DIRECTIVES, word)
-            || is_among(&BARE_KEYWORDS, word)
-            || self.find_macro(word).is_some();
-        if is_bare && (word == upper || !is_among(&USUAL_LABELS, word)) {
+        let Some(word) = statement.unmarked_label(text) else { return };
+        let is_suspect = if statement.operation.is_empty() {
+            self.can_stand_alone(word) && (is_in_capitals(word) || !is_among(&USUAL_LABELS, word))
+        } else if statement.is_prefix() {
+            self.can_take_one_operand(word)
+        } else {
+            // In `space ALIGN`, the letter case tells the label from the operation.
+            let is_told_by_case = is_in_capitals(statement.operation) && !is_in_capitals(word);
+            statement.is_last_word() && !is_told_by_case && self.can_take_one_operand(word)
+        };
+        if is_suspect {
             self.suspects.insert(place, word.to_owned());
         }
+    }
+
+    fn can_stand_alone(&self, word: &str) -> bool {
+        form_of(word) == Some(Form::Bare)
+            || is_among(&BARE_DIRECTIVES, word)
+            || is_among(&BARE_KEYWORDS, word)
+            || self.find_macro(word).is_some()
+    }
+
+    fn can_take_one_operand(&self, word: &str) -> bool {
+        matches!(form_of(word), Some(Form::Branch | Form::Swi))
+            || is_among(&DIRECTIVES_WITH_OPERANDS, word)
+            || is_among(&["ALIGN", "IF", "WHILE", "GET", "INCLUDE"], word)
+            || self.find_macro(word).is_some()
     }
 
     /// Takes note of a line that is being passed over, if it may have been meant to end the block.

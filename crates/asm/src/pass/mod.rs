@@ -71,7 +71,7 @@ pub(crate) struct Pass<'a, 'files> {
     last_instruction: Option<(u32, usize)>,
     /// What is wrong with the current line's instruction, though it assembles.
     hazard: Option<Fault>,
-    /// Lone words in the first column that would be operations anywhere else.
+    /// Words in the first column that would be operations anywhere else.
     suspects: BTreeMap<SourcePosition, String>,
     /// Every name that an expression has looked up.
     used_names: HashSet<String>,

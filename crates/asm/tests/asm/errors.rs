@@ -44,6 +44,21 @@ fn an_operation_in_the_first_column_is_not_taken_for_a_label() {
 }
 
 #[test]
+fn nor_is_its_operand_taken_for_an_operation() {
+    for line in ["SWI &11", "DCD &11", "ORG &9000", "ALIGN &10", "DCB %101", "B %10", "bne %B10", "Wait &1"]
+        .into_iter()
+        .chain(["BNE end", "bne end", "B END", "BL align", "DCD End", "BL Wait", "BEQ nop", "Wait entry", "BL rout"])
+    {
+        let word = line.split(' ').next().unwrap();
+        let source = format!(" MACRO\n Wait $n\n NOP\n MEND\n10 NOP\n{line} ; why\n NOP");
+        check(&source, &format!("source:6:1: `{word}` in the first column is a label: indent it"));
+    }
+    for source in ["b % 4", "b & 5", "b #1", "b: &5", " B b\nb &5", "fill ROUT", "space ALIGN", "mul rout", "b SWI 1"] {
+        assert!(assemble(source, 0x8000).is_ok(), "{source}");
+    }
+}
+
+#[test]
 fn a_label_that_is_marked_or_used_may_have_any_name() {
     for source in ["NOP:", ".ALIGN", "|LTORG|", " DCD END\nEND", "align\n B align", "Entry\nend", "NOP NOP", "add"] {
         assert!(!assemble(source, 0x8000).unwrap().symbols.is_empty(), "{source}");
