@@ -55,7 +55,8 @@ fn split(line: &str) -> (Vec<&str>, bool, &str) {
 struct Columns {
     /// Which word is the name, if the lines that leave no doubt agree.
     name_at: Option<usize>,
-    /// Whether a number with no prefix shows that all of them are hexadecimal.
+    /// Whether a number with no prefix shows that all of them are hexadecimal. One of eight digits speaks only for
+    /// itself: it may be a large decimal one, or an address among decimal constants.
     are_hexadecimal: bool,
 }
 
@@ -65,8 +66,8 @@ impl Columns {
         let always_at = |at: usize| in_columns().all(|pair| pair.could_have_name_at(at));
         let name_at = [0, 1].into_iter().find(|at| always_at(*at) && !always_at(1 - at));
         let is_surely_hex = |word: &str| {
-            let is_padded = word.len() > 1 && word.starts_with('0') || hex_word(word).is_some();
-            hex(word).is_some() && (is_padded || word.contains(char::is_alphabetic))
+            let is_padded = word.len() > 1 && word.starts_with('0');
+            hex(word).is_some() && hex_word(word).is_none() && (is_padded || word.contains(char::is_alphabetic))
         };
         let mut values = in_columns().filter_map(|pair| Some(pair.words[1 - pair.name_at(name_at)?]));
         Self { name_at, are_hexadecimal: values.any(is_surely_hex) }
@@ -129,7 +130,7 @@ impl<'a> Pair<'a> {
                 None
             }
             None if self.is_assigned => self.assigned_value(),
-            None => hex(word).filter(|_| columns.are_hexadecimal || is_same_either_way),
+            None => hex_word(word).or(hex(word).filter(|_| columns.are_hexadecimal || is_same_either_way)),
         };
         let Some(value) = value else {
             let decimal = word.trim_start_matches('0');

@@ -17,6 +17,8 @@ fn a_column_of_any_width_is_hexadecimal_if_any_of_it_shows_so() {
         "8000 Main\n8010 Loop\nA850 Face\n",
         "Main 8000\nLoop 8010\nFace a850\n",
         "Main,0008000\nLoop,8010\n",
+        "008000 Main\n008010 Loop\n1800000 Heap\n",
+        "8000 Main\n8010 Loop\n1FD8000 Screen\n",
         "0000000000008000 Main\n0000000000008010 Loop\n",
         "00008000 Main // a 5\n00009000 T Other\nLoop = &8010\n",
         "Main EQU 32768\nLoop * 32784\n",
@@ -34,6 +36,8 @@ fn what_could_be_read_two_ways_is_refused() {
     for (list, message) in [
         ("8000 Main\n8010 Loop\n", "line 1 ('8000 Main') could be hexadecimal or decimal; write 'Main = &8000'"),
         ("Main 32768\n", "or 'Main = 32768'"),
+        ("Main 32768\nTile 16777216\n", "or 'Main = 32768'"),
+        ("Main 32768\nLoop 0000A850\n", "or 'Main = 32768'"),
         ("Main = 008000\n", "write 'Main = &008000' or 'Main = 8000'"),
         ("A850 Face\n", "could each be the name"),
         ("00032768 T main\n00032852 T twice\n", "seem to be decimal"),
