@@ -16,6 +16,7 @@ use crate::recorders::{SoundFile, Trace, VideoFile};
 use crate::syntax::{Words, unquoted};
 
 const TRACE_FILTERS: [&str; 3] = ["in", "mode", "if"];
+const TRACE_EXTENSIONS: [&str; 5] = ["txt", "log", "trace", "trc", "out"];
 
 fn has_extension(name: &str, extensions: &[&str]) -> bool {
     Path::new(name)
@@ -52,7 +53,9 @@ pub(super) fn trace(context: &mut Context, words: &mut Words) -> Result<()> {
     if says_stop(words) {
         return context.debugger.instruments.stop_trace();
     }
+    let line = words.remaining();
     let path = trace_path(words)?;
+    let doubt = doubt_trace_name(line, &path);
     let filter = trace_filter(context, words)?;
     if context.debugger.instruments.tracer.as_ref().is_some_and(|tracer| tracer.path() == path) {
         context.debugger.instruments.stop_trace()?;
@@ -60,12 +63,23 @@ pub(super) fn trace(context: &mut Context, words: &mut Words) -> Result<()> {
     let trace = Trace::create(&path, context.files)?;
     context.debugger.instruments.stop_trace()?;
     context.debugger.instruments.tracer = Some(Tracer::new(trace, filter));
+    if let Some(doubt) = doubt {
+        context.debugger.warn(doubt);
+    }
     Ok(())
+}
+
+/// A warning, if the whole line has been taken for a name and looks as if it held a filter.
+fn doubt_trace_name(line: &str, path: &Path) -> Option<String> {
+    let name = path.to_str().filter(|name| *name == line.trim() && !has_extension(name, &TRACE_EXTENSIONS))?;
+    let leaf = path.file_name()?.to_str()?;
+    let has_keyword = leaf.split_whitespace().skip(1).any(|word| TRACE_FILTERS.contains(&word));
+    has_keyword.then(|| format!("all of '{name}' is the file's name, so there is no filter; put the name in quotes"))
 }
 
 /// A file's name runs to the end of the line, unless it has plainly ended where a filter starts.
 fn trace_path(words: &mut Words) -> Result<PathBuf> {
-    let is_whole_name = |text: &str| has_extension(text, &["txt", "log", "trace", "trc", "out"]);
+    let is_whole_name = |text: &str| has_extension(text, &TRACE_EXTENSIONS);
     let line = words.remaining();
     let mut ahead = Words::new(line, "");
     while ahead.optional().is_some() {

@@ -48,3 +48,13 @@ fn a_name_with_a_filters_words_in_it_is_still_a_name() {
     rig.script("trace @new.txt if [&1000000]");
     assert!(rig.attempt("step").unwrap_err().to_string().contains("its condition failed"));
 }
+
+#[test]
+fn a_filter_that_has_become_part_of_the_name_is_pointed_out() {
+    let mut rig = Rig::new();
+    for (name, is_doubted) in [("out in Inner", true), ("t if r0==1", true), ("a in b.txt", false), ("my run", false)] {
+        rig.script(&format!("trace @{name}\ntrace stop"));
+        let warnings = rig.debugger.take_warnings();
+        assert_eq!(warnings.iter().any(|warning| warning.contains("no filter")), is_doubted, "{name}: {warnings:?}");
+    }
+}
