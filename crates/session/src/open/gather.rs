@@ -118,7 +118,9 @@ impl Gathered {
     fn wants_demo(&self, options: &Options) -> bool {
         let has_nothing_else = self.software.files.is_empty() && self.state.is_none() && self.rom.is_none();
         let is_in_state = self.state.as_ref().is_some_and(|(_, state)| names_medium(state, DEMO));
-        options.start == Start::Demo || is_in_state || (has_nothing_else && options.start == Start::Auto)
+        // At the console it would hold up a job whose file has been left out, since it never ends.
+        let is_the_default = has_nothing_else && options.start == Start::Auto && !options.console;
+        options.start == Start::Demo || is_in_state || is_the_default
     }
 
     fn add_demo(&mut self) {

@@ -10,9 +10,10 @@ const LONGEST_PATH_AND_ARGUMENTS: usize = 215;
 
 /// The launch's own arguments, which are as the user wrote them, and then each of `words`.
 pub(in crate::open) fn command_tail(launch: &Launch, words: &[String]) -> Result<String> {
-    let mut tail = launch.arguments.clone();
+    // Among the launch's own, a tab only parts two arguments.
+    let mut tail = launch.arguments.replace('\t', " ");
     tail.extend(words.iter().map(|word| format!(" {}", quoted(word))));
-    let codes = tail.trim_start().replace('\t', " ").chars().map(code_of).collect::<Result<Vec<u8>>>()?;
+    let codes = tail.trim_start().chars().map(code_of).collect::<Result<Vec<u8>>>()?;
     let room = LONGEST_PATH_AND_ARGUMENTS.saturating_sub(launch.path.chars().count());
     if codes.len() > room {
         return Err(Error::Other(format!(
@@ -32,7 +33,7 @@ fn code_of(character: char) -> Result<u8> {
 
 /// As the C library takes a command line apart, so that it is one argument and not a redirection.
 fn quoted(word: &str) -> String {
-    if word.is_empty() || word.contains([' ', '\t', '"', '\'', '<', '>', '{']) {
+    if word.is_empty() || word.contains([' ', '"', '\'', '<', '>', '{']) {
         format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
     } else {
         word.to_owned()

@@ -135,4 +135,7 @@ fn the_console_needs_a_program() {
     let system = System::built_in();
     system.bench.file("Work/Notes,ffd", "");
     assert_failed(&system.console("Work", b""), "", "--console needs a program");
+    // The demo, which never ends, is not started in place of a file that has been left out.
+    assert_failed(&system.run(&["--console", "-e", "quit"]), "", "--console needs a program");
+    assert_eq!(system.run(&["--console", "--demo", "-e", "quit"]).status, Some(0));
 }

@@ -44,4 +44,5 @@ fn arguments_follow_two_dashes(system: &System) {
     assert_eq!(ran, ended(0, "-v\ntwo words\n\n\"é\"\n%0\n>x\n"));
     assert_failed(&system.run(&["Words,ff8", "--console", "--", &"x".repeat(300)]), "", "take 300 characters");
     assert_failed(&system.run(&["Words,ff8", "--console", "--", "a\nb"]), "", "cannot hold");
+    assert_failed(&system.run(&["Words,ff8", "--console", "--", "a\tb"]), "", "cannot hold");
 }
