@@ -3,7 +3,7 @@
 use syracuse_machine::Machine;
 use syracuse_timeline::{Position, Timeline};
 
-use super::lines::{has_source, is_in_prologue, starts_again};
+use super::lines::{Inlining, has_source, is_in_prologue, starts_again};
 use super::past::{Opening, Past, Step};
 use crate::inspect::{CallFrame, Flow, Spot, call_frames, is_system};
 use crate::symbols::Symbols;
@@ -46,13 +46,17 @@ pub(crate) fn previous_instruction(timeline: &mut Timeline) -> Option<Position> 
 /// Returns where the machine now is. If the history has no such moment, it stays where it was.
 pub(crate) fn previous_line(timeline: &mut Timeline, symbols: &Symbols, over_calls: bool) -> Option<Position> {
     let waiting = frame_waiting_for_system(timeline.machine(), symbols);
+    let inlining = match waiting {
+        Some(spot) => Inlining::before(symbols, spot.pc),
+        None => Inlining::at(symbols, timeline.machine().cpu().pc()),
+    };
     let mut past = Past::of(timeline)?;
     let now = past.now();
     let start = match waiting.and_then(|spot| past.distant_opening(spot, now)) {
         Some((number, _)) => number + 1,
         None => now,
     };
-    let found = line_before(&mut past, start, symbols, over_calls);
+    let found = line_before(&mut past, start, symbols, over_calls.then_some(inlining));
     past.finish(found)
 }
 
@@ -68,20 +72,23 @@ fn is_start(symbols: &Symbols, pc: u32) -> bool {
     symbols.place_at(pc).is_some() && !is_in_prologue(symbols, pc)
 }
 
-fn line_before(past: &mut Past, mut from: u64, symbols: &Symbols, over_calls: bool) -> Option<u64> {
+/// Calls are passed over if there is an `inlining`.
+fn line_before(past: &mut Past, mut from: u64, symbols: &Symbols, mut inlining: Option<Inlining>) -> Option<u64> {
+    let over_calls = inlining.is_some();
     let is_entered = |step: &Step| !over_calls && has_source(symbols, step.before.pc);
     loop {
         // The line may have several statements, or be a loop.
-        let mut here = statement_before(past, from, symbols, &is_entered)?;
+        let mut here = statement_before(past, from, symbols, &is_entered, &mut inlining)?;
         let (line, mut found) = (symbols.place_containing(here.pc), here.number);
         let before = loop {
             let Some(before) = earlier(past, here.number, &is_entered) else { return Some(found) };
-            let is_same_line = before.by == Move::Along && symbols.place_containing(before.pc) == line;
+            let is_inlined = is_passed_over(&inlining, symbols, before.pc);
+            let is_same_line = before.by == Move::Along && (is_inlined || symbols.place_containing(before.pc) == line);
             if !is_same_line || starts_again(symbols, before.pc, here.pc) {
                 break before;
             }
             here = before;
-            if is_start(symbols, here.pc) {
+            if is_start(symbols, here.pc) && !is_inlined {
                 found = here.number;
             }
         };
@@ -93,18 +100,33 @@ fn line_before(past: &mut Past, mut from: u64, symbols: &Symbols, over_calls: bo
     }
 }
 
-fn statement_before(past: &mut Past, from: u64, symbols: &Symbols, is_entered: IsEntered) -> Option<Earlier> {
-    let mut here = earlier(past, from, is_entered)?;
+fn is_passed_over(inlining: &Option<Inlining>, symbols: &Symbols, pc: u32) -> bool {
+    inlining.as_ref().is_some_and(|inlining| inlining.passes_over(symbols, pc))
+}
+
+/// If that is in another routine, `inlining` becomes that routine's.
+fn statement_before(
+    past: &mut Past,
+    mut from: u64,
+    symbols: &Symbols,
+    is_entered: IsEntered,
+    inlining: &mut Option<Inlining>,
+) -> Option<Earlier> {
     let mut passed = 0;
-    while !is_start(symbols, here.pc) {
+    loop {
+        let here = earlier(past, from, is_entered)?;
+        if let Some(inlining) = inlining.as_mut().filter(|_| here.by != Move::Along || passed > 0) {
+            *inlining = Inlining::at(symbols, here.pc);
+        }
+        if is_start(symbols, here.pc) && !is_passed_over(inlining, symbols, here.pc) {
+            return Some(here);
+        }
         passed = if has_source(symbols, here.pc) { 0 } else { passed + 1 };
-        let from = match passed {
+        from = match passed {
             LONG_WITHOUT_SOURCE.. => last_line_anywhere(past, here.number, symbols)? + 1,
             _ => here.number,
         };
-        here = earlier(past, from, is_entered)?;
     }
-    Some(here)
 }
 
 fn last_line_anywhere(past: &mut Past, end: u64, symbols: &Symbols) -> Option<u64> {

@@ -3,7 +3,7 @@
 use syracuse_arm::Mode;
 use syracuse_machine::Machine;
 
-use super::lines::{has_source, is_in_prologue, starts_again};
+use super::lines::{Inlining, has_source, is_in_prologue, starts_again};
 use super::open_call::OpenCall;
 use crate::inspect::{Before, CallFrame, Flow, Return, Spot, error_handler, innermost_frames, is_system, vector};
 use crate::symbols::{SourcePlace, Symbols};
@@ -38,6 +38,7 @@ pub(crate) struct Stepper {
     stride: Stride,
     /// The line that is being left.
     line: Option<SourcePlace>,
+    inlining: Inlining,
     last: Move,
     call: Option<OpenCall>,
     /// What it is running at full speed for, innermost last.
@@ -56,6 +57,7 @@ impl Stepper {
             // A trap is all of a service of the built-in system, which may call others before it returns.
             stride: if stride == Stride::Over && here.is_trap() { Stride::Out } else { stride },
             line: symbols.place_containing(here.pc),
+            inlining: Inlining::at(symbols, here.pc),
             last: Move::From(here.pc),
             call: None,
             awaited: Vec::new(),
@@ -208,6 +210,14 @@ impl Stepper {
         if is_in_prologue(symbols, pc) {
             // Whatever comes after it is new, even on the same line.
             self.line = None;
+            return false;
+        }
+        match self.last {
+            Move::Entered => self.inlining = Inlining::at(symbols, pc),
+            Move::Returned => self.inlining = Inlining::before(symbols, pc),
+            Move::From(_) => {}
+        }
+        if self.stride == Stride::LineOver && self.inlining.passes_over(symbols, pc) {
             return false;
         }
         let is_start = symbols.place_at(pc).is_some();

@@ -12,6 +12,25 @@ pub(super) fn is_in_prologue(symbols: &Symbols, address: u32) -> bool {
     function.is_some_and(|function| (function.entry..function.body).contains(&address))
 }
 
+/// The inlined functions that a step over calls is inside, outermost first. Any other is passed over as a call is.
+pub(super) struct Inlining(Vec<String>);
+
+impl Inlining {
+    pub(super) fn at(symbols: &Symbols, address: u32) -> Self {
+        let names = symbols.debug_info().map(|info| info.inlined_at(address)).unwrap_or_default();
+        Self(names.into_iter().rev().map(str::to_owned).collect())
+    }
+
+    /// That of the call which returns to the address.
+    pub(super) fn before(symbols: &Symbols, return_address: u32) -> Self {
+        Self::at(symbols, return_address.wrapping_sub(4))
+    }
+
+    pub(super) fn passes_over(&self, symbols: &Symbols, address: u32) -> bool {
+        !self.0.starts_with(&Self::at(symbols, address).0)
+    }
+}
+
 /// Whether going from one instruction to another, both of the same line, starts that line again.
 ///
 /// A line of C is one step, loops and all, and so is a macro. Each copy of a repeated line of assembler is a step.

@@ -4,6 +4,7 @@ use crate::Bench;
 
 const SHIP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../debug/tests/debugger/fixtures/c/ship.elf");
 const LOOPS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/debugging/calls/loops.elf");
+const INLINED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/debugging/calls/inlined.elf");
 
 /// The line that each step ends on, after the commands of `start`.
 fn lines(program: &str, start: &str, steps: &[&str]) -> Vec<u32> {
@@ -57,4 +58,15 @@ fn recursion_is_stepped_into_and_over() {
     assert_eq!(lines(LOOPS, "until loops.c:21", &["step line"; 7]), [12, 14, 12, 14, 12, 13, 15]);
     let over = ["next line", "assert r3 == 6", "back line over", "step line", "finish", "assert r0 == 2"];
     assert_eq!(lines(LOOPS, "until loops.c:14", &over), [15, 15, 14, 12, 14, 14]);
+}
+
+#[test]
+fn an_inlined_function_is_stepped_over_as_a_call_is() {
+    assert_eq!(lines(INLINED, "until inlined.c:24", &["next line"; 3]), [25, 26, 27]);
+    assert_eq!(lines(INLINED, "until inlined.c:27", &["back line over"; 3]), [26, 25, 24]);
+    assert_eq!(lines(INLINED, "until inlined.c:25", &["step line", "next line", "next line"]), [17, 19, 26]);
+    assert_eq!(lines(INLINED, "until inlined.c:19", &["back line over"; 2]), [17, 24]);
+    // A return into inlined code goes on among that code's lines.
+    assert_eq!(lines(INLINED, "until inlined.c:7", &["next line"]), [12]);
+    assert_eq!(lines(INLINED, "until inlined.c:7", &["back line over"]), [11]);
 }
