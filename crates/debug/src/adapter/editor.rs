@@ -120,6 +120,13 @@ impl Editor {
         self.connection.answer(request, json!({}));
     }
 
+    /// Says that the command which was running the machine has failed. Returns whether it was one of the plan's.
+    pub fn note_failure(&mut self, cause: String) -> bool {
+        let progress = &mut self.state.progress;
+        progress.line_failure = progress.running_line.is_some().then_some(cause);
+        progress.line_failure.is_some()
+    }
+
     /// Answers whatever has arrived, and says what the machine has done. Call it between slices of running, and while
     /// the machine is paused, until the editor is no longer attached.
     pub fn serve(&mut self, target: &mut dyn Target) -> EditorStatus {

@@ -24,6 +24,7 @@ const STALLED: Duration = Duration::from_secs(5);
 const MOST_READS: usize = 64;
 const REFUSAL: &[u8] = b"E16";
 const STALE_REGISTERS: &str = "GDB still has the old registers: use 'maintenance flush register-cache'";
+const REPLACED: &str = "The program has been reloaded. If it has changed, GDB needs its symbols: use 'run', or 'file'";
 
 /// What the library has written.
 #[derive(Default)]
@@ -119,6 +120,10 @@ impl Client {
 
     pub(super) fn note_entry(&mut self, timeline: &Timeline) {
         self.debuggee.entry = Some((timeline.machine().cpu().pc(), timeline.position()));
+    }
+
+    pub(super) fn note_replacement(&mut self) {
+        self.debuggee.was_replaced = true;
     }
 
     pub(super) fn quit(&mut self) {
@@ -243,6 +248,9 @@ impl Link {
             && let Some(reason) = debuggee.stop_reason()
             && let Some(Protocol::Running(running)) = self.state.take()
         {
+            if std::mem::take(&mut debuggee.was_replaced) {
+                self.to_send.extend(console_line(REPLACED));
+            }
             self.adopt(running.report_stop(debuggee, reason).ok(), debuggee);
         }
     }

@@ -25,6 +25,8 @@ pub(super) struct Debuggee {
     pub is_extended: bool,
     /// GDB has ended the program, and has not started it again.
     pub was_killed: bool,
+    /// Someone else has started the program again. It does not move until GDB has been told, which takes a stop.
+    pub was_replaced: bool,
 }
 
 /// Gives back what was borrowed when it is dropped, even by a panic.
@@ -50,6 +52,7 @@ impl Debuggee {
             written_link: None,
             is_extended: false,
             was_killed: false,
+            was_replaced: false,
         }
     }
 
@@ -96,6 +99,7 @@ impl ExtendedMode for Debuggee {
     fn run(&mut self, _: Option<&[u8]>, _: Args<'_, '_>) -> TargetResult<Pid, Self> {
         self.journey = Journey::default();
         self.was_killed = false;
+        self.was_replaced = false;
         Ok(Pid::MIN)
     }
 

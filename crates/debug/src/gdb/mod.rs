@@ -110,6 +110,13 @@ impl GdbServer {
         }
     }
 
+    /// Says that the program has been started again without the client's asking. It is told as soon as it can be.
+    pub fn note_replacement(&mut self) {
+        if let Some(client) = &mut self.client {
+            client.note_replacement();
+        }
+    }
+
     pub fn take_request(&mut self) -> Option<GdbRequest> {
         self.client.as_mut()?.take_request()
     }

@@ -49,6 +49,7 @@ impl Debuggee {
         }
         let hit = self.debugger.breakpoints.last_hit.take();
         let reason = match (self.journey.travel, hit, self.debugger.halt().cloned()) {
+            _ if self.was_replaced => StopReason::Signal(Signal::SIGINT),
             (Travel::OutOfHistory, ..) => StopReason::ReplayLog { tid: None, pos: ReplayLogPosition::Begin },
             (travel, _, Some(Halt::Crashed)) if travel != Travel::Backwards => match self.journey.delivered {
                 Some(signal) => StopReason::Terminated(signal),
@@ -158,7 +159,7 @@ impl Debuggee {
 
 impl SingleThreadResume for Debuggee {
     fn resume(&mut self, signal: Option<Signal>) -> Result<(), Self::Error> {
-        if self.stop_at_entry() {
+        if self.was_replaced || self.stop_at_entry() {
             return Ok(());
         }
         self.complete_link();
@@ -185,6 +186,9 @@ impl SingleThreadResume for Debuggee {
 
 impl SingleThreadSingleStep for Debuggee {
     fn step(&mut self, signal: Option<Signal>) -> Result<(), Self::Error> {
+        if self.was_replaced {
+            return Ok(());
+        }
         self.set_off(Travel::Stepping, signal);
         let stepper = Stepper::starting(Stride::Instruction, self.timeline.machine(), self.debugger.symbols());
         self.debugger.task = Some(Task::new(Goal::Step(stepper), Limit::NONE));
@@ -194,7 +198,7 @@ impl SingleThreadSingleStep for Debuggee {
 
 impl ReverseStep<()> for Debuggee {
     fn reverse_step(&mut self, (): ()) -> Result<(), Self::Error> {
-        let has_moved = previous_instruction(&mut self.timeline).is_some();
+        let has_moved = !self.was_replaced && previous_instruction(&mut self.timeline).is_some();
         self.set_off(if has_moved { Travel::Backwards } else { Travel::OutOfHistory }, None);
         Ok(())
     }
@@ -202,6 +206,9 @@ impl ReverseStep<()> for Debuggee {
 
 impl ReverseCont<()> for Debuggee {
     fn reverse_cont(&mut self) -> Result<(), Self::Error> {
+        if self.was_replaced {
+            return Ok(());
+        }
         let hit = self.debugger.reverse_continue(&mut self.timeline);
         self.set_off(if hit.is_some() { Travel::Backwards } else { Travel::OutOfHistory }, None);
         match (hit, self.timeline.oldest()) {

@@ -83,6 +83,11 @@ impl Session {
         }
     }
 
+    /// Returns whether the command that has failed was one of those that an editor began with.
+    pub(super) fn tell_editor(&mut self, error: &syracuse_debug::Error) -> bool {
+        self.adapter.editor.as_mut().is_some_and(|editor| editor.note_failure(error.to_string()))
+    }
+
     pub(super) fn serve_adapter(&mut self) {
         if self.adapter.editor.is_none() && self.adapter.listener.is_none() {
             return;

@@ -32,6 +32,7 @@ impl Session {
     }
 
     pub(super) fn serve_gdb(&mut self) {
+        self.follow_unasked_reload();
         self.poll_gdb();
         if let Some(request) = self.gdb_server().and_then(GdbServer::take_request) {
             let outcome = self.do_for_gdb(request).map_err(|error| error.to_string());
@@ -55,17 +56,32 @@ impl Session {
         }
     }
 
-    fn prepare_new_machine(&mut self) {
+    fn is_new_to_gdb(&mut self) -> bool {
         let reloads = self.reloads();
-        if self.gdb_server().is_some_and(|server| server.is_new_machine(reloads)) {
+        self.gdb_server().is_some_and(|server| server.is_new_machine(reloads))
+    }
+
+    fn prepare_new_machine(&mut self) {
+        if self.is_new_to_gdb() {
             self.run_to_entry();
         }
     }
 
-    /// Passes on the failure of a command that was running the machine, if it was GDB's.
+    /// After a reload by the watch or the window, GDB's registers, symbols and breakpoints are the old program's.
+    fn follow_unasked_reload(&mut self) {
+        if self.is_new_to_gdb() {
+            self.debugger.pause();
+            self.run_to_entry();
+            if let Some(server) = self.gdb_server() {
+                server.note_replacement();
+            }
+        }
+    }
+
+    /// Passes on the failure of a command that was running the machine, if it was GDB's or an editor's.
     pub(super) fn tell_gdb(&mut self, error: syracuse_debug::Error) -> Result<(), syracuse_debug::Error> {
         let was_told = self.gdb_server().is_some_and(|server| server.answer(Err(error.to_string())));
-        if was_told { Ok(()) } else { Err(error) }
+        if was_told || self.tell_editor(&error) { Ok(()) } else { Err(error) }
     }
 
     fn do_for_gdb(&mut self, request: GdbRequest) -> Result<()> {

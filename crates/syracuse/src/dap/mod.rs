@@ -32,12 +32,19 @@ pub(crate) fn run(in_window: Runner) -> ExitCode {
             return UNUSABLE.into();
         }
     };
+    let first_folder = std::env::current_dir();
     while !quit_requested() {
         editor.wait(IDLE_TICK);
         match editor.opening() {
             Some(Opening::Launch(request)) => match launch(editor, &request, in_window) {
                 Ok(status) => return status.into(),
-                Err(still_waiting) => editor = *still_waiting,
+                Err(still_waiting) => {
+                    editor = *still_waiting;
+                    // The next launch must not inherit this one's `cwd`.
+                    if let Ok(folder) = &first_folder {
+                        let _ = std::env::set_current_dir(folder);
+                    }
+                }
             },
             Some(Opening::Attach(request)) => match attach(&mut editor, &request) {
                 Ok(()) => break,

@@ -31,6 +31,7 @@ pub(crate) fn announce_stop(context: &mut Context, mut body: Value) {
     body["allThreadsStopped"] = true.into();
     context.state.progress.phase = Phase::Stopped(Moment::of(context.target.timeline()));
     context.state.progress.has_shown_error = false;
+    context.state.progress.interrupt_script();
     context.state.containers.forget();
     context.connection.event("stopped", body);
 }

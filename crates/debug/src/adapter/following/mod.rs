@@ -32,7 +32,8 @@ pub(super) fn follow(context: &mut Context) {
     if context.state.progress.phase == Phase::Running && !context.state.progress.is_stepping {
         starting::follow_script(context);
     }
-    if context.state.progress.phase == Phase::Running && !context.debugger().is_running() {
+    let progress = &context.state.progress;
+    if progress.phase == Phase::Running && !progress.is_ending && !context.debugger().is_running() {
         halting::follow_halt(context);
     }
 }

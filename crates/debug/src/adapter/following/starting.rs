@@ -33,20 +33,30 @@ pub(super) fn start(context: &mut Context) {
 pub(super) fn follow_script(context: &mut Context) {
     while context.state.progress.script.is_some() && !context.debugger().is_busy() {
         let has_stopped = !context.debugger().is_running() && context.debugger().halt() != Some(&Halt::Done);
-        if std::mem::take(&mut context.state.progress.script_has_run) && has_stopped {
-            context.state.progress.script.take_if(|rest| rest.is_empty());
-            return;
+        let progress = &mut context.state.progress;
+        if has_stopped && progress.running_line.is_some() {
+            return progress.interrupt_script();
+        }
+        if let (Some(line), Some(cause)) = (progress.running_line.take(), progress.line_failure.take()) {
+            return abandon_script(context, &line, &cause);
         }
         let Some(line) = context.state.progress.script.as_mut().and_then(|rest| rest.pop_front()) else {
             return finish_script(context);
         };
         if let Err(error) = do_line(context, &line) {
-            remark(context.connection, "stderr", &format!("'{line}': {error}"));
+            return abandon_script(context, &line, &error.to_string());
+        }
+        if context.state.progress.is_ending {
             context.state.progress.script = None;
-            context.debugger_mut().pause();
-            return announce_stop(context, json!({"reason": "pause", "description": "Paused: a command has failed"}));
         }
     }
+}
+
+fn abandon_script(context: &mut Context, line: &str, cause: &str) {
+    remark(context.connection, "stderr", &format!("'{line}': {cause}"));
+    context.state.progress.script = None;
+    context.debugger_mut().pause();
+    announce_stop(context, json!({"reason": "pause", "description": "Paused: a command has failed"}));
 }
 
 fn do_line(context: &mut Context, line: &str) -> Result<()> {
@@ -57,7 +67,7 @@ fn do_line(context: &mut Context, line: &str) -> Result<()> {
     let progress = &mut context.state.progress;
     let numbers = debugger.breakpoints().iter().map(|breakpoint| breakpoint.number);
     progress.script_stops.extend(numbers.filter(|number| *number > newest));
-    progress.script_has_run = debugger.is_busy();
+    progress.running_line = debugger.is_busy().then(|| line.to_owned());
     // A `reload` among the commands must not start them again.
     progress.generation = context.target.generation();
     stops::refresh(context);

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use syracuse_arm::psr::PC as PC_MASK;
 use syracuse_timeline::Register;
 
+use super::stack::require_stop;
 use crate::adapter::context::{Context, memory_reference};
 use crate::adapter::following::{announce_stop, let_go, note_running};
 use crate::adapter::state::Phase;
@@ -20,8 +21,9 @@ pub(super) fn proceed(context: &mut Context, _: &Arguments) -> Result<Value> {
 }
 
 pub(super) fn pause(context: &mut Context, _: &Arguments) -> Result<Value> {
-    if context.state.progress.phase == Phase::Terminated {
-        refuse!("the program has ended");
+    if matches!(context.state.progress.phase, Phase::Configuring | Phase::Terminated) {
+        // It says why there is nothing to pause.
+        require_stop(context)?;
     }
     context.debugger_mut().pause();
     announce_stop(context, json!({"reason": "pause"}));

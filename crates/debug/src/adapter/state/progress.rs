@@ -82,8 +82,10 @@ pub(crate) struct Progress {
     pub generation: u64,
     /// The plan's commands that are still to be done. It is `None` once they are, and the machine has been let go.
     pub script: Option<VecDeque<String>>,
-    /// The last of those ran the machine, so how that ended is yet to be looked at.
-    pub script_has_run: bool,
+    /// The last of those, if it ran the machine and how that ended is yet to be looked at.
+    pub running_line: Option<String>,
+    /// Why that has failed.
+    pub line_failure: Option<String>,
     /// The machine is on a step of the editor's, and those commands wait.
     pub is_stepping: bool,
     /// The machine was stopped when the editor attached, and is to stay so.
@@ -112,6 +114,13 @@ impl Progress {
     /// The breakpoints that are neither the editor's nor the user's.
     pub(crate) fn take_own_stops(&mut self) -> Vec<u32> {
         self.entry_stops.drain(..).chain(self.error_stop.take()).collect()
+    }
+
+    /// A stop ends the command that was running the machine. The others, if there are any, wait.
+    pub(crate) fn interrupt_script(&mut self) {
+        if self.running_line.take().is_some() {
+            self.script.take_if(|rest| rest.is_empty());
+        }
     }
 
     /// What is left when the machine starts again.

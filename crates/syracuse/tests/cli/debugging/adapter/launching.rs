@@ -109,6 +109,56 @@ fn a_breakpoint_holds_up_the_launchs_commands() {
 }
 
 #[test]
+fn a_command_that_runs_out_of_time_ends_the_launchs_commands() {
+    let bench = bench_with("loop.s", ENDLESS);
+    let commands = ["until again", "until start within 1ms", "echo after"];
+    let mut client = Client::launch(&bench, json!({"program": "loop.s", "commands": commands}));
+    client.break_at(bench.path("loop.s"), json!([{"line": 3, "hitCondition": "==100000"}]));
+    assert_eq!(client.go("configurationDone").0, "pause");
+    assert!(client.printed("stderr").starts_with("'until start within 1ms': &00008000 start was not reached"));
+    assert_eq!(client.go("continue"), ("breakpoint".into(), 3));
+    assert_eq!(client.printed("console"), "");
+}
+
+#[test]
+fn the_launchs_commands_go_on_after_a_pause() {
+    let bench = bench_with("loop.s", ENDLESS);
+    let commands = ["until again", "echo waiting", "run 100000s", "break again"];
+    let mut client = Client::launch(&bench, json!({"program": "loop.s", "commands": commands}));
+    client.ask("configurationDone", json!({}));
+    client.await_printed("console", "waiting");
+    assert_eq!(client.go("pause").0, "pause");
+    assert_eq!(client.go("continue"), ("breakpoint".into(), 2));
+}
+
+#[test]
+fn quit_is_the_last_of_the_launchs_commands() {
+    let bench = bench_with("sum.s", SUM);
+    let mut client = Client::launch(&bench, json!({"program": "sum.s", "commands": ["quit", "echo after"]}));
+    client.ask("configurationDone", json!({}));
+    client.event("terminated");
+    assert_eq!(client.printed("console"), "");
+}
+
+#[test]
+fn a_pause_before_the_start_does_not_lose_the_end() {
+    let bench = bench_with("sum.s", SUM);
+    let mut client = Client::launch(&bench, json!({"program": "sum.s"}));
+    client.is_refused("pause", json!({"threadId": 1}), "send 'configurationDone' first");
+    assert_eq!(client.run_to_end("configurationDone"), 6);
+}
+
+#[test]
+fn a_refused_launch_does_not_leave_its_folder_behind() {
+    let bench = bench_with("sum.s", SUM);
+    std::fs::create_dir(bench.path("empty")).unwrap();
+    let mut client = Client::initialised(&bench);
+    client.is_refused("launch", json!({"program": "sum.s", "cwd": "empty"}), "no such file");
+    client.ask("launch", json!({"program": "sum.s"}));
+    assert_eq!(client.run_to_end("configurationDone"), 6);
+}
+
+#[test]
 fn without_debugging_nothing_stops() {
     let bench = bench_with("sum.s", SUM);
     let mut client = Client::launch(&bench, json!({"program": "sum.s", "noDebug": true, "stopOnEntry": true}));

@@ -195,3 +195,25 @@ fn a_program_can_be_loaded_into_an_empty_machine() {
     client.ask("s");
     assert_eq!([client.register(PC), client.register(4)], [0x8004, 77]);
 }
+
+#[test]
+fn gdb_is_told_of_a_reload_that_it_did_not_ask_for() {
+    let mut client = Client::new("spin B spin\n", &["P,ff8", "--watch"]);
+    let expect_news = |client: &mut Client| {
+        assert!(client.reply().starts_with('O'));
+        assert_eq!(client.reply(), "S02");
+    };
+    // While GDB has the machine running, and then while it has it stopped.
+    assert_eq!(client.register(PC), 0x8000);
+    client.send("c");
+    client.stream.skip_until(b'+').unwrap();
+    build(&client.bench, &format!("start{}", exits_with(1)));
+    expect_news(&mut client);
+
+    build(&client.bench, &format!("start{}", exits_with(2)));
+    assert!((0..100_000).any(|_| client.ask("m8000,1") == "02"));
+    client.send("c");
+    expect_news(&mut client);
+    assert_eq!(client.register(PC), 0x8000);
+    assert_eq!(client.ask("c"), "W02");
+}
