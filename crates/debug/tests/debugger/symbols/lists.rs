@@ -43,6 +43,8 @@ fn what_could_be_read_two_ways_is_refused() {
         ("00032768 T main\n00032852 T twice\n", "seem to be decimal"),
         ("00000000 T main\n00000000 D counter\n", "of an object file"),
         ("\na.o:\n00000010 T main\n", "of an object file"),
+        ("SYMBOL TABLE:\n00008000 g       .text\t00000000 _start\n", "load the linked ELF file"),
+        ("ARM GAS  a.s \t\t\tpage 1\n\n   1 0000 00009FE5 \t_start: ldr r0,=cnt\n", "load the linked ELF file"),
         ("00008000 T main\n0000801z T twice\n", "line 2 ("),
     ] {
         rig.write("list", list);
