@@ -142,7 +142,7 @@ fn complete(mut launch: Launch, gathered: &mut Gathered, options: &Options, conf
     if is_typed && options.console && gathered.rom.is_some() {
         // The desktop would take its lines for keys.
         return Err(Error::Other(format!(
-            "{name} is a command file, which --console cannot run on an Acorn ROM; make it an Obey file"
+            "{name} is a command file, which cannot be run as a command of the host on an Acorn ROM; make it an Obey file"
         )));
     }
     launch.arguments = command_tail(&launch, &options.arguments)?;
