@@ -7,5 +7,5 @@
 mod program;
 mod text;
 
-pub use self::program::{FAILED, Failure, Program, Reading, Wishes, describe_abort, return_code_in};
+pub use self::program::{FAILED, Failure, Program, Reading, ReturnCode, Wishes, describe_abort};
 pub use self::text::{InputEncoder, OutputDecoder};

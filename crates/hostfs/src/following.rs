@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use syracuse_console::{Failure, Program, Reading, Wishes, describe_abort, return_code_in};
+use syracuse_console::{Failure, Program, Reading, ReturnCode, Wishes, describe_abort};
 use syracuse_machine::{Computer, Mode, psr};
 use syracuse_riscos::{error, os_byte, service, swi, vector};
 
@@ -117,8 +117,8 @@ impl Following {
 
     fn pass_on_exit(&mut self, arguments: [u32; 3], link: u32) {
         // The C library leaves out a code of zero, but means it.
-        let implied = self.c_library.contains(&(link & psr::PC)).then_some(0);
-        self.program.hear_exit(return_code_in(arguments).or(implied), link);
+        let implied = self.c_library.contains(&(link & psr::PC)).then(ReturnCode::default);
+        self.program.hear_exit(ReturnCode::given_in(arguments).or(implied), link);
     }
 
     /// Answers one of [`REQUESTS`].

@@ -62,6 +62,8 @@ pub(super) struct Ending {
     code: i32,
     /// That came from setting `Sys$ReturnCode`, and not from an exit.
     code_was_set: bool,
+    /// That came from an exit whose code RISC OS has dropped, so an exit handler will pass on a zero in its place.
+    code_was_dropped: bool,
     /// What `Sys$ReturnCode` holds, unless the program has set it since.
     variable: i32,
     /// The latest abort, which the program's own handler was given.
@@ -70,9 +72,22 @@ pub(super) struct Ending {
     has_failed: bool,
 }
 
-/// The code that OS_Exit's R0 to R2 give. It counts only if R0 could be an error block.
-pub fn return_code_in([block, mark, code]: [u32; 3]) -> Option<i32> {
-    (mark == HAS_RETURN_CODE && block & !psr::PC == 0).then_some(code.cast_signed())
+/// A return code that has been given to OS_Exit.
+#[derive(Clone, Copy, Default)]
+pub struct ReturnCode {
+    meant: i32,
+    /// What `Sys$ReturnCode` gets. RISC OS drops the code unless R0 could be an error block, but a test that has failed
+    /// must not pass because of what it left there.
+    stored: i32,
+}
+
+impl ReturnCode {
+    /// From R0 to R2.
+    pub fn given_in([block, mark, code]: [u32; 3]) -> Option<Self> {
+        let meant = code.cast_signed();
+        let stored = if block & !psr::PC == 0 { meant } else { 0 };
+        (mark == HAS_RETURN_CODE).then_some(Self { meant, stored })
+    }
 }
 
 /// An exception's message, over R0 to R15.
@@ -98,12 +113,17 @@ impl Program {
     ///
     /// RISC OS takes one with no code to mean zero. But BASIC and Obey files end with such a call whatever their
     /// programs have said, so it counts only if it is the program's own.
-    pub fn hear_exit(&mut self, code: Option<i32>, link: u32) {
+    pub fn hear_exit(&mut self, code: Option<ReturnCode>, link: u32) {
         let ending = &mut self.ending;
         let is_own = link & psr::PC < APPLICATION_SPACE_END;
-        ending.variable = code.unwrap_or(0);
+        let ReturnCode { meant, stored } = code.unwrap_or_default();
+        ending.variable = stored;
+        if ending.code_was_dropped && meant == 0 {
+            return;
+        }
         if code.is_some() || is_own && !ending.code_was_set {
-            ending.code = ending.variable;
+            ending.code_was_dropped = meant != stored;
+            ending.code = meant;
             ending.code_was_set = false;
         }
     }
@@ -112,6 +132,7 @@ impl Program {
     pub fn hear_new_application(&mut self) {
         self.ending.code = 0;
         self.ending.code_was_set = false;
+        self.ending.code_was_dropped = false;
     }
 
     /// An exception or the like, which a handler may yet deal with.

@@ -9,7 +9,7 @@ use syracuse_machine::{Computer, Notice};
 
 use self::desktop::Desktop;
 use self::ending::Ending;
-pub use self::ending::{FAILED, Failure, describe_abort, return_code_in};
+pub use self::ending::{FAILED, Failure, ReturnCode, describe_abort};
 use self::keyboard::Keyboard;
 pub use self::keyboard::Reading;
 

@@ -1,7 +1,7 @@
 //! The program that the machine was given to start: which tasks are its own, and when the last of them has gone.
 
 use serde::{Deserialize, Serialize};
-use syracuse_console::{Failure, Program, Wishes, return_code_in};
+use syracuse_console::{Failure, Program, ReturnCode, Wishes};
 use syracuse_machine::Machine;
 use syracuse_riscos::os_byte::variable;
 use syracuse_riscos::{error, service};
@@ -165,7 +165,7 @@ fn hear_return_code_variable(os: &mut Os) {
 pub fn hear_exit(os: &mut Os) {
     if present_program(os).is_some() {
         hear_return_code_variable(os);
-        let (code, link) = (return_code_in([0, 1, 2].map(|n| os.reg(n))), os.frame.link);
+        let (code, link) = (ReturnCode::given_in([0, 1, 2].map(|n| os.reg(n))), os.frame.link);
         Started::of_mut(os).program.hear_exit(code, link);
     }
 }

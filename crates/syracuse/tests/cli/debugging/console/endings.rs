@@ -6,6 +6,7 @@ on_both_systems! {
     each_kind_of_program_gives_its_return_code,
     basic_ends_in_each_of_its_ways,
     a_code_that_no_status_holds_is_not_success,
+    a_code_counts_whatever_is_left_in_r0,
     a_crash_fails_the_run,
     an_error_fails_a_run_without_the_console,
     the_end_is_that_of_the_whole,
@@ -43,6 +44,17 @@ fn basic_ends_in_each_of_its_ways(system: &System) {
     }
     assert_failed(&system.basic("7 PRINT !&1000000\n", b""), "", "at line 7");
     assert_eq!(system.basic("ON ERROR PRINT \"caught\":END\nPRINT !&1000000\n", b""), ended(0, "caught\n"));
+}
+
+fn a_code_counts_whatever_is_left_in_r0(system: &System) {
+    let exit = |r0: i32| format!(" LDR r0, ={r0}\n LDR r1, =&58454241\n MOV r2, #3\n SWI OS_Exit\n");
+    for r0 in [0x8001, -1] {
+        system.assemble("!App/P,ff8", &exit(r0));
+        assert_eq!(system.console("!App/P,ff8", b""), ended(3, ""));
+    }
+    system.bench.file("!App/!Run,feb", "Run <Obey$Dir>.P\nEcho <Sys$ReturnCode>\n");
+    assert_eq!(system.console("!App", b""), ended(3, "0\n"));
+    assert_eq!(system.basic("SYS \"OS_Exit\",1,&58454241,3\n", b""), ended(3, ""));
 }
 
 fn a_code_that_no_status_holds_is_not_success(system: &System) {
