@@ -8,7 +8,7 @@ const MOST_USES: usize = 4096;
 
 impl Machine {
     pub fn pause(&self) -> Option<&Pause> {
-        self.hardware.chips.paused.as_ref().map(|paused| &paused.pause)
+        self.hardware.chips.paused.as_ref().filter(|paused| paused.pc == self.cpu.pc()).map(|paused| &paused.pause)
     }
 
     /// How far the present trap has got, or [`NO_STATEMENT`].
@@ -39,7 +39,8 @@ impl Machine {
 
     /// For firmware, which then returns from the trap with the processor as it is.
     pub fn begin_pause(&mut self, pause: Pause) {
-        self.hardware.chips.paused = Some(Paused { pause, interrupts_sampled: self.hardware.interrupts_sampled });
+        let (interrupts_sampled, pc) = (self.hardware.interrupts_sampled, self.cpu.pc());
+        self.hardware.chips.paused = Some(Paused { pause, interrupts_sampled, pc });
     }
 
     /// For firmware: the pause that this trap is to carry on from.

@@ -23,6 +23,8 @@ pub struct Pause {
 pub(crate) struct Paused {
     pub pause: Pause,
     pub interrupts_sampled: u32,
+    /// The trap is given up if the processor is sent anywhere else meanwhile.
+    pub pc: u32,
 }
 
 /// The statements that a debugger wants the firmware to pause before.

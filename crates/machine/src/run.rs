@@ -29,7 +29,8 @@ impl Machine {
         if self.pause().is_some() && self.has_reached(limit) {
             return Some(Stop::Limit);
         }
-        let Some(Paused { pause, interrupts_sampled }) = self.hardware.chips.paused.take() else {
+        let paused = self.hardware.chips.paused.take().filter(|paused| paused.pc == self.cpu.pc());
+        let Some(Paused { pause, interrupts_sampled, .. }) = paused else {
             self.hardware.sense_board();
             self.cpu.fill_pipeline(&mut self.hardware);
             self.meet_deadlines(host);
