@@ -132,7 +132,8 @@ impl Machine {
         self.hardware.chips.rtc.centiseconds(self.now())
     }
 
-    fn offset_of(&self, address: u32) -> Option<usize> {
+    /// Where in RAM, or after it in ROM, an address now leads.
+    pub fn offset_of(&self, address: u32) -> Option<usize> {
         (address < ADDRESS_SPACE).then(|| self.hardware.locate(address, true))?
     }
 
@@ -215,9 +216,9 @@ impl Machine {
             return false;
         }
         let end = address.saturating_add(bytes.len() as u32);
-        let watched =
-            self.hardware.probes.stops.watches.iter().find(|watch| watch.covers(address, end - address, true));
-        let watched = watched.map(|watch| watch.start.max(address)).map(|at| (at, self.peek(at)));
+        let watches = self.hardware.probes.stops.watches.iter();
+        let firsts = watches.filter(|it| it.covers(address, end - address, true)).map(|it| it.start.max(address));
+        let watched: Vec<_> = firsts.filter_map(|at| Some((at, self.peek(at)?))).collect();
         for (at, range) in pieces(address, bytes.len()) {
             if let Some(offset) = ram_offset(self, at) {
                 self.hardware.memory.set_bytes(offset, &bytes[range]);
@@ -225,7 +226,7 @@ impl Machine {
         }
         self.hardware.keep_frozen(address, end - address);
         // Firmware writes this way, and a debugger wants to hear of it.
-        if let Some((at, Some(old))) = watched {
+        for (at, old) in watched {
             self.hardware.check_watches(at, 1, true, old, self.peek(at).unwrap_or(old));
         }
         true

@@ -15,9 +15,10 @@ pub enum Stop {
     Limit,
     /// The instruction about to execute has a breakpoint. A run never stops before its own first instruction.
     Breakpoint,
-    /// The instruction at `pc` touched a watched address. `old` and `new` are the whole word there.
+    /// The instruction at `pc` touched watched bytes. `old` and `new` are the whole word there.
     Watch {
         address: u32,
+        length: u32,
         write: bool,
         old: u32,
         new: u32,
@@ -67,7 +68,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub(crate) fn covers(&self, address: u32, length: u32, write: bool) -> bool {
+    pub fn covers(&self, address: u32, length: u32, write: bool) -> bool {
         (if write { self.write } else { self.read })
             && address < self.start.saturating_add(self.length)
             && self.start < address.saturating_add(length)

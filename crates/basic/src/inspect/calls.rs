@@ -43,13 +43,6 @@ impl Inspector<'_> {
         let text = self.basic.read_bytes(last, length).unwrap_or_default();
         text.contains(&token::PROC) || text.contains(&token::FN)
     }
-
-    /// `PROCdraw` or the like for the routine that a call is in: the nearest DEF above it.
-    pub fn routine_name(&self, call: &Call) -> Option<String> {
-        call.stack_after.filter(|_| !call.is_subroutine)?;
-        let (text, last) = self.line_holding(call.statement)?;
-        self.lines(&text).take(last.index + 1).filter_map(|line| self.defined(&line)).last()
-    }
 }
 
 struct Found {

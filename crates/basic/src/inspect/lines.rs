@@ -5,7 +5,7 @@ use syracuse_riscos::charset;
 
 use super::Inspector;
 use crate::expressions::calls::is_routine_character;
-use crate::runtime::lines::Line;
+use crate::runtime::lines::{HEADER_SIZE, Line};
 use crate::runtime::workspace;
 
 /// The program, or one of its libraries.
@@ -21,8 +21,16 @@ pub struct ProgramLine {
     pub number: u16,
     /// How many lines come before it.
     pub index: usize,
-    start: u32,
+    pub(super) start: u32,
     end: u32,
+}
+
+/// Enough of a program to tell cheaply that what was found in it is still there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    layout: [u32; 5],
+    start: u32,
+    bytes: Vec<u8>,
 }
 
 impl ProgramLine {
@@ -38,6 +46,10 @@ impl ProgramLine {
 /// Where the first statement that does something is among a line's tokens, if there is one. A line is come to there
 /// however it is entered: from above, by a call of its DEF, as the choice of its WHEN, or by the UNTIL of its REPEAT.
 pub fn main_text(tokens: &[u8]) -> Option<usize> {
+    first_statement(tokens, true)
+}
+
+fn first_statement(tokens: &[u8], passes_repeat: bool) -> Option<usize> {
     let after = |at: usize, is_passed: &dyn Fn(u8) -> bool| {
         at + tokens[at..].iter().take_while(|&&byte| is_passed(byte)).count()
     };
@@ -48,7 +60,7 @@ pub fn main_text(tokens: &[u8]) -> Option<usize> {
         match tokens.get(at) {
             None | Some(&(token::REM | token::DATA)) => return repeat,
             Some(&(token::BLOCK_ELSE | token::ENDIF | token::OTHERWISE | token::ENDCASE)) => at += 1,
-            Some(&token::REPEAT) => {
+            Some(&token::REPEAT) if passes_repeat => {
                 repeat = Some(at);
                 at += 1;
             }
@@ -63,6 +75,13 @@ pub fn main_text(tokens: &[u8]) -> Option<usize> {
             Some(_) => return Some(at),
         }
     }
+}
+
+/// The routine that a line's tokens define, such as `PROCdraw`.
+pub fn routine_defined(tokens: &[u8]) -> Option<String> {
+    let (&keyword, name) = tokens.trim_ascii_start().strip_prefix(&[token::DEF])?.trim_ascii_start().split_first()?;
+    let name = name.iter().copied().take_while(|&byte| is_routine_character(byte));
+    Some(charset::text(&[expand(&[keyword]), name.collect()].concat()))
 }
 
 /// Just after the next `end` that is in no string and no inner brackets, or else the end of the line.
@@ -103,7 +122,19 @@ impl Inspector<'_> {
         self.basic.holds(self.basic.get(workspace::PAGE), bytes)
     }
 
-    /// The line that an address is in.
+    /// A copy of the program's bytes, from a line's number up to an address.
+    pub fn excerpt(&self, line: &ProgramLine, last: u32) -> Excerpt {
+        let start = line.start - HEADER_SIZE;
+        let bytes = self.basic.read_bytes(start, last + 1 - start).unwrap_or_default();
+        Excerpt { layout: self.layout(), start, bytes }
+    }
+
+    /// Whether the program and its libraries lie as they did, and the excerpt is as it was.
+    pub fn still_has(&self, excerpt: &Excerpt) -> bool {
+        self.layout() == excerpt.layout && self.basic.holds(excerpt.start, &excerpt.bytes)
+    }
+
+    /// The line that an address is in. For many addresses, an [`Outline`](super::Outline) is quicker.
     pub fn line_holding(&self, address: u32) -> Option<(Text, ProgramLine)> {
         let text = self.texts().into_iter().filter(|text| text.start <= address).max_by_key(|text| text.start)?;
         let line = self.lines(&text).find(|line| line.holds(address))?;
@@ -124,14 +155,16 @@ impl Inspector<'_> {
         main_text(&self.tokens(line)).map(|offset| line.start + offset as u32)
     }
 
+    /// The same, but for a REPEAT, which is where a routine that starts with a loop is come to only once.
+    pub fn way_in_from_above(&self, line: &ProgramLine) -> Option<u32> {
+        first_statement(&self.tokens(line), false).map(|offset| line.start + offset as u32)
+    }
+
     /// The routine that a line defines, such as `PROCdraw`.
     pub fn defined(&self, line: &ProgramLine) -> Option<String> {
         let first = self.basic.after_spaces(line.start);
         self.basic.byte(first).ok().filter(|byte| *byte == token::DEF)?;
-        let tokens = self.tokens(line);
-        let (&keyword, name) = tokens.trim_ascii_start().get(1..)?.trim_ascii_start().split_first()?;
-        let name = name.iter().copied().take_while(|&byte| is_routine_character(byte));
-        Some(charset::text(&[expand(&[keyword]), name.collect()].concat()))
+        routine_defined(&self.tokens(line))
     }
 }
 

@@ -3,6 +3,7 @@
 mod calls;
 mod evaluate;
 mod lines;
+mod outline;
 mod variables;
 
 use syracuse_kernel::layout::psr;
@@ -11,7 +12,8 @@ use syracuse_riscos::charset;
 
 pub use self::calls::Call;
 pub use self::evaluate::check_expression;
-pub use self::lines::{ProgramLine, Text, main_text};
+pub use self::lines::{Excerpt, ProgramLine, Text, main_text, routine_defined};
+pub use self::outline::Outline;
 pub use self::variables::Shown;
 use crate::runtime::{Interpreter, Upcoming, workspace};
 
@@ -58,6 +60,11 @@ impl<'a> Inspector<'a> {
         let is_ours = cpu.pc() >= ROM || cpu.pc() < workspace::END;
         let has_our_stack = cpu.banked_reg(Mode::of(psr::USR), 13) == self.basic.sp;
         self.upcoming.is_some() || is_ours && has_our_stack
+    }
+
+    /// Tells one task from another, even if both run the same program: each has its own pages.
+    pub fn task(&self) -> Option<usize> {
+        self.basic.machine.offset_of(workspace::PAGE)
     }
 
     /// See [`StatementStops::layout`](syracuse_machine::StatementStops::layout).

@@ -7,7 +7,7 @@ use syracuse_machine::Machine;
 use syracuse_riscos::basic::expand;
 use syracuse_riscos::charset;
 
-use super::{Inspector, evaluate};
+use super::{Inspector, Outline, evaluate};
 use crate::fault::{self, Result};
 use crate::number::Format;
 use crate::runtime::arrays::Array;
@@ -148,7 +148,7 @@ impl Inspector<'_> {
     /// A call's parameters and LOCAL variables.
     pub fn locals(&self, call: usize) -> Vec<Shown> {
         let Some(own) = self.calls().into_iter().nth(call) else { return Vec::new() };
-        let routine = self.routine_name(&own);
+        let routine = Outline::of(self).routine_name(&own).map(str::to_owned);
         let mut places: Vec<Place> = own.locals.iter().rev().map(|(place, _)| *place).collect();
         let shown = self.within(call, |basic| {
             // The parameters were stacked last first.

@@ -4,9 +4,9 @@ mod source;
 mod stepping;
 mod stops;
 
-pub(crate) use source::{Listing, describe_line, place_of, source_text, text_named};
+pub(crate) use source::{Listing, describe_line, line_name, place_of, source_text, text_named};
 pub(crate) use stepping::{LineStepper, LineStride, previous_line};
-pub(crate) use stops::BasicStop;
+pub(crate) use stops::{BasicPlace, BasicStop};
 use syracuse_basic::inspect::{Inspector, Shown};
 use syracuse_machine::{Machine, StatementStops, Stops};
 use syracuse_media::text::printable;
@@ -24,6 +24,12 @@ pub(crate) fn statement_stops<'a>(stops: &'a mut Stops, machine: &Machine) -> &'
         let layout = Inspector::of(machine).map(|basic| basic.layout()).unwrap_or_default();
         StatementStops { layout, ..StatementStops::default() }
     })
+}
+
+/// Asks for a pause before every statement that has the stack at or above an address.
+pub(crate) fn stop_at_any_statement(stops: &mut Stops, machine: &Machine, lowest_stack: u32) {
+    let any_above = &mut statement_stops(stops, machine).any_above;
+    *any_above = Some(any_above.map_or(lowest_stack, |other| other.min(lowest_stack)));
 }
 
 pub(crate) fn variable(shown: Shown) -> Variable {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use syracuse_basic::inspect::{Inspector, ProgramLine, Text, main_text};
+use syracuse_basic::inspect::{Inspector, ProgramLine, Text, main_text, routine_defined};
 use syracuse_basic::listing;
 use syracuse_media::text::{decode_checked, printable};
 
@@ -14,6 +14,7 @@ use crate::source::{SourceRow, SourceText};
 /// What stands for a file's name where there is only the program in memory. A library's name goes after a space.
 const IN_MEMORY: &str = "BASIC";
 const EXTENSIONS: [&str; 4] = [".bas", ".bbc", ".basic", ",fd1"];
+const LOADING_WORDS: [&str; 6] = ["CHAIN", "LIBRARY", "INSTALL", "OVERLAY", "BASIC", "Wimp_StartTask"];
 
 /// A listing on the host. It describes a program only while memory holds exactly that.
 pub(crate) struct Listing {
@@ -22,6 +23,7 @@ pub(crate) struct Listing {
     /// The number and the row in the file of each of the program's lines, and whether it does anything.
     lines: Vec<(u16, u32, bool)>,
     rows: Arc<[SourceRow]>,
+    routines: Vec<String>,
 }
 
 impl Listing {
@@ -41,7 +43,8 @@ impl Listing {
             (rows[place - 1].number, rows[place - 1].can_break) = (Some(line.number.into()), can_break);
             lines.push((line.number, place as u32, can_break));
         }
-        Ok(Self { path: path.to_owned(), program: read.program.to_bytes().into(), lines, rows: rows.into() })
+        let routines = read.program.lines.iter().filter_map(|line| routine_defined(&line.tokens)).collect();
+        Ok(Self { path: path.to_owned(), program: read.program.to_bytes().into(), lines, rows: rows.into(), routines })
     }
 
     /// Whether a user means this file by the name: its path, or the end of that.
@@ -61,18 +64,18 @@ impl Listing {
         self.lines[index..].iter().find(|(.., can_break)| *can_break).map(|&(number, place, _)| (number, place))
     }
 
-    fn mentions(&self, words: &[&str]) -> bool {
-        self.rows.iter().any(|row| words.iter().any(|word| row.text.contains(word)))
-    }
-
     /// Whether lines that are not in it may come to be run.
     pub(crate) fn loads_others(&self) -> bool {
-        self.mentions(&["CHAIN", "LIBRARY", "INSTALL", "OVERLAY", "BASIC", "Wimp_StartTask"])
+        self.rows.iter().any(|row| LOADING_WORDS.iter().any(|word| row.text.contains(word)))
     }
 
     /// Whether it can have nothing to do with a routine, such as `PROCdraw`.
     pub(crate) fn surely_lacks(&self, routine: &str) -> bool {
-        !self.mentions(&[routine]) && !self.loads_others()
+        !self.routines.iter().any(|name| name == routine) && !self.loads_others()
+    }
+
+    pub(crate) fn is_in_memory(&self, basic: &Inspector) -> bool {
+        basic.is_program(&self.program)
     }
 
     pub(crate) fn source(&self) -> SourceText {
@@ -92,14 +95,9 @@ pub(crate) fn text_named(name: &str) -> Option<Option<String>> {
     }
 }
 
-/// The file and the row that show a line.
-pub(crate) fn place_of(
-    basic: &Inspector,
-    listing: Option<&Listing>,
-    text: &Text,
-    line: &ProgramLine,
-) -> (PathBuf, u32) {
-    let listing = listing.filter(|listing| text.library.is_none() && basic.is_program(&listing.program));
+/// The file and the row that show a line. A listing is given only if it is what memory holds.
+pub(crate) fn place_of(listing: Option<&Listing>, text: &Text, line: &ProgramLine) -> (PathBuf, u32) {
+    let listing = listing.filter(|_| text.library.is_none());
     match listing.and_then(|listing| Some((listing, listing.lines.get(line.index)?))) {
         Some((listing, (_, row, _))) => (listing.path.clone(), *row),
         None => (name_in_memory(text).into(), line.index as u32 + 1),
@@ -118,9 +116,13 @@ pub(crate) fn source_text(basic: &Inspector, name: &Path) -> Option<SourceText> 
     Some(SourceText { rows: basic.lines(&text).map(row).collect(), is_on_host: false })
 }
 
-/// `line 30`, or `line 30 of Tools`, for an address in a statement.
+/// `line 30`, or `line 30 of Tools`.
+pub(crate) fn line_name(text: &Text, line: &ProgramLine) -> String {
+    let library = text.library.as_ref().map(|name| format!(" of {}", printable(name))).unwrap_or_default();
+    format!("line {}{library}", line.number)
+}
+
+/// The same for an address in a statement.
 pub(crate) fn describe_line(basic: &Inspector, address: u32) -> Option<String> {
-    let (text, line) = basic.line_holding(address)?;
-    let library = text.library.map(|name| format!(" of {}", printable(&name))).unwrap_or_default();
-    Some(format!("line {}{library}", line.number))
+    basic.line_holding(address).map(|(text, line)| line_name(&text, &line))
 }

@@ -62,7 +62,7 @@ impl Formula {
         }
     }
 
-    pub(super) fn variable(&self, machine: &Machine, symbols: &Symbols) -> Result<Variable> {
+    fn variable(&self, machine: &Machine, symbols: &Symbols) -> Result<Variable> {
         match (self, symbols.debug_info()) {
             (Self::C(text), Some(info)) => info.evaluate(&innermost_scope(machine), text),
             (Self::Basic(text), _) => {

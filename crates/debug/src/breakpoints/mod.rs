@@ -1,17 +1,23 @@
 //! Everything that can stop the machine: addresses, lines, memory, SWIs, exceptions, chip registers and the raster.
 
 mod formula;
+mod read_basic;
+mod read_options;
+mod read_places;
+mod read_watches;
 mod reader;
 mod style;
 mod trigger;
+mod watched;
 
 use std::path::PathBuf;
 
 use syracuse_machine::{Machine, Stop, Stops, Watch};
 
-pub(crate) use self::formula::{Formula, basic_error, innermost_scope, styled};
+pub(crate) use self::formula::{Formula, basic_error, styled};
 pub(crate) use self::reader::Reader;
 pub(crate) use self::trigger::{EXCEPTIONS, Trigger};
+pub(crate) use self::watched::WatchedVariable;
 use crate::error::{Result, refuse};
 use crate::symbols::Symbols;
 
@@ -45,29 +51,6 @@ pub(crate) struct BreakpointOptions {
     /// Its address was worked out from registers or memory, so it must not be worked out again.
     pub is_pinned: bool,
     pub variable: Option<WatchedVariable>,
-}
-
-/// A variable of C's or BASIC's that a watchpoint was set on by name.
-#[derive(Clone, Debug)]
-pub(crate) struct WatchedVariable {
-    name: String,
-    formula: Formula,
-    address: u32,
-}
-
-impl WatchedVariable {
-    /// Its value, unless its name now means another variable or none.
-    fn value(&self, machine: &Machine, symbols: &Symbols) -> Option<String> {
-        let variable = self.formula.variable(machine, symbols).ok()?;
-        (variable.address == Some(self.address)).then_some(variable.value)
-    }
-
-    fn describe(&self, number: u32, stop: &Stop, machine: &Machine, symbols: &Symbols) -> Option<String> {
-        let Stop::Watch { write, pc, .. } = *stop else { return None };
-        let (access, place) = (if write { "written" } else { "read" }, trigger::accessor(pc, machine, symbols));
-        let value = self.value(machine, symbols).map(|value| format!(", and is {value}")).unwrap_or_default();
-        Some(format!("Watchpoint {number}: {} {access} at {place}{value}", self.name))
-    }
 }
 
 /// Hits count from 1.
@@ -159,10 +142,8 @@ impl Breakpoints {
     pub(crate) fn read_again(&mut self, reader: &Reader) -> Vec<String> {
         let mut warnings = Vec::new();
         for breakpoint in self.all.iter_mut().filter(|breakpoint| !breakpoint.is_from_gdb()) {
-            let pinned = breakpoint.options.is_pinned.then(|| breakpoint.trigger.clone());
-            match reader.read(&breakpoint.command, pinned) {
-                Ok(mut read) => {
-                    read.options.variable = breakpoint.options.variable.take();
+            match reader.read(&breakpoint.command, Some(breakpoint)) {
+                Ok(read) => {
                     (breakpoint.trigger, breakpoint.options) = (read.trigger, read.options);
                     (breakpoint.place, breakpoint.fault) = (read.place, None);
                 }
@@ -180,11 +161,23 @@ impl Breakpoints {
 
     /// Notes what watched memory holds, after it has been altered by anything but running.
     pub(crate) fn look_again(&mut self, machine: &Machine) {
-        for breakpoint in &mut self.all {
-            if let Trigger::Change { start, seen } = &mut breakpoint.trigger {
+        for Breakpoint { trigger, options, .. } in &mut self.all {
+            if let Some(variable) = &mut options.variable {
+                variable.follow(trigger, machine);
+            }
+            if let Trigger::Change { start, seen } = trigger {
                 machine.peek_bytes(*start, seen);
             }
         }
+    }
+
+    /// For a machine that has been switched on in the old one's place.
+    pub(crate) fn start_again(&mut self, machine: &Machine) {
+        for breakpoint in &mut self.all {
+            breakpoint.hits = 0;
+            breakpoint.options.variable.iter_mut().for_each(WatchedVariable::forget_task);
+        }
+        self.look_again(machine);
     }
 
     /// What the machine must stop at for every breakpoint to be checked.
@@ -192,6 +185,7 @@ impl Breakpoints {
         let mut stops = Stops::default();
         for breakpoint in self.all.iter().filter(|breakpoint| breakpoint.is_active()) {
             breakpoint.trigger.add_to(&mut stops, machine);
+            breakpoint.options.variable.iter().for_each(|variable| variable.add_to(&mut stops, machine));
         }
         stops
     }
@@ -201,11 +195,16 @@ impl Breakpoints {
     pub(crate) fn hits(&mut self, stop: &Stop, has_moved: bool, machine: &Machine, symbols: &Symbols) -> Vec<Hit> {
         let mut hits = Vec::new();
         for Breakpoint { number, trigger, options, .. } in self.all.iter_mut().filter(|it| it.is_active()) {
+            let is_new = options.variable.as_mut().is_some_and(|variable| variable.follow(trigger, machine));
             let mut stops = std::iter::once(stop).chain(machine.further_stops());
-            let Some(stop) = stops.find(|stop| trigger.is_met(stop, has_moved, machine)) else { continue };
-            let described = || {
-                let by_name = options.variable.as_ref().and_then(|it| it.describe(*number, stop, machine, symbols));
-                by_name.unwrap_or_else(|| trigger.describe(*number, stop, machine, symbols))
+            let met = stops.find(|stop| trigger.is_met(stop, has_moved, machine));
+            let met =
+                met.filter(|stop| options.variable.as_ref().is_none_or(|it| it.is_accessed(stop, machine, symbols)));
+            // The statement that makes a variable is the first to write it.
+            let Some(stop) = met.or(is_new.then_some(stop)) else { continue };
+            let described = || match &options.variable {
+                Some(variable) => variable.describe(*number, stop, machine, symbols),
+                None => trigger.describe(*number, stop, machine, symbols),
             };
             let unmet = options.conditions.iter().map(|test| test.is_true(machine, symbols)).find(|is| *is != Ok(true));
             let (message, only_logs) = match (unmet, &options.log) {

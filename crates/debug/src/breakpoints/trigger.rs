@@ -61,6 +61,24 @@ impl Trigger {
         }
     }
 
+    /// Whether BASIC is running, and has no such line or routine.
+    pub(crate) fn is_astray(&self, machine: &Machine) -> bool {
+        let Self::Basic(stop) = self else { return false };
+        Inspector::of(machine).is_some_and(|basic| basic.is_in_control() && stop.is_astray(&basic))
+    }
+
+    /// Has a watchpoint cover other memory.
+    pub(super) fn move_to(&mut self, address: u32, length: u32, machine: &Machine) {
+        match self {
+            Self::Access(watch) => (watch.start, watch.length) = (address, length),
+            Self::Change { start, seen } => {
+                (*start, *seen) = (address, vec![0; length as usize]);
+                machine.peek_bytes(address, seen);
+            }
+            _ => {}
+        }
+    }
+
     pub(crate) fn add_to(&self, stops: &mut Stops, machine: &Machine) {
         match self {
             Self::Address(_) | Self::Line(_) => stops.breakpoints.extend(self.addresses()),
@@ -86,9 +104,8 @@ impl Trigger {
                 has_moved && machine.pause().is_none() && trigger.addresses().contains(&machine.cpu().pc())
             }
             (Self::Basic(stop), _) => has_moved && stop.is_met(machine),
-            (Self::Access(watch), Stop::Watch { address, write, .. }) => {
-                let overlaps = address | 3 >= watch.start && address & !3 < watch.start + watch.length;
-                overlaps && if *write { watch.write } else { watch.read }
+            (Self::Access(watch), Stop::Watch { address, length, write, .. }) => {
+                watch.covers(*address, *length, *write)
             }
             (Self::Change { start, seen }, Stop::Watch { write: true, .. }) => {
                 let mut now = seen.clone();
@@ -110,7 +127,7 @@ impl Trigger {
     pub(super) fn describe(&self, number: u32, stop: &Stop, machine: &Machine, symbols: &Symbols) -> String {
         let here = symbols.place(machine.cpu().pc());
         match (self, stop) {
-            (Self::Access(_) | Self::Change { .. }, Stop::Watch { address, write, old, new, pc }) => {
+            (Self::Access(_) | Self::Change { .. }, Stop::Watch { address, write, old, new, pc, .. }) => {
                 let (address, pc) = (symbols.place(*address), accessor(*pc, machine, symbols));
                 match write {
                     true => format!("Watchpoint {number}: {address} written at {pc}, &{old:08X} to &{new:08X}"),

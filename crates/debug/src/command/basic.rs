@@ -1,9 +1,9 @@
 //! What `stack` and `list` show of a BASIC program.
 
-use syracuse_basic::inspect::Inspector;
+use syracuse_basic::inspect::{Call, Inspector, Outline};
 
 use super::context::Context;
-use crate::basic::describe_line;
+use crate::basic::{line_name, place_of};
 use crate::error::{Result, refuse};
 use crate::syntax::Words;
 
@@ -12,7 +12,9 @@ const USUAL_LINES: u32 = 10;
 /// Shows the routines in progress, innermost first, if BASIC is what the machine is doing. Says whether it is.
 pub(super) fn stack(context: &mut Context) -> bool {
     let Some(basic) = Inspector::of(context.machine()).filter(Inspector::is_in_control) else { return false };
-    let lines: Vec<_> = basic.calls().iter().map(|call| describe_line(&basic, call.statement)).collect();
+    let outline = Outline::of(&basic);
+    let name = |call: &Call| outline.line_holding(call.statement).map(|(text, line)| line_name(text, &line));
+    let lines: Vec<_> = basic.calls().iter().map(name).collect();
     drop(basic);
     for (number, (frame, line)) in context.debugger.frames(context.machine()).iter().zip(lines).enumerate() {
         context.print(format!("{number:<2} {}, {}", frame.name, line.as_deref().unwrap_or("outside the program")));
@@ -25,8 +27,17 @@ pub(super) fn list(context: &mut Context, words: &mut Words) -> Result<bool> {
     let (machine, debugger) = (context.machine(), &*context.debugger);
     let here = debugger.frames(machine).into_iter().next().and_then(|frame| frame.place);
     let here = here.filter(|_| debugger.is_in_basic(machine));
-    let path = here.as_ref().map(|(path, _)| path).or(debugger.listing.as_ref().map(|listing| &listing.path));
-    let Some(source) = path.and_then(|path| debugger.source_text(machine, path)) else { return Ok(false) };
+    let listing = debugger.listing.as_ref();
+    // At BASIC's prompt there is no present line, and memory may hold another program than the file's.
+    let in_memory = || {
+        let basic = Inspector::of(machine).filter(Inspector::is_in_control)?;
+        let program = basic.texts().into_iter().next()?;
+        let listing = listing.filter(|listing| listing.is_in_memory(&basic));
+        Some(place_of(listing, &program, &basic.lines(&program).next()?).0)
+    };
+    let path = here.as_ref().map(|(path, _)| path.clone()).or_else(in_memory);
+    let path = path.or_else(|| listing.map(|listing| listing.path.clone()));
+    let Some(source) = path.and_then(|path| debugger.source_text(machine, &path)) else { return Ok(false) };
     let present = here.map(|(_, row)| row as usize - 1);
     let wanted = match words.peek().map(str::parse::<u32>) {
         None => None,

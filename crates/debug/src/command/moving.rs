@@ -7,7 +7,7 @@ use syracuse_media::text::printable;
 use super::context::Context;
 use super::entry::{Command, commands};
 use crate::basic::{self, LineStepper, LineStride};
-use crate::breakpoints::Trigger;
+use crate::breakpoints::{Trigger, WatchedVariable};
 use crate::debugger::{Goal, Stepper, Stride, Task};
 use crate::error::{Result, refuse};
 use crate::inspect::word_at;
@@ -107,8 +107,9 @@ fn is_keyword(context: &Context, words: &Words, keyword: &str) -> bool {
 
 /// An address, a source line or a routine of BASIC's, and what to call it.
 fn destination(context: &Context, words: &mut Words) -> Result<(Trigger, String)> {
-    let word = words.peek().unwrap_or_default();
+    let line = words.remaining();
     let read = context.debugger.reader(context.machine()).place(words)?;
+    let word = line[..line.len() - words.remaining().len()].trim_end();
     if !read.options.conditions.is_empty() {
         refuse!("{word} has a condition: write 'break {word}', then 'continue'");
     }
@@ -288,14 +289,14 @@ fn who(context: &mut Context, words: &mut Words) -> Result<()> {
     let text = words.word("the address")?;
     let should_go = words.keyword("go");
     words.end()?;
-    let (address, length, value) = match context.evaluate(text) {
-        Ok(address) => (address & !3, 4, Some(word_at(context.machine(), address & !3)?)),
-        Err(error) => {
-            let (_, address, size) = context.debugger.reader(context.machine()).variable(text).ok_or(error)?;
-            (address, size, None)
-        }
+    let variable = WatchedVariable::named(text, context.machine(), context.symbols())?;
+    let (address, length) = match &variable {
+        Some(variable) => (variable.address, variable.size),
+        None => (context.evaluate(text)? & !3, 4),
     };
-    let name = if value.is_some() { context.symbols().place(address) } else { printable(text) };
+    let is_word = variable.as_ref().is_none_or(WatchedVariable::is_a_word_of_c);
+    let value = is_word.then(|| word_at(context.machine(), address)).transpose()?;
+    let name = if variable.is_some() { printable(text) } else { context.symbols().place(address) };
     let Some(store) = context.timeline.last_store(address, length) else {
         let span = context.timeline.history().0.as_secs_f64();
         context.print(format!("No instruction wrote {name} in the last {span:.3} s"));

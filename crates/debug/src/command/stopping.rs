@@ -24,8 +24,12 @@ fn watch(context: &mut Context, words: &mut Words) -> Result<()> {
 }
 
 fn add(context: &mut Context, kind: &str, command: &str) -> Result<()> {
-    let added = context.debugger.add_breakpoint(context.timeline.machine(), command)?;
-    let line = format!("{kind} {} set: {}", added.number, added.command);
+    let machine = context.timeline.machine();
+    let added = context.debugger.add_breakpoint(machine, command)?;
+    let (number, line) = (added.number, format!("{kind} {} set: {}", added.number, added.command));
+    if added.trigger.is_astray(machine) {
+        context.debugger.warn(format!("breakpoint {number} is in no program or library that BASIC has loaded so far"));
+    }
     context.print(line);
     Ok(())
 }

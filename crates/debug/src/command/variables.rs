@@ -75,6 +75,23 @@ fn show(context: &mut Context, words: &mut Words) -> Result<()> {
 
 fn assign(context: &mut Context, words: &mut Words) -> Result<()> {
     let frame = frame(words);
-    let Some((variable, value)) = words.rest().split_once('=') else { return Err(words.misuse("the = is missing")) };
-    context.debugger.assign(context.timeline, frame, variable.trim(), value.trim())
+    let Some((variable, value)) = split_assignment(words.rest()) else { return Err(words.misuse("the = is missing")) };
+    let (variable, value) = match variable.strip_suffix(['+', '-']) {
+        Some(bare) => (bare, format!("{variable}({})", value.trim())),
+        None => (variable, value.trim().to_owned()),
+    };
+    context.debugger.assign(context.timeline, frame, variable.trim(), &value)
+}
+
+/// At the first `=` outside brackets, since a subscript may hold a comparison.
+fn split_assignment(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    text.split_once(|character| {
+        match character {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth -= 1,
+            _ => {}
+        }
+        character == '=' && depth == 0
+    })
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use syracuse_basic::inspect::{Call, Inspector};
+use syracuse_basic::inspect::{Call, Inspector, Outline};
 use syracuse_machine::Machine;
 use syracuse_media::text::printable;
 use syracuse_timeline::{Register, Timeline};
@@ -35,20 +35,24 @@ impl Debugger {
     /// The routines that led here, innermost first.
     pub fn frames(&self, machine: &Machine) -> Vec<Frame> {
         match Inspector::of(machine).filter(Inspector::is_in_control) {
-            Some(basic) => basic.calls().iter().map(|call| self.basic_frame(machine, &basic, call)).collect(),
+            Some(basic) => self.basic_frames(machine, &basic),
             None => call_frames(machine, self.symbols()).iter().map(|frame| self.machine_frame(frame)).collect(),
         }
     }
 
-    fn basic_frame(&self, machine: &Machine, basic: &Inspector, call: &Call) -> Frame {
-        let name = match (call.is_subroutine, basic.routine_name(call)) {
-            (true, _) => "GOSUB".to_owned(),
-            (_, Some(name)) => printable(&name),
-            (_, None) => "main program".to_owned(),
+    fn basic_frames(&self, machine: &Machine, basic: &Inspector) -> Vec<Frame> {
+        let outline = Outline::of(basic);
+        let listing = self.listing.as_ref().filter(|listing| listing.is_in_memory(basic));
+        let frame = |call: &Call| {
+            let name = match (call.is_subroutine, outline.routine_name(call)) {
+                (true, _) => "GOSUB".to_owned(),
+                (_, Some(name)) => printable(name),
+                (_, None) => "main program".to_owned(),
+            };
+            let place = outline.line_holding(call.statement).map(|(text, line)| basic::place_of(listing, text, &line));
+            Frame { name, pc: machine.cpu().pc(), place, language: Language::Basic }
         };
-        let line = basic.line_holding(call.statement);
-        let place = line.map(|(text, line)| basic::place_of(basic, self.listing.as_ref(), &text, &line));
-        Frame { name, pc: machine.cpu().pc(), place, language: Language::Basic }
+        basic.calls().iter().map(frame).collect()
     }
 
     fn machine_frame(&self, frame: &CallFrame) -> Frame {
@@ -132,10 +136,7 @@ impl Debugger {
                 let shown = basic.show(frame, text).map_err(|cause| basic_error(text, cause));
                 (shown.map(basic::variable), basic.is_in_control())
             }
-            Holder::C(info, scope) => {
-                let mut names = text.split(|character: char| !character.is_alphanumeric() && character != '_');
-                (info.evaluate(&scope, text), names.any(|name| info.knows(scope.pc, name)))
-            }
+            Holder::C(info, scope) => (info.evaluate(&scope, text), info.knows_any(scope.pc, text)),
             Holder::Machine => return as_word(),
         };
         // The registers are the innermost frame's alone.
@@ -182,10 +183,8 @@ impl Debugger {
         if let Some(mut basic) = Inspector::of(machine).filter(Inspector::is_in_control) {
             let error =
                 basic.raised_error().map(|error| format!("{} at ", printable(&error.message))).unwrap_or_default();
-            let statement = basic.present_statement();
-            if let (Some(name), Some((_, line))) =
-                (basic::describe_line(&basic, statement), basic.line_holding(statement))
-            {
+            if let Some((text, line)) = basic.line_holding(basic.present_statement()) {
+                let name = basic::line_name(&text, &line);
                 return format!("{error}{name}: {}", printable(basic.listed(&line).trim()));
             }
         }

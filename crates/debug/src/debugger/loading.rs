@@ -49,7 +49,8 @@ impl Debugger {
     pub fn source_files(&self, machine: &Machine) -> Vec<PathBuf> {
         let mut paths: Vec<PathBuf> = self.listing.iter().map(|listing| listing.path.clone()).collect();
         if let Some(basic) = Inspector::of(machine) {
-            let first_place = |text| Some(place_of(&basic, self.listing.as_ref(), &text, &basic.lines(&text).next()?));
+            let listing = self.listing.as_ref().filter(|listing| listing.is_in_memory(&basic));
+            let first_place = |text| Some(place_of(listing, &text, &basic.lines(&text).next()?));
             paths.extend(basic.texts().into_iter().filter_map(first_place).map(|(path, _)| path));
             paths.dedup();
         }
@@ -77,7 +78,7 @@ impl Debugger {
     /// For a machine that has been switched on in the old one's place. It is paused, with every count of hits at zero.
     pub fn start_again(&mut self, timeline: &Timeline) {
         self.follow(timeline);
-        self.breakpoints.all.iter_mut().for_each(|breakpoint| breakpoint.hits = 0);
+        self.breakpoints.start_again(timeline.machine());
         (self.task, self.halt, self.hit) = (None, None, None);
     }
 

@@ -43,9 +43,11 @@ impl DebugInfo {
         self.function_at(pc).is_some_and(|function| function.is_compiled)
     }
 
-    /// Whether the name is that of a variable, a function, a type or an enum's constant there.
-    pub fn knows(&self, pc: u32, name: &str) -> bool {
-        !matches!(Visible::at(&self.program, pc).meaning(name), Ok(None))
+    /// Whether any name in the text is that of a variable, a function, a type or an enum's constant there.
+    pub fn knows_any(&self, pc: u32, text: &str) -> bool {
+        let visible = Visible::at(&self.program, pc);
+        let mut names = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+        names.any(|name| !matches!(visible.meaning(name), Ok(None)))
     }
 
     /// The registers of the frame that called this one. R15 is the return address as it was saved, flags and all.

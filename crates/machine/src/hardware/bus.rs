@@ -180,7 +180,7 @@ impl Hardware {
     #[inline]
     pub fn check_watches(&mut self, address: u32, length: u32, write: bool, old: u32, new: u32) {
         if self.probes.stops.watches.iter().any(|watch| watch.covers(address, length, write)) {
-            self.stop(Stop::Watch { address, write, old, new, pc: self.probes.executing });
+            self.stop(Stop::Watch { address, length, write, old, new, pc: self.probes.executing });
         }
     }
 

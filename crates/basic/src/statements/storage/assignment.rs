@@ -120,5 +120,7 @@ fn replace(basic: &mut Interpreter, is_at_right: bool) -> Result {
     let Some(start) = start.filter(|&start| start < length) else { return Ok(()) };
     new.truncate(length - start);
     basic.charge_writing(new.len(), cost::each::MOVED);
-    basic.write(address.wrapping_add(start as u32), &new)
+    basic.write(address.wrapping_add(start as u32), &new)?;
+    // The variable's own bytes stay as they are, but a watchpoint on it has to see a write.
+    basic.set_word(place.address, address)
 }

@@ -4,6 +4,7 @@ mod damaged;
 mod expressions;
 mod lines;
 mod variables;
+mod watching;
 
 use std::path::{Path, PathBuf};
 

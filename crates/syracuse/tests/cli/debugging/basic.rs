@@ -301,3 +301,84 @@ fn a_state_and_a_recording_keep_a_stop_between_two_statements() {
     let replayed = attempt(&bench, &["r.syrec"], &["replay", "show X", "print cycles"]);
     assert_eq!((replayed.status, replayed.output), (Some(0), first.output));
 }
+
+/// Its names are also a register's and a counter's.
+const WRITES: &str = "10 DIM r(4),b% 16:t$=\"abc\":frame=0:r1=0\n20 r(0)=1.5\n30 r(1)=2.5\n40 MID$(t$,2,1)=\"Q\"\n\
+    50 b%?1=1\n60 $b%=\"abcdef\"\n70 FOR frame=1 TO 5:r1=frame:NEXT\n80 END\n";
+
+#[test]
+fn a_watchpoint_sees_each_write_to_its_variable_and_no_other() {
+    let logged = |watches: &[&str]| results(WRITES, &[&["until 20"], watches, &["until 80"]].concat());
+    assert_eq!(logged(&["watch r(0) log 0", "watch r(1) log 1"]), ["0", "1"]);
+    assert_eq!(logged(&["watch t$ log {t$}"]), ["aQc"]);
+    assert_eq!(logged(&["watch b%?1 log 1", "watch b%?2 log 2", "watch b%?5 log 5"]), ["1", "1", "2", "5"]);
+    assert_eq!(logged(&["watch r1 if frame=4 log {frame}"]), ["4"]);
+    assert!(results(WRITES, &["until 80", "who r1"])[0].starts_with("r1 was written at line 70"));
+    assert!(refusal(&["until 40", "watch total read"]).contains("cannot be seen"));
+}
+
+#[test]
+fn a_watchpoint_finds_its_variable_again_in_a_new_run() {
+    let program = "10 A%+=1:IF A%=2 THEN DIM pad% 100:other=1\n20 x=A%\n30 x+=10\n40 IF A%=1 THEN RUN\n50 END\n";
+    assert_eq!(results(program, &["until 30", "watch x log {x}", "until 50"]), ["11", "2", "12"]);
+    let reloaded = results(program, &["until 30", "watch x", "continue within 1s", "reload", "continue within 1s"]);
+    assert!(reloaded.contains(&"Watchpoint 1: x written at line 20, and is 1".to_owned()), "{reloaded:?}");
+}
+
+#[test]
+fn steps_and_watchpoints_keep_to_one_of_two_tasks_with_the_same_program() {
+    let start = "10 DIM b% 256:n%=0:SYS \"Wimp_Initialise\",200,&4B534154,\"T\" TO ,h%\n";
+    let child = "SYS \"Wimp_StartTask\",\"BASIC -quit T\"";
+    let bench = Bench::new();
+    bench.file("disc/T,fd1", format!("{start}20 REPEAT\n70 SYS \"Wimp_Poll\",0,b%\n80 n%+=1\n90 UNTIL 0\n"));
+    bench.file("disc/M,fd1", format!("{start}20 {child}:{child}\n30 REPEAT SYS \"Wimp_Poll\",0,b%:UNTIL 0\n"));
+    bench.file("disc/Go,feb", "WimpSlot -next 64K\nWimpSlot -min 64K -max 64K\nBASIC -quit M\n");
+    let moves = ["until line 70 6", "next", "back line", "watch n%", "continue within 1s", "continue within 1s"];
+    let ran = attempt(&bench, &["disc", "--start", "Go"], &moves.map(|it| [it, "show h%"]).concat());
+    let handles: Vec<&str> = ran.output.lines().filter(|line| !line.starts_with("Watch")).collect();
+    assert_eq!(handles, [handles[0]; 6], "{ran:?}");
+}
+
+#[test]
+fn a_routine_that_starts_with_a_loop_stops_once_a_call() {
+    let program = "PROCa:PROCa\nEND\nDEF PROCa\nREPEAT J%+=1:UNTIL J% MOD 3=0\nENDPROC\n";
+    assert_eq!(results(program, &["break PROCa log {J%}", "until 20"]), ["0", "3"]);
+}
+
+#[test]
+fn a_place_that_the_program_lacks_is_not_taken_in_silence() {
+    assert!(refusal(&["break PROCad"]).contains("no DEF PROCad"));
+    let bench = Bench::new();
+    bench.file("p.bas", PROGRAM);
+    let ran = attempt(&bench, &["p.bas"], &["until 40", "break 30 in Tools", "until line 20 within 1ms"]);
+    assert!(ran.errors.contains("breakpoint 1 is in no program or library"), "{ran:?}");
+    assert!(ran.errors.contains("line 20 was not reached"), "{ran:?}");
+}
+
+#[test]
+fn a_label_of_the_assembler_can_be_stopped_at() {
+    let program = "DIM P% 100\n[OPT 2\n.go MOV r0,#7\n.out MOV pc,r14\n]\nCALL go\n";
+    assert_eq!(results(program, &["until 60", "until out", "print r0:d"]), ["7"]);
+}
+
+#[test]
+fn the_words_of_a_command_leave_basic_s_own_alone() {
+    assert_eq!(results(WRITES, &["break 30 if LOG (100)>1 AND LOG 10>0 LOG yes", "until 80"]), ["yes"]);
+    assert_eq!(results(WRITES, &["until 80", "let r(1+(r1=5)) -= 1-3", "show r(0)"]), ["3.5"]);
+}
+
+#[test]
+fn a_trap_is_given_up_when_the_processor_is_sent_elsewhere() {
+    let program = "PRINT \"one\"\nA=1\nPRINT \"two\"\nREPEAT:UNTIL 0\n";
+    assert_eq!(results(program, &["until 20", "screen-text"]), ["one"]);
+    assert_eq!(
+        results(program, &["until 20", "asm &A000 MOV r0,#5", "set pc &A000", "step", "print r0:d"]).pop().unwrap(),
+        "5"
+    );
+}
+
+#[test]
+fn at_the_prompt_the_program_that_has_been_typed_is_listed() {
+    let script = ["run 1s", r"type BASIC\n10 A=1\n25 B=2\n", "run 100ms", "list", "break 25", r"type RUN\n", "where"];
+    assert_eq!(results("PRINT\n", &script), ["     10 A=1", "     25 B=2", "Breakpoint 1 at line 25", "line 25: B=2"]);
+}
