@@ -122,7 +122,10 @@ impl ProgramInfo {
         let kept: Vec<_> = self.loaded.iter().filter(|old| old.origin != Origin::Memory).collect();
         for origin in kept.iter().map(|old| old.origin.clone()) {
             let mut contents = Description::default();
-            if let Origin::SymbolFile(path) = &origin {
+            // A build with no labels leaves its file empty.
+            if let Origin::SymbolFile(path) = &origin
+                && !files.read(path, 1).is_ok_and(|start| start.is_empty())
+            {
                 let (symbols, more) = read_symbols(files, path)?;
                 contents.symbols = symbols;
                 warnings.extend(more);

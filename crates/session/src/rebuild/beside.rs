@@ -124,7 +124,9 @@ impl Companions {
     pub(crate) fn pick_up(&mut self, debugger: &mut Debugger, files: &dyn Files) -> Vec<Message> {
         let mut messages = Vec::new();
         let own = self.program.as_own_symbols(files).map(Path::to_owned);
-        let beside = self.program.places_for_symbols().into_iter().filter(|place| place.is_file());
+        // A source with no labels gives an empty file.
+        let has_contents = |place: &PathBuf| place.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        let beside = self.program.places_for_symbols().into_iter().filter(has_contents);
         let mut candidates: Vec<PathBuf> = beside.chain(own.clone()).collect();
         candidates.sort_by_key(|path| is_description(path));
 

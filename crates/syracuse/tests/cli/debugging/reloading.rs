@@ -429,3 +429,22 @@ fn symbols_that_are_of_another_build_than_the_machines_get_a_warning() {
     let state = bench.run(&["P,ff8", "-e", "load-state a.systate"]);
     assert!(state.errors.contains("another build of P,ff8"), "{state:?}");
 }
+
+#[test]
+fn a_build_with_no_labels_is_no_fault() {
+    let bench = Bench::new();
+    let build_bare = || {
+        bench.file("bare.s", " MOV r5, #9\n B .\n");
+        bench.make(&["asm", "bare.s", "-o", "P,ff8"]);
+    };
+    build_bare();
+    let mut run = bench.converse(&["P,ff8"]);
+    bench.build_with(1, "P,ff8", &["-D", "SAVES=0"]);
+    run.tell(&["reset", "until Mark"]);
+    run.is_at_mark_of(1);
+    build_bare();
+    run.tell(&["reset", "run 1s", "symbols list Mark"]);
+    assert_eq!(run.value("r5"), 9);
+    let (status, said) = run.end();
+    assert!(status == Some(0) && said.contains("No symbol matches") && !said.contains("holds no symbols"), "{said}");
+}
