@@ -78,10 +78,9 @@ impl Session {
         }
     }
 
-    /// Passes on the failure of a command that was running the machine, if it was GDB's or an editor's.
-    pub(super) fn tell_gdb(&mut self, error: syracuse_debug::Error) -> Result<(), syracuse_debug::Error> {
-        let was_told = self.gdb_server().is_some_and(|server| server.answer(Err(error.to_string())));
-        if was_told || self.tell_editor(&error) { Ok(()) } else { Err(error) }
+    /// Returns whether the command that has failed was GDB's.
+    pub(super) fn tell_gdb(&mut self, error: &syracuse_debug::Error) -> bool {
+        self.gdb_server().is_some_and(|server| server.answer(Err(error.to_string())))
     }
 
     fn do_for_gdb(&mut self, request: GdbRequest) -> Result<()> {

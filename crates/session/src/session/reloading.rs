@@ -60,8 +60,8 @@ impl Session {
     /// to a stop by itself runs on to its breakpoints. After an error, all is as it was.
     pub fn reload(&mut self) -> Result<()> {
         let has_stopped = matches!(self.debugger.halt(), Some(Halt::Hit { .. } | Halt::Crashed | Halt::Exited(_)));
-        // GDB would go on believing that the machine is stopped.
-        let runs_on = self.debugger.is_running() || (has_stopped && self.gdb_status() != Some(GdbStatus::Attached));
+        // GDB's breakpoints are the old program's, and it must hear of the new one before that runs.
+        let runs_on = (self.debugger.is_running() || has_stopped) && self.gdb_status() != Some(GdbStatus::Attached);
         self.start_new_build()?;
         if runs_on {
             self.debugger.resume();

@@ -62,7 +62,9 @@ impl Session {
             }
         }
         let result = self.debugger.run(&mut self.timeline, &mut self.discs.host, until);
-        let result = result.or_else(|error| self.tell_gdb(error));
+        // A command's failure is for whoever gave it.
+        let result =
+            result.or_else(|error| if self.tell_gdb(&error) || self.tell_editor(&error) { Ok(()) } else { Err(error) });
         self.tick();
         Ok(result?)
     }

@@ -202,6 +202,7 @@ fn gdb_is_told_of_a_reload_that_it_did_not_ask_for() {
     let expect_news = |client: &mut Client| {
         assert!(client.reply().starts_with('O'));
         assert_eq!(client.reply(), "S02");
+        assert_eq!(client.register(PC), 0x8000);
     };
     // While GDB has the machine running, and then while it has it stopped.
     assert_eq!(client.register(PC), 0x8000);
@@ -214,6 +215,5 @@ fn gdb_is_told_of_a_reload_that_it_did_not_ask_for() {
     assert!((0..100_000).any(|_| client.ask("m8000,1") == "02"));
     client.send("c");
     expect_news(&mut client);
-    assert_eq!(client.register(PC), 0x8000);
     assert_eq!(client.ask("c"), "W02");
 }
