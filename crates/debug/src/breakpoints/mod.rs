@@ -10,9 +10,11 @@ mod style;
 mod trigger;
 mod watched;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use syracuse_machine::{Machine, Stop, Stops, Watch};
+use syracuse_timeline::Position;
 
 pub(crate) use self::formula::{Formula, basic_error, styled};
 pub(crate) use self::reader::Reader;
@@ -23,6 +25,8 @@ use crate::symbols::Symbols;
 
 /// What stands for the command of a breakpoint that GDB has set.
 pub(crate) const SET_BY_GDB: &str = "(set by GDB)";
+/// Going back takes no more hits than this off a count.
+const HITS_REMEMBERED: usize = 1 << 18;
 
 #[derive(Clone, Debug)]
 pub struct Breakpoint {
@@ -38,6 +42,8 @@ pub struct Breakpoint {
     pub fault: Option<String>,
     pub(crate) trigger: Trigger,
     pub(crate) options: BreakpointOptions,
+    /// Where the latest hits were, in order.
+    hit_positions: VecDeque<Position>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -95,6 +101,28 @@ impl Breakpoint {
         self.command == SET_BY_GDB
     }
 
+    /// Counts a hit, and says whether it is one of those that are wanted.
+    pub(crate) fn count_hit(&mut self, position: Position) -> bool {
+        if self.hit_positions.len() == HITS_REMEMBERED {
+            self.hit_positions.pop_front();
+        }
+        self.hit_positions.push_back(position);
+        self.hits += 1;
+        self.options.wanted_hits.include(self.hits)
+    }
+
+    /// Whether a hit in the past was counted and not wanted. One from before the breakpoint was set has no number.
+    pub(crate) fn passed_over(&self, position: Position) -> bool {
+        let number = |index: usize| self.hits - (self.hit_positions.len() - 1 - index) as u64;
+        self.hit_positions.binary_search(&position).is_ok_and(|index| !self.options.wanted_hits.include(number(index)))
+    }
+
+    pub(crate) fn forget_hits_after(&mut self, position: Position) {
+        let kept = self.hit_positions.partition_point(|hit| *hit <= position);
+        self.hits -= (self.hit_positions.len() - kept) as u64;
+        self.hit_positions.truncate(kept);
+    }
+
     fn is_active(&self) -> bool {
         self.enabled && self.fault.is_none()
     }
@@ -118,6 +146,7 @@ impl Breakpoints {
             number,
             enabled: true,
             hits: 0,
+            hit_positions: VecDeque::new(),
             command,
             place: None,
             fault: None,
@@ -175,6 +204,7 @@ impl Breakpoints {
     pub(crate) fn start_again(&mut self, machine: &Machine) {
         for breakpoint in &mut self.all {
             breakpoint.hits = 0;
+            breakpoint.hit_positions.clear();
             breakpoint.options.variable.iter_mut().for_each(WatchedVariable::forget_task);
         }
         self.look_again(machine);

@@ -60,6 +60,7 @@ impl Debugger {
             self.breakpoints.look_again(timeline.machine());
         }
         if has_jumped {
+            self.breakpoints.all.iter_mut().for_each(|breakpoint| breakpoint.forget_hits_after(timeline.position()));
             self.profiler.forget_stack();
             self.instruments.follow_jump(timeline);
             if self.is_busy() {

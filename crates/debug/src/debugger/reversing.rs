@@ -29,8 +29,9 @@ impl Search for HitSearch<'_> {
     }
 
     fn test(&mut self, machine: &Machine, stop: &Stop, has_moved: bool) -> Option<Self::Found> {
-        let hits = self.breakpoints.hits(stop, has_moved, machine, self.symbols);
+        let mut hits = self.breakpoints.hits(stop, has_moved, machine, self.symbols);
         let here = Position::of(machine);
+        hits.retain(|hit| !self.breakpoints.numbered(hit.number).is_ok_and(|it| it.passed_over(here)));
         let landing = |hit: Hit| match hit.watched {
             Some(_) => Some((here.one_step_back(), hit)),
             None => (here < self.origin).then_some((here.limit(), hit)),

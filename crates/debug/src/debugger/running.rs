@@ -3,7 +3,7 @@
 //! A command only sets a task. Whoever owns the debugger then runs it in slices, flat out or at the machine's own speed.
 
 use syracuse_machine::{Limit, Machine, Stop, Time};
-use syracuse_timeline::{Rewindable, Timeline};
+use syracuse_timeline::{Position, Rewindable, Timeline};
 
 use super::Debugger;
 use super::task::{Goal, Halt, Task};
@@ -145,8 +145,7 @@ impl Debugger {
         let mut stopped = false;
         for hit in self.breakpoints.hits(stop, has_moved, machine, self.program.symbols()) {
             let Ok(breakpoint) = self.breakpoints.numbered(hit.number) else { continue };
-            breakpoint.hits += 1;
-            if !breakpoint.options.wanted_hits.include(breakpoint.hits) {
+            if !breakpoint.count_hit(Position::of(machine)) {
                 continue;
             } else if hit.only_logs {
                 self.print(hit.message);

@@ -382,3 +382,11 @@ fn at_the_prompt_the_program_that_has_been_typed_is_listed() {
     let script = ["run 1s", r"type BASIC\n10 A=1\n25 B=2\n", "run 100ms", "list", "break 25", r"type RUN\n", "where"];
     assert_eq!(results("PRINT\n", &script), ["     10 A=1", "     25 B=2", "Breakpoint 1 at line 25", "line 25: B=2"]);
 }
+
+#[test]
+fn a_count_of_hits_goes_back_with_the_machine() {
+    let moves = ["continue within 1s", "back line", "continue within 1s", "continue within 1s", "reverse"];
+    let script = [&["break 20 hit %3"][..], &moves.map(|it| [it, "show I%"]).concat()].concat();
+    let shown = results("FOR I%=1 TO 20\nA=I%\nNEXT\n", &script);
+    assert_eq!(shown.iter().filter(|line| line.len() == 1).collect::<Vec<_>>(), ["3", "2", "3", "6", "3"]);
+}
