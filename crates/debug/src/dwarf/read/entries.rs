@@ -42,6 +42,8 @@ pub struct Entry {
     pub language: Option<DwLang>,
     /// The one that it is entered by is first. An empty one marks a statement that has no code of its own there.
     pub ranges: Vec<Range<u32>>,
+    /// For an inlined call, the line that makes it.
+    pub call_line: Option<u32>,
     /// For a function, its frame base.
     pub location: Option<Location>,
     pub number: Option<i64>,
@@ -148,6 +150,7 @@ impl<'data> EntryReader<'_, 'data> {
                 self.entry.number = number;
                 self.entry.location = Some(self.constant(value, number)?);
             }
+            gimli::DW_AT_call_line => self.entry.call_line = word,
             gimli::DW_AT_byte_size => self.entry.size = word,
             gimli::DW_AT_encoding => self.entry.encoding = word.map(|word| DwAte(word as u8)),
             gimli::DW_AT_count => self.entry.length = word.map(Length::Known),

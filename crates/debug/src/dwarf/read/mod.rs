@@ -3,6 +3,7 @@
 mod entries;
 mod fault;
 mod frames;
+mod inlined_calls;
 mod lines;
 mod scopes;
 mod sections;
@@ -34,6 +35,7 @@ pub fn read(file: &ElfFile) -> Result<(Program, Lines), Fault> {
         lines.add_unit(unit, &program.sections, budget)?;
         entries.add_unit(unit, budget)?;
     }
+    inlined_calls::start_their_lines(&mut entries, &mut lines);
     let types = types::define(&entries, &mut program, budget)?;
     scopes::declare(&entries, &types, &lines, &mut program, budget)?;
     lines.pass_over_prologues(&program);

@@ -214,3 +214,15 @@ fn gdb_sees_the_same_values() {
         assert_eq!(values(&ours), values(&theirs), "{name}");
     }
 }
+
+#[test]
+fn a_line_that_starts_with_an_inlined_call_is_stopped_at_before_that() {
+    let program = fixtures().join("calls-first.elf");
+    let shown = |script: &str| Bench::new().run(&[program.to_str().unwrap(), "--read-only", "-e", script]).output;
+    assert_eq!(
+        shown("until calls-first.c:11\nshow total\nshow n\nnext line\nshow total\nshow k"),
+        "100\n3\n109\n109\n"
+    );
+    assert_eq!(shown("until calls-first.c:10\nnext line\nshow total\nstep line\nshow v"), "100\n3\n");
+    assert_eq!(shown("break calls-first.c:11 log {total}\nuntil exit").lines().skip(1).collect::<Vec<_>>(), ["100"]);
+}

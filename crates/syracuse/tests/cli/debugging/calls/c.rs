@@ -65,7 +65,7 @@ fn an_inlined_function_is_stepped_over_as_a_call_is() {
     assert_eq!(lines(INLINED, "until inlined.c:24", &["next line"; 3]), [25, 26, 27]);
     assert_eq!(lines(INLINED, "until inlined.c:27", &["back line over"; 3]), [26, 25, 24]);
     assert_eq!(lines(INLINED, "until inlined.c:25", &["step line", "next line", "next line"]), [17, 19, 26]);
-    assert_eq!(lines(INLINED, "until inlined.c:19", &["back line over"; 2]), [17, 24]);
+    assert_eq!(lines(INLINED, "until inlined.c:19", &["back line over"; 3]), [17, 25, 24]);
     // A return into inlined code goes on among that code's lines.
     assert_eq!(lines(INLINED, "until inlined.c:7", &["next line"]), [12]);
     assert_eq!(lines(INLINED, "until inlined.c:7", &["back line over"]), [11]);
