@@ -25,6 +25,8 @@ const SETUPS: [(&str, &[&str]); 4] = [
     ("a breakpoint not hit, rewind off", &["history off", "break UNREACHED"]),
     ("a watchpoint not hit, rewind off", &["history off", "watch UNREACHED"]),
 ];
+/// Those, and the bare machine.
+const CONTESTANTS: usize = SETUPS.len() + 1;
 
 fn main() -> Result {
     measure("The demo", Options::default(), "CloseScreen")?;
@@ -53,41 +55,75 @@ fn started(options: Options, unreached: &str) -> Result<(Machine, u32)> {
     Ok((machine, session.evaluate(unreached)?))
 }
 
-fn measure(name: &str, options: Options, unreached: &str) -> Result {
-    let (mut bare, unreached) = started(options, unreached)?;
-    let mut debuggers = Vec::new();
-    for (_, commands) in SETUPS {
-        let mut debugger = Debugger::default();
-        let mut timeline = Timeline::new(bare.clone());
+/// The bare machine, or one of [`SETUPS`].
+enum Contestant {
+    Bare(Box<Machine>),
+    Debugged(Box<(Debugger, Timeline)>),
+}
+
+impl Contestant {
+    fn new(number: usize, machine: Machine, unreached: u32) -> Result<Self> {
+        let Some((_, commands)) = SETUPS.get(number) else { return Ok(Self::Bare(Box::new(machine))) };
+        let (mut debugger, mut timeline) = (Debugger::default(), Timeline::new(machine));
         timeline.set_history_budget(HISTORY_BUDGET);
-        for command in commands {
+        for command in *commands {
             execute(&command.replace("UNREACHED", &unreached.to_string()), &mut debugger, &mut timeline, &NoFiles)?;
         }
         debugger.resume();
-        debuggers.push((debugger, timeline, Duration::ZERO));
+        Ok(Self::Debugged(Box::new((debugger, timeline))))
     }
-    let mut bare_time = Duration::ZERO;
-    for turn in 0..TURNS {
-        let end = bare.now() + TURN;
-        // A different one goes first each time.
-        for place in 0..=SETUPS.len() {
-            match debuggers.get_mut((place + turn as usize) % (SETUPS.len() + 1)) {
-                Some((debugger, timeline, time)) => *time += timed(|| Ok(debugger.run(timeline, &mut NoHost, end)?))?,
-                None => bare_time += timed(|| Ok(_ = bare.run(&mut NoHost, Limit::time(end))))?,
-            }
+
+    fn machine(&self) -> &Machine {
+        match self {
+            Self::Bare(machine) => machine,
+            Self::Debugged(debugged) => debugged.1.machine(),
         }
     }
-    println!(
-        "{name}: the bare machine runs at {:.0} times real speed",
-        (TURN * TURNS).as_secs_f64() / bare_time.as_secs_f64()
-    );
-    for ((title, _), (_, timeline, time)) in SETUPS.iter().zip(&debuggers) {
-        if timeline.machine().save() != bare.save() {
-            return Err(format!("with {title}, the run differs from the bare machine's").into());
+
+    fn run(&mut self, end: Time) -> Result {
+        match self {
+            Self::Bare(machine) => _ = machine.run(&mut NoHost, Limit::time(end)),
+            Self::Debugged(debugged) => debugged.0.run(&mut debugged.1, &mut NoHost, end)?,
         }
-        println!("  {title:<36}{:>+7.1}% time", 100.0 * (time.as_secs_f64() / bare_time.as_secs_f64() - 1.0));
+        Ok(())
     }
-    let (debugger, timeline, _) = &mut debuggers[1];
+}
+
+/// Runs all from `start`, adds to each one's time, and returns them with their numbers. `first` is made and run first.
+fn heat(start: &Machine, unreached: u32, first: usize, times: &mut [Duration]) -> Result<Vec<(usize, Contestant)>> {
+    let mut contestants = Vec::new();
+    for number in (first..first + CONTESTANTS).map(|number| number % CONTESTANTS) {
+        contestants.push((number, Contestant::new(number, start.clone(), unreached)?));
+    }
+    for turn in 1..=TURNS {
+        for (number, contestant) in &mut contestants {
+            times[*number] += timed(|| contestant.run(start.now() + TURN * turn))?;
+        }
+    }
+    let ending = contestants[0].1.machine().save();
+    if contestants.iter().any(|(_, contestant)| contestant.machine().save() != ending) {
+        return Err("the runs differ, with the debugger and without".into());
+    }
+    Ok(contestants)
+}
+
+fn measure(name: &str, options: Options, unreached: &str) -> Result {
+    let (start, unreached) = started(options, unreached)?;
+    let mut times = [Duration::ZERO; CONTESTANTS];
+    // Those that are made first run up to 4% slower, whatever they are, so each has a heat in each place.
+    for first in 1..CONTESTANTS {
+        heat(&start, unreached, first, &mut times)?;
+    }
+    let mut contestants = heat(&start, unreached, 0, &mut times)?;
+
+    let bare_time = times[SETUPS.len()].as_secs_f64();
+    let speed = (TURN * TURNS * CONTESTANTS as u64).as_secs_f64() / bare_time;
+    println!("{name}: the bare machine runs at {speed:.0} times real speed");
+    for ((title, _), time) in SETUPS.iter().zip(times) {
+        println!("  {title:<36}{:>+7.1}% time", 100.0 * (time.as_secs_f64() / bare_time - 1.0));
+    }
+    let (_, Contestant::Debugged(rewinding)) = &mut contestants[1] else { return Err("rewind is not on".into()) };
+    let (debugger, timeline) = &mut **rewinding;
     let (span, bytes) = timeline.history();
     println!("  {:<36}{:>7.1} s in {:.0} MB", "history", span.as_secs_f64(), bytes as f64 / 1e6);
     operations(debugger, timeline)
