@@ -1,6 +1,6 @@
 //! A breakpoint's condition and the values that it logs, in the language of the line that it is on.
 
-use syracuse_basic::inspect::{Inspector, check_expression};
+use syracuse_basic::inspect::{Inspector, Shown, check_expression};
 use syracuse_machine::Machine;
 use syracuse_media::text::printable;
 
@@ -37,6 +37,11 @@ fn basic_in(machine: &Machine) -> Result<Inspector<'_>> {
     Inspector::of(machine).ok_or_else(|| Error::refused("no BASIC program is loaded"))
 }
 
+/// In the innermost call.
+fn shown_by_basic(machine: &Machine, text: &str) -> Result<Shown> {
+    basic_in(machine)?.show(0, text).map_err(|cause| basic_error(text, cause))
+}
+
 impl Formula {
     pub(super) fn basic(text: &str) -> Result<Self> {
         check_expression(text).map_err(|cause| basic_error(text, &format!("{cause}; write it as BASIC would")))?;
@@ -56,7 +61,7 @@ impl Formula {
             (Self::C(text), Some(info)) => info.integer(&innermost_scope(machine), text),
             (Self::C(text), None) => refuse!("in '{text}': the program's variables are no longer known"),
             (Self::Basic(text), _) => {
-                let shown = basic_in(machine)?.show(0, text).map_err(|cause| basic_error(text, cause))?;
+                let shown = shown_by_basic(machine, text)?;
                 shown.integer.map(i64::from).ok_or_else(|| basic_error(text, "it is not a whole number"))
             }
         }
@@ -65,9 +70,7 @@ impl Formula {
     fn variable(&self, machine: &Machine, symbols: &Symbols) -> Result<Variable> {
         match (self, symbols.debug_info()) {
             (Self::C(text), Some(info)) => info.evaluate(&innermost_scope(machine), text),
-            (Self::Basic(text), _) => {
-                basic_in(machine)?.show(0, text).map(basic::variable).map_err(|cause| basic_error(text, cause))
-            }
+            (Self::Basic(text), _) => shown_by_basic(machine, text).map(basic::variable),
             _ => refuse!("it is not a variable"),
         }
     }
@@ -77,7 +80,7 @@ impl Formula {
         match (self, style) {
             (Self::C(_), None) => Ok(self.variable(machine, symbols)?.value),
             (Self::Basic(text), None) => {
-                let shown = basic_in(machine)?.show(0, text).map_err(|cause| basic_error(text, cause))?;
+                let shown = shown_by_basic(machine, text)?;
                 Ok(printable(&shown.text.unwrap_or(shown.value)))
             }
             _ => style.unwrap_or(Style::Word).show(self.integer(machine, symbols)? as u32, machine, symbols),

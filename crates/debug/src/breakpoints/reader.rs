@@ -111,8 +111,7 @@ impl Reader<'_> {
         let is_alone = words.peek() == Some(words.remaining());
         // These words came later than labels could have them, so they give way to any label that they could be.
         let could_be_label = words.peek().is_some_and(|word| self.symbols().value(word).is_some());
-        let mut after = Words::new(words.remaining(), "");
-        after.optional();
+        let after = words.after_next();
         let is_label = could_be_label && (after.peek().is_none() || is_option_next(&after));
         if is_symbol && is_alone {
             self.place(words)

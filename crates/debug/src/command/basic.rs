@@ -25,8 +25,8 @@ pub(super) fn stack(context: &mut Context) -> bool {
 /// Does `list [LINE] [N]`, if the program is in BASIC and the words can mean that. Says whether it has.
 pub(super) fn list(context: &mut Context, words: &mut Words) -> Result<bool> {
     let (machine, debugger) = (context.machine(), &*context.debugger);
-    let here = debugger.frames(machine).into_iter().next().and_then(|frame| frame.place);
-    let here = here.filter(|_| debugger.is_in_basic(machine));
+    let frames = if debugger.is_in_basic(machine) { debugger.frames(machine) } else { Vec::new() };
+    let here = frames.into_iter().next().and_then(|frame| frame.place);
     let listing = debugger.listing.as_ref();
     // At BASIC's prompt there is no present line, and memory may hold another program than the file's.
     let in_memory = || {

@@ -128,8 +128,7 @@ fn until_exit(context: &mut Context, words: &mut Words) -> Result<()> {
 }
 
 fn until(context: &mut Context, words: &mut Words) -> Result<()> {
-    let mut after = Words::new(words.remaining(), "");
-    after.optional();
+    let after = words.after_next();
     let has_count = after.peek().is_some() && !after.is_next("within");
     if is_keyword(context, words, "exit") && !has_count {
         words.optional();

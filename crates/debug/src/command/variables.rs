@@ -25,8 +25,7 @@ fn whereabouts(context: &mut Context, words: &mut Words) -> Result<()> {
 
 /// The `frame N` that may start a line. A variable may be called `frame` too.
 fn frame(words: &mut Words) -> usize {
-    let mut after = Words::new(words.remaining(), "");
-    let number = after.keyword("frame").then(|| after.optional()?.parse().ok()).flatten();
+    let number = words.after_next().peek().filter(|_| words.is_next("frame")).and_then(|word| word.parse().ok());
     if number.is_some() {
         words.optional();
         words.optional();

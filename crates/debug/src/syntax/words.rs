@@ -43,6 +43,11 @@ impl<'a> Words<'a> {
         Some(self.split().0).filter(|word| !word.is_empty())
     }
 
+    /// The words after the next one, to look ahead without taking it.
+    pub(crate) fn after_next(&self) -> Self {
+        Self { rest: self.split().1, usage: self.usage }
+    }
+
     pub(crate) fn optional(&mut self) -> Option<&'a str> {
         let word = self.peek();
         self.rest = self.split().1;
